@@ -1,0 +1,3 @@
+from caulk.cli.main import main
+
+main(prog_name="caulk")

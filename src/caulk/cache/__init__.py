@@ -1,0 +1,1 @@
+"""What an operator remembers of a cluster, and how it hears of changes."""

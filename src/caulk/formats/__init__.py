@@ -1,0 +1,1 @@
+"""Text formats that Kubernetes and Go programs use. Nothing here touches the network."""

@@ -1,0 +1,98 @@
+"""Between the JSON that the server speaks and the objects that users hold."""
+
+import enum
+from collections.abc import Mapping
+from functools import lru_cache
+from typing import Any, TypeAlias
+
+import msgspec
+
+from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.kinds import Kind, KindLike, kind_of, model_of
+from caulk.kube.models import Model
+from caulk.kube.wire import TOO_DEEP, meta_of
+
+Json: TypeAlias = dict[str, Any]
+
+_SCALARS = frozenset({str, int, float, bool, type(None)})
+
+
+def decode(model: KindLike, body: bytes) -> Any:
+    """A new object of the model's class, or a dict for a `Kind`. Raises `Misfit`."""
+    target: type = dict if isinstance(model, Kind) else model
+    problem = "it is nested too deeply"
+    try:
+        if TOO_DEEP not in body:
+            return _decoder(target).decode(body)
+    except msgspec.ValidationError as error:
+        problem = str(error)
+    except RecursionError:
+        pass
+    raise Misfit(f"{kind_of(model).kind} {meta_of(body).key} does not fit its model: {problem}")
+
+
+def intent(obj: object) -> Json:
+    """A whole object as JSON, holding only what the code said. It shares nothing with `obj`."""
+    kind = kind_of(model_of(obj))
+    said = {"apiVersion": kind.api_version, "kind": kind.kind, **plain(obj)}
+    if not isinstance(said.setdefault("metadata", {}), dict):
+        raise UsageError(f'the "metadata" of a {kind.kind} must be a dict')
+    return said
+
+
+def plain(value: Any) -> Any:
+    """Any value as JSON. Models leave out `None`, and defaults that the code did not choose."""
+    if type(value) in _SCALARS:
+        return value
+    if isinstance(value, dict):
+        return {k if type(k) is str else _key(k): plain(v) for k, v in value.items()}
+    if isinstance(value, (list, tuple)):
+        return [plain(item) for item in value]
+    if isinstance(value, msgspec.Struct):
+        return _fields(value)
+    if isinstance(value, (set, frozenset)):
+        return sorted(plain(item) for item in value)  # or the same intent would look new
+    if isinstance(value, Mapping):
+        return plain(dict(value))
+    try:
+        return msgspec.to_builtins(value)
+    except TypeError:
+        raise UsageError(f"a {type(value).__name__} cannot be sent as JSON") from None
+
+
+def _key(key: object) -> str:
+    return str(key.value if isinstance(key, enum.Enum) else key)
+
+
+def _fields(struct: msgspec.Struct) -> Json:
+    chosen = struct.__dict__ if isinstance(struct, Model) else ()
+    said = {}
+    for name, wire_name, default in _layout(type(struct)):
+        value = getattr(struct, name)
+        if value is None or value is msgspec.UNSET:
+            continue
+        if name in chosen or value != default:
+            said[wire_name] = plain(value)
+        elif isinstance(value, Model) and (inner := _fields(value)):
+            said[wire_name] = inner  # equal to its default, but chosen further down
+    return said
+
+
+@lru_cache(maxsize=1024)
+def _layout(model: type[msgspec.Struct]) -> tuple[tuple[str, str, object], ...]:
+    return tuple(
+        (
+            field.name,
+            field.encode_name,
+            field.default_factory() if callable(field.default_factory) else field.default,
+        )
+        for field in msgspec.structs.fields(model)
+    )
+
+
+@lru_cache(maxsize=1024)
+def _decoder(model: type) -> "msgspec.json.Decoder[Any]":
+    try:
+        return msgspec.json.Decoder(model)
+    except (TypeError, NameError) as error:
+        raise UsageError(f"{model.__name__} cannot be read from JSON: {error}") from None

@@ -1,0 +1,118 @@
+"""Naming a kind of object without asking a server."""
+
+import re
+from dataclasses import KW_ONLY, dataclass, field
+from typing import Any, Literal, TypeAlias
+
+from caulk.kube.errors import UsageError
+
+_API_VERSION = re.compile(r"\*|([a-z0-9]([-a-z0-9.]*[a-z0-9])?/)?([a-z][-a-z0-9]*|\*)")
+_KIND = re.compile(r"\*|[A-Za-z][-A-Za-z0-9]*")
+
+
+@dataclass(frozen=True, slots=True)
+class Kind:
+    """A kind whose objects are plain dicts: ``Kind("apps/v1", "Deployment")``.
+
+    In a declaration, ``*`` stands for kinds that are known only at run time: ``Kind("*", "*")``,
+    or ``Kind("example.com/*", "*")`` for one group. Such a kind is watched while it is in use.
+
+    A running operator learns `plural` and `scope` from the server. Give them only where
+    ``caulk manifests``, which has no server to ask, would guess wrong.
+    """
+
+    api_version: str
+    kind: str
+    _: KW_ONLY
+    plural: str | None = field(default=None, compare=False)
+    scope: Literal["Namespaced", "Cluster"] | None = field(default=None, compare=False)
+
+    def __post_init__(self) -> None:
+        if not (isinstance(self.api_version, str) and _API_VERSION.fullmatch(self.api_version)):
+            raise UsageError(f'{self.api_version!r} is not an API version such as "apps/v1"')
+        if not (isinstance(self.kind, str) and _KIND.fullmatch(self.kind)):
+            raise UsageError(f'{self.kind!r} is not a kind such as "Deployment"')
+        if self.scope not in (None, "Namespaced", "Cluster"):
+            raise UsageError(f'scope is "Namespaced" or "Cluster", not {self.scope!r}')
+
+    def __str__(self) -> str:
+        return f"{self.kind} ({self.api_version})"
+
+    @property
+    def group(self) -> str:
+        return "*" if self.api_version == "*" else self.api_version.rpartition("/")[0]
+
+    @property
+    def version(self) -> str:
+        return self.api_version.rpartition("/")[2]
+
+    @property
+    def wildcard(self) -> bool:
+        return self.kind == "*" or self.version == "*"
+
+    @property
+    def resource(self) -> str:
+        """The name in URLs and RBAC rules: `plural`, or else the regular one."""
+        word = self.kind.lower()
+        if self.plural or word in ("*", "endpoints"):
+            return self.plural or word
+        if word.endswith(("s", "x", "z", "ch", "sh")):
+            return word + "es"
+        if re.search(r"[^aeiou]y$", word):
+            return word[:-1] + "ies"
+        return word + "s"
+
+    def covers(self, other: "Kind") -> bool:
+        """Whether declaring this kind allows the use of `other`."""
+        return (
+            self.group in ("*", other.group)
+            and self.version in ("*", other.version)
+            and self.kind in ("*", other.kind)
+        )
+
+
+KindLike: TypeAlias = Kind | type[Any]
+"""A `Kind`, a `Resource` class or a lightkube resource class."""
+
+SECRET = Kind("v1", "Secret", scope="Namespaced")
+
+
+def kind_of(model: KindLike) -> Kind:
+    """The kind that a class stands for."""
+    if isinstance(model, Kind):
+        return model
+    if isinstance(model, type):
+        kind: Kind | None = getattr(model, "__kind__", None)
+        if kind is None and hasattr(model, "_api_info") and hasattr(model, "__struct_fields__"):
+            kind = model.__kind__ = _lightkube_kind(model)
+        if kind is not None:
+            return kind
+        if model.__module__.startswith("lightkube.models."):
+            raise UsageError(f"import {model.__name__} from lightkube.resources, not .models")
+    name = model.__name__ if isinstance(model, type) else f"a {type(model).__name__} object"
+    raise UsageError(
+        f"{name} is not a kind: use a caulk.Resource class with api=, a class from "
+        'lightkube.resources, or caulk.Kind("apps/v1", "Deployment")'
+    )
+
+
+def model_of(obj: object) -> KindLike:
+    """What an object would be decoded as: its class or, for a dict, the `Kind` that it names."""
+    if not isinstance(obj, dict):
+        return type(obj)
+    if not (obj.get("apiVersion") and obj.get("kind")):
+        raise UsageError('an object given as a dict needs "apiVersion" and "kind"')
+    return Kind(obj["apiVersion"], obj["kind"])
+
+
+def _lightkube_kind(model: Any) -> Kind:
+    info = model._api_info
+    namespaced = any(base.__name__ == "NamespacedResource" for base in model.__mro__)
+    if info.parent is not None:
+        raise UsageError(f"{model.__name__} is a subresource: use {info.parent.kind} itself")
+    return Kind(
+        info.resource.api_version,
+        info.resource.kind,
+        plural=info.plural,
+        scope="Namespaced" if namespaced else "Cluster",
+    )

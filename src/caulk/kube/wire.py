@@ -1,0 +1,129 @@
+"""Objects as they travel and are kept: JSON bytes, of which only the metadata is parsed."""
+
+import re
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from caulk.kube.errors import Unreachable
+from caulk.kube.kinds import Kind
+
+T = TypeVar("T")
+
+MAX_NESTING = 200
+TOO_DEEP = rb'"\u0000caulk: nested too deeply"'
+"""Stands in for the part of an object that was cut off by `parse`."""
+
+_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
+
+
+class Key(NamedTuple):
+    """Where an object is. Outside namespaces, `namespace` is empty."""
+
+    namespace: str
+    name: str
+
+    def __str__(self) -> str:
+        return f"{self.namespace}/{self.name}" if self.namespace else self.name
+
+
+class Reference(msgspec.Struct, gc=False):
+    uid: str = ""
+    kind: str = ""
+    name: str = ""
+    controller: bool | None = None
+
+
+class Meta(msgspec.Struct, rename="camel", gc=False):
+    """The metadata that caulk itself acts on, whatever model the user has."""
+
+    name: str = ""
+    namespace: str = ""
+    uid: str = ""
+    resource_version: str = ""
+    generation: int = 0
+    labels: dict[str, str] = {}
+    annotations: dict[str, str] = {}
+    finalizers: list[str] = []
+    owner_references: list[Reference] = []
+    deletion_timestamp: str | None = None
+    deletion_grace_period_seconds: int | None = None
+
+    @property
+    def key(self) -> Key:
+        return Key(self.namespace, self.name)
+
+    @property
+    def deleting(self) -> bool:
+        return self.deletion_timestamp is not None
+
+    @property
+    def vanished(self) -> bool:
+        """The server answers the write that ends an object with that object, looking like this."""
+        return self.deleting and not self.finalizers and self.deletion_grace_period_seconds == 0
+
+
+class Document(NamedTuple):
+    """One version of an object: all its JSON but ``managedFields``, and its parsed metadata."""
+
+    meta: Meta
+    body: bytes
+
+
+class _Envelope(msgspec.Struct, gc=False):
+    metadata: Meta
+
+
+_envelope = msgspec.json.Decoder(_Envelope)
+_members = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_meta = msgspec.json.Decoder(Meta)
+_encode = msgspec.json.Encoder().encode
+
+
+def meta_of(body: bytes) -> Meta:
+    return parse(_envelope, body).metadata
+
+
+def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
+    """Trims an object from the server, and names its kind, which list items may lack."""
+    members: dict[str, object] = {"apiVersion": None, "kind": None, **parse(_members, raw)}
+    metadata = members.get("metadata")
+    if not isinstance(metadata, msgspec.Raw):
+        raise Unreachable(f"the server sent a {kind.kind} without metadata")
+    fields = parse(_members, metadata)
+    fields.pop("managedFields", None)
+    trimmed = _encode(fields)
+    members.update(apiVersion=kind.api_version, kind=kind.kind, metadata=msgspec.Raw(trimmed))
+    return Document(parse(_meta, trimmed), _encode(members))
+
+
+def parse(decoder: "msgspec.json.Decoder[T]", raw: bytes | msgspec.Raw) -> T:
+    """Decodes what the server sent.
+
+    The server stores JSON nested far deeper than Python can read, and one such object would take
+    a whole page or watch down with it. So the depths are cut off, which leaves that one object a
+    `Misfit` with its metadata intact.
+    """
+    try:
+        try:
+            return decoder.decode(raw)
+        except RecursionError:
+            return decoder.decode(_shallow(bytes(raw)))
+    except (msgspec.DecodeError, UnicodeDecodeError) as error:
+        raise Unreachable(f"the server's answer is not Kubernetes JSON: {error}") from None
+
+
+def _shallow(raw: bytes) -> bytes:
+    kept, depth, start = [], 0, 0
+    for token in _TOKENS.finditer(raw):
+        char = raw[token.start()]
+        if char in b"[{":
+            depth += 1
+            if depth == MAX_NESTING + 1:
+                kept += [raw[start : token.start()], TOO_DEEP]
+                start = len(raw)
+        elif char in b"]}":
+            depth -= 1
+            if depth == MAX_NESTING:
+                start = token.end()
+    return b"".join([*kept, raw[start:]])

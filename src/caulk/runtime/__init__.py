@@ -1,0 +1,1 @@
+"""Operators, controllers and passes."""

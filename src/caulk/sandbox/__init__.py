@@ -1,0 +1,1 @@
+"""A real control plane on loopback, and instruments to put around it."""
