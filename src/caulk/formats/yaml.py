@@ -1,0 +1,82 @@
+"""YAML and JSON, read as kubectl reads them and written so that Go and Python agree.
+
+Reading gives only JSON values. It refuses more than 64 MiB, more than 200 levels of nesting, and
+aliases that add more than 500,000 values. Errors are `FormatError`s that give the source, line and
+cause, and never the text, which may hold credentials.
+"""
+
+import json
+import re
+import sys
+from collections.abc import Iterable
+from typing import Any
+
+import yaml
+
+from caulk.formats import scalars
+from caulk.formats.document import Document
+from caulk.formats.errors import FormatError
+from caulk.formats.json_reader import read_json
+from caulk.formats.text import decode
+from caulk.formats.yaml_reader import read_yaml
+
+_MAYBE_JSON = re.compile(r"\s*[{\[]")
+_MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
+_OTHER_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
+
+
+def load(data: str | bytes, *, source: str) -> Any:
+    """The only document, or `None` if there is none. `source` names the data in errors."""
+    found = load_documents(data, source=source)
+    if len(found) > 1:
+        raise FormatError(f"{source}:{found[1].line()}: a second document, where one is expected")
+    return found[0].value if found else None
+
+
+def load_all(data: str | bytes, *, source: str) -> list[Any]:
+    """Every document that is not empty."""
+    return [document.value for document in load_documents(data, source=source)]
+
+
+def load_documents(data: str | bytes, *, source: str) -> list[Document]:
+    """Every document that is not empty, with its lines."""
+    return [each for each in _read(decode(data, source=source), source) if each.value is not None]
+
+
+def dump_all(documents: Iterable[Any]) -> str:
+    """JSON values as a YAML stream, with keys in their given order."""
+    return yaml.dump_all(
+        documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
+    )
+
+
+def _read(text: str, source: str) -> list[Document]:
+    if not _MAYBE_JSON.match(text):
+        return read_yaml(text, source)
+    try:
+        return list(read_json(text, source))
+    except json.JSONDecodeError as error:
+        cause = error.msg.removesuffix(" at").removesuffix(" starting")
+        not_json = FormatError(f"{source}:{error.lineno}: not valid JSON: {cause}")
+    try:
+        return read_yaml(text, source)
+    except FormatError:
+        if _MEANT_AS_JSON.match(text) and "\n---" not in text:
+            raise not_json from None
+        raise
+
+
+class _Dumper(yaml.SafeDumper):
+    def ignore_aliases(self, data: Any) -> bool:
+        return True
+
+    def represent_str(self, data: str) -> yaml.ScalarNode:
+        style = None  # PyYAML adds quotes where Python would misread
+        if _OTHER_LINE_BREAK.search(data) or not isinstance(scalars.resolve(data), str):
+            style = '"'
+        elif "\n" in data:
+            style = "|"
+        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
+
+
+_Dumper.add_representer(str, _Dumper.represent_str)
