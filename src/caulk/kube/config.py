@@ -1,0 +1,134 @@
+"""Where an API server is, how to trust it, and who to be there. Values only: no I/O."""
+
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Literal, TypeAlias
+from urllib.parse import quote
+
+from yarl import URL
+
+from caulk.kube.errors import ConfigError
+
+Pem: TypeAlias = bytes | Path
+"""PEM text, or a file of it that is read again as it rotates."""
+
+InteractiveMode: TypeAlias = Literal["Never", "IfAvailable", "Always"]
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class ExecPlugin:
+    """A program that prints credentials."""
+
+    command: str
+    args: Sequence[str] = field(default=(), repr=False)
+    env: Mapping[str, str] = field(default_factory=dict, repr=False)
+    api_version: str = "client.authentication.k8s.io/v1"
+    interactive_mode: InteractiveMode = "IfAvailable"
+    install_hint: str = ""
+    provide_cluster_info: bool = False
+    cluster_config: object = field(default=None, repr=False)
+    """The cluster's `client.authentication.k8s.io/exec` extension."""
+    timeout: float = 120
+    """Seconds for one run: long enough to log in through a browser."""
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Impersonation:
+    """Another user to act as."""
+
+    user: str
+    uid: str = ""
+    groups: Sequence[str] = ()
+    extra: Mapping[str, Sequence[str]] = field(default_factory=dict)
+
+    def __post_init__(self) -> None:
+        if not self.user:
+            raise ConfigError("as-uid, as-groups and as-user-extra need a user: add `as`")
+        if not all(value.isprintable() for _, value in self.headers()):
+            raise ConfigError("a name to impersonate holds a control character: remove it")
+
+    def headers(self) -> Iterator[tuple[str, str]]:
+        yield "Impersonate-User", self.user
+        if self.uid:
+            yield "Impersonate-Uid", self.uid
+        for group in self.groups:
+            yield "Impersonate-Group", group
+        for key, values in self.extra.items():
+            for value in values:
+                yield f"Impersonate-Extra-{quote(key, safe='')}", value
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Config:
+    """All that is needed to talk to one API server. Printing it shows no credentials."""
+
+    server: str
+    """An http or https URL, perhaps with a path that every request's path is put under."""
+    namespace: str = "default"
+
+    certificate_authority: Pem | None = field(default=None, repr=False)
+    """Without one, the system's authorities are trusted."""
+    insecure_skip_tls_verify: bool = False
+    tls_server_name: str | None = None
+    proxy_url: str | None = field(default=None, repr=False)
+
+    client_certificate: Pem | None = field(default=None, repr=False)
+    client_key: Pem | None = field(default=None, repr=False)
+    token: str | None = field(default=None, repr=False)
+    token_file: Path | None = None
+    """Beats `token`, which stands in until the file can be read."""
+    username: str | None = None
+    password: str | None = field(default=None, repr=False)
+    exec_plugin: ExecPlugin | None = None
+    """Runs only if there are no other credentials."""
+    impersonation: Impersonation | None = None
+
+    def __post_init__(self) -> None:
+        server = parse_url(self.server, "server", ("https", "http"))
+        if server.user is not None or server.password is not None:
+            raise ConfigError("server holds a login: move it to the user's username and password")
+        if server.query_string or server.fragment:
+            raise ConfigError("server has a ? or # part: remove it")
+        if self.proxy_url is not None:
+            parse_proxy_url(self.proxy_url, "proxy-url")
+        if self.tls_server_name is not None and not _is_host(self.tls_server_name):
+            raise ConfigError("tls-server-name is not a host name: write it as api.example.com")
+        if self.insecure_skip_tls_verify and self.certificate_authority is not None:
+            raise ConfigError(
+                "insecure-skip-tls-verify and a certificate-authority are both set: remove one"
+            )
+        if (self.client_certificate is None) != (self.client_key is None):
+            raise ConfigError("client-certificate and client-key go together: add the missing one")
+        if (self.token or self.token_file) and (self.username or self.password):
+            raise ConfigError("a token and a username or password are both set: remove one")
+
+    @property
+    def secure(self) -> bool:
+        """Whether the server is reached over TLS. If not, it is sent no credentials."""
+        return URL(self.server).scheme == "https"
+
+
+def parse_proxy_url(text: str, setting: str) -> URL:
+    return parse_url(text, setting, ("http", "https", "socks5", "socks5h"))
+
+
+def parse_url(text: str, setting: str, schemes: Sequence[str]) -> URL:
+    """The URL in a setting. The error does not quote it, since it may hold a password."""
+    try:
+        url = URL(text)
+    except ValueError:
+        url = URL()
+    if url.scheme not in schemes or not _is_host(url.raw_host or ""):
+        raise ConfigError(
+            f"{setting} is not a valid URL: write it as {schemes[0]}://HOST:PORT "
+            f"(or with {', '.join(schemes[1:])})"
+        )
+    return url
+
+
+def _is_host(text: str) -> bool:
+    try:
+        return bool(URL.build(host=text.encode("idna").decode()).raw_host)
+    except ValueError:
+        return False

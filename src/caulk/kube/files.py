@@ -1,0 +1,30 @@
+"""Reading the small files that configure a connection."""
+
+from pathlib import Path
+
+from caulk.kube.errors import ConfigError
+from caulk.kube.limits import MIB
+
+LARGEST_FILE = 16 * MIB
+
+
+def read_file(path: Path, what: str) -> bytes:
+    """The bytes of a file, which errors call `what`."""
+    try:
+        with path.open("rb") as file:
+            content = file.read(LARGEST_FILE + 1)
+    except OSError as error:
+        raise ConfigError(f"cannot read the {what} {path}: {error.strerror}") from None
+    if len(content) > LARGEST_FILE:
+        raise ConfigError(f"the {what} {path} is over {LARGEST_FILE // MIB} MiB: check the path")
+    return content
+
+
+def read_word(path: Path, what: str) -> str:
+    """The one value in a file, without the byte order mark or line end that an editor adds."""
+    content = read_file(path, what)
+    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
+    word = content.decode(encoding, errors="replace").strip()
+    if not word:
+        raise ConfigError(f"the {what} {path} is empty")
+    return word
