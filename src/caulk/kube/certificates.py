@@ -1,0 +1,159 @@
+"""A small certificate authority, for servers and clients that only have to trust each other.
+
+Importing this costs about 9 MiB for `cryptography`, so import it where it is used.
+"""
+
+import ipaddress
+import ssl
+import tempfile
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, datetime, timedelta
+
+from cryptography import x509
+from cryptography.hazmat.primitives import hashes, serialization
+from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
+
+from caulk.kube.errors import UsageError
+
+_YEAR = timedelta(days=365)
+_CLOCK_SKEW = timedelta(hours=1)
+_LONGEST_COMMON_NAME = 64
+
+
+@dataclass(frozen=True, slots=True)
+class Identity:
+    """A certificate and its private key, as PEM."""
+
+    certificate: bytes
+    key: bytes = field(repr=False)
+
+    def load_into(self, context: ssl.SSLContext) -> None:
+        # The ssl module reads keys only from files. This one is private and short-lived.
+        with tempfile.NamedTemporaryFile() as file:
+            file.write(self.certificate + self.key)
+            file.flush()
+            context.load_cert_chain(file.name)
+
+
+class Authority:
+    """Issues certificates. Its own key never leaves memory."""
+
+    def __init__(self, name: str = "caulk", *, lifetime: timedelta = 10 * _YEAR) -> None:
+        self._key = _new_key()
+        self._name = _subject(name)
+        self.certificate: bytes = self._sign(
+            self._draft(self._name, self._key, lifetime)
+            .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
+            .add_extension(_key_usage(signs_certificates=True), critical=True)
+        )
+        """What the other side must trust, as PEM."""
+
+    def server(
+        self, *hosts: str, also_client: bool = False, lifetime: timedelta = _YEAR
+    ) -> Identity:
+        """For a server reached at these DNS names or IP addresses."""
+        if not hosts:
+            raise UsageError("a server certificate needs at least one host name or address")
+        purposes = [ExtendedKeyUsageOID.SERVER_AUTH]
+        if also_client:
+            purposes.append(ExtendedKeyUsageOID.CLIENT_AUTH)
+        return self._issue(_subject(hosts[0][:_LONGEST_COMMON_NAME]), purposes, hosts, lifetime)
+
+    def client(
+        self, user: str, groups: Sequence[str] = (), *, lifetime: timedelta = _YEAR
+    ) -> Identity:
+        """For a client, whom an API server will know as this user in these groups."""
+        return self._issue(_subject(user, groups), [ExtendedKeyUsageOID.CLIENT_AUTH], (), lifetime)
+
+    def trust(self) -> ssl.SSLContext:
+        """A client's context that trusts this authority and no other."""
+        return ssl.create_default_context(cadata=self.certificate.decode())
+
+    def _issue(
+        self,
+        subject: x509.Name,
+        purposes: Sequence[x509.ObjectIdentifier],
+        hosts: Sequence[str],
+        lifetime: timedelta,
+    ) -> Identity:
+        key = _new_key()
+        draft = (
+            self._draft(subject, key, lifetime)
+            .add_extension(x509.BasicConstraints(ca=False, path_length=None), critical=True)
+            .add_extension(_key_usage(signs_certificates=False), critical=True)
+            .add_extension(x509.ExtendedKeyUsage(purposes), critical=False)
+        )
+        if hosts:
+            names = x509.SubjectAlternativeName([_host(host) for host in hosts])
+            draft = draft.add_extension(names, critical=False)
+        return Identity(self._sign(draft), _pem(key))
+
+    def _draft(
+        self, subject: x509.Name, key: ec.EllipticCurvePrivateKey, lifetime: timedelta
+    ) -> x509.CertificateBuilder:
+        now = datetime.now(UTC)
+        # Python 3.13 and later refuse certificates that lack the two key identifiers.
+        own = x509.SubjectKeyIdentifier.from_public_key(key.public_key())
+        issuers = x509.AuthorityKeyIdentifier.from_issuer_public_key(self._key.public_key())
+        return (
+            x509.CertificateBuilder()
+            .subject_name(subject)
+            .issuer_name(self._name)
+            .public_key(key.public_key())
+            .serial_number(x509.random_serial_number())
+            .not_valid_before(min(now, now + lifetime) - _CLOCK_SKEW)
+            .not_valid_after(now + lifetime)
+            .add_extension(own, critical=False)
+            .add_extension(issuers, critical=False)
+        )
+
+    def _sign(self, draft: x509.CertificateBuilder) -> bytes:
+        return draft.sign(self._key, hashes.SHA256()).public_bytes(serialization.Encoding.PEM)
+
+
+def private_key() -> bytes:
+    """A new key without a certificate, as PEM: one to sign tokens with, for example."""
+    return _pem(_new_key())
+
+
+def _new_key() -> ec.EllipticCurvePrivateKey:
+    return ec.generate_private_key(ec.SECP256R1())
+
+
+def _pem(key: ec.EllipticCurvePrivateKey) -> bytes:
+    # Kubernetes cannot derive a token verifier from a PKCS #8 key.
+    return key.private_bytes(
+        serialization.Encoding.PEM,
+        serialization.PrivateFormat.TraditionalOpenSSL,
+        serialization.NoEncryption(),
+    )
+
+
+def _subject(name: str, groups: Sequence[str] = ()) -> x509.Name:
+    if not 0 < len(name.encode()) <= _LONGEST_COMMON_NAME:
+        raise UsageError(f"a certificate's name takes 1 to {_LONGEST_COMMON_NAME} bytes: {name!r}")
+    organizations = [x509.NameAttribute(NameOID.ORGANIZATION_NAME, group) for group in groups]
+    return x509.Name([*organizations, x509.NameAttribute(NameOID.COMMON_NAME, name)])
+
+
+def _host(host: str) -> x509.GeneralName:
+    try:
+        return x509.IPAddress(ipaddress.ip_address(host))
+    except ValueError:
+        return x509.DNSName(host)
+
+
+def _key_usage(*, signs_certificates: bool) -> x509.KeyUsage:
+    return x509.KeyUsage(
+        digital_signature=True,
+        key_cert_sign=signs_certificates,
+        crl_sign=False,
+        content_commitment=False,
+        key_encipherment=False,
+        data_encipherment=False,
+        key_agreement=False,
+        encipher_only=False,
+        decipher_only=False,
+    )

@@ -1,0 +1,60 @@
+"""The sandbox's kube-apiserver."""
+
+import secrets
+from collections.abc import Sequence
+from pathlib import Path
+
+from caulk.kube.certificates import Authority, private_key
+from caulk.sandbox.loopback import HOST, Endpoint, on_free_port
+from caulk.sandbox.workspace import Workspace
+
+
+class ApiServer:
+    """Accepts the admin's token, service accounts' tokens, and its authority's certificates."""
+
+    def __init__(self, workspace: Workspace, executable: Path, flags: Sequence[str]) -> None:
+        self._workspace = workspace
+        self._executable = executable
+        self.authority = Authority("caulk sandbox")
+        self.token = secrets.token_urlsafe(32)
+        identity = self.authority.server(HOST, "localhost")
+        users = f"{self.token},admin,admin,system:masters\n".encode()
+        signing_key = workspace.write("service-accounts.key", private_key())
+        self._flags = [
+            f"--bind-address={HOST}",
+            f"--advertise-address={HOST}",
+            "--endpoint-reconciler-type=none",  # Endpoints may not name a loopback address
+            f"--tls-cert-file={workspace.write('server.crt', identity.certificate)}",
+            f"--tls-private-key-file={workspace.write('server.key', identity.key)}",
+            f"--client-ca-file={workspace.write('ca.crt', self.authority.certificate)}",
+            f"--token-auth-file={workspace.write('tokens.csv', users)}",
+            "--anonymous-auth=false",
+            "--authorization-mode=RBAC",
+            "--service-account-issuer=https://kubernetes.default.svc",
+            f"--service-account-key-file={signing_key}",
+            f"--service-account-signing-key-file={signing_key}",
+            "--service-cluster-ip-range=10.96.0.0/16",
+            "--allow-privileged=true",
+            "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
+            "--disable-admission-plugins=ServiceAccount",  # nothing makes default accounts
+            *flags,
+        ]
+        self.endpoint = on_free_port(self._start)
+
+    @property
+    def running(self) -> bool:
+        program = self._workspace.programs.get(self._executable.name)
+        return program is not None and program.running
+
+    def start(self) -> None:
+        self._start(self.endpoint.port)
+
+    def stop(self) -> None:
+        self._workspace.stop(self._executable.name)
+
+    def _start(self, port: int) -> Endpoint:
+        endpoint = Endpoint(port, self.authority.trust(), self.token)
+        program = self._workspace.start(self._executable, [*self._flags, f"--secure-port={port}"])
+        program.wait_until(lambda: endpoint.answers("/readyz"))
+        program.wait_until(lambda: endpoint.answers("/api/v1/namespaces/default"))
+        return endpoint

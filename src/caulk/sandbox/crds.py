@@ -1,0 +1,93 @@
+"""Installs custom resource definitions, and waits until they can be used."""
+
+import time
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
+from urllib.parse import quote
+
+from caulk.kube.errors import UsageError
+from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.loopback import Endpoint
+
+Crd = Mapping[str, Any]
+
+_TIMEOUT = 60
+_DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
+_LONG_AGO = "2000-01-01T00:00:00Z"
+
+
+def apply(api: Endpoint, crds: Sequence[Crd]) -> dict[str, tuple[str, int]]:
+    """Applies them. Returns each one's UID and generation, which tell whether it changed."""
+    paths = [_path(crd) for crd in crds]
+    applied = [_apply(api, path, crd)["metadata"] for path, crd in zip(paths, crds, strict=True)]
+    return {each["name"]: (each["uid"], each["generation"]) for each in applied}
+
+
+def wait_until_served(api: Endpoint, crds: Sequence[Crd]) -> None:
+    for crd in crds:
+        name = crd["metadata"]["name"]
+        for _ in _attempts(f"the CRD {name} was not established and in discovery"):
+            current = api.call("GET", _path(crd))
+            if _established(current) and _discovered(api, current):
+                _backdate(api, current)
+                break
+
+
+def _apply(api: Endpoint, path: str, crd: Crd) -> Crd:
+    for _ in _attempts(f"the earlier CRD {crd['metadata']['name']} was still being deleted"):
+        applied: Crd = api.call(
+            "PATCH",
+            f"{path}?fieldManager=caulk-sandbox&force=true",
+            crd,
+            content_type="application/apply-patch+yaml",
+        )
+        if "deletionTimestamp" not in applied["metadata"]:
+            break
+    return applied
+
+
+def _established(crd: Crd) -> bool:
+    conditions = {each["type"]: each for each in crd["status"].get("conditions") or ()}
+    names = conditions.get("NamesAccepted", {})
+    if names.get("status") == "False":
+        raise SandboxError(f"the CRD {crd['metadata']['name']} was refused: {names['message']}")
+    return bool(conditions.get("Established", {}).get("status") == "True")
+
+
+def _discovered(api: Endpoint, crd: Crd) -> bool:
+    spec = crd["spec"]
+    listed = {
+        version["version"]
+        for group in api.call("GET", "/apis", accept=_DISCOVERY)["items"]
+        if group["metadata"]["name"] == spec["group"]
+        for version in group["versions"]
+        for resource in version.get("resources", ())
+        if resource["resource"] == spec["names"]["plural"]
+    }
+    served = {version["name"] for version in spec["versions"] if version["served"]}
+    return listed == served and all(api.answers(f"/apis/{spec['group']}/{v}") for v in served)
+
+
+def _backdate(api: Endpoint, crd: Crd) -> None:
+    """Spares every create in the next 5 s a 2 s stall, meant to let other API servers catch up."""
+    for index, condition in enumerate(crd["status"]["conditions"]):
+        if condition["type"] == "Established":
+            at = f"/status/conditions/{index}/lastTransitionTime"
+            patch = [{"op": "replace", "path": at, "value": _LONG_AGO}]
+            path = f"{_path(crd)}/status?fieldManager=caulk-sandbox"
+            api.call("PATCH", path, patch, content_type="application/json-patch+json")
+
+
+def _path(crd: Crd) -> str:
+    match crd:
+        case {"kind": "CustomResourceDefinition", "metadata": {"name": str(name)}}:
+            return f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{quote(name, safe='')}"
+    raise UsageError("install takes a list of CustomResourceDefinitions, each a dict with a name")
+
+
+def _attempts(failure: str) -> Iterator[None]:
+    deadline = time.monotonic() + _TIMEOUT
+    while time.monotonic() < deadline:
+        yield
+        time.sleep(0.02)
+    raise SandboxError(f"{failure} after {_TIMEOUT} s")
