@@ -16,16 +16,24 @@ from typing import TYPE_CHECKING, Any, ClassVar, Literal, dataclass_transform
 import msgspec
 
 from caulk.kube.errors import UsageError
+from caulk.kube.hints import unwrap
 from caulk.kube.kinds import Kind
+from caulk.kube.markers import Rule
+
+_WORD = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 
 
 class _ModelMeta(msgspec.StructMeta):
     def __new__(
         mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **options: Any
     ) -> "_ModelMeta":
-        for option in ("rules", "keep_unknown"):
-            if option in options:
-                namespace[f"__{option}__"] = options.pop(option)
+        rules = options.pop("rules", ())
+        if not (isinstance(rules, (list, tuple)) and all(isinstance(r, Rule) for r in rules)):
+            raise UsageError(f'{name}: rules is a list, as in rules=[Rule("self.min <= self.max")]')
+        inherited = [rule for base in bases for rule in getattr(base, "__rules__", ())]
+        namespace["__rules__"] = tuple(dict.fromkeys([*inherited, *rules]))
+        if "keep_unknown" in options:
+            namespace["__keep_unknown__"] = options.pop("keep_unknown")
         return super().__new__(mcs, name, bases, namespace, **{"kw_only": True, **options})
 
     if not TYPE_CHECKING:  # or type checkers would lose each model's signature
@@ -43,26 +51,50 @@ class Model(msgspec.Struct, metaclass=_ModelMeta, rename="camel", dict=True):
     Give an irregular name as ``pod_ip: str = caulk.field(name="podIP")``. Class keywords:
 
     rules
-        CEL `Rule`s that the server checks against the model as a whole.
+        CEL `Rule`s that the server checks against the model as a whole, besides those of its bases.
     keep_unknown
         The server keeps fields that the model lacks, where it would prune them.
     """
 
-    __rules__: ClassVar[Sequence[Any]] = ()
+    __rules__: ClassVar[Sequence[Rule]] = ()
     __keep_unknown__: ClassVar[bool] = False
 
     if not TYPE_CHECKING:  # or type checkers would accept any attribute
 
         def __setattr__(self, name, value):
-            if name not in self.__struct_fields__:
+            if name in self.__struct_fields__:
+                super().__setattr__(name, value)
+                self.__dict__[name] = None  # fields live in slots, so this only marks it as set
+            elif isinstance(getattr(type(self), name, None), property):
+                super().__setattr__(name, value)
+            else:
                 raise AttributeError(f"{type(self).__name__} has no field {name!r}")
-            super().__setattr__(name, value)
-            self.__dict__[name] = None  # fields live in slots, so this only marks it as set
+
+        # Struct's own ways of copying would forget which fields were set, or mark them all.
 
         def __copy__(self):
             twin = super().__copy__()
-            twin.__dict__.update(self.__dict__)
+            twin.__dict__.update(_chosen(self))
             return twin
+
+        def __replace__(self, **changes):
+            twin = super().__replace__(**changes)
+            twin.__dict__.update(_chosen(self), **dict.fromkeys(changes))
+            return twin
+
+        def __reduce__(self):
+            return _restore, (type(self), msgspec.structs.asdict(self), _chosen(self))
+
+
+def _chosen(model: Model) -> dict[str, None]:
+    return {name: None for name in model.__dict__ if name in model.__struct_fields__}
+
+
+def _restore(cls: type[Model], fields: dict[str, Any], chosen: dict[str, None]) -> Model:
+    model = cls(**fields)
+    model.__dict__.clear()
+    model.__dict__.update(chosen)
+    return model
 
 
 class OwnerReference(Model):
@@ -114,6 +146,7 @@ class Definition:
 
     short_names: Sequence[str] = ()
     categories: Sequence[str] = ()
+    storage: bool = False
 
 
 def _annotated(namespace: dict[str, Any]) -> Mapping[str, object]:
@@ -125,13 +158,13 @@ def _annotated(namespace: dict[str, Any]) -> Mapping[str, object]:
     return typing.cast(Mapping[str, object], namespace.get("__annotations__", {}))
 
 
-def _check_definition(name: str, kind: Kind, *name_lists: Sequence[str]) -> None:
+def _check_definition(name: str, kind: Kind, definition: Definition) -> None:
     if "." not in kind.group:
         raise UsageError(f'{name} needs a group with a dot in it, as in api="example.com/v1"')
-    for names in name_lists:
-        if isinstance(names, str) or not all(
-            re.fullmatch(r"[a-z]([-a-z0-9]*[a-z0-9])?", each) for each in names
-        ):
+    if not _WORD.fullmatch(kind.resource):
+        raise UsageError(f"{name}: plural is a lower-case word, not {kind.resource!r}")
+    for names in (definition.short_names, definition.categories):
+        if isinstance(names, str) or not all(_WORD.fullmatch(each) for each in names):
             raise UsageError(
                 f"{name}: short_names and categories are lists of lower-case words, not {names!r}"
             )
@@ -152,19 +185,23 @@ class _ResourceMeta(_ModelMeta):
         define: bool = False,
         short_names: Sequence[str] = (),
         categories: Sequence[str] = (),
+        storage: bool = False,
         **options: Any,
     ) -> "_ModelMeta":
         if api is not None:
             scope = scope or ("Namespaced" if define else None)
             namespace["__kind__"] = Kind(api, kind or name, plural=plural, scope=scope)
             namespace["__definition__"] = None
+            if namespace["__kind__"].wildcard:
+                raise UsageError(f"{name} is one kind, so it can have no *; use caulk.Kind")
         elif define or kind or plural or scope:
             raise UsageError(f'{name} needs its group and version, as in api="example.com/v1"')
         if define:
-            _check_definition(name, namespace["__kind__"], short_names, categories)
-            namespace["__definition__"] = Definition(short_names=short_names, categories=categories)
-        elif short_names or categories:
-            raise UsageError(f"{name} has short_names or categories, which need define=True")
+            definition = Definition(short_names=short_names, categories=categories, storage=storage)
+            _check_definition(name, namespace["__kind__"], definition)
+            namespace["__definition__"] = definition
+        elif short_names or categories or storage:
+            raise UsageError(f"{name}: short_names, categories and storage need define=True")
 
         # An object has no status until somebody writes one, so `status` always has a default.
         # Its annotation may be a string that cannot be evaluated yet.
@@ -188,6 +225,8 @@ class Resource(Model, metaclass=_ResourceMeta):
         ``"Cluster"`` for a kind outside namespaces.
     short_names, categories
         For kubectl.
+    storage
+        Of several versions of one kind, this is the one that the server stores.
     """
 
     __kind__: ClassVar[Kind]
@@ -199,14 +238,23 @@ class Resource(Model, metaclass=_ResourceMeta):
 def empty_status(model: type) -> Any:
     """The status of an object of this class that has none yet."""
     if (status := model.__dict__.get("__status__")) is None:
-        hint = typing.get_type_hints(model)["status"]
-        choices = typing.get_args(hint) if type(None) in typing.get_args(hint) else (hint,)
-        status = typing.get_origin(choices[0]) or choices[0]
-        model.__status__ = status = dict if status in (Any, Mapping) else status  # type: ignore[attr-defined]
+        status = model.__status__ = _status_class(model)  # type: ignore[attr-defined]
+    return status()
+
+
+def _status_class(model: type) -> Any:
     try:
-        return status()
-    except TypeError:
-        raise UsageError(
-            f"{model.__name__}.status starts empty, so every field of {status.__name__} "
-            "needs a default"
-        ) from None
+        hint = next(f.type for f in msgspec.structs.fields(model) if f.name == "status")
+    except NameError as error:
+        raise UsageError(f"{model.__name__} cannot be read from JSON: {error}") from None
+    status = next(each for each in unwrap(hint).choices() if each.bare is not type(None))
+    if status.origin in (Any, object) or status.subclasses(Mapping):
+        return dict
+    if status.subclasses(msgspec.Struct):
+        required = [field.name for field in msgspec.structs.fields(status.bare) if field.required]
+        if required:
+            raise UsageError(
+                f"{model.__name__}.status starts empty, so every field of {status} needs a "
+                f"default; give one to {', '.join(required)}"
+            )
+    return status.origin
