@@ -1,10 +1,12 @@
 """Reading a reply's body, whole or line by line, up to a limit."""
 
 from collections import deque
+from collections.abc import Callable
+from typing import Self
 
 import aiohttp
 
-from caulk.kube.failures import TooLarge
+from caulk.kube.failures import NO_ANSWER, TooLarge
 
 
 async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:
@@ -17,6 +19,31 @@ async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:
             raise TooLarge("the reply", limit)
         chunks.append(chunk)
     return b"".join(chunks)
+
+
+class Lines:
+    """A body's lines, read from the socket no faster than they are taken."""
+
+    def __init__(
+        self, content: aiohttp.StreamReader, limit: int, explain: Callable[[Exception], Exception]
+    ) -> None:
+        self._content = content
+        self._splitter = LineSplitter(limit)
+        self._explain = explain
+
+    def __aiter__(self) -> Self:
+        return self
+
+    async def __anext__(self) -> bytes:
+        try:
+            while (line := self._splitter.take()) is None:
+                chunk = await self._content.readany()
+                if not chunk and self._content.at_eof():
+                    raise StopAsyncIteration
+                self._splitter.feed(chunk)
+        except NO_ANSWER as error:
+            raise self._explain(error) from None
+        return line
 
 
 class LineSplitter:

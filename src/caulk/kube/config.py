@@ -66,6 +66,8 @@ class Config:
     server: str
     """An http or https URL, perhaps with a path that every request's path is put under."""
     namespace: str = "default"
+    source: str = field(default="", compare=False)
+    """Where this came from, for errors."""
 
     certificate_authority: Pem | None = field(default=None, repr=False)
     """Without one, the system's authorities are trusted."""

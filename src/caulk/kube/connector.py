@@ -42,11 +42,12 @@ class Connector(aiohttp.TCPConnector):
             super().__init__(limit=0, keepalive_timeout=_IDLE_SECONDS)
         else:
             super().__init__(limit=0, force_close=True)
-        self._factory = partial[ResponseHandler](_Protocol, loop=asyncio.get_running_loop())
+        protocol: type[ResponseHandler] = _Protocol
+        self._factory = partial(protocol, loop=asyncio.get_running_loop())
         self._timeout = timeout
         self._socks = socks
         self._opening: set[asyncio.Task[ResponseHandler]] = set()
-        self._open: set[asyncio.Future[None]] = set()
+        self._open: dict[asyncio.Future[None], asyncio.Transport] = {}
 
     @property
     def sockets(self) -> int:
@@ -55,9 +56,14 @@ class Connector(aiohttp.TCPConnector):
     async def shut(self) -> None:
         for task in self._opening:
             task.cancel()
-        await self.close()
-        if remaining := self._opening | self._open:
-            await asyncio.wait(remaining)
+        # As if by the peer: aiohttp's own closing would leave the reader of a body waiting.
+        for transport in self._open.values():
+            transport.abort()
+        try:
+            if remaining := [*self._opening, *self._open]:
+                await asyncio.wait(remaining)
+        finally:
+            await self.close()
 
     async def _create_connection(
         self, req: aiohttp.ClientRequest, traces: list[Trace], timeout: aiohttp.ClientTimeout
@@ -71,7 +77,7 @@ class Connector(aiohttp.TCPConnector):
             if task.done() and not task.cancelled() and task.exception() is None:
                 task.result().close()
             caller = asyncio.current_task()
-            if self.closed and caller is not None and not caller.cancelling():
+            if caller is not None and not caller.cancelling():  # Then `shut` did it.
                 raise NotConnected from ConnectionAbortedError()
             raise
         finally:
@@ -95,7 +101,7 @@ class Connector(aiohttp.TCPConnector):
             raise NotConnected from error
         if protocol.transport is None or (closed := protocol.closed) is None:
             raise NotConnected from ConnectionResetError()
-        self._open.add(closed)
+        self._open[closed] = protocol.transport
         closed.add_done_callback(self._forget)
         _keep_alive(protocol.transport)
         return protocol
@@ -106,9 +112,9 @@ class Connector(aiohttp.TCPConnector):
         from python_socks.async_.asyncio import Proxy
 
         assert proxy.raw_host and request.port
-        tunnel = await Proxy(
-            ProxyType.SOCKS5, proxy.raw_host, proxy.port or 1080, proxy.user, proxy.password, True
-        ).connect(request.host, request.port)
+        address = proxy.raw_host, proxy.port or 1080
+        socks = Proxy(ProxyType.SOCKS5, *address, proxy.user, proxy.password, rdns=True)
+        tunnel = await socks.connect(request.host, request.port)
         secure = request.is_ssl()
         _, protocol = await asyncio.get_running_loop().create_connection(
             self._factory,
@@ -119,7 +125,7 @@ class Connector(aiohttp.TCPConnector):
         return protocol
 
     def _forget(self, closed: asyncio.Future[None]) -> None:
-        self._open.discard(closed)
+        del self._open[closed]
         if not closed.cancelled():
             closed.exception()  # Whoever was using the connection has been told.
 

@@ -97,7 +97,7 @@ class Credentials:
                     await self._load_what_is_due()
                     self._failure = None
                 except ConfigError as error:
-                    self._failure = f"cannot log in to {self._config.server}: {error}"
+                    self._failure = f"{self._config.source or self._config.server}: {error}"
                 self._renewals += 1
             if self._failure is not None:
                 raise ConfigError(self._failure)

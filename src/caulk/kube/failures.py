@@ -27,7 +27,22 @@ class TooLarge(Exception):
         super().__init__(f"{what} is over the limit of {size}")
 
 
-NO_ANSWER = (NotConnected, Broken, TooLarge, TimeoutError, aiohttp.ClientError, HttpProcessingError)
+class Overdue(Exception):
+    """A stream is still open when it should have ended."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__(f"timed out, as the stream outlived its deadline of {deadline:g} s")
+
+
+NO_ANSWER = (
+    NotConnected,
+    Broken,
+    TooLarge,
+    Overdue,
+    TimeoutError,
+    aiohttp.ClientError,
+    HttpProcessingError,
+)
 
 
 class Failure(NamedTuple):
@@ -42,7 +57,7 @@ def diagnose(error: BaseException, limits: Limits) -> Failure:
     """Explain one of `NO_ANSWER`. aiohttp's own messages can quote a proxy's password."""
     if isinstance(error, NotConnected):
         return _not_connected(error.__cause__, limits)._replace(sent=False)
-    if isinstance(error, TooLarge):
+    if isinstance(error, TooLarge | Overdue):
         return Failure(str(error))
     if isinstance(error, TimeoutError):
         return Failure(f"timed out after {limits.request:g} s")

@@ -65,6 +65,7 @@ def _in_cluster(host: str, port: str, folder: Path) -> Config:
     return Config(
         server=f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}",
         namespace="default" if _missing(namespace) else read_word(namespace, "namespace file"),
+        source="the pod's service account",
         certificate_authority=folder / "ca.crt",
         token_file=folder / "token",
     )

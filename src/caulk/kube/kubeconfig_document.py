@@ -55,6 +55,9 @@ class _Entry:
             ) from None
 
 
+_NOBODY = _Entry("no user", None, None)
+
+
 @dataclass(frozen=True, slots=True)
 class Kubeconfig:
     """One document, or several merged."""
@@ -121,10 +124,10 @@ class Kubeconfig:
         chosen = entry.read(schema.Context)
         cluster = _find("cluster", chosen.cluster, self.clusters, entry.label)
         user = _find("user", chosen.user, self.users, entry.label) if chosen.user else None
-        return _config(cluster, user or _Entry(entry.label, None, None), chosen.namespace)
+        return _config(cluster, user or _NOBODY, chosen.namespace, entry.label)
 
 
-def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str) -> Config:
+def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str, source: str) -> Config:
     cluster = cluster_entry.read(schema.Cluster)
     user = user_entry.read(schema.User)
     # The cluster is checked alone first, so that an error names the entry that is at fault.
@@ -137,6 +140,7 @@ def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str) -> Config
         anonymous = Config(
             server=_server(cluster, user),
             namespace=namespace or "default",
+            source=source,
             certificate_authority=authority,
             insecure_skip_tls_verify=cluster.insecure_skip_tls_verify,
             tls_server_name=cluster.tls_server_name or None,

@@ -1,9 +1,8 @@
 """HTTP with one API server: logging in, retrying what is safe to retry, and streaming lines."""
 
 import asyncio
-import random
 import time
-from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 from typing import NamedTuple
@@ -12,22 +11,18 @@ from urllib.parse import urlencode
 import aiohttp
 from yarl import URL
 
-from caulk.kube.bodies import LineSplitter, read_body
+from caulk.kube.bodies import Lines, read_body
 from caulk.kube.config import Config
 from caulk.kube.credentials import Credentials, Identity
 from caulk.kube.errors import ApiError, Unreachable, UsageError, api_error
-from caulk.kube.failures import NO_ANSWER, diagnose
+from caulk.kube.failures import NO_ANSWER, Overdue, diagnose
 from caulk.kube.limits import Limits
 from caulk.kube.proxies import choose_proxy
+from caulk.kube.retries import pause_after_break, pause_asked_for
 from caulk.kube.server_warnings import ServerWarnings
 from caulk.kube.sessions import Session
 
 JSON = "application/json"
-
-_LONGEST_RETRY_AFTER = 30
-# Ten of these pauses come to 1.6 s at most, so a server that is down is reported quickly.
-_FIRST_PAUSE = 0.025
-_LONGEST_PAUSE = 0.2
 
 
 class Reply(NamedTuple):
@@ -140,13 +135,10 @@ class Transport:
                 self._count(method, None)
                 failure = diagnose(error, self._limits)
                 safe = reading or repeatable or not failure.sent
-                if (
-                    self._closed
-                    or not (failure.passing and safe)
-                    or retries >= self._limits.retries
-                ):
-                    raise self._unreachable(failure.cause) from None
-                pause = min(_FIRST_PAUSE * 2**retries, _LONGEST_PAUSE) * random.uniform(0.5, 1)
+                spent = self._closed or retries >= self._limits.retries
+                if spent or not (failure.passing and safe):
+                    raise self._unreachable(error) from None
+                pause = pause_after_break(retries)
             else:
                 self._count(method, response)
                 status, said = response.status, response.headers
@@ -155,7 +147,7 @@ class Transport:
                 if status == 401 and not renewed and await self._credentials.replace(identity):
                     renewed = True
                     continue
-                asked = _retry_after(response)
+                asked = pause_asked_for(status, said.get("Retry-After"))
                 if asked is None or retries >= self._limits.retries:
                     raise _refusal(status, content)
                 pause = asked
@@ -178,55 +170,39 @@ class Transport:
         """
         loop = asyncio.get_running_loop()
         end = loop.time() + deadline
-        overdue = f"timed out, as the stream outlived its deadline of {deadline:g} s"
-        response = await self._begin_stream(self._url(path, query), accept, end, overdue)
+        try:
+            async with asyncio.timeout_at(end):
+                response = await self._begin_stream(self._url(path, query), accept)
+        except TimeoutError:
+            raise self._unreachable(Overdue(deadline)) from None
         # One timer for the stream is cheaper than one for each read.
-        timer = loop.call_at(end, response.content.set_exception, TimeoutError())
-        lines = self._lines(response.content, overdue)
+        timer = loop.call_at(end, lambda: response.content.set_exception(Overdue(deadline)))
         self._watches += 1
         try:
-            yield lines
+            yield Lines(response.content, self._limits.line, self._unreachable)
         finally:
             self._watches -= 1
             timer.cancel()
             response.close()
-            await lines.aclose()
 
-    async def _begin_stream(
-        self, url: URL, accept: str, end: float, overdue: str
-    ) -> aiohttp.ClientResponse:
+    async def _begin_stream(self, url: URL, accept: str) -> aiohttp.ClientResponse:
         renewed = False
         while True:
             identity = await self._identity()
-            patience = asyncio.get_running_loop().time() + self._limits.request
             try:
-                async with asyncio.timeout_at(min(patience, end)):
+                async with asyncio.timeout(self._limits.request):
                     session = self._opened().streams
                     response = await session.send("GET", url, identity, (("Accept", accept),))
-                    content = await self._read(response) if response.status >= 300 else None
+                    refusal = await self._read(response) if response.status >= 300 else None
             except NO_ANSWER as error:
                 self._count("GET", None)
-                late = isinstance(error, TimeoutError) and end < patience
-                cause = overdue if late else diagnose(error, self._limits).cause
-                raise self._unreachable(cause) from None
+                raise self._unreachable(error) from None
             self._count("GET", response)
-            if content is None:
+            if refusal is None:
                 return response
             if response.status != 401 or renewed or not await self._credentials.replace(identity):
-                raise _refusal(response.status, content)
+                raise _refusal(response.status, refusal)
             renewed = True
-
-    async def _lines(self, content: aiohttp.StreamReader, overdue: str) -> AsyncGenerator[bytes]:
-        splitter = LineSplitter(self._limits.line)
-        try:
-            while not content.at_eof() or content.exception():
-                splitter.feed(await content.readany())
-                while line := splitter.take():
-                    yield line
-        except TimeoutError:
-            raise self._unreachable(overdue) from None
-        except NO_ANSWER as error:
-            raise self._unreachable(diagnose(error, self._limits).cause) from None
 
     def _url(self, path: str, query: Mapping[str, str] | None) -> URL:
         return URL.build(
@@ -264,25 +240,15 @@ class Transport:
         if self.on_reply is not None:
             self.on_reply(method, None if response is None else response.status)
 
-    def _unreachable(self, cause: str) -> Unreachable:
+    def _unreachable(self, error: Exception) -> Unreachable:
         through = f" through the proxy {self._proxy.origin()}" if self._proxy else ""
-        cause = "the client was closed" if self._closed else cause
+        cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
         return Unreachable(f"no answer from {self._config.server}{through}: {cause}")
 
 
 class _Sessions(NamedTuple):
     requests: Session
     streams: Session
-
-
-def _retry_after(response: aiohttp.ClientResponse) -> float | None:
-    """The seconds to wait, if the server asked for the request to be sent again."""
-    if response.status != 429 and response.status < 500:
-        return None
-    try:
-        return min(max(int(response.headers.get("Retry-After", "")), 0), _LONGEST_RETRY_AFTER)
-    except ValueError:
-        return None
 
 
 def _refusal(status: int, body: bytes) -> ApiError:
