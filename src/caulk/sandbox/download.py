@@ -60,7 +60,7 @@ async def _download(series: Mapping[str, str], folder: Path, progress: Progress)
         cache_dir=folder / "packages",
         execute_link_scripts=False,
         show_progress=False,
-        reporter=_Bars(progress),
+        reporter=_Bars(progress),  # type: ignore[abstract]  # the other methods default to nothing
     )
 
 

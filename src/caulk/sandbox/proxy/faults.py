@@ -1,0 +1,115 @@
+"""Faults that lie in wait for requests."""
+
+import asyncio
+from contextlib import suppress
+from dataclasses import dataclass
+from typing import Self
+
+from caulk.kube.errors import UsageError
+from caulk.sandbox.proxy.activity import PATIENCE, Activity
+from caulk.sandbox.proxy.matching import Criteria, Matcher
+from caulk.sandbox.proxy.requests import Request
+
+
+@dataclass(frozen=True)
+class Reject:
+    name = "reject"
+    status: int
+    retry_after: int | None
+
+
+class Reset:
+    name = "reset"
+
+
+class LoseReply:
+    name = "lose_reply"
+
+
+class HoldRequest:
+    name = "hold"
+
+
+class HoldReply:
+    name = "hold"
+
+
+@dataclass(frozen=True)
+class Delay:
+    name = "delay_watches"
+    seconds: float | None
+
+
+Effect = Reject | Reset | LoseReply | HoldRequest | HoldReply | Delay
+
+
+class Fault:
+    """Strikes matching requests, `times` at most. Leaving a `with` block removes it."""
+
+    def __init__(
+        self, effect: Effect, matcher: Matcher, times: int | None, activity: Activity
+    ) -> None:
+        if times is not None and times < 1:
+            raise UsageError(f"times= takes 1 or more, or None for no limit, not {times}")
+        self.effect = effect
+        self.hits = 0
+        """Requests struck so far; for `delay_watches`, events."""
+        self._matcher = matcher
+        self._times = times
+        self._activity = activity
+        self._removed = asyncio.Event()
+
+    def __repr__(self) -> str:
+        return f"{self.effect.name}({self._matcher})"
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self.remove()
+
+    def remove(self) -> None:
+        """Strikes no more, and lets go of whatever it holds."""
+        self._removed.set()
+
+    async def hit(self, n: int = 1, *, timeout: float = PATIENCE) -> None:
+        """Waits until it has struck `n` times in all."""
+        await self._activity.until(
+            lambda: self.hits >= n, timeout, lambda: f"{self} has {self.hits} of {n} hits"
+        )
+
+    async def removed(self, deadline: float | None = None) -> None:
+        """Waits until it is removed, or the loop's clock reaches the deadline."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout_at(deadline):
+                await self._removed.wait()
+
+    @property
+    def armed(self) -> bool:
+        return not self._removed.is_set() and (self._times is None or self.hits < self._times)
+
+    def strike(self, request: Request, hits: int) -> bool:
+        if not (self.armed and self._matcher(request)):
+            return False
+        self.hits += hits
+        request.fault = self.effect.name
+        self._activity.notify()
+        return True
+
+
+class Faults:
+    def __init__(self, activity: Activity) -> None:
+        self._activity = activity
+        self._faults: list[Fault] = []
+
+    def add(self, effect: Effect, criteria: Criteria, times: int | None) -> Fault:
+        fault = Fault(effect, Matcher(criteria), times, self._activity)
+        self._faults = [*(each for each in self._faults if each.armed), fault]
+        return fault
+
+    def strike(self, request: Request, *effects: type[Effect], hits: int = 1) -> Fault | None:
+        """The oldest fault with one of these effects that strikes the request, if any does."""
+        for fault in self._faults:
+            if isinstance(fault.effect, effects) and fault.strike(request, hits):
+                return fault
+        return None

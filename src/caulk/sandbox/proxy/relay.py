@@ -1,0 +1,134 @@
+"""The way of one request through the proxy, and where on it each fault strikes."""
+
+from collections.abc import Mapping
+
+import aiohttp
+from aiohttp import web
+from yarl import URL
+
+from caulk.kube.limits import MIB
+from caulk.sandbox.proxy import requests, statuses
+from caulk.sandbox.proxy.activity import Activity
+from caulk.sandbox.proxy.faults import (
+    Fault,
+    Faults,
+    HoldReply,
+    HoldRequest,
+    LoseReply,
+    Reject,
+    Reset,
+)
+from caulk.sandbox.proxy.listener import hang, reset
+from caulk.sandbox.proxy.record import Record
+from caulk.sandbox.proxy.requests import Request
+from caulk.sandbox.proxy.watches import Ending, Watch
+
+_LARGEST_BODY = 32 * MIB  # the server's own limit is 3 MiB, and it should be the one to say so
+_PER_CONNECTION = frozenset(
+    {"connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding", "upgrade"}
+)
+
+
+class Relay:
+    """Has no credentials of its own: the server judges whatever token the client sent."""
+
+    def __init__(self, server: str, activity: Activity) -> None:
+        self._server = URL(server)
+        self._activity = activity
+        self.record = Record()
+        self.faults = Faults(activity)
+        self.watches: list[Watch] = []
+
+    async def __call__(
+        self, client: web.BaseRequest, upstream: aiohttp.ClientSession
+    ) -> web.StreamResponse:
+        try:
+            return await self._relay(client, upstream)
+        except web.HTTPException:
+            raise
+        except (aiohttp.ClientError, ConnectionError):
+            pass  # one side has gone, and so must the other
+        except Exception as error:
+            self._activity.fail(error)
+        return await reset(client)
+
+    async def _relay(
+        self, client: web.BaseRequest, upstream: aiohttp.ClientSession
+    ) -> web.StreamResponse:
+        body = await client.clone(client_max_size=_LARGEST_BODY).read()
+        request = requests.parse(client.method, client.path, client.query, client.headers, body)
+        self.record.add(request)
+        self._activity.notify()
+
+        if hold := self.faults.strike(request, HoldRequest):
+            await hold.removed()
+        match self.faults.strike(request, Reject, Reset):
+            case Fault(effect=Reject() as rejection):
+                self._answered(request, rejection.status)
+                return _refusal(rejection)
+            case Fault():
+                await reset(client)
+
+        url = self._server.with_path(client.rel_url.raw_path, encoded=True)
+        async with upstream.request(
+            client.method,
+            URL(f"{url}?{client.rel_url.raw_query_string}", encoded=True),
+            headers=_watch_headers(client) if request.verb == "watch" else _passed(client.headers),
+            data=body or None,
+            allow_redirects=False,
+        ) as reply:
+            self._answered(request, reply.status)
+            if hold := self.faults.strike(request, HoldReply):
+                await hold.removed()
+            if self.faults.strike(request, LoseReply):
+                await reset(client)
+            if request.verb == "watch" and reply.ok:
+                return await self._stream(Watch(request, self.faults), reply, client)
+            content = await reply.read()
+            return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
+
+    async def _stream(
+        self, watch: Watch, reply: aiohttp.ClientResponse, client: web.BaseRequest
+    ) -> web.StreamResponse:
+        stream = web.StreamResponse(status=reply.status, headers=_passed(reply.headers))
+        self.watches.append(watch)
+        self._activity.notify()
+        try:
+            await stream.prepare(client)
+            ending = await watch.relay(reply.content.iter_any(), stream.write)
+            reply.close()
+            match ending:
+                case Ending.BROKEN:
+                    await reset(client)
+                case Ending.SILENT:
+                    await hang()
+                case Ending.EXPIRED:
+                    await stream.write(statuses.expired_event())
+            return stream
+        finally:
+            self.watches.remove(watch)
+            self._activity.notify()
+
+    def _answered(self, request: Request, status: int) -> None:
+        request.status = status
+        self._activity.notify()
+
+
+def _refusal(rejection: Reject) -> web.Response:
+    code, wait = rejection.status, rejection.retry_after
+    return web.json_response(
+        statuses.status(code, "rejected by the sandbox's proxy", wait),
+        status=code,
+        headers={} if wait is None else {"Retry-After": str(wait)},
+    )
+
+
+def _passed(headers: Mapping[str, str]) -> list[tuple[str, str]]:
+    return [(name, value) for name, value in headers.items() if name.lower() not in _PER_CONNECTION]
+
+
+def _watch_headers(client: web.BaseRequest) -> list[tuple[str, str]]:
+    """Asks for plain JSON, whose events end at newlines. Go clients take it in protobuf's place."""
+    accepted = [kind for kind in client.headers.get("Accept", "").split(",") if "/json" in kind]
+    kept = [pair for pair in _passed(client.headers) if not pair[0].lower().startswith("accept")]
+    return [*kept, ("Accept", ",".join(accepted) or "application/json")]

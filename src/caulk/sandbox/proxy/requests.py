@@ -1,0 +1,123 @@
+"""An HTTP request as Kubernetes understands it."""
+
+import re
+import time
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+import msgspec
+
+MUTATING_VERBS = frozenset({"create", "update", "patch", "apply", "delete", "deletecollection"})
+VERBS = MUTATING_VERBS | {"get", "list", "watch", "discovery"}
+
+_REVIEW_GROUPS = frozenset({"authentication.k8s.io", "authorization.k8s.io"})
+_DISCOVERY = re.compile(r"/(api(/[^/]+)?|apis(/[^/]+){0,2}|version|openapi/.*)/?")
+_RESOURCE = re.compile(
+    r"""
+    /(api|apis/(?P<group>[^/]+))/[^/]+
+    (?P<watch>/watch)?                                         # the old spelling of ?watch=true
+    (/namespaces/(?P<namespace>[^/]+)(?!/(status|finalize)$))? # not a Namespace's own subresource
+    /(?P<resource>[^/]+)
+    (/(?P<name>[^/]+)(/(?P<subresource>[^/]+).*)?)?/?
+    """,
+    re.VERBOSE,
+)
+_NAME_SELECTOR = re.compile(r"(?:^|,)metadata\.name==?([^,]+)")
+
+
+@dataclass(kw_only=True, slots=True, eq=False)
+class Request:
+    """One request that reached the proxy. A part that it lacks is the empty string."""
+
+    method: str
+    path: str
+    query: dict[str, str]
+    verb: str
+    """One of `VERBS`."""
+    group: str = ""
+    resource: str = ""
+    subresource: str = ""
+    namespace: str = ""
+    name: str = ""
+    """From the path, or else from a create's JSON body or a `metadata.name` field selector."""
+    status: int | None = None
+    """None until answered. It is set even if a fault then holds or loses the reply."""
+    body: bytes = field(default=b"", repr=False)
+    user_agent: str = ""
+    time: float = field(default_factory=time.monotonic)
+    """When it arrived, by `time.monotonic`."""
+    fault: str | None = None
+    """The last fault that struck it, by the name of the proxy's method."""
+
+    @property
+    def is_write(self) -> bool:
+        """Whether it asks for a lasting change, which dry runs and reviews do not."""
+        lasting = "dryRun" not in self.query and self.group not in _REVIEW_GROUPS
+        return self.verb in MUTATING_VERBS and lasting and not self._dry_by_options
+
+    @property
+    def _dry_by_options(self) -> bool:
+        return self.method == "DELETE" and bool(_peek(self.body).dry_run)
+
+
+def parse(
+    method: str, path: str, query: Mapping[str, str], headers: Mapping[str, str], body: bytes
+) -> Request:
+    request = Request(
+        method=method,
+        path=path,
+        query=dict(query),
+        verb="discovery",
+        user_agent=headers.get("User-Agent", ""),
+    )
+    if _DISCOVERY.fullmatch(path):
+        return request
+    parts = found.groupdict("") if (found := _RESOURCE.fullmatch(path)) else {}
+    watch = bool(parts.pop("watch", ""))
+    for part, value in parts.items():
+        setattr(request, part, value)
+    request.verb = "watch" if watch else _verb(request, headers.get("Content-Type", ""))
+    request.name = request.name or _implied_name(request, body)
+    if request.resource != "tokenreviews":  # the one body that is a credential
+        request.body = body
+    return request
+
+
+def _verb(request: Request, content_type: str) -> str:
+    collection = bool(request.resource) and not request.name
+    match request.method:
+        case "POST":
+            return "create"
+        case "PUT":
+            return "update"
+        case "PATCH":
+            return "apply" if content_type.startswith("application/apply-patch") else "patch"
+        case "DELETE":
+            return "deletecollection" if collection else "delete"
+        case _ if collection and request.query.get("watch", "0").lower() not in ("0", "false"):
+            return "watch"
+        case _:
+            return "list" if collection else "get"
+
+
+def _implied_name(request: Request, body: bytes) -> str:
+    if request.verb == "create":
+        return _peek(body).metadata.name
+    selected = _NAME_SELECTOR.search(request.query.get("fieldSelector", ""))
+    return selected[1] if selected else ""
+
+
+class _Metadata(msgspec.Struct, frozen=True):
+    name: str = ""
+
+
+class _Body(msgspec.Struct, rename="camel"):
+    metadata: _Metadata = _Metadata()
+    dry_run: list[str] = []
+
+
+def _peek(body: bytes) -> _Body:
+    try:
+        return msgspec.json.decode(body, type=_Body)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return _Body()

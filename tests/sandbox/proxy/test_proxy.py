@@ -1,0 +1,129 @@
+import asyncio
+import json
+import os
+import socket
+import stat
+
+import aiohttp
+import pytest
+import uvloop
+from yarl import URL
+
+from caulk.sandbox import processes
+from caulk.sandbox.proxy import Proxy
+from tests.sandbox.proxy.caller import Caller
+from tests.sandbox.support import LOOPBACK, listening_addresses, login, peer_addresses
+
+
+async def test_requests_are_recorded_with_their_answers(proxy, client):
+    await client.create("a")
+    with pytest.raises(aiohttp.ClientResponseError):
+        await client.call("GET", f"{client.core}/configmaps/absent")
+    await client.call("DELETE", f"{client.core}/configmaps/a?dryRun=All")
+
+    assert [(r.verb, r.name, r.status) for r in proxy.requests] == [
+        ("create", "a", 201),
+        ("get", "absent", 404),
+        ("delete", "a", 200),
+    ]
+    [write] = proxy.writes
+    assert (write.namespace, write.user_agent, write.fault) == (client.namespace, "caller", None)
+    assert json.loads(write.body) == {"metadata": {"name": "a"}}
+    proxy.clear()
+    assert proxy.requests == []
+
+
+async def test_no_credential_is_recorded(proxy, client, control_plane):
+    review = {"spec": {"token": control_plane.token}}
+    reply = await client.call("POST", "/apis/authentication.k8s.io/v1/tokenreviews", review)
+    assert reply["status"]["authenticated"]
+    [request] = proxy.requests
+    assert control_plane.token not in f"{request} {request.body}"
+    assert proxy.writes == []
+
+
+async def test_the_proxy_grants_nothing_itself(proxy, client):
+    await client.names()
+    url, trust, _ = login(proxy.kubeconfig)
+    async with aiohttp.ClientSession(url) as stranger:
+        reply = await stranger.get("/api/v1/secrets", ssl=trust)
+        assert reply.status == 401
+    assert (LOOPBACK, URL(url).port) in listening_addresses(os.getpid())
+    assert stat.S_IMODE(proxy.kubeconfig.stat().st_mode) == 0o600
+
+
+async def test_a_service_account_stays_itself(proxy, direct):
+    async with Caller(proxy.kubeconfig_for("robot", direct.namespace), direct.namespace) as robot:
+        reply = await robot.http.get(f"{robot.core}/configmaps")
+        assert reply.status == 403
+        assert f"system:serviceaccount:{direct.namespace}:robot" in await reply.text()
+
+
+async def test_queries_and_large_compressed_replies_pass_unchanged(proxy, client):
+    await client.create("large", data={"a": "a" * 500_000})
+    query = {"labelSelector": "a notin (b, c),!d", "fieldSelector": "metadata.name=large"}
+    async with client.http.get(f"{client.core}/configmaps", params=query) as reply:
+        assert reply.headers["Content-Encoding"] == "gzip"
+        assert len((await reply.json())["items"][0]["data"]["a"]) == 500_000
+    assert proxy.requests[-1].query == query
+
+
+async def test_kubectl_works_through_it(proxy, direct, control_plane):
+    manifest = json.dumps({"apiVersion": "v1", "kind": "ConfigMap", "metadata": {"name": "a"}})
+    through = "--kubeconfig", proxy.kubeconfig, "--namespace", direct.namespace
+    proxy.reject(429, retry_after=0, verb="apply")
+    await asyncio.to_thread(
+        control_plane.kubectl, *through, "apply", "--server-side", "-f", "-", input=manifest
+    )
+    assert [(r.verb, r.status) for r in proxy.writes] == [("apply", 429), ("apply", 201)]
+
+    watching = asyncio.create_task(
+        asyncio.to_thread(control_plane.kubectl, *through, "get", "cm", "--watch", "-o", "name")
+    )
+    await proxy.until(lambda: proxy.watches)
+    proxy.cut_watches(cleanly=True)
+    assert await watching == "configmap/a\n"
+
+
+async def test_idle_connections_are_counted_until_the_client_closes_them(proxy, client):
+    await client.names()
+    await client.names()
+    assert proxy.connections == 1
+    await client.http.close()
+    await proxy.until(lambda: proxy.connections == 0)
+
+
+async def test_until_says_what_it_saw(proxy, client):
+    await client.names()
+    with pytest.raises(TimeoutError, match=r"list /api/v1/.*/configmaps: 200"):
+        await proxy.until(lambda: proxy.writes, timeout=0)
+
+
+@pytest.mark.parametrize("new_loop", [asyncio.new_event_loop, uvloop.new_event_loop])
+def test_leaving_ends_every_task_and_socket(control_plane, new_loop):
+    server = LOOPBACK, URL(control_plane.url).port
+
+    async def leave_in_the_middle_of_everything():
+        tasks, sockets = asyncio.all_tasks(), processes.open_sockets(os.getpid())
+        async with Proxy(control_plane) as proxy:
+            client = Caller(proxy.kubeconfig, "default")
+            watch = await client.watch("limitranges")
+            hold = proxy.hold(verb="create")
+            parked = asyncio.create_task(client.create("never"))
+            await hold.hit()
+            mute = socket.create_connection((URL(proxy.url).host, URL(proxy.url).port))
+            await proxy.until(lambda: proxy.connections == 3)
+            assert server in peer_addresses(os.getpid())
+        assert server not in peer_addresses(os.getpid())
+        assert asyncio.all_tasks() - {parked} == tasks
+        assert not proxy.kubeconfig.exists()
+
+        for broken in (parked, watch.next()):
+            with pytest.raises(aiohttp.ClientError):
+                await broken
+        mute.close()
+        await client.close()
+        await proxy.until(lambda: processes.open_sockets(os.getpid()) <= sockets, timeout=10)
+
+    with asyncio.Runner(loop_factory=new_loop) as runner:
+        runner.run(leave_in_the_middle_of_everything())
