@@ -22,6 +22,7 @@ from caulk.formats.yaml_reader import read_yaml
 
 _MAYBE_JSON = re.compile(r"\s*[{\[]")
 _MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
+_COMMENTED_JSON = re.compile(r"(//|/\*).*\n\s*[{\[]")
 _OTHER_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
@@ -51,6 +52,8 @@ def dump_all(documents: Iterable[Any]) -> str:
 
 
 def _read(text: str, source: str) -> list[Document]:
+    if _COMMENTED_JSON.match(text):
+        raise FormatError(f"{source}:1: not valid JSON: a comment; remove it")
     if not _MAYBE_JSON.match(text):
         return read_yaml(text, source)
     try:

@@ -23,6 +23,11 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 _UNPRINTABLE = re.compile(r"[^\t\n -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
 _UNFINISHED = object()
+_SLIPS = {
+    r" *\t": "a tab in the indentation; use spaces",
+    r"```": "a Markdown code fence; remove it",
+    r"([^:#]*:| *-?)\xa0": "a no-break space, as copied from a web page; use a plain one",
+}
 
 
 def read_yaml(text: str, source: str) -> list[Document]:
@@ -39,15 +44,19 @@ def read_yaml(text: str, source: str) -> list[Document]:
 
 
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
-    line = error.problem_mark.line if error.problem_mark else 0
-    written = "".join(text.split("\n", line + 1)[line : line + 1])
+    line = error.problem_mark.line + 1 if error.problem_mark else 1
+    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may get there first
+        return f"{line}: {TOO_DEEP}"
+    lines = text.split("\n", line)
+    for number in (line, line - 1):  # the parser often stumbles one line after the mistake
+        for slip, cause in _SLIPS.items():
+            if 0 < number <= len(lines) and re.match(slip, lines[number - 1]):
+                return f"{number}: not valid YAML: {cause}"
     # Only libyaml's messages are fixed sentences; those of the fallback parser quote the text.
-    cause = error.problem if yaml.__with_libyaml__ else "bad syntax"
-    if re.match(r" *\t", written):
-        cause = "a tab in the indentation; use spaces"
-    elif error.context_mark and error.context_mark.line != line:
-        cause = f"{cause} {error.context} from line {error.context_mark.line + 1}"
-    return f"{line + 1}: not valid YAML: {cause}"
+    cause = str(error.problem) if yaml.__with_libyaml__ else "bad syntax"
+    if error.context_mark and error.context_mark.line + 1 != line:
+        cause += f" {error.context} from line {error.context_mark.line + 1}"
+    return f"{line}: not valid YAML: {cause}"
 
 
 class _Builder:
