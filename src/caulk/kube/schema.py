@@ -124,8 +124,8 @@ def _one_type(hint: Hint, place: _Place) -> Json:
         )
     if hint.marked(ListKeys) and LIST_KEYS not in schema:
         raise Inexpressible("ListKeys belongs on a list of models")
-    for marker in hint.markers:
-        if marker in (Rule, ListKeys, Column):
+    for marker in (Rule, ListKeys, Column):
+        if marker in hint.markers:
             raise Inexpressible(f"{marker.__name__} needs its arguments")
     return schema | constraints(hint, schema)
 
@@ -170,6 +170,8 @@ def _property(field: FieldInfo, doc: str | None, place: _Place) -> Json:
                 schema["default"] = default
         elif schema.get("nullable") and (INT_OR_STRING in schema or "type" in schema):
             raise Inexpressible("None is sent as no field at all, so it needs `= None`")
+    if "enum" in schema:
+        schema.pop("nullable", None)  # no enum admits null, but the server drops one here
     doc = doc or schema.get("description")
     schema.pop("description", None)
     return {"description": doc, **schema} if doc else schema
@@ -192,8 +194,7 @@ def _array(hint: Hint, place: _Place) -> Json:
         if any(other != item for other in others):
             raise Inexpressible("the items of a list have one type; use a Model for a mixed tuple")
         schema |= {"minItems": len(hint.args), "maxItems": len(hint.args)}
-    with place.item().blamed():
-        schema["items"] = _value(item, place.item())
+    schema["items"] = _item(item, place.item())
     if hint.origin in _SETS:
         if not _is_scalar(schema["items"]) or INT_OR_STRING in schema["items"]:
             raise Inexpressible(
@@ -232,8 +233,15 @@ def _dict(hint: Hint, place: _Place) -> Json:
         )
     if value.bare in (Any, object) and not value.markers:
         return {"type": "object", KEEP_UNKNOWN: True}
-    with place.item().blamed():
-        return {"type": "object", "additionalProperties": _value(hint.args[1], place.item())}
+    return {"type": "object", "additionalProperties": _item(hint.args[1], place.item())}
+
+
+def _item(annotation: Any, place: _Place) -> Json:
+    with place.blamed():
+        schema = _value(annotation, place)
+    if "enum" in schema and schema.get("nullable"):
+        schema["allOf"] = [{"enum": schema.pop("enum")}]  # null fails any enum, but skips allOf
+    return schema
 
 
 def _add_rules(schema: Json, rules: Sequence[Rule]) -> None:
