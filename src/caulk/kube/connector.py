@@ -59,8 +59,9 @@ class Connector(aiohttp.TCPConnector):
         # As if by the peer: aiohttp's own closing would leave the reader of a body waiting.
         for transport in self._open.values():
             transport.abort()
+        remaining: list[asyncio.Future[Any]] = [*self._opening, *self._open]
         try:
-            if remaining := [*self._opening, *self._open]:
+            if remaining:
                 await asyncio.wait(remaining)
         finally:
             await self.close()
