@@ -1,4 +1,5 @@
 import asyncio
+import copy
 import json
 import os
 import socket
@@ -10,6 +11,7 @@ import uvloop
 from yarl import URL
 
 from caulk.sandbox import processes
+from caulk.sandbox.loopback import HOST, free_port
 from caulk.sandbox.proxy import Proxy
 from tests.sandbox.proxy.caller import Caller
 from tests.sandbox.support import LOOPBACK, listening_addresses, login, peer_addresses
@@ -91,6 +93,15 @@ async def test_idle_connections_are_counted_until_the_client_closes_them(proxy, 
     assert proxy.connections == 1
     await client.http.close()
     await proxy.until(lambda: proxy.connections == 0)
+
+
+async def test_while_the_server_is_down_connections_are_reset(control_plane):
+    down = copy.copy(control_plane)
+    down.url = f"https://{HOST}:{free_port()}"
+    async with Proxy(down) as proxy, Caller(proxy.kubeconfig, "default") as client:
+        with pytest.raises(aiohttp.ClientOSError, match="reset"):
+            await client.create("a")
+    assert [(r.status, r.fault) for r in proxy.requests] == [(None, None)]
 
 
 async def test_until_says_what_it_saw(proxy, client):
