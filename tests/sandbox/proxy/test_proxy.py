@@ -110,6 +110,17 @@ async def test_until_says_what_it_saw(proxy, client):
         await proxy.until(lambda: proxy.writes, timeout=0)
 
 
+async def test_leaving_waits_for_a_dropped_watch_to_close(control_plane):
+    server = LOOPBACK, URL(control_plane.url).port
+    for _ in range(10):  # the server's answer to our goodbye often wins the race unaided
+        async with Proxy(control_plane) as proxy:
+            client = Caller(proxy.kubeconfig, "default")
+            await client.watch("limitranges")
+        still_open = peer_addresses(os.getpid())
+        await client.close()
+        assert server not in still_open
+
+
 @pytest.mark.parametrize("new_loop", [asyncio.new_event_loop, uvloop.new_event_loop])
 def test_leaving_ends_every_task_and_socket(control_plane, new_loop):
     server = LOOPBACK, URL(control_plane.url).port

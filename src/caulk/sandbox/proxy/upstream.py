@@ -43,7 +43,7 @@ class _Connector(aiohttp.TCPConnector):
 
     async def connect(self, *args: Any, **kwargs: Any) -> Connection:
         connection = await super().connect(*args, **kwargs)
-        if connection.protocol and connection.protocol not in self._used:
+        if connection.protocol is not None and connection.protocol not in self._used:
             self._used.append(connection.protocol)
         return connection
 
