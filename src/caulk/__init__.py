@@ -1,1 +1,77 @@
-"""A runtime for Kubernetes operators that don't leak."""
+"""A runtime for Kubernetes operators that don't leak memory, connections or objects.
+
+The names here are public. The modules behind them are not.
+"""
+
+from msgspec import Meta, field
+
+from caulk.kube.client import Change, Client
+from caulk.kube.errors import (
+    ApiError,
+    ConfigError,
+    Conflict,
+    Error,
+    Expired,
+    Forbidden,
+    Invalid,
+    Misfit,
+    NotFound,
+    Throttled,
+    Unauthorized,
+    UnknownKind,
+    Unreachable,
+    UsageError,
+)
+from caulk.kube.kinds import Kind
+from caulk.kube.limits import Limits
+from caulk.kube.markers import Column, ListKeys, Rule
+from caulk.kube.models import Condition, Model, ObjectMeta, OwnerReference, Resource
+from caulk.runtime.context import Context
+from caulk.runtime.controller import Controller
+from caulk.runtime.declarations import Watch
+from caulk.runtime.operator import Operator
+from caulk.runtime.outcomes import Fail, NotOurs, Wait
+from caulk.runtime.pools import Pool
+from caulk.runtime.settings import Settings
+from caulk.runtime.statistics import Statistics
+
+__all__ = [
+    "ApiError",
+    "Change",
+    "Client",
+    "Column",
+    "Condition",
+    "ConfigError",
+    "Conflict",
+    "Context",
+    "Controller",
+    "Error",
+    "Expired",
+    "Fail",
+    "Forbidden",
+    "Invalid",
+    "Kind",
+    "Limits",
+    "ListKeys",
+    "Meta",
+    "Misfit",
+    "Model",
+    "NotFound",
+    "NotOurs",
+    "ObjectMeta",
+    "Operator",
+    "OwnerReference",
+    "Pool",
+    "Resource",
+    "Rule",
+    "Settings",
+    "Statistics",
+    "Throttled",
+    "Unauthorized",
+    "UnknownKind",
+    "Unreachable",
+    "UsageError",
+    "Wait",
+    "Watch",
+    "field",
+]

@@ -1,0 +1,158 @@
+"""All that is remembered of one cluster. It owns every watch, and ends them when it ends."""
+
+import asyncio
+import contextvars
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import TypeVar, cast
+from weakref import WeakValueDictionary
+
+from caulk.cache.compact import Entry, Packer
+from caulk.cache.informer import Informer
+from caulk.cache.reader import Reader
+from caulk.cache.source import Source, Subscriber
+from caulk.kube.api import Api, Selection
+from caulk.kube.discovery import Endpoint
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.wire import Document, Key
+
+S = TypeVar("S", bound=Source)
+
+
+@dataclass(frozen=True, slots=True)
+class KindStatistics:
+    objects: int
+    bytes: int
+
+
+class Cache:
+    """A source that is `kept` runs as long as the cache; any other, while it has subscribers.
+
+    Requests about single objects go through `exchange`, so that every source hears the reply at
+    once. That is how a pass sees its own writes.
+    """
+
+    def __init__(self, api: Api, tasks: asyncio.TaskGroup, namespaces: Sequence[str] = ()) -> None:
+        self.api = api
+        self.namespaces = tuple(namespaces)
+        self._tasks = tasks
+        self._sources: dict[Kind, dict[Hashable, Source]] = {}
+        self._running: dict[Source, asyncio.Task[None]] = {}
+        self._packers: WeakValueDictionary[Kind, Packer] = WeakValueDictionary()
+        self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
+
+    def __iter__(self) -> Iterator[Source]:
+        return iter(list(self._running))
+
+    def close(self) -> None:
+        for task in self._running.values():
+            task.cancel()
+        self._running.clear()
+        self._sources.clear()
+
+    def informer(self, selection: Selection, endpoint: Endpoint, *, kept: bool) -> Informer:
+        kind = selection.kind
+        return self._source(
+            kind,
+            selection,
+            kept,
+            lambda: Informer(
+                self.api, selection, self.scope(endpoint), self._packer(kind), self.fetch
+            ),
+        )
+
+    def reader(self, kind: Kind, endpoint: Endpoint, *, kept: bool) -> Reader:
+        return self._source(
+            kind,
+            Reader,
+            kept,
+            lambda: Reader(self.api, kind, self.scope(endpoint), self._packer(kind), self.fetch),
+        )
+
+    def scope(self, endpoint: Endpoint) -> Sequence[str]:
+        """The namespaces to watch a kind in, of which an empty one means all."""
+        return self.namespaces if self.namespaces and endpoint.namespaced else ("",)
+
+    def peek(self, kind: Kind, key: Key) -> Entry | None:
+        """An object that some source happens to hold. `None` says nothing about the cluster."""
+        sources = self._sources.get(kind, {}).values()
+        return next(filter(None, (source.peek(key) for source in sources)), None)
+
+    def exchange(self, kind: Kind, key: Key) -> "Exchange":
+        return Exchange(self, kind, key)
+
+    async def fetch(self, kind: Kind, key: Key) -> Document | None:
+        """Reads an object from the server."""
+        async with self.exchange(kind, key) as exchange:
+            found = await self.api.get(kind, key)
+            exchange.tell(found)
+        return found
+
+    async def read(self, reader: Reader, key: Key) -> Entry | None:
+        """Reads an object that the caller has subscribed to, fetching it once for all who ask."""
+        if key in reader.known:
+            return reader.known[key]
+        async with self.exchange(reader.kind, key) as exchange:
+            if key not in reader.known:
+                exchange.tell(await self.api.get(reader.kind, key))
+            return reader.known[key]
+
+    def statistics(self) -> dict[str, KindStatistics]:
+        found = {}
+        for kind, sources in self._sources.items():
+            sizes = [len(entry.blob) for source in sources.values() for entry in source]
+            found[f"{kind.api_version}/{kind.kind}"] = KindStatistics(len(sizes), sum(sizes))
+        return found
+
+    def _packer(self, kind: Kind) -> Packer:
+        return self._packers.setdefault(kind, Packer(secret=kind == SECRET))
+
+    def _source(self, kind: Kind, name: Hashable, kept: bool, make: Callable[[], S]) -> S:
+        sources = self._sources.setdefault(kind, {})
+        if (source := sources.get(name)) is None:
+            source = sources[name] = make()
+            source.on_idle = lambda: self._stop(kind, name)
+            self._running[source] = self._tasks.create_task(
+                source.run(), name=f"caulk: cache {kind}", context=contextvars.Context()
+            )
+        if kept:
+            source.on_idle = None
+        return cast(S, source)
+
+    def _stop(self, kind: Kind, name: Hashable) -> None:
+        if source := self._sources.get(kind, {}).pop(name, None):
+            self._running.pop(source).cancel()
+            if not self._sources[kind]:
+                del self._sources[kind]
+
+
+class Exchange:
+    """One request about one object. They take turns, so that replies come in order."""
+
+    __slots__ = ("_cache", "_sources", "_subject")
+
+    def __init__(self, cache: Cache, kind: Kind, key: Key) -> None:
+        self._cache = cache
+        self._subject = (kind, key)
+
+    async def __aenter__(self) -> "Exchange":
+        busy, (kind, key) = self._cache._busy, self._subject
+        while self._subject in busy:
+            turn = busy[self._subject] = busy[self._subject] or asyncio.Event()
+            await turn.wait()
+        busy[self._subject] = None
+        self._sources = list(self._cache._sources.get(kind, {}).values())
+        for source in self._sources:
+            source.hold(key)
+        return self
+
+    def tell(self, reply: Document | None, *, writer: Subscriber | None = None) -> None:
+        """Reports what the object now is, and who knows that already, having made it so."""
+        for source in self._sources:
+            source.learn(self._subject[1], reply, writer)
+
+    async def __aexit__(self, *exception: object) -> None:
+        if turn := self._cache._busy.pop(self._subject):
+            turn.set()
+        for source in self._sources:
+            source.release(self._subject[1])

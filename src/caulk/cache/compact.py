@@ -1,0 +1,131 @@
+"""Objects at a tenth of their size.
+
+Objects of one kind are much alike, so each is kept as JSON compressed against a dictionary that
+is simply a few earlier ones. What is traded away is some microseconds on every read.
+
+The wrong dictionary decodes garbage without complaint, so each entry refers to its own. When a
+new one is made, entries move to it a few at a time, and no third is made until all have moved.
+"""
+
+import weakref
+from collections import deque
+from collections.abc import Hashable, Iterable
+from typing import TypeAlias
+
+import zstandard
+
+from caulk.kube.wire import Document, meta_of
+
+Term: TypeAlias = tuple[Hashable, Hashable]
+"""An index, and a value under which it files an object."""
+
+DICTIONARY_SIZE = 32 * 1024
+WORTH_PACKING = 256 * 1024
+"""Below this, a store is smaller than the compressor would be."""
+
+_LONGEST_SAMPLE = DICTIONARY_SIZE // 4
+_SAMPLE_EVERY = 16
+_WINDOW = 256
+_WORSE = 1.3
+_MOVES = 2
+
+# Sized for a typical object: the defaults would hold megabytes for each kind.
+_PARAMETERS = zstandard.ZstdCompressionParameters.from_level(
+    3, source_size=_LONGEST_SAMPLE, dict_size=DICTIONARY_SIZE, write_content_size=True
+)
+
+
+class Entry:
+    """One version of one object."""
+
+    __slots__ = ("blob", "packed", "reported", "terms", "unpacker", "version")
+
+    def __init__(self, version: str, body: bytes, terms: tuple[Term, ...] = ()) -> None:
+        self.version = version
+        self.terms = terms
+        self.blob = body
+        self.unpacker: zstandard.ZstdDecompressor | None = None
+        self.packed = False
+        self.reported = False
+        """Somebody has been told that it does not fit its model."""
+
+    @property
+    def body(self) -> bytes:
+        return self.unpacker.decompress(self.blob) if self.unpacker else self.blob
+
+    @property
+    def document(self) -> Document:
+        body = self.body
+        return Document(meta_of(body), body)
+
+
+class Packer:
+    """Compresses the entries of one kind. Secrets are never sampled, and so never compressed."""
+
+    def __init__(self, *, secret: bool = False) -> None:
+        self.stores: weakref.WeakSet[Iterable[Entry]] = weakref.WeakSet()
+        self._secret = secret
+        self._compressor: zstandard.ZstdCompressor | None = None
+        self._unpacker: zstandard.ZstdDecompressor | None = None
+        self._samples: deque[bytes] = deque()
+        self._to_move: list[Entry] = []
+        self._count = self._raw = self._packed = 0
+        self._patience = 0
+        self._best = 1.0
+
+    def pack(self, entry: Entry, *, among: int) -> None:
+        """Shrinks an entry that is about to join `among` others, unless that has been done."""
+        if entry.packed:
+            return
+        body, entry.packed = entry.blob, True
+        if self._secret or (self._compressor is None and among * len(body) < WORTH_PACKING // 2):
+            entry.blob = _exact(body)
+            return
+        if self._compressor is None or self._count % _SAMPLE_EVERY == 0:
+            self._sample(body)
+        if self._compressor is None and among * len(body) >= WORTH_PACKING:
+            self._rebuild()
+        self._compress(entry, body)
+        for moving in (self._to_move.pop() for _ in range(min(_MOVES, len(self._to_move)))):
+            self._compress(moving, moving.body)
+        self._judge(len(body), len(entry.blob))
+
+    def _compress(self, entry: Entry, body: bytes) -> None:
+        entry.blob = _exact(self._compressor.compress(body) if self._compressor else body)
+        entry.unpacker = self._unpacker
+
+    def _sample(self, body: bytes) -> None:
+        self._samples.append(body[:_LONGEST_SAMPLE])
+        while sum(map(len, self._samples)) > DICTIONARY_SIZE:
+            self._samples.popleft()
+
+    def _judge(self, raw: int, packed: int) -> None:
+        """Makes a new dictionary if objects have come to compress worse than they did."""
+        self._count += 1
+        self._raw += raw
+        self._packed += packed
+        if self._count % _WINDOW or self._compressor is None:
+            return
+        ratio, self._raw, self._packed = self._packed / self._raw, 0, 0
+        self._best = min(self._best, ratio)
+        if ratio > _WORSE * self._best and self._count >= self._patience and not self._to_move:
+            self._rebuild()
+
+    def _rebuild(self) -> None:
+        dictionary = zstandard.ZstdCompressionDict(
+            b"".join(self._samples), dict_type=zstandard.DICT_TYPE_RAWCONTENT
+        )
+        dictionary.precompute_compress(compression_params=_PARAMETERS)
+        self._compressor = zstandard.ZstdCompressor(
+            dict_data=dictionary, compression_params=_PARAMETERS
+        )
+        self._unpacker = zstandard.ZstdDecompressor(dict_data=dictionary)
+        self._to_move = [entry for store in self.stores for entry in store]
+        self._count = self._raw = self._packed = 0
+        self._patience = len(self._to_move)  # so that moving costs each write a constant
+        self._best = 1.0
+
+
+def _exact(data: bytes) -> bytes:
+    """A copy without the spare room that encoders leave, which can be five times the data."""
+    return bytes(memoryview(data))

@@ -1,0 +1,94 @@
+"""Objects that are asked for by name, and no others.
+
+One watch hears the metadata of every change to the kind and keeps none of it. An object is
+fetched when a subscriber first asks for it, and kept, as is its absence, until it changes or the
+last subscriber leaves. So memory follows what is read, though CPU follows the cluster's churn.
+"""
+
+from collections import deque
+from collections.abc import Iterator, Sequence
+
+from caulk.cache.compact import Entry, Packer
+from caulk.cache.source import Fetch, Source, Subscriber, Topic
+from caulk.kube.api import Api, Selection
+from caulk.kube.kinds import Kind
+from caulk.kube.watch import Event, News, Watcher
+from caulk.kube.wire import Document, Key
+
+
+class Reader(Source):
+    """Subscribe to a `Key`, wait until `ready`, and then fetch it if it is not `known`."""
+
+    def __init__(
+        self, api: Api, kind: Kind, namespaces: Sequence[str], packer: Packer, fetch: Fetch
+    ) -> None:
+        selections = (Selection(kind, namespace, metadata_only=True) for namespace in namespaces)
+        super().__init__(kind, [Watcher(api, each, items=False) for each in selections], fetch)
+        self.known: dict[Key, Entry | None] = {}
+        self._packer = packer
+        self._echoes: dict[Key, deque[str | None]] = {}
+        packer.stores.add(self)
+
+    def __iter__(self) -> Iterator[Entry]:
+        return filter(None, self.known.values())
+
+    def peek(self, key: Key) -> Entry | None:
+        return self.known.get(key)
+
+    def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+        self._doubts.discard(key)
+        if key not in self._subscribers or not self.synced:
+            return
+        new = Entry(document.meta.resource_version, document.body) if document else None
+        was_known = key in self.known
+        if was_known and _version(self.known[key]) == _version(new):
+            return
+        if new is not None:
+            self._packer.pack(new, among=len(self.known))
+        self.known[key] = new
+        if writer is not None:
+            self._echoes.setdefault(key, deque(maxlen=64)).append(_version(new))
+        if was_known:
+            self._wake(key, [key], writer)
+
+    async def caught_up(self, api: Api) -> bool:
+        for key, entry in list(self.known.items()):
+            live = await api.get(self.kind, key)
+            if _version(entry) != (live.meta.resource_version if live else None):
+                return False
+        return True
+
+    def _take(self, watcher: Watcher, event: Event) -> None:
+        news, document = event
+        if document is not None:
+            if (key := document.meta.key) in self._subscribers:
+                heard = Entry(document.meta.resource_version, b"")
+                self._receive(key, None if news is News.DELETED else heard)
+        elif news is News.LISTED and self.synced:
+            # The watch has skipped ahead. A fetch that is under way may be from before the gap.
+            for key in self.known:
+                self._echoes.pop(key, None)
+                self._doubt(key)
+            for key in self._held:
+                self._receive(key, Entry("unknown", b""))
+
+    def _observe(self, key: Key, entry: Entry | None) -> None:
+        version, echoes = _version(entry), self._echoes.get(key)
+        if echoes and version in echoes:
+            echoes.remove(version)
+            if not echoes:
+                del self._echoes[key]
+        elif key in self.known and _version(self.known[key]) != version:
+            del self.known[key]
+            self._doubts.discard(key)
+            self._wake(key, [key], None)
+
+    def _abandon(self, topic: Topic) -> None:
+        if isinstance(topic, Key):
+            self.known.pop(topic, None)
+            self._echoes.pop(topic, None)
+            self._doubts.discard(topic)
+
+
+def _version(entry: Entry | None) -> str | None:
+    return entry.version if entry else None

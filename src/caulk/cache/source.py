@@ -1,0 +1,166 @@
+"""What the two kinds of cache share: watches, subscribers, and news from two directions.
+
+A source hears of an object from its watch, and from the replies to this process's own requests.
+Resource versions are opaque, so the two cannot be sorted by comparing them. Instead, an object's
+events are held back while a request about it is under way. The reply is then known to be no
+older than anything taken in so far, and the event that echoes a write can be told from the rest.
+"""
+
+import abc
+import asyncio
+from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
+from contextlib import aclosing
+from typing import Protocol, TypeAlias
+
+from caulk.cache.compact import Entry
+from caulk.kube.api import Api
+from caulk.kube.errors import ApiError, Error, UnknownKind, Unreachable
+from caulk.kube.kinds import Kind
+from caulk.kube.watch import Event, News, Watcher
+from caulk.kube.wire import Document, Key
+
+Topic: TypeAlias = Hashable
+Fetch: TypeAlias = Callable[[Kind, Key], Awaitable[object]]
+
+SYNC_LIMIT = 120.0
+SETTLE_AFTER = 1.0
+
+
+class Subscriber(Protocol):
+    def wake(self, kind: Kind, key: Key) -> None:
+        """That object has changed."""
+
+
+class Source(abc.ABC):
+    def __init__(self, kind: Kind, watchers: Sequence[Watcher], fetch: Fetch) -> None:
+        self.kind = kind
+        self.watchers = watchers
+        self.on_idle: Callable[[], None] | None = None
+        """Called when the last subscriber leaves."""
+        self._fetch = fetch
+        self._unlisted = set(watchers)
+        self._progress = asyncio.Event()
+        self._subscribers: dict[Topic, set[Subscriber]] = {}
+        self._held: dict[Key, list[Entry | None]] = {}
+        self._doubts: set[Key] = set()
+        self._doubted = asyncio.Event()
+
+    @property
+    def synced(self) -> bool:
+        return not self._unlisted
+
+    @property
+    def subscriptions(self) -> int:
+        return sum(map(len, self._subscribers.values()))
+
+    async def run(self) -> None:
+        async with asyncio.TaskGroup() as tasks:
+            for watcher in self.watchers:
+                tasks.create_task(self._follow(watcher), name=f"caulk: watch {watcher.selection}")
+            await self._settle()
+
+    async def ready(self) -> None:
+        """Waits for the first list. Raises at once what waiting would not cure."""
+        if self.synced:
+            return
+        try:
+            async with asyncio.timeout(SYNC_LIMIT):
+                while not self.synced:
+                    if refusal := next(filter(_is_refusal, self._errors()), None):
+                        raise refusal.with_traceback(None)
+                    self._progress.clear()
+                    await self._progress.wait()
+        except TimeoutError:
+            why = next(iter(self._errors()), "the server is slow")
+            raise Unreachable(f"could not list {self.kind} in {SYNC_LIMIT:g} s: {why}") from None
+
+    def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:
+        self._subscribers.setdefault(topic, set()).add(subscriber)
+
+    def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
+        subscribers = self._subscribers[topic]
+        subscribers.discard(subscriber)
+        if not subscribers:
+            del self._subscribers[topic]
+            self._abandon(topic)
+        if not self._subscribers and self.on_idle:
+            self.on_idle()
+
+    def hold(self, key: Key) -> None:
+        self._held[key] = []
+
+    def release(self, key: Key) -> None:
+        for entry in self._held.pop(key):
+            self._observe(key, entry)
+
+    @abc.abstractmethod
+    def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+        """Takes in a reply about a held object. Its `writer` is not woken by it."""
+
+    @abc.abstractmethod
+    def __iter__(self) -> Iterator[Entry]: ...
+
+    @abc.abstractmethod
+    def peek(self, key: Key) -> Entry | None: ...
+
+    @abc.abstractmethod
+    async def caught_up(self, api: Api) -> bool:
+        """Whether the server has nothing that this source has yet to hear of."""
+
+    @abc.abstractmethod
+    def _take(self, watcher: Watcher, event: Event) -> None: ...
+
+    @abc.abstractmethod
+    def _observe(self, key: Key, entry: Entry | None) -> None:
+        """Takes in an event about an object that is not held."""
+
+    def _abandon(self, topic: Topic) -> None:  # noqa: B027 (optional)
+        """The topic's last subscriber has left."""
+
+    def _receive(self, key: Key, entry: Entry | None) -> None:
+        if (held := self._held.get(key)) is not None:
+            held.append(entry)
+        else:
+            self._observe(key, entry)
+
+    def _wake(self, key: Key, topics: Iterable[Topic], writer: Subscriber | None) -> None:
+        for topic in topics:
+            for subscriber in self._subscribers.get(topic, ()):
+                if subscriber is not writer:
+                    subscriber.wake(self.kind, key)
+
+    def _doubt(self, key: Key) -> None:
+        """Has the object fetched soon, unless the doubt is withdrawn first."""
+        self._doubts.add(key)
+        self._doubted.set()
+
+    async def _settle(self) -> None:
+        while await self._doubted.wait():
+            self._doubted.clear()
+            due = list(self._doubts)
+            await asyncio.sleep(SETTLE_AFTER)
+            for key in due:
+                try:
+                    if key in self._doubts:
+                        await self._fetch(self.kind, key)
+                except Error:
+                    self._doubted.set()  # the watch reports an outage; try again later
+                    break
+
+    async def _follow(self, watcher: Watcher) -> None:
+        async with aclosing(watcher.events()) as events:
+            async for event in events:
+                self._take(watcher, event)
+                if event.news is News.LISTED:
+                    self._unlisted.discard(watcher)
+                if event.document is None:
+                    self._progress.set()
+
+    def _errors(self) -> list[Error]:
+        return [watcher.error for watcher in self._unlisted if watcher.error]
+
+
+def _is_refusal(error: Error) -> bool:
+    if isinstance(error, ApiError):
+        return error.status in (400, 401, 403, 404, 405)
+    return isinstance(error, UnknownKind)

@@ -1,0 +1,230 @@
+"""The verbs of one API server, on documents. `Client` adds models, and the cache adds memory."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, NamedTuple
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.discovery import Discovery, Endpoint
+from caulk.kube.errors import ApiError, Expired, Forbidden, NotFound
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.limits import Limits
+from caulk.kube.secrecy import hide_in_refusal
+from caulk.kube.selectors import FieldSelector, LabelSelector
+from caulk.kube.transport import Transport
+from caulk.kube.wire import Document, Key, document, parse
+
+Propagation = Literal["Background", "Foreground", "Orphan"]
+
+JSON = "application/json"
+_METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1,application/json"
+_CONTENT_TYPES = {
+    "apply": "application/apply-patch+yaml",
+    "merge": "application/merge-patch+json",
+    "json": "application/json-patch+json",
+}
+_encode = msgspec.json.Encoder().encode
+
+
+@dataclass(frozen=True, slots=True)
+class Selection:
+    """Which objects to list or watch. An empty namespace means all."""
+
+    kind: Kind
+    namespace: str = ""
+    labels: LabelSelector = LabelSelector()  # noqa: RUF009 (immutable)
+    fields: FieldSelector = FieldSelector()  # noqa: RUF009
+    metadata_only: bool = False
+
+    def __str__(self) -> str:
+        return f"{self.kind} in {self.namespace}" if self.namespace else str(self.kind)
+
+    def query(self) -> dict[str, str]:
+        query = {"labelSelector": str(self.labels), "fieldSelector": str(self.fields)}
+        return {name: value for name, value in query.items() if value}
+
+    def accept(self, *, listing: bool) -> str:
+        return _METADATA.format("List" if listing else "") if self.metadata_only else JSON
+
+
+class Page(NamedTuple):
+    items: list[Document]
+    version: str
+    more: str
+
+
+class _ListMeta(msgspec.Struct):
+    version: str = msgspec.field(default="", name="resourceVersion")
+    more: str = msgspec.field(default="", name="continue")
+
+
+class _List(msgspec.Struct):
+    metadata: _ListMeta
+    items: list[msgspec.Raw] | None = None
+
+
+class _Kinded(msgspec.Struct):
+    kind: str = ""
+
+
+_list = msgspec.json.Decoder(_List)
+_kinded = msgspec.json.Decoder(_Kinded)
+
+
+def rule(verbs: Sequence[str], kind: Kind, resource: str, namespace: str) -> str:
+    """An RBAC rule as it would be written in a role, and where it is needed."""
+    where = f"in namespace {namespace}" if namespace else "in a ClusterRole"
+    listed = ", ".join(verbs)
+    return f'{{apiGroups: ["{kind.group}"], resources: [{resource}], verbs: [{listed}]}} {where}'
+
+
+def name_the_rule(error: ApiError, verb: str, kind: Kind, resource: str, namespace: str) -> None:
+    """Adds the fix to a refusal by RBAC, whose 403 differs from admission's only in its words."""
+    if isinstance(error, Forbidden) and f'cannot {verb} resource "{resource}"' in error.message:
+        error.message += f". Grant the rule {rule([verb], kind, resource, namespace)}"
+
+
+class Api:
+    """Writes are repeated after a lost reply only where a second landing would be harmless."""
+
+    def __init__(self, transport: Transport, limits: Limits) -> None:
+        self.transport = transport
+        self.limits = limits
+        self.discovery = Discovery(transport)
+        self.streams_lists = True
+        """Until the server shows that it cannot."""
+
+    async def get(self, kind: Kind, key: Key) -> Document | None:
+        raw = await self.get_whole(kind, key)
+        return None if raw is None else document(kind, raw)
+
+    async def get_whole(self, kind: Kind, key: Key) -> bytes | None:
+        """The object with its ``managedFields``."""
+        try:
+            return await self._send("get", "GET", kind, key.namespace, key.name)
+        except NotFound:
+            return None
+
+    async def page(self, selection: Selection, query: Mapping[str, str]) -> Page:
+        raw = await self._send(
+            "list",
+            "GET",
+            selection.kind,
+            selection.namespace,
+            query={**selection.query(), **query},
+            accept=selection.accept(listing=True),
+        )
+        listed = parse(_list, raw)
+        items = [document(selection.kind, item) for item in listed.items or ()]
+        return Page(items, listed.metadata.version, listed.metadata.more)
+
+    async def pages(self, selection: Selection, size: int | None = None) -> AsyncIterator[Page]:
+        """One consistent list. Raises `Expired` if it takes so long that it must start over."""
+        query = {"limit": str(size or self.limits.page)}
+        while True:
+            page = await self.page(selection, query)
+            yield page
+            if not page.more:
+                return
+            query["continue"] = page.more
+
+    async def list(self, selection: Selection) -> Sequence[Document]:
+        try:
+            return [item async for page in self.pages(selection) for item in page.items]
+        except Expired:
+            return (await self.page(selection, {})).items  # in one piece, which cannot expire
+
+    async def create(self, kind: Kind, namespace: str, obj: Json, *, manager: str) -> Document:
+        query = {"fieldManager": manager}
+        return document(kind, await self._send("create", "POST", kind, namespace, None, obj, query))
+
+    async def replace(
+        self, kind: Kind, key: Key, obj: Json, *, manager: str, fenced: bool = True
+    ) -> Document:
+        query = {"fieldManager": manager}
+        raw = await self._send("update", "PUT", kind, *key, obj, query, fenced=fenced)
+        return document(kind, raw)
+
+    async def patch(
+        self,
+        kind: Kind,
+        key: Key,
+        patch: Json | Sequence[Json],
+        *,
+        manager: str,
+        how: Literal["apply", "merge", "json"] = "merge",
+        force: bool = False,
+        subresource: str = "",
+    ) -> Document:
+        query = {"fieldManager": manager, "force": "true"} if force else {"fieldManager": manager}
+        raw = await self._send(
+            "patch",
+            "PATCH",
+            kind,
+            *key,
+            patch,
+            query,
+            subresource=subresource,
+            content_type=_CONTENT_TYPES[how],
+            repeatable=how != "json",  # which can append to a list
+        )
+        return document(kind, raw)
+
+    async def delete(
+        self,
+        kind: Kind,
+        key: Key,
+        *,
+        uid: str,
+        version: str = "",
+        propagation: Propagation = "Background",
+    ) -> Document | None:
+        """Returns the object if it lingers, or `None` if it is gone."""
+        wanted = {"uid": uid, "resourceVersion": version}
+        options = {
+            "propagationPolicy": propagation,
+            "preconditions": {name: value for name, value in wanted.items() if value},
+        }
+        try:
+            raw = await self._send("delete", "DELETE", kind, *key, options, repeatable=bool(uid))
+        except NotFound:
+            return None
+        if parse(_kinded, raw).kind == "Status":
+            return None
+        left = document(kind, raw)
+        return left if left.meta.deleting and not left.meta.vanished else None
+
+    async def endpoint(self, kind: Kind) -> Endpoint:
+        return self.discovery.known(kind) or await self.discovery.resolve(kind)
+
+    async def _send(
+        self,
+        verb: str,
+        method: str,
+        kind: Kind,
+        namespace: str,
+        name: str | None = None,
+        body: object = None,
+        query: Mapping[str, str] | None = None,
+        *,
+        subresource: str = "",
+        **options: Any,
+    ) -> bytes:
+        endpoint = self.discovery.known(kind) or await self.discovery.resolve(kind)
+        try:
+            reply = await self.transport.request(
+                method,
+                endpoint.path(namespace, name, subresource),
+                query=query,
+                body=None if body is None else _encode(body),
+                **options,
+            )
+        except ApiError as error:
+            if kind == SECRET and body is not None:
+                hide_in_refusal(error, body)
+            resource = f"{endpoint.plural}/{subresource}".rstrip("/")
+            name_the_rule(error, verb, kind, resource, namespace if endpoint.namespaced else "")
+            raise
+        return reply.body

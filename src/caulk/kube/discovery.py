@@ -1,0 +1,178 @@
+"""Where a server keeps each kind.
+
+One aggregated listing is fetched on first use. A kind that it lacks is asked for in its own
+group, which serves three cases at once: a CRD installed since, a server too old to aggregate,
+and a broken group, whose 503 means "unknown" and must not be taken for "removed".
+"""
+
+import asyncio
+import time
+from dataclasses import dataclass
+from urllib.parse import quote
+
+import msgspec
+
+from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.transport import Transport
+from caulk.kube.wire import parse
+
+_AGGREGATED = (
+    "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
+)
+_BURST = 10
+_INTERVAL = 1.0
+"""After a burst of misses, the server is asked once in this many seconds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Endpoint:
+    """How a server serves one kind."""
+
+    prefix: str
+    plural: str
+    namespaced: bool
+    has_status: bool
+
+    def path(self, namespace: str = "", name: str | None = None, subresource: str = "") -> str:
+        path = self.prefix
+        if namespace and self.namespaced:
+            path += f"/namespaces/{_segment(namespace)}"
+        path += f"/{self.plural}"
+        if name is not None:
+            if self.namespaced and not namespace:
+                raise UsageError(f"{self.plural} are namespaced: give {name!r} a namespace")
+            path += f"/{_segment(name)}"
+        return f"{path}/{_segment(subresource)}" if subresource else path
+
+
+def _segment(name: str) -> str:
+    # The server would read these as another path, however they were encoded.
+    if not isinstance(name, str) or name in ("", ".", "..") or "/" in name or "%" in name:
+        raise UsageError(f"{name!r} cannot be the name of an object or a namespace")
+    return quote(name, safe="")
+
+
+def _prefix(api_version: str) -> str:
+    return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
+
+
+class _Named(msgspec.Struct):
+    name: str = ""
+    kind: str = ""
+    subresource: str = ""
+    namespaced: bool = False
+
+
+class _Resource(msgspec.Struct, rename="camel"):
+    resource: str
+    response_kind: _Named | None = None
+    scope: str = ""
+    subresources: list[_Named] | None = None
+
+
+class _Version(msgspec.Struct):
+    version: str
+    resources: list[_Resource] | None = None
+
+
+class _Group(msgspec.Struct):
+    metadata: _Named
+    versions: list[_Version] | None = None
+
+
+class _Groups(msgspec.Struct):
+    items: list[_Group] | None = None
+
+
+class _Resources(msgspec.Struct):
+    resources: list[_Named] | None = None
+
+
+_groups = msgspec.json.Decoder(_Groups)
+_resources = msgspec.json.Decoder(_Resources)
+
+
+class Discovery:
+    def __init__(self, transport: Transport) -> None:
+        self._transport = transport
+        self._served: dict[str, dict[str, Endpoint]] = {}
+        self._listed = False
+        self._asking = asyncio.Lock()
+        self._last_asked = ("", 0.0)
+        self._paid_until = 0.0
+
+    def known(self, kind: Kind) -> Endpoint | None:
+        group = self._served.get(kind.api_version)
+        return group.get(kind.kind) if group else None
+
+    async def resolve(self, kind: Kind) -> Endpoint:
+        """Raises `UnknownKind` only on the word of a request that was sent after this call."""
+        if endpoint := self.known(kind):
+            return endpoint
+        if kind.wildcard:
+            raise UsageError(f"{kind} is a wildcard, which can only be declared: use a real kind")
+        called = time.monotonic()
+        async with self._asking:
+            if not self._listed:
+                await self._list_all()
+            api_version, asked = self._last_asked
+            if not self.known(kind) and (api_version != kind.api_version or asked < called):
+                await self._list_group(kind.api_version)
+        if endpoint := self.known(kind):
+            return endpoint
+        raise UnknownKind(self._explain(kind))
+
+    def forget(self, kind: Kind) -> None:
+        """Has the kind looked up anew: a CRD that was deleted may come back different."""
+        self._served.get(kind.api_version, {}).pop(kind.kind, None)
+
+    async def _list_all(self) -> None:
+        for root in ("/api", "/apis"):
+            reply = await self._transport.request("GET", root, accept=_AGGREGATED)
+            if "as=APIGroupDiscoveryList" not in reply.content_type:
+                break
+            for group in parse(_groups, reply.body).items or ():
+                for version in group.versions or ():
+                    api_version = f"{group.metadata.name}/{version.version}".lstrip("/")
+                    prefix = _prefix(api_version)
+                    self._served[api_version] = {
+                        each.response_kind.kind: Endpoint(
+                            prefix,
+                            each.resource,
+                            each.scope == "Namespaced",
+                            any(sub.subresource == "status" for sub in each.subresources or ()),
+                        )
+                        for each in version.resources or ()
+                        if each.response_kind
+                    }
+        self._listed = True
+
+    async def _list_group(self, api_version: str) -> None:
+        now = time.monotonic()
+        self._paid_until = max(self._paid_until, now) + _INTERVAL
+        await asyncio.sleep(self._paid_until - now - _BURST * _INTERVAL)
+        asked, prefix = time.monotonic(), _prefix(api_version)
+        try:
+            reply = await self._transport.request("GET", prefix)
+        except NotFound:
+            self._served.pop(api_version, None)
+        except ApiError as error:
+            error.message = f"the server cannot say what {api_version} holds: {error.message}"
+            raise
+        else:
+            resources = parse(_resources, reply.body).resources or ()
+            names = {each.name for each in resources}
+            self._served[api_version] = {
+                each.kind: Endpoint(
+                    prefix, each.name, each.namespaced, f"{each.name}/status" in names
+                )
+                for each in resources
+                if "/" not in each.name
+            }
+        self._last_asked = (api_version, asked)
+
+    def _explain(self, kind: Kind) -> str:
+        if others := [version for version, kinds in self._served.items() if kind.kind in kinds]:
+            return f"the server does not serve {kind}; it has {kind.kind} in {', '.join(others)}"
+        return f"the server does not serve {kind}: check the name, or install its CRD"

@@ -1,0 +1,60 @@
+"""Keeping the values of Secrets out of text that people will read."""
+
+import base64
+import binascii
+import contextlib
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from typing import Any
+from urllib.parse import quote
+
+from caulk.kube.errors import ApiError, Cause
+
+HIDDEN = "[secret]"
+SHORTEST = 4
+"""Hiding shorter values would shred every message, and show them by where the holes are."""
+
+_LONG_LINE = 16
+# The server quotes a value of the wrong type, and the whole Secret when a patch does not decode.
+_ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
+
+
+def spellings(secret: Mapping[str, Any]) -> Iterator[str]:
+    """Each way in which this Secret's values are likely to turn up in a message."""
+    for field in ("data", "stringData"):
+        values = secret.get(field)
+        for value in map(str, values.values()) if isinstance(values, Mapping) else ():
+            yield from _spell(value)
+            if field == "stringData":
+                yield base64.b64encode(value.encode(errors="replace")).decode()
+                continue
+            with contextlib.suppress(binascii.Error, ValueError):
+                raw = base64.b64decode(value, validate=True)
+                yield repr(raw)[2:-1]
+                yield from _spell(raw.decode(errors="replace"))
+
+
+def _spell(value: str) -> Iterator[str]:
+    value = value.strip()
+    yield from (value, repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, safe=""))
+    yield from (line for line in map(str.strip, value.splitlines()) if len(line) >= _LONG_LINE)
+
+
+def hide(text: str, secrets: Iterable[str]) -> str:
+    found = {secret for secret in secrets if len(secret) >= SHORTEST and secret in text}
+    if not found:
+        return text
+    return re.sub("|".join(map(re.escape, sorted(found, key=len, reverse=True))), HIDDEN, text)
+
+
+def hide_in_refusal(error: ApiError, sent: object) -> None:
+    """Cleans the server's answer to a write of a Secret."""
+    secrets = list(spellings(sent)) if isinstance(sent, Mapping) else []
+    wrong = " (a value is of the wrong type, or not base64)"
+    error.message = hide(_ECHO.sub(rf"\1{HIDDEN}{wrong}", error.message), secrets)
+    error.causes = tuple(
+        Cause(c.reason, HIDDEN if c.field == "patch" else hide(c.message, secrets), c.field)
+        for c in error.causes
+    )
+    error.args = (error.status, error.reason, error.message)

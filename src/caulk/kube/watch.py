@@ -1,0 +1,260 @@
+"""List and watch, for ever.
+
+::
+
+            ┌──────── 410, 404, or a version from the future ────────┐
+            ▼                                                        │
+    ──▶ LISTING ── complete ──▶ WATCHING ── clean end: renew ──┐     │
+         ▲   │                   ▲  │  ▲───────────────────────┘     │
+         └───┘ any failure       │  └── any other failure ──▶ DOUBTING
+                                 └───── the server knows our version ┘
+
+No error ends it. Every failure is reported, waited out and retried, and every wait on the server
+has a deadline, so a watch is never silently deaf. DOUBTING exists because a server restored from
+a backup accepts a watch from a version that it has not reached, and then says nothing.
+"""
+
+import asyncio
+import enum
+import logging
+import random
+import time
+from collections.abc import AsyncGenerator, Mapping
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from caulk.kube.api import Api, Selection, name_the_rule
+from caulk.kube.errors import ApiError, Error, Expired, NotFound, Unreachable, api_error
+from caulk.kube.wire import Document, Key, document, parse
+
+log = logging.getLogger("caulk.kube")
+
+FIRST_DELAY = 0.8
+LONGEST_DELAY = 30.0
+_HEALTHY_AFTER = 1.0
+"""A stream that ends sooner than this, having said nothing, has failed."""
+_INITIAL_EVENTS_END = "k8s.io/initial-events-end"
+
+
+class News(enum.Enum):
+    LISTING = "A list begins. Drop any unfinished one."
+    ITEM = "One object of that list."
+    LISTED = "The list is complete: what it lacks is gone."
+    CHANGED = "An object appeared or changed."
+    DELETED = "An object was deleted, or left the selection."
+    FAILED = "An attempt failed, and will be repeated. See `Watcher.error`."
+
+
+class Event(NamedTuple):
+    news: News
+    document: Document | None = None
+
+
+class _State(enum.Enum):
+    LISTING = enum.auto()
+    WATCHING = enum.auto()
+    DOUBTING = enum.auto()
+
+
+class _Line(msgspec.Struct, gc=False):
+    type: str
+    object: msgspec.Raw
+
+
+_line = msgspec.json.Decoder(_Line)
+
+
+class Watcher:
+    """Follows a selection. With `items=False` its lists are empty: it only hears of changes."""
+
+    def __init__(self, api: Api, selection: Selection, *, items: bool = True) -> None:
+        self.selection = selection
+        self.error: Error | None = None
+        """Why it is not watching just now."""
+        self._api = api
+        self._items = items
+        self._state = _State.LISTING
+        self._version = ""
+        self._page = api.limits.page
+        self._delay = FIRST_DELAY
+        self._heard = time.monotonic()
+
+    @property
+    def stuck(self) -> bool:
+        """It has outlived every deadline. An outage is not that: it fails, and tries again."""
+        limits = self._api.limits
+        patience = 2 * limits.watch + limits.watch_grace + (limits.retries + 1) * limits.request
+        return time.monotonic() - self._heard > patience + 2 * LONGEST_DELAY
+
+    async def events(self) -> AsyncGenerator[Event]:
+        while True:
+            self._heard = time.monotonic()
+            try:
+                if self._state is _State.DOUBTING:
+                    await self._confirm_version()
+                async with aclosing(self._next_step()) as events:
+                    async for event in events:
+                        yield event
+            except Error as error:
+                if self._recover_from(error):
+                    yield Event(News.FAILED)
+                    await asyncio.sleep(self._delay * random.uniform(0.5, 1))
+                    self._delay = min(2 * self._delay, LONGEST_DELAY)
+
+    def _next_step(self) -> AsyncGenerator[Event]:
+        if self._state is _State.WATCHING:
+            return self._watch()
+        return self._stream_list() if self._items and self._api.streams_lists else self._list()
+
+    async def _list(self) -> AsyncGenerator[Event]:
+        yield Event(News.LISTING)
+        if self._items:
+            async for page in self._api.pages(self.selection, self._page):
+                self._heard, version = time.monotonic(), page.version
+                while page.items:  # let go of each, or two pages would be held at once
+                    yield Event(News.ITEM, page.items.pop(0))
+        else:
+            version = (await self._api.page(self.selection, {"limit": "1"})).version
+        self._listed(version)
+        yield Event(News.LISTED)
+
+    async def _stream_list(self) -> AsyncGenerator[Event]:
+        """A list as the start of a watch, which spares the server from building pages."""
+        yield Event(News.LISTING)
+        query = {"sendInitialEvents": "true", "resourceVersionMatch": "NotOlderThan"}
+        try:
+            async with aclosing(self._stream(query)) as lines:
+                while self._state is _State.LISTING:
+                    # A server that ignores the query never marks the end.
+                    async with asyncio.timeout(self._api.limits.watch_grace):
+                        what, item = await anext(lines)
+                    if what == "ADDED":
+                        yield Event(News.ITEM, item)
+                    elif what != "BOOKMARK":
+                        raise StopAsyncIteration
+                    elif _INITIAL_EVENTS_END in item.meta.annotations:
+                        self._listed(item.meta.resource_version)
+                        yield Event(News.LISTED)
+                async for what, item in lines:
+                    if event := self._advance(what, item):
+                        yield event
+        except (TimeoutError, StopAsyncIteration):
+            self._api.streams_lists = False
+        except ApiError as error:
+            if self._state is not _State.LISTING or error.status in (401, 403, 404, 429):
+                raise
+            self._api.streams_lists = False
+
+    async def _watch(self) -> AsyncGenerator[Event]:
+        began, version = time.monotonic(), self._version
+        try:
+            async with aclosing(self._stream({"resourceVersion": version})) as lines:
+                async for what, item in lines:
+                    if event := self._advance(what, item):
+                        yield event
+        finally:
+            worked = self._version != version or time.monotonic() - began >= _HEALTHY_AFTER
+            if worked and self.error is None:
+                self._delay = FIRST_DELAY
+        if not worked:
+            raise Unreachable("the server ended the watch at once")
+
+    async def _stream(self, query: Mapping[str, str]) -> AsyncGenerator[tuple[str, Document]]:
+        selection, limits = self.selection, self._api.limits
+        endpoint = await self._api.endpoint(selection.kind)
+        seconds = max(1, round(limits.watch * random.uniform(1, 2)))
+        watching = {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": str(seconds)}
+        try:
+            async with self._api.transport.stream(
+                endpoint.path(selection.namespace),
+                query={**selection.query(), **watching, **query},
+                accept=selection.accept(listing=False),
+                deadline=seconds + limits.watch_grace,
+            ) as lines:
+                if self.error is not None:
+                    log.info("Watching %s again", selection)
+                    self.error = None
+                async for raw in lines:
+                    line = parse(_line, raw)
+                    if line.type == "ERROR":
+                        raise api_error(0, bytes(line.object))
+                    yield line.type, document(selection.kind, line.object)
+        except ApiError as error:
+            name_the_rule(error, "watch", selection.kind, endpoint.plural, selection.namespace)
+            raise
+
+    def _listed(self, version: str) -> None:
+        self._state, self._version, self._page = _State.WATCHING, version, self._api.limits.page
+
+    def _advance(self, what: str, item: Document) -> Event | None:
+        self._version = item.meta.resource_version
+        if what == "BOOKMARK":
+            return None
+        return Event(News.DELETED if what == "DELETED" else News.CHANGED, item)
+
+    async def _confirm_version(self) -> None:
+        await self._api.page(
+            replace(self.selection, metadata_only=True),
+            {
+                "limit": "1",
+                "resourceVersion": self._version,
+                "resourceVersionMatch": "NotOlderThan",
+            },
+        )
+        self._state = _State.WATCHING
+
+    def _recover_from(self, error: Error) -> bool:
+        """Chooses the next state, and says whether to wait first."""
+        listing = self._state is _State.LISTING
+        too_new = isinstance(error, ApiError) and error.caused_by("ResourceVersionTooLarge")
+        if isinstance(error, NotFound):
+            self._api.discovery.forget(self.selection.kind)
+        lost = listing or too_new or isinstance(error, (Expired, NotFound))
+        self._state = _State.LISTING if lost else _State.DOUBTING
+        if isinstance(error, Expired):
+            if listing:
+                self._page *= 4  # too slow for the server's memory of it, so take fewer pages
+            if self._delay == FIRST_DELAY:  # routine, unless it keeps happening
+                self._delay *= 2
+                return False
+        if self.error is None or str(self.error) != str(error):
+            log.warning("Cannot watch %s, and will keep trying: %s", self.selection, error)
+        self.error = error.with_traceback(None)
+        return True
+
+
+async def changes(
+    watcher: Watcher,
+) -> AsyncGenerator[tuple[Literal["ADDED", "MODIFIED", "DELETED"], Document]]:
+    """A watcher's events as one unbroken history, in which lists show only as what they changed."""
+    known: dict[Key, Document] = {}
+    listed: dict[Key, Document] = {}
+    began = False
+    async with aclosing(watcher.events()) as events:
+        async for news, item in events:
+            states: dict[Key, Document | None] = {}
+            if news is News.FAILED and not began and watcher.error:
+                raise watcher.error
+            if news is News.LISTING:
+                listed = {}
+            elif news is News.LISTED:
+                states, listed, began = {**dict.fromkeys(known), **listed}, {}, True
+            elif item and news is News.ITEM:
+                listed[item.meta.key] = item
+            elif item and news is News.DELETED:
+                known.pop(item.meta.key, None)
+                yield "DELETED", item
+            elif item:
+                states = {item.meta.key: item}
+            for key, new in states.items():
+                old = known.pop(key, None)
+                if old and (new is None or new.meta.uid != old.meta.uid):
+                    yield "DELETED", old
+                    old = None
+                if new:
+                    known[key] = new
+                    if old is None or old.meta.resource_version != new.meta.resource_version:
+                        yield "MODIFIED" if old else "ADDED", new

@@ -1,0 +1,142 @@
+"""One controller's way into one cluster: for each kind that it declared, the source that has it."""
+
+import logging
+from collections.abc import Callable, Hashable, Iterable, Iterator
+from functools import partial
+from typing import Any, Protocol
+
+from caulk.cache.cache import Cache
+from caulk.cache.compact import Entry, Term
+from caulk.cache.informer import Change, Informer
+from caulk.cache.reader import Reader
+from caulk.cache.source import Source
+from caulk.kube.api import Selection
+from caulk.kube.codec import decode
+from caulk.kube.discovery import Endpoint
+from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.kinds import SECRET, Kind, KindLike
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Document, Key
+from caulk.runtime.controller import Controller
+from caulk.runtime.declarations import Declarations, covered
+from caulk.runtime.ownership import OPERATOR_LABEL, mark_on
+from caulk.runtime.secrets import Secrets
+
+log = logging.getLogger("caulk")
+
+
+class Listener(Protocol):
+    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None: ...
+
+    def wake(self, key: Key) -> None: ...
+
+
+class Access:
+    """Declared kinds are watched from `start` on, and those under a wildcard while in use."""
+
+    def __init__(
+        self, cache: Cache, controller: Controller[Any], declared: Declarations, listener: Listener
+    ) -> None:
+        self.cache = cache
+        self.declared = declared
+        self._controller = controller
+        self._listener = listener
+        self._owned: dict[Kind, Informer] = {}
+
+    async def start(self) -> list[Source]:
+        declared, sources = self.declared, list[Source | None]()
+        for kinds, source_of in (
+            (declared.owns, self.owned),
+            (declared.reads, self.read),
+            ([watch.kind for watch in declared.watches], self.watched),
+            (declared.edits, lambda kind, endpoint: None),
+        ):
+            for kind in kinds:
+                if not kind.wildcard:
+                    sources.append(source_of(kind, await self.cache.api.endpoint(kind)))
+        return [source for source in sources if source is not None]
+
+    def owned(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
+        if (informer := self._owned.get(kind)) or not covered(kind, self.declared.owns):
+            return informer
+        kept = kind in self.declared.owns
+        labels = LabelSelector.of({OPERATOR_LABEL: self._controller.operator})
+        informer = self.cache.informer(Selection(kind, labels=labels), endpoint, kept=kept)
+        if self not in informer.listeners:
+            informer.add_index(self, partial(self._owners, kind))
+            informer.listeners[self] = partial(self._child_changed, kind)
+        if kept:
+            self._owned[kind] = informer
+        return informer
+
+    def watched(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
+        if (watch := self.declared.watch_of(kind)) is None:
+            return None
+        selection = Selection(kind, labels=watch.labels, fields=watch.fields)
+        informer = self.cache.informer(selection, endpoint, kept=not watch.kind.wildcard)
+        model = kind if watch.kind.wildcard else watch.model
+        for name, function in watch.indexes.items():
+            index = partial(_call, f"index {name!r}", function, kind, model)
+            informer.add_index((watch, name), lambda item, index=index: index(item.body))  # type: ignore[misc]
+        if watch.wakes:
+            wakes = partial(_call, "wakes=", watch.wakes, kind, model)
+            informer.listeners[self, watch] = partial(self._wake_named, wakes)
+        return informer
+
+    def read(self, kind: Kind, endpoint: Endpoint) -> Reader | None:
+        if not covered(kind, self.declared.reads):
+            return None
+        return self.cache.reader(kind, endpoint, kept=kind in self.declared.reads)
+
+    def children_of(self, owner: Key, uid: str) -> Term:
+        return self, (owner, uid)
+
+    def undeclared(self, kind: Kind, use: str, argument: str) -> UsageError:
+        return UsageError(
+            f"controller {self._controller.name} cannot {use} {kind}: "
+            f"add it to {argument} in app.controller(...)"
+        )
+
+    def check_scope(self, kind: Kind, namespace: str) -> None:
+        if namespace and self.cache.namespaces and namespace not in self.cache.namespaces:
+            raise UsageError(
+                f"this operator does not watch {kind.kind} in {namespace}: "
+                f"add that to --namespace, now {','.join(self.cache.namespaces)}"
+            )
+
+    def _owners(self, kind: Kind, child: Document) -> Iterator[Hashable]:
+        mark, controller = mark_on(kind, child.meta), self._controller
+        if mark and (mark.operator, mark.controller) == (controller.operator, controller.name):
+            yield mark.owner_key, mark.uid
+
+    def _child_changed(self, kind: Kind, change: Change) -> None:
+        if change.initial:
+            return
+        terms: list[Any] = [term for e in (change.old, change.new) if e for term in e.terms]
+        for owner in {value[0] for index, value in terms if index is self}:
+            self._listener.child_changed(owner, kind, change)
+
+    def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
+        entries: list[Entry | None] = [] if change.initial else [change.old, change.new]
+        for name in {name for entry in entries if entry for name in wakes(entry.body)}:
+            if isinstance(name, str):
+                self._listener.wake(Key(change.key.namespace, name))
+            elif isinstance(name, tuple) and len(name) == 2:
+                self._listener.wake(Key(*name))
+            else:
+                log.error("wakes= must give names or (namespace, name) pairs, not %r", name)
+
+
+def _call(
+    what: str, function: Callable[[Any], Any], kind: Kind, model: KindLike, body: bytes
+) -> set[Hashable]:
+    """The values that a user's function gives for an object. Its failure must not end a watch."""
+    try:
+        result = function(decode(model, body))
+        several = isinstance(result, Iterable) and not isinstance(result, (str, bytes, tuple))
+        return (set(result) if several else {result}) - {None}
+    except Exception as error:
+        secrets = Secrets([body] if kind == SECRET else [])
+        why = str(error) if isinstance(error, Misfit) else secrets.traceback(error)
+        log.warning("%s skips a %s: %s", what, kind.kind, secrets.hide(why))
+        return set()

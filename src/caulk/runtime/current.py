@@ -1,0 +1,37 @@
+"""Which pass the running code belongs to.
+
+Tasks, timers and connections keep the context that they were made in, perhaps for ever. So the
+context holds this small token, which is emptied when the pass ends, and never the pass itself.
+"""
+
+from contextvars import ContextVar
+from dataclasses import dataclass, field
+
+from caulk.kube.errors import UsageError
+from caulk.kube.wire import Key
+from caulk.runtime.secrets import Secrets
+
+
+@dataclass(slots=True, eq=False)
+class Token:
+    controller: str
+    kind: str
+    key: Key
+    active: bool = True
+    secrets: Secrets = field(default_factory=Secrets)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}"
+
+    def too_late(self) -> UsageError:
+        return UsageError(
+            f"the pass for {self} has ended, and its context with it: finish all work before "
+            "returning, or move it to an @app.service"
+        )
+
+    def end(self) -> None:
+        self.active = False
+        self.secrets.bodies.clear()
+
+
+current_pass: ContextVar[Token | None] = ContextVar("current_pass", default=None)

@@ -1,0 +1,179 @@
+"""A controller at work: from changes to the queue, from the queue to passes, and back."""
+
+import asyncio
+import contextvars
+import random
+import time
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+from caulk.cache.cache import Cache
+from caulk.cache.informer import Change, Informer
+from caulk.cache.source import Source
+from caulk.kube.api import Selection
+from caulk.kube.kinds import Kind
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Key
+from caulk.runtime.access import Access
+from caulk.runtime.controller import Controller
+from caulk.runtime.events import Recorder
+from caulk.runtime.outcomes import Outcome, Result, TimedOut
+from caulk.runtime.passes import Pass
+from caulk.runtime.pools import Lender
+from caulk.runtime.queue import Queue
+from caulk.runtime.subject import Subject
+from caulk.runtime.tally import PassTally
+
+WAITS = (1.0, 60.0)
+"""The first and the longest delay after `Wait`."""
+JITTER = 0.1
+"""Polls come up to this share early, so that objects that began together drift apart."""
+
+
+class Engine:
+    informer: Informer
+    """Of the controller's own kind, from `start` on."""
+
+    def __init__(
+        self,
+        controller: Controller[Any],
+        cache: Cache,
+        recorder: Recorder,
+        lenders: Mapping[Any, Lender],
+    ) -> None:
+        self.controller = controller
+        self.access = Access(cache, controller, controller.declared, self)
+        self.recorder = recorder
+        self.lenders = lenders
+        self.queue = Queue[Key]()
+        self.subjects: dict[Key, Subject] = {}
+        self.tally = PassTally()
+        self._namespaced = True
+
+    async def start(self, shard: LabelSelector) -> list[Source]:
+        """Starts the watches, and returns the sources that must be ready before `run`."""
+        controller, cache = self.controller, self.access.cache
+        endpoint = await cache.api.endpoint(controller.kind)
+        self._namespaced = endpoint.namespaced
+        selection = Selection(controller.kind, labels=controller.labels & shard)
+        self.informer = cache.informer(selection, endpoint, kept=True)
+        self.informer.listeners[self] = self._object_changed
+        for key in self.informer.store.keys():  # noqa: SIM118 (not a dict)
+            self.queue.add(key, urgent=False)  # another controller started the informer
+        return [self.informer, *await self.access.start()]
+
+    async def run(self) -> None:
+        """Starts passes until the queue is closed, and then waits for those under way."""
+        free = asyncio.Semaphore(self.controller.workers)
+        async with asyncio.TaskGroup() as passes:
+            while await free.acquire() and (key := await self.queue.take()):
+                passes.create_task(
+                    self._work_on(key, free),
+                    name=f"caulk: pass {self.controller.name} {key}",
+                    context=contextvars.Context(),
+                )
+
+    def close(self) -> None:
+        for key in list(self.subjects):
+            self._forget(key)
+
+    @property
+    def stuck(self) -> Key | None:
+        """An object whose pass has ignored its time-out, and outlived any write that follows."""
+        limits = self.access.cache.api.limits
+        patience = self.controller.timeout + 2 * (limits.retries + 1) * limits.request
+        now = asyncio.get_running_loop().time()
+        return next((key for key, at in self.queue.active.items() if now - at > patience), None)
+
+    def wake(self, key: Key) -> None:
+        if not self._namespaced:
+            key = Key("", key.name)
+        if self.informer.store.get(key) is not None:
+            self.queue.add(key)
+
+    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
+        if subject := self.subjects.get(owner):
+            if change.new is None:
+                subject.applied.pop((kind, change.key), None)
+            if change.writer is not subject:
+                subject.wake(kind, change.key)
+
+    def _object_changed(self, change: Change) -> None:
+        key, subject = change.key, self.subjects.get(change.key)
+        if subject is not None and change.writer is not subject:
+            subject.changed = True
+            if change.new and b'"orphan"' in change.new.body:
+                meta = change.new.document.meta
+                subject.orphaning |= meta.uid == subject.uid and "orphan" in meta.finalizers
+        if self.informer.store.get(key) is None:
+            if key not in self.queue.active:
+                self._forget(key)
+        elif subject is None or change.writer is not subject:
+            self.queue.add(key, urgent=not change.initial)
+
+    async def _work_on(self, key: Key, free: asyncio.Semaphore) -> None:
+        try:
+            if entry := self.informer.store.get(key):
+                document = entry.document
+                subject = self._subject(key, document.meta.uid)
+                subject.orphaning |= document.meta.deleting and "orphan" in document.meta.finalizers
+                began, work = time.monotonic(), Pass(self, subject, document)
+                outcome = await work.run()
+                self.tally.seconds.observe(time.monotonic() - began)
+                self._schedule(subject, outcome, work.again, polling=not document.meta.deleting)
+        finally:
+            free.release()
+            self.queue.done(key)
+            if self.informer.store.get(key) is None:
+                self._forget(key)
+
+    def _subject(self, key: Key, uid: str) -> Subject:
+        if (subject := self.subjects.get(key)) is None or subject.uid != uid:
+            self._drop(key)  # a namesake inherits nothing
+            subject = self.subjects[key] = Subject(key, uid, self.queue)
+        return subject
+
+    def _schedule(
+        self, subject: Subject, outcome: Outcome, again: float | None, *, polling: bool
+    ) -> None:
+        controller, result, tally = self.controller, outcome.result, self.tally
+        subject.failures = subject.failures + 1 if result in (Result.ERROR, Result.FAIL) else 0
+        subject.waits = subject.waits + 1 if result is Result.WAIT else 0
+        delays = [again]
+        if result is Result.ERROR:
+            delays = [_doubled(controller.backoff, subject.failures)]
+            tally.timeouts += isinstance(outcome.bug, TimedOut)
+            tally.panics += outcome.bug is not None and not isinstance(outcome.bug, TimedOut)
+        elif result is Result.FAIL:
+            delays = []
+            tally.terminal_errors += 1
+        else:
+            if result is Result.WAIT:
+                after = outcome.after
+                delays.append(_doubled(WAITS, subject.waits) if after is None else after)
+            if controller.every and polling:
+                delays.append(controller.every * random.uniform(1 - JITTER, 1))
+        delay = min((each for each in delays if each is not None), default=None)
+        if delay is not None:
+            self.queue.tally.retries += 1
+            self.queue.add_after(subject.key, delay)
+        if subject.failures:
+            tally.results["error"] += 1
+        else:
+            tally.results[
+                "success" if delay is None else "requeue_after" if delay else "requeue"
+            ] += 1
+
+    def _forget(self, key: Key) -> None:
+        self.queue.forget(key)
+        self._drop(key)
+
+    def _drop(self, key: Key) -> None:
+        if subject := self.subjects.pop(key, None):
+            subject.subscribe_only(set())
+            self.recorder.forget(subject.uid)
+
+
+def _doubled(bounds: Sequence[float], times: int) -> float:
+    first, longest = bounds
+    return min(first * 2.0 ** min(times - 1, 64), longest)

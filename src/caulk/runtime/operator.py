@@ -1,0 +1,233 @@
+"""An operator as its author declares it, and the ways to run it."""
+
+import asyncio
+import contextvars
+import inspect
+import signal
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from contextlib import asynccontextmanager
+from typing import Any, Self, TypeAlias, TypedDict, TypeVar, TypeVarTuple, Unpack, overload
+
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind, KindLike, kind_of
+from caulk.kube.selectors import Labels
+from caulk.runtime import logs
+from caulk.runtime.controller import Controller, check_name
+from caulk.runtime.declarations import Declarations, Watch
+from caulk.runtime.permissions import Need
+from caulk.runtime.pools import Pool
+from caulk.runtime.quiet import until_quiet
+from caulk.runtime.run import Run
+from caulk.runtime.settings import Settings
+from caulk.runtime.statistics import Statistics
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+Service: TypeAlias = Callable[[], Coroutine[Any, Any, None]]
+
+
+class _ControllerOptions(TypedDict, total=False):
+    owns: Iterable[KindLike]
+    reads: Iterable[KindLike]
+    watches: Iterable[Watch[Any] | KindLike]
+    edits: Iterable[KindLike]
+    name: str | None
+    labels: Labels
+    workers: int
+    timeout: float
+    backoff: tuple[float, float]
+    every: float | None
+    finalizer: str | Sequence[str] | None
+    field_manager: str | None
+
+
+class Operator:
+    """Controllers, pools and services that run in one process, and own all that outlives a pass.
+
+    Its name goes into labels, finalizers and field managers, so changing it is a migration.
+    """
+
+    def __init__(self, name: str) -> None:
+        self.name = check_name("an operator", name)
+        self.controllers: list[Controller[Any]] = []
+        self.pools: list[Pool[Any, *tuple[Any, ...]]] = []
+        self.services: list[Service] = []
+        self.allowances: list[Need] = []
+        self._running: tuple[Run, asyncio.Task[None]] | None = None
+
+    def __repr__(self) -> str:
+        return f"<operator {self.name}>"
+
+    @overload
+    def controller(self, kind: type[T], **options: Unpack[_ControllerOptions]) -> Controller[T]: ...
+    @overload
+    def controller(self, kind: Kind, **options: Unpack[_ControllerOptions]) -> Controller[Json]: ...
+    def controller(
+        self,
+        kind: KindLike,
+        *,
+        owns: Iterable[KindLike] = (),
+        reads: Iterable[KindLike] = (),
+        watches: Iterable[Watch[Any] | KindLike] = (),
+        edits: Iterable[KindLike] = (),
+        name: str | None = None,
+        labels: Labels = None,
+        workers: int = 10,
+        timeout: float = 300,
+        backoff: tuple[float, float] = (0.005, 1000),
+        every: float | None = None,
+        finalizer: str | Sequence[str] | None = None,
+        field_manager: str | None = None,
+    ) -> Controller[Any]:
+        """Declares a controller for a kind. Times are in seconds.
+
+        owns, reads, watches, edits
+            The other kinds that its passes make, `get` by name, `list`, and `patch` or `delete`.
+        name
+            By default the kind's, in lower case. Changing it is a migration.
+        labels
+            Reconcile only objects that match.
+        workers, timeout
+            How many passes run at once, and how long each may take.
+        backoff
+            The first and the longest delay after an error. It doubles from one to the other.
+        every
+            Reconcile each object this often though nothing changed, for state that is elsewhere.
+        finalizer, field_manager
+            To stand in for an existing operator. Of several finalizers, the first is added and
+            all are released.
+        """
+        controller = Controller[Any](
+            self.name,
+            kind,
+            Declarations.of(owns, reads, watches, edits),
+            name=name,
+            labels=labels,
+            workers=workers,
+            timeout=timeout,
+            backoff=backoff,
+            every=every,
+            finalizer=finalizer,
+            field_manager=field_manager,
+        )
+        if any(other.name == controller.name for other in self.controllers):
+            raise UsageError(f"there is a controller named {controller.name}: give this a name=")
+        self._declare(self.controllers, controller)
+        return controller
+
+    def pool(
+        self, *, idle: float = 300, limit: int = 50, shared: bool = False
+    ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]:
+        """Decorates a function that opens a connection, yields it, and closes it.
+
+        Passes borrow with `Context.use`. There are at most `limit` connections in all, and each
+        closes after `idle` seconds unused, or when a pass that borrowed it ends in an error.
+        A `shared` connection, such as an HTTP session, is lent to many passes at once.
+        """
+
+        def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
+            pool = Pool(function, idle, limit, shared)
+            if any(other.name == pool.name for other in self.pools):
+                raise UsageError(f"there is a pool named {pool.name}: rename the function")
+            self._declare(self.pools, pool)
+            return pool
+
+        return declare
+
+    def service(self, function: Service) -> Service:
+        """Decorates a long-lived task, such as a listener, which is cancelled at shutdown.
+
+        If it raises, the operator stops with that error.
+        """
+        if not inspect.iscoroutinefunction(function):
+            raise UsageError(f"a service must be written as `async def {function.__name__}()`")
+        self._declare(self.services, function)
+        return function
+
+    def allow(self, kind: KindLike, *verbs: str, subresource: str = "") -> None:
+        """Adds an RBAC rule, for what the operator does through its `client`."""
+        if not verbs:
+            raise UsageError('name the verbs to allow, as in app.allow(Pod, "get", "list")')
+        self._declare(self.allowances, Need(kind_of(kind), verbs, subresource, certain=False))
+
+    @property
+    def client(self) -> Client:
+        """The running operator's own client, for services and for what no verb of a pass does."""
+        return self._run.client
+
+    def statistics(self) -> Statistics:
+        """A count of everything that the operator holds. All zero unless it is running."""
+        return self._running[0].statistics() if self._running else Statistics()
+
+    async def quiet(self, *, timeout: float = 30) -> None:
+        """Waits until the operator has seen the cluster as it is, and has nothing left to do."""
+        await self._quiet(self.client, timeout)
+
+    def run(self, settings: Settings | None = None) -> None:
+        """Runs until SIGINT or SIGTERM, as the whole of a program."""
+        import uvloop
+
+        logs.configure()
+        uvloop.run(self._until_signalled(settings))
+
+    @asynccontextmanager
+    async def running(self, settings: Settings | None = None) -> AsyncIterator[Self]:
+        """Runs for the length of a block, which begins once the caches are filled."""
+        async with self._started(settings) as (run, task):
+            synced = asyncio.ensure_future(run.synced.wait())
+            try:
+                await asyncio.wait([task, synced], return_when=asyncio.FIRST_COMPLETED)
+            finally:
+                synced.cancel()
+            if task.done():
+                task.result()
+            yield self
+
+    async def _until_signalled(self, settings: Settings | None) -> None:
+        async with self._started(settings) as (run, task):
+
+            def stop() -> None:
+                if run.stopping.is_set():  # for the second time, so do not wait for passes
+                    task.cancel()
+                run.stopping.set()
+
+            for each in (signal.SIGINT, signal.SIGTERM):
+                asyncio.get_running_loop().add_signal_handler(each, stop)
+            await asyncio.wait([task])
+
+    @asynccontextmanager
+    async def _started(
+        self, settings: Settings | None
+    ) -> AsyncIterator[tuple[Run, asyncio.Task[None]]]:
+        if self._running:
+            raise UsageError(f"operator {self.name} is running already")
+        run = Run(self, settings or Settings())
+        task = asyncio.create_task(run.serve(), name="caulk: run", context=contextvars.Context())
+        self._running = run, task
+        try:
+            yield run, task
+        finally:
+            run.stopping.set()
+            try:
+                if not task.cancelled():
+                    await task
+            finally:
+                self._running = None
+
+    async def _quiet(self, witness: Client, timeout: float) -> None:
+        run = self._run
+        assert self._running
+        await until_quiet(run, witness._api, self._running[1], timeout)
+
+    @property
+    def _run(self) -> Run:
+        if self._running is None:
+            raise UsageError(f"operator {self.name} is not running")
+        return self._running[0]
+
+    def _declare(self, declared: list[Any], new: object) -> None:
+        if self._running:
+            raise UsageError(f"operator {self.name} is running, and can be given nothing new")
+        declared.append(new)

@@ -1,0 +1,81 @@
+"""How a pass can end."""
+
+import enum
+from typing import NamedTuple
+
+from caulk.kube.errors import ApiError, Error, Misfit, UsageError
+
+
+class Wait(Exception):
+    """Not yet. This is no error: it is logged in one line and shows in ``Ready``.
+
+    The object wakes when anything that the pass read changes, and otherwise after `after`
+    seconds: by default one, doubling to a minute.
+    """
+
+    def __init__(
+        self, message: str, *, after: float | None = None, reason: str = "Waiting"
+    ) -> None:
+        super().__init__(message)
+        self.after = after
+        self.reason = reason
+
+
+class Fail(Exception):
+    """Trying again would not help. Only a change to the object, or to what it read, wakes it."""
+
+    def __init__(self, message: str, *, reason: str = "Failed") -> None:
+        super().__init__(message)
+        self.reason = reason
+
+
+class NotOurs(Error):
+    """An object is not a child of the pass's object, and so has been left as it is."""
+
+
+class Superseded(Error):
+    """The pass's object has gone or changed, so the pass stops. It is woken anew if need be."""
+
+
+class TimedOut(Exception):
+    """The pass was cancelled at its controller's time-out."""
+
+
+class Result(enum.Enum):
+    DONE = enum.auto()
+    SUPERSEDED = enum.auto()
+    WAIT = enum.auto()
+    FAIL = enum.auto()
+    ERROR = enum.auto()
+
+
+class Outcome(NamedTuple):
+    result: Result
+    reason: str = "Reconciled"
+    message: str = ""
+    after: float | None = None
+    bug: BaseException | None = None
+    """An error that needs its traceback to be understood."""
+
+
+def outcome_of(error: BaseException) -> Outcome:
+    if isinstance(error, BaseExceptionGroup):  # from a task group: the gravest speaks for all
+        return max(map(outcome_of, error.exceptions), key=lambda outcome: outcome.result.value)
+    text = str(error)
+    if isinstance(error, Wait):
+        return Outcome(Result.WAIT, error.reason, text or "not yet", error.after)
+    if isinstance(error, Fail):
+        return Outcome(Result.FAIL, error.reason, text or "failed")
+    if isinstance(error, Superseded):
+        return Outcome(Result.SUPERSEDED, message=text)
+    if isinstance(error, ApiError) and error.caused_by("NamespaceTerminating"):
+        return Outcome(Result.WAIT, "NamespaceTerminating", error.message)
+    if isinstance(error, TimedOut):
+        return Outcome(Result.ERROR, "TimedOut", text, bug=error)
+    if isinstance(error, (NotOurs, Misfit)):
+        return Outcome(Result.ERROR, type(error).__name__, text)
+    if isinstance(error, Error):
+        return Outcome(
+            Result.ERROR, "Error", text, bug=error if isinstance(error, UsageError) else None
+        )
+    return Outcome(Result.ERROR, "Error", f"{type(error).__name__}: {text}".rstrip(": "), bug=error)

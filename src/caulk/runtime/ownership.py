@@ -1,0 +1,110 @@
+"""Proof that an object is a child of ours.
+
+Labels prove nothing: they spread to Endpoints and survive orphaning. Annotations spread too, from
+a Deployment to its ReplicaSets. So a child bears a mark that names its operator, its controller,
+its owner's UID and *the child itself*, which no copy can match; and a child that garbage
+collection looks after must still have its owner reference. Labels only narrow lists and watches.
+"""
+
+from typing import Literal, NamedTuple
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key, Meta
+
+OPERATOR_LABEL = "caulk.dev/operator"
+OWNER_LABEL = "caulk.dev/owner"
+MARK = "caulk.dev/child"
+
+Tie = Literal["reference", "finalizer", "retained"]
+"""What ends a child when its owner goes: garbage collection, caulk, or nothing."""
+
+
+class Mark(msgspec.Struct, frozen=True, gc=False):
+    operator: str
+    controller: str
+    owner: str
+    uid: str
+    child: str
+    tie: Tie
+
+    @property
+    def owner_key(self) -> Key:
+        namespace, _, name = self.owner.rpartition("/")
+        return Key(namespace, name)
+
+
+_decode = msgspec.json.Decoder(Mark).decode
+
+
+def mark_on(kind: Kind, meta: Meta) -> Mark | None:
+    """The mark that an object bears, if it is the object's own and still holds."""
+    try:
+        mark = _decode(meta.annotations[MARK])
+    except (KeyError, msgspec.DecodeError, RecursionError):
+        return None
+    if mark.child != _identify(kind, meta.key):
+        return None
+    if mark.tie == "reference" and all(each.uid != mark.uid for each in meta.owner_references):
+        return None
+    return mark
+
+
+class Parent(NamedTuple):
+    """One object, as one controller's owner of children."""
+
+    operator: str
+    controller: str
+    kind: Kind
+    key: Key
+    uid: str
+
+    def tie_to(self, kind: Kind, meta: Meta) -> Tie | None:
+        """How the object is ours, or `None` if it is not."""
+        mark = mark_on(kind, meta)
+        return mark.tie if mark and self.made(mark) and mark.uid == self.uid else None
+
+    def made(self, mark: Mark) -> bool:
+        return mark.operator == self.operator and mark.controller == self.controller
+
+    def stamp(self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool) -> None:
+        metadata = child["metadata"]
+        for field, expected in (("labels", dict), ("annotations", dict), ("ownerReferences", list)):
+            if not isinstance(metadata.get(field) or expected(), expected):
+                raise UsageError(
+                    f"metadata.{field} of {kind.kind} {key} must be a {expected.__name__}"
+                )
+        mark = Mark(
+            self.operator, self.controller, str(self.key), self.uid, _identify(kind, key), tie
+        )
+        metadata["labels"] = {
+            **(metadata.get("labels") or {}),
+            OPERATOR_LABEL: self.operator,
+            OWNER_LABEL: self.uid,
+        }
+        metadata["annotations"] = {
+            **(metadata.get("annotations") or {}),
+            MARK: msgspec.json.encode(mark).decode(),
+        }
+        references = [
+            r for r in metadata.pop("ownerReferences", None) or () if r["uid"] != self.uid
+        ]
+        if tie == "reference":
+            reference: Json = {
+                "apiVersion": self.kind.api_version,
+                "kind": self.kind.kind,
+                "name": self.key.name,
+                "uid": self.uid,
+            }
+            if controlling:
+                reference.update(controller=True, blockOwnerDeletion=True)
+            references.append(reference)
+        if references:
+            metadata["ownerReferences"] = references
+
+
+def _identify(kind: Kind, key: Key) -> str:
+    return f"{kind.kind}.{kind.group}".rstrip(".") + f"/{key}"

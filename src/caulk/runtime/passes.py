@@ -1,0 +1,201 @@
+"""One pass: one call of a reconcile or finalize function for one object, and all around it."""
+
+import asyncio
+import contextlib
+import logging
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, Any
+
+from caulk.kube.errors import Error, Invalid, Misfit, UsageError
+from caulk.kube.wire import Document
+from caulk.runtime.children import Children
+from caulk.runtime.context import Context
+from caulk.runtime.controller import Handler
+from caulk.runtime.current import Token, current_pass
+from caulk.runtime.edits import Edits
+from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import Fail, Outcome, Result, Superseded, TimedOut, outcome_of
+from caulk.runtime.owner import Owner
+from caulk.runtime.pools import Loans
+from caulk.runtime.reads import Reads
+from caulk.runtime.status import Status
+from caulk.runtime.subject import Subject
+
+if TYPE_CHECKING:
+    from caulk.runtime.engine import Engine
+
+LAST_WORDS = 2.0
+"""Seconds in which a pass that is being cancelled may still write its status."""
+
+
+class Pass:
+    def __init__(self, engine: "Engine", subject: Subject, document: Document) -> None:
+        controller = engine.controller
+        self.token = Token(controller.name, controller.kind.kind, subject.key)
+        self.owner = Owner(controller, engine.access.cache, engine.informer, subject, document)
+        self.reads = Reads(engine.access, engine.informer, subject, self.token)
+        self.status = Status(document.meta.generation, defined=controller.defines)
+        self.loans = Loans(engine.lenders)
+        self.again: float | None = None
+        self._engine = engine
+        self._controller = controller
+        self._subject = subject
+
+    @cached_property
+    def children(self) -> Children:
+        engine = self._engine
+        return Children(
+            self._controller,
+            engine.access,
+            self.owner,
+            self._subject,
+            self.reads,
+            self.token,
+            engine.tally,
+        )
+
+    @cached_property
+    def edits(self) -> Edits:
+        engine = self._engine
+        return Edits(
+            self._controller, engine.access, self.owner, self.reads, self.token, engine.tally
+        )
+
+    def event(self, reason: str, message: str, *, warning: bool) -> None:
+        message = self.token.secrets.hide(message)
+        self._engine.recorder.record(self.owner.parent, reason, message, warning=warning)
+
+    async def run(self) -> Outcome:
+        """Must be the whole of its task, whose context it takes."""
+        current_pass.set(self.token)
+        subject, outcome = self._subject, None
+        subject.changed = False
+        try:
+            outcome = await self._conclude(await self._attempt())
+            self._report(outcome)
+            return outcome
+        except asyncio.CancelledError:
+            with contextlib.suppress(Error, TimeoutError):
+                async with asyncio.timeout(LAST_WORDS):
+                    await self._write_status(observed=False)
+            raise
+        finally:
+            self.token.end()
+            # A pass that stopped early may still depend on what the one before it read.
+            finished = outcome is not None and outcome.result is Result.DONE
+            subject.subscribe_only(self.reads.made.union(() if finished else subject.subscriptions))
+
+    async def _attempt(self) -> Outcome:
+        limit = asyncio.timeout(self._controller.timeout)
+        outcome = None
+        try:
+            async with limit:
+                await (self._finalize() if self.owner.meta.deleting else self._reconcile())
+            outcome = Outcome(Result.DONE)
+        except asyncio.CancelledError as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            outcome = outcome_of(error)  # it awaited something that had been cancelled
+        except Exception as error:
+            if limit.expired():
+                late = TimedOut(
+                    f"the pass took longer than its timeout of {self._controller.timeout:g} s"
+                )
+                late.__cause__ = error.__cause__ or error  # which shows where it was waiting
+                outcome = outcome_of(late)
+            else:
+                outcome = outcome_of(error)
+        finally:
+            self.loans.end(suspect=outcome is None or outcome.result is Result.ERROR)
+        return outcome
+
+    async def _reconcile(self) -> None:
+        controller, owner = self._controller, self.owner
+        try:
+            obj = self._decode()
+        except Misfit as error:
+            raise Fail(str(error), reason="Misfit") from None
+        if controller.finalizer and controller.finalizers[0] not in owner.meta.finalizers:
+            await owner.hold(controller.finalizers[0])
+            if self._subject.changed:
+                raise Superseded(f"{self.token} has changed")
+            obj = self._decode()
+        if controller.reconciler:
+            await self._call(controller.reconciler, obj)
+
+    async def _finalize(self) -> None:
+        controller, owner = self._controller, self.owner
+        if controller.finalizer and not set(owner.meta.finalizers).isdisjoint(
+            controller.finalizers
+        ):
+            try:
+                obj = self._decode()
+            except Misfit as error:  # holding on would make it undeletable
+                message = f"finalize was skipped, so clean up by hand: {error}"
+                PassLog(self.token).error("%s", message)
+                self.event("FinalizeSkipped", message, warning=True)
+            else:
+                await self._call(controller.finalizer, obj)
+        far = controller.children_finalizer in owner.latest().meta.finalizers
+        if far and not self._subject.orphaning:
+            await self.children.sweep()
+
+    def _decode(self) -> Any:
+        return self.reads.decode(self._controller.model, self.owner.latest().body)
+
+    async def _call(self, handler: Handler[Any], obj: Any) -> None:
+        self.status.follow(obj)
+        context = Context(self, self.token)
+        try:
+            await handler(obj, context)
+        finally:
+            context._work = None  # whoever keeps the context must not keep the pass
+
+    async def _conclude(self, outcome: Outcome) -> Outcome:
+        """Writes the status, and lets a finalized object go."""
+        controller, done = self._controller, outcome.result is Result.DONE
+        try:
+            try:
+                await self._write_outcome(outcome)
+            except (Invalid, UsageError) as error:
+                self.status.disown()
+                outcome, done = outcome_of(error), False
+                await self._write_outcome(outcome)
+            if done and self.owner.meta.deleting:
+                await self.owner.release(*controller.finalizers, controller.children_finalizer)
+        except Error as error:
+            if outcome.result is not Result.ERROR:  # or else the first error says more
+                return outcome_of(error)
+        return outcome
+
+    async def _write_outcome(self, outcome: Outcome) -> None:
+        done, status = outcome.result is Result.DONE, self.status
+        judged = outcome.result is not Result.SUPERSEDED and not (done and self.owner.meta.deleting)
+        if judged and self._controller.defines and not (done and "Ready" in status.conditions):
+            message = self.token.secrets.hide(outcome.message)
+            status.set_condition("Ready", str(done), outcome.reason, message)
+        await self._write_status(observed=judged)
+
+    async def _write_status(self, *, observed: bool) -> None:
+        endpoint = await self._engine.access.cache.api.endpoint(self._controller.kind)
+        await self.owner.amend(
+            partial(self.status.patch, observed=observed),
+            subresource="status" if endpoint.has_status else "",
+        )
+
+    def _report(self, outcome: Outcome) -> None:
+        """Says what is new. The same trouble again gets one line, or none if it is only a wait."""
+        result, subject, log = outcome.result, self._subject, PassLog(self.token)
+        if result is Result.SUPERSEDED:
+            log.debug("%s", outcome.message)
+            return
+        message = self.token.secrets.hide(outcome.message)[:1024]
+        news, subject.trouble = message != subject.trouble, message
+        if result is Result.DONE:
+            what = "Finalized" if self.owner.meta.deleting else "Reconciled"
+            log.log(logging.INFO if news else logging.DEBUG, what)
+        elif result is Result.WAIT:
+            log.log(logging.INFO if news else logging.DEBUG, "Waiting: %s", message)
+        else:
+            log.error("%s", outcome.message, exc_info=outcome.bug if news else None)
+            self.event(outcome.reason, message, warning=True)

@@ -1,0 +1,97 @@
+"""The least that an operator must be allowed, as follows from what it declares."""
+
+import logging
+from collections.abc import Iterator, Sequence
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+import msgspec
+
+from caulk.kube.api import Api, rule
+from caulk.kube.errors import Forbidden, NotFound
+from caulk.kube.kinds import Kind
+from caulk.runtime.controller import Controller
+from caulk.runtime.events import EVENT
+
+if TYPE_CHECKING:
+    from caulk.runtime.operator import Operator
+
+log = logging.getLogger("caulk")
+
+_READ = ("get", "list", "watch")
+_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+
+
+class Need(NamedTuple):
+    kind: Kind
+    verbs: tuple[str, ...]
+    subresource: str = ""
+    certain: bool = True
+    """Otherwise it depends on what passes do, and a role may well be narrower."""
+
+
+def needs(operator: "Operator") -> Iterator[Need]:
+    for controller in operator.controllers:
+        yield from _controller_needs(controller)
+    yield from operator.allowances
+
+
+def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
+    kind, declared, defines = controller.kind, controller.declared, controller.defines
+    yield Need(kind, _READ)
+    if defines or controller.finalizer or declared.owns:
+        yield Need(kind, ("patch",), certain=controller.finalizer is not None)
+    if defines or "status" in getattr(controller.model, "__struct_fields__", ["status"]):
+        yield Need(kind, ("patch",), "status", certain=defines)
+    if declared.owns:  # for blockOwnerDeletion, where the server enforces that
+        yield Need(kind, ("update",), "finalizers", certain=False)
+    for each in declared.owns:
+        yield Need(each, (*_READ, "create", "patch"))
+        yield Need(each, ("delete",), certain=False)
+    for each in (*declared.reads, *(watch.kind for watch in declared.watches)):
+        yield Need(each, _READ)
+    for each in declared.edits:
+        yield Need(each, ("get", "patch", "delete"), certain=False)
+    yield Need(EVENT, ("create", "patch"), certain=False)
+
+
+async def check(api: Api, wanted: Iterator[Need], namespaces: Sequence[str]) -> None:
+    """Raises `Forbidden`, naming every missing rule, before anything has been written."""
+    questions: dict[tuple[Kind, str, str, str], None] = {}
+    for kind, verbs, subresource, certain in wanted:
+        if certain and not kind.wildcard:
+            endpoint = await api.endpoint(kind)
+            resource = f"{endpoint.plural}/{subresource}".rstrip("/")
+            for namespace in (endpoint.namespaced and namespaces) or [""]:
+                questions.update(dict.fromkeys((kind, resource, namespace, v) for v in verbs))
+
+    missing: dict[tuple[Kind, str, str], list[str]] = {}
+    try:
+        for kind, resource, namespace, verb in questions:
+            if not await _allowed(api, kind, resource, namespace, verb):
+                missing.setdefault((kind, resource, namespace), []).append(verb)
+    except (Forbidden, NotFound) as error:
+        log.debug("Permissions cannot be checked in advance: %s", error)
+    if missing:
+        rules = "".join(f"\n  {rule(verbs, *where)}" for where, verbs in missing.items())
+        raise Forbidden(
+            403,
+            "Forbidden",
+            f"permission is missing. Grant these rules:{rules}\n`caulk manifests` prints all that "
+            "the operator needs. To start regardless, pass --no-check-permissions",
+        )
+
+
+async def _allowed(api: Api, kind: Kind, resource: str, namespace: str, verb: str) -> bool:
+    plural, _, subresource = resource.partition("/")
+    attributes = {
+        "group": kind.group,
+        "resource": plural,
+        "subresource": subresource,
+        "namespace": namespace,
+        "verb": verb,
+    }
+    review = msgspec.json.encode({"spec": {"resourceAttributes": attributes}})
+    reply = await api.transport.request(
+        "POST", _REVIEWS, body=review, repeatable=True, fenced=False
+    )
+    return bool(msgspec.json.decode(reply.body)["status"]["allowed"])

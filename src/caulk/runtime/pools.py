@@ -1,0 +1,188 @@
+"""Connections to anything outside Kubernetes: opened once, lent to passes, closed when idle.
+
+Each connection lives in a task of its own, from its opening to its closing, in an empty context.
+So libraries that tie a connection to a task are content, and no connection pins a pass.
+"""
+
+import asyncio
+import contextvars
+import inspect
+import logging
+from collections.abc import AsyncIterator, Callable, Hashable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, Generic, TypeVar, TypeVarTuple
+
+from caulk.kube.errors import Unreachable, UsageError
+from caulk.runtime.controller import check_seconds
+
+log = logging.getLogger("caulk")
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+CLOSE_LIMIT = 10.0
+
+
+class Pool(Generic[T, *Args]):
+    """How to open and close one sort of connection. Made by `Operator.pool`."""
+
+    def __init__(
+        self, function: Callable[[*Args], AsyncIterator[T]], idle: float, limit: int, shared: bool
+    ) -> None:
+        self.name = function.__name__
+        if not inspect.isasyncgenfunction(function):
+            raise UsageError(f"{self.name} must be an `async def` that yields its connection once")
+        if not isinstance(limit, int) or limit < 1:
+            raise UsageError(f"limit= is a whole number, one or more, not {limit!r}")
+        self.open = asynccontextmanager(function)
+        self.idle = check_seconds("idle=", idle, zero=True)
+        self.limit = limit
+        self.shared = shared
+
+    def __repr__(self) -> str:
+        return f"<pool {self.name}>"
+
+
+@dataclass(eq=False, slots=True, repr=False)  # the arguments hold passwords
+class Connection:
+    args: Hashable
+    opened: asyncio.Event = field(default_factory=asyncio.Event)
+    closing: asyncio.Event = field(default_factory=asyncio.Event)
+    value: Any = None
+    error: BaseException | None = None
+    borrowers: int = 0
+    retired: bool = False
+    timer: asyncio.TimerHandle | None = None
+    task: asyncio.Task[None] | None = None
+
+
+class Lender:
+    """One pool's connections while the operator runs."""
+
+    def __init__(self, pool: Pool[Any, *tuple[Any, ...]], tasks: asyncio.TaskGroup) -> None:
+        self.pool = pool
+        self.connections: dict[Connection, None] = {}
+        """The least recently returned comes first."""
+        self._tasks = tasks
+        self._freed = asyncio.Event()
+
+    async def borrow(self, args: tuple[Hashable, ...]) -> Connection:
+        """The caller must `give_back` the connection, which may still be opening."""
+        while (connection := self._reuse(args)) is None:
+            if len(self.connections) < self.pool.limit:
+                connection = Connection(args)
+                self.connections[connection] = None
+                connection.task = self._tasks.create_task(
+                    self._hold(connection, args),
+                    name=f"caulk: pool {self.pool.name}",
+                    context=contextvars.Context(),
+                )
+                connection.task.add_done_callback(
+                    lambda _, ended=connection: self._ended(ended),  # type: ignore[misc]
+                    context=contextvars.Context(),
+                )
+                break
+            if not any(each.closing.is_set() for each in self.connections):
+                if idle := next((each for each in self.connections if not each.borrowers), None):
+                    self._close(idle)
+            self._freed.clear()
+            await self._freed.wait()
+        connection.borrowers += 1
+        if connection.timer:
+            connection.timer.cancel()
+        return connection
+
+    def give_back(self, connection: Connection, *, suspect: bool) -> None:
+        """A `suspect` connection may be broken or mid-conversation, and is not lent again."""
+        connection.borrowers -= 1
+        connection.retired |= suspect
+        if connection.borrowers or connection not in self.connections:
+            return
+        if connection.retired or not connection.opened.is_set():
+            self._close(connection)
+        else:
+            self.connections[connection] = self.connections.pop(connection)
+            connection.timer = asyncio.get_running_loop().call_later(
+                self.pool.idle, self._close, connection, context=contextvars.Context()
+            )
+            self._freed.set()
+
+    async def close(self) -> None:
+        for connection in self.connections:
+            self._close(connection)
+        if tasks := [each.task for each in self.connections if each.task]:
+            await asyncio.wait(tasks)
+
+    def _reuse(self, args: Hashable) -> Connection | None:
+        # The most recently used, so that a surplus stays idle for long enough to be closed.
+        for each in reversed(self.connections):
+            if each.args == args and not each.retired and (self.pool.shared or not each.borrowers):
+                return each
+        return None
+
+    def _close(self, connection: Connection) -> None:
+        connection.retired = True
+        connection.closing.set()
+        if connection.timer:
+            connection.timer.cancel()
+        if connection.task and not connection.opened.is_set():
+            connection.task.cancel()
+
+    async def _hold(self, connection: Connection, args: tuple[Hashable, ...]) -> None:
+        try:
+            async with asyncio.timeout(None) as limit, self.pool.open(*args) as connection.value:
+                connection.opened.set()
+                await connection.closing.wait()
+                limit.reschedule(asyncio.get_running_loop().time() + CLOSE_LIMIT)
+        except Exception as error:
+            connection.error = error
+            if connection.opened.is_set():  # only its type: the text may quote the arguments
+                log.warning("A connection of %s ended badly: %s", self.pool, type(error).__name__)
+        finally:
+            connection.retired = True
+
+    def _ended(self, connection: Connection) -> None:
+        del self.connections[connection]
+        if connection.timer:
+            connection.timer.cancel()
+        connection.error = connection.error or Unreachable(f"{self.pool} closed the connection")
+        connection.value = connection.task = connection.timer = None
+        connection.opened.set()
+        self._freed.set()
+
+
+class Loans:
+    """What one pass has borrowed."""
+
+    def __init__(self, lenders: Mapping[Any, Lender]) -> None:
+        self._lenders = lenders
+        self._held: list[tuple[Lender, Connection]] = []
+        self._ended = False
+
+    def __bool__(self) -> bool:
+        return bool(self._held)
+
+    async def use(self, pool: Pool[Any, *tuple[Any, ...]], args: tuple[Any, ...]) -> Any:
+        if not isinstance(pool, Pool) or (lender := self._lenders.get(pool)) is None:
+            raise UsageError("ctx.use takes a function that this operator's @app.pool decorates")
+        mine = [each for by, each in self._held if by is lender and not each.error]
+        connection = next((each for each in mine if each.args == args), None)
+        if connection is None:
+            if len(mine) >= pool.limit:
+                raise UsageError(f"this pass holds all {pool.limit} of {pool}: raise its limit=")
+            connection = await lender.borrow(args)
+            self._held.append((lender, connection))
+            if self._ended:
+                self.end(suspect=False)
+                raise UsageError(f"the pass that asked for {pool} has ended")
+        await connection.opened.wait()
+        if connection.error:
+            raise connection.error
+        return connection.value
+
+    def end(self, *, suspect: bool) -> None:
+        self._ended = True
+        while self._held:
+            lender, connection = self._held.pop()
+            lender.give_back(connection, suspect=suspect)
