@@ -11,9 +11,9 @@ from typing import Any
 from multidict import CIMultiDict
 
 from caulk.kube.certificates import Identity
-from caulk.kube.config import Config
+from caulk.kube.http.transport import Transport
 from caulk.kube.limits import Limits
-from caulk.kube.transport import Transport
+from caulk.kube.login.config import Config
 
 Reader, Writer = asyncio.StreamReader, asyncio.StreamWriter
 Handler = Callable[[Reader, Writer], Awaitable[None]]

@@ -9,11 +9,11 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.discovery import Discovery, Endpoint
 from caulk.kube.errors import ApiError, Expired, Forbidden, NotFound
+from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import Limits
 from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import FieldSelector, LabelSelector
-from caulk.kube.transport import Transport
 from caulk.kube.wire import Document, Key, document, parse
 
 Propagation = Literal["Background", "Foreground", "Orphan"]
@@ -140,11 +140,9 @@ class Api:
         query = {"fieldManager": manager}
         return document(kind, await self._send("create", "POST", kind, namespace, None, obj, query))
 
-    async def replace(
-        self, kind: Kind, key: Key, obj: Json, *, manager: str, fenced: bool = True
-    ) -> Document:
+    async def replace(self, kind: Kind, key: Key, obj: Json, *, manager: str) -> Document:
         query = {"fieldManager": manager}
-        raw = await self._send("update", "PUT", kind, *key, obj, query, fenced=fenced)
+        raw = await self._send("update", "PUT", kind, *key, obj, query)
         return document(kind, raw)
 
     async def patch(
@@ -156,9 +154,12 @@ class Api:
         manager: str,
         how: Literal["apply", "merge", "json"] = "merge",
         force: bool = False,
+        dry_run: bool = False,
         subresource: str = "",
     ) -> Document:
         query = {"fieldManager": manager, "force": "true"} if force else {"fieldManager": manager}
+        if dry_run:
+            query["dryRun"] = "All"
         raw = await self._send(
             "patch",
             "PATCH",

@@ -12,13 +12,13 @@ import msgspec
 
 from caulk.kube.api import Api, Propagation, Selection
 from caulk.kube.codec import Json, decode, intent, plain
-from caulk.kube.config import Config
 from caulk.kube.errors import UsageError
+from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind, KindLike, kind_of, model_of
-from caulk.kube.kubeconfig import load_config
 from caulk.kube.limits import Limits
+from caulk.kube.login.config import Config
+from caulk.kube.login.kubeconfig import load_config
 from caulk.kube.selectors import Fields, FieldSelector, Labels, LabelSelector
-from caulk.kube.transport import Transport
 from caulk.kube.watch import Watcher, changes
 from caulk.kube.wire import Key
 
@@ -157,7 +157,14 @@ class Client:
         made = await self._api.create(kind, key.namespace, body, manager=self._manager)
         return cast(T, decode(model, made.body))
 
-    async def apply(self, obj: T, *, force: bool = True, subresource: str = "") -> T:
+    async def apply(
+        self,
+        obj: T,
+        *,
+        force: bool = True,
+        dry_run: bool = False,
+        subresource: Literal["", "status"] = "",
+    ) -> T:
         """Server-side apply: makes the object, or makes it so. Say all that you want, each time.
 
         Fields that this client's field manager applied before and now leaves out are removed.
@@ -173,6 +180,7 @@ class Client:
             manager=self._manager,
             how="apply",
             force=force,
+            dry_run=dry_run,
             subresource=subresource,
         )
         return cast(T, decode(model, applied.body))

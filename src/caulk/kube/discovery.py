@@ -13,8 +13,8 @@ from urllib.parse import quote
 import msgspec
 
 from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
+from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind
-from caulk.kube.transport import Transport
 from caulk.kube.wire import parse
 
 _AGGREGATED = (

@@ -1,6 +1,7 @@
 """Naming a kind of object without asking a server."""
 
 import re
+from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from typing import Any, Literal, TypeAlias
 
@@ -37,6 +38,22 @@ class Kind:
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.api_version})"
+
+    def __call__(
+        self,
+        name: str,
+        /,
+        *,
+        namespace: str | None = None,
+        labels: Mapping[str, str] | None = None,
+        annotations: Mapping[str, str] | None = None,
+        **fields: Any,
+    ) -> dict[str, Any]:
+        """A new object of this kind: ``ConfigMap("pages", data={"a": "b"})``."""
+        given = {"namespace": namespace, "labels": labels, "annotations": annotations}
+        metadata = {"name": name, **{key: value for key, value in given.items() if value}}
+        metadata.update(fields.pop("metadata", {}))
+        return {"apiVersion": self.api_version, "kind": self.kind, "metadata": metadata, **fields}
 
     @property
     def group(self) -> str:

@@ -4,6 +4,7 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from functools import partial
 from typing import Any, Protocol
+from weakref import WeakValueDictionary
 
 from caulk.cache.cache import Cache
 from caulk.cache.compact import Entry, Term
@@ -19,8 +20,8 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations, covered
-from caulk.runtime.ownership import OPERATOR_LABEL, mark_on
 from caulk.runtime.secrets import Secrets
+from caulk.runtime.verbs.ownership import OPERATOR_LABEL, mark_on
 
 log = logging.getLogger("caulk")
 
@@ -39,6 +40,8 @@ class Access:
     ) -> None:
         self.cache = cache
         self.declared = declared
+        self.lent = WeakValueDictionary[int, object]()
+        """The sequences of cached objects that passes have been given."""
         self._controller = controller
         self._listener = listener
         self._owned: dict[Kind, Informer] = {}
@@ -68,6 +71,13 @@ class Access:
         if kept:
             self._owned[kind] = informer
         return informer
+
+    def all_owned(self) -> Iterable[Informer]:
+        if len(self._owned) == len(self.declared.owns):
+            return self._owned.values()
+        return [
+            each for each in self.cache if isinstance(each, Informer) and self in each.listeners
+        ]
 
     def watched(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (watch := self.declared.watch_of(kind)) is None:

@@ -2,7 +2,7 @@
 
 import inspect
 import re
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Iterable, Sequence
 from typing import TYPE_CHECKING, Generic, TypeAlias, TypeVar
 
 from caulk.kube.errors import UsageError
@@ -10,13 +10,15 @@ from caulk.kube.kinds import KindLike, kind_of
 from caulk.kube.selectors import Labels, LabelSelector, is_label_key
 from caulk.kube.wire import Key
 from caulk.runtime.declarations import Declarations
+from caulk.runtime.guards.findings import Guard
 
 if TYPE_CHECKING:
-    from caulk.runtime.context import Context
+    from caulk.runtime.verbs.context import Context
 
 T = TypeVar("T")
 Handler: TypeAlias = Callable[[T, "Context"], Awaitable[None]]
 
+_TOLERABLE = ("task", "socket", "write-loop", "stray", "blocking")
 _LONGEST_NAME = 63 - len(".children")
 
 
@@ -54,6 +56,7 @@ class Controller(Generic[T]):
         every: float | None,
         finalizer: str | Sequence[str] | None,
         field_manager: str | None,
+        tolerate: Iterable[Guard],
     ) -> None:
         self.model = model
         self.kind = kind_of(model)
@@ -80,6 +83,10 @@ class Controller(Generic[T]):
         self.children_finalizer = f"{own}.children"
         if wrong := [each for each in self.finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
+
+        self.tolerated = frozenset([tolerate] if isinstance(tolerate, str) else tolerate)
+        if not self.tolerated <= {*_TOLERABLE}:
+            raise UsageError(f"tolerate= takes any of {', '.join(_TOLERABLE)}, not {tolerate!r}")
 
         self.reconciler: Handler[T] | None = None
         self.finalizer: Handler[T] | None = None

@@ -17,6 +17,8 @@ from caulk.kube.wire import Key
 from caulk.runtime.access import Access
 from caulk.runtime.controller import Controller
 from caulk.runtime.events import Recorder
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.guards.write_loops import WriteLoops
 from caulk.runtime.outcomes import Outcome, Result, TimedOut
 from caulk.runtime.passes import Pass
 from caulk.runtime.pools import Lender
@@ -40,11 +42,13 @@ class Engine:
         cache: Cache,
         recorder: Recorder,
         lenders: Mapping[Any, Lender],
+        guards: Guards,
     ) -> None:
         self.controller = controller
         self.access = Access(cache, controller, controller.declared, self)
         self.recorder = recorder
         self.lenders = lenders
+        self.guards = guards
         self.queue = Queue[Key]()
         self.subjects: dict[Key, Subject] = {}
         self.tally = PassTally()
@@ -60,6 +64,7 @@ class Engine:
         self.informer.listeners[self] = self._object_changed
         for key in self.informer.store.keys():  # noqa: SIM118 (not a dict)
             self.queue.add(key, urgent=False)  # another controller started the informer
+        controller.on_wake = self.wake
         return [self.informer, *await self.access.start()]
 
     async def run(self) -> None:
@@ -74,6 +79,8 @@ class Engine:
                 )
 
     def close(self) -> None:
+        self.controller.on_wake = None
+        self.queue.close()
         for key in list(self.subjects):
             self._forget(key)
 
@@ -88,7 +95,9 @@ class Engine:
     def wake(self, key: Key) -> None:
         if not self._namespaced:
             key = Key("", key.name)
-        if self.informer.store.get(key) is not None:
+        if subject := self.subjects.get(key):
+            subject.wake(self.controller.kind, key)
+        elif self.informer.store.get(key) is not None:
             self.queue.add(key)
 
     def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
@@ -108,8 +117,10 @@ class Engine:
         if self.informer.store.get(key) is None:
             if key not in self.queue.active:
                 self._forget(key)
-        elif subject is None or change.writer is not subject:
+        elif subject is None:
             self.queue.add(key, urgent=not change.initial)
+        elif change.writer is not subject:
+            subject.wake(self.controller.kind, key)
 
     async def _work_on(self, key: Key, free: asyncio.Semaphore) -> None:
         try:
@@ -117,6 +128,9 @@ class Engine:
                 document = entry.document
                 subject = self._subject(key, document.meta.uid)
                 subject.orphaning |= document.meta.deleting and "orphan" in document.meta.finalizers
+                if subject.loops and (pause := subject.loops.pause(document)) > 0:
+                    self.queue.add_after(key, pause)
+                    return
                 began, work = time.monotonic(), Pass(self, subject, document)
                 outcome = await work.run()
                 self.tally.seconds.observe(time.monotonic() - began)
@@ -130,7 +144,8 @@ class Engine:
     def _subject(self, key: Key, uid: str) -> Subject:
         if (subject := self.subjects.get(key)) is None or subject.uid != uid:
             self._drop(key)  # a namesake inherits nothing
-            subject = self.subjects[key] = Subject(key, uid, self.queue)
+            loops = WriteLoops() if self.guards.minds(self.controller, "write-loop") else None
+            subject = self.subjects[key] = Subject(key, uid, self.queue, loops)
         return subject
 
     def _schedule(
@@ -172,6 +187,7 @@ class Engine:
         if subject := self.subjects.pop(key, None):
             subject.subscribe_only(set())
             self.recorder.forget(subject.uid)
+            self.guards.strays.forget(self.controller.name, key)
 
 
 def _doubled(bounds: Sequence[float], times: int) -> float:

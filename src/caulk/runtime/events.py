@@ -16,8 +16,8 @@ from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
-from caulk.runtime.ownership import Parent
-from caulk.runtime.status import timestamp
+from caulk.runtime.verbs.ownership import Parent
+from caulk.runtime.verbs.status import timestamp
 
 log = logging.getLogger("caulk")
 

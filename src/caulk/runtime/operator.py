@@ -1,12 +1,16 @@
 """An operator as its author declares it, and the ways to run it."""
 
-import asyncio
-import contextvars
 import inspect
-import signal
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
-from typing import Any, Self, TypeAlias, TypedDict, TypeVar, TypeVarTuple, Unpack, overload
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Self,
+    TypeVar,
+    TypeVarTuple,
+    overload,
+)
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
@@ -16,31 +20,23 @@ from caulk.kube.selectors import Labels
 from caulk.runtime import logs
 from caulk.runtime.controller import Controller, check_name
 from caulk.runtime.declarations import Declarations, Watch
+from caulk.runtime.gauges import Gauge
+from caulk.runtime.guards.findings import Guard
+from caulk.runtime.launch import Launch, main
 from caulk.runtime.permissions import Need
 from caulk.runtime.pools import Pool
-from caulk.runtime.quiet import until_quiet
-from caulk.runtime.run import Run
+from caulk.runtime.run import Service
 from caulk.runtime.settings import Settings
 from caulk.runtime.statistics import Statistics
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    import typing_extensions
+
+    T = typing_extensions.TypeVar("T", default=Json)  # what the objects of a Kind are
+else:
+    T = TypeVar("T")
 Args = TypeVarTuple("Args")
-Service: TypeAlias = Callable[[], Coroutine[Any, Any, None]]
-
-
-class _ControllerOptions(TypedDict, total=False):
-    owns: Iterable[KindLike]
-    reads: Iterable[KindLike]
-    watches: Iterable[Watch[Any] | KindLike]
-    edits: Iterable[KindLike]
-    name: str | None
-    labels: Labels
-    workers: int
-    timeout: float
-    backoff: tuple[float, float]
-    every: float | None
-    finalizer: str | Sequence[str] | None
-    field_manager: str | None
+S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
 
 
 class Operator:
@@ -54,19 +50,16 @@ class Operator:
         self.controllers: list[Controller[Any]] = []
         self.pools: list[Pool[Any, *tuple[Any, ...]]] = []
         self.services: list[Service] = []
+        self.gauges: list[Gauge] = []
         self.allowances: list[Need] = []
-        self._running: tuple[Run, asyncio.Task[None]] | None = None
+        self._launch: Launch | None = None
 
     def __repr__(self) -> str:
         return f"<operator {self.name}>"
 
-    @overload
-    def controller(self, kind: type[T], **options: Unpack[_ControllerOptions]) -> Controller[T]: ...
-    @overload
-    def controller(self, kind: Kind, **options: Unpack[_ControllerOptions]) -> Controller[Json]: ...
     def controller(
         self,
-        kind: KindLike,
+        kind: type[T] | Kind,
         *,
         owns: Iterable[KindLike] = (),
         reads: Iterable[KindLike] = (),
@@ -80,7 +73,8 @@ class Operator:
         every: float | None = None,
         finalizer: str | Sequence[str] | None = None,
         field_manager: str | None = None,
-    ) -> Controller[Any]:
+        tolerate: Iterable[Guard] = (),
+    ) -> Controller[T]:
         """Declares a controller for a kind. Times are in seconds.
 
         owns, reads, watches, edits
@@ -98,8 +92,10 @@ class Operator:
         finalizer, field_manager
             To stand in for an existing operator. Of several finalizers, the first is added and
             all are released.
+        tolerate
+            Leak guards that should not mind this controller, such as "write-loop" for a heartbeat.
         """
-        controller = Controller[Any](
+        controller = Controller[T](
             self.name,
             kind,
             Declarations.of(owns, reads, watches, edits),
@@ -111,6 +107,7 @@ class Operator:
             every=every,
             finalizer=finalizer,
             field_manager=field_manager,
+            tolerate=tolerate,
         )
         if any(other.name == controller.name for other in self.controllers):
             raise UsageError(f"there is a controller named {controller.name}: give this a name=")
@@ -136,15 +133,31 @@ class Operator:
 
         return declare
 
-    def service(self, function: Service) -> Service:
+    @overload
+    def service(self, function: S, /) -> S: ...
+    @overload
+    def service(self, /, *, leader: bool) -> Callable[[S], S]: ...
+    def service(self, function: S | None = None, /, *, leader: bool = True) -> S | Callable[[S], S]:
         """Decorates a long-lived task, such as a listener, which is cancelled at shutdown.
 
-        If it raises, the operator stops with that error.
+        If it raises, the operator stops with that error. With ``leader=False`` it runs on
+        standby replicas too.
         """
-        if not inspect.iscoroutinefunction(function):
-            raise UsageError(f"a service must be written as `async def {function.__name__}()`")
-        self._declare(self.services, function)
-        return function
+
+        def declare(function: S) -> S:
+            if not inspect.iscoroutinefunction(function):
+                raise UsageError(f"a service must be written as `async def {function.__name__}()`")
+            self._declare(self.services, Service(function, leader))
+            return function
+
+        return declare(function) if function else declare
+
+    def gauge(self, name: str, description: str, *, labels: Sequence[str] = ()) -> Gauge:
+        """Declares a metric that passes set for their object, and that goes with that object."""
+        if any(other.name == name for other in self.gauges):
+            raise UsageError(f"there is a gauge named {name} already")
+        self._declare(self.gauges, gauge := Gauge(name, description, labels))
+        return gauge
 
     def allow(self, kind: KindLike, *verbs: str, subresource: str = "") -> None:
         """Adds an RBAC rule, for what the operator does through its `client`."""
@@ -155,79 +168,35 @@ class Operator:
     @property
     def client(self) -> Client:
         """The running operator's own client, for services and for what no verb of a pass does."""
-        return self._run.client
+        return self._running.run.client
 
     def statistics(self) -> Statistics:
         """A count of everything that the operator holds. All zero unless it is running."""
-        return self._running[0].statistics() if self._running else Statistics()
+        return self._launch.run.statistics() if self._launch else Statistics()
 
     async def quiet(self, *, timeout: float = 30) -> None:
         """Waits until the operator has seen the cluster as it is, and has nothing left to do."""
-        await self._quiet(self.client, timeout)
+        await self._running.quiet(self.client, timeout)
 
     def run(self, settings: Settings | None = None) -> None:
         """Runs until SIGINT or SIGTERM, as the whole of a program."""
-        import uvloop
-
         logs.configure()
-        uvloop.run(self._until_signalled(settings))
+        main(self, settings or Settings())
 
     @asynccontextmanager
     async def running(self, settings: Settings | None = None) -> AsyncIterator[Self]:
         """Runs for the length of a block, which begins once the caches are filled."""
-        async with self._started(settings) as (run, task):
-            synced = asyncio.ensure_future(run.synced.wait())
-            try:
-                await asyncio.wait([task, synced], return_when=asyncio.FIRST_COMPLETED)
-            finally:
-                synced.cancel()
-            if task.done():
-                task.result()
+        async with Launch(self, settings or Settings()) as launch:
+            await launch.synced()
             yield self
 
-    async def _until_signalled(self, settings: Settings | None) -> None:
-        async with self._started(settings) as (run, task):
-
-            def stop() -> None:
-                if run.stopping.is_set():  # for the second time, so do not wait for passes
-                    task.cancel()
-                run.stopping.set()
-
-            for each in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(each, stop)
-            await asyncio.wait([task])
-
-    @asynccontextmanager
-    async def _started(
-        self, settings: Settings | None
-    ) -> AsyncIterator[tuple[Run, asyncio.Task[None]]]:
-        if self._running:
-            raise UsageError(f"operator {self.name} is running already")
-        run = Run(self, settings or Settings())
-        task = asyncio.create_task(run.serve(), name="caulk: run", context=contextvars.Context())
-        self._running = run, task
-        try:
-            yield run, task
-        finally:
-            run.stopping.set()
-            try:
-                if not task.cancelled():
-                    await task
-            finally:
-                self._running = None
-
-    async def _quiet(self, witness: Client, timeout: float) -> None:
-        run = self._run
-        assert self._running
-        await until_quiet(run, witness._api, self._running[1], timeout)
-
     @property
-    def _run(self) -> Run:
-        if self._running is None:
+    def _running(self) -> Launch:
+        if self._launch is None:
             raise UsageError(f"operator {self.name} is not running")
-        return self._running[0]
+        return self._launch
 
     def _declare(self, declared: list[Any], new: object) -> None:
-        if self._running:
+        if self._launch:
             raise UsageError(f"operator {self.name} is running, and can be given nothing new")
         declared.append(new)

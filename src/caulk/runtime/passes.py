@@ -8,21 +8,23 @@ from typing import TYPE_CHECKING, Any
 
 from caulk.kube.errors import Error, Invalid, Misfit, UsageError
 from caulk.kube.wire import Document
-from caulk.runtime.children import Children
-from caulk.runtime.context import Context
 from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
-from caulk.runtime.edits import Edits
+from caulk.runtime.guards import write_loops
 from caulk.runtime.logs import PassLog
 from caulk.runtime.outcomes import Fail, Outcome, Result, Superseded, TimedOut, outcome_of
-from caulk.runtime.owner import Owner
 from caulk.runtime.pools import Loans
-from caulk.runtime.reads import Reads
-from caulk.runtime.status import Status
 from caulk.runtime.subject import Subject
+from caulk.runtime.verbs.children import Children
+from caulk.runtime.verbs.context import Context
+from caulk.runtime.verbs.edits import Edits
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.reads import Reads
+from caulk.runtime.verbs.status import Status
 
 if TYPE_CHECKING:
     from caulk.runtime.engine import Engine
+    from caulk.runtime.gauges import Readings
 
 LAST_WORDS = 2.0
 """Seconds in which a pass that is being cancelled may still write its status."""
@@ -36,6 +38,7 @@ class Pass:
         self.reads = Reads(engine.access, engine.informer, subject, self.token)
         self.status = Status(document.meta.generation, defined=controller.defines)
         self.loans = Loans(engine.lenders)
+        self.readings: Readings = {}
         self.again: float | None = None
         self._engine = engine
         self._controller = controller
@@ -70,9 +73,12 @@ class Pass:
         current_pass.set(self.token)
         subject, outcome = self._subject, None
         subject.changed = False
+        if subject.loops:
+            subject.loops.begin()
         try:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
+            self._inspect(outcome)
             return outcome
         except asyncio.CancelledError:
             with contextlib.suppress(Error, TimeoutError):
@@ -84,6 +90,8 @@ class Pass:
             # A pass that stopped early may still depend on what the one before it read.
             finished = outcome is not None and outcome.result is Result.DONE
             subject.subscribe_only(self.reads.made.union(() if finished else subject.subscriptions))
+            if finished or self.readings:
+                subject.readings = self.readings or None
 
     async def _attempt(self) -> Outcome:
         limit = asyncio.timeout(self._controller.timeout)
@@ -147,7 +155,8 @@ class Pass:
         self.status.follow(obj)
         context = Context(self, self.token)
         try:
-            await handler(obj, context)
+            with self._engine.guards.around_pass(self._controller, self.token, handler):
+                await handler(obj, context)
         finally:
             context._work = None  # whoever keeps the context must not keep the pass
 
@@ -182,6 +191,19 @@ class Pass:
             partial(self.status.patch, observed=observed),
             subresource="status" if endpoint.has_status else "",
         )
+
+    def _inspect(self, outcome: Outcome) -> None:
+        controller, guards, subject = self._controller, self._engine.guards, self._subject
+        name = f"the pass of controller {controller.name} for {subject.key}"
+        if subject.loops:
+            explained = self.loans.used or outcome.result not in (Result.DONE, Result.WAIT)
+            for loop in subject.loops.end((controller.kind, subject.key), explained=explained):
+                write_loops.report(guards.findings, name, controller.field_manager, *loop)
+        if controller.declared.owns and guards.minds(controller, "stray"):
+            judged = outcome.result is Result.DONE and not self.owner.meta.deleting
+            guards.strays.note(
+                controller.name, subject.key, name, self.children.strays() if judged else ()
+            )
 
     def _report(self, outcome: Outcome) -> None:
         """Says what is new. The same trouble again gets one line, or none if it is only a wait."""

@@ -9,8 +9,10 @@ import msgspec
 from caulk.kube.api import Api, rule
 from caulk.kube.errors import Forbidden, NotFound
 from caulk.kube.kinds import Kind
+from caulk.runtime import leadership
 from caulk.runtime.controller import Controller
 from caulk.runtime.events import EVENT
+from caulk.runtime.settings import Address, Settings
 
 if TYPE_CHECKING:
     from caulk.runtime.operator import Operator
@@ -18,6 +20,10 @@ if TYPE_CHECKING:
 log = logging.getLogger("caulk")
 
 _READ = ("get", "list", "watch")
+_METRICS_REVIEWS = (
+    Kind("authentication.k8s.io/v1", "TokenReview", scope="Cluster"),
+    Kind("authorization.k8s.io/v1", "SubjectAccessReview", scope="Cluster"),
+)
 _REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
 
 
@@ -27,12 +33,28 @@ class Need(NamedTuple):
     subresource: str = ""
     certain: bool = True
     """Otherwise it depends on what passes do, and a role may well be narrower."""
+    namespace: str | None = None
+    """By default, wherever the operator watches."""
+
+    def namespaces(self, watched: Sequence[str], *, namespaced: bool) -> Sequence[str]:
+        """Where it must be granted. An empty name means the whole cluster."""
+        if self.namespace is not None:
+            return [self.namespace]
+        return watched if watched and namespaced else [""]
 
 
-def needs(operator: "Operator") -> Iterator[Need]:
+def needs(operator: "Operator", settings: Settings, home: str) -> Iterator[Need]:
+    """`home` is the namespace that the operator runs in."""
     for controller in operator.controllers:
         yield from _controller_needs(controller)
     yield from operator.allowances
+    if settings.leader_elect:
+        namespace = settings.leader_election_namespace or home
+        # Existing roles often limit these to one Lease by name, which a check would not see.
+        yield Need(leadership.LEASE, leadership.VERBS, certain=False, namespace=namespace)
+    if settings.metrics_secure and Address.parse(settings.metrics_address):
+        for review in _METRICS_REVIEWS:
+            yield Need(review, ("create",), certain=False)
 
 
 def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
@@ -52,17 +74,19 @@ def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
     for each in declared.edits:
         yield Need(each, ("get", "patch", "delete"), certain=False)
     yield Need(EVENT, ("create", "patch"), certain=False)
+    if kind.scope == "Cluster":  # whose Events go here
+        yield Need(EVENT, ("create", "patch"), certain=False, namespace="default")
 
 
 async def check(api: Api, wanted: Iterator[Need], namespaces: Sequence[str]) -> None:
     """Raises `Forbidden`, naming every missing rule, before anything has been written."""
     questions: dict[tuple[Kind, str, str, str], None] = {}
-    for kind, verbs, subresource, certain in wanted:
-        if certain and not kind.wildcard:
+    for need in wanted:
+        if need.certain and not (kind := need.kind).wildcard:
             endpoint = await api.endpoint(kind)
-            resource = f"{endpoint.plural}/{subresource}".rstrip("/")
-            for namespace in (endpoint.namespaced and namespaces) or [""]:
-                questions.update(dict.fromkeys((kind, resource, namespace, v) for v in verbs))
+            resource = f"{endpoint.plural}/{need.subresource}".rstrip("/")
+            for namespace in need.namespaces(namespaces, namespaced=endpoint.namespaced):
+                questions.update(dict.fromkeys((kind, resource, namespace, v) for v in need.verbs))
 
     missing: dict[tuple[Kind, str, str], list[str]] = {}
     try:
@@ -81,17 +105,20 @@ async def check(api: Api, wanted: Iterator[Need], namespaces: Sequence[str]) -> 
         )
 
 
-async def _allowed(api: Api, kind: Kind, resource: str, namespace: str, verb: str) -> bool:
+def attributes(group: str, resource: str, namespace: str, verb: str) -> dict[str, str]:
+    """What an access review asks about."""
     plural, _, subresource = resource.partition("/")
-    attributes = {
-        "group": kind.group,
+    return {
+        "group": group,
         "resource": plural,
         "subresource": subresource,
         "namespace": namespace,
         "verb": verb,
     }
-    review = msgspec.json.encode({"spec": {"resourceAttributes": attributes}})
-    reply = await api.transport.request(
-        "POST", _REVIEWS, body=review, repeatable=True, fenced=False
-    )
+
+
+async def _allowed(api: Api, kind: Kind, resource: str, namespace: str, verb: str) -> bool:
+    question = {"resourceAttributes": attributes(kind.group, resource, namespace, verb)}
+    review = msgspec.json.encode({"spec": question})
+    reply = await api.transport.request("POST", _REVIEWS, body=review, repeatable=True)
     return bool(msgspec.json.decode(reply.body)["status"]["allowed"])

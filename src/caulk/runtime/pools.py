@@ -15,6 +15,7 @@ from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from caulk.kube.errors import Unreachable, UsageError
 from caulk.runtime.controller import check_seconds
+from caulk.runtime.guards.guards import Guards
 
 log = logging.getLogger("caulk")
 
@@ -60,11 +61,14 @@ class Connection:
 class Lender:
     """One pool's connections while the operator runs."""
 
-    def __init__(self, pool: Pool[Any, *tuple[Any, ...]], tasks: asyncio.TaskGroup) -> None:
+    def __init__(
+        self, pool: Pool[Any, *tuple[Any, ...]], tasks: asyncio.TaskGroup, guards: Guards
+    ) -> None:
         self.pool = pool
         self.connections: dict[Connection, None] = {}
         """The least recently returned comes first."""
         self._tasks = tasks
+        self._guards = guards
         self._freed = asyncio.Event()
 
     async def borrow(self, args: tuple[Hashable, ...]) -> Connection:
@@ -83,9 +87,9 @@ class Lender:
                     context=contextvars.Context(),
                 )
                 break
-            if not any(each.closing.is_set() for each in self.connections):
-                if idle := next((each for each in self.connections if not each.borrowers), None):
-                    self._close(idle)
+            idle = next((each for each in self.connections if not each.borrowers), None)
+            if idle and not any(each.closing.is_set() for each in self.connections):
+                self._close(idle)  # to make room
             self._freed.clear()
             await self._freed.wait()
         connection.borrowers += 1
@@ -131,10 +135,16 @@ class Lender:
 
     async def _hold(self, connection: Connection, args: tuple[Hashable, ...]) -> None:
         try:
-            async with asyncio.timeout(None) as limit, self.pool.open(*args) as connection.value:
-                connection.opened.set()
-                await connection.closing.wait()
-                limit.reschedule(asyncio.get_running_loop().time() + CLOSE_LIMIT)
+            with self._guards.around(
+                f"a closed connection of pool {self.pool.name}", self.pool.open
+            ):
+                async with (
+                    asyncio.timeout(None) as limit,
+                    self.pool.open(*args) as connection.value,
+                ):
+                    connection.opened.set()
+                    await connection.closing.wait()
+                    limit.reschedule(asyncio.get_running_loop().time() + CLOSE_LIMIT)
         except Exception as error:
             connection.error = error
             if connection.opened.is_set():  # only its type: the text may quote the arguments
@@ -159,13 +169,12 @@ class Loans:
         self._lenders = lenders
         self._held: list[tuple[Lender, Connection]] = []
         self._ended = False
-
-    def __bool__(self) -> bool:
-        return bool(self._held)
+        self.used = False
 
     async def use(self, pool: Pool[Any, *tuple[Any, ...]], args: tuple[Any, ...]) -> Any:
         if not isinstance(pool, Pool) or (lender := self._lenders.get(pool)) is None:
             raise UsageError("ctx.use takes a function that this operator's @app.pool decorates")
+        self.used = True
         mine = [each for by, each in self._held if by is lender and not each.error]
         connection = next((each for each in mine if each.args == args), None)
         if connection is None:

@@ -15,7 +15,9 @@ HORIZON = 1.0
 _INTERVAL = 0.01
 
 
-async def until_quiet(run: Run, server: Api, ended: asyncio.Future[None], timeout: float) -> None:
+async def until_quiet(
+    run: Run, server: Api, ended: asyncio.Future[None], timeout: float | None
+) -> None:
     """`server` is asked for the truth. It may be a more direct route than the operator's own."""
     obstacle: str | None = "it has not started"
     try:
@@ -38,13 +40,15 @@ def _activity(run: Run) -> int:
 
 
 def _work(run: Run) -> str | None:
+    if run.leadership and not run.leadership.leading and any(len(e.queue) for e in run.engines):
+        return "it is not the leader"
     soon = asyncio.get_running_loop().time() + HORIZON
     for engine in run.engines:
         queue, kind = engine.queue, engine.controller.kind.kind
         for key in (*queue.active, *queue.urgent, *queue.routine)[:1]:
             return f"{kind} {key} is being reconciled"
         for key, (due, _) in queue.timers.items():
-            if (subject := engine.subjects[key]).failures and due < soon:
+            if (subject := engine.subjects.get(key)) and subject.failures and due < soon:
                 return f"{kind} {key} keeps failing: {subject.trouble}"
     return None if run.recorder.idle else "events are being written"
 

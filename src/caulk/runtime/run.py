@@ -1,12 +1,17 @@
-"""One run of an operator: everything that it owns, started in order and ended in reverse."""
+"""One run of an operator: everything that it owns, started in order and ended in reverse.
+
+Every replica serves and fills its caches, so that a standby can take over at once. Only the
+leader runs passes.
+"""
 
 import asyncio
 import contextlib
 import contextvars
 import logging
-from collections.abc import AsyncIterator, Coroutine
+import weakref
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
 from caulk.cache.cache import Cache
 from caulk.kube.client import Client
@@ -15,8 +20,10 @@ from caulk.kube.selectors import LabelSelector
 from caulk.runtime import permissions
 from caulk.runtime.engine import Engine
 from caulk.runtime.events import Recorder
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.leadership import Leadership, lease_name
 from caulk.runtime.pools import Lender
-from caulk.runtime.settings import Settings
+from caulk.runtime.settings import Address, Settings
 from caulk.runtime.statistics import ControllerStatistics, Statistics
 
 if TYPE_CHECKING:
@@ -26,17 +33,23 @@ log = logging.getLogger("caulk")
 
 FLUSH_LIMIT = 2.0
 
+Work: TypeAlias = Coroutine[Any, Any, Any]
+Prepare: TypeAlias = Callable[[Client], Awaitable[None]]
+
+
+class Service(NamedTuple):
+    function: Callable[[], Work]
+    leader: bool
+
 
 class Run:
-    cache: Cache
-    recorder: Recorder
-
-    def __init__(self, operator: "Operator", settings: Settings) -> None:
+    def __init__(self, operator: "Operator", settings: Settings, prepare: Prepare | None) -> None:
+        """`prepare` is awaited when all is ready, before the first pass."""
         for controller in operator.controllers:
             if controller.reconciler is None and controller.finalizer is None:
                 raise UsageError(
-                    f"controller {controller.name} does nothing: give it a function with "
-                    "@controller.reconcile"
+                    f"controller {controller.name} does nothing: decorate a function with its "
+                    "reconcile method"
                 )
         self.operator = operator
         self.settings = settings
@@ -47,19 +60,37 @@ class Run:
             limits=settings.limits,
         )
         self.api = self.client._api
+        self.recorder = Recorder(self.api)
+        workers = sum(controller.workers for controller in operator.controllers)
+        self.guards = Guards(enabled=settings.guards, workers=workers)
+        self.leadership: Leadership | None = None
+        if settings.leader_elect:
+            namespace = settings.leader_election_namespace or self.client.namespace
+            name = lease_name(operator.name, settings)
+            self.leadership = Leadership(self.api.transport, namespace, name, settings)
+            self.api.transport.before_write = self.leadership.fence
         self.engines: list[Engine] = []
         self.lenders: dict[Any, Lender] = {}
+        self.addresses: dict[str, Address] = {}
+        """Where each of its servers listens."""
         self.synced = asyncio.Event()
         self.stopping = asyncio.Event()
+        self._prepare = prepare
+        self._tasks = asyncio.TaskGroup()
+        self.cache = Cache(self.api, self._tasks, settings.namespaces)
 
     async def serve(self) -> None:
         """Runs until `stopping` is set, or something that it owns fails."""
         try:
-            async with self.client, asyncio.TaskGroup() as self._tasks, AsyncExitStack() as stack:
-                self.cache = Cache(self.api, self._tasks, self.settings.namespaces)
+            async with (
+                self.guards.standing(),
+                self.client,
+                self._tasks,
+                AsyncExitStack() as stack,
+            ):
                 stack.callback(self.cache.close)
                 if await self._unless_stopped(self._start(stack)):
-                    await self._work()
+                    await self._stand_by(stack)
         except BaseExceptionGroup as group:
             error: BaseException = group
             while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
@@ -67,8 +98,6 @@ class Run:
             raise error from error.__cause__
 
     def statistics(self) -> Statistics:
-        if not self.synced.is_set():
-            return Statistics()
         return Statistics(
             tasks=len(asyncio.all_tasks()),
             watches=sum(len(source.watchers) for source in self.cache),
@@ -89,50 +118,19 @@ class Run:
             },
         )
 
-    async def _start(self, stack: AsyncExitStack) -> None:
-        operator, settings = self.operator, self.settings
-        if settings.check_permissions:
-            await permissions.check(self.api, permissions.needs(operator), settings.namespaces)
-        self.recorder = Recorder(self.api)
-        await stack.enter_async_context(self._background(self.recorder.run(), "events"))
-        for pool in operator.pools:
-            self.lenders[pool] = lender = Lender(pool, self._tasks)
-            stack.push_async_callback(lender.close)
-        sources = []
-        for controller in operator.controllers:
-            self.engines.append(
-                engine := Engine(controller, self.cache, self.recorder, self.lenders)
-            )
-            stack.callback(engine.close)
-            stack.callback(engine.queue.close)
-            sources += await engine.start(LabelSelector.of(settings.selector))
-            controller.on_wake = engine.wake
-            stack.callback(setattr, controller, "on_wake", None)
-        for source in sources:
-            await source.ready()
-
-    async def _work(self) -> None:
-        async with AsyncExitStack() as stack:
-            for service in self.operator.services:
-                await stack.enter_async_context(self._background(service(), service.__name__))
-            engines = [
-                await stack.enter_async_context(self._background(e.run(), e.controller.name))
-                for e in self.engines
-            ]
-            self.synced.set()
-            log.info("Operator %s is running against %s", self.operator.name, self.client.server)
-            await self.stopping.wait()
-            for engine in self.engines:
-                engine.queue.close()
-            if engines and (await asyncio.wait(engines, timeout=self.settings.grace))[1]:
-                log.warning("Cancelling passes that took over %g s to end", self.settings.grace)
-        with contextlib.suppress(TimeoutError):
-            await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
+    def holdings(self) -> dict[str, list[weakref.ref[Any]]]:
+        """What should be freed once it has stopped, and can be kept alive by users' code."""
+        return {
+            "the cache": [weakref.ref(source) for source in self.cache],
+            "a result of ctx.list or ctx.children": [
+                weakref.ref(objects)
+                for each in self.engines
+                for objects in each.access.lent.values()
+            ],
+        }
 
     @asynccontextmanager
-    async def _background(
-        self, work: Coroutine[Any, Any, None], name: str
-    ) -> AsyncIterator[asyncio.Task[None]]:
+    async def background(self, work: Work, name: str) -> AsyncIterator[asyncio.Task[Any]]:
         """Runs a task for the length of a block. Its failure ends the run."""
         task = self._tasks.create_task(work, name=f"caulk: {name}", context=contextvars.Context())
         try:
@@ -141,14 +139,74 @@ class Run:
             task.cancel()
             await asyncio.wait([task])
 
-    async def _unless_stopped(self, work: Coroutine[Any, Any, None]) -> bool:
+    async def _start(self, stack: AsyncExitStack) -> None:
+        operator, settings = self.operator, self.settings
+        # SERVERS: probes, metrics, debug and webhooks start here, before the caches.
+        if settings.check_permissions:
+            needs = permissions.needs(operator, settings, self.client.namespace)
+            await permissions.check(self.api, needs, settings.namespaces)
+        for pool in operator.pools:
+            self.lenders[pool] = lender = Lender(pool, self._tasks, self.guards)
+            stack.push_async_callback(lender.close)
+        sources = []
+        for controller in operator.controllers:
+            engine = Engine(controller, self.cache, self.recorder, self.lenders, self.guards)
+            stack.callback(engine.close)
+            sources += await engine.start(LabelSelector.of(settings.selector))
+            self.engines.append(engine)
+        for source in sources:
+            await source.ready()
+        if self._prepare:
+            await self._prepare(self.client)
+
+    async def _stand_by(self, stack: AsyncExitStack) -> None:
+        await stack.enter_async_context(
+            self.background(self.guards.patrol(self._sockets), "guards")
+        )
+        await self._start_services(stack, leader=False)
+        log.info("Operator %s is running against %s", self.operator.name, self.client.server)
+        self.synced.set()
+        if self.leadership:
+            stack.push_async_callback(self.leadership.release)
+            if not await self._unless_stopped(self.leadership.acquire()):
+                return
+            await stack.enter_async_context(self.background(self.leadership.keep(), "lease"))
+        await stack.enter_async_context(self.background(self.recorder.run(), "events"))
+        await self._lead()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
+
+    async def _lead(self) -> None:
+        async with AsyncExitStack() as stack:
+            await self._start_services(stack, leader=True)
+            working = [
+                await stack.enter_async_context(self.background(each.run(), each.controller.name))
+                for each in self.engines
+            ]
+            await self.stopping.wait()
+            for engine in self.engines:
+                engine.queue.close()
+            if working and (await asyncio.wait(working, timeout=self.settings.grace))[1]:
+                log.warning("Cancelling passes that took over %g s to end", self.settings.grace)
+
+    async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
+        async def guarded(function: Callable[[], Work]) -> None:
+            with self.guards.around(f"service {function.__name__}", function):
+                await function()
+
+        for function, only_on_leader in self.operator.services:
+            if only_on_leader == leader:
+                name = f"service {function.__name__}"
+                await stack.enter_async_context(self.background(guarded(function), name))
+
+    async def _unless_stopped(self, work: Work) -> bool:
         async with (
-            self._background(work, "start") as task,
-            self._background(_wait(self.stopping), "stop") as stop,
+            self.background(work, "start") as task,
+            self.background(self.stopping.wait(), "stop") as stop,
         ):
             await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
             return not self.stopping.is_set() and not task.cancelled() and not task.exception()
 
-
-async def _wait(event: asyncio.Event) -> None:
-    await event.wait()
+    def _sockets(self) -> int:
+        pooled = sum(len(lender.connections) for lender in self.lenders.values())
+        return pooled + self.api.transport.statistics().connections

@@ -1,11 +1,15 @@
 """All that a controller remembers about one object between passes. It ends with the object."""
 
-from typing import NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, TypeAlias
 
 from caulk.cache.source import Source, Topic
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
+from caulk.runtime.guards.write_loops import WriteLoops
 from caulk.runtime.queue import Queue
+
+if TYPE_CHECKING:
+    from caulk.runtime.gauges import Readings
 
 Target: TypeAlias = tuple[Kind, Key]
 Subscription: TypeAlias = tuple[Source, Topic]
@@ -26,14 +30,16 @@ class Subject:
         "changed",
         "failures",
         "key",
+        "loops",
         "orphaning",
+        "readings",
         "subscriptions",
         "trouble",
         "uid",
         "waits",
     )
 
-    def __init__(self, key: Key, uid: str, queue: Queue[Key]) -> None:
+    def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
         self.key = key
         self.uid = uid
         self.changed = False
@@ -46,9 +52,13 @@ class Subject:
         """Why its last pass did not succeed."""
         self.applied: dict[Target, Applied] = {}
         self.subscriptions: tuple[Subscription, ...] = ()
+        self.readings: Readings | None = None
+        self.loops = loops
         self._queue = queue
 
     def wake(self, kind: Kind, key: Key) -> None:
+        if self.loops:
+            self.loops.woken((kind, key))
         self._queue.add(self.key)
 
     def subscribe_only(self, wanted: set[Subscription]) -> None:

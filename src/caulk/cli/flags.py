@@ -1,0 +1,167 @@
+"""The flags of every command that runs an operator.
+
+They are controller-runtime's, so that a Deployment can keep its arguments, with kopf's most
+common ones as hidden synonyms.
+"""
+
+import functools
+from collections.abc import Callable
+from dataclasses import fields
+from typing import Any, Literal
+from urllib.parse import urlsplit
+
+import click
+
+from caulk.formats.duration import parse_duration
+from caulk.formats.errors import FormatError
+from caulk.runtime import logs
+from caulk.runtime.settings import Settings
+
+_TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
+
+
+class GoCommand(click.Command):
+    """Also reads flags as Go does: ``-name``, and ``--switch=false``."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        options = {name: each for each in self.params for name in each.opts}
+        kept = []
+        for argument in args:
+            name, equals, value = argument.partition("=")
+            name = f"-{name}" if f"-{name}" in options else name
+            option = options.get(name)
+            if isinstance(option, click.Option) and option.is_flag and equals:
+                if value.lower() not in _TRUE + _FALSE:
+                    raise click.UsageError(f"{name} is true or false, not {value!r}", ctx)
+                kept += [name] if value.lower() in _TRUE else option.secondary_opts
+            else:
+                kept.append(name + equals + value)
+        return super().parse_args(ctx, kept)
+
+
+class Duration(click.ParamType[float]):
+    name = "duration"
+
+    def convert(
+        self, value: Any, param: click.Parameter | None, ctx: click.Context | None
+    ) -> float:
+        try:
+            return parse_duration(value)
+        except FormatError as error:
+            self.fail(str(error), param, ctx)
+
+
+def _flag(*names: str, help: str | None = None, **options: Any) -> Callable[[Any], Any]:
+    """Unless given, a flag is `None`, which leaves the default to `Settings`."""
+    return click.option(*names, help=help, hidden=help is None, **{"default": None, **options})
+
+
+namespace_flag = click.option(
+    "-n",
+    "--namespace",
+    "namespaces",
+    multiple=True,
+    metavar="NAME",
+    callback=lambda ctx, param, given: [name for each in given for name in each.split(",") if name],
+    help="Watch only this namespace. May be repeated.",
+)
+selector_flag = _flag(
+    "-l", "--selector", metavar="LABELS", help="Reconcile only objects that match."
+)
+
+_FLAGS = (
+    _flag(
+        "--kubeconfig", metavar="FILE", help="By default KUBECONFIG, in-cluster, ~/.kube/config."
+    ),
+    _flag("--context", metavar="NAME", help="The kubeconfig's context to use."),
+    namespace_flag,
+    selector_flag,
+    _flag("--leader-elect/--no-leader-elect", help="Run passes on one replica at a time."),
+    _flag("--leader-election-id", metavar="NAME", help="The Lease. By default, one per shard."),
+    _flag("--leader-election-namespace", metavar="NAME", help="By default the operator's own."),
+    _flag("--leader-elect-lease-duration", "lease_duration", type=Duration(), help="[15s]"),
+    _flag("--leader-elect-renew-deadline", "renew_deadline", type=Duration(), help="[10s]"),
+    _flag("--leader-elect-retry-period", "retry_period", type=Duration(), help="[2s]"),
+    _flag(
+        "--health-probe-bind-address",
+        "health_probe_address",
+        metavar="ADDRESS",
+        help="For /healthz and /readyz; 0 is off. [:8081]",
+    ),
+    _flag("--metrics-bind-address", "metrics_address", metavar="ADDRESS", help="For /metrics. [0]"),
+    _flag("--metrics-secure/--no-metrics-secure", help="TLS, and only for callers allowed. [true]"),
+    _flag("--metrics-cert-path", metavar="FOLDER", help="By default, a self-signed certificate."),
+    _flag("--metrics-cert-name"),
+    _flag("--metrics-cert-key"),
+    _flag("--webhook-bind-address", "webhook_address", metavar="ADDRESS", help="[:9443]"),
+    _flag("--webhook-cert-path", metavar="FOLDER", help="Holds tls.crt and tls.key."),
+    _flag("--webhook-cert-name"),
+    _flag("--webhook-cert-key"),
+    _flag(
+        "--debug-bind-address",
+        "debug_address",
+        metavar="ADDRESS",
+        help="For /debug/; on loopback unless it names a host. [0]",
+    ),
+    _flag("--shutdown-grace", "grace", type=Duration(), help="For passes to finish. [25s]"),
+    _flag("--check-permissions/--no-check-permissions", help="Before starting. [true]"),
+    _flag("--guards/--no-guards", help="Report leaks in passes. [true]"),
+    _flag(
+        "--log-level",
+        "--zap-log-level",
+        metavar="LEVEL",
+        help="debug, info, warning or error. [info]",
+    ),
+    _flag(
+        "--log-format",
+        "--zap-encoder",
+        type=click.Choice(["json", "text", "console", "plain", "full"]),
+        metavar="FORMAT",
+        help="json or text. By default, text on a terminal.",
+    ),
+    _flag("--zap-devel", "--verbose", "--debug", "-v", "verbose", is_flag=True),
+    _flag("--liveness"),
+    # Accepted, and with nothing to do here.
+    _flag("--zap-stacktrace-level", "--zap-time-encoding", expose_value=False),
+    _flag(
+        "--enable-http2", "--standalone", "--all-namespaces", "-A", is_flag=True, expose_value=False
+    ),
+)
+
+
+def operator_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Sets up logging, and passes the `Settings` fields that were given as the dict `settings`."""
+
+    @functools.wraps(command)
+    def with_settings(**given: Any) -> None:
+        verbose, style = given.pop("verbose"), given.pop("log_format")
+        level = _level(given.pop("log_level") or ("debug" if verbose else "info"))
+        logs.configure(level, _style(style))
+        if liveness := given.pop("liveness"):
+            given["health_probe_address"] = _liveness(liveness)
+        chosen = {each.name: given.pop(each.name, None) for each in fields(Settings)}
+        command(settings={k: v for k, v in chosen.items() if v is not None}, **given)
+
+    for flag in reversed(_FLAGS):
+        with_settings = flag(with_settings)
+    return with_settings
+
+
+def _level(name: str) -> str:
+    if name.isdecimal():  # zap's verbosity
+        return "debug" if int(name) else "info"
+    level = {"warn": "warning", "panic": "critical"}.get(name.lower(), name.lower())
+    if level not in ("debug", "info", "warning", "error", "critical"):
+        raise click.UsageError(f"the log level is debug, info, warning or error, not {name!r}")
+    return level
+
+
+def _style(name: str | None) -> Literal["json", "text"] | None:
+    return None if name is None else "json" if name == "json" else "text"
+
+
+def _liveness(url: str) -> str:
+    parts = urlsplit(url)
+    if parts.scheme != "http" or parts.path not in ("/healthz", "/readyz"):
+        raise click.UsageError("--liveness is a URL such as http://0.0.0.0:8080/healthz")
+    return parts.netloc

@@ -1,0 +1,1 @@
+"""Requests and streams to one server, on aiohttp."""

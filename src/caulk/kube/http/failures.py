@@ -1,0 +1,109 @@
+"""Why no answer came, in plain words, and whether trying again could help."""
+
+import errno
+import os
+import socket
+import ssl
+from typing import NamedTuple, TypeVar
+
+import aiohttp
+from aiohttp.http import HttpProcessingError
+
+from caulk.kube.http.connector import NotConnected
+from caulk.kube.limits import MIB, Limits
+
+E = TypeVar("E", bound=BaseException)
+
+
+class Broken(Exception):
+    """A connection broke before the reply began. The cause says how."""
+
+
+class TooLarge(Exception):
+    """The server sent more than a limit allows."""
+
+    def __init__(self, what: str, limit: int) -> None:
+        size = f"{limit // MIB} MiB" if limit % MIB == 0 else f"{limit} bytes"
+        super().__init__(f"{what} is over the limit of {size}")
+
+
+class Overdue(Exception):
+    """A stream is still open when it should have ended."""
+
+    def __init__(self, deadline: float) -> None:
+        super().__init__(f"timed out, as the stream outlived its deadline of {deadline:g} s")
+
+
+NO_ANSWER = (
+    NotConnected,
+    Broken,
+    TooLarge,
+    Overdue,
+    TimeoutError,
+    aiohttp.ClientError,
+    HttpProcessingError,
+)
+
+
+class Failure(NamedTuple):
+    cause: str
+    passing: bool = False
+    """Another attempt may well succeed, and this one took no time to speak of."""
+    sent: bool = True
+    """The server may have seen the request."""
+
+
+def diagnose(error: BaseException, limits: Limits) -> Failure:
+    """Explain one of `NO_ANSWER`. aiohttp's own messages can quote a proxy's password."""
+    if isinstance(error, NotConnected):
+        return _not_connected(error.__cause__, limits)._replace(sent=False)
+    if isinstance(error, TooLarge | Overdue):
+        return Failure(str(error))
+    if isinstance(error, TimeoutError):
+        return Failure(f"timed out after {limits.request:g} s")
+    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
+        return Failure("its reply is not HTTP: check the address, and http against https")
+    if (tls := _find(error, ssl.SSLError)) and "ALERT" in str(tls):
+        return Failure(f"it refused the TLS connection ({_words(tls)})")
+    return Failure("the connection broke", passing=True)
+
+
+def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
+    if isinstance(error, TimeoutError):
+        return Failure(f"timed out after {limits.connect:g} s while connecting")
+    if isinstance(error, aiohttp.ClientHttpProxyError):
+        return Failure(f"the proxy refused with status {error.status}")
+    if isinstance(error, aiohttp.ClientResponseError):
+        return Failure("the proxy's reply is not HTTP: check its address and scheme")
+    if untrusted := _find(error, ssl.SSLCertVerificationError):
+        return Failure(
+            f"its certificate is not trusted ({untrusted.verify_message.rstrip('.')}): "
+            "check certificate-authority and tls-server-name"
+        )
+    if _find(error, socket.gaierror):
+        return Failure("name not found")
+    if _find(error, ssl.SSLEOFError) or _find(error, aiohttp.ServerDisconnectedError):
+        return Failure("the connection broke", passing=True)
+    if tls := _find(error, ssl.SSLError):
+        return Failure(f"TLS failed ({_words(tls)}): check the address, and http against https")
+    if system := _find(error, OSError):
+        if system.errno == errno.ECONNREFUSED:
+            return Failure("connection refused", passing=True)
+        if system.errno in (None, errno.ECONNRESET, errno.EPIPE):
+            return Failure("the connection broke", passing=True)
+        return Failure(os.strerror(system.errno or 0).lower())
+    return Failure(str(error))
+
+
+def _find(error: BaseException | None, kind: type[E]) -> E | None:
+    """The deepest cause of this kind: aiohttp's wrappers inherit from what they wrap."""
+    found = None
+    while error is not None:
+        if isinstance(error, kind):
+            found = error
+        error = error.__cause__
+    return found
+
+
+def _words(error: ssl.SSLError) -> str:
+    return (getattr(error, "reason", None) or "no reason given").lower().replace("_", " ")

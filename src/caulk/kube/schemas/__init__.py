@@ -1,0 +1,1 @@
+"""From Resource classes to CRDs. Only commands that print or install them import this."""

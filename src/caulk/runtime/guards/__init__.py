@@ -1,0 +1,1 @@
+"""Guards, which notice when users' code leaks, and say where."""

@@ -1,0 +1,93 @@
+"""Passes that block the event loop, and with it every watch, probe and Lease renewal.
+
+Only another thread can see that happen. It asks the loop for a sign of life, and while none
+comes, looks at what the loop's thread is doing. It sleeps whenever no pass is running.
+"""
+
+import asyncio
+import contextvars
+import sys
+import threading
+import traceback
+from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from caulk.runtime.guards.findings import Findings
+from caulk.runtime.guards.sites import Site, user_site
+
+INTERVAL = 0.1
+LONG = 10
+"""So many intervals on end are reported at once."""
+SHORT = 2
+STRIKES = 3
+"""A short block may be the machine's doing, so it must happen this often on one line."""
+
+
+class Blocking:
+    def __init__(self, findings: Findings) -> None:
+        self._findings = findings
+        self._loop = asyncio.get_running_loop()
+        self._loop_thread = threading.get_ident()
+        self._passes: dict[asyncio.Task[Any] | None, tuple[str | None, str]] = {}
+        self._strikes = Counter[Site]()
+        self._busy = threading.Event()
+        self._answered = threading.Event()
+        self._closed = threading.Event()
+        self._thread = threading.Thread(target=self._watch, name="caulk: guard", daemon=True)
+        self._thread.start()
+
+    def close(self) -> None:
+        for event in (self._closed, self._busy, self._answered):
+            event.set()
+        self._thread.join()
+
+    @contextmanager
+    def watching(self, name: str | None, package: str) -> Iterator[None]:
+        """Without a name, the pass is allowed to block."""
+        task = asyncio.current_task()
+        self._passes[task] = name, package
+        if not self._busy.is_set():
+            self._busy.set()
+        try:
+            yield
+        finally:
+            del self._passes[task]
+
+    def _watch(self) -> None:
+        while self._busy.wait() and not self._closed.wait(INTERVAL):
+            self._answered.clear()
+            self._call(self._answer)
+            culprit, intervals = None, 0
+            while not self._answered.wait(INTERVAL) and not self._closed.is_set():
+                task = asyncio.current_task(self._loop)
+                culprit, intervals = task, intervals + 1 if task is culprit else 1
+                if intervals in (SHORT, LONG):
+                    self._look(task, intervals)
+
+    def _answer(self) -> None:
+        self._answered.set()
+        if not self._passes and not self._closed.is_set():
+            self._busy.clear()
+
+    def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:
+        frame = sys._current_frames().get(self._loop_thread)
+        name, package = self._passes.get(task, (None, ""))
+        if name is None or (site := user_site(frame, package)) is None:
+            return
+        self._strikes[site] += 1
+        if intervals == LONG or self._strikes[site] >= STRIKES:
+            stack = traceback.extract_stack(frame)
+            first = next((i for i, each in enumerate(stack) if each.filename == site.file), 0)
+            self._call(
+                self._findings.report,
+                "blocking",
+                site,
+                f"{name} blocked the event loop for over {intervals * INTERVAL:.1f} s at {site}: "
+                "use an async library, or asyncio.to_thread\n"
+                + "".join(traceback.format_list(stack[first:])).rstrip(),
+            )
+
+    def _call(self, function: Any, *args: object) -> None:
+        self._loop.call_soon_threadsafe(function, *args, context=contextvars.Context())

@@ -1,0 +1,33 @@
+"""What the guards have found. Each finding is logged once, and counted."""
+
+import logging
+from collections import Counter
+from collections.abc import Hashable
+from typing import Literal, NamedTuple, get_args
+
+log = logging.getLogger("caulk.guards")
+
+Guard = Literal["task", "socket", "descriptors", "client", "write-loop", "stray", "blocking"]
+GUARDS: tuple[Guard, ...] = get_args(Guard)
+
+REMEMBERED = 256
+"""Past this many, findings are only counted."""
+
+
+class Finding(NamedTuple):
+    guard: Guard
+    message: str
+
+
+class Findings:
+    def __init__(self) -> None:
+        self.counts = Counter[Guard](dict.fromkeys(GUARDS, 0))
+        """Every time, where `found` has only the first time for each place."""
+        self.found: dict[tuple[Guard, Hashable], Finding] = {}
+
+    def report(self, guard: Guard, place: Hashable, message: str) -> None:
+        """`place` is in the code, never an object, so that one mistake is one finding."""
+        self.counts[guard] += 1
+        if (guard, place) not in self.found and len(self.found) < REMEMBERED:
+            self.found[guard, place] = Finding(guard, message)
+            log.warning("%s", message, extra={"guard": guard})

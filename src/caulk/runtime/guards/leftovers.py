@@ -1,0 +1,126 @@
+"""Tasks and sockets that outlive the pass, connection or service that made them.
+
+A client that the user shares between passes leaves a few sockets behind too, but no more than
+there are passes at once. So a line is reported when the survivors of more passes than that have
+piled up behind it, or when any is still there as the operator stops.
+"""
+
+import asyncio
+import socket
+import weakref
+from collections.abc import Iterator
+from contextlib import contextmanager
+from types import FrameType
+from typing import Any, Literal, TypeAlias
+
+from caulk.runtime.guards.findings import Findings
+from caulk.runtime.guards.hooks import current_maker
+from caulk.runtime.guards.sites import Site, user_site
+
+_Sort: TypeAlias = Literal["task", "socket"]
+_Place: TypeAlias = tuple[_Sort, Site | str]
+
+_FIXES = {
+    "task": "await it, or use asyncio.TaskGroup or an @app.service",
+    "socket": "close it, or borrow it from an @app.pool",
+}
+_MOST_TRACKED = 1024
+_CLOSING_TIME = 0.25
+"""For what has been cancelled or closed to finish ending."""
+
+
+class Leftovers:
+    def __init__(self, findings: Findings, tolerance: int) -> None:
+        self._findings = findings
+        self._tolerance = tolerance
+        self._survivors: dict[_Place, list[tuple[weakref.ref[Any], Scope]]] = {}
+        self.task_sites = weakref.WeakKeyDictionary[asyncio.Task[Any], Site | None]()
+
+    @contextmanager
+    def scope(self, name: str, package: str, tolerated: frozenset[str]) -> Iterator[None]:
+        """What the block makes, directly or through its tasks, should end with it."""
+        scope = Scope(self, name, package, tolerated)
+        reset = current_maker.set(scope)
+        try:
+            yield
+        finally:
+            current_maker.reset(reset)
+            scope.end()
+
+    def survived(self, thing: object, site: Site | None, scope: "Scope") -> None:
+        sort: _Sort = "task" if isinstance(thing, asyncio.Task) else "socket"
+        if sort in scope.tolerated:
+            return
+        place = (sort, site or scope.name)
+        survivors = [each for each in self._survivors.get(place, ()) if _open(each[0]())]
+        self._survivors[place] = [*survivors[-_MOST_TRACKED:], (weakref.ref(thing), scope)]
+        if len({maker for _, maker in self._survivors[place]}) > self._tolerance:
+            self._report(place)
+
+    async def close(self) -> None:
+        deadline = asyncio.get_running_loop().time() + _CLOSING_TIME
+        while self._places() and asyncio.get_running_loop().time() < deadline:
+            await asyncio.sleep(0.005)
+        for place in self._places():
+            self._report(place)
+
+    def _places(self) -> list[_Place]:
+        return [p for p, left in self._survivors.items() if any(_open(ref()) for ref, _ in left)]
+
+    def _report(self, place: _Place) -> None:
+        sort, site = place
+        left = [scope for ref, scope in self._survivors.pop(place) if _open(ref())]
+        what = f"{len(left)} {sort}s" if len(left) > 1 else f"a {sort}"
+        where = f"made at {site}" if isinstance(site, Site) else "made inside a library"
+        self._findings.report(
+            sort, site, f"{left[-1].name} left behind {what} {where}: {_FIXES[sort]}"
+        )
+
+
+class Scope:
+    __slots__ = ("_leftovers", "_limit", "_made", "_package", "name", "tolerated")
+
+    def __init__(
+        self, leftovers: Leftovers, name: str, package: str, tolerated: frozenset[str]
+    ) -> None:
+        self.name = name
+        self.tolerated = tolerated
+        self._leftovers = leftovers
+        self._package = package
+        self._made: list[tuple[weakref.ref[Any], Site | None]] | None = []
+        self._limit = 64
+
+    def site(self, frame: FrameType) -> Site | None:
+        """A library may do its work in a task of its own, which is put down to who started it."""
+        if site := user_site(frame, self._package):
+            return site
+        try:
+            task = asyncio.current_task()
+        except RuntimeError:  # in another thread
+            return None
+        return self._leftovers.task_sites.get(task) if task else None
+
+    def made(self, thing: object, site: Site | None) -> None:
+        if isinstance(thing, asyncio.Task):
+            self._leftovers.task_sites[thing] = site
+        if self._made is None:
+            self._leftovers.survived(thing, site, self)
+            return
+        self._made.append((weakref.ref(thing), site))
+        if len(self._made) > self._limit:  # a service never ends
+            self._made = [each for each in self._made if _open(each[0]())]
+            self._limit = 64 + 2 * len(self._made)
+
+    def end(self) -> None:
+        made, self._made = self._made or (), None
+        for reference, site in made:
+            if _open(thing := reference()):
+                self._leftovers.survived(thing, site, self)
+
+
+def _open(thing: Any) -> bool:
+    if isinstance(thing, asyncio.Task):
+        return not thing.done()
+    if isinstance(thing, socket.socket):
+        return thing.fileno() != -1
+    return thing is not None and not thing.is_closing()

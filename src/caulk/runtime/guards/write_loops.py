@@ -1,0 +1,177 @@
+"""Passes that keep writing the same object, and the slowing of them.
+
+There are two sorts. In a *fight*, a pass makes the very same write again, so somebody must have
+undone it. In *churn*, it writes something new each time, such as a timestamp, though nothing woke
+it but a timer or the echo of its own writes. Either is a loop after `STREAK` times in a row.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from caulk.formats.merge_patch import difference
+from caulk.kube.api import Api
+from caulk.kube.codec import Json
+from caulk.kube.errors import Error
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
+from caulk.runtime.guards.findings import Findings
+
+STREAK = 10
+WITHIN = 600.0
+"""Writes further apart than this are no streak."""
+LONGEST_PAUSE = 60.0
+
+_FORGOTTEN_AFTER = 8
+_MOST_CAUSES = 64
+_TIMES = re.compile(rb'"(lastTransitionTime|resourceVersion|uid)":"[^"]*",?')
+_BOOKKEEPING = (("metadata", "resourceVersion"), ("metadata", "generation"))
+
+Target = tuple[Kind, Key]
+Path = tuple[str, ...]
+
+
+@dataclass(slots=True)
+class _Streak:
+    write: int
+    when: float
+    round: int
+    length: int = 1
+
+
+@dataclass(slots=True)
+class _Write:
+    hash: int
+    before: Document | None
+    after: Document
+    managers: list[Json]
+
+
+class WriteLoops:
+    """One object's recent writes."""
+
+    __slots__ = ("_causes", "_generation", "_round", "_streaks", "_until", "_woken_by", "_writes")
+
+    def __init__(self) -> None:
+        self._streaks: dict[Target, _Streak] = {}
+        self._writes: dict[Target, _Write] | None = None
+        self._causes: tuple[Target, ...] = ()
+        self._woken_by: tuple[Target, ...] = ()
+        self._round = self._generation = 0
+        self._until = 0.0
+
+    def woken(self, cause: Target) -> None:
+        if cause not in self._causes and len(self._causes) < _MOST_CAUSES:
+            self._causes += (cause,)
+
+    def pause(self, document: Document) -> float:
+        """How long the next pass must wait. A new spec or a deletion never waits."""
+        if document.meta.generation != self._generation or document.meta.deleting:
+            self._until, self._generation = 0.0, document.meta.generation
+        return self._until - time.monotonic()
+
+    def begin(self) -> None:
+        self._woken_by, self._causes, self._writes = self._causes, (), {}
+
+    async def managers(self, api: Api, target: Target) -> list[Json]:
+        """Who owns which field, if a write is about to be reported. It is about to erase that."""
+        if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
+            try:
+                whole = msgspec.json.decode(await api.get_whole(*target) or b"{}")
+            except (Error, RecursionError):
+                return []
+            return list(whole.get("metadata", {}).get("managedFields", ()))
+        return []
+
+    def wrote(
+        self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
+    ) -> None:
+        if self._writes is not None:
+            said = _TIMES.sub(b"", msgspec.json.encode(sent, order="sorted"))
+            self._writes[target] = _Write(hash(said), before, after, by)
+
+    def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, _Write, bool]]:
+        """Yields each write that makes a loop, and whether that is a fight.
+
+        A pass is `explained` if it failed, or had inputs that caulk cannot see.
+        """
+        writes, self._writes = self._writes or {}, None
+        woken_by, self._woken_by = self._woken_by, ()
+        if not writes:
+            return
+        now, self._round = time.monotonic(), self._round + 1
+        unprompted = not explained and all(each != own and each in writes for each in woken_by)
+        for target, write in writes.items():
+            last = self._streaks.get(target)
+            self._streaks[target] = streak = _Streak(write.hash, now, self._round)
+            if last is None or now - last.when > WITHIN:
+                continue
+            fight = last.write == write.hash
+            if fight or (unprompted and last.round == self._round - 1):
+                streak.length = last.length + 1
+            if streak.length >= STREAK:
+                pause = min(2.0 ** min(streak.length - STREAK, 16), LONGEST_PAUSE)
+                self._until = max(self._until, now + pause)
+            if streak.length == STREAK:
+                yield target, write, fight
+        oldest = self._round - _FORGOTTEN_AFTER
+        self._streaks = {t: streak for t, streak in self._streaks.items() if streak.round > oldest}
+
+
+def report(
+    findings: Findings, name: str, manager: str, target: Target, write: _Write, fight: bool
+) -> None:
+    kind, key = target
+    paths = [] if write.before is None else _changed(write.before, write.after)
+    fields = ", ".join(".".join(path) for path in paths[:3])
+    if write.before is None:
+        what = f"keeps creating {kind.kind} {key}, which keeps being deleted"
+    elif not paths:
+        what = f"keeps writing {kind.kind} {key}, and the server keeps ignoring or rewriting that"
+    elif fight:
+        other = _rival(write.managers, manager, paths)
+        what = f"is fighting {other} over {fields} of {kind.kind} {key}: leave that to one of them"
+    else:
+        what = (
+            f"keeps changing {fields} of {kind.kind} {key}, though its inputs are the same: "
+            "look for a timestamp, a random value or an unstable order"
+        )
+    findings.report("write-loop", (manager, kind, fields), f"{name} {what}. It is slowed down")
+
+
+def _changed(before: Document, after: Document) -> list[Path]:
+    old, new = (msgspec.json.decode(each.body) for each in (before, after))
+    return [path for path in _leaves(difference(old, new), old, ()) if path not in _BOOKKEEPING]
+
+
+def _leaves(new: Any, old: Any, path: Path) -> Iterator[Path]:
+    if isinstance(new, dict) and new:
+        for key, value in new.items():
+            yield from _leaves(value, old.get(key) if isinstance(old, dict) else None, (*path, key))
+    elif isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        for index, (item, was) in enumerate(zip(new, old, strict=True)):
+            if item != was:
+                both = isinstance(item, dict) and isinstance(was, dict)
+                yield from _leaves(
+                    difference(was, item) if both else item, was, (*path, str(index))
+                )
+    else:
+        yield path
+
+
+def _rival(managers: list[Json], ours: str, paths: list[Path]) -> str:
+    def claim(entry: Json) -> tuple[int, str]:
+        """How far down the path it owns and, since nobody owns a removed field, how lately."""
+        depth, fields = 0, entry.get("fieldsV1", {})
+        for part in paths[0]:
+            if (fields := fields.get(f"f:{part}")) is None:
+                break
+            depth += 1
+        return depth, entry.get("time", "")
+
+    rival = max((each for each in managers if each.get("manager") != ours), key=claim, default=None)
+    return f"field manager {rival.get('manager')!r}" if rival else "another writer"

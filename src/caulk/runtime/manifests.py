@@ -1,0 +1,79 @@
+"""What must be in a cluster for an operator to run there: CRDs, an account and its roles."""
+
+from collections.abc import Iterable, Iterator
+
+from caulk.kube.codec import Json
+from caulk.kube.kinds import Kind
+from caulk.kube.schemas.crd import crds
+from caulk.runtime.operator import Operator
+from caulk.runtime.permissions import Need, needs
+from caulk.runtime.settings import Settings
+
+_RBAC = "rbac.authorization.k8s.io"
+_VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
+
+# For a Kind that does not give its scope, when there is no server to ask.
+_CLUSTER_SCOPED = frozenset(
+    """APIService CertificateSigningRequest ClusterRole ClusterRoleBinding CSIDriver CSINode
+    CustomResourceDefinition FlowSchema IngressClass MutatingWebhookConfiguration Namespace Node
+    PersistentVolume PriorityClass PriorityLevelConfiguration RuntimeClass StorageClass
+    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
+    VolumeAttachment""".split()  # noqa: SIM905
+)
+
+
+def definitions(operator: Operator) -> list[Json]:
+    """A CRD for each kind that the operator uses and defines."""
+    models = (m for each in operator.controllers for m in (each.model, *each.declared.models))
+    return crds(model for model in models if isinstance(model, type))
+
+
+def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -> list[Json]:
+    """A service account with the least that lets the operator run with these settings."""
+    by_namespace: dict[str, list[Need]] = {}
+    for need in needs(operator, settings, namespace):
+        for where in need.namespaces(settings.namespaces, namespaced=_namespaced(need.kind)):
+            by_namespace.setdefault(where, []).append(need)
+    objects: list[Json] = [
+        {
+            "apiVersion": "v1",
+            "kind": "ServiceAccount",
+            "metadata": {"name": account, "namespace": namespace},
+        }
+    ]
+    for where, wanted in sorted(by_namespace.items()):
+        kind = "Role" if where else "ClusterRole"
+        # Roles are named for the account's namespace too, so that two installations never clash.
+        name = account if where == namespace else f"{namespace}:{account}"
+        metadata = {"name": name, "namespace": where} if where else {"name": name}
+        head = {"apiVersion": f"{_RBAC}/v1", "kind": kind, "metadata": metadata}
+        objects.append({**head, "rules": list(_rules(wanted))})
+        objects.append(
+            {
+                **head,
+                "kind": f"{kind}Binding",
+                "roleRef": {"apiGroup": _RBAC, "kind": kind, "name": name},
+                "subjects": [{"kind": "ServiceAccount", "name": account, "namespace": namespace}],
+            }
+        )
+    return objects
+
+
+def _namespaced(kind: Kind) -> bool:
+    if kind.scope is not None:
+        return kind.scope == "Namespaced"
+    built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
+    return not (built_in and kind.kind in _CLUSTER_SCOPED)
+
+
+def _rules(wanted: Iterable[Need]) -> Iterator[Json]:
+    verbs: dict[tuple[str, str], set[str]] = {}
+    for need in wanted:
+        resource = f"{need.kind.resource}/{need.subresource}".rstrip("/")
+        verbs.setdefault((need.kind.group, resource), set()).update(need.verbs)
+    resources: dict[tuple[str, tuple[str, ...]], list[str]] = {}
+    for (group, resource), allowed in sorted(verbs.items()):
+        ordered = (*(verb for verb in _VERBS if verb in allowed), *sorted(allowed - {*_VERBS}))
+        resources.setdefault((group, ordered), []).append(resource)
+    for (group, ordered), names in resources.items():
+        yield {"apiGroups": [group], "resources": names, "verbs": list(ordered)}

@@ -1,0 +1,1 @@
+"""What an operator serves over HTTP about itself: probes, metrics and debugging."""

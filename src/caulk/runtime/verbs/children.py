@@ -1,0 +1,267 @@
+"""Making, keeping and deleting a pass's children, and never anything else.
+
+A plain server-side apply takes over any namesake, and erases what another owner put there. Here a
+child is created only if its name is free, and written only at a version that is proven ours.
+"""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+import msgspec
+
+from caulk.cache.informer import Informer
+from caulk.cache.store import Query
+from caulk.kube.api import Selection
+from caulk.kube.codec import Json, intent
+from caulk.kube.errors import Conflict, NotFound, UnknownKind, UsageError
+from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Document, Key
+from caulk.runtime.access import Access
+from caulk.runtime.controller import Controller
+from caulk.runtime.current import Token
+from caulk.runtime.declarations import covered
+from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import NotOurs, Superseded
+from caulk.runtime.secrets import encode_string_data
+from caulk.runtime.subject import Applied, Subject
+from caulk.runtime.tally import PassTally
+from caulk.runtime.verbs.fingerprints import digest, fingerprint
+from caulk.runtime.verbs.owner import Owner, noted_kinds
+from caulk.runtime.verbs.ownership import OPERATOR_LABEL, OWNER_LABEL, Tie, mark_on
+from caulk.runtime.verbs.reads import Objects, Reads
+from caulk.runtime.verbs.writer import ATTEMPTS
+
+_IN_USE = "in use"
+"""A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
+
+
+class Children:
+    def __init__(
+        self,
+        controller: Controller[Any],
+        access: Access,
+        owner: Owner,
+        subject: Subject,
+        reads: Reads,
+        token: Token,
+        tally: PassTally,
+    ) -> None:
+        self._controller = controller
+        self._access = access
+        self._owner = owner
+        self._parent = owner.parent
+        self._writer = owner.writer
+        self._subject = subject
+        self._reads = reads
+        self._token = token
+        self._tally = tally
+        self._term = access.children_of(subject.key, subject.uid)
+        # By group, since one object can be named at several versions.
+        self._wanted: set[tuple[str, str, Key]] = set()
+        self._minded: set[Kind] = set()
+        self._under_way = 0
+        self._failed = False
+
+    async def put(
+        self, obj: object, *, once: bool, adopt: bool, retain: bool, controlling: bool
+    ) -> Any:
+        self._under_way += 1
+        try:
+            model = model_of(obj)
+            body = await self._put(kind_of(model), intent(obj), once, adopt, retain, controlling)
+            return self._reads.decode(model, body)
+        except BaseException:
+            self._failed = True
+            raise
+        finally:
+            self._under_way -= 1
+
+    async def list(self, model: KindLike) -> Objects[Any]:
+        informer = await self._informer(kind_of(model))
+        self._minded.add(informer.kind)
+        return self._reads.objects(model, informer, informer.store.keys(Query(term=self._term)))
+
+    async def prune(self, models: tuple[KindLike, ...]) -> None:
+        if not models:
+            raise UsageError("name the kinds to prune, as in ctx.prune(Deployment, Service)")
+        if self._owner.meta.deleting:
+            raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
+        informers = [await self._informer(kind_of(model)) for model in models]
+        self._minded.update(each.kind for each in informers)
+        if self._under_way:
+            raise UsageError("await every apply and create before prune")
+        unwanted = [(each.kind, child) for each in informers for child in self._unwanted(each)]
+        if unwanted and self._failed:
+            PassLog(self._token).info("Pruned nothing, because an apply failed in this pass")
+        elif unwanted and await self._owner.confirm():
+            for kind, child in unwanted:
+                await self._writer.delete(kind, child, partial(self._prunable, kind))
+
+    def strays(self) -> Sequence[tuple[Kind, Key]]:
+        """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
+        owned = () if self._failed else self._access.all_owned()
+        unminded = (each for each in owned if each.kind not in self._minded)
+        return [(each.kind, child.meta.key) for each in unminded for child in self._unwanted(each)]
+
+    def _unwanted(self, informer: Informer) -> Sequence[Document]:
+        kind, store = informer.kind, informer.store
+        keys = store.keys(Query(term=self._term))
+        entries = (
+            store.get(k) for k in sorted(keys) if (kind.group, kind.kind, k) not in self._wanted
+        )
+        children = (entry.document for entry in entries if entry)
+        return [child for child in children if self._prunable(kind, child)]
+
+    async def sweep(self) -> None:
+        """Deletes the children that garbage collection cannot reach.
+
+        They are listed live: a cache that is a moment behind would let the owner go without them.
+        """
+        cache, owns = self._access.cache, self._access.declared.owns
+        labels = LabelSelector.of({OWNER_LABEL: self._parent.uid})
+        noted = noted_kinds(self._owner.latest().meta, self._controller.children_finalizer)
+        for kind in dict.fromkeys([*owns, *noted]):
+            if kind.wildcard or not covered(kind, owns):
+                continue
+
+            def is_far(child: Document, kind: Kind = kind) -> bool:
+                return self._parent.tie_to(kind, child.meta) == "finalizer"
+
+            try:
+                for namespace in cache.scope(await cache.api.endpoint(kind)):
+                    selection = Selection(kind, namespace, labels, metadata_only=True)
+                    for child in await cache.api.list(selection):
+                        await self._writer.delete(kind, child, is_far)
+            except (NotFound, UnknownKind):
+                continue  # its CRD has gone, and its objects with it
+
+    def _prunable(self, kind: Kind, child: Document) -> bool:
+        return (
+            (kind.group, kind.kind, child.meta.key) not in self._wanted
+            and self._parent.tie_to(kind, child.meta) in ("reference", "finalizer")
+            and not child.meta.deleting
+        )
+
+    async def _informer(self, kind: Kind) -> Informer:
+        if not covered(kind, self._access.declared.owns):
+            raise self._access.undeclared(kind, "have children of kind", "owns=[...]")
+        informer = self._access.owned(kind, await self._reads.endpoint(kind))
+        assert informer is not None
+        if kind not in self._access.declared.owns:
+            self._reads.subscribe(informer, _IN_USE)
+            await informer.ready()
+        return informer
+
+    async def _put(
+        self, kind: Kind, child: Json, once: bool, adopt: bool, retain: bool, controlling: bool
+    ) -> bytes:
+        if kind == SECRET:
+            self._token.secrets.bodies.append(msgspec.json.encode(child))
+            encode_string_data(child)
+        informer = await self._informer(kind)
+        key = await self._place(kind, child["metadata"])
+        self._wanted.add((kind.group, kind.kind, key))
+
+        reachable = self._parent.key.namespace in ("", key.namespace)
+        tie: Tie = "retained" if retain else "reference" if reachable else "finalizer"
+        self._parent.stamp(kind, key, child, tie, controlling=controlling)
+        if tie == "finalizer":
+            noting = None if kind in self._access.declared.owns else kind
+            await self._owner.hold(self._controller.children_finalizer, noting=noting)
+
+        wanted, applied = digest(child), self._subject.applied
+        entry, last = informer.store.get(key), applied.get((kind, key))
+        if entry is None or self._term not in entry.terms:
+            known = None  # the cache cannot say that it is absent or foreign; the server will
+        elif once or (
+            last is not None
+            and last.intent == wanted
+            and (last.version == entry.version or last.reply == fingerprint(entry.body, child))
+        ):
+            self._tally.writes_skipped += 1
+            return entry.body
+        else:
+            known = entry.document
+
+        applied.pop((kind, key), None)  # first, since a write whose reply is lost may land
+        reply = await self._write(kind, key, known, child, once, adopt)
+        if not once:
+            version = reply.meta.resource_version
+            applied[kind, key] = Applied(wanted, fingerprint(reply.body, child), version)
+        return reply.body
+
+    async def _write(
+        self, kind: Kind, key: Key, known: Document | None, child: Json, once: bool, adopt: bool
+    ) -> Document:
+        for attempts_left in reversed(range(ATTEMPTS)):
+            try:
+                return await self._writer.apply(kind, key, known, child)
+            except Conflict:
+                if not attempts_left:
+                    raise
+            known = await self._access.cache.fetch(kind, key)
+            if known is not None and not self._parent.tie_to(kind, known.meta):
+                await self._check_adoption(kind, known, adopt)
+            elif known is not None and once:
+                return await self._writer.amend(kind, known, self._relabel) or known
+        raise AssertionError("unreachable")
+
+    def _relabel(self, child: Document) -> Json | None:
+        """A child that has lost its labels is out of the watch's sight."""
+        labels = {OPERATOR_LABEL: self._parent.operator, OWNER_LABEL: self._parent.uid}
+        return (
+            None
+            if labels.items() <= child.meta.labels.items()
+            else {"metadata": {"labels": labels}}
+        )
+
+    async def _check_adoption(self, kind: Kind, namesake: Document, adopt: bool) -> None:
+        what = f"{kind.kind} {namesake.meta.key} already exists"
+        if rival := await self._rival(kind, namesake):
+            raise NotOurs(f"{what} and belongs to {rival}, so it was left alone")
+        if not adopt:
+            raise NotOurs(
+                f"{what} and is not a child of {self._token}, so it was left alone: "
+                "rename or delete one of them, or apply with adopt=True"
+            )
+        # An owner that is being deleted may have orphaned this very child a moment ago.
+        if self._owner.meta.deleting or not await self._owner.confirm():
+            raise Superseded(f"{self._token} has changed, so {kind.kind} was not adopted")
+
+    async def _rival(self, kind: Kind, namesake: Document) -> str | None:
+        parent = self._parent
+        for reference in namesake.meta.owner_references:
+            if reference.controller and reference.uid != parent.uid:
+                return f"{reference.kind} {reference.name}"
+        mark = mark_on(kind, namesake.meta)
+        if mark is None or mark.uid == parent.uid:
+            return None
+        if mark.tie != "reference" and parent.made(mark):
+            former = await self._access.cache.fetch(parent.kind, mark.owner_key)
+            if former is None or former.meta.uid != mark.uid:
+                return None
+        elif mark.tie == "retained":
+            return None
+        return f"{mark.controller} {mark.owner} of operator {mark.operator}"
+
+    async def _place(self, kind: Kind, metadata: Json) -> Key:
+        if metadata.get("generateName"):
+            raise UsageError(
+                f"generateName would make another {kind.kind} on every retry: use ctx.name(...)"
+            )
+        if any(metadata.get(field) for field in ("uid", "resourceVersion", "managedFields")):
+            raise UsageError(
+                f"this {kind.kind} was read from the server, and applying it would claim every "
+                "field: build a new one with only what you want, or use ctx.patch"
+            )
+        if not isinstance(name := metadata.get("name"), str) or not name:
+            raise UsageError(f"a {kind.kind} needs metadata.name")
+        endpoint = await self._reads.endpoint(kind)
+        key = self._reads.place(kind, endpoint, name, metadata.pop("namespace", None))
+        self._access.check_scope(kind, key.namespace)
+        parent = self._parent
+        if (kind.group, kind.kind, key) == (parent.kind.group, parent.kind.kind, parent.key):
+            raise UsageError(f"{self._token} cannot be its own child: use ctx.patch")
+        return key

@@ -1,0 +1,116 @@
+"""Patching and deleting objects that exist already, without owning them."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import msgspec
+
+from caulk.formats.merge_patch import difference, merged
+from caulk.kube.codec import Json, plain
+from caulk.kube.errors import Conflict, NotFound, UsageError
+from caulk.kube.kinds import SECRET, Kind, kind_of, model_of
+from caulk.kube.wire import Document, Key
+from caulk.runtime.access import Access
+from caulk.runtime.controller import Controller
+from caulk.runtime.current import Token
+from caulk.runtime.declarations import covered
+from caulk.runtime.outcomes import NotOurs
+from caulk.runtime.secrets import encode_string_data
+from caulk.runtime.tally import PassTally
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.reads import Reads
+
+
+class Edits:
+    """A pass may edit its own children, and any object of a kind in ``edits=``.
+
+    It may also patch its own object, if the operator defines that kind.
+    """
+
+    def __init__(
+        self,
+        controller: Controller[Any],
+        access: Access,
+        owner: Owner,
+        reads: Reads,
+        token: Token,
+        tally: PassTally,
+    ) -> None:
+        self._controller = controller
+        self._access = access
+        self._owner = owner
+        self._reads = reads
+        self._token = token
+        self._tally = tally
+
+    async def patch(self, obj: object, merge: Mapping[str, Any], if_unchanged: bool) -> Any:
+        model, patch = model_of(obj), plain(merge)
+        kind, metadata = kind_of(model), _metadata(obj)
+        if not isinstance(patch, dict):
+            raise UsageError('a patch is a dict, such as {"spec": {"paused": True}}')
+        if if_unchanged and not metadata.get("resourceVersion"):
+            raise UsageError("if_unchanged needs an object that was read from the server")
+        if kind == SECRET:
+            self._token.secrets.bodies.append(msgspec.json.encode(patch))
+            encode_string_data(patch)
+        key = await self._place(kind, metadata, "patch")
+        if "status" in patch and (await self._reads.endpoint(kind)).has_status:
+            raise UsageError(
+                f"the status of a {kind.kind} cannot be patched: "
+                "set obj.status in a controller of that kind"
+            )
+
+        def decide(known: Document) -> Json | None:
+            self._check(kind, known, "patch")
+            if kind == SECRET:
+                self._token.secrets.bodies.append(known.body)
+            current = msgspec.json.decode(known.body)
+            if not (needed := difference(current, merged(current, patch))):
+                self._tally.writes_skipped += 1
+            elif if_unchanged and known.meta.resource_version != metadata["resourceVersion"]:
+                raise Conflict(409, "Conflict", f"{kind.kind} {key} has changed since it was read")
+            return needed
+
+        known = await self._owner.writer.find(kind, key, metadata.get("uid", ""))
+        if known is None or (reply := await self._owner.writer.amend(kind, known, decide)) is None:
+            raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone")
+        return self._reads.decode(model, reply.body)
+
+    async def delete(self, obj: object) -> None:
+        kind, metadata = kind_of(model_of(obj)), _metadata(obj)
+        key = await self._place(kind, metadata, "delete")
+        if not metadata.get("uid"):
+            raise UsageError(
+                f"delete takes the very {kind.kind} that was read, with its UID: get it first"
+            )
+        if known := await self._owner.writer.find(kind, key, metadata["uid"]):
+            await self._owner.writer.delete(kind, known, lambda d: self._check(kind, d, "delete"))
+
+    async def _place(self, kind: Kind, metadata: Json, verb: str) -> Key:
+        declared = self._access.declared
+        if not covered(kind, declared.edits + declared.owns) and not self._own_kind(kind, verb):
+            raise self._access.undeclared(kind, verb, "edits=[...]")
+        endpoint = await self._reads.endpoint(kind)
+        return self._reads.place(
+            kind, endpoint, metadata.get("name", ""), metadata.get("namespace")
+        )
+
+    def _own_kind(self, kind: Kind, verb: str) -> bool:
+        return verb == "patch" and self._controller.defines and kind == self._controller.kind
+
+    def _check(self, kind: Kind, known: Document, verb: str) -> bool:
+        parent = self._owner.parent
+        if (
+            covered(kind, self._access.declared.edits)
+            or parent.tie_to(kind, known.meta)
+            or (self._own_kind(kind, verb) and known.meta.uid == parent.uid)
+        ):
+            return True
+        raise NotOurs(
+            f"{kind.kind} {known.meta.key} is not a child of {self._token}, so it was left alone: "
+            f"to {verb} others' objects, add {kind.kind} to edits=[...]"
+        )
+
+
+def _metadata(obj: Any) -> Json:
+    return plain(obj.get("metadata") if isinstance(obj, dict) else obj.metadata) or {}

@@ -1,0 +1,196 @@
+"""What a pass reads. Reading is subscribing: a change to any of it wakes the pass's object."""
+
+from collections.abc import Callable, Hashable, Iterator, Sequence
+from functools import partial
+from typing import Any, TypeVar, overload
+
+from caulk.cache.compact import Entry, Term
+from caulk.cache.informer import Informer
+from caulk.cache.source import Source, Topic
+from caulk.cache.store import Query
+from caulk.kube.client import ALL_NAMESPACES
+from caulk.kube.codec import decode
+from caulk.kube.discovery import Endpoint
+from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of
+from caulk.kube.selectors import Labels, LabelSelector
+from caulk.kube.wire import Document, Key
+from caulk.runtime.access import Access
+from caulk.runtime.current import Token
+from caulk.runtime.declarations import covered
+from caulk.runtime.logs import PassLog
+from caulk.runtime.subject import Subject, Subscription
+
+T = TypeVar("T")
+
+MOST_INDEXES = 32
+"""Past this, a selector with a new set of label keys is answered by a scan."""
+
+
+class Objects(Sequence[T]):
+    """Objects as they were at one moment, in order of namespace and name, decoded as you go.
+
+    One that does not fit its model is reported and skipped by iteration. It exists all the same,
+    so `len` counts it, and indexing it raises `Misfit`.
+    """
+
+    def __init__(self, entries: list[Entry], read: Callable[[bytes], T], token: Token) -> None:
+        self._entries = entries
+        self._read = read
+        self._token = token
+
+    def __len__(self) -> int:
+        return len(self._entries)
+
+    def __repr__(self) -> str:
+        return f"<{len(self)} objects>"
+
+    @overload
+    def __getitem__(self, index: int) -> T: ...
+    @overload
+    def __getitem__(self, index: slice) -> "Objects[T]": ...
+    def __getitem__(self, index: int | slice) -> "T | Objects[T]":
+        if isinstance(index, slice):
+            return Objects(self._entries[index], self._read, self._token)
+        return self._read(self._entries[index].body)
+
+    def __reversed__(self) -> Iterator[T]:
+        return iter(self[::-1])
+
+    def __iter__(self) -> Iterator[T]:
+        for entry in self._entries:
+            try:
+                yield self._read(entry.body)
+            except Misfit as error:
+                if not entry.reported:
+                    entry.reported = True
+                    PassLog(self._token).warning("Skipped: %s", error)
+
+
+class Reads:
+    def __init__(self, access: Access, primary: Informer, subject: Subject, token: Token) -> None:
+        self.made: set[Subscription] = set()
+        self._access = access
+        self._primary = primary
+        self._subject = subject
+        self._token = token
+
+    async def endpoint(self, kind: Kind) -> Endpoint:
+        """Every verb starts here, so none goes on to subscribe after the pass has ended."""
+        endpoint = await self._access.cache.api.endpoint(kind)
+        if not self._token.active:
+            raise self._token.too_late()
+        return endpoint
+
+    def subscribe(self, source: Source, topic: Topic) -> None:
+        """Comes before the reading, so that no change can fall between the two."""
+        source.subscribe(topic, self._subject)
+        self.made.add((source, topic))
+
+    def decode(self, model: KindLike, body: bytes) -> Any:
+        return _decode(self._token, model, body)
+
+    def objects(self, model: KindLike, informer: Informer, keys: list[Key]) -> Objects[Any]:
+        entries = [entry for key in sorted(keys) if (entry := informer.store.get(key))]
+        objects = Objects(entries, partial(_decode, self._token, model), self._token)
+        self._access.lent[id(objects)] = objects
+        return objects
+
+    def place(self, kind: Kind, endpoint: Endpoint, name: str, namespace: str | None) -> Key:
+        """Where a name is: by default, in the namespace of the pass's object."""
+        namespace = (namespace or self._subject.key.namespace) if endpoint.namespaced else ""
+        if endpoint.namespaced and not namespace:
+            raise UsageError(f"{self._token} is in no namespace, so give {kind.kind} {name} one")
+        return Key(namespace, name)
+
+    async def get(self, model: KindLike, name: str, namespace: str | None, live: bool) -> Any:
+        access, kind = self._access, kind_of(model)
+        declared = access.declared
+        if kind != self._primary.kind and not (
+            covered(kind, declared.reads + declared.owns + declared.edits)
+            or declared.watch_of(kind)
+        ):
+            raise access.undeclared(kind, "read", "reads=[...]")
+        endpoint = await self.endpoint(kind)
+        key = self.place(kind, endpoint, name, namespace)
+        endpoint.path(*key)  # refuses what cannot be a name
+        if not live:
+            access.check_scope(kind, key.namespace)
+
+        primary = self._primary if kind == self._primary.kind else None
+        found = (access.watched(kind, endpoint), access.owned(kind, endpoint), primary)
+        informers = [informer for informer in found if informer is not None]
+        reader = access.read(kind, endpoint)
+        sources: list[Source] = [*informers, reader] if reader else [*informers]
+        for source in sources:
+            self.subscribe(source, key)
+        for source in sources:
+            await source.ready()
+
+        entry: Entry | Document | None
+        if live:
+            entry = await access.cache.fetch(kind, key)
+        elif entry := next(filter(None, (each.store.get(key) for each in informers)), None):
+            pass
+        elif any(informer.complete for informer in informers):
+            entry = None
+        elif reader:
+            entry = await access.cache.read(reader, key)
+        else:
+            entry = await access.cache.fetch(kind, key)  # a selection cannot prove absence
+        return None if entry is None else self.decode(model, entry.body)
+
+    async def list(
+        self,
+        model: KindLike,
+        namespace: str | None,
+        labels: Labels,
+        index: tuple[str, Hashable] | None,
+    ) -> Objects[Any]:
+        access, kind, selector = self._access, kind_of(model), LabelSelector.of(labels)
+        if (watch := access.declared.watch_of(kind)) is None:
+            hint = "; for your own, use ctx.children" if covered(kind, access.declared.owns) else ""
+            raise UsageError(f"{access.undeclared(kind, 'list', 'watches=[...]')}{hint}")
+        if index is not None and (not isinstance(index, tuple) or index[0] not in watch.indexes):
+            raise UsageError(
+                f"index= is (name, value), with a name from the indexes= of the Watch of {kind}: "
+                f"{sorted(watch.indexes)}"
+            )
+        endpoint = await self.endpoint(kind)
+        everywhere = namespace == ALL_NAMESPACES or not endpoint.namespaced
+        namespace = "" if everywhere else namespace or self._subject.key.namespace
+        access.check_scope(kind, namespace)
+        informer = access.watched(kind, endpoint)
+        assert informer is not None
+
+        term = ((watch, index[0]), index[1]) if index else _label_term(informer, selector)
+        query = Query(namespace, term)
+        self.subscribe(informer, query)
+        await informer.ready()
+        keys = informer.store.keys(query)
+        if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
+            entries = ((key, informer.store.get(key)) for key in keys)
+            keys = [key for key, e in entries if e and selector.matches(e.document.meta.labels)]
+        return self.objects(model, informer, keys)
+
+
+def _decode(token: Token, model: KindLike, body: bytes) -> Any:
+    if kind_of(model) == SECRET and token.active:
+        token.secrets.bodies.append(body)
+    return decode(model, body)
+
+
+def _label_term(informer: Informer, selector: LabelSelector) -> Term | None:
+    """Indexes objects by these label keys from now on, so that only a match wakes the reader."""
+    wanted = selector.equalities
+    keys, indexes = tuple(wanted), informer.store.indexes
+    if not keys or (keys not in indexes and len(indexes) >= MOST_INDEXES):
+        return None
+
+    def values(document: Document) -> Iterator[Hashable]:
+        labels = document.meta.labels
+        if all(key in labels for key in keys):
+            yield tuple(labels[key] for key in keys)
+
+    informer.add_index(keys, values)
+    return keys, tuple(wanted.values())

@@ -1,0 +1,130 @@
+"""Writing what a pass changed in its object's status, and nothing else."""
+
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import Any
+
+import msgspec
+
+from caulk.formats.merge_patch import difference, merged, same
+from caulk.kube.codec import Json, plain
+from caulk.kube.errors import UsageError
+from caulk.kube.models import empty_status
+from caulk.kube.wire import Document
+
+LONGEST_MESSAGE = 32_000
+
+_decode = msgspec.json.Decoder(dict).decode
+
+
+class Status:
+    """One pass's changes, as edits that can be made to any later version of the object."""
+
+    def __init__(self, generation: int, *, defined: bool) -> None:
+        self.conditions: dict[str, Json] = {}
+        self._generation = generation
+        self._defined = defined
+        self._obj: Any = None
+        self._before: Json = {}
+
+    def follow(self, obj: Any) -> None:
+        """Gives the pass's object a status if it has none, and remembers how that began."""
+        if isinstance(obj, dict):
+            if obj.get("status") is None:
+                obj["status"] = {}
+        elif getattr(obj, "status", ...) is None:
+            with suppress(UsageError):  # it has required fields, which only the pass can fill
+                obj.status = empty_status(type(obj))
+        self._obj = obj
+        self._before = self._said()
+
+    def disown(self) -> None:
+        """Drops the pass's changes, which the server has refused."""
+        self._obj, self._before = None, {}
+        self.conditions.clear()
+
+    def set_condition(self, type: str, status: str, reason: str, message: str) -> None:
+        message = message[:LONGEST_MESSAGE].encode(errors="replace").decode()
+        self.conditions[type] = {"status": status, "reason": reason, "message": message}
+
+    def patch(self, document: Document, *, observed: bool) -> Json | None:
+        """The patch that this version needs, if any. `observed` moves ``observedGeneration``."""
+        before, after = dict(self._before), self._said()
+        if not (self.conditions or (observed and self._defined)) and same(before, after):
+            return None
+        stored = _decode(document.body).get("status")
+        stored = stored if isinstance(stored, dict) else {}
+        if keyed := all(_keyed(each.get("conditions", [])) for each in (stored, before, after)):
+            was, now = before.pop("conditions", []), after.pop("conditions", [])
+        wanted = merged(stored, _keep_unknown(difference(before, after), before, stored))
+        if keyed and (self.conditions or was != now):
+            wanted["conditions"] = self._merge_conditions(stored.get("conditions", []), was, now)
+        if observed and self._defined:
+            wanted["observedGeneration"] = self._generation
+        needed = difference(stored, wanted)
+        return {"status": needed} if needed else None
+
+    def _said(self) -> Json:
+        obj = self._obj
+        said = plain(obj.get("status") if isinstance(obj, dict) else getattr(obj, "status", None))
+        return said if isinstance(said, dict) else {}
+
+    def _merge_conditions(self, stored: list[Json], was: list[Json], now: list[Json]) -> list[Json]:
+        """By type, so that other writers' conditions stay as they are."""
+        result, before, after = ({c["type"]: c for c in each} for each in (stored, was, now))
+        for type in before.keys() - after.keys():
+            result.pop(type, None)
+        for type, condition in after.items():
+            if condition != before.get(type):
+                result[type] = merged(result.get(type), difference(before.get(type, {}), condition))
+        for type, said in self.conditions.items():
+            result[type] = self._stamped(type, said, result.get(type, {}))
+        return list(result.values())
+
+    def _stamped(self, type: str, said: Json, old: Json) -> Json:
+        # Some built-in kinds drop observedGeneration, and must not be told it on every pass.
+        current = old.get("observedGeneration", None if self._defined else self._generation)
+        if current == self._generation and all(old.get(k, "") == v for k, v in said.items()):
+            return old
+        new = {**old, "type": type, **said}
+        if self._generation:
+            new["observedGeneration"] = self._generation
+        if old.get("status") != said["status"] or not old.get("lastTransitionTime"):
+            new["lastTransitionTime"] = timestamp()
+        return new
+
+
+def timestamp() -> str:
+    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+
+
+def _keyed(conditions: object) -> bool:
+    return isinstance(conditions, list) and all(
+        isinstance(each, dict) and isinstance(each.get("type"), str) for each in conditions
+    )
+
+
+def _keep_unknown(patch: Json, before: Json, stored: Json) -> Json:
+    """A patch replaces a list whole. Items that the pass left alone keep what its view lacks."""
+    for key, value in patch.items():
+        was, there = before.get(key), stored.get(key)
+        if isinstance(value, dict) and isinstance(was, dict) and isinstance(there, dict):
+            _keep_unknown(value, was, there)
+        elif all(isinstance(each, list) for each in (value, was, there)):
+            originals = [
+                (seen, whole)
+                for seen, whole in zip(was or (), there or (), strict=False)
+                if isinstance(seen, dict) and _within(seen, whole)
+            ]
+            patch[key] = [
+                next((w for seen, w in originals if seen == item), item) for item in value
+            ]
+    return patch
+
+
+def _within(part: Any, whole: Any) -> bool:
+    if isinstance(part, dict) and isinstance(whole, dict):
+        return all(_within(value, whole.get(key)) for key, value in part.items())
+    if isinstance(part, list) and isinstance(whole, list):
+        return len(part) == len(whole) and all(map(_within, part, whole))
+    return bool(part == whole)

@@ -1,0 +1,122 @@
+"""Every write that a pass makes.
+
+Each is tied to the version of the object that it was decided on. If the object has moved on, it
+is read again and the decision is made again, ownership included. So no write acts on stale
+knowledge, a write whose reply was lost is safe to repeat, and a reply with a new version is
+provably this pass's own doing, which need not wake it.
+"""
+
+from collections.abc import Callable
+from typing import Literal, TypeAlias
+
+from caulk.cache.cache import Cache
+from caulk.kube.codec import Json
+from caulk.kube.errors import Conflict, Invalid, NotFound
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
+from caulk.runtime.subject import Subject
+
+ATTEMPTS = 8
+
+Decide: TypeAlias = Callable[[Document], Json | None]
+
+
+class Writer:
+    def __init__(self, cache: Cache, subject: Subject, manager: str) -> None:
+        self._cache = cache
+        self._subject = subject
+        self._manager = manager
+
+    async def find(self, kind: Kind, key: Key, uid: str) -> Document | None:
+        """That very object, from memory if it is there. Without a UID, any of that name."""
+        if (entry := self._cache.peek(kind, key)) and uid in (
+            "",
+            (known := entry.document).meta.uid,
+        ):
+            return known
+        return await self._reread(kind, key, uid)
+
+    async def amend(
+        self, kind: Kind, known: Document, decide: Decide, *, subresource: str = ""
+    ) -> Document | None:
+        """Merges the patch that `decide` gives, if any. Returns `None` if the object has gone."""
+        for attempts_left in reversed(range(ATTEMPTS)):
+            if not (patch := decide(known)):
+                return known
+            version = known.meta.resource_version
+            patch["metadata"] = {**(patch.get("metadata") or {}), "resourceVersion": version}
+            try:
+                return await self.send(kind, known.meta.key, known, patch, "merge", subresource)
+            except (Conflict, NotFound):
+                live = await self._reread(kind, known.meta.key, known.meta.uid)
+                if live is None:
+                    return None
+                if not attempts_left or live.meta.resource_version == version:
+                    raise
+                known = live
+        raise AssertionError("unreachable")
+
+    async def delete(
+        self, kind: Kind, known: Document, allowed: Callable[[Document], bool]
+    ) -> None:
+        key, uid = known.meta.key, known.meta.uid
+        for attempts_left in reversed(range(ATTEMPTS)):
+            if not allowed(known) or known.meta.deleting:
+                return
+            try:
+                async with self._cache.exchange(kind, key) as exchange:
+                    version = known.meta.resource_version
+                    left = await self._cache.api.delete(kind, key, uid=uid, version=version)
+                    exchange.tell(left, writer=self._subject)
+                return
+            except Conflict:
+                if (live := await self._reread(kind, key, uid)) is None:
+                    return
+                if not attempts_left:
+                    raise
+                known = live
+
+    async def apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
+        """Applies to exactly `known`, or creates if that is `None`. Otherwise raises `Conflict`."""
+        if known is None:
+            # No object is ever at version 1, and the server ignores a version when it creates.
+            guards = {"resourceVersion": "1"}
+        else:
+            guards = {"resourceVersion": known.meta.resource_version, "uid": known.meta.uid}
+        guarded = {**intent, "metadata": {**intent["metadata"], **guards}}
+        try:
+            return await self.send(kind, key, known, guarded, "apply")
+        except Invalid as error:
+            if any(cause.field == "metadata.uid" for cause in error.causes):
+                raise Conflict(409, "Conflict", f"{kind.kind} {key} has been replaced") from None
+            raise
+
+    async def send(
+        self,
+        kind: Kind,
+        key: Key,
+        known: Document | None,
+        patch: Json,
+        how: Literal["apply", "merge"],
+        subresource: str = "",
+    ) -> Document:
+        loops = self._subject.loops
+        managers = await loops.managers(self._cache.api, (kind, key)) if loops else []
+        async with self._cache.exchange(kind, key) as exchange:
+            reply = await self._cache.api.patch(
+                kind,
+                key,
+                patch,
+                manager=self._manager,
+                how=how,
+                force=how == "apply",
+                subresource=subresource,
+            )
+            exchange.tell(None if reply.meta.vanished else reply, writer=self._subject)
+        if loops:
+            loops.wrote((kind, key), patch, known, reply, managers)
+        return reply
+
+    async def _reread(self, kind: Kind, key: Key, uid: str) -> Document | None:
+        live = await self._cache.fetch(kind, key)
+        return live if live and uid in ("", live.meta.uid) else None

@@ -1,0 +1,94 @@
+"""The fixtures. pytest loads this wherever caulk is installed, so it starts nothing unasked."""
+
+import functools
+import inspect
+import secrets
+from collections.abc import AsyncIterator, Callable, Generator, Iterator
+from typing import Any
+
+import pytest
+
+from caulk.kube.client import Client
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.proxy import Proxy
+from caulk.testing.running import Operate
+
+
+def _async_fixture(function: Callable[..., AsyncIterator[Any]]) -> Any:
+    try:
+        import pytest_asyncio
+    except ImportError:
+
+        def missing() -> None:
+            pytest.fail("this fixture needs pytest-asyncio: install caulk[test]", pytrace=False)
+
+        return pytest.fixture(missing, name=function.__name__)
+    return pytest_asyncio.fixture(function)
+
+
+@pytest.fixture(scope="session")
+def control_plane() -> Iterator[ControlPlane]:
+    """A real etcd, API server and garbage collector, shared by all tests."""
+    with ControlPlane() as running:
+        yield running
+
+
+@_async_fixture
+async def kube(control_plane: ControlPlane) -> AsyncIterator[Client]:
+    """An admin's `caulk.Client`, whose default namespace is a fresh one for this test."""
+    name = f"test-{secrets.token_hex(4)}"
+    async with Client(control_plane.kubeconfig, namespace=name, field_manager="test") as client:
+        made = await client.create(
+            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
+        )
+        yield client
+        await client.delete(made)
+
+
+@pytest.fixture
+def namespace(kube: Client) -> str:
+    """The name of this test's fresh namespace."""
+    return kube.namespace
+
+
+@_async_fixture
+async def proxy(control_plane: ControlPlane) -> AsyncIterator[Proxy]:
+    """Stands between the operator and the API server, recording requests and injecting faults."""
+    async with Proxy(control_plane) as running:
+        yield running
+
+
+@_async_fixture
+async def operate(
+    control_plane: ControlPlane, proxy: Proxy, kube: Client
+) -> AsyncIterator[Operate]:
+    """``await operate(app)`` runs an operator until the test ends. A leak fails the test."""
+    operate = Operate(control_plane, proxy, kube)
+    yield operate
+    await operate._finish()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
+    """Looks for leaks as part of the test, so that one is a failure and not a teardown error."""
+    operate = getattr(item, "funcargs", {}).get("operate")
+    if not (isinstance(item, pytest.Function) and isinstance(operate, Operate)):
+        return (yield)
+    test = item.obj
+    if not inspect.iscoroutinefunction(test):
+        return (yield)
+
+    @functools.wraps(test)
+    async def checked(*args: object, **fixtures: object) -> None:
+        __tracebackhide__ = True
+        await test(*args, **fixtures)
+        if leaks := await operate._finish():
+            pytest.fail(
+                "the operator leaked:\n" + "\n".join(f"- {x}" for x in leaks), pytrace=False
+            )
+
+    item.obj = checked
+    try:
+        return (yield)
+    finally:
+        item.obj = test

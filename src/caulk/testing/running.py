@@ -1,0 +1,160 @@
+"""An operator under test: run as it would be in production, and searched for leaks afterwards."""
+
+import asyncio
+import gc
+import weakref
+from contextlib import AsyncExitStack, suppress
+from typing import Any
+
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, UnknownKind
+from caulk.runtime import manifests, permissions
+from caulk.runtime.launch import Launch
+from caulk.runtime.operator import Operator
+from caulk.runtime.settings import Settings
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.proxy import Proxy
+from caulk.testing.waiting import eventually
+
+
+class Running:
+    """An operator that `Operate` has started."""
+
+    def __init__(self, app: Operator, settings: Settings, admin: Client) -> None:
+        self.app = app
+        self.settings = settings
+        self._admin = admin
+        self._stack = AsyncExitStack()
+        self._launch: Launch | None = None
+        self._leaks: list[str] = []
+
+    @property
+    def addresses(self) -> dict[str, str]:
+        """``host:port`` of each of its servers: "health", "metrics", "debug" and "webhook"."""
+        listening = self._launch.run.addresses if self._launch else {}
+        return {name: f"{host}:{port}" for name, (host, port) in listening.items()}
+
+    async def start(self) -> None:
+        """Starts it again after `stop`, remembering nothing, as a new process would."""
+        async with AsyncExitStack() as stack:
+            launch = await stack.enter_async_context(Launch(self.app, self.settings))
+            await launch.synced()
+            self._launch, self._stack = launch, stack.pop_all()
+
+    async def stop(self) -> None:
+        """Stops it gracefully, and raises the error that ended it, if one did."""
+        if self._launch is None:
+            return
+        findings = self._launch.run.guards.findings
+        held = self._launch.run.holdings()
+        self._launch = None
+        try:
+            await self._stack.aclose()
+        finally:
+            self._leaks += [finding.message for finding in findings.found.values()]
+        await asyncio.sleep(0)  # for the loop to let go of the tasks that have just ended
+        self._leaks += _still_held(held)
+
+    async def quiet(self, *, timeout: float = 30) -> None:
+        """Waits until it has seen the cluster as it is, and has nothing left to do."""
+        __tracebackhide__ = True
+        await self.app._running.quiet(self._admin, timeout)
+
+    async def leaks(self) -> list[str]:
+        """Stops it and returns what it leaked, which then does not fail the test."""
+        await self.stop()
+        leaks, self._leaks = self._leaks, []
+        return leaks
+
+
+def _still_held(held: dict[str, list[weakref.ref[Any]]]) -> list[str]:
+    gc.collect()
+    return [
+        f"{what} is still in memory after the operator stopped: keep nothing from a pass for later"
+        for what, references in held.items()
+        if any(reference() is not None for reference in references)
+    ]
+
+
+class Operate:
+    """The ``operate`` fixture."""
+
+    def __init__(self, control_plane: ControlPlane, proxy: Proxy, admin: Client) -> None:
+        self._control_plane = control_plane
+        self._proxy = proxy
+        self._admin = admin
+        self._started: list[Running] = []
+        self._granted: list[Json] = []
+
+    async def __call__(self, app: Operator, *, admin: bool = False, **settings: Any) -> Running:
+        """Installs the operator's CRDs, starts it, and returns once its caches are filled.
+
+        It reaches the cluster through the ``proxy``, and has only the permissions that ``caulk
+        manifests`` would give it, unless it is `admin`. `settings` are fields of `Settings`; by
+        default it watches the test's namespace alone, and ``namespaces=[]`` means all.
+        """
+        namespace = self._admin.namespace
+        settings.setdefault("namespaces", [namespace])
+        settings.setdefault("leader_election_namespace", namespace)
+        settings.setdefault("grace", 5)
+        if crds := manifests.definitions(app):
+            await asyncio.to_thread(self._control_plane.install, crds)
+        if admin:
+            settings.setdefault("kubeconfig", self._proxy.kubeconfig)
+        else:
+            await self._grant(app, Settings(**settings))
+            kubeconfig = await asyncio.to_thread(self._proxy.kubeconfig_for, app.name, namespace)
+            settings.setdefault("kubeconfig", kubeconfig)
+        self._started.append(running := Running(app, Settings(**settings), self._admin))
+        await running.start()
+        return running
+
+    async def _finish(self) -> list[str]:
+        """Stops every operator, removes what would disturb later tests, and returns the leaks."""
+        started, self._started, leaks = self._started, [], []
+
+        async def stop(running: Running) -> None:
+            leaks.extend(await running.leaks())
+
+        async with AsyncExitStack() as stack:
+            stack.push_async_callback(self._clear, [running.app for running in started])
+            for running in started:
+                stack.push_async_callback(stop, running)
+        return leaks
+
+    async def _grant(self, app: Operator, settings: Settings) -> None:
+        objects = manifests.rbac(app, settings, app.name, self._admin.namespace)
+        self._granted += [await self._admin.apply(obj) for obj in objects]
+        user = f"system:serviceaccount:{self._admin.namespace}:{app.name}"
+        for role in (obj for obj in objects if obj.get("rules")):
+            rule = role["rules"][-1]
+            question = permissions.attributes(
+                rule["apiGroups"][0],
+                rule["resources"][0],
+                role["metadata"].get("namespace", ""),
+                rule["verbs"][0],
+            )
+            await eventually(lambda question=question: self._may(user, question))  # type: ignore[misc]
+
+    async def _may(self, user: str, attributes: Json) -> bool:
+        review = {"spec": {"user": user, "resourceAttributes": attributes}}
+        path = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+        return bool((await self._admin.request("POST", path, review))["status"]["allowed"])
+
+    async def _clear(self, apps: list[Operator]) -> None:
+        """Nothing is left to release finalizers, and a later test may watch the whole cluster."""
+        for controller in (controller for app in apps for controller in app.controllers):
+            with suppress(ApiError, UnknownKind):
+                endpoint = await self._admin._api.endpoint(controller.kind)
+                if not (endpoint.namespaced or controller.defines):
+                    continue  # Nodes or Namespaces, say, which are not the test's own
+                everywhere = "*" if controller.defines else None
+                for obj in await self._admin.list(controller.kind, namespace=everywhere):
+                    with suppress(ApiError):
+                        if obj["metadata"].get("finalizers"):
+                            await self._admin.patch(obj, {"metadata": {"finalizers": None}})
+                        await self._admin.delete(obj)
+        while self._granted:
+            if "namespace" not in (obj := self._granted.pop())["metadata"]:
+                await self._admin.delete(obj)

@@ -1,0 +1,26 @@
+"""caulk's own tests use the fixtures that it gives its users: see caulk.testing.plugin."""
+
+import asyncio
+
+import pytest
+import uvloop
+from hypothesis import settings
+
+pytest_plugins = ["pytester"]
+
+settings.register_profile("caulk", derandomize=True, deadline=None, database=None)
+settings.load_profile("caulk")
+
+
+@pytest.fixture(autouse=True)
+def _no_cluster_of_the_users(monkeypatch):
+    """A test that forgets to name its kubeconfig must find none."""
+    monkeypatch.setenv("KUBECONFIG", "/nonexistent/kubeconfig")
+    monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+
+
+def pytest_asyncio_loop_factories(config, item):
+    """The loop that operators run on, unless a test is marked for asyncio's too."""
+    if item.get_closest_marker("both_loops"):
+        return {"uvloop": uvloop.new_event_loop, "asyncio": asyncio.new_event_loop}
+    return {"uvloop": uvloop.new_event_loop}

@@ -1,0 +1,148 @@
+import asyncio
+import base64
+import json
+import os
+from datetime import UTC, datetime, timedelta
+from pathlib import Path
+
+import pytest
+
+from caulk.kube.certificates import Authority
+from caulk.kube.errors import ConfigError
+from caulk.kube.login.config import Config, ExecPlugin
+from caulk.kube.login.credentials import Credentials
+from tests.kube.peers import Clock, until
+
+V1 = "client.authentication.k8s.io/v1"
+CA = Authority().certificate
+
+
+def granting(version=V1, **status):
+    return f"echo '{json.dumps({'apiVersion': version, 'status': status})}'"
+
+
+def config_running(script, token=None, **options):
+    options = {"interactive_mode": "Never", **options}
+    plugin = ExecPlugin(command="sh", args=["-c", script], **options)
+    return Config(server="https://a", certificate_authority=CA, token=token, exec_plugin=plugin)
+
+
+def running(pid):
+    try:
+        return Path(f"/proc/{pid}/stat").read_text().rpartition(") ")[2][0] != "Z"
+    except (FileNotFoundError, ProcessLookupError):
+        return False
+
+
+@pytest.fixture(autouse=True)
+def in_scratch_folder(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+
+
+def runs():
+    return len(Path("runs").read_text().splitlines())
+
+
+@pytest.mark.parametrize("version", [V1, f"{V1}beta1"])
+async def test_a_plugin_is_told_about_the_cluster(version):
+    script = f'echo "$KUBERNETES_EXEC_INFO" > "$FILE"; {granting(version, token="t")}'
+    config = config_running(
+        script,
+        env={"FILE": "info"},
+        api_version=version,
+        provide_cluster_info=True,
+        cluster_config={"audience": "x"},
+    )
+    assert (await Credentials(config).current()).headers == (("Authorization", "Bearer t"),)
+    assert json.loads(Path("info").read_text()) == {
+        "apiVersion": version,
+        "kind": "ExecCredential",
+        "spec": {
+            "interactive": False,
+            "cluster": {
+                "server": "https://a",
+                "certificate-authority-data": base64.b64encode(CA).decode(),
+                "config": {"audience": "x"},
+            },
+        },
+    }
+
+
+async def test_one_run_serves_everybody_until_it_expires_or_is_refused():
+    hour = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
+    clock = Clock()
+    script = f"echo >> runs; {granting(token='t', expirationTimestamp=hour)}"
+    credentials = Credentials(config_running(script), clock)
+    await asyncio.gather(*(credentials.current() for _ in range(5)))
+    clock.now = 3500
+    await credentials.current()
+    assert runs() == 1
+    clock.now = 3600
+    identity = await credentials.current()
+    assert runs() == 2
+    assert await asyncio.gather(*(credentials.replace(identity) for _ in range(5))) == [False] * 5
+    assert runs() == 3
+
+
+async def test_a_failure_is_shared_by_those_who_waited_but_not_remembered():
+    script = f"echo >> runs; test -e fixed && {granting(token='t')}"
+    credentials = Credentials(config_running(script))
+    outcomes = await asyncio.gather(*(credentials.current() for _ in "abc"), return_exceptions=True)
+    assert [type(outcome) for outcome in outcomes] == [ConfigError] * 3
+    assert runs() == 1
+    Path("fixed").touch()
+    assert (await credentials.current()).headers
+
+
+async def test_other_credentials_beat_a_plugin():
+    identity = await Credentials(config_running("exit 1", token="mine")).current()
+    assert identity.headers == (("Authorization", "Bearer mine"),)
+
+
+@pytest.mark.parametrize(
+    ("script", "complaint"),
+    [
+        ("echo hunter2; exit 3", "failed with exit status 3"),
+        ("echo hunter2", "its output is not JSON"),
+        ("""echo '{"token": "hunter2"}'""", "missing required field `apiVersion`"),
+        ("yes hunter2", "printed over 1 MiB"),
+        (granting(f"{V1}beta1", token="hunter2"), "set exec.apiVersion"),
+        (granting(), "neither a token nor a client certificate"),
+        (granting(clientKeyData="hunter2"), "only one of"),
+        (granting(clientKeyData="hunter2", clientCertificateData="hunter2"), "unusable"),
+        (granting(token="hunter2", expirationTimestamp="hunter2"), "expirationTimestamp"),
+        (granting(token="hunter2é"), "odd character"),
+    ],
+)
+async def test_a_bad_run_is_explained_without_its_output(script, complaint):
+    with pytest.raises(ConfigError, match=complaint) as caught:
+        await Credentials(config_running(script)).current()
+    assert "hunter2" not in str(caught.value)
+
+
+async def test_a_missing_plugin_shows_its_install_hint():
+    plugin = ExecPlugin(command="./absent", install_hint="Run brew install absent")
+    config = Config(server="https://a", certificate_authority=CA, exec_plugin=plugin)
+    with pytest.raises(ConfigError, match=r"absent cannot be run: No such .* brew install absent"):
+        await Credentials(config).current()
+
+
+async def test_a_plugin_that_must_prompt_needs_a_terminal(monkeypatch):
+    monkeypatch.setattr(os, "isatty", lambda _: False)
+    with pytest.raises(ConfigError, match="standard input is not a terminal"):
+        await Credentials(config_running("true", interactive_mode="Always")).current()
+
+
+@pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
+@pytest.mark.parametrize(("timeout", "error"), [(0.5, ConfigError), (60, asyncio.CancelledError)])
+async def test_a_hung_plugin_is_ended_with_its_children(timeout, error):
+    config = config_running("sleep 60 & echo $$ $! > new; mv new pids; wait", timeout=timeout)
+    login = asyncio.create_task(Credentials(config).current())
+    await until(Path("pids").exists)
+    plugin, child = Path("pids").read_text().split()
+    if error is asyncio.CancelledError:
+        login.cancel()
+    with pytest.raises(error):
+        await login
+    assert not Path(f"/proc/{plugin}").exists()
+    await until(lambda: not running(child))
