@@ -1,0 +1,1 @@
+"""What caulk costs, measured from outside and beside its peers. See docs/benchmarks.md."""

@@ -1,0 +1,66 @@
+"""A fresh control plane, and ways to fill it and to look at it."""
+
+import asyncio
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from typing import TypeVar
+
+from prometheus_client.parser import text_string_to_metric_families
+
+import caulk
+from benchmarks.harness.checks import until
+from caulk.kube.codec import Json
+from caulk.sandbox.control_plane import ControlPlane
+
+T = TypeVar("T")
+
+LOADERS = 16
+WRITE_VERBS = {"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
+
+
+@dataclass(frozen=True, slots=True)
+class Cluster:
+    plane: ControlPlane
+    client: caulk.Client
+
+    async def count(self, collection: str) -> int:
+        """How many objects there are at a path such as ``/api/v1/pods``."""
+        page = await self.client.request("GET", collection, query={"limit": "1"})
+        return len(page["items"]) + int(page["metadata"].get("remainingItemCount", 0))
+
+    async def until_empty(self, collection: str) -> None:
+        async def empty() -> bool:
+            return not await self.count(collection)
+
+        await until(f"{collection} to be empty", empty, every=0.1)
+
+    async def writes(self, *resources: str) -> int:
+        """Requests to change these so far, failed ones too, by the API server's own count."""
+        lines = (await self.client.request("GET", "/metrics")).splitlines()
+        wanted = "\n".join(line for line in lines if line.startswith("apiserver_request_total{"))
+        return sum(
+            int(sample.value)
+            for family in text_string_to_metric_families(wanted)
+            for sample in family.samples
+            if sample.labels["verb"] in WRITE_VERBS and sample.labels["resource"] in resources
+        )
+
+
+@asynccontextmanager
+async def fresh_cluster(crds: Sequence[Json]) -> AsyncIterator[Cluster]:
+    with ControlPlane(crds=crds) as plane:
+        async with caulk.Client(plane.kubeconfig, field_manager="benchmarks") as client:
+            yield Cluster(plane, client)
+
+
+async def concurrently(work: Callable[[T], Awaitable[object]], items: Iterable[T]) -> None:
+    remaining = iter(items)
+
+    async def loader() -> None:
+        for item in remaining:
+            await work(item)
+
+    async with asyncio.TaskGroup() as group:
+        for _ in range(LOADERS):
+            group.create_task(loader())

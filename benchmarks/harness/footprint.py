@@ -1,0 +1,22 @@
+"""What a population adds to an operator: the same work, done without it and with it."""
+
+from dataclasses import dataclass
+from typing import Self
+
+from benchmarks.harness.process import Process
+
+
+@dataclass(frozen=True, slots=True)
+class Footprint:
+    resident_mib: float
+    peak_mib: float
+    cpu_seconds: float
+
+    @classmethod
+    async def of(cls, process: Process) -> Self:
+        await process.settled()
+        return cls(process.resident_mib, process.peak_mib, process.cpu_seconds)
+
+    def mib_over(self, baseline: Self) -> float:
+        """From the baseline's resting size to this one's peak, so that no spike is hidden."""
+        return self.peak_mib - baseline.resident_mib

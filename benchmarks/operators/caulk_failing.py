@@ -1,0 +1,20 @@
+"""Every pass raises, and is tried again at once."""
+
+import reporting
+from widget import Widget
+
+import caulk
+
+ConfigMap = caulk.Kind("v1", "ConfigMap")
+
+app = caulk.Operator("widgets")
+widgets = app.controller(Widget, owns=[ConfigMap], backoff=(0, 0))
+reporting.report_statistics(app)
+
+
+@widgets.reconcile
+async def reconcile(widget: Widget, ctx: caulk.Context) -> None:
+    await ctx.apply(ConfigMap(widget.metadata.name, data={"message": widget.spec.message}))
+    widget.status.message = widget.spec.message
+    reporting.counts["passes"] += 1
+    raise RuntimeError(f"{widget.metadata.name} is broken")

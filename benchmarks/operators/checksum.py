@@ -1,0 +1,14 @@
+"""Proof of having read a whole pod."""
+
+import json
+import zlib
+from typing import Any
+
+
+def without_managed_fields(pod: Any) -> dict[str, Any]:
+    metadata = {key: value for key, value in pod["metadata"].items() if key != "managedFields"}
+    return {"metadata": metadata, "spec": pod["spec"], "status": pod["status"]}
+
+
+def checksum(pod: Any) -> int:
+    return zlib.crc32(json.dumps(without_managed_fields(pod), sort_keys=True).encode())

@@ -1,0 +1,1 @@
+"""Seeded objects to fill a cluster with."""

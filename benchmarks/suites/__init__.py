@@ -1,0 +1,19 @@
+"""The benchmarks. Each is a module whose `measure(scale)` yields figures."""
+
+from collections.abc import AsyncIterator, Callable
+
+from benchmarks.harness.figures import Figure
+from benchmarks.harness.scale import Scale
+from benchmarks.suites import churn, converge, failing, failover, idle, latency, pods, rest, secrets
+
+SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
+    "idle": idle.measure,
+    "pods": pods.measure,
+    "secrets": secrets.measure,
+    "converge": converge.measure,
+    "rest": rest.measure,
+    "churn": churn.measure,
+    "failing": failing.measure,
+    "failover": failover.measure,
+    "latency": latency.measure,
+}

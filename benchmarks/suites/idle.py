@@ -1,0 +1,29 @@
+"""The size of an operator with nothing to do."""
+
+from collections.abc import AsyncIterator
+
+from benchmarks.harness.checks import expect
+from benchmarks.harness.cluster import Cluster
+from benchmarks.harness.figures import Figure
+from benchmarks.harness.process import running
+from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.scale import Scale
+from benchmarks.populations import widgets
+
+
+async def measure(scale: Scale) -> AsyncIterator[Figure]:
+    async with widgets.cluster() as cluster:
+        ours, kopf = [await _resident(cluster, runtime) for runtime in (CAULK, KOPF)]
+    yield Figure("Idle: resident", ours, "MiB", at_most=50, peers={"kopf": kopf})
+
+
+async def _resident(cluster: Cluster, runtime: Runtime) -> float:
+    async with running(runtime, "children", cluster.plane.kubeconfig) as operator:
+        await operator.ready()
+        await widgets.until_reconciled(cluster, await widgets.create(cluster, 1))
+        await widgets.check_children(cluster)
+        await operator.settled()
+        resident = operator.resident_mib
+        expect((await operator.report())["lightkube"], False, "whether lightkube is imported")
+    await widgets.delete_all(cluster)
+    return resident

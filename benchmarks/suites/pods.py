@@ -1,0 +1,110 @@
+"""A cluster full of pods, for an operator that holds them all and for one that owns just one."""
+
+import logging
+from collections.abc import AsyncIterator, Sequence
+from dataclasses import replace
+
+import msgspec
+import zstandard
+
+from benchmarks.harness.checks import expect
+from benchmarks.harness.cluster import Cluster
+from benchmarks.harness.figures import Figure
+from benchmarks.harness.footprint import Footprint
+from benchmarks.harness.process import running
+from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.scale import Scale
+from benchmarks.operators.checksum import checksum, without_managed_fields
+from benchmarks.populations import pods, widgets
+from caulk.kube.codec import Json
+
+log = logging.getLogger(__name__)
+
+PODS = 8600
+RUNTIMES = (CAULK, KOPF)
+
+
+async def measure(scale: Scale) -> AsyncIterator[Figure]:
+    count = scale(PODS)
+    async with widgets.cluster() as cluster:
+        holding_none = {each: await _hold(cluster, each, []) for each in RUNTIMES}
+        owning_alone = {each: await _own(cluster, each) for each in RUNTIMES}
+        log.info("  creating %d pods", count)
+        await pods.create(cluster, count)
+        served = await _as_served(cluster)
+        expect(sum(pod["status"]["phase"] == "Running" for pod in served), count, "running pods")
+        holding = {each: await _hold(cluster, each, served) for each in RUNTIMES}
+        owning = {each: await _own(cluster, each) for each in RUNTIMES}
+
+    yield _describe(served)
+    ours, kopf = (holding[each].mib_over(holding_none[each]) for each in RUNTIMES)
+    yield Figure(
+        f"{count:,} pods held: memory added, at the peak",
+        ours,
+        "MiB",
+        at_most=15,
+        peers={"kopf": kopf},
+        note="Whole process: {:.0f} MiB, and {:.0f} MiB for kopf".format(
+            *(holding[each].peak_mib for each in RUNTIMES)
+        ),
+    )
+    ours, kopf = (holding[each].cpu_seconds - holding_none[each].cpu_seconds for each in RUNTIMES)
+    yield Figure(f"{count:,} pods held: CPU added", ours, "s", peers={"kopf": kopf})
+    ours, kopf = (owning[each].mib_over(owning_alone[each]) for each in RUNTIMES)
+    name = f"{count:,} pods not owned: memory added"
+    yield Figure(name, ours, "MiB", at_most=2, peers={"kopf": kopf})
+
+
+async def _hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> Footprint:
+    """The CPU is that of coming to hold the pods. The memory includes reading them all as well."""
+    async with (
+        widgets.followed(cluster, "holder", "count") as widget,
+        running(runtime, "watches", cluster.plane.kubeconfig) as operator,
+    ):
+        await operator.ready()
+        counted = await widget.until(message="count")
+        expect(counted["found"], str(len(served)), f"pods that {runtime.name} holds")
+        filled = await Footprint.of(operator)
+        await widget.send("read")
+        read = await widget.until(message="read")
+        expect(read["found"], str(sum(map(checksum, served))), f"{runtime.name}'s checksum")
+        return replace(await Footprint.of(operator), cpu_seconds=filled.cpu_seconds)
+
+
+async def _own(cluster: Cluster, runtime: Runtime) -> Footprint:
+    """Its own pod's change must reach it, which shows that it does watch pods."""
+    async with (
+        widgets.followed(cluster, "owner", "example.com/image") as widget,
+        running(runtime, "owns", cluster.plane.kubeconfig) as operator,
+    ):
+        await operator.ready()
+        await widget.until(found="Pending")
+        running_now = {"status": {"phase": "Running"}}
+        await cluster.client.patch(pods.Pod("owner"), running_now, subresource="status")
+        await widget.until(found="Running")
+        footprint = await Footprint.of(operator)
+    await cluster.until_empty("/api/v1/namespaces/default/pods")
+    return footprint
+
+
+async def _as_served(cluster: Cluster) -> list[Json]:
+    """Not through `Client.list`, so that the truth owes nothing to the code being checked."""
+    return list((await cluster.client.request("GET", "/api/v1/pods"))["items"])
+
+
+def _describe(served: Sequence[Json]) -> Figure:
+    size = sum(len(msgspec.json.encode(pod)) for pod in served) / len(served)
+    bodies = [msgspec.json.encode(without_managed_fields(pod)) for pod in served]
+    bare = sum(map(len, bodies)) / len(served)
+    alone = sum(len(zstandard.compress(body)) for body in bodies) / len(served)
+    together = len(zstandard.compress(b"".join(bodies))) / len(served)
+    owners = {pod["metadata"]["ownerReferences"][0]["uid"] for pod in served}
+    namespaces = {pod["metadata"]["namespace"] for pod in served}
+    return Figure(
+        "The pods: mean size as served",
+        size,
+        "bytes",
+        note=f"{len(owners):,} workloads in {len(namespaces)} namespaces. Without managedFields "
+        f"{bare:,.0f} bytes, which zstd makes {alone:,.0f} one by one and {together:,.0f} "
+        "as one stream",
+    )

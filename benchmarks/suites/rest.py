@@ -1,0 +1,100 @@
+"""What an operator asks of the server when all is as it should be: on a restart, and after."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from dataclasses import dataclass
+
+from benchmarks.harness.checks import expect
+from benchmarks.harness.cluster import Cluster
+from benchmarks.harness.figures import Figure
+from benchmarks.harness.process import running
+from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.scale import Scale
+from benchmarks.populations import widgets
+from caulk.sandbox.proxy import Proxy
+
+OBJECTS = 2000
+REST = 30
+"""Seconds."""
+
+
+@dataclass(frozen=True, slots=True)
+class Traffic:
+    changed: int
+    applies: int
+    at_rest: int
+
+
+async def measure(scale: Scale) -> AsyncIterator[Figure]:
+    count, seconds = scale(OBJECTS), scale(REST)
+    async with (
+        widgets.cluster() as one,
+        widgets.cluster() as other,
+        asyncio.TaskGroup() as group,  # nothing here is timed, so the two may share the machine
+    ):
+        tasks = [
+            group.create_task(_restart_and_rest(cluster, runtime, count, seconds))
+            for cluster, runtime in ((one, CAULK), (other, KOPF))
+        ]
+    ours, kopf = (task.result() for task in tasks)
+    yield Figure(
+        f"At rest for {seconds} s: requests other than watches",
+        ours.at_rest,
+        at_most=0,
+        peers={"kopf": kopf.at_rest},
+    )
+    yield Figure(
+        f"Restart with {count:,} objects: objects changed",
+        ours.changed,
+        at_most=0,
+        peers={"kopf": kopf.changed},
+    )
+    yield Figure(
+        f"Restart with {count:,} objects: applies",
+        ours.applies,
+        at_most=count,
+        peers={"kopf": kopf.applies},
+    )
+
+
+async def _restart_and_rest(
+    cluster: Cluster, runtime: Runtime, count: int, seconds: int
+) -> Traffic:
+    names = await widgets.create(cluster, count)
+    async with running(runtime, "children", cluster.plane.kubeconfig) as operator:
+        await widgets.until_reconciled(cluster, names)
+        await operator.settled()
+    await widgets.check_children(cluster)
+    before = await _versions(cluster)
+
+    async with (
+        Proxy(cluster.plane) as proxy,
+        running(runtime, "children", proxy.kubeconfig) as operator,
+    ):
+        await operator.ready()
+        await proxy.until(lambda: any(watch.resource == "widgets" for watch in proxy.watches))
+        await operator.settled()
+        await operator.until_passes(count)
+        await operator.settled()
+        applies = sum(request.verb == "apply" for request in proxy.writes)
+
+        proxy.clear()
+        await asyncio.sleep(seconds)
+        at_rest = sum(request.verb != "watch" for request in proxy.requests)
+        after = await _versions(cluster)
+
+        # Silence proves nothing unless the operator is alive, and the proxy hears it.
+        proxy.clear()
+        await widgets.until_reconciled(cluster, await widgets.create(cluster, 1, "late"))
+        written = {request.resource for request in proxy.writes}
+        expect(written, {"configmaps", "widgets"}, "what the proxy saw written")
+    changed = {uid for uid, _ in before.items() ^ after.items()}
+    return Traffic(len(changed), applies, at_rest)
+
+
+async def _versions(cluster: Cluster) -> dict[str, str]:
+    return {
+        each["metadata"]["uid"]: each["metadata"]["resourceVersion"]
+        for kind in (widgets.Widget, widgets.ConfigMap)
+        for each in await cluster.client.list(kind)
+    }
