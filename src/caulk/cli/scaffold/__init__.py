@@ -1,0 +1,1 @@
+"""Projects to start from: their names, their dependency on caulk, and their files."""

@@ -1,0 +1,41 @@
+"""All that a new project calls things, from the one name that its author gives."""
+
+import keyword
+import re
+from typing import NamedTuple
+
+from caulk.kube.errors import UsageError
+
+LONGEST = 40
+"""Leaves room for the suffixes that namespaces, labels and CRDs add."""
+
+# To Kubernetes' clients the first two are envelopes. The operator's file uses the others.
+_TAKEN = ("List", "Status", "Annotated", "ConfigMap")
+
+
+class Names(NamedTuple):
+    operator: str
+    kind: str
+    distribution: str
+    module: str
+    """With its suffix, it hides neither the standard library's ``queue`` nor a ``redis`` client."""
+
+
+def names_for(name: str, kind: str | None = None) -> Names:
+    if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > LONGEST:
+        raise UsageError(
+            f"{name!r} cannot name a project: use up to {LONGEST} lower-case letters, digits and "
+            "single '-', starting with a letter, as in backup or dns-record"
+        )
+    subject = re.sub(r"-(operator|controller)$", "", name)
+    if kind is None:
+        kind = "".join(word.capitalize() for word in subject.split("-"))
+    if not re.fullmatch(r"[A-Z][A-Za-z0-9]*", kind) or len(kind) > LONGEST:
+        raise UsageError(
+            f"{kind!r} cannot name a kind: use up to {LONGEST} letters and digits, "
+            "starting with a capital, as in Backup or DNSRecord"
+        )
+    if keyword.iskeyword(kind) or kind in _TAKEN:
+        raise UsageError(f"a kind cannot be called {kind}, which is taken: give another --kind")
+    distribution = f"{subject}-operator"
+    return Names(name, kind, distribution, distribution.replace("-", "_"))
