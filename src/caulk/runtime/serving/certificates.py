@@ -16,11 +16,11 @@ def serving_context(
     """Each handshake gets the files as they are then, or else the last pair that was good."""
     pair = _Pair(Path(folder, cert_name).absolute(), Path(folder, key_name).absolute())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-    context.sni_callback = pair.choose  # type: ignore[assignment]
+    context.sni_callback = pair.choose
     return context
 
 
-def load(certificate: Path, key: Path) -> ssl.SSLContext:
+def _load(certificate: Path, key: Path) -> ssl.SSLContext:
     for path in (certificate, key):
         try:
             path.open("rb").close()  # OpenSSL would not say which of the two
@@ -48,14 +48,14 @@ class _Pair:
     def __init__(self, certificate: Path, key: Path) -> None:
         self._paths = certificate, key
         self._versions = self._look()
-        self._context = load(*self._paths)
+        self._context = _load(*self._paths)
 
     def choose(self, connection: ssl.SSLObject, *_: object) -> None:
         """OpenSSL calls this in every handshake, whether or not the client names a host."""
         if (versions := self._look()) != self._versions:
             self._versions = versions
             try:
-                self._context = load(*self._paths)
+                self._context = _load(*self._paths)
                 log.info("Serving the new certificate in %s", self._paths[0])
             except ConfigError as error:
                 log.warning("Keeping the last good certificate: %s", error)

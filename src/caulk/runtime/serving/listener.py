@@ -8,6 +8,7 @@ import socket
 import ssl
 from collections.abc import AsyncIterator, Awaitable, Callable
 from typing import TYPE_CHECKING, Any, TypeAlias, cast
+from weakref import WeakSet
 
 from aiohttp import web
 from aiohttp.http import HttpProcessingError
@@ -69,7 +70,7 @@ def _bind(name: str, address: Address) -> socket.socket:
             family = socket.AF_INET6 if ":" in address.host else socket.AF_INET
             sock = socket.create_server(address, family=family)
     except OSError as error:
-        why = os.strerror(error.errno) if (error.errno or 0) > 0 else "no such host"
+        why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         raise ConfigError(f"cannot serve {name} on {_shown(address)}: {why}") from None
     sock.setblocking(False)
     return sock
@@ -85,6 +86,7 @@ class _Server(web.Server):
         super().__init__(self._handle, request_factory=self._request, handler_cancellation=True)
         self._handler = handler
         self._max_body = max_body
+        self._handling: WeakSet[asyncio.Task[None]] = WeakSet()
         self.open: set[_Connection] = set()
 
     async def accept(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
@@ -107,6 +109,8 @@ class _Server(web.Server):
             for connection in list(self.open):
                 connection.abort()
             await asyncio.sleep(0)  # for the loop to close their sockets
+            if cancelled := set(self._handling):
+                await asyncio.wait(cancelled, timeout=DRAIN)
 
     async def _next_client(self, sock: socket.socket) -> socket.socket:
         while True:
@@ -129,6 +133,7 @@ class _Server(web.Server):
 
     def _request(self, *parts: Any) -> web.BaseRequest:
         message, payload, protocol, writer, task = parts
+        self._handling.add(task)
         limit = max(self._max_body, 1)  # to aiohttp, 0 means no limit
         return web.BaseRequest(
             message, payload, protocol, writer, task, self._loop, client_max_size=limit

@@ -1,0 +1,1 @@
+"""``/debug/``: what a running operator holds, and where in the code."""

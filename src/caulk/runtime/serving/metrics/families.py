@@ -1,0 +1,53 @@
+"""All the metrics of a run: the built-in ones, and the gauges that its passes have set."""
+
+from collections import Counter
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from caulk.kube.errors import UsageError
+from caulk.runtime.gauges import OBJECT_LABELS, Gauge
+from caulk.runtime.serving.metrics import compatible, own
+from caulk.runtime.serving.metrics.family import Family, Labels, gauge
+
+if TYPE_CHECKING:
+    from caulk.runtime.run import Run
+
+_OF_THE_PROCESS = (  # prometheus_client's, which is too large to import for this
+    "process_cpu_seconds_total",
+    "process_max_fds",
+    "process_open_fds",
+    "process_resident_memory_bytes",
+    "process_start_time_seconds",
+    "process_virtual_memory_bytes",
+    "python_gc_collections_total",
+    "python_gc_objects_collected_total",
+    "python_gc_objects_uncollectable_total",
+    "python_info",
+)
+
+
+def families(run: "Run", replies: compatible.Replies) -> list[Family]:
+    return [*_built_in(run, replies), *_per_object(run)]
+
+
+def check_names(run: "Run") -> None:
+    taken = {name for family in _built_in(run, Counter()) for name in family.names}
+    for each in run.operator.gauges:
+        if each.name in taken or each.name in _OF_THE_PROCESS:
+            raise UsageError(f"{each.name} is a built-in metric: give the gauge another name")
+
+
+def _built_in(run: "Run", replies: compatible.Replies) -> Iterator[Family]:
+    yield from compatible.families(run, replies)
+    yield from own.families(run)
+
+
+def _per_object(run: "Run") -> Iterator[Family]:
+    series: dict[Gauge, dict[Labels, float]] = {each: {} for each in run.operator.gauges}
+    for engine in run.engines:
+        for key, subject in engine.subjects.items():
+            for (each, values), value in (subject.readings or {}).items():
+                if each in series:  # or else it is another operator's
+                    series[each][engine.controller.name, key.namespace, key.name, *values] = value
+    for each, found in series.items():
+        yield gauge(each.name, each.description, (*OBJECT_LABELS, *each.labels), found)

@@ -1,0 +1,68 @@
+"""caulk's own metrics: what an operator holds, and what its guards have found."""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+from caulk.kube.watch import Watcher
+from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
+
+if TYPE_CHECKING:
+    from caulk.runtime.run import Run
+
+
+def families(run: "Run") -> Iterator[Family]:
+    held = run.statistics()
+    yield gauge("caulk_tasks", "Tasks on the event loop.", (), {(): held.tasks})
+    yield gauge(
+        "caulk_api_connections", "Connections to the API server.", (), {(): held.connections}
+    )
+    yield gauge(
+        "caulk_pool_connections",
+        "Connections that a pool holds, lent or idle.",
+        ("pool",),
+        {(pool,): count for pool, count in held.pools.items()},
+    )
+    yield gauge(
+        "caulk_cached_objects",
+        "Objects kept in memory.",
+        ("kind",),
+        {(kind,): each.objects for kind, each in held.cached.items()},
+    )
+    yield gauge(
+        "caulk_cached_bytes",
+        "The size of the objects kept in memory, compressed as they are.",
+        ("kind",),
+        {(kind,): each.bytes for kind, each in held.cached.items()},
+    )
+    yield from _watches(run)
+    yield counter(
+        "caulk_writes_skipped_total",
+        "Writes that were not sent, since they would have changed nothing.",
+        ("controller",),
+        {(each.controller.name,): each.tally.writes_skipped for each in run.engines},
+    )
+    yield counter(
+        "caulk_guard_findings_total",
+        "Times that a leak guard found something. The log says what.",
+        ("guard",),
+        {(guard,): count for guard, count in run.guards.findings.counts.items()},
+    )
+
+
+def _watches(run: "Run") -> Iterator[Family]:
+    by_kind: dict[Labels, list[Watcher]] = {}
+    for source in run.cache:
+        kind = f"{source.kind.api_version}/{source.kind.kind}"
+        by_kind.setdefault((kind,), []).extend(source.watchers)
+    yield gauge(
+        "caulk_watches",
+        "Watches: one for each selection and namespace.",
+        ("kind",),
+        {key: len(watchers) for key, watchers in by_kind.items()},
+    )
+    yield gauge(
+        "caulk_watches_failing",
+        "Watches that are being retried, so that the cache may be out of date.",
+        ("kind",),
+        {key: sum(w.error is not None for w in watchers) for key, watchers in by_kind.items()},
+    )

@@ -1,0 +1,78 @@
+"""The metrics server."""
+
+import asyncio
+import gzip
+import ssl
+from collections import Counter
+from collections.abc import AsyncIterator
+from concurrent.futures import ThreadPoolExecutor
+from contextlib import asynccontextmanager
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from caulk.runtime.serving.certificates import serving_context
+from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.metrics.compatible import Replies
+from caulk.runtime.serving.metrics.exposition import CONTENT_TYPE, Exposition
+from caulk.runtime.serving.metrics.families import families
+from caulk.runtime.serving.metrics.gate import Gate
+from caulk.runtime.serving.routes import route
+from caulk.runtime.serving.self_signed import self_signed_context
+from caulk.runtime.settings import Address, Settings
+
+if TYPE_CHECKING:
+    from caulk.runtime.run import Run
+
+PATH = "/metrics"
+
+
+@asynccontextmanager
+async def serve(run: "Run", address: Address) -> AsyncIterator[None]:
+    tls = await _tls(run.settings)
+    scrapes = _Scrapes(run, Gate(run.api.transport, PATH) if tls else None)
+    try:
+        async with listen(run, "metrics", address, route({("GET", PATH): scrapes.answer}), tls=tls):
+            yield
+    finally:
+        scrapes.close()
+
+
+async def _tls(settings: Settings) -> ssl.SSLContext | None:
+    if not settings.metrics_secure:
+        return None
+    if folder := settings.metrics_cert_path:
+        return serving_context(folder, settings.metrics_cert_name, settings.metrics_cert_key)
+    return await self_signed_context()
+
+
+class _Scrapes:
+    """Values are read on the loop, at one moment. Writing them out is slow, so a thread does."""
+
+    def __init__(self, run: "Run", gate: Gate | None) -> None:
+        self._run = run
+        self._gate = gate
+        self._exposition = Exposition()
+        self._thread = ThreadPoolExecutor(1, "caulk-metrics")
+        self._turn = asyncio.Lock()
+        self._replies: Replies = Counter()
+        run.api.transport.on_reply = self._count
+
+    async def answer(self, request: web.BaseRequest) -> web.Response:
+        if self._gate:
+            await self._gate.admit(request)
+        headers = {"Content-Type": CONTENT_TYPE}
+        async with self._turn:  # or every waiting scrape would hold its own copy of the values
+            work = self._thread.submit(self._exposition.render, families(self._run, self._replies))
+            body = await asyncio.wrap_future(work)
+            if "gzip" in request.headers.get("Accept-Encoding", ""):
+                body = await asyncio.wrap_future(self._thread.submit(gzip.compress, body, 1))
+                headers["Content-Encoding"] = "gzip"
+        return web.Response(body=body, headers=headers)
+
+    def close(self) -> None:
+        self._run.api.transport.on_reply = None
+        self._thread.shutdown(wait=False, cancel_futures=True)
+
+    def _count(self, method: str, status: int | None) -> None:
+        self._replies[method, status] += 1

@@ -1,0 +1,84 @@
+"""``/healthz`` asks whether a restart would help, and ``/readyz`` whether to send it requests.
+
+Anybody may ask, so an answer names kinds and controllers but never an object.
+"""
+
+import logging
+from collections.abc import Callable, Mapping
+from contextlib import AbstractAsyncContextManager
+from typing import TYPE_CHECKING, TypeAlias
+
+from aiohttp import web
+
+from caulk.runtime.serving.listener import Handler, listen
+from caulk.runtime.serving.routes import route
+from caulk.runtime.settings import Address
+
+if TYPE_CHECKING:
+    from caulk.runtime.run import Run
+
+log = logging.getLogger("caulk")
+
+Check: TypeAlias = Callable[["Run"], str]
+"""Says what is wrong, if anything."""
+
+
+def serve(run: "Run", address: Address) -> AbstractAsyncContextManager[None]:
+    probes: dict[str, dict[str, Check]] = {
+        "healthz": {"watches": _watches, "workers": _workers},
+        "readyz": {"caches": _caches, "shutdown": _shutdown},
+    }
+    table = {}
+    for probe, checks in probes.items():
+        # Projects made by kubebuilder have one check, named as the probe is.
+        table["GET", f"/{probe}"] = table["GET", f"/{probe}/{probe}"] = _probe(run, probe, checks)
+        for name, check in checks.items():
+            table["GET", f"/{probe}/{name}"] = _probe(run, probe, {name: check})
+    return listen(run, "health", address, route(table))
+
+
+def _probe(run: "Run", probe: str, checks: Mapping[str, Check]) -> Handler:
+    async def answer(request: web.BaseRequest) -> web.Response:
+        excluded = request.query.getall("exclude", ())
+        found = {name: check(run) for name, check in checks.items() if name not in excluded}
+        failed = any(found.values())
+        if not failed and "verbose" not in request.query:
+            return web.Response(text="ok")
+        lines = [
+            f"[-]{name} failed: {trouble}\n" if trouble else f"[+]{name} ok\n"
+            for name, trouble in found.items()
+        ]
+        verdict = f"{probe} check {'failed' if failed else 'passed'}\n"
+        return web.Response(status=500 if failed else 200, text="".join(lines) + verdict)
+
+    return answer
+
+
+def _watches(run: "Run") -> str:
+    troubles = []
+    for source in run.cache:
+        if any(watcher.stuck for watcher in source.watchers):
+            log.error("Unhealthy: the watch of %s is stuck", source.kind)
+            troubles.append(f"the watch of {source.kind} is stuck")
+    return "; ".join(troubles)
+
+
+def _workers(run: "Run") -> str:
+    troubles = []
+    for engine in run.engines:
+        if key := engine.stuck:
+            trouble = f"a pass of controller {engine.controller.name} ignores its time-out"
+            log.error("Unhealthy: %s, working on %s", trouble, key)
+            troubles.append(trouble)
+    return "; ".join(troubles)
+
+
+def _caches(run: "Run") -> str:
+    if run.synced.is_set():
+        return ""
+    kinds = sorted({str(source.kind) for source in run.cache if not source.synced})
+    return f"still listing {', '.join(kinds)}" if kinds else "still starting"
+
+
+def _shutdown(run: "Run") -> str:
+    return "the operator is stopping" if run.stopping.is_set() else ""

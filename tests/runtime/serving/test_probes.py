@@ -1,0 +1,106 @@
+import asyncio
+import time
+from contextlib import suppress
+from types import SimpleNamespace
+
+from caulk.kube import watch
+from caulk.kube.limits import Limits
+from caulk.testing import eventually
+from tests.runtime.serving.support import LOOPBACK, PLAIN_METRICS, ask, nothing, scrape
+from tests.support import widget
+
+PROBES = {"health_probe_address": LOOPBACK}
+
+
+def answers(address, path, status):
+    async def check():
+        answer = await ask(address, path)
+        return answer.status == status and answer
+
+    return check
+
+
+def a_day_passes_for_watches(monkeypatch):
+    monkeypatch.setattr(watch, "time", SimpleNamespace(monotonic=lambda: time.monotonic() + 86400))
+
+
+async def test_it_is_alive_but_not_ready_until_its_caches_are_filled(rig, proxy):
+    with proxy.hold(verb=("list", "watch"), resource="widgets", times=None) as held:
+        starting = asyncio.create_task(rig.start(nothing, settings=PROBES))
+        await held.hit()
+        address = f"127.0.0.1:{rig.app._running.run.addresses['health'].port}"
+        waiting = await ask(address, "/readyz")
+        assert waiting.status == 500
+        assert "[-]caches failed: still listing Widget (tests.caulk.dev/v1)" in waiting.text
+        for path in ("/healthz", "/readyz/shutdown", "/readyz?exclude=caches"):
+            assert (await ask(address, path))[:2] == (200, "ok")
+    await starting
+    assert (await ask(address, "/readyz/"))[:2] == (200, "ok")
+    verbose = await ask(address, "/readyz?verbose")
+    assert verbose.text == "[+]caches ok\n[+]shutdown ok\nreadyz check passed\n"
+    assert (await ask(address, "/healthz", method="HEAD")).status == 200
+    assert (await ask(address, "/healthz", method="POST")).status == 405
+    assert (await ask(address, "/metrics")).status == 404
+
+
+async def test_it_is_not_ready_while_its_last_passes_finish(rig, kube):
+    finish = asyncio.Event()
+    running = await rig.start(lambda obj, ctx: finish.wait(), settings=PROBES)
+    address = running.addresses["health"]
+    await kube.create(widget())
+    await eventually(lambda: rig.passes)
+    stopping = asyncio.create_task(running.stop())
+    assert "the operator is stopping" in (await eventually(answers(address, "/readyz", 500))).text
+    assert (await ask(address, "/healthz")).status == 200
+    finish.set()
+    await stopping
+
+
+async def test_a_pass_that_ignores_its_time_out_is_unhealthy(rig, kube, monkeypatch, caplog):
+    relent = asyncio.Event()
+
+    async def stubborn(obj, ctx):
+        while not relent.is_set():
+            with suppress(asyncio.CancelledError):
+                await relent.wait()
+
+    address = (await rig.start(stubborn, timeout=0.1, settings=PROBES)).addresses["health"]
+    monkeypatch.setattr(rig.app._running.run.api, "limits", Limits(retries=0, request=0.05))
+    await kube.create(widget("private-name"))
+    try:
+        answer = await eventually(answers(address, "/healthz", 500))
+    finally:
+        relent.set()
+    assert "[-]workers failed: a pass of controller widget ignores its time-out" in answer.text
+    assert "private-name" not in answer.text
+    assert f"working on {kube.namespace}/private-name" in caplog.text
+    await eventually(answers(address, "/healthz", 200))
+
+
+async def test_a_watch_that_outlives_every_deadline_is_unhealthy(rig, proxy, monkeypatch):
+    address = (await rig.start(nothing, settings=PROBES)).addresses["health"]
+    await proxy.until(lambda: proxy.watches)
+    proxy.silence_watches()
+    a_day_passes_for_watches(monkeypatch)
+    answer = await ask(address, "/healthz")
+    assert answer.status == 500
+    assert "[-]watches failed: the watch of Widget (tests.caulk.dev/v1) is stuck" in answer.text
+
+
+async def test_a_long_outage_shows_in_metrics_and_fails_neither_probe(rig, proxy, monkeypatch):
+    monkeypatch.setattr(watch, "FIRST_DELAY", 0.02)
+    running = await rig.start(nothing, settings=PROBES | PLAIN_METRICS)
+
+    async def failing(count):
+        found = await scrape(running)
+        return found.value("caulk_watches_failing", kind="tests.caulk.dev/v1/Widget") == count
+
+    await proxy.until(lambda: proxy.watches)
+    with proxy.reject(status=503, times=None) as outage:
+        proxy.cut_watches()
+        await eventually(lambda: failing(1))
+        a_day_passes_for_watches(monkeypatch)
+        await outage.hit(outage.hits + 2)
+        for path in ("/healthz", "/readyz"):
+            assert (await ask(running.addresses["health"], path)).status == 200
+    await eventually(lambda: failing(0))
