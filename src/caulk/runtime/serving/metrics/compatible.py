@@ -63,7 +63,7 @@ def _passes(running: Sequence[Engine]) -> Iterator[Family]:
     )
     yield counter(
         "controller_runtime_reconcile_panics_total",
-        "Passes that raised an exception which is not caulk's.",
+        "Passes that raised an error which points to a bug.",
         labels,
         {key: tally.panics for key, tally in tallies.items()},
     )
