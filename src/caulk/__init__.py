@@ -35,8 +35,10 @@ from caulk.runtime.pools import Pool
 from caulk.runtime.settings import Settings
 from caulk.runtime.statistics import Statistics
 from caulk.runtime.verbs.context import Context
+from caulk.runtime.webhooks.declarations import Admission, Deny
 
 __all__ = [
+    "Admission",
     "ApiError",
     "Change",
     "Client",
@@ -46,6 +48,7 @@ __all__ = [
     "Conflict",
     "Context",
     "Controller",
+    "Deny",
     "Error",
     "Expired",
     "Fail",

@@ -5,7 +5,7 @@ import signal
 from collections.abc import Sequence
 from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import click
 
@@ -19,6 +19,9 @@ from caulk.runtime import launch
 from caulk.runtime.inventory import Item, inventory
 from caulk.runtime.operator import Operator
 from caulk.runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from caulk.testing.webhooks import LocalWebhooks
 
 
 @click.command("run", cls=GoCommand)
@@ -52,8 +55,11 @@ def command(
     manifests = [manifest for each in files for manifest in read_manifests(each)]
     applying.check(manifests)
     made: list[Item] = []
+    webhooks: LocalWebhooks | None = None
 
     async def prepare(client: Client) -> None:
+        if webhooks:
+            await webhooks.register(client)
         await applying.apply_all(client, manifests)
 
     async def until_quiet(running: launch.Launch) -> None:
@@ -66,7 +72,7 @@ def command(
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         if sandbox:
-            settings.update(_start_sandbox(stack, app, manifests, hint=not once))
+            webhooks = _start_sandbox(stack, app, manifests, settings, hint=not once)
         try:
             until = until_quiet if once else None
             launch.main(app, Settings(**settings), prepare=prepare, until=until)
@@ -82,19 +88,29 @@ def command(
 
 
 def _start_sandbox(
-    stack: ExitStack, app: Operator, manifests: Sequence[Manifest], *, hint: bool
-) -> dict[str, Any]:
+    stack: ExitStack,
+    app: Operator,
+    manifests: Sequence[Manifest],
+    settings: dict[str, Any],
+    *,
+    hint: bool,
+) -> "LocalWebhooks":
+    """Starts a control plane, and points `settings` at it."""
     from caulk.runtime.manifests import definitions
     from caulk.sandbox.control_plane import ControlPlane
+    from caulk.testing.webhooks import LocalWebhooks
 
     given = [each.object for each in manifests if each.object["kind"] == applying.CRD]
     crds = [*definitions(app), *given]
     click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
     control_plane = stack.enter_context(ControlPlane(crds=crds))
+    webhooks = LocalWebhooks(app, control_plane, Settings(**settings))
+    control_plane.install(webhooks.definitions)  # now that they can say where to convert
+    settings.update(webhooks.settings, kubeconfig=control_plane.kubeconfig)
     if hint:
         path = shlex.quote(str(control_plane.kubeconfig))
         click.echo(f"To look at it from another terminal: export KUBECONFIG={path}", err=True)
-    return {"kubeconfig": control_plane.kubeconfig}
+    return webhooks
 
 
 def _print(made: Sequence[Item]) -> None:

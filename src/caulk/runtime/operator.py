@@ -1,11 +1,12 @@
 """An operator as its author declares it, and the ways to run it."""
 
 import inspect
-from collections.abc import AsyncIterator, Callable, Coroutine, Iterable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
 from typing import (
     TYPE_CHECKING,
     Any,
+    Never,
     Self,
     TypeVar,
     TypeVarTuple,
@@ -16,6 +17,7 @@ from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, KindLike, kind_of
+from caulk.kube.models import Resource
 from caulk.kube.selectors import Labels
 from caulk.runtime import logs
 from caulk.runtime.controller import Controller, check_name
@@ -28,6 +30,15 @@ from caulk.runtime.pools import Pool
 from caulk.runtime.run import Service
 from caulk.runtime.settings import Settings
 from caulk.runtime.statistics import Statistics
+from caulk.runtime.webhooks.declarations import (
+    Converter,
+    FailurePolicy,
+    Hook,
+    Judge,
+    Operation,
+    Webhook,
+    check_unique,
+)
 
 if TYPE_CHECKING:
     import typing_extensions
@@ -36,6 +47,8 @@ if TYPE_CHECKING:
 else:
     T = TypeVar("T")
 Args = TypeVarTuple("Args")
+A = TypeVar("A", bound=Resource)
+B = TypeVar("B", bound=Resource)
 S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
 
 
@@ -51,6 +64,7 @@ class Operator:
         self.pools: list[Pool[Any, *tuple[Any, ...]]] = []
         self.services: list[Service] = []
         self.gauges: list[Gauge] = []
+        self.webhooks: list[Webhook] = []
         self.allowances: list[Need] = []
         self._launch: Launch | None = None
 
@@ -115,7 +129,7 @@ class Operator:
         return controller
 
     def pool(
-        self, *, idle: float = 300, limit: int = 50, shared: bool = False
+        self, *bare: Never, idle: float = 300, limit: int = 50, shared: bool = False
     ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]:
         """Decorates a function that opens a connection, yields it, and closes it.
 
@@ -123,6 +137,8 @@ class Operator:
         closes after `idle` seconds unused, or when a pass that borrowed it ends in an error.
         A `shared` connection, such as an HTTP session, is lent to many passes at once.
         """
+        if bare:
+            raise UsageError("write @app.pool(), with its brackets")
 
         def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
             pool = Pool(function, idle, limit, shared)
@@ -158,6 +174,42 @@ class Operator:
             raise UsageError(f"there is a gauge named {name} already")
         self._declare(self.gauges, gauge := Gauge(name, description, labels))
         return gauge
+
+    def validate(
+        self,
+        kind: type[T] | Kind,
+        *,
+        operations: Iterable[Operation] = ("CREATE", "UPDATE"),
+        labels: Labels = None,
+        failure_policy: FailurePolicy = "Fail",
+    ) -> Callable[[Judge[T]], Judge[T]]:
+        """Decorates a function of an object and an `Admission`, which refuses by raising `Deny`.
+
+        It sees only objects with these `labels`. While the operator does not answer, the API
+        server refuses them all, or with ``failure_policy="Ignore"`` admits them.
+        """
+        kind_of(kind)  # or a decorator without its arguments would quietly declare nothing
+        return self._webhook(
+            lambda f: Hook("validate", kind, f, operations, labels, failure_policy)
+        )
+
+    def default(
+        self,
+        kind: type[T] | Kind,
+        *,
+        operations: Iterable[Operation] = ("CREATE", "UPDATE"),
+        labels: Labels = None,
+        failure_policy: FailurePolicy = "Fail",
+    ) -> Callable[[Judge[T]], Judge[T]]:
+        """As `validate`, for a function that runs earlier and changes its object in place."""
+        kind_of(kind)
+        return self._webhook(lambda f: Hook("mutate", kind, f, operations, labels, failure_policy))
+
+    def convert(
+        self, source: type[A], target: type[B]
+    ) -> Callable[[Callable[[A], B | Awaitable[B]]], Callable[[A], B | Awaitable[B]]]:
+        """Decorates a function from one version of a kind to another. Conversions are chained."""
+        return self._webhook(lambda function: Converter(source, target, function))
 
     def allow(self, kind: KindLike, *verbs: str, subresource: str = "") -> None:
         """Adds an RBAC rule, for what the operator does through its `client`."""
@@ -195,6 +247,21 @@ class Operator:
         if self._launch is None:
             raise UsageError(f"operator {self.name} is not running")
         return self._launch
+
+    @property
+    def _defined(self) -> list[type[Resource]]:
+        """The classes with ``define=True`` among all that it names."""
+        used = [m for each in self.controllers for m in (each.model, *each.declared.models)]
+        used += [model for each in self.webhooks for model in each.models]
+        return [m for m in used if isinstance(m, type) and getattr(m, "__definition__", None)]
+
+    def _webhook(self, make: Callable[[Any], Webhook]) -> Callable[[Any], Any]:
+        def declare(function: Any) -> Any:
+            check_unique(webhook := make(function), self.webhooks)
+            self._declare(self.webhooks, webhook)
+            return function
+
+        return declare
 
     def _declare(self, declared: list[Any], new: object) -> None:
         if self._launch:

@@ -16,6 +16,7 @@ from caulk.runtime.settings import Settings
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.waiting import eventually
+from caulk.testing.webhooks import LocalWebhooks
 
 
 class Running:
@@ -86,9 +87,10 @@ class Operate:
         self._admin = admin
         self._started: list[Running] = []
         self._granted: list[Json] = []
+        self._webhooks: list[LocalWebhooks] = []
 
     async def __call__(self, app: Operator, *, admin: bool = False, **settings: Any) -> Running:
-        """Installs the operator's CRDs, starts it, and returns once its caches are filled.
+        """Installs the operator's CRDs and webhooks, starts it, and waits for its caches to fill.
 
         It reaches the cluster through the ``proxy``, and has only the permissions that ``caulk
         manifests`` would give it, unless it is `admin`. `settings` are fields of `Settings`; by
@@ -98,14 +100,18 @@ class Operate:
         settings.setdefault("namespaces", [namespace])
         settings.setdefault("leader_election_namespace", namespace)
         settings.setdefault("grace", 5)
-        if crds := manifests.definitions(app):
-            await asyncio.to_thread(self._control_plane.install, crds)
+        webhooks = LocalWebhooks(app, self._control_plane, Settings(**settings))
+        self._webhooks.append(webhooks)
+        settings.update(webhooks.settings)
+        if webhooks.definitions:
+            await asyncio.to_thread(self._control_plane.install, webhooks.definitions)
         if admin:
             settings.setdefault("kubeconfig", self._proxy.kubeconfig)
         else:
             await self._grant(app, Settings(**settings))
             kubeconfig = await asyncio.to_thread(self._proxy.kubeconfig_for, app.name, namespace)
             settings.setdefault("kubeconfig", kubeconfig)
+        await webhooks.register(self._admin)
         self._started.append(running := Running(app, Settings(**settings), self._admin))
         await running.start()
         return running
@@ -119,6 +125,8 @@ class Operate:
 
         async with AsyncExitStack() as stack:
             stack.push_async_callback(self._clear, [running.app for running in started])
+            while self._webhooks:
+                stack.push_async_callback(self._webhooks.pop().remove, self._admin)
             for running in started:
                 stack.push_async_callback(stop, running)
         return leaks

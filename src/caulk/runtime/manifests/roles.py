@@ -1,10 +1,9 @@
-"""What must be in a cluster for an operator to run there: CRDs, an account and its roles."""
+"""An operator's service account, and its roles."""
 
 from collections.abc import Iterable, Iterator
 
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind
-from caulk.kube.schemas.crd import crds
 from caulk.runtime.operator import Operator
 from caulk.runtime.permissions import Need, needs
 from caulk.runtime.settings import Settings
@@ -20,12 +19,6 @@ _CLUSTER_SCOPED = frozenset(
     ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
     VolumeAttachment""".split()  # noqa: SIM905
 )
-
-
-def definitions(operator: Operator) -> list[Json]:
-    """A CRD for each kind that the operator uses and defines."""
-    models = (m for each in operator.controllers for m in (each.model, *each.declared.models))
-    return crds(model for model in models if isinstance(model, type))
 
 
 def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -> list[Json]:

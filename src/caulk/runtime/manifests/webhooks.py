@@ -1,0 +1,118 @@
+"""What the API server is told: the operator's kinds, and which webhooks to call about them."""
+
+import base64
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+
+from caulk.kube.codec import Json
+from caulk.kube.schemas.crd import crds
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Key
+from caulk.runtime.operator import Operator
+from caulk.runtime.webhooks.declarations import ADMISSION_TIMEOUT, Converter, Hook
+from caulk.runtime.webhooks.routes import routes
+
+_KINDS = {"mutate": "MutatingWebhookConfiguration", "validate": "ValidatingWebhookConfiguration"}
+_NAME_LABEL = "kubernetes.io/metadata.name"
+
+
+@dataclass(frozen=True, slots=True)
+class Reach:
+    """How the API server gets to the webhooks, and comes to trust them."""
+
+    server: Key | str
+    """A Service, or a URL without a path."""
+    authority: bytes = b""
+    annotations: Mapping[str, str] = field(default_factory=dict)
+    """For whatever will inject the authority instead."""
+
+    def client_config(self, path: str) -> Json:
+        config: Json
+        if isinstance(self.server, Key):
+            config = {"service": {**self.server._asdict(), "path": path}}
+        else:
+            config = {"url": self.server + path}
+        if self.authority:
+            config["caBundle"] = base64.b64encode(self.authority).decode()
+        return config
+
+    def metadata(self, name: str) -> Json:
+        return {"name": name} | (
+            {"annotations": dict(self.annotations)} if self.annotations else {}
+        )
+
+
+def definitions(operator: Operator, reach: Reach | None = None) -> list[Json]:
+    """A CRD for each kind that the operator uses and defines. Without `reach`, none converts."""
+    converted = {(kind.group, kind.kind) for kind in routes(operator)}
+    found = crds(operator._defined)
+    for crd in found:
+        spec = crd["spec"]
+        if reach and (spec["group"], spec["names"]["kind"]) in converted:
+            crd["metadata"] = reach.metadata(crd["metadata"]["name"])
+            spec["conversion"] = {
+                "strategy": "Webhook",
+                "webhook": {
+                    "clientConfig": reach.client_config(Converter.path),
+                    "conversionReviewVersions": ["v1"],
+                },
+            }
+    return found
+
+
+def configurations(
+    operator: Operator, reach: Reach, name: str, *, namespaces: Sequence[str], spared: Sequence[str]
+) -> list[Json]:
+    """For objects in `namespaces`, or in all, but never others' kinds in those that are `spared`.
+
+    Otherwise a webhook on pods that is down would keep its own pod from starting.
+    """
+    hooks = [each for each in operator.webhooks if isinstance(each, Hook)]
+    return [
+        {
+            "apiVersion": "admissionregistration.k8s.io/v1",
+            "kind": kind,
+            "metadata": reach.metadata(name),
+            "webhooks": webhooks,
+        }
+        for role, kind in _KINDS.items()
+        if (webhooks := [_webhook(h, reach, namespaces, spared) for h in hooks if h.role == role])
+    ]
+
+
+def _webhook(hook: Hook, reach: Reach, namespaces: Sequence[str], spared: Sequence[str]) -> Json:
+    kind, where = hook.kind, LabelSelector()
+    if namespaces:
+        where &= LabelSelector.of(f"{_NAME_LABEL} in ({','.join(namespaces)})")
+    if spared and not getattr(hook.model, "__definition__", None):
+        where &= LabelSelector.of(f"{_NAME_LABEL} notin ({','.join(spared)})")
+    selectors = {"namespaceSelector": where, "objectSelector": hook.labels}
+    return {
+        "name": f"{hook.role}.{kind.kind.lower()}.{kind.version}.{kind.group}".rstrip("."),
+        "clientConfig": reach.client_config(hook.path),
+        "rules": [
+            {
+                "apiGroups": [kind.group],
+                "apiVersions": [kind.version],
+                "resources": [kind.resource],
+                "operations": list(hook.operations),
+            }
+        ],
+        **{name: _expressions(selector) for name, selector in selectors.items() if selector},
+        "failurePolicy": hook.failure_policy,
+        "matchPolicy": "Equivalent",
+        "sideEffects": "NoneOnDryRun",
+        "timeoutSeconds": ADMISSION_TIMEOUT,
+        "admissionReviewVersions": ["v1"],
+    }
+
+
+def _expressions(selector: LabelSelector) -> Json:
+    return {
+        "matchExpressions": [
+            {"key": key, "operator": "In" if wanted else "NotIn", "values": list(values)}
+            if values
+            else {"key": key, "operator": "Exists" if wanted else "DoesNotExist"}
+            for key, wanted, values in selector.terms
+        ]
+    }

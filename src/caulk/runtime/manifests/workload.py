@@ -1,0 +1,95 @@
+"""The Deployment that runs an operator's image, within the restricted Pod Security level."""
+
+from dataclasses import replace
+
+from caulk.kube.codec import Json
+from caulk.kube.selectors import LabelSelector
+from caulk.runtime.manifests.site import Site
+from caulk.runtime.settings import Settings
+
+HEALTH_PORT, METRICS_PORT, WEBHOOK_PORT = 8081, 8443, 9443
+
+_USER = 65532
+_CERTIFICATES = "/etc/webhook"
+
+
+def deployed(settings: Settings) -> Settings:
+    """What the Deployment's arguments add, which its roles must allow."""
+    return replace(
+        settings,
+        leader_elect=True,
+        health_probe_address=f":{HEALTH_PORT}",
+        metrics_address=f":{METRICS_PORT}",
+    )
+
+
+def deployment(site: Site, settings: Settings, image: str, *, webhooks: bool) -> Json:
+    container = _container(deployed(settings), image)
+    volumes: list[Json] = [{"name": "tmp", "emptyDir": {"sizeLimit": "64Mi"}}]
+    if webhooks:
+        container["args"].append(f"--webhook-cert-path={_CERTIFICATES}")
+        container["ports"].append({"name": "webhook", "containerPort": WEBHOOK_PORT})
+        container["volumeMounts"].append(
+            {"name": "webhook", "mountPath": _CERTIFICATES, "readOnly": True}
+        )
+        volumes.append({"name": "webhook", "secret": {"secretName": site.name("webhook")}})
+    pod = {
+        "serviceAccountName": site.operator,
+        "securityContext": {
+            "runAsNonRoot": True,
+            "runAsUser": _USER,
+            "runAsGroup": _USER,
+            "seccompProfile": {"type": "RuntimeDefault"},
+        },
+        "containers": [container],
+        "volumes": volumes,
+    }
+    spec = {
+        "replicas": 2 if webhooks else 1,  # while no webhook answers, writes fail
+        "selector": {"matchLabels": site.labels},
+        "template": {"metadata": {"labels": site.labels}, "spec": pod},
+    }
+    return site.object("apps/v1", "Deployment", site.operator, spec)
+
+
+def metrics(site: Site) -> list[Json]:
+    """A Service to scrape, and a role to bind to the scraper."""
+    reader = {
+        "apiVersion": "rbac.authorization.k8s.io/v1",
+        "kind": "ClusterRole",
+        "metadata": {"name": f"{site.namespace}:{site.operator}:metrics-reader"},
+        "rules": [{"nonResourceURLs": ["/metrics"], "verbs": ["get"]}],
+    }
+    return [site.service("metrics", METRICS_PORT, METRICS_PORT), reader]
+
+
+def _container(settings: Settings, image: str) -> Json:
+    selector = LabelSelector.of(settings.selector)
+    return {
+        "name": "operator",
+        "image": image,
+        "args": [
+            "--leader-elect",
+            f"--health-probe-bind-address={settings.health_probe_address}",
+            f"--metrics-bind-address={settings.metrics_address}",
+            *(f"--namespace={name}" for name in settings.namespaces),
+            *([f"--selector={selector}"] if selector else []),
+        ],
+        "ports": [
+            {"name": "health", "containerPort": HEALTH_PORT},
+            {"name": "metrics", "containerPort": METRICS_PORT},
+        ],
+        "livenessProbe": _probe("/healthz", initialDelaySeconds=15, periodSeconds=20),
+        "readinessProbe": _probe("/readyz", periodSeconds=5),
+        "resources": {"requests": {"cpu": "50m", "memory": "96Mi"}, "limits": {"memory": "512Mi"}},
+        "securityContext": {
+            "allowPrivilegeEscalation": False,
+            "capabilities": {"drop": ["ALL"]},
+            "readOnlyRootFilesystem": True,
+        },
+        "volumeMounts": [{"name": "tmp", "mountPath": "/tmp"}],
+    }
+
+
+def _probe(path: str, **timing: int) -> Json:
+    return {"httpGet": {"path": path, "port": "health"}, "timeoutSeconds": 5, **timing}

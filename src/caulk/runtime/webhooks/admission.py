@@ -1,0 +1,142 @@
+"""Answering an AdmissionReview with a validating or a defaulting function."""
+
+import base64
+from contextlib import suppress
+from typing import Any
+
+import msgspec
+
+from caulk.formats import json_patch
+from caulk.kube import wire
+from caulk.kube.codec import Json, decode, plain
+from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.kinds import SECRET
+from caulk.kube.wire import Document
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.webhooks import reviews
+from caulk.runtime.webhooks.calls import Call
+from caulk.runtime.webhooks.declarations import Admission, Deny, Hook
+from caulk.runtime.webhooks.edits import Origin
+from caulk.runtime.webhooks.reviews import AdmissionRequest, Malformed
+
+_BOOKKEEPING = ("finalizers", "ownerReferences", "generation", "resourceVersion")
+_OWN_NOTES = ".caulk.dev/"
+"""In the keys of the annotations that caulk saves beside its finalizers."""
+
+_members = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_object = msgspec.json.Decoder(dict[str, Any])
+
+
+async def answer(hook: Hook, guards: Guards, body: bytes) -> bytes:
+    review = reviews.admission(body)
+    versions = _versions(hook, review.request)
+    if _exempt(hook, review.request, versions):
+        return reviews.reply(review, {"allowed": True})
+    call = Call(guards, hook, hook.kind, *versions)
+    with call.standing():
+        return reviews.reply(review, await _judge(hook, call, review.request, *versions))
+
+
+def _versions(hook: Hook, asked: AdmissionRequest) -> list[Document]:
+    """The object to judge and then, in an update, the one that it replaces."""
+    kind, named = hook.kind, asked.kind
+    if (named.group, named.version, named.kind) != (kind.group, kind.version, kind.kind):
+        raise Malformed(f"this path is for {kind} alone")
+    found = []
+    if asked.operation != "DELETE":
+        found.append(reviews.document(kind, asked.object, "object"))
+    if asked.operation != "CREATE":
+        found.append(reviews.document(kind, asked.old_object, "oldObject"))
+    return found
+
+
+def _exempt(hook: Hook, asked: AdmissionRequest, versions: list[Document]) -> bool:
+    """What the function did not ask for, and the steps of a deletion, which must never stick."""
+    if asked.operation not in hook.operations:
+        return True
+    if not any(hook.labels.matches(each.meta.labels) for each in versions):
+        return True
+    if asked.operation == "UPDATE":
+        new, old = versions
+        return (old.meta.deleting and new.meta.vanished) or _substance(new) == _substance(old)
+    return asked.operation == "DELETE" and versions[0].meta.deleting
+
+
+def _substance(document: Document) -> object:
+    """An object without what finalizers and garbage collection write. Go's JSON is repeatable."""
+    members = wire.parse(_members, document.body)
+    metadata = wire.parse(_members, members.pop("metadata"))
+    for field in (*_BOOKKEEPING, "annotations"):
+        metadata.pop(field, None)
+    notes = {k: v for k, v in document.meta.annotations.items() if _OWN_NOTES not in k}
+    return members, metadata, notes
+
+
+async def _judge(
+    hook: Hook, call: Call, asked: AdmissionRequest, new: Document, old: Document | None = None
+) -> Json:
+    try:
+        obj = decode(hook.model, new.body)
+    except Misfit as error:
+        if asked.operation == "DELETE":
+            return {"allowed": True}
+        return _refusal(422, "Invalid", call.shown(str(error)))
+    request = _request(hook, asked, old)
+    try:
+        response = await _consult(hook, call, obj, request, new)
+    except Exception as error:
+        if denial := _denial(error):
+            response = _refusal(403, "Forbidden", call.shown(str(denial)) or "no reason given")
+        else:
+            response = _refusal(500, "InternalError", call.failed(error))
+    if request.warnings:  # the server drops any that holds a line break
+        response["warnings"] = [" ".join(call.shown(each).split()) for each in request.warnings]
+    return response
+
+
+def _request(hook: Hook, asked: AdmissionRequest, old: Document | None) -> Admission[Any]:
+    stored = None
+    with suppress(Misfit):  # which this update may be about to repair
+        stored = decode(hook.model, old.body) if old else None
+    return Admission(
+        operation=asked.operation,
+        old=stored,
+        user=asked.user_info.username,
+        groups=asked.user_info.groups,
+        dry_run=bool(asked.dry_run),
+    )
+
+
+async def _consult(
+    hook: Hook, call: Call, obj: Any, request: Admission[Any], new: Document
+) -> Json:
+    if hook.role == "validate":
+        if await call(obj, request) is not None:
+            raise UsageError(f"{call.name} must return nothing, and refuse by raising caulk.Deny")
+        return {"allowed": True}
+
+    stored = wire.parse(_object, new.body)
+    origin = Origin(obj, stored)
+    try:
+        returned = await call(obj, request)
+    finally:
+        if hook.kind == SECRET:  # it may have been given new values
+            call.token.secrets.bodies.append(msgspec.json.encode(plain(obj)))
+    if returned is not None and returned is not obj:
+        raise UsageError(f"{call.name} must change its object in place, and return nothing")
+    if not (patch := json_patch.difference(stored, origin.rewrite(obj))):
+        return {"allowed": True}
+    encoded = base64.b64encode(msgspec.json.encode(patch)).decode()
+    return {"allowed": True, "patchType": "JSONPatch", "patch": encoded}
+
+
+def _denial(error: BaseException) -> Deny | None:
+    if isinstance(error, BaseExceptionGroup):  # from a task group
+        denials = [_denial(each) for each in error.exceptions]
+        return denials[0] if all(denials) else None
+    return error if isinstance(error, Deny) else None
+
+
+def _refusal(code: int, reason: str, message: str) -> Json:
+    status = {"status": "Failure", "code": code, "reason": reason, "message": message}
+    return {"allowed": False, "status": status}

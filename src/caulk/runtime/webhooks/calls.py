@@ -1,0 +1,68 @@
+"""Calling a user's function about one object, under the same guards as a pass."""
+
+import inspect
+import logging
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from typing import Any
+
+from caulk.kube.client import before_opening
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.wire import Document
+from caulk.runtime.current import Token, current_pass
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.guards.sites import package_of, user_site
+from caulk.runtime.webhooks.declarations import Webhook, name_of
+
+log = logging.getLogger("caulk.webhooks")
+
+LONGEST_MESSAGE = 4096
+
+
+class Call:
+    """Inside its block, logs say which object they are about, and hide a Secret's values."""
+
+    def __init__(self, guards: Guards, webhook: Webhook, kind: Kind, *versions: Document) -> None:
+        self.name = name_of(webhook.function)
+        self.token = Token(webhook.path.lstrip("/"), kind.kind, versions[0].meta.key)
+        if kind == SECRET:
+            self.token.secrets.bodies += [each.body for each in versions]
+        self._guards = guards
+        self._function = webhook.function
+
+    @contextmanager
+    def standing(self) -> Iterator[None]:
+        about, opening = current_pass.set(self.token), before_opening.set(self._refuse_client)
+        try:
+            yield
+        finally:
+            before_opening.reset(opening)
+            current_pass.reset(about)
+            self.token.end()
+
+    async def __call__(self, *arguments: object) -> Any:
+        with self._guards.around(f"webhook {self.name}", self._function):
+            result = self._function(*arguments)
+            return await result if inspect.isawaitable(result) else result
+
+    def shown(self, text: str) -> str:
+        """Text that is fit to send back."""
+        return self.token.secrets.hide(text)[:LONGEST_MESSAGE].encode(errors="replace").decode()
+
+    def failed(self, error: Exception) -> str:
+        """Logs a bug. The caller may be anybody, and is told only where to look."""
+        message = f"webhook {self.name} failed with {type(error).__name__} on {self.token}"
+        log.error("%s", message, extra={"traceback": self.token.secrets.traceback(error)})
+        return f"{message}; the operator's log says more"
+
+    def _refuse_client(self) -> None:
+        if self.token.active:
+            site = user_site(sys._getframe(1), package_of(self._function))
+            message = (
+                f"webhook {self.name} opened a caulk.Client at {site}, which would connect and "
+                "discover on every request: use app.client"
+            )
+            self._guards.findings.report("client", site, message)
+            raise UsageError(message)

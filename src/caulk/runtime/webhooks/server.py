@@ -1,0 +1,130 @@
+"""The webhooks' HTTPS server: its paths, and its limits on size and time."""
+
+import asyncio
+import tempfile
+import time
+from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
+from dataclasses import dataclass, field
+from functools import partial
+from pathlib import Path
+from typing import TYPE_CHECKING
+
+from aiohttp import web
+
+from caulk.kube.errors import ConfigError
+from caulk.runtime.serving.certificates import serving_context
+from caulk.runtime.serving.listener import listen
+from caulk.runtime.settings import Address
+from caulk.runtime.tally import WebhookTally
+from caulk.runtime.webhooks import admission, conversion
+from caulk.runtime.webhooks.calls import log
+from caulk.runtime.webhooks.declarations import ADMISSION_TIMEOUT, Converter, Hook
+from caulk.runtime.webhooks.reviews import Malformed
+from caulk.runtime.webhooks.routes import routes
+
+if TYPE_CHECKING:
+    from caulk.runtime.run import Run
+
+ADMISSION_BYTES = 7 * 2**20
+"""Two versions of an object of the 3 MiB that the API server takes, and the rest of a review."""
+CONVERSION_BYTES = 64 * 2**20
+"""A whole list comes in one review."""
+# Just short of when the API server gives up, so that it can say why.
+ADMISSION_SECONDS = ADMISSION_TIMEOUT - 1.0
+CONVERSION_SECONDS = 29.0
+
+_HUNG_UP = 499
+
+
+async def start(run: "Run", stack: AsyncExitStack) -> None:
+    settings, endpoints = run.settings, _endpoints(run)
+    if (address := Address.parse(settings.webhook_address)) is None:
+        return
+    default = Path(tempfile.gettempdir(), "k8s-webhook-server", "serving-certs")
+    folder = settings.webhook_cert_path or default
+    try:
+        tls = serving_context(folder, settings.webhook_cert_name, settings.webhook_cert_key)
+    except ConfigError as error:
+        raise ConfigError(
+            f"webhooks need a certificate: {error}. Name its folder with --webhook-cert-path, "
+            "or serve no webhooks with --webhook-bind-address=0"
+        ) from None
+
+    async def handle(request: web.BaseRequest) -> web.StreamResponse:
+        if endpoint := endpoints.get(request.path):
+            return await endpoint.handle(request)
+        return _refusal(404, f"the webhooks here are {', '.join(endpoints)}")
+
+    run.webhook_tallies.update({path: each.tally for path, each in endpoints.items()})
+    await stack.enter_async_context(
+        listen(run, "webhook", address, handle, tls=tls, max_body=CONVERSION_BYTES)
+    )
+
+
+@dataclass(frozen=True, slots=True)
+class _Endpoint:
+    answer: Callable[[bytes], Awaitable[bytes]]
+    most_bytes: int
+    seconds: float
+    tally: WebhookTally = field(default_factory=WebhookTally)
+
+    async def handle(self, request: web.BaseRequest) -> web.Response:
+        began, status = time.monotonic(), _HUNG_UP
+        self.tally.in_flight += 1
+        try:
+            response = await self._respond(request)
+            status = response.status
+            return response
+        finally:
+            self.tally.in_flight -= 1
+            self.tally.requests[status] += 1
+            self.tally.seconds.observe(time.monotonic() - began)
+
+    async def _respond(self, request: web.BaseRequest) -> web.Response:
+        if request.method != "POST":
+            return _refusal(405, "a webhook takes POST", Allow="POST")
+        if request.content_type != "application/json":
+            return _refusal(415, "a webhook takes application/json")
+        body = None
+        try:
+            async with asyncio.timeout(self.seconds):
+                if (body := await self._read(request)) is None:
+                    return _refusal(413, f"a review takes up to {self.most_bytes >> 20} MiB")
+                return web.Response(body=await self.answer(body), content_type="application/json")
+        except Malformed as error:
+            return _refusal(400, str(error))
+        except TimeoutError:
+            if body is None:
+                return _refusal(408, f"the review did not arrive in {self.seconds:g} s")
+            log.error("Cancelled the webhook at %s after %g s", request.path, self.seconds)
+            return _refusal(504, f"the webhook took over {self.seconds:g} s")
+
+    async def _read(self, request: web.BaseRequest) -> bytes | None:
+        """`None` as soon as it is known to be too large."""
+        if (request.content_length or 0) > self.most_bytes:
+            return None
+        body = bytearray()
+        async for chunk in request.content.iter_any():
+            body += chunk
+            if len(body) > self.most_bytes:
+                return None
+        return bytes(body)
+
+
+def _endpoints(run: "Run") -> dict[str, _Endpoint]:
+    found = {
+        hook.path: _Endpoint(
+            partial(admission.answer, hook, run.guards), ADMISSION_BYTES, ADMISSION_SECONDS
+        )
+        for hook in run.operator.webhooks
+        if isinstance(hook, Hook)
+    }
+    if ways := routes(run.operator):
+        answer = partial(conversion.answer, ways, run.guards)
+        found[Converter.path] = _Endpoint(answer, CONVERSION_BYTES, CONVERSION_SECONDS)
+    return found
+
+
+def _refusal(status: int, message: str, **headers: str) -> web.Response:
+    return web.Response(status=status, text=f"{message}\n", headers=headers)

@@ -1,0 +1,115 @@
+"""Having a control plane on this machine call an operator's webhooks: in a test, or a sandbox."""
+
+import secrets
+from contextlib import suppress
+from typing import Any
+
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Forbidden
+from caulk.kube.kinds import Kind
+from caulk.runtime import manifests
+from caulk.runtime.operator import Operator
+from caulk.runtime.settings import Address, Settings
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.loopback import HOST, free_port
+from caulk.testing.waiting import eventually
+
+_SPARED = "kube-system"
+_CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+_PROBE = Kind("v1", "LimitRange")
+
+
+class LocalWebhooks:
+    """For an operator that serves no webhooks, this changes and installs nothing."""
+
+    def __init__(self, app: Operator, control_plane: ControlPlane, settings: Settings) -> None:
+        self.settings: dict[str, Any] = {}
+        """Those to change. The port is fixed, so that it outlasts a restart."""
+        self._name = f"{app.name}.{secrets.token_hex(4)}"
+        self._configurations: list[Json] = []
+        reach = None
+        if app.webhooks and Address.parse(settings.webhook_address):
+            address = f"{HOST}:{free_port()}"
+            folder = control_plane.directory / self._name
+            identity = control_plane.authority.server(HOST)
+            folder.mkdir()
+            (folder / settings.webhook_cert_name).write_bytes(identity.certificate)
+            (folder / settings.webhook_cert_key).write_bytes(identity.key)
+            self.settings = {"webhook_address": address, "webhook_cert_path": folder}
+            reach = manifests.Reach(f"https://{address}", control_plane.authority.certificate)
+            self._configurations = manifests.configurations(
+                app, reach, self._name, namespaces=settings.namespaces, spared=[_SPARED]
+            )
+        self.definitions = manifests.definitions(app, reach)
+        """The operator's CRDs, to be installed before it starts."""
+
+    async def register(self, admin: Client) -> None:
+        """Returns once the API server heeds the admission webhooks, which it does a little late."""
+        for configuration in self._configurations:
+            webhooks = configuration["webhooks"]
+            tripwire = _tripwire(self._wire(configuration), webhooks[0]["clientConfig"])
+            await admin.apply({**configuration, "webhooks": [*webhooks, tripwire]})
+        await self._until(admin, heeded=True)
+
+    async def remove(self, admin: Client) -> None:
+        """Returns once the API server has stopped calling the webhooks.
+
+        Converted kinds go too, or garbage collection and namespace deletion would hang on them.
+        """
+        for configuration in self._configurations:
+            await admin.delete(configuration)
+        await self._until(admin, heeded=False)
+        for crd in self.definitions:
+            if "conversion" in crd["spec"]:
+                await _uninstall(admin, crd)
+
+    def _wire(self, configuration: Json) -> str:
+        return f"{configuration['kind'].lower()}.{self._name}"
+
+    async def _until(self, admin: Client, *, heeded: bool) -> None:
+        async def settled() -> bool:
+            return all([await _trips(admin, self._wire(c)) == heeded for c in self._configurations])
+
+        await eventually(settled)
+
+
+def _tripwire(name: str, client_config: Json) -> Json:
+    """Refuses the probe of this name, without a call: for that, its condition cannot be judged."""
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [_PROBE.resource]}
+    return {
+        "name": "tripwire.testing.caulk.dev",
+        "clientConfig": client_config,
+        "rules": [{**rule, "operations": ["CREATE"]}],
+        "matchConditions": [
+            {"name": "probe", "expression": f"request.name == '{name}' && int(request.name) > 0"}
+        ],
+        "sideEffects": "None",
+        "admissionReviewVersions": ["v1"],
+    }
+
+
+async def _trips(admin: Client, name: str) -> bool:
+    try:
+        await admin.apply(_PROBE(name, namespace=_SPARED), dry_run=True)
+    except Forbidden:
+        return True
+    return False
+
+
+async def _uninstall(admin: Client, crd: Json) -> None:
+    spec, name = crd["spec"], crd["metadata"]["name"]
+    version = next(each["name"] for each in spec["versions"] if each["storage"])
+    stored = Kind(f"{spec['group']}/{version}", spec["names"]["kind"])
+    if await admin.get(_CRD, name) is None:
+        return
+    for obj in await admin.list(stored, namespace="*"):
+        with suppress(ApiError):
+            await admin.patch(obj, {"metadata": {"finalizers": None}})
+            await admin.delete(obj)
+    await admin.delete(_CRD(name))
+
+    async def gone() -> bool:
+        return await admin.get(_CRD, name) is None
+
+    await eventually(gone)
