@@ -1,10 +1,12 @@
 """A fresh control plane, and ways to fill it and to look at it."""
 
 import asyncio
+import os
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable, Sequence
-from contextlib import asynccontextmanager
+from contextlib import ExitStack, asynccontextmanager
 from dataclasses import dataclass
 from typing import TypeVar
+from unittest import mock
 
 from prometheus_client.parser import text_string_to_metric_families
 
@@ -16,6 +18,8 @@ from caulk.sandbox.control_plane import ControlPlane
 T = TypeVar("T")
 
 LOADERS = 16
+SERVER_ENVIRONMENT = {"GOGC": "400", "GOMEMLIMIT": "3GiB"}
+"""The servers set the length of a run, so they spend memory to save CPU. No operator gets this."""
 WRITE_VERBS = {"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
 
 
@@ -49,7 +53,9 @@ class Cluster:
 
 @asynccontextmanager
 async def fresh_cluster(crds: Sequence[Json]) -> AsyncIterator[Cluster]:
-    with ControlPlane(crds=crds) as plane:
+    with ExitStack() as stack:
+        with mock.patch.dict(os.environ, SERVER_ENVIRONMENT):
+            plane = stack.enter_context(ControlPlane(crds=crds))
         async with caulk.Client(plane.kubeconfig, field_manager="benchmarks") as client:
             yield Cluster(plane, client)
 

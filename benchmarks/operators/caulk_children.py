@@ -14,6 +14,7 @@ reporting.report_statistics(app)
 
 @widgets.reconcile
 async def reconcile(widget: Widget, ctx: caulk.Context) -> None:
-    await ctx.apply(ConfigMap(widget.metadata.name, data={"message": widget.spec.message}))
+    if widget.spec.child:
+        await ctx.apply(ConfigMap(widget.metadata.name, data={"message": widget.spec.message}))
     widget.status.message = widget.spec.message
     reporting.counts["passes"] += 1

@@ -17,6 +17,7 @@ async def reconcile(
         "metadata": {"name": name},
         "data": {"message": spec["message"]},
     }
-    await kopf_setup.apply(memo.api, "configmaps", child)
+    if spec["child"]:
+        await kopf_setup.apply(memo.api, "configmaps", child)
     patch.status["message"] = spec["message"]
     reporting.counts["passes"] += 1

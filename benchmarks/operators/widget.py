@@ -5,6 +5,8 @@ import caulk
 
 class WidgetSpec(caulk.Model):
     message: str
+    child: bool = True
+    """Whether it wants a ConfigMap as well as a status."""
 
 
 class WidgetStatus(caulk.Model):

@@ -23,9 +23,12 @@ def cluster() -> AbstractAsyncContextManager[Cluster]:
     return fresh_cluster(crds([widget.Widget]))
 
 
-async def create(cluster: Cluster, count: int, prefix: str = "widget") -> Sequence[str]:
+async def create(
+    cluster: Cluster, count: int, prefix: str = "widget", *, child: bool = True
+) -> Sequence[str]:
     async def one(name: str) -> None:
-        await cluster.client.create(Widget(name, spec={"message": f"Hello from {name}"}))
+        spec = {"message": f"Hello from {name}", "child": child}
+        await cluster.client.create(Widget(name, spec=spec))
 
     names = [f"{prefix}-{number:06}" for number in range(count)]
     await concurrently(one, names)

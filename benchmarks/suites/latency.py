@@ -28,12 +28,14 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     ):
         log.info("  creating and reconciling %d objects", count)
         async with running(CAULK, "children", cluster.plane.kubeconfig) as operator:
-            await widgets.until_reconciled(cluster, await widgets.create(cluster, count))
+            others = await widgets.create(cluster, count, child=False)
+            await widgets.until_reconciled(cluster, others)
             await widget.until(message="first")
             await missed.until(message="first")
             await operator.settled()
             cached = (await operator.report())["statistics"]["cached"].values()
-            expect([kind["objects"] for kind in cached], [count + 2] * 2, "objects cached")
+            held = sorted(kind["objects"] for kind in cached)
+            expect(held, [2, count + 2], "ConfigMaps and Widgets cached")
             samples = [1000 * await widget.round_trip(f"change {n}") for n in range(CHANGES)]
 
         await missed.send("while down")
