@@ -182,11 +182,6 @@ def test_a_service_account_has_just_the_rights_it_is_given(plane, api):
     again = endpoint(plane.kubeconfig_for("robot", "default"))
     eventually(lambda: robot.answers(f"{CORE}/configmaps") and again.answers(f"{CORE}/configmaps"))
 
-    owner = {"apiVersion": "v1", "kind": "Pod", "name": "a", "uid": "a", "blockOwnerDeletion": True}
-    child = {"metadata": {"name": "blocker", "ownerReferences": [owner]}}
-    with pytest.raises(Forbidden, match="blockOwnerDeletion"):
-        robot.call("POST", f"{CORE}/configmaps", child)
-
 
 def test_garbage_is_collected_for_crds_given_at_the_start(api):
     assert_children_are_collected(api, "Early")

@@ -21,6 +21,7 @@ class PassLog(logging.LoggerAdapter[logging.Logger]):
 
     def __init__(self, token: Token) -> None:
         super().__init__(logging.getLogger(f"caulk.controller.{token.controller}"))
+        self.logger.addFilter(_restore_traceback)
         self._token = token
 
     def log(self, level: int, msg: object, *args: object, **options: Any) -> None:
@@ -35,10 +36,16 @@ class PassLog(logging.LoggerAdapter[logging.Logger]):
                 if (hidden := secrets.hide(str(value))) != str(value):
                     extra[name] = hidden
             if error := _exception(options.pop("exc_info", None)):
-                extra["traceback"] = secrets.traceback(error)
+                extra["_traceback"] = secrets.traceback(error)
         extra["object"] = _about(self._token)
         options["stacklevel"] = options.get("stacklevel", 1) + 1
         self.logger.log(level, msg, *args, extra=extra, **options)
+
+
+def _restore_traceback(record: logging.LogRecord) -> bool:
+    """Puts a cleaned traceback where every formatter looks for one."""
+    record.exc_text = vars(record).pop("_traceback", record.exc_text)
+    return True
 
 
 def _exception(exc_info: Any) -> BaseException | None:
@@ -68,6 +75,8 @@ class Formatter(logging.Formatter):
         fields["msg"] = record.getMessage()
         if record.exc_info and record.exc_info[1]:
             fields["traceback"] = self.formatException(record.exc_info)
+        elif record.exc_text:
+            fields["traceback"] = record.exc_text
         if record.stack_info:
             fields["stack"] = record.stack_info
         for name, value in fields.items() if token and token.secrets.bodies else ():

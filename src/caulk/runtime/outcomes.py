@@ -1,6 +1,7 @@
 """How a pass can end."""
 
 import enum
+import traceback
 from typing import NamedTuple
 
 from caulk.kube.errors import ApiError, Error, Misfit, UsageError
@@ -56,6 +57,21 @@ class Outcome(NamedTuple):
     after: float | None = None
     bug: BaseException | None = None
     """An error that needs its traceback to be understood."""
+
+
+def release_frames(error: BaseException | None) -> None:
+    """Whoever keeps an error, such as a log handler, must not keep the pass that raised it."""
+    seen: list[BaseException] = []
+    errors = [error]
+    while errors:
+        if (each := errors.pop()) is not None and not any(each is other for other in seen):
+            seen.append(each)
+            traceback.clear_frames(each.__traceback__)
+            errors += [
+                each.__cause__,
+                each.__context__,
+                *(each.exceptions if isinstance(each, BaseExceptionGroup) else ()),
+            ]
 
 
 def outcome_of(error: BaseException) -> Outcome:

@@ -12,7 +12,15 @@ from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards import write_loops
 from caulk.runtime.logs import PassLog
-from caulk.runtime.outcomes import Fail, Outcome, Result, Superseded, TimedOut, outcome_of
+from caulk.runtime.outcomes import (
+    Fail,
+    Outcome,
+    Result,
+    Superseded,
+    TimedOut,
+    outcome_of,
+    release_frames,
+)
 from caulk.runtime.pools import Loans
 from caulk.runtime.subject import Subject
 from caulk.runtime.verbs.children import Children
@@ -79,6 +87,7 @@ class Pass:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
             self._inspect(outcome)
+            release_frames(outcome.bug)
             return outcome
         except asyncio.CancelledError:
             with contextlib.suppress(Error, TimeoutError):
@@ -163,6 +172,7 @@ class Pass:
     async def _conclude(self, outcome: Outcome) -> Outcome:
         """Writes the status, and lets a finalized object go."""
         controller, done = self._controller, outcome.result is Result.DONE
+        generation = self.owner.meta.generation
         try:
             try:
                 await self._write_outcome(outcome)
@@ -172,6 +182,8 @@ class Pass:
                 await self._write_outcome(outcome)
             if done and self.owner.meta.deleting:
                 await self.owner.release(*controller.finalizers, controller.children_finalizer)
+            elif controller.defines and self.owner.latest().meta.generation != generation:
+                self.again = 0  # it patched its own spec, and no pass has observed that
         except Error as error:
             if outcome.result is not Result.ERROR:  # or else the first error says more
                 return outcome_of(error)

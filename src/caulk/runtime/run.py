@@ -23,8 +23,10 @@ from caulk.runtime.events import Recorder
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.leadership import Leadership, lease_name
 from caulk.runtime.pools import Lender
+from caulk.runtime.serving import servers
 from caulk.runtime.settings import Address, Settings
 from caulk.runtime.statistics import ControllerStatistics, Statistics
+from caulk.runtime.tally import WebhookTally
 
 if TYPE_CHECKING:
     from caulk.runtime.operator import Operator
@@ -73,6 +75,7 @@ class Run:
         self.lenders: dict[Any, Lender] = {}
         self.addresses: dict[str, Address] = {}
         """Where each of its servers listens."""
+        self.webhook_tallies: dict[str, WebhookTally] = {}
         self.synced = asyncio.Event()
         self.stopping = asyncio.Event()
         self._prepare = prepare
@@ -141,7 +144,11 @@ class Run:
 
     async def _start(self, stack: AsyncExitStack) -> None:
         operator, settings = self.operator, self.settings
-        # SERVERS: probes, metrics, debug and webhooks start here, before the caches.
+        await servers.start(self, stack)
+        if getattr(operator, "webhooks", None):  # before the caches: listing may need conversion
+            from caulk.runtime.webhooks import server
+
+            await server.start(self, stack)
         if settings.check_permissions:
             needs = permissions.needs(operator, settings, self.client.namespace)
             await permissions.check(self.api, needs, settings.namespaces)

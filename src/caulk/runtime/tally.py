@@ -14,6 +14,7 @@ PASS_BUCKETS = (
     *(0.9, 1.0, 1.25, 1.5, 1.75, 2.0, 2.5, 3.0, 3.5, 4.0, 4.5, 5, 6, 7, 8, 9, 10, 15, 20, 25, 30),
     *(40, 50, 60),
 )
+WEBHOOK_BUCKETS = (0.005, 0.01, 0.025, 0.05, 0.1, 0.25, 0.5, 1, 2.5, 5, 10)
 QUEUE_BUCKETS = tuple(10.0**exponent for exponent in range(-8, 4))
 
 
@@ -43,7 +44,15 @@ class PassTally:
     """By controller-runtime's words: success, error, requeue and requeue_after."""
     terminal_errors: int = 0
     panics: int = 0
-    """Exceptions that are neither caulk's own nor time-outs."""
+    """Exceptions that point at a mistake in the code."""
     timeouts: int = 0
     writes_skipped: int = 0
     seconds: Histogram = field(default_factory=lambda: Histogram(PASS_BUCKETS))
+
+
+@dataclass(slots=True)
+class WebhookTally:
+    requests: Counter[int] = field(default_factory=Counter)
+    """By HTTP status."""
+    in_flight: int = 0
+    seconds: Histogram = field(default_factory=lambda: Histogram(WEBHOOK_BUCKETS))

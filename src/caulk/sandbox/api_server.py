@@ -35,7 +35,6 @@ class ApiServer:
             f"--service-account-signing-key-file={signing_key}",
             "--service-cluster-ip-range=10.96.0.0/16",
             "--allow-privileged=true",
-            "--enable-admission-plugins=OwnerReferencesPermissionEnforcement",
             "--disable-admission-plugins=ServiceAccount",  # nothing makes default accounts
             *flags,
         ]

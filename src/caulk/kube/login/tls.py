@@ -58,7 +58,7 @@ def _trust(context: ssl.SSLContext, authority: bytes) -> None:
 
 def _present(context: ssl.SSLContext, pair: KeyPair) -> None:
     chain = b"\n".join(_CERTIFICATE.findall(pair.certificate))
-    with _private_file(chain + b"\n") as certificate, _private_file(pair.key) as key:
+    with private_file(chain + b"\n") as certificate, private_file(pair.key) as key:
         try:
             context.load_cert_chain(certificate, key, password=_refuse_to_prompt)
         except ssl.SSLError as error:
@@ -77,7 +77,7 @@ def _refuse_to_prompt() -> NoReturn:
 
 
 @contextmanager
-def _private_file(content: bytes) -> Iterator[str]:
+def private_file(content: bytes) -> Iterator[str]:
     """A path to `content`, since `ssl` loads keys only from files. On Linux it is in memory."""
     if hasattr(os, "memfd_create") and _DESCRIPTORS.is_dir():
         with os.fdopen(os.memfd_create("caulk"), "wb") as memory:

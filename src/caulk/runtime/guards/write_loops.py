@@ -24,6 +24,7 @@ from caulk.runtime.guards.findings import Findings
 STREAK = 10
 WITHIN = 600.0
 """Writes further apart than this are no streak."""
+FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 60.0
 
 _FORGOTTEN_AFTER = 8
@@ -104,6 +105,8 @@ class WriteLoops:
         if not writes:
             return
         now, self._round = time.monotonic(), self._round + 1
+        if own in writes:
+            self._generation = writes[own].after.meta.generation  # no new spec: the pass's own
         unprompted = not explained and all(each != own and each in writes for each in woken_by)
         for target, write in writes.items():
             last = self._streaks.get(target)
@@ -114,7 +117,7 @@ class WriteLoops:
             if fight or (unprompted and last.round == self._round - 1):
                 streak.length = last.length + 1
             if streak.length >= STREAK:
-                pause = min(2.0 ** min(streak.length - STREAK, 16), LONGEST_PAUSE)
+                pause = min(FIRST_PAUSE * 2.0 ** min(streak.length - STREAK, 16), LONGEST_PAUSE)
                 self._until = max(self._until, now + pause)
             if streak.length == STREAK:
                 yield target, write, fight

@@ -10,7 +10,7 @@ import sys
 from subprocess import DEVNULL, PIPE
 
 from caulk.kube.errors import ConfigError
-from caulk.kube.login.tls import _private_file
+from caulk.kube.login.tls import private_file
 
 _PROGRAM = """
 import datetime, sys
@@ -23,7 +23,7 @@ sys.stdout.buffer.write(made.certificate + made.key)
 async def self_signed_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
-        with _private_file(await _make()) as path:  # a pod may have no folder to write in
+        with private_file(await _make()) as path:  # a pod may have no folder to write in
             context.load_cert_chain(path)
     except OSError as error:
         raise ConfigError(

@@ -64,7 +64,7 @@ class Objects(Sequence[T]):
             except Misfit as error:
                 if not entry.reported:
                     entry.reported = True
-                    PassLog(self._token).warning("Skipped: %s", error)
+                    PassLog(self._token).warning("Skipped: %s", str(error))
 
 
 class Reads:

@@ -1,0 +1,3 @@
+from tests.runtime.support import elsewhere, rig
+
+__all__ = ["elsewhere", "rig"]

@@ -1,0 +1,331 @@
+"""When passes run."""
+
+import asyncio
+import dataclasses
+import itertools
+import time
+
+import pytest
+
+import caulk
+from caulk.testing import eventually
+from tests.runtime.support import NO_RETRY
+from tests.support import ConfigMap, Event, Widget, gone, widget
+
+
+async def nothing(w, ctx):
+    pass
+
+
+def timers(rig):
+    return rig.app.statistics().controllers["widget"].timers
+
+
+async def test_any_change_but_its_own_wakes_an_object(rig, kube):
+    await rig.start(nothing)
+    w = await rig.create(widget())
+    for number, (change, subresource) in enumerate(
+        [
+            ({"metadata": {"labels": {"a": "b"}}}, ""),
+            ({"spec": {"size": 2}}, ""),
+            ({"status": {"count": 1}}, "status"),
+        ],
+        2,
+    ):
+        await kube.patch(w, change, subresource=subresource)
+        await rig.running.quiet()
+        assert len(rig.passes) == number
+
+
+async def test_changes_during_a_pass_give_exactly_one_more(rig, kube):
+    proceed, sizes = asyncio.Event(), []
+
+    async def reconcile(w, ctx):
+        sizes.append(w.spec.size)
+        await proceed.wait()
+
+    await rig.start(reconcile)
+    w = await kube.create(widget(size=1))
+    await eventually(lambda: sizes)
+    for size in (2, 3, 4):
+        await kube.patch(w, {"spec": {"size": size}})
+    proceed.set()
+    await rig.running.quiet()
+    assert sizes == [1, 4]
+
+
+async def test_no_more_passes_run_at_once_than_there_are_workers(rig, kube):
+    proceed = asyncio.Event()
+
+    async def reconcile(w, ctx):
+        await proceed.wait()
+
+    await rig.start(reconcile, workers=3)
+    for number in range(5):
+        await kube.create(widget(f"w{number}"))
+    await eventually(lambda: rig.app.statistics().controllers["widget"].queued == 2)
+    assert len(rig.passes) == 3
+    proceed.set()
+    await rig.running.quiet()
+    assert len(rig.passes) == 5
+
+
+async def test_errors_back_off_by_doubling_and_are_reported_with_one_traceback(rig, kube, caplog):
+    times = []
+
+    async def reconcile(w, ctx):
+        times.append(time.monotonic())
+        if len(times) < 5:
+            raise RuntimeError("flaky")
+
+    await rig.start(reconcile, backoff=(0.02, 0.08))
+    await rig.create(widget())
+    gaps = [later - sooner for sooner, later in itertools.pairwise(times)]
+    assert all(
+        gap > least - 0.002 for gap, least in zip(gaps, (0.02, 0.04, 0.08, 0.08), strict=True)
+    )
+    assert ((await rig.ready()).status, timers(rig)) == ("True", 0)
+    assert caplog.text.count("Traceback") == 1
+    [event] = await kube.list(Event)
+    assert (event["type"], event["message"], event["count"]) == (
+        "Warning",
+        "RuntimeError: flaky",
+        4,
+    )
+
+
+async def test_fail_is_not_retried_or_polled_but_a_change_wakes_it(rig):
+    async def reconcile(w, ctx):
+        if w.spec.size < 0:
+            raise caulk.Fail("negative")
+
+    await rig.start(reconcile, every=1000)
+    await rig.create(widget(size=-1))
+    assert timers(rig) == 0
+    await rig.change(size=1)
+    assert ((await rig.ready()).status, timers(rig)) == ("True", 1)
+
+
+@pytest.mark.parametrize("how", ["every", "again", "wait"])
+async def test_polling_writes_nothing(rig, kube, proxy, caplog, how):
+    async def reconcile(w, ctx):
+        ctx.again(0.01 if how == "again" else 1000)
+        if how == "wait":
+            raise caulk.Wait("not yet", after=0.01)
+
+    await rig.start(reconcile, every=0.01 if how == "every" else None)
+    await kube.create(widget())
+    await eventually(lambda: len(rig.passes) > 20)
+    assert [each.subresource for each in proxy.writes] == ["status"]
+    assert "Traceback" not in caplog.text
+
+
+async def test_a_pass_is_cancelled_at_its_timeout_and_says_where_it_was(rig, caplog):
+    async def reconcile(w, ctx):
+        w.status.seen = "began"
+        await asyncio.Event().wait()  # here
+
+    await rig.start(reconcile, timeout=0.05, backoff=NO_RETRY)
+    assert (await rig.create(widget())).status.seen == "began"
+    assert (await rig.ready()).reason == "TimedOut"
+    assert "# here" in caplog.text
+
+
+async def test_an_object_that_does_not_fit_is_reported_and_the_rest_carry_on(rig, kube):
+    class Strict(caulk.Resource, api="v1", kind="ConfigMap"):
+        data: dict[str, str]
+
+    await rig.start(nothing, kind=Strict)
+    await rig.create(ConfigMap("bad"))
+    await rig.create(ConfigMap("good", data={"a": "b"}))
+    [event] = await kube.list(Event)
+    assert (event["involvedObject"]["name"], event["reason"]) == ("bad", "Misfit")
+    assert "`data`" in event["message"]
+    assert rig.passes == ["good"]
+
+
+async def test_a_recreated_object_inherits_nothing(rig, kube, proxy):
+    async def reconcile(w, ctx):
+        await ctx.apply(ConfigMap(ctx.name()))
+
+    await rig.start(reconcile, owns=[ConfigMap])
+    first = await rig.create(widget())
+    with proxy.delay_watches():
+        await kube.delete(first)
+        second = await kube.create(widget())
+        proxy.expire_watches()
+    await rig.running.quiet()
+
+    async def only_the_seconds():
+        owners = [
+            each["metadata"]["ownerReferences"][0]["uid"] for each in await kube.list(ConfigMap)
+        ]
+        return owners == [second.metadata.uid]
+
+    await eventually(only_the_seconds)
+    await rig.running.quiet()
+    assert rig.app.statistics().controllers["widget"].children == 1
+
+
+async def test_statistics_return_to_their_start(rig, kube):
+    async def reconcile(w, ctx):
+        await ctx.apply(ConfigMap(ctx.name()))
+        await ctx.get(ConfigMap, f"read-by-{w.metadata.name}")
+        await ctx.list(Widget, labels={"peer": w.metadata.name})
+        ctx.event("Seen", "it")
+        raise caulk.Wait("for ever", after=1000)
+
+    await rig.start(
+        reconcile, owns=[ConfigMap], reads=[ConfigMap], watches=[Widget], finalize=nothing
+    )
+    await rig.running.quiet()
+    start = dataclasses.replace(rig.app.statistics(), tasks=0)  # the proxy's are on this loop too
+    made = [await kube.create(widget(f"w{number}")) for number in range(5)]
+    await rig.running.quiet()
+    busy = rig.app.statistics()
+    assert (
+        busy.events,
+        busy.controllers["widget"].timers,
+        busy.cached["v1/ConfigMap"].objects,
+    ) == (5, 5, 5)
+    for each in made:
+        await kube.delete(each)
+    await eventually(lambda: dataclasses.replace(rig.app.statistics(), tasks=0) == start)
+
+
+async def test_a_context_is_good_for_one_pass(rig):
+    kept = []
+
+    async def reconcile(w, ctx):
+        kept.append(ctx)
+
+    await rig.start(reconcile, owns=[ConfigMap])
+    await rig.create(widget())
+    with pytest.raises(caulk.UsageError, match="has ended"):
+        await kept[0].apply(ConfigMap("late"))
+
+
+class TestFinalizers:
+    NAME = "widgets.caulk.dev/widget"
+
+    async def test_one_is_saved_before_the_first_pass_and_released_after_finalize(self, rig, kube):
+        seen = []
+
+        async def reconcile(w, ctx):
+            seen.append((await rig.get()).metadata.finalizers)
+
+        async def finalize(w, ctx):
+            seen.append("finalized")
+
+        await rig.start(reconcile, finalize=finalize)
+        await kube.delete(await rig.create(widget()))
+        await rig.running.quiet()
+        assert seen == [[self.NAME], "finalized"]
+        assert await rig.get() is None
+
+    async def test_it_holds_while_finalize_waits(self, rig, kube):
+        async def finalize(w, ctx):
+            if await ctx.get(ConfigMap, "go") is None:
+                raise caulk.Wait("for the word", after=1000)
+
+        await rig.start(nothing, finalize=finalize, reads=[ConfigMap])
+        await kube.delete(await rig.create(widget()))
+        await rig.running.quiet()
+        assert (await rig.ready()).message == "for the word"
+        await rig.create(ConfigMap("go"))
+        assert (await rig.get(), rig.passes) == (None, ["w"])
+
+    async def test_others_finalizers_survive_a_race_and_finalize_runs_once(self, rig, kube, proxy):
+        finalized = []
+
+        async def finalize(w, ctx):
+            finalized.append(w.metadata.name)
+
+        await rig.start(nothing, finalize=finalize)
+        with proxy.hold(verb="patch") as held:
+            w = await kube.create(widget())
+            await held.hit()
+            await kube.patch(w, {"metadata": {"finalizers": ["example.com/theirs"]}})
+        await rig.running.quiet()
+        assert (await rig.get()).metadata.finalizers == ["example.com/theirs", self.NAME]
+        await kube.delete(w)
+        await rig.running.quiet()
+        await rig.wake()
+        assert ((await rig.get()).metadata.finalizers, finalized) == (["example.com/theirs"], ["w"])
+
+    async def test_no_pass_runs_for_an_object_deleted_before_its_finalizer_was_saved(
+        self, rig, kube, proxy
+    ):
+        await rig.start(nothing, finalize=nothing)
+        with proxy.hold(verb="patch") as held:
+            w = await kube.create(widget())
+            await held.hit()
+            await kube.delete(w)
+        await rig.running.quiet()
+        assert rig.passes == []
+
+    async def test_standing_in_uses_the_old_operators_names(self, rig, kube, proxy):
+        old = ["example.com/new", "legacy"]
+        await rig.start(nothing, finalize=nothing, finalizer=old, field_manager="old-manager")
+        w = widget()
+        w.metadata.finalizers = ["legacy"]
+        w = await rig.create(w)
+        assert w.metadata.finalizers == ["legacy", "example.com/new"]
+        assert {each.query["fieldManager"] for each in proxy.writes} == {"old-manager"}
+        await kube.delete(w)
+        await eventually(gone(kube, Widget, "w"))
+
+    async def test_one_is_released_though_the_function_has_been_dropped(self, rig, kube):
+        await rig.start(nothing)
+        w = widget()
+        w.metadata.finalizers = [self.NAME]
+        await kube.delete(await rig.create(w))
+        await eventually(gone(kube, Widget, "w"))
+
+    async def test_an_object_that_no_longer_fits_can_be_deleted(self, rig, kube):
+        class Strict(caulk.Resource, api="v1", kind="ConfigMap"):
+            data: dict[str, str]
+
+        await rig.start(nothing, kind=Strict, finalize=nothing)
+        made = await rig.create(ConfigMap("a", data={"a": "b"}))
+        await kube.patch(made, {"data": None})
+        await kube.delete(made)
+        await rig.running.quiet()
+        assert await kube.get(ConfigMap, "a") is None
+        assert "FinalizeSkipped" in [each["reason"] for each in await kube.list(Event)]
+
+
+async def test_an_object_that_leaves_a_shard_is_handed_over_and_never_finalized(
+    operate, kube, proxy
+):
+    log = []
+
+    async def shard(name):
+        app = caulk.Operator("widgets")
+        controller = app.controller(Widget, owns=[ConfigMap])
+
+        @controller.reconcile
+        async def reconcile(w, ctx):
+            log.append(name)
+            await ctx.apply(ConfigMap("child"))
+            await ctx.prune(ConfigMap)
+
+        @controller.finalize
+        async def finalize(w, ctx):
+            log.append(f"{name} finalized")
+
+        return await operate(app, selector=f"shard={name}", leader_elect=True)
+
+    a, b = await shard("a"), await shard("b")
+    w = await kube.create(widget(labels={"shard": "a"}))
+    await a.quiet()
+    child = await kube.get(ConfigMap, "child")
+    await kube.patch(w, {"metadata": {"labels": {"shard": "b"}}})
+    await a.quiet()
+    await b.quiet()
+    assert a.app.statistics().controllers["widget"].objects == 0
+    assert await kube.get(ConfigMap, "child") == child
+    await kube.delete(w)
+    await eventually(gone(kube, Widget, "w"))
+    assert log == ["a", "b", "b finalized"]
+    assert len(await kube.list(caulk.Kind("coordination.k8s.io/v1", "Lease"))) == 2
