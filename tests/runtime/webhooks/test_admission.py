@@ -150,7 +150,7 @@ async def test_a_misfit_can_be_repaired_or_deleted_but_not_made(operate, kube):
 
 
 async def test_bugs_refuse_and_are_logged_without_a_secrets_values(
-    operate, kube, control_plane, caplog
+    operate, kube, control_plane, caplog, monkeypatch
 ):
     app = caulk.Operator("buggy")
 
@@ -170,16 +170,24 @@ async def test_bugs_refuse_and_are_logged_without_a_secrets_values(
                 return dict(secret)
         return None
 
-    app.validate(Secret)(lambda secret, request: False)
-    caplog.handler.setFormatter(Formatter("text"))
+    class Fussy(caulk.Resource, api="v1", kind="Secret"):
+        data: dict[str, bytes]
+
+        def __post_init__(self):
+            if self.metadata.name == "model":
+                raise LookupError(self.data)
+
+    app.validate(Fussy)(lambda secret, request: False)
+    monkeypatch.setattr(caplog.handler, "formatter", Formatter("text"))
     running = await operate(app)
     refusals = {}
-    for name in ("crash", "deny", "client", "returns", "false"):
+    for name in ("crash", "deny", "client", "returns", "false", "model"):
         with pytest.raises(caulk.ApiError) as refusal:
             await kube.create(Secret(name, stringData={"password": "hunter22"}))
         refusals[name] = refusal.value.message
 
     assert f"fill failed with KeyError on Secret {kube.namespace}/crash" in refusals["crash"]
+    assert "failed with LookupError" in refusals["model"]
     assert "[secret] is weak" in refusals["deny"]
     for expected in ("Traceback", "got {'password': '[secret]'}", "in place", "raising caulk.Deny"):
         assert expected in caplog.text

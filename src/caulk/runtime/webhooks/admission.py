@@ -34,7 +34,11 @@ async def answer(hook: Hook, guards: Guards, body: bytes) -> bytes:
         return reviews.reply(review, {"allowed": True})
     call = Call(guards, hook, hook.kind, *versions)
     with call.standing():
-        return reviews.reply(review, await _judge(hook, call, review.request, *versions))
+        try:
+            response = await _judge(hook, call, review.request, *versions)
+        except Exception as error:  # in a model's own code
+            response = _refusal(500, "InternalError", call.failed(error))
+    return reviews.reply(review, response)
 
 
 def _versions(hook: Hook, asked: AdmissionRequest) -> list[Document]:
@@ -75,13 +79,13 @@ def _substance(document: Document) -> object:
 async def _judge(
     hook: Hook, call: Call, asked: AdmissionRequest, new: Document, old: Document | None = None
 ) -> Json:
+    request = _request(hook, asked, old)
     try:
         obj = decode(hook.model, new.body)
     except Misfit as error:
         if asked.operation == "DELETE":
             return {"allowed": True}
         return _refusal(422, "Invalid", call.shown(str(error)))
-    request = _request(hook, asked, old)
     try:
         response = await _consult(hook, call, obj, request, new)
     except Exception as error:

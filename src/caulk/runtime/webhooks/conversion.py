@@ -73,6 +73,8 @@ async def _convert(step: Converter, guards: Guards, raw: msgspec.Raw) -> msgspec
                 return msgspec.Raw(msgspec.json.encode(head | {"metadata": stored["metadata"]}))
             log.error("Cannot convert to %s: %s", step.target.version, error)
             raise _Failure(call.shown(str(error))) from None
+        except Exception as error:  # in a model's own code
+            raise _Failure(call.failed(error)) from None
         try:
             result = await call(obj)
             if not isinstance(result, target := step.models[1]):
