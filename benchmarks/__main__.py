@@ -9,6 +9,7 @@ import click
 import uvloop
 
 from benchmarks.harness.report import Report, describe_machine
+from benchmarks.harness.runtimes import compile_caulk
 from benchmarks.harness.scale import Scale
 from benchmarks.suites import SUITES
 
@@ -33,6 +34,7 @@ def main(names: Sequence[str], scale: float, json_file: TextIO | None) -> None:
     """
     logging.basicConfig(format="%(asctime)s %(message)s", datefmt="%H:%M:%S")
     log.setLevel(logging.INFO)
+    compile_caulk()
     report = Report(describe_machine(), scale)
     for name in names or SUITES:
         uvloop.run(run(name, report))

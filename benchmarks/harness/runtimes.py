@@ -1,9 +1,12 @@
 """The command line on which each runtime's users start an operator."""
 
+import compileall
 import sysconfig
 from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+
+import caulk
 
 OPERATORS = Path(__file__).parents[1] / "operators"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
@@ -17,6 +20,11 @@ class Runtime:
     """From the name of the work to do, and the address at which to serve probes."""
     probe: str
     """The path that answers once it has started."""
+
+
+def compile_caulk() -> None:
+    """pip compiled kopf. A checkout under PYTHONDONTWRITEBYTECODE is compiled at every start."""
+    compileall.compile_dir(Path(caulk.__file__).parent, quiet=2)
 
 
 def _caulk(work: str, probes: str) -> list[str]:
