@@ -1,18 +1,37 @@
-"""Applying the manifests that ``--apply`` names: all of them, or, if one is wrong, none."""
+"""Applying the manifests that ``--apply`` names: all of them, or, if one is wrong, none.
+
+The server judges each in a dry run first. It cannot judge what lives in a namespace, or is of a
+kind, that the same files bring. Those foundations are made early, and removed if the rest is wrong.
+"""
 
 import asyncio
 from collections.abc import Sequence
+from contextlib import AsyncExitStack
 
 from caulk.formats.manifests import Manifest
 from caulk.kube.client import Client
-from caulk.kube.codec import intent
-from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
-from caulk.kube.kinds import kind_of, model_of
+from caulk.kube.codec import Json, intent
+from caulk.kube.errors import (
+    ApiError,
+    Error,
+    Forbidden,
+    Throttled,
+    Unauthorized,
+    UnknownKind,
+    UsageError,
+)
+from caulk.kube.kinds import Kind
 
 CRD = "CustomResourceDefinition"
 
+_NAMESPACE = Kind("v1", "Namespace")
+_DEFINITION = Kind("apiextensions.k8s.io/v1", CRD)
+_ESTABLISHING = 30
+"""Seconds in which the server must begin to serve a CRD that it has accepted."""
+
 
 def check(manifests: Sequence[Manifest]) -> None:
+    """Finds what can be found wrong without a server."""
     for manifest in manifests:
         try:
             intent(manifest.object)
@@ -21,37 +40,66 @@ def check(manifests: Sequence[Manifest]) -> None:
 
 
 async def apply_all(client: Client, manifests: Sequence[Manifest]) -> None:
-    """What stands on a namespace or CRD from the same files can be judged only once that exists."""
-    first = [each for each in manifests if each.object["kind"] in ("Namespace", CRD)]
-    provided = {each.object["metadata"]["name"] for each in first}
-    for manifest in manifests:
-        obj = manifest.object
-        kind = kind_of(model_of(obj))
-        needs = (
-            obj["metadata"].get("namespace"),
-            *(n for n in provided if n.endswith(f".{kind.group}")),
-        )
-        await _apply(client, manifest, dry_run=True, excused=not provided.isdisjoint(needs))
-    for manifest in (*first, *(each for each in manifests if each not in first)):
-        await _apply(client, manifest, dry_run=False, excused=False)
-        if manifest.object["kind"] == CRD:
-            await _established(client, manifest)
+    foundations = [each for each in manifests if _kind(each) in (_NAMESPACE, _DEFINITION)]
+    rest = [each for each in manifests if _kind(each) not in (_NAMESPACE, _DEFINITION)]
+    for manifest in foundations:
+        await _apply(client, manifest, dry_run=True)
+    new = [each for each in foundations if await _live(client, each) is None]
+
+    waiting = []
+    for manifest in rest:
+        if any(_stands_on(manifest, each, client.namespace) for each in new):
+            waiting.append(manifest)
+        else:
+            await _apply(client, manifest, dry_run=True)
+    async with AsyncExitStack() as undo:
+        for manifest in new:
+            undo.push_async_callback(client.delete, await _apply(client, manifest))
+            await _until_served(client, manifest)
+        for manifest in waiting:
+            await _apply(client, manifest, dry_run=True)
+        undo.pop_all()
+
+    for manifest in (*foundations, *rest):
+        await _apply(client, manifest)
+        await _until_served(client, manifest)
 
 
-async def _apply(client: Client, manifest: Manifest, *, dry_run: bool, excused: bool) -> None:
+def _kind(manifest: Manifest) -> Kind:
+    return Kind(manifest.object["apiVersion"], manifest.object["kind"])
+
+
+def _stands_on(manifest: Manifest, foundation: Manifest, default_namespace: str) -> bool:
+    name: str = foundation.object["metadata"]["name"]
+    if _kind(foundation) == _DEFINITION:
+        return name.partition(".")[2] == _kind(manifest).group
+    namespace: str = manifest.object["metadata"].get("namespace") or default_namespace
+    return name == namespace
+
+
+async def _live(client: Client, manifest: Manifest) -> Json | None:
+    return await client.get(_kind(manifest), manifest.object["metadata"]["name"])
+
+
+async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -> Json:
     try:
-        await client.apply(manifest.object, dry_run=dry_run)
+        return await client.apply(manifest.object, dry_run=dry_run)
+    except (Forbidden, Throttled, Unauthorized) as error:  # no fault of the file
+        raise Error(f"{manifest.origin}: {error}") from None
     except (ApiError, UnknownKind, UsageError) as error:
-        if not (excused and isinstance(error, (NotFound, UnknownKind))):
-            raise UsageError(f"{manifest.origin}: {error}") from None
+        raise UsageError(f"{manifest.origin}: {error}") from None
 
 
-async def _established(client: Client, manifest: Manifest) -> None:
-    crd = manifest.object
-    for _ in range(600):
-        live = await client.get(model_of(crd), crd["metadata"]["name"]) or {}
-        conditions = live.get("status", {}).get("conditions") or ()
-        if any((each["type"], each["status"]) == ("Established", "True") for each in conditions):
+async def _until_served(client: Client, manifest: Manifest) -> None:
+    if _kind(manifest) != _DEFINITION:
+        return
+    deadline = asyncio.get_running_loop().time() + _ESTABLISHING
+    while asyncio.get_running_loop().time() < deadline:
+        status = (await _live(client, manifest) or {}).get("status", {})
+        conditions = {(c["type"], c["status"]): c for c in status.get("conditions") or ()}
+        if clash := conditions.get(("NamesAccepted", "False")):
+            raise UsageError(f"{manifest.origin}: {clash['message']}; give this CRD other names")
+        if ("Established", "True") in conditions:
             return
         await asyncio.sleep(0.05)
-    raise UsageError(f"{manifest.origin}: the server accepted this CRD, but does not serve it")
+    raise Error(f"{manifest.origin}: the server accepted this CRD, but does not serve it")
