@@ -5,10 +5,10 @@ common ones as hidden synonyms.
 """
 
 import functools
+import re
 from collections.abc import Callable
 from dataclasses import fields
 from typing import Any, Literal
-from urllib.parse import urlsplit
 
 import click
 
@@ -19,23 +19,35 @@ from caulk.runtime.settings import Settings
 
 _TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
 
+_INSTEAD_OF_KOPFS = {
+    **dict.fromkeys(("--peering", "-P", "--priority", "-p", "--dev"), "use --leader-elect"),
+    **dict.fromkeys(("--module", "-m"), "import it from the operator's file"),
+    **dict.fromkeys(("--log-refkey", "--log-prefix", "--no-log-prefix"), "drop it"),
+}
+
 
 class GoCommand(click.Command):
-    """Also reads flags as Go does: ``-name``, and ``--switch=false``."""
+    """Also reads flags as Go does: ``-name``, ``-n=value`` and ``--switch=false``."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        options = {name: each for each in self.params for name in each.opts}
+        options = {name: each for each in self.get_params(ctx) for name in each.opts}
         kept = []
         for argument in args:
             name, equals, value = argument.partition("=")
             name = f"-{name}" if f"-{name}" in options else name
             option = options.get(name)
-            if isinstance(option, click.Option) and option.is_flag and equals:
-                if value.lower() not in _TRUE + _FALSE:
-                    raise click.UsageError(f"{name} is true or false, not {value!r}", ctx)
+            if not isinstance(option, click.Option):
+                if instead := _INSTEAD_OF_KOPFS.get(name):
+                    raise click.UsageError(f"caulk has nothing like kopf's {name}: {instead}", ctx)
+                kept.append(argument)
+            elif not equals:
+                kept.append(name)
+            elif not option.is_flag:
+                kept += [name, value]
+            elif value.lower() in _TRUE + _FALSE:
                 kept += [name] if value.lower() in _TRUE else option.secondary_opts
             else:
-                kept.append(name + equals + value)
+                raise click.UsageError(f"{name} is true or false, not {value!r}", ctx)
         return super().parse_args(ctx, kept)
 
 
@@ -46,9 +58,12 @@ class Duration(click.ParamType[float]):
         self, value: Any, param: click.Parameter | None, ctx: click.Context | None
     ) -> float:
         try:
-            return parse_duration(value)
+            seconds = parse_duration(value)
         except FormatError as error:
             self.fail(str(error), param, ctx)
+        if seconds < 0:
+            self.fail(f"{value!r} is negative", param, ctx)
+        return seconds
 
 
 def _flag(*names: str, help: str | None = None, **options: Any) -> Callable[[Any], Any]:
@@ -62,7 +77,7 @@ namespace_flag = click.option(
     "namespaces",
     multiple=True,
     metavar="NAME",
-    callback=lambda ctx, param, given: [name for each in given for name in each.split(",") if name],
+    callback=lambda ctx, param, given: " ".join(given).replace(",", " ").split(),
     help="Watch only this namespace. May be repeated.",
 )
 selector_flag = _flag(
@@ -119,13 +134,13 @@ _FLAGS = (
         metavar="FORMAT",
         help="json or text. By default, text on a terminal.",
     ),
-    _flag("--zap-devel", "--verbose", "--debug", "-v", "verbose", is_flag=True),
-    _flag("--liveness"),
+    _flag("--zap-devel", "--verbose", "--debug", "-v", "-d", "verbose", is_flag=True),
+    _flag("--quiet", "-q", is_flag=True),
+    _flag("--all-namespaces", "-A", is_flag=True),
+    _flag("--liveness", "-L"),
     # Accepted, and with nothing to do here.
     _flag("--zap-stacktrace-level", "--zap-time-encoding", expose_value=False),
-    _flag(
-        "--enable-http2", "--standalone", "--all-namespaces", "-A", is_flag=True, expose_value=False
-    ),
+    _flag("--enable-http2", "--standalone", is_flag=True, expose_value=False),
 )
 
 
@@ -134,9 +149,11 @@ def operator_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_settings(**given: Any) -> None:
-        verbose, style = given.pop("verbose"), given.pop("log_format")
-        level = _level(given.pop("log_level") or ("debug" if verbose else "info"))
-        logs.configure(level, _style(style))
+        verbose, quiet = given.pop("verbose"), given.pop("quiet")
+        level = given.pop("log_level") or ("debug" if verbose else "warning" if quiet else "info")
+        logs.configure(_level(level), _style(given.pop("log_format")))
+        if given.pop("all_namespaces") and given["namespaces"]:
+            raise click.UsageError("give --namespace or --all-namespaces, not both")
         if liveness := given.pop("liveness"):
             given["health_probe_address"] = _liveness(liveness)
         chosen = {each.name: given.pop(each.name, None) for each in fields(Settings)}
@@ -161,7 +178,6 @@ def _style(name: str | None) -> Literal["json", "text"] | None:
 
 
 def _liveness(url: str) -> str:
-    parts = urlsplit(url)
-    if parts.scheme != "http" or parts.path not in ("/healthz", "/readyz"):
+    if not (match := re.fullmatch(r"http://([^/]*:\d+)/(healthz|readyz)", url)):
         raise click.UsageError("--liveness is a URL such as http://0.0.0.0:8080/healthz")
-    return parts.netloc
+    return match[1]
