@@ -13,16 +13,14 @@ from caulk.runtime.operator import Operator
 def load_operator(path: Path) -> Operator:
     """The file's ``app``. Its folder becomes importable, as when Python runs a script."""
     path = path.absolute()
-    # A file called operator.py must not stand in for the standard library's.
-    taken = path.stem in sys.modules or path.stem in sys.stdlib_module_names
-    name = path.stem if path.stem.isidentifier() and not taken else "__operator__"
+    source, name = _source(path), _module_name(path)
     loader = importlib.machinery.SourceFileLoader(name, str(path))
     spec = importlib.util.spec_from_file_location(name, path, loader=loader)
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
     try:
-        loader.exec_module(module)
+        exec(loader.source_to_code(source, path), vars(module))  # as for a script, no .pyc
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load {path.name}: {_explain(error, path)}") from None
 
@@ -31,8 +29,31 @@ def load_operator(path: Path) -> Operator:
     if others := [key for key, value in vars(module).items() if isinstance(value, Operator)]:
         raise UsageError(f"{path.name} has no `app`: rename `{others[0]}` to that")
     if hasattr(module, "app"):
-        raise UsageError(f"`app` in {path.name} is a {type(app).__name__}, not a caulk.Operator")
+        found = type(app).__name__
+        raise UsageError(f"`app` in {path.name} is of type {found}, not a caulk.Operator")
     raise UsageError(f'{path.name} has no `app`: add app = caulk.Operator("name")')
+
+
+def _source(path: Path) -> bytes:
+    if path.suffix.lower() in (".yaml", ".yml", ".json"):
+        raise UsageError(f"{path.name} is not an operator's Python file: manifests follow --apply")
+    try:
+        source = path.read_bytes()
+    except OSError as error:
+        raise UsageError(f"cannot read {path}: {error.strerror}") from None
+    if (at := source.find(0)) >= 0:
+        line = source.count(b"\n", 0, at) + 1
+        raise UsageError(f"{path}:{line}: holds a null byte, as UTF-16 does; save it as UTF-8")
+    return source
+
+
+def _module_name(path: Path) -> str:
+    """A file called operator.py or redis.py must not stand in for the module of that name."""
+    name = path.stem
+    if not name.isidentifier() or name in sys.modules:
+        return "__operator__"
+    other = importlib.util.find_spec(name)
+    return name if other is None or other.origin == str(path) else "__operator__"
 
 
 def _explain(error: BaseException, path: Path) -> str:

@@ -1,0 +1,67 @@
+import sys
+
+import pytest
+
+import caulk
+from caulk.cli.loading import load_operator
+
+APP = 'import caulk\napp = caulk.Operator("loaded")\n'
+
+
+@pytest.fixture
+def load(tmp_path, monkeypatch):
+    monkeypatch.setattr(sys, "path", [*sys.path])
+
+    def load(source, name="mine.py"):
+        (tmp_path / name).write_bytes(source if isinstance(source, bytes) else source.encode())
+        return load_operator(tmp_path / name)
+
+    yield load
+    for name, module in [*sys.modules.items()]:
+        if str(tmp_path) in str(vars(module).get("__file__")):
+            del sys.modules[name]
+
+
+@pytest.mark.parametrize("name", ["my operator.py", "op.v2.py", "OP.PY", "оператор.py", "op"])
+def test_a_file_may_have_any_name(load, name, tmp_path):
+    assert load(APP, name).name == "loaded"
+    assert [each.name for each in tmp_path.iterdir()] == [name]
+
+
+def test_a_file_saved_on_windows(load):
+    assert load(APP.replace("\n", "\r\n").encode("utf-8-sig")).name == "loaded"
+
+
+def test_a_file_imports_its_neighbours(load, tmp_path):
+    (tmp_path / "neighbour.py").write_text(APP)
+    assert load("from neighbour import app").name == "loaded"
+
+
+def test_a_file_named_after_a_library_still_imports_that_library(load, tmp_path):
+    (libraries := tmp_path / "libraries").mkdir()
+    (libraries / "somedb.py").write_text('NAME = "library"')
+    sys.path.append(str(libraries))
+    source = "import caulk, somedb\napp = caulk.Operator(somedb.NAME)"
+    assert load(source, "somedb.py").name == "library"
+
+
+@pytest.mark.parametrize(
+    ("source", "message"),
+    [
+        ("x = 1\ndef f(:\n", r"mine\.py:2: invalid syntax"),
+        ("import json\n\njson.loads('{')", r"mine\.py:3: JSONDecodeError"),
+        ("import caulk\ncaulk.Operator('A b')", r"mine\.py:2: 'A b' cannot name an operator"),
+        ("raise SystemExit(0)", r"mine\.py:1: SystemExit"),
+        (APP.encode("utf-16"), r"mine\.py:1: .* save it as UTF-8"),
+        (APP.replace("app", "operator"), "rename `operator`"),
+        ("app = 3", "`app` in mine.py is of type int, not a caulk.Operator"),
+    ],
+)
+def test_a_wrong_file_is_explained(load, source, message):
+    with pytest.raises(caulk.UsageError, match=message):
+        load(source)
+
+
+def test_a_manifest_in_the_operators_place(load):
+    with pytest.raises(caulk.UsageError, match="manifests follow --apply"):
+        load("kind: Website", "website.yaml")
