@@ -51,9 +51,11 @@ def from_record(text: str | None) -> Origin:
             f"nothing records where this caulk came from: replace {PLACEHOLDER} with its "
             "folder, wheel or git URL in pyproject.toml, Dockerfile and README.md",
         )
-    url = f"{parts.scheme}://{_host(parts)}{parts.path}"
     if revision := record.vcs_info:
-        url = f"{revision.vcs}+{url}@{revision.commit_id}"
+        host = _host(parts) or "localhost"  # older pips refuse `caulk @ git+file:///`
+        url = f"{revision.vcs}+{parts.scheme}://{host}{parts.path}@{revision.commit_id}"
+    else:
+        url = f"{parts.scheme}://{_host(parts)}{parts.path}"
     url = quote(url, safe="/:@+%[]")
     if record.subdirectory:
         url += f"#subdirectory={quote(record.subdirectory)}"
