@@ -10,7 +10,7 @@ import pytest
 import caulk
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
-from tests.support import ConfigMap, Event, Widget, gone, widget
+from tests.support import ConfigMap, Event, Widget, gone, widget, writes
 
 
 async def nothing(w, ctx):
@@ -329,3 +329,38 @@ async def test_an_object_that_leaves_a_shard_is_handed_over_and_never_finalized(
     await eventually(gone(kube, Widget, "w"))
     assert log == ["a", "b", "b finalized"]
     assert len(await kube.list(caulk.Kind("coordination.k8s.io/v1", "Lease"))) == 2
+
+
+async def test_after_a_restart_what_was_edited_meanwhile_goes_first(rig, kube):
+    running = await rig.start(nothing, workers=1)
+    made = [await kube.create(widget(name)) for name in "abc"]
+    await running.quiet()
+    await running.stop()
+    await kube.patch(made[2], {"spec": {"size": 2}})
+    await running.start()
+    await running.quiet()
+    assert rig.passes[3:] == ["c", "a", "b"]
+
+
+async def test_only_a_kinds_first_controller_writes_ready(rig, proxy):
+    rig.app.controller(Widget, name="first").reconcile(nothing)
+
+    async def reconcile(w, ctx):
+        raise caulk.Wait("for ever", after=1000)
+
+    await rig.start(reconcile)
+    await rig.create(widget())
+    assert ((await rig.ready()).status, writes(proxy)) == ("True", ["patch widgets/w/status"])
+
+
+@pytest.mark.parametrize(
+    "value", [object(), "\ud800", {1, "a"}], ids=["object", "surrogate", "set"]
+)
+async def test_a_status_that_cannot_be_sent_fails_only_its_own_pass(rig, value):
+    async def reconcile(w, ctx):
+        w.status.seen = value if w.metadata.name == "w" else "fine"
+
+    await rig.start(reconcile, backoff=NO_RETRY)
+    await rig.create(widget())
+    assert (await rig.create(widget("next"))).status.seen == "fine"
+    assert (await rig.ready()).status == "False"

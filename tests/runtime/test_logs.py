@@ -86,4 +86,3 @@ async def test_a_secrets_value_reaches_no_log_event_or_status(
         assert "[secret]" in text
         assert "c0rrect" not in text
         assert base64.b64encode(PASSWORD.encode()).decode() not in text
-    caplog.clear()  # the library's record keeps its exception, and so the pass

@@ -42,6 +42,7 @@ def twice(app):
         (lambda app: app.service(print), "async def"),
         (lambda app: app.gauge("a-b", ""), "cannot name a metric"),
         (lambda app: app.gauge("a", "", labels=["name"]), "add each other once"),
+        (lambda app: caulk.Wait("", after="1m"), "after= is a number of seconds"),
         (lambda app: app.client, "is not running"),
         (lambda app: caulk.Settings(namespaces="a"), "takes a list"),
         (lambda app: caulk.Settings(selector="a b"), "is not a label selector"),

@@ -69,6 +69,8 @@ class Controller(Generic[T]):
         self.operator = operator
         self.name = check_name("a controller", name or self.kind.kind.lower(), _LONGEST_NAME)
         self.defines = getattr(model, "__definition__", None) is not None
+        self.judges = self.defines
+        """It writes ``Ready`` and ``observedGeneration``."""
         self.declared = declared
         self.labels = LabelSelector.of(labels)
         self.workers = workers

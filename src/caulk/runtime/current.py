@@ -31,7 +31,7 @@ class Token:
 
     def end(self) -> None:
         self.active = False
-        self.secrets.bodies.clear()
+        self.secrets.forget()
 
 
 current_pass: ContextVar[Token | None] = ContextVar("current_pass", default=None)

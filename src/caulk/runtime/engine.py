@@ -25,6 +25,7 @@ from caulk.runtime.pools import Lender
 from caulk.runtime.queue import Queue
 from caulk.runtime.subject import Subject
 from caulk.runtime.tally import PassTally
+from caulk.runtime.verbs.status import is_behind
 
 WAITS = (1.0, 60.0)
 """The first and the longest delay after `Wait`."""
@@ -119,6 +120,8 @@ class Engine:
                 self._forget(key)
         elif subject is None:
             self.queue.add(key, urgent=not change.initial)
+            if change.initial and change.new and is_behind(change.new.body):
+                self.queue.hasten(key)
         elif change.writer is not subject:
             subject.wake(self.controller.kind, key)
 

@@ -29,7 +29,7 @@ class PassLog(logging.LoggerAdapter[logging.Logger]):
             return
         secrets = self._token.secrets
         extra = {**(options.pop("extra", None) or {})}
-        if secrets.bodies:
+        if secrets:
             msg = logging.LogRecord("", level, "", 0, msg, args, None).getMessage()
             msg, args = secrets.hide(msg), ()
             for name, value in extra.items():
@@ -79,7 +79,7 @@ class Formatter(logging.Formatter):
             fields["traceback"] = record.exc_text
         if record.stack_info:
             fields["stack"] = record.stack_info
-        for name, value in fields.items() if token and token.secrets.bodies else ():
+        for name, value in fields.items() if token and token.secrets else ():
             if token and (hidden := token.secrets.hide(str(value))) != str(value):
                 fields[name] = hidden
 

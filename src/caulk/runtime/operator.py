@@ -125,6 +125,8 @@ class Operator:
         )
         if any(other.name == controller.name for other in self.controllers):
             raise UsageError(f"there is a controller named {controller.name}: give this a name=")
+        if any(other.judges and other.kind == controller.kind for other in self.controllers):
+            controller.judges = False  # two would undo each other's verdict for ever
         self._declare(self.controllers, controller)
         return controller
 

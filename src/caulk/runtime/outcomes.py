@@ -1,10 +1,10 @@
 """How a pass can end."""
 
 import enum
-import traceback
 from typing import NamedTuple
 
 from caulk.kube.errors import ApiError, Error, Misfit, UsageError
+from caulk.runtime.controller import check_seconds
 
 
 class Wait(Exception):
@@ -18,8 +18,8 @@ class Wait(Exception):
         self, message: str, *, after: float | None = None, reason: str = "Waiting"
     ) -> None:
         super().__init__(message)
-        self.after = after
-        self.reason = reason
+        self.after = None if after is None else check_seconds("after=", after, zero=True)
+        self.reason = str(reason)
 
 
 class Fail(Exception):
@@ -27,7 +27,7 @@ class Fail(Exception):
 
     def __init__(self, message: str, *, reason: str = "Failed") -> None:
         super().__init__(message)
-        self.reason = reason
+        self.reason = str(reason)
 
 
 class NotOurs(Error):
@@ -57,21 +57,6 @@ class Outcome(NamedTuple):
     after: float | None = None
     bug: BaseException | None = None
     """An error that needs its traceback to be understood."""
-
-
-def release_frames(error: BaseException | None) -> None:
-    """Whoever keeps an error, such as a log handler, must not keep the pass that raised it."""
-    seen: list[BaseException] = []
-    errors = [error]
-    while errors:
-        if (each := errors.pop()) is not None and not any(each is other for other in seen):
-            seen.append(each)
-            traceback.clear_frames(each.__traceback__)
-            errors += [
-                each.__cause__,
-                each.__context__,
-                *(each.exceptions if isinstance(each, BaseExceptionGroup) else ()),
-            ]
 
 
 def outcome_of(error: BaseException) -> Outcome:

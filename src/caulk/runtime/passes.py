@@ -6,7 +6,7 @@ import logging
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any
 
-from caulk.kube.errors import Error, Invalid, Misfit, UsageError
+from caulk.kube.errors import Invalid, Misfit, UsageError
 from caulk.kube.wire import Document
 from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
@@ -19,7 +19,6 @@ from caulk.runtime.outcomes import (
     Superseded,
     TimedOut,
     outcome_of,
-    release_frames,
 )
 from caulk.runtime.pools import Loans
 from caulk.runtime.subject import Subject
@@ -44,7 +43,7 @@ class Pass:
         self.token = Token(controller.name, controller.kind.kind, subject.key)
         self.owner = Owner(controller, engine.access.cache, engine.informer, subject, document)
         self.reads = Reads(engine.access, engine.informer, subject, self.token)
-        self.status = Status(document.meta.generation, defined=controller.defines)
+        self.status = Status(document.meta.generation, defined=controller.judges)
         self.loans = Loans(engine.lenders)
         self.readings: Readings = {}
         self.again: float | None = None
@@ -87,10 +86,9 @@ class Pass:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
             self._inspect(outcome)
-            release_frames(outcome.bug)
             return outcome
         except asyncio.CancelledError:
-            with contextlib.suppress(Error, TimeoutError):
+            with contextlib.suppress(Exception):
                 async with asyncio.timeout(LAST_WORDS):
                     await self._write_status(observed=False)
             raise
@@ -176,15 +174,15 @@ class Pass:
         try:
             try:
                 await self._write_outcome(outcome)
-            except (Invalid, UsageError) as error:
+            except (Invalid, UsageError, TypeError, ValueError, RecursionError) as error:
                 self.status.disown()
                 outcome, done = outcome_of(error), False
                 await self._write_outcome(outcome)
             if done and self.owner.meta.deleting:
                 await self.owner.release(*controller.finalizers, controller.children_finalizer)
-            elif controller.defines and self.owner.latest().meta.generation != generation:
+            elif controller.judges and self.owner.latest().meta.generation != generation:
                 self.again = 0  # it patched its own spec, and no pass has observed that
-        except Error as error:
+        except Exception as error:
             if outcome.result is not Result.ERROR:  # or else the first error says more
                 return outcome_of(error)
         return outcome
@@ -192,7 +190,7 @@ class Pass:
     async def _write_outcome(self, outcome: Outcome) -> None:
         done, status = outcome.result is Result.DONE, self.status
         judged = outcome.result is not Result.SUPERSEDED and not (done and self.owner.meta.deleting)
-        if judged and self._controller.defines and not (done and "Ready" in status.conditions):
+        if judged and self._controller.judges and not (done and "Ready" in status.conditions):
             message = self.token.secrets.hide(outcome.message)
             status.set_condition("Ready", str(done), outcome.reason, message)
         await self._write_status(observed=judged)

@@ -50,6 +50,11 @@ class Queue(Generic[K]):
         elif urgent:
             self.urgent[key] = self.routine.pop(key)
 
+    def hasten(self, key: K) -> None:
+        """Moves routine work to the front of its line."""
+        if key in self.routine:
+            self.routine.move_to_end(key, last=False)
+
     def add_after(self, key: K, delay: float) -> None:
         """The earliest time wins, and any pass that starts sooner takes the timer's place."""
         due = self._loop.time() + delay

@@ -145,7 +145,7 @@ class Run:
     async def _start(self, stack: AsyncExitStack) -> None:
         operator, settings = self.operator, self.settings
         await servers.start(self, stack)
-        if getattr(operator, "webhooks", None):  # before the caches: listing may need conversion
+        if operator.webhooks:  # before the caches: listing may need conversion
             from caulk.runtime.webhooks import server
 
             await server.start(self, stack)

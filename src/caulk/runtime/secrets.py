@@ -13,11 +13,21 @@ from caulk.kube.secrecy import hide, spellings
 
 @dataclass(slots=True)
 class Secrets:
-    bodies: list[bytes] = field(default_factory=list)
+    bodies: list[bytes] = field(default_factory=list, repr=False)
     """Left as JSON until there is something to say, which in most passes is never."""
+    _spellings: set[str] = field(default_factory=set, repr=False)
+
+    def __bool__(self) -> bool:
+        return bool(self.bodies or self._spellings)
 
     def hide(self, text: str) -> str:
-        return hide(text, (s for body in self.bodies for s in spellings(msgspec.json.decode(body))))
+        while self.bodies:
+            self._spellings.update(spellings(msgspec.json.decode(self.bodies.pop())))
+        return hide(text, self._spellings)
+
+    def forget(self) -> None:
+        self.bodies.clear()
+        self._spellings.clear()
 
     def traceback(self, error: BaseException) -> str:
         return self.hide("".join(traceback.format_exception(error)).rstrip())

@@ -2,6 +2,7 @@
 
 import asyncio
 import gc
+import logging
 import weakref
 from contextlib import AsyncExitStack, suppress
 from typing import Any
@@ -34,7 +35,10 @@ class Running:
     def addresses(self) -> dict[str, str]:
         """``host:port`` of each of its servers: "health", "metrics", "debug" and "webhook"."""
         listening = self._launch.run.addresses if self._launch else {}
-        return {name: f"{host}:{port}" for name, (host, port) in listening.items()}
+        return {
+            name: f"[{host}]:{port}" if ":" in host else f"{host or '127.0.0.1'}:{port}"
+            for name, (host, port) in listening.items()
+        }
 
     async def start(self) -> None:
         """Starts it again after `stop`, remembering nothing, as a new process would."""
@@ -70,6 +74,12 @@ class Running:
 
 
 def _still_held(held: dict[str, list[weakref.ref[Any]]]) -> list[str]:
+    # pytest keeps every log record, and a record's exception keeps the pass that raised it.
+    for handler in logging.getLogger().handlers:
+        for record in getattr(handler, "records", ()):
+            if record.exc_info:
+                record.exc_text = logging.Formatter().formatException(record.exc_info)
+                record.exc_info = None
     gc.collect()
     return [
         f"{what} is still in memory after the operator stopped: keep nothing from a pass for later"

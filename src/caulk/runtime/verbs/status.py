@@ -94,6 +94,33 @@ class Status:
         return new
 
 
+class _Progress(msgspec.Struct, rename="camel", gc=False):
+    generation: int | None = None
+    observed_generation: int | None = None
+    deletion_timestamp: str | None = None
+
+
+class _Glance(msgspec.Struct, gc=False):
+    metadata: _Progress
+    status: _Progress | None = None
+
+
+_glance = msgspec.json.Decoder(_Glance).decode
+
+
+def is_behind(body: bytes) -> bool:
+    """Whether an object says that it was edited or deleted since it was last reconciled."""
+    try:
+        glance = _glance(body)
+    except (msgspec.DecodeError, RecursionError):
+        return False
+    observed = glance.status and glance.status.observed_generation
+    return bool(glance.metadata.deletion_timestamp) or observed not in (
+        None,
+        glance.metadata.generation,
+    )
+
+
 def timestamp() -> str:
     return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
 
