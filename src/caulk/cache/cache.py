@@ -88,14 +88,16 @@ class Cache:
             exchange.tell(found)
         return found
 
-    async def read(self, reader: Reader, key: Key) -> Entry | None:
+    async def read(self, reader: Reader, key: Key) -> Entry | Document | None:
         """Reads an object that the caller has subscribed to, fetching it once for all who ask."""
         if key in reader.known:
             return reader.known[key]
         async with self.exchange(reader.kind, key) as exchange:
-            if key not in reader.known:
-                exchange.tell(await self.api.get(reader.kind, key))
-            return reader.known[key]
+            if key in reader.known:
+                return reader.known[key]
+            found = await self.api.get(reader.kind, key)
+            exchange.tell(found)
+        return found
 
     def statistics(self) -> dict[str, KindStatistics]:
         found = {}

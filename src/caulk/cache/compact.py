@@ -74,8 +74,10 @@ class Packer:
         self._best = 1.0
 
     def pack(self, entry: Entry, *, among: int) -> None:
-        """Shrinks an entry that is about to join `among` others, unless that has been done."""
+        """Shrinks an entry that is about to join `among` others."""
         if entry.packed:
+            if entry.unpacker is not self._unpacker:  # it may have been in no store for a while
+                self._compress(entry, entry.body)
             return
         body, entry.packed = entry.blob, True
         if self._secret or (self._compressor is None and among * len(body) < WORTH_PACKING // 2):
@@ -85,10 +87,13 @@ class Packer:
             self._sample(body)
         if self._compressor is None and among * len(body) >= WORTH_PACKING:
             self._rebuild()
+        self._judge()  # first, since a new dictionary could not find this entry to move it
         self._compress(entry, body)
         for moving in (self._to_move.pop() for _ in range(min(_MOVES, len(self._to_move)))):
             self._compress(moving, moving.body)
-        self._judge(len(body), len(entry.blob))
+        self._count += 1
+        self._raw += len(body)
+        self._packed += len(entry.blob)
 
     def _compress(self, entry: Entry, body: bytes) -> None:
         entry.blob = _exact(self._compressor.compress(body) if self._compressor else body)
@@ -99,12 +104,9 @@ class Packer:
         while sum(map(len, self._samples)) > DICTIONARY_SIZE:
             self._samples.popleft()
 
-    def _judge(self, raw: int, packed: int) -> None:
+    def _judge(self) -> None:
         """Makes a new dictionary if objects have come to compress worse than they did."""
-        self._count += 1
-        self._raw += raw
-        self._packed += packed
-        if self._count % _WINDOW or self._compressor is None:
+        if self._count % _WINDOW or not self._count or self._compressor is None:
             return
         ratio, self._raw, self._packed = self._packed / self._raw, 0, 0
         self._best = min(self._best, ratio)

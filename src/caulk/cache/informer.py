@@ -1,4 +1,9 @@
-"""Every object of a selection, kept current."""
+"""Every object of a selection, kept current.
+
+A version that came in a reply is never replaced by an older one. Absence has no version, so that
+promise is weaker for it: an object that the store never held, or that came and went while a list
+was under way, can show for a moment after its deletion. Its subscribers are woken when it goes.
+"""
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
@@ -12,10 +17,12 @@ from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.cache.store import Index, Query, Store
 from caulk.kube.api import Api, Selection
 from caulk.kube.watch import Event, News, Watcher
-from caulk.kube.wire import Document, Key
+from caulk.kube.wire import Document, Key, parse
 
 _GONE = ""
 """Stands for the version of an object that does not exist."""
+
+_json = msgspec.json.Decoder(dict)
 
 
 class Change(NamedTuple):
@@ -31,11 +38,17 @@ class Change(NamedTuple):
 class _Lead:
     """How far the store is ahead of the watch for one object, having taken in replies."""
 
+    heard: str
+    """The last version that the watch brought."""
     echoes: deque[str] = field(default_factory=lambda: deque(maxlen=64))
-    """The versions that the watch has yet to bring, oldest first."""
-    skipped: str | None = None
-    """The last version that it brought meanwhile."""
+    """The versions that it has yet to bring, oldest first."""
+    gap: bool = False
+    """A list may have swallowed some of them."""
     moment: int = 0
+
+    def closed_by(self, reply: str) -> bool:
+        """Whether a reply shows that the watch is not behind after all."""
+        return reply == self.heard and (reply != _GONE or self.gap)
 
 
 class _Listing(NamedTuple):
@@ -59,7 +72,6 @@ class Informer(Source):
         self.selection = selection
         self.store = Store(packer)
         self.listeners: dict[Hashable, Callable[[Change], None]] = {}
-        self._namespaces = namespaces
         self._listings: dict[Watcher, _Listing] = {}
         self._leads: dict[Key, _Lead] = {}
         self._moment = 0
@@ -84,21 +96,20 @@ class Informer(Source):
                     self.store.extend(entry, name)
 
     def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
-        if "" not in self._namespaces and key.namespace not in self._namespaces:
+        if not self._watches(key):
             return
         if document is not None and not self._selects(document):
             document = None
         version = document.meta.resource_version if document else _GONE
-        old, lead = self.store.get(key), self._leads.get(key)
-        news = version != (old.version if old else _GONE)
+        stored, lead = _version(self.store.get(key)), self._leads.get(key)
         self._doubts.discard(key)
-        if lead is not None and lead.skipped == version:
-            del self._leads[key]  # the watch was not behind after all
-        elif news:
-            lead = self._leads.setdefault(key, lead or _Lead())
+        if lead is not None and lead.closed_by(version):
+            del self._leads[key]
+        elif version != stored:
+            lead = self._leads[key] = lead or _Lead(heard=stored)
             lead.echoes.append(version)
             self._moment = lead.moment = self._moment + 1
-        if news:
+        if version != stored:
             new = self.store.entry_for(document) if document else None
             self._announce(key, self.store.put(key, new), new, writer)
 
@@ -117,7 +128,7 @@ class Informer(Source):
     def _selects(self, document: Document) -> bool:
         labels, fields = self.selection.labels, self.selection.fields
         return labels.matches(document.meta.labels) and (
-            not fields or fields.matches(msgspec.json.decode(document.body))
+            not fields or fields.matches(parse(_json, document.body))
         )
 
     def _take(self, watcher: Watcher, event: Event) -> None:
@@ -127,7 +138,7 @@ class Informer(Source):
             if news is News.LISTING:
                 self._listings[watcher] = _Listing(self.store.twin(), self._moment)
             elif news is News.LISTED and listing:
-                self._replace(watcher.selection.namespace, listing)
+                self._replace(watcher, listing)
         elif news is News.ITEM:
             entries, key = self._listings[watcher].entries, document.meta.key
             old = self.store.get(key)
@@ -139,13 +150,12 @@ class Informer(Source):
             entry = None if news is News.DELETED else self.store.entry_for(document)
             self._receive(document.meta.key, entry)
 
-    def _replace(self, namespace: str, listing: _Listing) -> None:
-        known = {*self.store.keys(Query(namespace))}
-        for key, lead in list(self._leads.items()):
-            if namespace in ("", key.namespace):
-                known.add(key)
-                if lead.moment <= listing.moment:  # the list began later, so it knows better
-                    self._drop_lead(key)
+    def _replace(self, watcher: Watcher, listing: _Listing) -> None:
+        known = self._skip_ahead(watcher, self._leads)
+        for key in known & self._leads.keys():
+            if self._leads[key].moment <= listing.moment:  # the list began later, and knows better
+                self._drop_lead(key)
+        known.update(self.store.keys(Query(watcher.selection.namespace)))
         for key in listing.entries.keys():  # noqa: SIM118 (not a dict)
             known.discard(key)
             self._receive(key, listing.entries.get(key))
@@ -153,26 +163,28 @@ class Informer(Source):
             self._receive(key, None)
 
     def _observe(self, key: Key, entry: Entry | None) -> None:
-        version = entry.version if entry else _GONE
-        old = self.store.get(key)
+        version, old = _version(entry), self.store.get(key)
         if (lead := self._leads.get(key)) is not None:
-            echoes = lead.echoes
+            echoes, before, lead.heard = lead.echoes, lead.heard, version
             # Absence has no version of its own, so it is an echo only when it is the next one.
             if version != echoes[0] and (entry is None or version not in echoes):
                 # Older than what the store has, unless a list swallowed the echo: so check.
-                lead.skipped = version
                 self._doubt(key)
-                self._announce(key, old, entry, None)
+                if version != before:
+                    self._announce(key, old, entry, None)
                 return
             while echoes.popleft() != version:
                 pass
-            lead.skipped = None
             if echoes:
                 return
             self._drop_lead(key)
-        if version != (old.version if old else _GONE):
+        if version != _version(old):
             self.store.put(key, entry)
             self._announce(key, old, entry, None)
+
+    def _mind_gap(self, key: Key) -> None:
+        if lead := self._leads.get(key):
+            lead.gap = True
 
     def _drop_lead(self, key: Key) -> None:
         del self._leads[key]
@@ -186,6 +198,10 @@ class Informer(Source):
             listener(change)
         if self._subscribers and self.synced:  # until then, nobody has read anything
             self._wake(key, _topics(change), writer)
+
+
+def _version(entry: Entry | None) -> str:
+    return entry.version if entry else _GONE
 
 
 def _topics(change: Change) -> Iterator[Topic]:

@@ -27,6 +27,7 @@ class Reader(Source):
         self.known: dict[Key, Entry | None] = {}
         self._packer = packer
         self._echoes: dict[Key, deque[str | None]] = {}
+        """Versions that replies have replaced, oldest first. The watch may yet bring them."""
         packer.stores.add(self)
 
     def __iter__(self) -> Iterator[Entry]:
@@ -36,19 +37,20 @@ class Reader(Source):
         return self.known.get(key)
 
     def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+        doubted = key in self._doubts
         self._doubts.discard(key)
-        if key not in self._subscribers or not self.synced:
+        if not (key in self._subscribers and self.synced and self._watches(key)):
             return
         new = Entry(document.meta.resource_version, document.body) if document else None
-        was_known = key in self.known
-        if was_known and _version(self.known[key]) == _version(new):
+        was_known, old = key in self.known, self.known.get(key)
+        if was_known and _version(old) == _version(new):
             return
         if new is not None:
             self._packer.pack(new, among=len(self.known))
         self.known[key] = new
-        if writer is not None:
-            self._echoes.setdefault(key, deque(maxlen=64)).append(_version(new))
         if was_known:
+            if not doubted:  # or else the event that would end the echoes may have been missed
+                self._echoes.setdefault(key, deque(maxlen=64)).append(_version(old))
             self._wake(key, [key], writer)
 
     async def caught_up(self, api: Api) -> bool:
@@ -61,27 +63,28 @@ class Reader(Source):
     def _take(self, watcher: Watcher, event: Event) -> None:
         news, document = event
         if document is not None:
-            if (key := document.meta.key) in self._subscribers:
+            if (key := document.meta.key) in self.known or key in self._held:
                 heard = Entry(document.meta.resource_version, b"")
                 self._receive(key, None if news is News.DELETED else heard)
-        elif news is News.LISTED and self.synced:
-            # The watch has skipped ahead. A fetch that is under way may be from before the gap.
-            for key in self.known:
-                self._echoes.pop(key, None)
-                self._doubt(key)
-            for key in self._held:
-                self._receive(key, Entry("unknown", b""))
+        elif news is News.LISTED:
+            self._skip_ahead(watcher, self.known)
 
     def _observe(self, key: Key, entry: Entry | None) -> None:
-        version, echoes = _version(entry), self._echoes.get(key)
+        version, echoes = _version(entry), self._echoes.pop(key, None)
         if echoes and version in echoes:
-            echoes.remove(version)
-            if not echoes:
-                del self._echoes[key]
+            while echoes.popleft() != version:
+                pass
+            if echoes:
+                self._echoes[key] = echoes
         elif key in self.known and _version(self.known[key]) != version:
             del self.known[key]
             self._doubts.discard(key)
             self._wake(key, [key], None)
+
+    def _mind_gap(self, key: Key) -> None:
+        if key in self.known:
+            self._echoes.pop(key, None)
+            self._doubt(key)
 
     def _abandon(self, topic: Topic) -> None:
         if isinstance(topic, Key):

@@ -4,6 +4,9 @@ A source hears of an object from its watch, and from the replies to this process
 Resource versions are opaque, so the two cannot be sorted by comparing them. Instead, an object's
 events are held back while a request about it is under way. The reply is then known to be no
 older than anything taken in so far, and the event that echoes a write can be told from the rest.
+
+A list breaks that chain: it may stand for any moment during the request, and swallows the events
+before it. Whatever that leaves in doubt is fetched.
 """
 
 import abc
@@ -38,10 +41,12 @@ class Source(abc.ABC):
         self.on_idle: Callable[[], None] | None = None
         """Called when the last subscriber leaves."""
         self._fetch = fetch
+        self._namespaces = {watcher.selection.namespace for watcher in watchers}
         self._unlisted = set(watchers)
         self._progress = asyncio.Event()
         self._subscribers: dict[Topic, set[Subscriber]] = {}
         self._held: dict[Key, list[Entry | None]] = {}
+        self._held_over_gap: set[Key] = set()
         self._doubts: set[Key] = set()
         self._doubted = asyncio.Event()
 
@@ -86,10 +91,21 @@ class Source(abc.ABC):
         if not self._subscribers and self.on_idle:
             self.on_idle()
 
+    def hear(self, watcher: Watcher, event: Event) -> None:
+        """Takes in news from one of its watchers."""
+        self._take(watcher, event)
+        if event.news is News.LISTED:
+            self._unlisted.discard(watcher)
+        if event.document is None:
+            self._progress.set()
+
     def hold(self, key: Key) -> None:
         self._held[key] = []
 
     def release(self, key: Key) -> None:
+        if key in self._held_over_gap:
+            self._held_over_gap.remove(key)
+            self._mind_gap(key)
         for entry in self._held.pop(key):
             self._observe(key, entry)
 
@@ -114,8 +130,26 @@ class Source(abc.ABC):
     def _observe(self, key: Key, entry: Entry | None) -> None:
         """Takes in an event about an object that is not held."""
 
+    @abc.abstractmethod
+    def _mind_gap(self, key: Key) -> None:
+        """Some events about an object that is not held may never come."""
+
     def _abandon(self, topic: Topic) -> None:  # noqa: B027 (optional)
         """The topic's last subscriber has left."""
+
+    def _watches(self, key: Key) -> bool:
+        return "" in self._namespaces or key.namespace in self._namespaces
+
+    def _skip_ahead(self, watcher: Watcher, keys: Iterable[Key]) -> set[Key]:
+        """Notes that a watcher has listed. Returns which of these and the held keys it covers."""
+        namespace = watcher.selection.namespace
+        covered = {key for key in (*keys, *self._held) if namespace in ("", key.namespace)}
+        for key in covered:
+            if key in self._held:
+                self._held_over_gap.add(key)
+            else:
+                self._mind_gap(key)
+        return covered
 
     def _receive(self, key: Key, entry: Entry | None) -> None:
         if (held := self._held.get(key)) is not None:
@@ -145,16 +179,11 @@ class Source(abc.ABC):
                         await self._fetch(self.kind, key)
                 except Error:
                     self._doubted.set()  # the watch reports an outage; try again later
-                    break
 
     async def _follow(self, watcher: Watcher) -> None:
         async with aclosing(watcher.events()) as events:
             async for event in events:
-                self._take(watcher, event)
-                if event.news is News.LISTED:
-                    self._unlisted.discard(watcher)
-                if event.document is None:
-                    self._progress.set()
+                self.hear(watcher, event)
 
     def _errors(self) -> list[Error]:
         return [watcher.error for watcher in self._unlisted if watcher.error]

@@ -86,6 +86,13 @@ def name_the_rule(error: ApiError, verb: str, kind: Kind, resource: str, namespa
         error.message += f". Grant the rule {rule([verb], kind, resource, namespace)}"
 
 
+def _is_unknown_path(error: ApiError) -> bool:
+    """A 404 for the kind itself, rather than for an object or a namespace."""
+    return isinstance(error, NotFound) and (
+        not error.reason or "could not find the requested resource" in error.message
+    )
+
+
 class Api:
     """Writes are repeated after a lost reply only where a second landing would be harmless."""
 
@@ -213,7 +220,7 @@ class Api:
         subresource: str = "",
         **options: Any,
     ) -> bytes:
-        endpoint = self.discovery.known(kind) or await self.discovery.resolve(kind)
+        endpoint = await self.endpoint(kind)
         try:
             reply = await self.transport.request(
                 method,
@@ -225,6 +232,8 @@ class Api:
         except ApiError as error:
             if kind == SECRET and body is not None:
                 hide_in_refusal(error, body)
+            if _is_unknown_path(error):
+                self.discovery.forget(kind)
             resource = f"{endpoint.plural}/{subresource}".rstrip("/")
             name_the_rule(error, verb, kind, resource, namespace if endpoint.namespaced else "")
             raise

@@ -1,7 +1,9 @@
 """The client that users hold: typed verbs on one API server, with no cache."""
 
 import builtins
+import logging
 import os
+import re
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
 from contextvars import ContextVar
@@ -12,17 +14,20 @@ import msgspec
 
 from caulk.kube.api import Api, Propagation, Selection
 from caulk.kube.codec import Json, decode, intent, plain
-from caulk.kube.errors import UsageError
+from caulk.kube.errors import ApiError, Misfit, UsageError
 from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind, KindLike, kind_of, model_of
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
 from caulk.kube.login.kubeconfig import load_config
+from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import Fields, FieldSelector, Labels, LabelSelector
 from caulk.kube.watch import Watcher, changes
 from caulk.kube.wire import Key
 
 T = TypeVar("T")
+
+log = logging.getLogger("caulk.kube")
 
 ALL_NAMESPACES = "*"
 
@@ -30,6 +35,8 @@ before_opening: ContextVar[Callable[[], None] | None] = ContextVar("before_openi
 """Called as a client opens. The runtime uses it to refuse one inside a pass."""
 
 _SET_BY_SERVER = ("managedFields", "creationTimestamp", "generation", "selfLink")
+_PATH = re.compile(r"/[-\w.~%!$&'()*+,;=:@/]*", re.ASCII)
+_SECRETS_PATH = re.compile(r"/api/v1/namespaces/[^/]+/secrets\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -144,12 +151,18 @@ class Client:
 
         A failure before the first list is raised. After it, failures are logged and waited out,
         and what was missed meanwhile is made up for, which takes a copy of each object's JSON.
+        An object that does not fit its model is logged and skipped.
         To leave early and close the connection at once, use `contextlib.aclosing`.
         """
         watcher = Watcher(self._api, self._select(kind, namespace, labels, fields))
         async with aclosing(changes(watcher)) as steps:
             async for what, document in steps:
-                yield Change(what, decode(kind, document.body))
+                try:
+                    obj = decode(kind, document.body)
+                except Misfit as error:
+                    log.warning("Skipped: %s", str(error))
+                else:
+                    yield Change(what, obj)
 
     async def create(self, obj: T) -> T:
         """Makes a new object. Raises `Conflict` if its name is taken."""
@@ -249,19 +262,31 @@ class Client:
         content_type: str = "application/json",
     ) -> Any:
         """Any other request, such as an eviction or a pod's log. Returns JSON, or else text."""
-        if not path.startswith("/"):
-            raise UsageError(f'{path!r} is not a path such as "/version"')
-        reply = await self._api.transport.request(
-            method.upper(),
-            path,
-            query=query,
-            body=None if body is None else msgspec.json.encode(plain(body)),
-            content_type=content_type,
-            accept="application/json, */*",
-        )
-        if reply.content_type.startswith("application/json"):
+        if not _PATH.fullmatch(path):
+            raise UsageError(
+                f'{path!r} is not a path such as "/version": percent-encode odd characters, '
+                "and give parameters as query="
+            )
+        said = plain(body)
+        try:
+            reply = await self._api.transport.request(
+                method.upper(),
+                path,
+                query=query,
+                body=None if body is None else msgspec.json.encode(said),
+                content_type=content_type,
+                accept="application/json, */*",
+            )
+        except ApiError as error:
+            if _SECRETS_PATH.match(path):
+                hide_in_refusal(error, said)
+            raise
+        if not (reply.body and reply.content_type.startswith("application/json")):
+            return reply.body.decode(errors="replace")
+        try:
             return msgspec.json.decode(reply.body)
-        return reply.body.decode(errors="replace")
+        except (msgspec.DecodeError, RecursionError) as error:
+            raise Misfit(f"the answer from {path} cannot be read as JSON: {error}") from None
 
     def _select(
         self, kind: KindLike, namespace: str | None, labels: Labels, fields: Fields

@@ -8,8 +8,9 @@ from typing import Any, TypeAlias
 import msgspec
 
 from caulk.kube.errors import Misfit, UsageError
-from caulk.kube.kinds import Kind, KindLike, kind_of, model_of
+from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.models import Model
+from caulk.kube.secrecy import hide, spellings
 from caulk.kube.wire import TOO_DEEP, meta_of
 
 Json: TypeAlias = dict[str, Any]
@@ -26,6 +27,8 @@ def decode(model: KindLike, body: bytes) -> Any:
             return _decoder(target).decode(body)
     except msgspec.ValidationError as error:
         problem = str(error)
+        if kind_of(model) == SECRET:
+            problem = hide(problem, spellings(msgspec.json.decode(body)))
     except RecursionError:
         pass
     raise Misfit(f"{kind_of(model).kind} {meta_of(body).key} does not fit its model: {problem}")

@@ -118,7 +118,7 @@ class Discovery:
                 await self._list_all()
             api_version, asked = self._last_asked
             if not self.known(kind) and (api_version != kind.api_version or asked < called):
-                await self._list_group(kind.api_version)
+                await self._ask_about(kind)
         if endpoint := self.known(kind):
             return endpoint
         raise UnknownKind(self._explain(kind))
@@ -148,10 +148,16 @@ class Discovery:
                     }
         self._listed = True
 
-    async def _list_group(self, api_version: str) -> None:
+    async def _ask_about(self, kind: Kind) -> None:
+        """Only misses are rationed: without aggregation, every group is asked for once."""
         now = time.monotonic()
         self._paid_until = max(self._paid_until, now) + _INTERVAL
         await asyncio.sleep(self._paid_until - now - _BURST * _INTERVAL)
+        await self._list_group(kind.api_version)
+        if self.known(kind):
+            self._paid_until -= _INTERVAL
+
+    async def _list_group(self, api_version: str) -> None:
         asked, prefix = time.monotonic(), _prefix(api_version)
         try:
             reply = await self._transport.request("GET", prefix)

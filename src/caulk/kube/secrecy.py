@@ -48,9 +48,19 @@ def hide(text: str, secrets: Iterable[str]) -> str:
     return re.sub("|".join(map(re.escape, sorted(found, key=len, reverse=True))), HIDDEN, text)
 
 
+def _as_secrets(sent: object) -> Iterator[Mapping[str, Any]]:
+    """What was sent, as Secrets. Each value of a JSON Patch counts as a Secret of its own."""
+    if isinstance(sent, Mapping):
+        yield sent
+    for step in sent if isinstance(sent, list) else ():
+        if isinstance(step, Mapping) and (value := step.get("value")) is not None:
+            field, _, key = str(step.get("path")).removeprefix("/").partition("/")
+            yield from _as_secrets({field: {key: value} if key else value} if field else value)
+
+
 def hide_in_refusal(error: ApiError, sent: object) -> None:
     """Cleans the server's answer to a write of a Secret."""
-    secrets = list(spellings(sent)) if isinstance(sent, Mapping) else []
+    secrets = [each for secret in _as_secrets(sent) for each in spellings(secret)]
     wrong = " (a value is of the wrong type, or not base64)"
     error.message = hide(_ECHO.sub(rf"\1{HIDDEN}{wrong}", error.message), secrets)
     error.causes = tuple(

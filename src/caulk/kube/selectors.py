@@ -24,6 +24,12 @@ _LABEL_TERM = re.compile(
 )
 _FIELD_TERM = re.compile(r"\s*([\w.]+)(==?|!=)((?:[^\\,=]|\\[\\,=])*)(?:,|\Z)")
 _OPERATORS = {"In": True, "NotIn": False, "Exists": True, "DoesNotExist": False}
+_RENAMED_FIELDS = {
+    ("v1", "Event", "source"): "source.component",
+    ("v1", "Namespace", "name"): "metadata.name",
+    ("v1", "Pod", "spec.host"): "spec.nodeName",
+    ("batch/v1", "Job", "status.successful"): "status.succeeded",
+}
 
 
 class _Term(NamedTuple):
@@ -46,6 +52,7 @@ class LabelSelector:
     def of(cls, labels: Labels) -> "LabelSelector":
         if not labels:
             return cls()
+        _check_type("labels", labels)
         terms = list(_parse_labels(labels) if isinstance(labels, str) else _mapped_labels(labels))
         for key, _, values in terms:
             if not (isinstance(key, str) and is_label_key(key)):
@@ -87,6 +94,7 @@ class FieldSelector:
     def of(cls, fields: Fields) -> "FieldSelector":
         if not fields:
             return cls()
+        _check_type("fields", fields)
         if isinstance(fields, str):
             found = _scan(_FIELD_TERM, fields, 'field selector such as "status.phase!=Failed"')
             terms = [_Term(m[1], m[2] != "!=", (re.sub(r"\\(.)", r"\1", m[3]),)) for m in found]
@@ -107,8 +115,9 @@ class FieldSelector:
         )
 
     def matches(self, obj: Mapping[str, Any]) -> bool:
-        """A good guess: the server has a few fields whose names are not their paths."""
-        for path, wanted, (value,) in self.terms:
+        """A good guess: a server may give a field any meaning, though its path is the usual."""
+        for name, wanted, (value,) in self.terms:
+            path = _RENAMED_FIELDS.get((obj.get("apiVersion", ""), obj.get("kind", ""), name), name)
             found: Any = obj
             for part in path.split("."):
                 found = found.get(part) if isinstance(found, Mapping) else None
@@ -119,6 +128,11 @@ class FieldSelector:
             if equal != wanted:
                 return False
         return True
+
+
+def _check_type(argument: str, selector: object) -> None:
+    if not isinstance(selector, (str, Mapping)):
+        raise UsageError(f"{argument}= takes a string or a dict, not a {type(selector).__name__}")
 
 
 def _scan(term: re.Pattern[str], text: str, what: str) -> Iterator[re.Match[str]]:

@@ -4,14 +4,15 @@
 
             ┌──────── 410, 404, or a version from the future ────────┐
             ▼                                                        │
-    ──▶ LISTING ── complete ──▶ WATCHING ── clean end: renew ──┐     │
+    ──▶ LISTING ── complete ──▶ WATCHING ── time is up: renew ─┐     │
          ▲   │                   ▲  │  ▲───────────────────────┘     │
-         └───┘ any failure       │  └── any other failure ──▶ DOUBTING
+         └───┘ any failure       │  └──── any other end ────▶ DOUBTING
                                  └───── the server knows our version ┘
 
 No error ends it. Every failure is reported, waited out and retried, and every wait on the server
 has a deadline, so a watch is never silently deaf. DOUBTING exists because a server restored from
-a backup accepts a watch from a version that it has not reached, and then says nothing.
+a backup accepts a watch from a version that it has not reached, and then says nothing. And
+whatever keeps failing ends in a list, which gets past an event that cannot be read.
 """
 
 import asyncio
@@ -20,14 +21,15 @@ import logging
 import random
 import time
 from collections.abc import AsyncGenerator, Mapping
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Literal, NamedTuple
 
 import msgspec
 
 from caulk.kube.api import Api, Selection, name_the_rule
-from caulk.kube.errors import ApiError, Error, Expired, NotFound, Unreachable, api_error
+from caulk.kube.errors import ApiError, Error, Expired, NotFound, Unreachable, UsageError, api_error
+from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, document, parse
 
 log = logging.getLogger("caulk.kube")
@@ -36,6 +38,7 @@ FIRST_DELAY = 0.8
 LONGEST_DELAY = 30.0
 _HEALTHY_AFTER = 1.0
 """A stream that ends sooner than this, having said nothing, has failed."""
+_LARGEST_PAGE = 1_000_000
 _INITIAL_EVENTS_END = "k8s.io/initial-events-end"
 
 
@@ -106,7 +109,7 @@ class Watcher:
 
     def _next_step(self) -> AsyncGenerator[Event]:
         if self._state is _State.WATCHING:
-            return self._watch()
+            return self._follow(self._stream({"resourceVersion": self._version}))
         return self._stream_list() if self._items and self._api.streams_lists else self._list()
 
     async def _list(self) -> AsyncGenerator[Event]:
@@ -138,8 +141,8 @@ class Watcher:
                     elif _INITIAL_EVENTS_END in item.meta.annotations:
                         self._listed(item.meta.resource_version)
                         yield Event(News.LISTED)
-                async for what, item in lines:
-                    if event := self._advance(what, item):
+                async with aclosing(self._follow(lines)) as events:
+                    async for event in events:
                         yield event
         except (TimeoutError, StopAsyncIteration):
             self._api.streams_lists = False
@@ -148,13 +151,14 @@ class Watcher:
                 raise
             self._api.streams_lists = False
 
-    async def _watch(self) -> AsyncGenerator[Event]:
+    async def _follow(self, lines: AsyncGenerator[tuple[str, Document]]) -> AsyncGenerator[Event]:
         began, version = time.monotonic(), self._version
         try:
-            async with aclosing(self._stream({"resourceVersion": version})) as lines:
+            async with aclosing(lines):
                 async for what, item in lines:
-                    if event := self._advance(what, item):
-                        yield event
+                    self._version = item.meta.resource_version
+                    if what != "BOOKMARK":
+                        yield Event(News.DELETED if what == "DELETED" else News.CHANGED, item)
         finally:
             worked = self._version != version or time.monotonic() - began >= _HEALTHY_AFTER
             if worked and self.error is None:
@@ -165,6 +169,7 @@ class Watcher:
     async def _stream(self, query: Mapping[str, str]) -> AsyncGenerator[tuple[str, Document]]:
         selection, limits = self.selection, self._api.limits
         endpoint = await self._api.endpoint(selection.kind)
+        began = time.monotonic()
         seconds = max(1, round(limits.watch * random.uniform(1, 2)))
         watching = {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": str(seconds)}
         try:
@@ -183,27 +188,21 @@ class Watcher:
                         raise api_error(0, bytes(line.object))
                     yield line.type, document(selection.kind, line.object)
         except ApiError as error:
-            name_the_rule(error, "watch", selection.kind, endpoint.plural, selection.namespace)
+            namespace = selection.namespace if endpoint.namespaced else ""
+            name_the_rule(error, "watch", selection.kind, endpoint.plural, namespace)
             raise
+        if self._state is _State.WATCHING and time.monotonic() - began < 0.9 * seconds:
+            self._state = _State.DOUBTING  # as when the server shuts down, or loses its place
 
     def _listed(self, version: str) -> None:
         self._state, self._version, self._page = _State.WATCHING, version, self._api.limits.page
 
-    def _advance(self, what: str, item: Document) -> Event | None:
-        self._version = item.meta.resource_version
-        if what == "BOOKMARK":
-            return None
-        return Event(News.DELETED if what == "DELETED" else News.CHANGED, item)
-
     async def _confirm_version(self) -> None:
-        await self._api.page(
-            replace(self.selection, metadata_only=True),
-            {
-                "limit": "1",
-                "resourceVersion": self._version,
-                "resourceVersionMatch": "NotOlderThan",
-            },
-        )
+        # NotOlderThan would ask the server's cache, which for a quiet kind is older than a list.
+        query = {"limit": "1", "resourceVersion": self._version, "resourceVersionMatch": "Exact"}
+        anything = replace(self.selection, labels=LabelSelector(), metadata_only=True)
+        with suppress(Expired):  # then it is in the past, and the watch will say if too far
+            await self._api.page(anything, query)
         self._state = _State.WATCHING
 
     def _recover_from(self, error: Error) -> bool:
@@ -212,11 +211,12 @@ class Watcher:
         too_new = isinstance(error, ApiError) and error.caused_by("ResourceVersionTooLarge")
         if isinstance(error, NotFound):
             self._api.discovery.forget(self.selection.kind)
-        lost = listing or too_new or isinstance(error, (Expired, NotFound))
+        hopeless = self._delay >= LONGEST_DELAY
+        lost = listing or too_new or hopeless or isinstance(error, (Expired, NotFound))
         self._state = _State.LISTING if lost else _State.DOUBTING
         if isinstance(error, Expired):
-            if listing:
-                self._page *= 4  # too slow for the server's memory of it, so take fewer pages
+            if listing:  # too slow for the server's memory of it, so take fewer pages
+                self._page = min(4 * self._page, _LARGEST_PAGE)
             if self._delay == FIRST_DELAY:  # routine, unless it keeps happening
                 self._delay *= 2
                 return False
@@ -236,8 +236,9 @@ async def changes(
     async with aclosing(watcher.events()) as events:
         async for news, item in events:
             states: dict[Key, Document | None] = {}
-            if news is News.FAILED and not began and watcher.error:
-                raise watcher.error
+            error = watcher.error if news is News.FAILED else None
+            if error and (not began or isinstance(error, UsageError)):  # its client has closed
+                raise error
             if news is News.LISTING:
                 listed = {}
             elif news is News.LISTED:
