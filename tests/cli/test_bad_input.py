@@ -68,7 +68,8 @@ async def test_a_missing_crd(tmp_path, proxy):
 
 async def test_missing_permission(idle, proxy, namespace):
     result = await once(idle, proxy.kubeconfig_for("nobody", namespace), "-n", namespace)
-    result.refused(1, "limitranges", "get", "list", "watch", namespace, "caulk manifests")
+    rule = '{apiGroups: [""], resources: [limitranges], verbs: [get, list, watch]}'
+    result.refused(1, f"{rule} in namespace {namespace}", "caulk manifests")
     assert proxy.requests
     assert not proxy.writes
 
