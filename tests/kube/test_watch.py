@@ -1,0 +1,278 @@
+"""List and watch, against the real server."""
+
+import asyncio
+import json
+from contextlib import aclosing
+
+import pytest
+
+import caulk
+from caulk.kube.api import Selection
+from caulk.kube.watch import News, Watcher
+from caulk.testing import eventually
+from tests.kube.support import (
+    definition,
+    impatient,  # noqa: F401
+    install,
+    installed,
+    listening,
+    through,
+    uninstall,
+)
+from tests.support import ConfigMap, Namespace, Secret, names
+
+pytestmark = pytest.mark.usefixtures("impatient")
+
+
+def is_resumption(request):
+    return request.verb == "watch" and "sendInitialEvents" not in request.query
+
+
+def full_lists(proxy):
+    return [r for r in proxy.requests if r.verb == "list" and "resourceVersion" not in r.query]
+
+
+async def watching(proxy):
+    await proxy.until(lambda: any(map(is_resumption, proxy.watches)))
+
+
+@pytest.fixture
+async def client(proxy, kube):
+    async with through(proxy, kube, page=2, retries=0) as client:
+        yield client
+
+
+@pytest.fixture
+async def first(kube):
+    return await kube.create(ConfigMap("first"))
+
+
+async def test_a_watch_gives_what_exists_and_then_each_change(client, kube, first):
+    async with listening(client, ConfigMap) as heard:
+        assert await heard.next() == ["ADDED first"]
+        assert heard.last == first  # with the kind, which items of a list lack
+        await kube.patch(first, {"data": {"a": "b"}})
+        await kube.delete(first)
+        assert await heard.next(2) == ["MODIFIED first", "DELETED first"]
+
+
+async def test_leaving_the_selector_is_a_deletion(client, kube, first):
+    async with listening(client, ConfigMap, labels="!old") as heard:
+        await heard.next()
+        await kube.patch(first, {"metadata": {"labels": {"old": ""}}})
+        assert await heard.next() == ["DELETED first"]
+
+
+async def test_a_refused_streaming_list_is_tried_once_and_then_pages_are_used(client, proxy, first):
+    for _ in range(2):
+        async with listening(client, ConfigMap) as heard:
+            assert await heard.next() == ["ADDED first"]
+    assert len([r for r in proxy.requests if "sendInitialEvents" in r.query]) == 1
+    assert len(full_lists(proxy)) == 2
+
+
+async def test_a_watch_whose_time_is_up_is_renewed_with_no_other_request(proxy, kube, first):
+    async with through(proxy, kube, watch=0.5) as client, listening(client, ConfigMap) as heard:
+        await heard.next()
+        await watching(proxy)
+        proxy.clear()
+        await proxy.until(lambda: proxy.requests)
+        await kube.create(ConfigMap("second"))
+        assert await heard.next() == ["ADDED second"]
+    assert {request.verb for request in proxy.requests} == {"watch"}
+
+
+@pytest.mark.parametrize("cleanly", [False, True])
+async def test_a_cut_watch_resumes_without_a_list_though_other_kinds_were_written_last(
+    client, proxy, kube, first, cleanly
+):
+    await kube.create(Secret("other"))
+    async with listening(client, ConfigMap) as heard:
+        await heard.next()
+        await watching(proxy)
+        proxy.clear()
+        assert proxy.cut_watches(cleanly=cleanly)
+        await watching(proxy)
+        await kube.create(ConfigMap("second"))
+        assert await heard.next() == ["ADDED second"]
+    assert not full_lists(proxy)
+
+
+@pytest.mark.parametrize("status", [401, 403, 404, 410, 429, 500, 503, "reset"])
+async def test_no_refusal_ends_a_watch(client, proxy, kube, first, status):
+    async with listening(client, ConfigMap) as heard:
+        await heard.next()
+        await watching(proxy)
+        which = {"times": None, "verb": ("list", "watch")}
+        with proxy.reset(**which) if status == "reset" else proxy.reject(status, **which) as fault:
+            proxy.cut_watches()
+            await fault.hit(3)
+            await kube.create(ConfigMap("second"))
+        assert await heard.next() == ["ADDED second"]
+
+
+async def test_a_lasting_failure_is_logged_once_and_so_is_its_end(client, proxy, first, caplog):
+    caplog.set_level("INFO", "caulk.kube")
+    async with listening(client, ConfigMap) as heard:
+        await heard.next()
+        await watching(proxy)
+        with proxy.reject(403, verb="watch", times=None) as fault:
+            proxy.cut_watches()
+            await fault.hit(3)
+        await eventually(lambda: "again" in caplog.messages[-1])
+    assert len([message for message in caplog.messages if "403 Forbidden" in message]) == 1
+
+
+async def test_after_a_410_the_list_shows_only_as_what_it_changed(client, proxy, kube):
+    _, changed, deleted, replaced = [await kube.create(ConfigMap(name)) for name in "abcd"]
+    async with listening(client, ConfigMap) as heard:
+        await heard.next(4)
+        await watching(proxy)
+        with proxy.delay_watches():
+            await kube.patch(changed, {"data": {"a": "b"}})
+            await kube.delete(deleted)
+            await kube.delete(replaced)
+            await kube.create(ConfigMap("d"))
+            proxy.clear()
+            broken = proxy.reset(where=lambda request: "continue" in request.query)
+            proxy.expire_watches()
+        assert await heard.next(4) == ["MODIFIED b", "DELETED c", "DELETED d", "ADDED d"]
+    assert broken.hits == 1  # and half a list deleted nothing
+
+
+async def test_a_half_open_connection_is_given_up_at_its_deadline(proxy, kube, first):
+    async with (
+        through(proxy, kube, watch=0.5, watch_grace=0.5) as client,
+        listening(client, ConfigMap) as heard,
+    ):
+        await heard.next()
+        await eventually(lambda: proxy.silence_watches(where=is_resumption))
+        await kube.create(ConfigMap("second"))
+        assert await heard.next() == ["ADDED second"]
+
+
+@pytest.mark.parametrize("cleanly", [False, True])
+async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cleanly):
+    watcher = Watcher(client._api, Selection(ConfigMap, kube.namespace))
+    async with asyncio.timeout(60), aclosing(watcher.events()) as events:
+        while (await anext(events)).news is not News.LISTED:
+            pass
+        watcher._version = "999999999"  # as if the server had been restored from a backup
+        waiting = asyncio.ensure_future(anext(events))
+        await watching(proxy)
+        await kube.create(ConfigMap("unheard"))
+        proxy.cut_watches(cleanly=cleanly)
+        event = await waiting
+        while event.news is not News.ITEM:
+            event = await anext(events)
+    assert event.document.meta.name == "unheard"
+    assert 504 in [request.status for request in proxy.requests]
+
+
+async def test_an_event_that_cannot_be_read_is_got_past_by_a_list(proxy, kube, first):
+    async with through(proxy, kube, line=4096) as client, listening(client, ConfigMap) as heard:
+        await heard.next()
+        await kube.create(ConfigMap("large", data={"a": "x" * 5000}))
+        assert await heard.next() == ["ADDED large"]
+
+
+async def test_a_watch_outlives_its_crd_and_follows_a_different_one(client, proxy, kube):
+    async with installed(kube) as kind:
+        await kube.create(kind("old"))
+        async with listening(client, kind) as heard:
+            assert await heard.next() == ["ADDED old"]
+            await watching(proxy)
+            await uninstall(kube, definition(kind))
+            assert await heard.next() == ["DELETED old"]
+            await install(kube, definition(kind, scope="Cluster"))
+            await kube.request("POST", f"/apis/{kind.api_version}/things", kind("new"))
+            assert await heard.next() == ["ADDED new"]
+
+
+async def test_a_failure_before_the_first_list_is_raised_with_the_missing_rule(proxy, kube):
+    kubeconfig = await asyncio.to_thread(proxy.kubeconfig_for, "nobody", kube.namespace)
+    async with caulk.Client(kubeconfig) as client:
+        with pytest.raises(caulk.Forbidden, match=r"verbs: \[watch\]} in namespace test-"):
+            await anext(client.watch(ConfigMap))
+        with pytest.raises(caulk.Forbidden, match=r"\[namespaces\].* in a ClusterRole"):
+            await anext(client.watch(Namespace))
+
+
+async def test_a_watch_ends_with_its_client(proxy, kube, first):
+    async with through(proxy, kube) as client:
+        changes = client.watch(ConfigMap)
+        await anext(changes)
+    with pytest.raises(caulk.UsageError, match="not open"):
+        await asyncio.wait_for(anext(changes), 30)
+
+
+async def test_a_list_comes_in_pages_and_never_from_a_stale_cache(client, proxy, kube):
+    for name in "abcde":
+        await kube.create(ConfigMap(name))
+    assert names(await client.list(ConfigMap)) == list("abcde")
+    queries = [request.query for request in proxy.requests if request.verb == "list"]
+    assert [sorted(query) for query in queries] == [["limit"], *[["continue", "limit"]] * 2]
+
+
+async def test_a_list_starts_over_when_its_token_expires(client, proxy, kube):
+    for name in "abcde":
+        await kube.create(ConfigMap(name))
+    expiring = proxy.reject(410, times=None, where=lambda request: "continue" in request.query)
+    assert names(await client.list(ConfigMap)) == list("abcde")
+    async with listening(client, ConfigMap) as heard:
+        assert await heard.next(5) == [f"ADDED {name}" for name in "abcde"]
+    assert expiring.hits == 2
+
+
+async def test_metadata_alone_keeps_its_real_kind(kube):
+    await kube.create(Secret("a", stringData={"k": "v"}))
+    watcher = Watcher(kube._api, Selection(Secret, kube.namespace, metadata_only=True))
+    bodies = []
+    async with asyncio.timeout(60), aclosing(watcher.events()) as events:
+        async for news, item in events:
+            if news is News.LISTED:
+                await kube.create(Secret("b", stringData={"k": "v"}))
+            if item:
+                bodies.append(json.loads(item.body))
+            if news is News.CHANGED:
+                break
+    assert names(bodies) == ["a", "b"]
+    for body in bodies:
+        assert body == {"apiVersion": "v1", "kind": "Secret", "metadata": body["metadata"]}
+        assert "managedFields" not in body["metadata"]
+
+
+async def test_a_line_of_six_megabytes_with_a_unicode_line_break_is_one_event(kube, first):
+    text = "<" * 1_000_000 + "\x85\u2028end"
+    async with listening(kube, ConfigMap) as heard:
+        await heard.next()
+        await kube.patch(first, {"data": {"a": text}})
+        assert await heard.next() == ["MODIFIED first"]
+        assert heard.last["data"]["a"] == text
+
+
+async def test_json_nested_3000_deep_spoils_only_its_own_object(kube, caplog):
+    async def create_deep(name):
+        deep = '{"a":["]\\"{",' * 1500 + "1" + "]}" * 1500
+        body = json.dumps(kind(name, spec="?")).replace('"?"', deep).encode()
+        path = f"/apis/{kind.api_version}/namespaces/{kube.namespace}/things"
+        await kube._api.transport.request("POST", path, body=body)
+
+    async with installed(kube) as kind:
+        await create_deep("listed")
+        await kube.create(kind("plain"))
+        listed = await kube._api.list(Selection(kind, kube.namespace))
+        assert [item.meta.name for item in listed] == ["listed", "plain"]
+        for reading in (kube.get(kind, "listed"), kube.list(kind)):
+            with pytest.raises(caulk.Misfit, match=r"/listed does not fit .* nested too deeply"):
+                await reading
+
+        async with listening(kube, kind) as heard:
+            assert await heard.next() == ["ADDED plain"]
+            await create_deep("watched")
+            await kube.create(kind("later"))
+            assert await heard.next() == ["ADDED later"]
+        assert len([each for each in caplog.messages if "nested too deeply" in each]) == 2
+
+        await kube.delete(kind("listed"))
+        assert await kube.get(kind, "listed") is None
