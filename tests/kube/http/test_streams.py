@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 
 from caulk.kube.certificates import Authority
 from caulk.kube.errors import Throttled, Unreachable
-from caulk.kube.http.bodies import LineSplitter
+from caulk.kube.http.lines import LineSplitter
 from caulk.kube.http.transport import TransportStatistics
 from caulk.kube.limits import MIB
 from caulk.kube.login.config import Config

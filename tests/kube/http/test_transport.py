@@ -164,8 +164,18 @@ async def test_a_write_avoids_an_idle_connection_that_the_server_closed():
         (reply(200, b"x" * 102)[:-1], {"reply": 100}, "the reply is over the limit of 100 bytes"),
         (CHUNKED + chunk(b"x" * 101), {"reply": 100}, "the reply is over the limit of 100 bytes"),
         (b"SSH-2.0-OpenSSH\r\n\r\n", {}, "its reply is not HTTP"),
+        (b"HTTP/1.1 200 OK\r\nX: " + b"x" * 3_000_000, {}, "the reply's head is over the limit"),
+        (CHUNKED + b"0\r\nX: " + b"x" * 3_000_000, {}, "the reply's head is over the limit"),
     ],
-    ids=["no headers", "no end", "large", "endless", "garbage"],
+    ids=[
+        "no headers",
+        "no end",
+        "large",
+        "endless",
+        "garbage",
+        "endless header",
+        "endless trailer",
+    ],
 )
 async def test_no_whole_answer_is_explained_and_costs_the_connection(answer, limits, cause):
     async with scripted(answer) as peer, opened(Config(server=peer.url), **limits) as transport:
@@ -173,6 +183,45 @@ async def test_no_whole_answer_is_explained_and_costs_the_connection(answer, lim
             await transport.request("GET", "/")
         assert transport.statistics().requests == 1
         await until(lambda: transport.statistics().connections == 0)
+
+
+@pytest.mark.parametrize(
+    ("method", "answer", "body"),
+    [
+        ("GET", cut_after(b"HTTP/1.0 200 OK\r\n\r\nto the end"), b"to the end"),
+        ("GET", b"HTTP/1.1 100 Continue\r\n\r\n" + reply(200, b"final"), b"final"),
+        ("GET", b"HTTP/1.1 204 No Content\r\n\r\n", b""),
+        ("GET", reply(200, b"first") + reply(200, b"unasked"), b"first"),
+        ("GET", reply(200, b"last", "Connection: close"), b"last"),
+        ("HEAD", b"HTTP/1.1 200 OK\r\nContent-Length: 5\r\n\r\n", b""),
+    ],
+    ids=["unframed", "interim", "empty", "surplus", "closing", "head"],
+)
+async def test_one_reply_is_never_taken_for_the_next(method, answer, body):
+    async with (
+        scripted(answer, reply(200, b"next")) as peer,
+        opened(Config(server=peer.url), retries=0) as transport,
+    ):
+        assert (await transport.request(method, "/")).body == body
+        assert (await transport.request("GET", "/")).body == b"next"
+
+
+async def test_a_callers_text_cannot_end_a_line():
+    async with scripted(reply()) as peer, opened(Config(server=peer.url)) as transport:
+        await transport.request("GET", "/a b\r\nX: é", query={"q\n": "\r\n"})
+        with pytest.raises(UsageError, match="control character"):
+            await transport.request("POST", "/", body=b"", content_type="a\r\nX: y")
+        with pytest.raises(UsageError, match="not an HTTP method"):
+            await transport.request("GET / HTTP/1.1\r\n", "/")
+    assert [each.target for each in peer.requests] == ["/a%20b%0D%0AX:%20%C3%A9?q%0A=%0D%0A"]
+
+
+async def test_an_idle_connection_is_closed(monkeypatch):
+    monkeypatch.setattr("caulk.kube.http.connections.IDLE_SECONDS", 0.01)
+    async with scripted(reply()) as peer, opened(Config(server=peer.url)) as transport:
+        for count in (1, 2):
+            await transport.request("GET", "/")
+            await until(lambda count=count: peer.hung_up == count)
 
 
 async def test_a_handshake_that_never_ends_times_out():
@@ -190,7 +239,7 @@ async def test_an_unknown_name_is_explained(monkeypatch):
     async def not_found(*args, **kwargs):
         raise socket.gaierror(socket.EAI_NONAME, "Name or service not known")
 
-    monkeypatch.setattr("aiohttp.ThreadedResolver.resolve", not_found)
+    monkeypatch.setattr(asyncio.get_running_loop(), "getaddrinfo", not_found)
     async with opened(Config(server="http://cluster.invalid")) as transport:
         with pytest.raises(Unreachable, match=r"cluster\.invalid: name not found"):
             await transport.request("GET", "/")

@@ -6,17 +6,25 @@ import socket
 import ssl
 from typing import NamedTuple, TypeVar
 
-import aiohttp
-from aiohttp.http import HttpProcessingError
-
-from caulk.kube.http.connector import NotConnected
 from caulk.kube.limits import MIB, Limits
 
 E = TypeVar("E", bound=BaseException)
 
 
+class NotConnected(Exception):
+    """No connection could be opened, so nothing was sent. The cause says why."""
+
+
+class ProxyRefused(Exception):
+    """The proxy would open no tunnel. The argument is its status."""
+
+
 class Broken(Exception):
-    """A connection broke before the reply began. The cause says how."""
+    """A connection broke before the reply ended. The cause, if any, says how."""
+
+
+class NotHttp(Exception):
+    """What came is no HTTP reply."""
 
 
 class TooLarge(Exception):
@@ -34,15 +42,7 @@ class Overdue(Exception):
         super().__init__(f"timed out, as the stream outlived its deadline of {deadline:g} s")
 
 
-NO_ANSWER = (
-    NotConnected,
-    Broken,
-    TooLarge,
-    Overdue,
-    TimeoutError,
-    aiohttp.ClientError,
-    HttpProcessingError,
-)
+NO_ANSWER = (NotConnected, Broken, NotHttp, TooLarge, Overdue, TimeoutError)
 
 
 class Failure(NamedTuple):
@@ -54,14 +54,14 @@ class Failure(NamedTuple):
 
 
 def diagnose(error: BaseException, limits: Limits) -> Failure:
-    """Explain one of `NO_ANSWER`. aiohttp's own messages can quote a proxy's password."""
+    """Explain one of `NO_ANSWER`."""
     if isinstance(error, NotConnected):
         return _not_connected(error.__cause__, limits)._replace(sent=False)
     if isinstance(error, TooLarge | Overdue):
         return Failure(str(error))
     if isinstance(error, TimeoutError):
         return Failure(f"timed out after {limits.request:g} s")
-    if isinstance(error, aiohttp.ClientResponseError | HttpProcessingError):
+    if isinstance(error, NotHttp):
         return Failure("its reply is not HTTP: check the address, and http against https")
     if (tls := _find(error, ssl.SSLError)) and "ALERT" in str(tls):
         return Failure(f"it refused the TLS connection ({_words(tls)})")
@@ -71,9 +71,9 @@ def diagnose(error: BaseException, limits: Limits) -> Failure:
 def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
     if isinstance(error, TimeoutError):
         return Failure(f"timed out after {limits.connect:g} s while connecting")
-    if isinstance(error, aiohttp.ClientHttpProxyError):
-        return Failure(f"the proxy refused with status {error.status}")
-    if isinstance(error, aiohttp.ClientResponseError):
+    if isinstance(error, ProxyRefused):
+        return Failure(f"the proxy refused with status {error}")
+    if isinstance(error, NotHttp):
         return Failure("the proxy's reply is not HTTP: check its address and scheme")
     if untrusted := _find(error, ssl.SSLCertVerificationError):
         return Failure(
@@ -82,7 +82,7 @@ def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
         )
     if _find(error, socket.gaierror):
         return Failure("name not found")
-    if _find(error, ssl.SSLEOFError) or _find(error, aiohttp.ServerDisconnectedError):
+    if _find(error, ssl.SSLEOFError) or _find(error, Broken):
         return Failure("the connection broke", passing=True)
     if tls := _find(error, ssl.SSLError):
         return Failure(f"TLS failed ({_words(tls)}): check the address, and http against https")
@@ -96,7 +96,7 @@ def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
 
 
 def _find(error: BaseException | None, kind: type[E]) -> E | None:
-    """The deepest cause of this kind: aiohttp's wrappers inherit from what they wrap."""
+    """The deepest cause of this kind: the SOCKS library's wrappers inherit from what they wrap."""
     found = None
     while error is not None:
         if isinstance(error, kind):

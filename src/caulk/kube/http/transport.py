@@ -3,21 +3,19 @@
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable, Mapping
-from contextlib import asynccontextmanager, nullcontext
+from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
-from urllib.parse import urlencode
-
-import aiohttp
-from yarl import URL
 
 from caulk.kube.errors import ApiError, Unreachable, UsageError, api_error
-from caulk.kube.http.bodies import Lines, read_body
+from caulk.kube.http.connection import Connection, Response
+from caulk.kube.http.connections import Connections
 from caulk.kube.http.failures import NO_ANSWER, Overdue, diagnose
-from caulk.kube.http.proxies import choose_proxy
+from caulk.kube.http.lines import Lines
+from caulk.kube.http.requests import content_headers, header_lines, request_line
 from caulk.kube.http.retries import pause_after_break, pause_asked_for
+from caulk.kube.http.route import Route
 from caulk.kube.http.server_warnings import ServerWarnings
-from caulk.kube.http.sessions import Session
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
 from caulk.kube.login.credentials import Credentials, Identity
@@ -63,13 +61,12 @@ class Transport:
         self._config = config
         self._limits = limits
         self._user_agent = user_agent
-        self._server = URL(config.server)
-        self._prefix = self._server.raw_path.rstrip("/")
-        self._proxy = choose_proxy(config)
+        self._route = Route(config)
+        self._presented: tuple[Identity, bytes] | None = None
         self._credentials = Credentials(config, clock)
         self._warnings = ServerWarnings()
         self._free_connections = asyncio.Semaphore(limits.connections)
-        self._sessions: _Sessions | None = None
+        self._connections: Connections | None = None
         self._closed = False
         self._watches = 0
         self._attempts = 0
@@ -77,22 +74,18 @@ class Transport:
     async def open(self) -> None:
         """Load the credentials, so that bad ones show now. Connections are made as needed."""
         await self._credentials.current()
-        if self._closed or self._sessions is not None:
+        if self._closed or self._connections is not None:
             raise UsageError("a client can be opened only once: make a new one")
-        settings = self._config, self._limits, self._proxy, self._user_agent
-        self._sessions = _Sessions(Session(*settings, reuse=True), Session(*settings, reuse=False))
+        self._connections = Connections(self._route, self._limits.connect)
 
     async def close(self) -> None:
         """Close every socket. Requests and streams that are using one raise `Unreachable`."""
         self._closed = True
-        if self._sessions is not None:
-            try:
-                await self._sessions.requests.close()
-            finally:
-                await self._sessions.streams.close()
+        if self._connections is not None:
+            await self._connections.close()
 
     def statistics(self) -> TransportStatistics:
-        sockets = sum(session.connector.sockets for session in self._sessions or ())
+        sockets = len(self._connections or ())
         return TransportStatistics(sockets, self._watches, self._attempts)
 
     async def request(
@@ -113,14 +106,12 @@ class Transport:
         A write that may have landed is sent again only if it is `repeatable`. A request that is
         not `fenced`, such as a Lease's renewal, waits neither for leadership nor behind others.
         """
-        url = self._url(path, query)
-        headers: tuple[tuple[str, str], ...] = (("Accept", accept),)
-        if body is not None:
-            headers += (("Content-Type", content_type),)
-        if etag is not None:
-            headers += (("If-None-Match", etag),)
+        line = request_line(method, self._route.prefix + path, query)
+        rest = content_headers(accept, None if body is None else content_type, etag)
         reading = method == "GET"
-        fence = self._fence if fenced and not reading else None
+        if body is not None or not reading:
+            rest += b"Content-Length: %d\r\n" % len(body or b"")
+        rest += b"\r\n" + (body or b"")
         retries = 0
         renewed = False
 
@@ -128,10 +119,10 @@ class Transport:
             try:
                 async with self._free_connections if fenced else nullcontext():
                     identity = await self._identity()
-                    async with asyncio.timeout(self._limits.request):
-                        session = self._opened().requests
-                        response = await session.send(method, url, identity, headers, body, fence)
-                        content = await self._read(response)
+                    request = line + self._headers(identity) + rest
+                    response, content = await self._attempt(
+                        identity, request, fenced and not reading
+                    )
             except NO_ANSWER as error:
                 self._count(method, None)
                 failure = diagnose(error, self._limits)
@@ -144,11 +135,11 @@ class Transport:
                 self._count(method, response)
                 status, said = response.status, response.headers
                 if status < 300 or status == 304:
-                    return Reply(status, content, said.get("Content-Type", ""), said.get("ETag"))
+                    return Reply(status, content, said.get(b"content-type", ""), said.get(b"etag"))
                 if status == 401 and not renewed and await self._credentials.replace(identity):
                     renewed = True
                     continue
-                asked = pause_asked_for(status, said.get("Retry-After"))
+                asked = pause_asked_for(status, said.get(b"retry-after"))
                 if asked is None or retries >= self._limits.retries:
                     raise _refusal(status, content)
                 pause = asked
@@ -171,85 +162,97 @@ class Transport:
         """
         loop = asyncio.get_running_loop()
         end = loop.time() + deadline
+        line = request_line("GET", self._route.prefix + path, query)
         try:
             async with asyncio.timeout_at(end):
-                response = await self._begin_stream(self._url(path, query), accept)
+                connection = await self._begin_stream(line, content_headers(accept, None, None))
         except TimeoutError:
             raise self._unreachable(Overdue(deadline)) from None
         # One timer for the stream is cheaper than one for each read.
-        timer = loop.call_at(end, lambda: response.content.set_exception(Overdue(deadline)))
+        timer = loop.call_at(end, connection.fail, Overdue(deadline))
         self._watches += 1
         try:
-            yield Lines(response.content, self._limits.line, self._unreachable)
+            yield Lines(connection, self._limits.line, self._unreachable)
         finally:
             self._watches -= 1
             timer.cancel()
-            response.close()
+            connection.close()
 
-    async def _begin_stream(self, url: URL, accept: str) -> aiohttp.ClientResponse:
+    async def _attempt(
+        self, identity: Identity, request: bytes, fenced: bool
+    ) -> tuple[Response, bytes]:
+        connections, limits = self._opened(), self._limits
+        connection = connections.reuse(identity.tls) or await connections.connect(identity.tls)
+        timer = asyncio.get_running_loop().call_later(limits.request, _time_out, connection)
+        try:
+            if fenced and self.before_write is not None:
+                self.before_write()
+            response = connection.send(request, limit=limits.reply)
+            return response, await connection.body(limits.reply)
+        finally:
+            timer.cancel()
+            connections.give_back(connection)
+
+    async def _begin_stream(self, line: bytes, headers: bytes) -> Connection:
         renewed = False
         while True:
             identity = await self._identity()
+            request = line + self._headers(identity) + headers + b"\r\n"
             try:
-                async with asyncio.timeout(self._limits.request):
-                    session = self._opened().streams
-                    response = await session.send("GET", url, identity, (("Accept", accept),))
-                    refusal = await self._read(response) if response.status >= 300 else None
+                with ExitStack() as unless_streaming:
+                    connection = await self._opened().connect(identity.tls)
+                    unless_streaming.callback(connection.close)
+                    async with asyncio.timeout(self._limits.request):
+                        response = connection.send(request, limit=None)
+                        await connection.head()
+                        if response.status >= 300:
+                            refusal = await connection.body(self._limits.reply)
+                    self._count("GET", response)
+                    if response.status < 300:
+                        unless_streaming.pop_all()
+                        return connection
             except NO_ANSWER as error:
                 self._count("GET", None)
                 raise self._unreachable(error) from None
-            self._count("GET", response)
-            if refusal is None:
-                return response
             if response.status != 401 or renewed or not await self._credentials.replace(identity):
                 raise _refusal(response.status, refusal)
             renewed = True
 
-    def _url(self, path: str, query: Mapping[str, str] | None) -> URL:
-        return URL.build(
-            scheme=self._server.scheme,
-            authority=self._server.raw_authority,
-            path=self._prefix + path,
-            query_string=urlencode(query) if query else "",
-            encoded=True,
-        )
-
-    def _opened(self) -> "_Sessions":
-        if self._closed or self._sessions is None:
+    def _opened(self) -> Connections:
+        if self._closed or self._connections is None:
             raise UsageError("the client is not open: use it only inside its `async with` block")
-        return self._sessions
+        return self._connections
 
     async def _identity(self) -> Identity:
         self._opened()  # Before a plugin is run for nothing.
         return await self._credentials.current()
 
-    def _fence(self) -> None:
-        if self.before_write is not None:
-            self.before_write()
+    def _headers(self, identity: Identity) -> bytes:
+        """Those that are the same for every request."""
+        if self._presented is None or self._presented[0] is not identity:
+            ours = [("User-Agent", self._user_agent), ("Accept-Encoding", "identity")]
+            self._presented = (
+                identity,
+                header_lines([*self._route.headers, *ours, *identity.headers]),
+            )
+        return self._presented[1]
 
-    async def _read(self, response: aiohttp.ClientResponse) -> bytes:
-        try:
-            return await read_body(response, self._limits.reply)
-        finally:
-            response.release()  # Closes the connection, unless all was read.
-
-    def _count(self, method: str, response: aiohttp.ClientResponse | None) -> None:
+    def _count(self, method: str, response: Response | None) -> None:
         self._attempts += 1
-        if response is not None:
-            for header in response.headers.getall("Warning", ()):
-                self._warnings.note(header)
+        if response is not None and (warning := response.headers.get(b"warning")):
+            self._warnings.note(warning)
         if self.on_reply is not None:
             self.on_reply(method, None if response is None else response.status)
 
     def _unreachable(self, error: Exception) -> Unreachable:
-        through = f" through the proxy {self._proxy.origin()}" if self._proxy else ""
+        proxy = self._route.proxy
+        through = f" through the proxy {proxy.origin()}" if proxy else ""
         cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
         return Unreachable(f"no answer from {self._config.server}{through}: {cause}")
 
 
-class _Sessions(NamedTuple):
-    requests: Session
-    streams: Session
+def _time_out(connection: Connection) -> None:
+    connection.fail(TimeoutError())
 
 
 def _refusal(status: int, body: bytes) -> ApiError:

@@ -1,33 +1,20 @@
-"""Reading a reply's body, whole or line by line, up to a limit."""
+"""Reading a reply's body line by line, up to a limit."""
 
 from collections import deque
 from collections.abc import Callable
 from typing import Self
 
-import aiohttp
-
+from caulk.kube.http.connection import Connection
 from caulk.kube.http.failures import NO_ANSWER, TooLarge
-
-
-async def read_body(response: aiohttp.ClientResponse, limit: int) -> bytes:
-    chunks = []
-    size = 0
-    content = response.content
-    while not content.at_eof() and (chunk := await content.readany()):
-        size += len(chunk)
-        if size > limit:
-            raise TooLarge("the reply", limit)
-        chunks.append(chunk)
-    return b"".join(chunks)
 
 
 class Lines:
     """A body's lines, read from the socket no faster than they are taken."""
 
     def __init__(
-        self, content: aiohttp.StreamReader, limit: int, explain: Callable[[Exception], Exception]
+        self, connection: Connection, limit: int, explain: Callable[[Exception], Exception]
     ) -> None:
-        self._content = content
+        self._connection = connection
         self._splitter = LineSplitter(limit)
         self._explain = explain
 
@@ -37,8 +24,7 @@ class Lines:
     async def __anext__(self) -> bytes:
         try:
             while (line := self._splitter.take()) is None:
-                chunk = await self._content.readany()
-                if not chunk and self._content.at_eof():
+                if not (chunk := await self._connection.read()):
                     raise StopAsyncIteration
                 self._splitter.feed(chunk)
         except NO_ANSWER as error:

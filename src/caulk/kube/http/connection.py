@@ -1,0 +1,184 @@
+"""One connection, which carries one request at a time."""
+
+import asyncio
+import ssl
+from typing import cast
+
+import httptools
+
+from caulk.kube.http.failures import Broken, NotHttp, TooLarge
+
+LONGEST_HEAD = 1024 * 1024
+_READ_AHEAD = 128 * 1024
+_KEPT = frozenset({b"content-type", b"etag", b"retry-after", b"warning"})
+
+
+class Response:
+    """Filled in as it arrives."""
+
+    __slots__ = ("chunks", "complete", "framed", "headers", "size", "status")
+
+    def __init__(self) -> None:
+        self.status = 0
+        self.headers: dict[bytes, str] = {}
+        """Only those that caulk reads, by their lower-case names."""
+        self.chunks: list[bytes] = []
+        self.size = 0
+        self.framed = False
+        """It says where it ends. Otherwise it ends with the connection."""
+        self.complete = False
+
+
+class Connection(asyncio.Protocol):
+    transport: asyncio.Transport
+
+    def __init__(self, tls: ssl.SSLContext | None) -> None:
+        self.tls = tls
+        self.reusable = True
+        self._loop = asyncio.get_running_loop()
+        self.closed = self._loop.create_future()
+        self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
+        self._response = Response()
+        self._response.complete = True
+        self._bodiless = False
+        self._limit: int | None = None
+        self._undigested = 0
+        self._paused = False
+        self._error: Exception | None = None
+        self._waiter: asyncio.Future[None] | None = None
+
+    @property
+    def idle(self) -> bool:
+        return self.reusable and self._response.complete
+
+    def send(self, request: bytes, *, limit: int | None) -> Response:
+        """Without a `limit` on the body, it is read only as fast as it is taken."""
+        self._response, self._limit = Response(), limit
+        self._bodiless = request.startswith((b"HEAD ", b"CONNECT "))
+        if self.transport.is_closing():
+            self.fail(Broken())
+        else:
+            self.transport.write(request)
+        return self._response
+
+    async def head(self) -> None:
+        while not self._response.status:
+            await self._more()
+
+    async def body(self, limit: int) -> bytes:
+        response, self._limit = self._response, limit
+        self._resume()
+        while not response.complete:
+            await self._more()
+        if response.size > limit:
+            raise TooLarge("the reply", limit)
+        return self._take()
+
+    async def read(self) -> bytes:
+        """What has come of the body, which is nothing only at its end."""
+        while not (self._response.chunks or self._response.complete):
+            await self._more()
+        self._resume()
+        return self._take()
+
+    def fail(self, error: Exception) -> None:
+        """Drops the connection. A TLS goodbye to a dead peer would keep the socket for 30 s."""
+        self.reusable = False
+        self._error = self._error or error
+        self._wake()
+        if not self.closed.done():
+            self.transport.abort()
+
+    def close(self) -> None:
+        self.fail(Broken())
+
+    def connection_made(self, transport: asyncio.BaseTransport) -> None:
+        self.transport = cast(asyncio.Transport, transport)
+
+    def data_received(self, data: bytes) -> None:
+        if self._parser is None or self._error:
+            return
+        self._undigested += len(data)
+        try:
+            self._parser.feed_data(data)
+        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            self.fail(NotHttp())
+        if self._undigested > LONGEST_HEAD:
+            self.fail(TooLarge("the reply's head", LONGEST_HEAD))
+        elif self._limit is not None:
+            if self._response.size > self._limit:
+                self.fail(TooLarge("the reply", self._limit))
+        elif self._response.size > _READ_AHEAD and not (self._paused or self._error):
+            self._paused = True
+            self.transport.pause_reading()
+
+    def eof_received(self) -> None:
+        self.reusable = False
+
+    def connection_lost(self, exc: Exception | None) -> None:
+        response, broken = self._response, Broken()
+        if response.status and not (response.framed or exc or self._error):
+            response.complete = True
+        broken.__cause__, self._parser = exc, None
+        if not self.closed.done():
+            self.closed.set_result(None)
+        self.fail(broken)
+
+    # The parser calls these.
+
+    def on_message_begin(self) -> None:
+        if self._response.complete:
+            raise NotHttp  # nothing was asked, so it would be taken for the next request's reply
+
+    def on_header(self, name: bytes, value: bytes) -> None:
+        name, response = name.lower(), self._response
+        if name in _KEPT and not response.status:
+            text, earlier = value.decode(errors="replace"), response.headers.get(name)
+            response.headers[name] = f"{earlier}, {text}" if earlier else text
+        elif name in (b"content-length", b"transfer-encoding"):
+            response.framed = True
+
+    def on_headers_complete(self) -> None:
+        assert self._parser is not None
+        if (status := self._parser.get_status_code()) >= 200:  # below that, more is to come
+            self._response.status, self._undigested = status, 0
+            self.reusable = self._parser.should_keep_alive() and not self._bodiless
+            self._response.complete = self._bodiless
+            self._wake()
+
+    def on_body(self, chunk: bytes) -> None:
+        self._response.chunks.append(chunk)
+        self._response.size += len(chunk)
+        self._undigested = 0
+        if self._limit is None:
+            self._wake()
+
+    def on_message_complete(self) -> None:
+        if self._response.status:
+            self._response.complete = True
+            self._wake()
+
+    def _take(self) -> bytes:
+        response = self._response
+        chunks, response.chunks, response.size = response.chunks, [], 0
+        return b"".join(chunks)
+
+    def _resume(self) -> None:
+        if self._paused and not self._error:
+            self._paused = False
+            self.transport.resume_reading()
+
+    def _more(self) -> asyncio.Future[None]:
+        if self._error:
+            error, self._error = self._error, Broken()  # its traceback must not be kept here
+            try:
+                raise error
+            finally:
+                del error
+        self._waiter = self._loop.create_future()
+        return self._waiter
+
+    def _wake(self) -> None:
+        waiter, self._waiter = self._waiter, None
+        if waiter is not None and not waiter.done():
+            waiter.set_result(None)

@@ -1,0 +1,44 @@
+"""Requests as bytes. Nothing that a caller gives can end a line early."""
+
+import re
+from collections.abc import Iterable, Mapping
+from functools import lru_cache
+from urllib.parse import quote, quote_plus
+
+from caulk.kube.errors import UsageError
+
+_METHOD = re.compile(r"[A-Z]+")
+_UNFIT_FOR_PATH = re.compile(r"[^!-~]")
+_UNFIT_FOR_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
+_PLAIN = re.compile(r"[-\w.~]*", re.ASCII)
+
+
+def request_line(method: str, path: str, query: Mapping[str, str] | None) -> bytes:
+    if not _METHOD.fullmatch(method):
+        raise UsageError(f"{method!r} is not an HTTP method")
+    path = _UNFIT_FOR_PATH.sub(lambda char: quote(char[0]), path)
+    if query:
+        pairs = "&".join([f"{_escape(name)}={_escape(value)}" for name, value in query.items()])
+        path += f"{'&' if '?' in path else '?'}{pairs}"
+    return f"{method} {path} HTTP/1.1\r\n".encode()
+
+
+def header_lines(headers: Iterable[tuple[str, str | None]]) -> bytes:
+    lines = []
+    for name, value in headers:
+        if value is not None:
+            if _UNFIT_FOR_HEADER.search(name + value):
+                raise UsageError(f"the header {name!r} cannot hold a control character")
+            lines.append(f"{name}: {value}\r\n")
+    return "".join(lines).encode()
+
+
+@lru_cache(maxsize=16)
+def content_headers(accept: str, content_type: str | None, etag: str | None) -> bytes:
+    return header_lines(
+        [("Accept", accept), ("Content-Type", content_type), ("If-None-Match", etag)]
+    )
+
+
+def _escape(text: object) -> str:
+    return text if type(text) is str and _PLAIN.fullmatch(text) else quote_plus(str(text))
