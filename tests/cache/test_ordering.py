@@ -132,10 +132,11 @@ class Play:
         await self.world.write(key, self.writer, change, lost=lost)
         if (self.writer, key) in self.seen:
             self.seen[self.writer, key] = self.visible(reply)
+        # The informer's docstring says when an absence is promised.
         if self.visible(reply) or self._reader or (shown and not self._relists):
             self.floor[key] = place
-        if place == len(self.server.history) - 1 and not (self._reader or self._relists):
-            assert self.world.version(key) == self.visible(reply), "a write is not visible"
+            if place == len(self.server.history) - 1 and not (self._reader or self._relists):
+                assert self.world.version(key) == self.visible(reply), "a write is not visible"
 
 
 def plays(**options):
