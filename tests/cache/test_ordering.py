@@ -133,7 +133,7 @@ class Play:
         if (self.writer, key) in self.seen:
             self.seen[self.writer, key] = self.visible(reply)
         # The informer's docstring says when an absence is promised.
-        if self.visible(reply) or self._reader or (shown and not self._relists):
+        if self.visible(reply) or self._reader or (known and shown == known and not self._relists):
             self.floor[key] = place
             if place == len(self.server.history) - 1 and not (self._reader or self._relists):
                 assert self.world.version(key) == self.visible(reply), "a write is not visible"
@@ -237,6 +237,20 @@ def test_an_older_deletion_is_not_taken_for_the_echo_of_our_own():
     world.do(X, delete(world, me))
     world.streams[0].step()
     assert world.version(X) is None
+
+
+def test_absence_from_a_list_is_not_taken_for_the_echo_of_an_earlier_deletion():
+    world, me = watching()
+    world.server.put(X)
+    world.deliver()
+    world.streams[0].relist()
+    world.streams[0].step()
+    world.do(X, delete(world, me))
+    world.do(X, put(world, me))
+    world.server.delete(X)
+    world.settle()
+    assert world.version(X) is None
+    assert me.woken and not world.leftovers()
 
 
 def test_a_list_from_just_before_a_write_neither_undoes_it_nor_wakes_its_writer():

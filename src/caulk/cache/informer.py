@@ -1,8 +1,8 @@
 """Every object of a selection, kept current.
 
 A version that came in a reply is never replaced by an older one. Absence has no version, so that
-promise is weaker for it: an object that the store never held, or that came and went while a list
-was under way, can show for a moment after its deletion. Its subscribers are woken when it goes.
+promise is weaker for it: if the store did not hold the version that was deleted, or a list was
+under way, an older version can show for a moment. Subscribers are woken when that goes too.
 """
 
 from collections import deque
@@ -176,6 +176,8 @@ class Informer(Source):
             while echoes.popleft() != version:
                 pass
             if echoes:
+                if lead.gap:  # a list's absence may be a later one than the echo that it matched
+                    self._doubt(key)
                 return
             self._drop_lead(key)
         if version != _version(old):
