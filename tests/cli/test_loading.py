@@ -54,6 +54,7 @@ def test_a_file_named_after_a_library_still_imports_that_library(load, tmp_path)
         ("raise SystemExit(0)", r"mine\.py:1: SystemExit"),
         (APP.encode("utf-16"), r"mine\.py:1: .* save it as UTF-8"),
         (APP.replace("app", "operator"), "rename `operator`"),
+        (f"{APP}\napp.run()", r"mine\.py:\d+: put app.run\(\) under"),
         ("app = 3", "`app` in mine.py is of type int, not a caulk.Operator"),
     ],
 )

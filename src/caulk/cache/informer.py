@@ -25,7 +25,7 @@ _GONE = ""
 _json = msgspec.json.Decoder(dict)
 
 
-class Change(NamedTuple):
+class Change(msgspec.Struct, frozen=True):
     key: Key
     old: Entry | None
     new: Entry | None

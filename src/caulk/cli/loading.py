@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 
 from caulk.kube.errors import Error, UsageError
-from caulk.runtime.operator import Operator
+from caulk.runtime.operator import Operator, being_imported
 
 
 def load_operator(path: Path) -> Operator:
@@ -19,10 +19,13 @@ def load_operator(path: Path) -> Operator:
     assert spec is not None
     module = sys.modules[name] = importlib.util.module_from_spec(spec)
     sys.path.append(str(path.parent))
+    reset = being_imported.set(True)
     try:
         exec(loader.source_to_code(source, path), vars(module))  # as for a script, no .pyc
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load {path.name}: {_explain(error, path)}") from None
+    finally:
+        being_imported.reset(reset)
 
     if isinstance(app := getattr(module, "app", None), Operator):
         return app

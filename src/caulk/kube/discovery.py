@@ -6,6 +6,7 @@ and a broken group, whose 503 means "unknown" and must not be taken for "removed
 """
 
 import asyncio
+import re
 import time
 from dataclasses import dataclass
 from urllib.parse import quote
@@ -20,6 +21,7 @@ from caulk.kube.wire import parse
 _AGGREGATED = (
     "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
 )
+_ORDINARY = re.compile(r"[a-z0-9][-a-z0-9.]*")
 _BURST = 10
 _INTERVAL = 1.0
 """After a burst of misses, the server is asked once in this many seconds."""
@@ -47,6 +49,8 @@ class Endpoint:
 
 
 def _segment(name: str) -> str:
+    if type(name) is str and _ORDINARY.fullmatch(name):
+        return name
     # The server would read these as another path, however they were encoded.
     if not isinstance(name, str) or name in ("", ".", "..") or "/" in name or "%" in name:
         raise UsageError(f"{name!r} cannot be the name of an object or a namespace")

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
+from functools import lru_cache
 from typing import Any, Literal, TypeAlias
 
 from caulk.kube.errors import UsageError
@@ -35,6 +36,9 @@ class Kind:
             raise UsageError(f'{self.kind!r} is not a kind such as "Deployment"')
         if self.scope not in (None, "Namespaced", "Cluster"):
             raise UsageError(f'scope is "Namespaced" or "Cluster", not {self.scope!r}')
+
+    def __hash__(self) -> int:
+        return hash(self.kind)
 
     def __str__(self) -> str:
         return f"{self.kind} ({self.api_version})"
@@ -119,7 +123,10 @@ def model_of(obj: object) -> KindLike:
         return type(obj)
     if not (obj.get("apiVersion") and obj.get("kind")):
         raise UsageError('an object given as a dict needs "apiVersion" and "kind"')
-    return Kind(obj["apiVersion"], obj["kind"])
+    return _named(str(obj["apiVersion"]), str(obj["kind"]))
+
+
+_named = lru_cache(maxsize=256)(Kind)
 
 
 def _lightkube_kind(model: Any) -> Kind:

@@ -14,7 +14,7 @@ MAX_NESTING = 200
 TOO_DEEP = rb'"\u0000caulk: nested too deeply"'
 """Stands in for the part of an object that was cut off by `parse`."""
 
-_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"|[\[\]{}]')
+_TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 
 
 class Key(NamedTuple):
@@ -51,7 +51,7 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
 
     @property
     def key(self) -> Key:
-        return Key(self.namespace, self.name)
+        return tuple.__new__(Key, (self.namespace, self.name))  # a third the cost of Key(...)
 
     @property
     def deleting(self) -> bool:
@@ -63,7 +63,7 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
         return self.deleting and not self.finalizers and self.deletion_grace_period_seconds == 0
 
 
-class Document(NamedTuple):
+class Document(msgspec.Struct, frozen=True, gc=False):
     """One version of an object: all its JSON but ``managedFields``, and its parsed metadata."""
 
     meta: Meta

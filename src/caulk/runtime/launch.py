@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import gc
 import signal
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Self
@@ -84,4 +85,5 @@ def main(
             else:
                 await until(launch)
 
+    gc.freeze()  # modules and classes stay for good, so no collection need look at them again
     uvloop.run(serve())

@@ -3,6 +3,7 @@
 import inspect
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
+from contextvars import ContextVar
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -50,6 +51,9 @@ Args = TypeVarTuple("Args")
 A = TypeVar("A", bound=Resource)
 B = TypeVar("B", bound=Resource)
 S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
+
+being_imported = ContextVar("being_imported", default=False)
+"""True while a command loads an operator's file."""
 
 
 class Operator:
@@ -234,6 +238,8 @@ class Operator:
 
     def run(self, settings: Settings | None = None) -> None:
         """Runs until SIGINT or SIGTERM, as the whole of a program."""
+        if being_imported.get():  # it would ignore every flag, --sandbox included
+            raise UsageError('put app.run() under `if __name__ == "__main__":`, or drop it')
         logs.configure()
         main(self, settings or Settings())
 

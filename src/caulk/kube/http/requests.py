@@ -3,23 +3,22 @@
 import re
 from collections.abc import Iterable, Mapping
 from functools import lru_cache
-from urllib.parse import quote, quote_plus
+from urllib.parse import quote, urlencode
 
 from caulk.kube.errors import UsageError
 
 _METHOD = re.compile(r"[A-Z]+")
 _UNFIT_FOR_PATH = re.compile(r"[^!-~]")
 _UNFIT_FOR_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
-_PLAIN = re.compile(r"[-\w.~]*", re.ASCII)
 
 
 def request_line(method: str, path: str, query: Mapping[str, str] | None) -> bytes:
     if not _METHOD.fullmatch(method):
         raise UsageError(f"{method!r} is not an HTTP method")
-    path = _UNFIT_FOR_PATH.sub(lambda char: quote(char[0]), path)
+    if _UNFIT_FOR_PATH.search(path):
+        path = _UNFIT_FOR_PATH.sub(lambda char: quote(char[0]), path)
     if query:
-        pairs = "&".join([f"{_escape(name)}={_escape(value)}" for name, value in query.items()])
-        path += f"{'&' if '?' in path else '?'}{pairs}"
+        path += ("&" if "?" in path else "?") + _query(tuple(query.items()))
     return f"{method} {path} HTTP/1.1\r\n".encode()
 
 
@@ -40,5 +39,4 @@ def content_headers(accept: str, content_type: str | None, etag: str | None) -> 
     )
 
 
-def _escape(text: object) -> str:
-    return text if type(text) is str and _PLAIN.fullmatch(text) else quote_plus(str(text))
+_query = lru_cache(maxsize=16)(urlencode)  # most are a controller's field manager

@@ -38,7 +38,7 @@ Path = tuple[str, ...]
 
 @dataclass(slots=True)
 class _Streak:
-    write: int
+    write: int | None
     when: float
     round: int
     length: int = 1
@@ -46,7 +46,7 @@ class _Streak:
 
 @dataclass(slots=True)
 class _Write:
-    hash: int
+    hash: int | None
     before: Document | None
     after: Document
     managers: list[Json]
@@ -92,8 +92,9 @@ class WriteLoops:
         self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
     ) -> None:
         if self._writes is not None:
-            said = _TIMES.sub(b"", msgspec.json.encode(sent, order="sorted"))
-            self._writes[target] = _Write(hash(said), before, after, by)
+            # Most objects are written once, so a first write is not worth hashing.
+            said = _hash(sent) if target in self._streaks else None
+            self._writes[target] = _Write(said, before, after, by)
 
     def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, _Write, bool]]:
         """Yields each write that makes a loop, and whether that is a fight.
@@ -113,7 +114,7 @@ class WriteLoops:
             self._streaks[target] = streak = _Streak(write.hash, now, self._round)
             if last is None or now - last.when > WITHIN:
                 continue
-            fight = last.write == write.hash
+            fight = last.write in (write.hash, None)
             if fight or (unprompted and last.round == self._round - 1):
                 streak.length = last.length + 1
             if streak.length >= STREAK:
@@ -144,6 +145,10 @@ def report(
             "look for a timestamp, a random value or an unstable order"
         )
     findings.report("write-loop", (manager, kind, fields), f"{name} {what}. It is slowed down")
+
+
+def _hash(sent: Json) -> int:
+    return hash(_TIMES.sub(b"", msgspec.json.encode(sent, order="sorted")))
 
 
 def _changed(before: Document, after: Document) -> list[Path]:

@@ -1,7 +1,8 @@
 """Writing what a pass changed in its object's status, and nothing else."""
 
+import time
 from contextlib import suppress
-from datetime import UTC, datetime
+from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -122,7 +123,12 @@ def is_behind(body: bytes) -> bool:
 
 
 def timestamp() -> str:
-    return f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%SZ}"
+    return _formatted(int(time.time()))
+
+
+@lru_cache(maxsize=1)
+def _formatted(second: int) -> str:
+    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
 
 
 def _keyed(conditions: object) -> bool:
