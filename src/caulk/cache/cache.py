@@ -13,10 +13,15 @@ from caulk.cache.reader import Reader
 from caulk.cache.source import Source, Subscriber
 from caulk.kube.api import Api, Selection
 from caulk.kube.discovery import Endpoint
+from caulk.kube.errors import Garbled, Unreachable
 from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.limits import MIB
 from caulk.kube.wire import Document, Key
 
 S = TypeVar("S", bound=Source)
+
+_OVERHEAD = 300
+"""Roughly what an object costs besides its bytes."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,19 +37,37 @@ class Cache:
     once. That is how a pass sees its own writes.
     """
 
-    def __init__(self, api: Api, tasks: asyncio.TaskGroup, namespaces: Sequence[str] = ()) -> None:
+    def __init__(
+        self,
+        api: Api,
+        tasks: asyncio.TaskGroup,
+        namespaces: Sequence[str] = (),
+        *,
+        beside: "Cache | None" = None,
+        most_bytes: int | None = None,
+    ) -> None:
+        """It shares dictionaries with the cache that it is `beside`.
+
+        Past `most_bytes` it fails its `tasks` with `Garbled`, since a server can list for ever.
+        """
         self.api = api
         self.namespaces = tuple(namespaces)
+        self._most_bytes = most_bytes
+        self._unweighed = 0
+        self._closed = False
         self._tasks = tasks
         self._sources: dict[Kind, dict[Hashable, Source]] = {}
         self._running: dict[Source, asyncio.Task[None]] = {}
-        self._packers: WeakValueDictionary[Kind, Packer] = WeakValueDictionary()
+        self._packers: WeakValueDictionary[Kind, Packer] = (
+            beside._packers if beside else WeakValueDictionary()
+        )
         self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
 
     def __iter__(self) -> Iterator[Source]:
         return iter(list(self._running))
 
     def close(self) -> None:
+        self._closed = True
         for task in self._running.values():
             task.cancel()
         self._running.clear()
@@ -110,16 +133,29 @@ class Cache:
         return self._packers.setdefault(kind, Packer(secret=kind == SECRET))
 
     def _source(self, kind: Kind, name: Hashable, kept: bool, make: Callable[[], S]) -> S:
+        if self._closed:
+            raise Unreachable("the connection has been closed")
         sources = self._sources.setdefault(kind, {})
         if (source := sources.get(name)) is None:
             source = sources[name] = make()
             source.on_idle = lambda: self._stop(kind, name)
+            source.on_object = self._weigh if self._most_bytes else None
             self._running[source] = self._tasks.create_task(
                 source.run(), name=f"caulk: cache {kind}", context=contextvars.Context()
             )
         if kept:
             source.on_idle = None
         return cast(S, source)
+
+    def _weigh(self, size: int) -> None:
+        """Adds everything up again whenever an eighth of the limit has come in."""
+        assert self._most_bytes
+        self._unweighed += size + _OVERHEAD
+        if self._unweighed > self._most_bytes // 8:
+            self._unweighed = 0
+            entries = (entry for source in self for entry in source.everything())
+            if sum(len(entry.blob) + _OVERHEAD for entry in entries) > self._most_bytes:
+                raise Garbled(f"its objects are over the limit of {self._most_bytes / MIB:g} MiB")
 
     def _stop(self, kind: Kind, name: Hashable) -> None:
         if source := self._sources.get(kind, {}).pop(name, None):

@@ -80,6 +80,7 @@ class Packer:
                 self._compress(entry, entry.body)
             return
         body, entry.packed = entry.blob, True
+        among = max(among, len(self.stores) - 1)  # many small clusters add up
         if self._secret or (self._compressor is None and among * len(body) < WORTH_PACKING // 2):
             entry.blob = _exact(body)
             return

@@ -8,6 +8,7 @@ under way, an older version can show for a moment. Subscribers are woken when th
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
+from itertools import chain
 from typing import NamedTuple
 
 import msgspec
@@ -83,6 +84,9 @@ class Informer(Source):
 
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.store)
+
+    def everything(self) -> Iterator[Entry]:
+        return chain(super().everything(), *(each.entries for each in self._listings.values()))
 
     def peek(self, key: Key) -> Entry | None:
         return self.store.get(key)

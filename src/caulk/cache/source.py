@@ -13,6 +13,7 @@ import abc
 import asyncio
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import aclosing
+from itertools import chain
 from typing import Protocol, TypeAlias
 
 from caulk.cache.compact import Entry
@@ -40,6 +41,8 @@ class Source(abc.ABC):
         self.watchers = watchers
         self.on_idle: Callable[[], None] | None = None
         """Called when the last subscriber leaves."""
+        self.on_object: Callable[[int], None] | None = None
+        """Told the size of each object that a watch brings."""
         self._fetch = fetch
         self._namespaces = {watcher.selection.namespace for watcher in watchers}
         self._unlisted = set(watchers)
@@ -98,6 +101,12 @@ class Source(abc.ABC):
             self._unlisted.discard(watcher)
         if event.document is None:
             self._progress.set()
+        elif self.on_object:
+            self.on_object(len(event.document.body))
+
+    def everything(self) -> Iterator[Entry]:
+        """Its entries, and those that are on their way in."""
+        return chain(self, *(filter(None, held) for held in self._held.values()))
 
     def hold(self, key: Key) -> None:
         self._held[key] = []

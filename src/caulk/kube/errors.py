@@ -6,6 +6,7 @@
     ├── ConfigError       the kubeconfig, credentials or settings are wrong
     ├── UsageError        the calling code is wrong
     ├── Unreachable       no whole answer came; a write may have landed all the same
+    │   └── Garbled       what came is nonsense, or over a limit
     ├── UnknownKind       the server does not serve this kind
     ├── Misfit            an object exists, but does not fit its model
     └── ApiError          the server refused
@@ -41,6 +42,10 @@ class UsageError(Error):
 
 class Unreachable(Error):
     """No whole answer came from the server. A write may have landed all the same."""
+
+
+class Garbled(Unreachable):
+    """What the server sent is not Kubernetes JSON, or is over a limit."""
 
 
 class UnknownKind(Error):

@@ -7,7 +7,7 @@ MIB = 1024 * 1024
 
 @dataclass(frozen=True, kw_only=True, slots=True)
 class Limits:
-    """Bounds on one client. Times are in seconds and sizes in bytes; all are finite."""
+    """Bounds on one client. Times are in seconds and sizes in bytes."""
 
     connect: float = 10
     """To open a connection, TLS included."""
@@ -17,6 +17,9 @@ class Limits:
     """Repeats of a request that the server asked to be sent later, or whose connection broke."""
     connections: int = 32
     """Connections for requests. Watches have one each besides, so they never starve a write."""
+    rate: float | None = None
+    """Requests a second, after a `burst`. By default the server's own fairness sets the pace."""
+    burst: int = 30
     watch: float = 300
     """A watch is renewed after between one and two times this."""
     watch_grace: float = 15

@@ -5,7 +5,7 @@ from typing import NamedTuple, TypeVar
 
 import msgspec
 
-from caulk.kube.errors import Unreachable
+from caulk.kube.errors import Garbled
 from caulk.kube.kinds import Kind
 
 T = TypeVar("T")
@@ -89,7 +89,7 @@ def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
     members: dict[str, object] = {"apiVersion": None, "kind": None, **parse(_members, raw)}
     metadata = members.get("metadata")
     if not isinstance(metadata, msgspec.Raw):
-        raise Unreachable(f"the server sent a {kind.kind} without metadata")
+        raise Garbled(f"the server sent a {kind.kind} without metadata")
     fields = parse(_members, metadata)
     fields.pop("managedFields", None)
     trimmed = _encode(fields)
@@ -110,7 +110,7 @@ def parse(decoder: "msgspec.json.Decoder[T]", raw: bytes | msgspec.Raw) -> T:
         except RecursionError:
             return decoder.decode(_shallow(bytes(raw)))
     except (msgspec.DecodeError, UnicodeDecodeError) as error:
-        raise Unreachable(f"the server's answer is not Kubernetes JSON: {error}") from None
+        raise Garbled(f"the server's answer is not Kubernetes JSON: {error}") from None
 
 
 def _shallow(raw: bytes) -> bytes:

@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
+from contextlib import suppress
 from functools import partial
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
@@ -14,7 +15,7 @@ from caulk.cache.source import Source
 from caulk.kube.api import Selection
 from caulk.kube.codec import decode
 from caulk.kube.discovery import Endpoint
-from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.errors import Error, Misfit, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
@@ -36,17 +37,26 @@ class Access:
     """Declared kinds are watched from `start` on, and those under a wildcard while in use."""
 
     def __init__(
-        self, cache: Cache, controller: Controller[Any], declared: Declarations, listener: Listener
+        self,
+        cache: Cache,
+        controller: Controller[Any],
+        declared: Declarations,
+        listener: Listener,
+        *,
+        home: str | None = None,
     ) -> None:
+        """For a remote cluster, `home` is the namespace of the bare names that ``wakes=`` gives."""
         self.cache = cache
         self.declared = declared
         self.lent = WeakValueDictionary[int, object]()
         """The sequences of cached objects that passes have been given."""
         self._controller = controller
         self._listener = listener
+        self._home = home
         self._owned: dict[Kind, Informer] = {}
 
-    async def start(self) -> list[Source]:
+    async def start(self, *, tolerate: tuple[type[Error], ...] = ()) -> list[Source]:
+        """A kind whose discovery raises one of those errors is left until its first use."""
         declared, sources = self.declared, list[Source | None]()
         for kinds, source_of in (
             (declared.owns, self.owned),
@@ -56,8 +66,23 @@ class Access:
         ):
             for kind in kinds:
                 if not kind.wildcard:
-                    sources.append(source_of(kind, await self.cache.api.endpoint(kind)))
+                    with suppress(*tolerate):
+                        sources.append(source_of(kind, await self.cache.api.endpoint(kind)))
         return [source for source in sources if source is not None]
+
+    def close(self) -> None:
+        """Unties cycles, so that a closed cache is freed at once and not by a later collection."""
+        del self._listener
+        self._owned.clear()
+        for informer in self._informers():
+            informer.listeners.clear()
+
+    def wake_all_named(self) -> None:
+        """Wakes whatever ``wakes=`` names for the objects held, as if each had just changed."""
+        for informer in self._informers():
+            if listener := informer.listeners.get((self, self.declared.watch_of(informer.kind))):
+                for key in informer.store.keys():  # noqa: SIM118 (not a dict)
+                    listener(Change(key, None, informer.store.get(key), None, initial=False))
 
     def owned(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (informer := self._owned.get(kind)) or not covered(kind, self.declared.owns):
@@ -75,9 +100,7 @@ class Access:
     def all_owned(self) -> Iterable[Informer]:
         if len(self._owned) == len(self.declared.owns):
             return self._owned.values()
-        return [
-            each for each in self.cache if isinstance(each, Informer) and self in each.listeners
-        ]
+        return [each for each in self._informers() if self in each.listeners]
 
     def watched(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (watch := self.declared.watch_of(kind)) is None:
@@ -102,9 +125,10 @@ class Access:
         return self, (owner, uid)
 
     def undeclared(self, kind: Kind, use: str, argument: str) -> UsageError:
+        where = "app.controller" if self._home is None else "fleet.attach"
         return UsageError(
             f"controller {self._controller.name} cannot {use} {kind}: "
-            f"add it to {argument} in app.controller(...)"
+            f"add it to {argument} in {where}(...)"
         )
 
     def check_scope(self, kind: Kind, namespace: str) -> None:
@@ -113,6 +137,9 @@ class Access:
                 f"this operator does not watch {kind.kind} in {namespace}: "
                 f"add that to --namespace, now {','.join(self.cache.namespaces)}"
             )
+
+    def _informers(self) -> Iterator[Informer]:
+        return (each for each in self.cache if isinstance(each, Informer))
 
     def _owners(self, kind: Kind, child: Document) -> Iterator[Hashable]:
         mark, controller = mark_on(kind, child.meta), self._controller
@@ -128,9 +155,10 @@ class Access:
 
     def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
         entries: list[Entry | None] = [] if change.initial else [change.old, change.new]
+        namespace = change.key.namespace if self._home is None else self._home
         for name in {name for entry in entries if entry for name in wakes(entry.body)}:
             if isinstance(name, str):
-                self._listener.wake(Key(change.key.namespace, name))
+                self._listener.wake(Key(namespace, name))
             elif isinstance(name, tuple) and len(name) == 2:
                 self._listener.wake(Key(*name))
             else:

@@ -13,6 +13,7 @@ from caulk.runtime.declarations import Declarations
 from caulk.runtime.guards.findings import Guard
 
 if TYPE_CHECKING:
+    from caulk.runtime.remotes import Reach
     from caulk.runtime.verbs.context import Context
 
 T = TypeVar("T")
@@ -83,6 +84,7 @@ class Controller(Generic[T]):
         self.finalizers = (finalizer,) if isinstance(finalizer, str) else tuple(finalizer or [own])
         """The first is added; all are released."""
         self.children_finalizer = f"{own}.children"
+        self.clusters_annotation = f"{own}.clusters"
         if wrong := [each for each in self.finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
 
@@ -93,6 +95,7 @@ class Controller(Generic[T]):
         self.reconciler: Handler[T] | None = None
         self.finalizer: Handler[T] | None = None
         self.on_wake: Callable[[Key], None] | None = None
+        self.reach: Reach | None = None
 
     def reconcile(self, function: Handler[T]) -> Handler[T]:
         """Decorates the function that makes the world match one object."""

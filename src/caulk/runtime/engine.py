@@ -54,6 +54,8 @@ class Engine:
         self.subjects: dict[Key, Subject] = {}
         self.tally = PassTally()
         self._namespaced = True
+        self._free = asyncio.Semaphore(controller.workers)
+        self._working: set[Key] = set()
 
     async def start(self, shard: LabelSelector) -> list[Source]:
         """Starts the watches, and returns the sources that must be ready before `run`."""
@@ -70,11 +72,11 @@ class Engine:
 
     async def run(self) -> None:
         """Starts passes until the queue is closed, and then waits for those under way."""
-        free = asyncio.Semaphore(self.controller.workers)
         async with asyncio.TaskGroup() as passes:
-            while await free.acquire() and (key := await self.queue.take()):
+            while await self._free.acquire() and (key := await self.queue.take()):
+                self._working.add(key)
                 passes.create_task(
-                    self._work_on(key, free),
+                    self._work_on(key),
                     name=f"caulk: pass {self.controller.name} {key}",
                     context=contextvars.Context(),
                 )
@@ -103,10 +105,13 @@ class Engine:
 
     def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
         if subject := self.subjects.get(owner):
-            if change.new is None:
-                subject.applied.pop((kind, change.key), None)
-            if change.writer is not subject:
-                subject.wake(kind, change.key)
+            subject.child_changed(kind, change)
+
+    def free_worker(self, key: Key) -> None:
+        """Lets another pass start, since this object's has ended or is stalled."""
+        if key in self._working:
+            self._working.remove(key)
+            self._free.release()
 
     def _object_changed(self, change: Change) -> None:
         key, subject = change.key, self.subjects.get(change.key)
@@ -125,7 +130,7 @@ class Engine:
         elif change.writer is not subject:
             subject.wake(self.controller.kind, key)
 
-    async def _work_on(self, key: Key, free: asyncio.Semaphore) -> None:
+    async def _work_on(self, key: Key) -> None:
         try:
             if entry := self.informer.store.get(key):
                 document = entry.document
@@ -134,12 +139,12 @@ class Engine:
                 if subject.loops and (pause := subject.loops.pause(document)) > 0:
                     self.queue.add_after(key, pause)
                     return
-                began, work = time.monotonic(), Pass(self, subject, document)
+                work = Pass(self, subject, document)
                 outcome = await work.run()
-                self.tally.seconds.observe(time.monotonic() - began)
+                self.tally.seconds.observe(time.monotonic() - work.began)
                 self._schedule(subject, outcome, work.again, polling=not document.meta.deleting)
         finally:
-            free.release()
+            self.free_worker(key)
             self.queue.done(key)
             if self.informer.store.get(key) is None:
                 self._forget(key)
@@ -188,7 +193,7 @@ class Engine:
 
     def _drop(self, key: Key) -> None:
         if subject := self.subjects.pop(key, None):
-            subject.subscribe_only(set())
+            subject.end()
             self.recorder.forget(subject.uid)
             self.guards.strays.forget(self.controller.name, key)
 

@@ -27,6 +27,7 @@ from caulk.runtime.guards.findings import Guard
 from caulk.runtime.launch import Launch, main
 from caulk.runtime.permissions import Need
 from caulk.runtime.pools import Pool
+from caulk.runtime.remotes import Directory
 from caulk.runtime.run import Service
 from caulk.runtime.settings import Settings
 from caulk.runtime.statistics import Statistics
@@ -66,6 +67,7 @@ class Operator:
         self.gauges: list[Gauge] = []
         self.webhooks: list[Webhook] = []
         self.allowances: list[Need] = []
+        self._directories: list[Callable[[], Directory]] = []
         self._launch: Launch | None = None
 
     def __repr__(self) -> str:

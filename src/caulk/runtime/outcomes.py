@@ -38,6 +38,10 @@ class Superseded(Error):
     """The pass's object has gone or changed, so the pass stops. It is woken anew if need be."""
 
 
+class Undecided(Wait, Superseded):
+    """A wait for an answer that is sure to come and to wake the object, so it is not reported."""
+
+
 class TimedOut(Exception):
     """The pass was cancelled at its controller's time-out."""
 
@@ -63,12 +67,12 @@ def outcome_of(error: BaseException) -> Outcome:
     if isinstance(error, BaseExceptionGroup):  # from a task group: the gravest speaks for all
         return max(map(outcome_of, error.exceptions), key=lambda outcome: outcome.result.value)
     text = str(error)
+    if isinstance(error, Superseded):
+        return Outcome(Result.SUPERSEDED, message=text)
     if isinstance(error, Wait):
         return Outcome(Result.WAIT, error.reason, text or "not yet", error.after)
     if isinstance(error, Fail):
         return Outcome(Result.FAIL, error.reason, text or "failed")
-    if isinstance(error, Superseded):
-        return Outcome(Result.SUPERSEDED, message=text)
     if isinstance(error, ApiError) and error.caused_by("NamespaceTerminating"):
         return Outcome(Result.WAIT, "NamespaceTerminating", error.message)
     if isinstance(error, TimedOut):

@@ -3,7 +3,8 @@
 import asyncio
 import contextlib
 import logging
-from functools import cached_property, partial
+import time
+from functools import partial
 from typing import TYPE_CHECKING, Any
 
 from caulk.kube.errors import Invalid, Misfit, UsageError
@@ -18,20 +19,20 @@ from caulk.runtime.outcomes import (
     Result,
     Superseded,
     TimedOut,
+    Wait,
     outcome_of,
 )
 from caulk.runtime.pools import Loans
 from caulk.runtime.subject import Subject
-from caulk.runtime.verbs.children import Children
 from caulk.runtime.verbs.context import Context
-from caulk.runtime.verbs.edits import Edits
 from caulk.runtime.verbs.owner import Owner
-from caulk.runtime.verbs.reads import Reads
+from caulk.runtime.verbs.site import Site
 from caulk.runtime.verbs.status import Status
 
 if TYPE_CHECKING:
     from caulk.runtime.engine import Engine
     from caulk.runtime.gauges import Readings
+    from caulk.runtime.remotes import Remote
 
 LAST_WORDS = 2.0
 """Seconds in which a pass that is being cancelled may still write its status."""
@@ -42,7 +43,10 @@ class Pass:
         controller = engine.controller
         self.token = Token(controller.name, controller.kind.kind, subject.key)
         self.owner = Owner(controller, engine.access.cache, engine.informer, subject, document)
-        self.reads = Reads(engine.access, engine.informer, subject, self.token)
+        self.home = Site(engine, subject, self.owner, self.token)
+        self.abroad: dict[str, Site | Wait] = {}
+        """Each remote cluster that it has asked for, and the answer, which stands until it ends."""
+        self.began = time.monotonic()
         self.status = Status(document.meta.generation, defined=controller.judges)
         self.loans = Loans(engine.lenders)
         self.readings: Readings = {}
@@ -50,26 +54,14 @@ class Pass:
         self._engine = engine
         self._controller = controller
         self._subject = subject
+        self._contexts: list[Context] = []
 
-    @cached_property
-    def children(self) -> Children:
-        engine = self._engine
-        return Children(
-            self._controller,
-            engine.access,
-            self.owner,
-            self._subject,
-            self.reads,
-            self.token,
-            engine.tally,
-        )
+    def site_in(self, remote: "Remote") -> Site:
+        return Site(self._engine, self._subject, self.owner, self.token, remote)
 
-    @cached_property
-    def edits(self) -> Edits:
-        engine = self._engine
-        return Edits(
-            self._controller, engine.access, self.owner, self.reads, self.token, engine.tally
-        )
+    def context(self, site: Site) -> Context:
+        self._contexts.append(context := Context(self, site, self.token))
+        return context
 
     def event(self, reason: str, message: str, *, warning: bool) -> None:
         message = self.token.secrets.hide(message)
@@ -94,11 +86,21 @@ class Pass:
             raise
         finally:
             self.token.end()
-            # A pass that stopped early may still depend on what the one before it read.
             finished = outcome is not None and outcome.result is Result.DONE
-            subject.subscribe_only(self.reads.made.union(() if finished else subject.subscriptions))
+            self._resubscribe(finished)
             if finished or self.readings:
                 subject.readings = self.readings or None
+
+    def _resubscribe(self, finished: bool) -> None:
+        subject = self._subject
+        subject.resubscribe(self.home.reads.made, finished=finished)
+        for visit in list(subject.visits.values()) if subject.visits else ():
+            if isinstance(site := self.abroad.get(visit.cluster), Site) and site.presence is visit:
+                visit.resubscribe(site.reads.made, finished=finished)
+            elif finished and visit.applied:
+                visit.subscribe_only(set())
+            elif finished:
+                visit.end()
 
     async def _attempt(self) -> Outcome:
         limit = asyncio.timeout(self._controller.timeout)
@@ -153,19 +155,21 @@ class Pass:
                 await self._call(controller.finalizer, obj)
         far = controller.children_finalizer in owner.latest().meta.finalizers
         if far and not self._subject.orphaning:
-            await self.children.sweep()
+            await self.home.children.sweep()
+            if controller.reach:
+                await controller.reach._sweep(self)
 
     def _decode(self) -> Any:
-        return self.reads.decode(self._controller.model, self.owner.latest().body)
+        return self.home.reads.decode(self._controller.model, self.owner.latest().body)
 
     async def _call(self, handler: Handler[Any], obj: Any) -> None:
         self.status.follow(obj)
-        context = Context(self, self.token)
         try:
             with self._engine.guards.around_pass(self._controller, self.token, handler):
-                await handler(obj, context)
+                await handler(obj, self.context(self.home))
         finally:
-            context._work = None  # whoever keeps the context must not keep the pass
+            while self._contexts:
+                self._contexts.pop()._work = None  # whoever keeps one must not keep the pass
 
     async def _conclude(self, outcome: Outcome) -> Outcome:
         """Writes the status, and lets a finalized object go."""
@@ -207,13 +211,14 @@ class Pass:
         name = f"the pass of controller {controller.name} for {subject.key}"
         if subject.loops:
             explained = self.loans.used or outcome.result not in (Result.DONE, Result.WAIT)
-            for loop in subject.loops.end((controller.kind, subject.key), explained=explained):
+            own = controller.kind, subject.key, subject.cluster
+            for loop in subject.loops.end(own, explained=explained):
                 write_loops.report(guards.findings, name, controller.field_manager, *loop)
-        if controller.declared.owns and guards.minds(controller, "stray"):
+        if (controller.declared.owns or controller.reach) and guards.minds(controller, "stray"):
             judged = outcome.result is Result.DONE and not self.owner.meta.deleting
-            guards.strays.note(
-                controller.name, subject.key, name, self.children.strays() if judged else ()
-            )
+            sites = [self.home, *self.abroad.values()] if judged else []
+            strays = [x for site in sites if isinstance(site, Site) for x in site.children.strays()]
+            guards.strays.note(controller.name, subject.key, name, strays)
 
     def _report(self, outcome: Outcome) -> None:
         """Says what is new. The same trouble again gets one line, or none if it is only a wait."""

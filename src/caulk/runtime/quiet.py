@@ -50,13 +50,18 @@ def _work(run: Run) -> str | None:
         for key, (due, _) in queue.timers.items():
             if (subject := engine.subjects.get(key)) and subject.failures and due < soon:
                 return f"{kind} {key} keeps failing: {subject.trouble}"
+    if busy := next(filter(None, (each.busy for each in run.directories)), None):
+        return busy
     return None if run.recorder.idle else "events are being written"
 
 
 async def _lag(run: Run, server: Api) -> str | None:
-    for source in run.cache:
+    sources = [(source, server) for source in run.cache]
+    # A kind that a remote cluster refuses to list may never be filled.
+    sources += [(s, cache.api) for cache in run.caches[1:] for s in cache if s.synced]
+    for source, api in sources:
         try:
-            if not await source.caught_up(server):
+            if not await source.caught_up(api):
                 errors = (f": {each.error}" for each in source.watchers if each.error)
                 return f"its cache of {source.kind} is behind{next(errors, '')}"
         except Error as error:

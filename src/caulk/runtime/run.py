@@ -13,7 +13,7 @@ from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from contextlib import AsyncExitStack, asynccontextmanager
 from typing import TYPE_CHECKING, Any, NamedTuple, TypeAlias
 
-from caulk.cache.cache import Cache
+from caulk.cache.cache import Cache, KindStatistics
 from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import LabelSelector
@@ -81,6 +81,12 @@ class Run:
         self._prepare = prepare
         self._tasks = asyncio.TaskGroup()
         self.cache = Cache(self.api, self._tasks, settings.namespaces)
+        self.directories = [make() for make in operator._directories]
+
+    @property
+    def caches(self) -> list[Cache]:
+        """Its own cluster's, and then that of each remote connection."""
+        return [self.cache, *(cache for each in self.directories for cache in each.caches)]
 
     async def serve(self) -> None:
         """Runs until `stopping` is set, or something that it owns fails."""
@@ -101,21 +107,34 @@ class Run:
             raise error from error.__cause__
 
     def statistics(self) -> Statistics:
+        caches, directories = self.caches, self.directories
+        sources = [source for cache in caches for source in cache]
+        cached: dict[str, KindStatistics] = {}
+        for kind, more in (each for cache in caches for each in cache.statistics().items()):
+            so_far = cached.get(kind, KindStatistics(0, 0))
+            cached[kind] = KindStatistics(so_far.objects + more.objects, so_far.bytes + more.bytes)
         return Statistics(
             tasks=len(asyncio.all_tasks()),
-            watches=sum(len(source.watchers) for source in self.cache),
-            subscriptions=sum(source.subscriptions for source in self.cache),
+            watches=sum(len(source.watchers) for source in sources),
+            subscriptions=sum(source.subscriptions for source in sources)
+            + sum(each.subscriptions for each in directories),
+            clusters=sum(each.clusters for each in directories),
+            connected=sum(each.connected for each in directories),
             events=self.recorder.remembered,
-            connections=self.api.transport.statistics().connections,
+            connections=self._connections(),
             pools={pool.name: len(lender.connections) for pool, lender in self.lenders.items()},
-            cached=self.cache.statistics(),
+            cached=cached,
             controllers={
                 engine.controller.name: ControllerStatistics(
                     objects=len(engine.subjects),
                     queued=len(engine.queue),
                     running=len(engine.queue.active),
                     timers=len(engine.queue.timers),
-                    children=sum(len(subject.applied) for subject in engine.subjects.values()),
+                    children=sum(
+                        len(presence.applied)
+                        for subject in engine.subjects.values()
+                        for presence in subject.presences
+                    ),
                 )
                 for engine in self.engines
             },
@@ -124,7 +143,7 @@ class Run:
     def holdings(self) -> dict[str, list[weakref.ref[Any]]]:
         """What should be freed once it has stopped, and can be kept alive by users' code."""
         return {
-            "the cache": [weakref.ref(source) for source in self.cache],
+            "the cache": [weakref.ref(source) for cache in self.caches for source in cache],
             "a result of ctx.list or ctx.children": [
                 weakref.ref(objects)
                 for each in self.engines
@@ -163,6 +182,8 @@ class Run:
             self.engines.append(engine)
         for source in sources:
             await source.ready()
+        for directory in self.directories:
+            await directory.start(self, stack)
         if self._prepare:
             await self._prepare(self.client)
 
@@ -216,4 +237,7 @@ class Run:
 
     def _sockets(self) -> int:
         pooled = sum(len(lender.connections) for lender in self.lenders.values())
-        return pooled + self.api.transport.statistics().connections
+        return pooled + self._connections()
+
+    def _connections(self) -> int:
+        return sum(cache.api.transport.statistics().connections for cache in self.caches)

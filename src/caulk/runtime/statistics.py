@@ -25,10 +25,14 @@ class Statistics:
     watches: int = 0
     subscriptions: int = 0
     """Things that passes have read, and are woken by."""
+    clusters: int = 0
+    """Remote ones. The other counts include what is held of them."""
+    connected: int = 0
+    """How many of those are connected."""
     events: int = 0
     """Objects whose Events are remembered, so as to count repeats."""
     connections: int = field(default=0, compare=False)
-    """To the API server. Idle ones linger for a while, so equality leaves this out."""
+    """To API servers. Idle ones linger for a while, so equality leaves this out."""
     pools: Mapping[str, int] = field(default_factory=dict)
     """Connections, by pool."""
     cached: Mapping[str, KindStatistics] = field(default_factory=dict)

@@ -1,8 +1,9 @@
 """All that a controller remembers about one object between passes. It ends with the object."""
 
-from typing import TYPE_CHECKING, NamedTuple, TypeAlias
+from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
-from caulk.cache.source import Source, Topic
+from caulk.cache.informer import Change
+from caulk.cache.source import Subscriber, Topic
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.guards.write_loops import WriteLoops
@@ -11,8 +12,14 @@ from caulk.runtime.queue import Queue
 if TYPE_CHECKING:
     from caulk.runtime.gauges import Readings
 
-Target: TypeAlias = tuple[Kind, Key]
-Subscription: TypeAlias = tuple[Source, Topic]
+
+class Publisher(Protocol):
+    def subscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
+
+    def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
+
+
+Subscription: TypeAlias = tuple[Publisher, Topic]
 
 
 class Applied(NamedTuple):
@@ -23,25 +30,49 @@ class Applied(NamedTuple):
     version: str
 
 
-class Subject:
-    __slots__ = (
-        "_queue",
-        "applied",
-        "changed",
-        "failures",
-        "key",
-        "loops",
-        "orphaning",
-        "readings",
-        "subscriptions",
-        "trouble",
-        "uid",
-        "waits",
-    )
+class Presence:
+    """What one object has applied and read in one cluster."""
+
+    __slots__ = ("_queue", "applied", "key", "loops", "subscriptions", "uid")
+
+    cluster = ""
+    """Empty for the operator's own."""
 
     def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
         self.key = key
         self.uid = uid
+        self.applied: dict[tuple[Kind, Key], Applied] = {}
+        self.subscriptions: tuple[Subscription, ...] = ()
+        self.loops = loops
+        self._queue = queue
+
+    def wake(self, kind: Kind, key: Key) -> None:
+        if self.loops:
+            self.loops.woken((kind, key, self.cluster))
+        self._queue.add(self.key)
+
+    def child_changed(self, kind: Kind, change: Change) -> None:
+        if change.new is None:
+            self.applied.pop((kind, change.key), None)
+        if change.writer is not self:
+            self.wake(kind, change.key)
+
+    def subscribe_only(self, wanted: set[Subscription]) -> None:
+        """Ends every subscription but those, which have been made already."""
+        stale, self.subscriptions = set(self.subscriptions) - wanted, tuple(wanted)
+        for source, topic in stale:
+            source.unsubscribe(topic, self)
+
+    def resubscribe(self, made: set[Subscription], *, finished: bool) -> None:
+        """A pass that stopped early may still depend on what the one before it read."""
+        self.subscribe_only(made.union(() if finished else self.subscriptions))
+
+
+class Subject(Presence):
+    __slots__ = ("changed", "failures", "orphaning", "readings", "trouble", "visits", "waits")
+
+    def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
+        super().__init__(key, uid, queue, loops)
         self.changed = False
         """Somebody else has changed the object since its pass began."""
         self.orphaning = False
@@ -50,19 +81,34 @@ class Subject:
         self.waits = 0
         self.trouble = ""
         """Why its last pass did not succeed."""
-        self.applied: dict[Target, Applied] = {}
-        self.subscriptions: tuple[Subscription, ...] = ()
         self.readings: Readings | None = None
-        self.loops = loops
-        self._queue = queue
+        self.visits: dict[str, Visit] | None = None
 
-    def wake(self, kind: Kind, key: Key) -> None:
+    @property
+    def presences(self) -> list[Presence]:
+        return [self, *(self.visits or {}).values()]
+
+    def end(self) -> None:
+        self.subscribe_only(set())
+        for visit in list((self.visits or {}).values()):
+            visit.end()
+
+
+class Visit(Presence):
+    """An object's presence in a remote cluster. It ends with the object or with the connection."""
+
+    __slots__ = ("_registers", "cluster")
+
+    def __init__(self, subject: Subject, cluster: str, visitors: dict[Key, "Visit"]) -> None:
+        super().__init__(subject.key, subject.uid, subject._queue, subject.loops)
+        self.cluster = cluster
+        visits = subject.visits = subject.visits or {}
+        visits[cluster] = visitors[subject.key] = self
+        self._registers = visits, visitors
+
+    def end(self) -> None:
+        visits, visitors = self._registers
+        del visits[self.cluster], visitors[self.key]
+        self.subscribe_only(set())
         if self.loops:
-            self.loops.woken((kind, key))
-        self._queue.add(self.key)
-
-    def subscribe_only(self, wanted: set[Subscription]) -> None:
-        """Ends every subscription but those, which have been made already."""
-        stale, self.subscriptions = set(self.subscriptions) - wanted, tuple(wanted)
-        for source, topic in stale:
-            source.unsubscribe(topic, self)
+            self.loops.forget(self.cluster)

@@ -7,11 +7,12 @@ from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from caulk.kube.errors import ApiError, Unreachable, UsageError, api_error
+from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
-from caulk.kube.http.failures import NO_ANSWER, Overdue, diagnose
+from caulk.kube.http.failures import NO_ANSWER, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
+from caulk.kube.http.pace import Pace
 from caulk.kube.http.requests import content_headers, header_lines, request_line
 from caulk.kube.http.retries import pause_after_break, pause_asked_for
 from caulk.kube.http.route import Route
@@ -65,6 +66,7 @@ class Transport:
         self._presented: tuple[Identity, bytes] | None = None
         self._credentials = Credentials(config, clock)
         self._warnings = ServerWarnings()
+        self._pace = Pace(limits.rate, limits.burst) if limits.rate else None
         self._free_connections = asyncio.Semaphore(limits.connections)
         self._connections: Connections | None = None
         self._closed = False
@@ -83,6 +85,10 @@ class Transport:
         self._closed = True
         if self._connections is not None:
             await self._connections.close()
+
+    def log_in(self, config: Config) -> None:
+        """Presents other credentials to the same server from now on. Open streams stay open."""
+        self._credentials = self._credentials.successor(config)
 
     def statistics(self) -> TransportStatistics:
         sockets = len(self._connections or ())
@@ -225,6 +231,8 @@ class Transport:
 
     async def _identity(self) -> Identity:
         self._opened()  # Before a plugin is run for nothing.
+        if self._pace:
+            await self._pace.wait()
         return await self._credentials.current()
 
     def _headers(self, identity: Identity) -> bytes:
@@ -248,7 +256,8 @@ class Transport:
         proxy = self._route.proxy
         through = f" through the proxy {proxy.origin()}" if proxy else ""
         cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
-        return Unreachable(f"no answer from {self._config.server}{through}: {cause}")
+        failure = Garbled if isinstance(error, TooLarge) else Unreachable
+        return failure(f"no answer from {self._config.server}{through}: {cause}")
 
 
 def _time_out(connection: Connection) -> None:

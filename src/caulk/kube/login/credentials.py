@@ -20,6 +20,13 @@ from caulk.kube.login.tls import KeyPair, client_context
 
 TOKEN_FILE_INTERVAL = 60
 CERTIFICATE_FILE_INTERVAL = 300
+_TLS_SETTINGS = (
+    "certificate_authority",
+    "insecure_skip_tls_verify",
+    "client_certificate",
+    "client_key",
+    "exec_plugin",
+)
 
 log = logging.getLogger("caulk.kube")
 
@@ -74,6 +81,13 @@ class Credentials:
             for source in self._sources:
                 source.due = -math.inf
         return await self.current() != rejected
+
+    def successor(self, config: Config) -> "Credentials":
+        """Keeps the TLS context, and so the connections, if the certificates are the same."""
+        new, old = Credentials(config, self._clock), self._config
+        if all(getattr(config, each) == getattr(old, each) for each in _TLS_SETTINGS):
+            new._tls, new._authority, new._pair = self._tls, self._authority, self._pair
+        return new
 
     def _choose_sources(self) -> None:
         config = self._config

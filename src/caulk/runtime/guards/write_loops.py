@@ -32,7 +32,8 @@ _MOST_CAUSES = 64
 _TIMES = re.compile(rb'"(lastTransitionTime|resourceVersion|uid)":"[^"]*",?')
 _BOOKKEEPING = (("metadata", "resourceVersion"), ("metadata", "generation"))
 
-Target = tuple[Kind, Key]
+Target = tuple[Kind, Key, str]
+"""An object and its cluster, which is empty for the operator's own."""
 Path = tuple[str, ...]
 
 
@@ -69,6 +70,9 @@ class WriteLoops:
         if cause not in self._causes and len(self._causes) < _MOST_CAUSES:
             self._causes += (cause,)
 
+    def forget(self, cluster: str) -> None:
+        self._streaks = {t: streak for t, streak in self._streaks.items() if t[2] != cluster}
+
     def pause(self, document: Document) -> float:
         """How long the next pass must wait. A new spec or a deletion never waits."""
         if document.meta.generation != self._generation or document.meta.deleting:
@@ -82,7 +86,7 @@ class WriteLoops:
         """Who owns which field, if a write is about to be reported. It is about to erase that."""
         if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
             try:
-                whole = msgspec.json.decode(await api.get_whole(*target) or b"{}")
+                whole = msgspec.json.decode(await api.get_whole(*target[:2]) or b"{}")
             except (Error, RecursionError):
                 return []
             return list(whole.get("metadata", {}).get("managedFields", ()))
@@ -128,7 +132,8 @@ class WriteLoops:
 def report(
     findings: Findings, name: str, manager: str, target: Target, write: _Write, fight: bool
 ) -> None:
-    kind, key = target
+    kind, where, cluster = target
+    key = f"{where} in cluster {cluster}" if cluster else where
     paths = [] if write.before is None else _changed(write.before, write.after)
     fields = ", ".join(".".join(path) for path in paths[:3])
     if write.before is None:

@@ -6,10 +6,11 @@ child is created only if its name is free, and written only at a version that is
 
 from collections.abc import Sequence
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
+from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
 from caulk.cache.store import Query
 from caulk.kube.api import Selection
@@ -18,46 +19,36 @@ from caulk.kube.errors import Conflict, NotFound, UnknownKind, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.access import Access
-from caulk.runtime.controller import Controller
-from caulk.runtime.current import Token
 from caulk.runtime.declarations import covered
 from caulk.runtime.logs import PassLog
 from caulk.runtime.outcomes import NotOurs, Superseded
 from caulk.runtime.secrets import encode_string_data
-from caulk.runtime.subject import Applied, Subject
-from caulk.runtime.tally import PassTally
+from caulk.runtime.subject import Applied
 from caulk.runtime.verbs.fingerprints import digest, fingerprint
-from caulk.runtime.verbs.owner import Owner, noted_kinds
+from caulk.runtime.verbs.owner import noted_kinds
 from caulk.runtime.verbs.ownership import OPERATOR_LABEL, OWNER_LABEL, Tie, mark_on
-from caulk.runtime.verbs.reads import Objects, Reads
+from caulk.runtime.verbs.reads import Objects
 from caulk.runtime.verbs.writer import ATTEMPTS
+
+if TYPE_CHECKING:
+    from caulk.runtime.verbs.site import Site
 
 _IN_USE = "in use"
 """A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
 
 
 class Children:
-    def __init__(
-        self,
-        controller: Controller[Any],
-        access: Access,
-        owner: Owner,
-        subject: Subject,
-        reads: Reads,
-        token: Token,
-        tally: PassTally,
-    ) -> None:
-        self._controller = controller
-        self._access = access
-        self._owner = owner
-        self._parent = owner.parent
-        self._writer = owner.writer
-        self._subject = subject
-        self._reads = reads
-        self._token = token
-        self._tally = tally
-        self._term = access.children_of(subject.key, subject.uid)
+    def __init__(self, site: "Site") -> None:
+        self._controller = site.controller
+        self._access = site.access
+        self._owner = site.owner
+        self._parent = site.parent
+        self._writer = site.writer
+        self._presence = site.presence
+        self._reads = site.reads
+        self._token = site.token
+        self._tally = site.tally
+        self._term = site.access.children_of(site.parent.key, site.parent.uid)
         # By group, since one object can be named at several versions.
         self._wanted: set[tuple[str, str, Key]] = set()
         self._minded: set[Kind] = set()
@@ -81,7 +72,10 @@ class Children:
     async def list(self, model: KindLike) -> Objects[Any]:
         informer = await self._informer(kind_of(model))
         self._minded.add(informer.kind)
-        return self._reads.objects(model, informer, informer.store.keys(Query(term=self._term)))
+        store = informer.store
+        keys = store.keys(Query(term=self._term))
+        ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
+        return self._reads.objects(model, informer, ours)
 
     async def prune(self, models: tuple[KindLike, ...]) -> None:
         if not models:
@@ -132,8 +126,9 @@ class Children:
             try:
                 for namespace in cache.scope(await cache.api.endpoint(kind)):
                     selection = Selection(kind, namespace, labels, metadata_only=True)
-                    for child in await cache.api.list(selection):
-                        await self._writer.delete(kind, child, is_far)
+                    async for page in cache.api.pages(selection):
+                        for child in page.items:
+                            await self._writer.delete(kind, child, is_far)
             except (NotFound, UnknownKind):
                 continue  # its CRD has gone, and its objects with it
 
@@ -151,6 +146,7 @@ class Children:
         assert informer is not None
         if kind not in self._access.declared.owns:
             self._reads.subscribe(informer, _IN_USE)
+        if not informer.synced:
             await informer.ready()
         return informer
 
@@ -164,16 +160,19 @@ class Children:
         key = await self._place(kind, child["metadata"])
         self._wanted.add((kind.group, kind.kind, key))
 
-        reachable = self._parent.key.namespace in ("", key.namespace)
+        cluster = self._parent.cluster
+        reachable = not cluster and self._parent.key.namespace in ("", key.namespace)
         tie: Tie = "retained" if retain else "reference" if reachable else "finalizer"
         self._parent.stamp(kind, key, child, tie, controlling=controlling)
         if tie == "finalizer":
             noting = None if kind in self._access.declared.owns else kind
             await self._owner.hold(self._controller.children_finalizer, noting=noting)
+            if cluster:
+                await self._owner.note_cluster(cluster)
 
-        wanted, applied = digest(child), self._subject.applied
+        wanted, applied = digest(child), self._presence.applied
         entry, last = informer.store.get(key), applied.get((kind, key))
-        if entry is None or self._term not in entry.terms:
+        if entry is None or not self._is_ours(kind, entry):
             known = None  # the cache cannot say that it is absent or foreign; the server will
         elif once or (
             last is not None
@@ -191,6 +190,13 @@ class Children:
             version = reply.meta.resource_version
             applied[kind, key] = Applied(wanted, fingerprint(reply.body, child), version)
         return reply.body
+
+    def _is_ours(self, kind: Kind, entry: Entry) -> bool:
+        """The index knows the owner, but not the name by which the cluster was reached."""
+        return self._term in entry.terms and (
+            self._controller.reach is None
+            or self._parent.tie_to(kind, entry.document.meta) is not None
+        )
 
     async def _write(
         self, kind: Kind, key: Key, known: Document | None, child: Json, once: bool, adopt: bool
@@ -221,7 +227,7 @@ class Children:
         what = f"{kind.kind} {namesake.meta.key} already exists"
         if rival := await self._rival(kind, namesake):
             raise NotOurs(f"{what} and belongs to {rival}, so it was left alone")
-        if not adopt:
+        if not adopt and not self._cluster_was_renamed(kind, namesake):
             raise NotOurs(
                 f"{what} and is not a child of {self._token}, so it was left alone: "
                 "rename or delete one of them, or apply with adopt=True"
@@ -229,6 +235,13 @@ class Children:
         # An owner that is being deleted may have orphaned this very child a moment ago.
         if self._owner.meta.deleting or not await self._owner.confirm():
             raise Superseded(f"{self._token} has changed, so {kind.kind} was not adopted")
+
+    def _cluster_was_renamed(self, kind: Kind, namesake: Document) -> bool:
+        """Whether this very owner made it, under a name for the cluster that is no more."""
+        mark, parent, reach = mark_on(kind, namesake.meta), self._parent, self._controller.reach
+        if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
+            return False
+        return not reach._has(mark.cluster)
 
     async def _rival(self, kind: Kind, namesake: Document) -> str | None:
         parent = self._parent
@@ -239,7 +252,7 @@ class Children:
         if mark is None or mark.uid == parent.uid:
             return None
         if mark.tie != "reference" and parent.made(mark):
-            former = await self._access.cache.fetch(parent.kind, mark.owner_key)
+            former = await self._owner.cache.fetch(parent.kind, mark.owner_key)
             if former is None or former.meta.uid != mark.uid:
                 return None
         elif mark.tie == "retained":
@@ -262,6 +275,7 @@ class Children:
         key = self._reads.place(kind, endpoint, name, metadata.pop("namespace", None))
         self._access.check_scope(kind, key.namespace)
         parent = self._parent
-        if (kind.group, kind.kind, key) == (parent.kind.group, parent.kind.kind, parent.key):
+        itself = (kind.group, kind.kind, key) == (parent.kind.group, parent.kind.kind, parent.key)
+        if itself and not parent.cluster:
             raise UsageError(f"{self._token} cannot be its own child: use ctx.patch")
         return key

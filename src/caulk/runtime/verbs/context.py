@@ -16,6 +16,7 @@ from caulk.runtime.verbs.names import child_name
 
 if TYPE_CHECKING:
     from caulk.runtime.passes import Pass
+    from caulk.runtime.verbs.site import Site
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -29,12 +30,19 @@ class Context:
     Wherever a namespace can be left out, it is that of the pass's object.
     """
 
-    def __init__(self, work: "Pass", token: Token) -> None:
-        self._work: Pass | None = work
+    def __init__(self, work: "Pass", site: "Site", token: Token) -> None:
+        self._work: tuple[Pass, Site] | None = work, site
         self._token = token
 
     @property
     def _pass(self) -> "Pass":
+        return self._live()[0]
+
+    @property
+    def _site(self) -> "Site":
+        return self._live()[1]
+
+    def _live(self) -> "tuple[Pass, Site]":
         if self._work is None:
             raise self._token.too_late()
         return self._work
@@ -59,7 +67,8 @@ class Context:
 
         With `live` the server is asked, which is wise before acting on an absence for good.
         """
-        return await self._pass.reads.get(kind, name, namespace, live)
+        site = self._site
+        return await site.do(site.reads.get(kind, name, namespace, live))
 
     @overload
     async def list(
@@ -88,15 +97,17 @@ class Context:
         index: tuple[str, Hashable] | None = None,
     ) -> Sequence[Any]:
         """Objects of a kind in ``watches=``. ``namespace="*"`` means every namespace."""
-        return await self._pass.reads.list(kind, namespace, labels, index)
+        site = self._site
+        return await site.do(site.reads.list(kind, namespace, labels, index))
 
     @overload
     async def children(self, kind: type[T]) -> Sequence[T]: ...
     @overload
     async def children(self, kind: Kind) -> Sequence[Json]: ...
     async def children(self, kind: KindLike) -> Sequence[Any]:
-        """This object's children of one kind, wherever they are."""
-        return await self._pass.children.list(kind)
+        """This object's children of one kind, in any namespace."""
+        site = self._site
+        return await site.do(site.children.list(kind))
 
     async def apply(
         self, obj: T, *, adopt: bool = False, retain: bool = False, controlling: bool = True
@@ -113,15 +124,17 @@ class Context:
         controlling
             `False` leaves the controlling owner reference for another controller to take.
         """
-        put = self._pass.children.put
-        return cast(
-            T, await put(obj, once=False, adopt=adopt, retain=retain, controlling=controlling)
+        site = self._site
+        put = site.children.put(
+            obj, once=False, adopt=adopt, retain=retain, controlling=controlling
         )
+        return cast(T, await site.do(put))
 
     async def create(self, obj: T, *, retain: bool = False) -> T:
         """Makes a child if it is not there, and otherwise returns it untouched."""
-        put = self._pass.children.put
-        return cast(T, await put(obj, once=True, adopt=False, retain=retain, controlling=True))
+        site = self._site
+        put = site.children.put(obj, once=True, adopt=False, retain=retain, controlling=True)
+        return cast(T, await site.do(put))
 
     async def patch(self, obj: T, merge: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
         """Edits an object without owning or creating it. In `merge`, `None` removes a field.
@@ -129,18 +142,21 @@ class Context:
         Nothing is sent if nothing would change. With `if_unchanged`, a change since `obj` was
         read raises `Conflict`.
         """
-        return cast(T, await self._pass.edits.patch(obj, merge, if_unchanged))
+        site = self._site
+        return cast(T, await site.do(site.edits.patch(obj, merge, if_unchanged)))
 
     async def delete(self, obj: object) -> None:
         """Deletes that very object, if it is still there, and never a later namesake."""
-        await self._pass.edits.delete(obj)
+        site = self._site
+        await site.do(site.edits.delete(obj))
 
     async def prune(self, *kinds: KindLike) -> None:
         """Deletes the children of these kinds that this pass has neither applied nor created.
 
         It deletes nothing if an apply has failed, or this object has changed, during the pass.
         """
-        await self._pass.children.prune(kinds)
+        site = self._site
+        await site.do(site.children.prune(kinds))
 
     async def use(self, pool: Pool[T, *Args], *args: *Args) -> T:
         """Borrows a connection that was opened with these arguments, until the pass ends."""

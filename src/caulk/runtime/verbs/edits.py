@@ -1,7 +1,7 @@
 """Patching and deleting objects that exist already, without owning them."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 import msgspec
 
@@ -10,15 +10,12 @@ from caulk.kube.codec import Json, plain
 from caulk.kube.errors import Conflict, NotFound, UsageError
 from caulk.kube.kinds import SECRET, Kind, kind_of, model_of
 from caulk.kube.wire import Document, Key
-from caulk.runtime.access import Access
-from caulk.runtime.controller import Controller
-from caulk.runtime.current import Token
 from caulk.runtime.declarations import covered
 from caulk.runtime.outcomes import NotOurs
 from caulk.runtime.secrets import encode_string_data
-from caulk.runtime.tally import PassTally
-from caulk.runtime.verbs.owner import Owner
-from caulk.runtime.verbs.reads import Reads
+
+if TYPE_CHECKING:
+    from caulk.runtime.verbs.site import Site
 
 
 class Edits:
@@ -27,21 +24,14 @@ class Edits:
     It may also patch its own object, if the operator defines that kind.
     """
 
-    def __init__(
-        self,
-        controller: Controller[Any],
-        access: Access,
-        owner: Owner,
-        reads: Reads,
-        token: Token,
-        tally: PassTally,
-    ) -> None:
-        self._controller = controller
-        self._access = access
-        self._owner = owner
-        self._reads = reads
-        self._token = token
-        self._tally = tally
+    def __init__(self, site: "Site") -> None:
+        self._controller = site.controller
+        self._access = site.access
+        self._parent = site.parent
+        self._writer = site.writer
+        self._reads = site.reads
+        self._token = site.token
+        self._tally = site.tally
 
     async def patch(self, obj: object, merge: Mapping[str, Any], if_unchanged: bool) -> Any:
         model, patch = model_of(obj), plain(merge)
@@ -71,8 +61,8 @@ class Edits:
                 raise Conflict(409, "Conflict", f"{kind.kind} {key} has changed since it was read")
             return needed
 
-        known = await self._owner.writer.find(kind, key, metadata.get("uid", ""))
-        if known is None or (reply := await self._owner.writer.amend(kind, known, decide)) is None:
+        known = await self._writer.find(kind, key, metadata.get("uid", ""))
+        if known is None or (reply := await self._writer.amend(kind, known, decide)) is None:
             raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone")
         return self._reads.decode(model, reply.body)
 
@@ -83,8 +73,8 @@ class Edits:
             raise UsageError(
                 f"delete takes the very {kind.kind} that was read, with its UID: get it first"
             )
-        if known := await self._owner.writer.find(kind, key, metadata["uid"]):
-            await self._owner.writer.delete(kind, known, lambda d: self._check(kind, d, "delete"))
+        if known := await self._writer.find(kind, key, metadata["uid"]):
+            await self._writer.delete(kind, known, lambda d: self._check(kind, d, "delete"))
 
     async def _place(self, kind: Kind, metadata: Json, verb: str) -> Key:
         declared = self._access.declared
@@ -96,10 +86,11 @@ class Edits:
         )
 
     def _own_kind(self, kind: Kind, verb: str) -> bool:
-        return verb == "patch" and self._controller.defines and kind == self._controller.kind
+        own = kind == self._controller.kind and not self._parent.cluster
+        return own and verb == "patch" and self._controller.defines
 
     def _check(self, kind: Kind, known: Document, verb: str) -> bool:
-        parent = self._owner.parent
+        parent = self._parent
         if (
             covered(kind, self._access.declared.edits)
             or parent.tie_to(kind, known.meta)

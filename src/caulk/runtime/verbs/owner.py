@@ -1,6 +1,11 @@
 """The object that a pass is about, and its finalizers."""
 
+import asyncio
+from collections.abc import Collection
+from functools import cached_property
 from typing import Any
+
+import msgspec
 
 from caulk.cache.cache import Cache
 from caulk.cache.informer import Informer
@@ -31,7 +36,7 @@ class Owner:
         self.meta = document.meta
         """As it was when the pass began."""
         self._controller = controller
-        self._cache = cache
+        self.cache = cache
         self._informer = informer
         self._subject = subject
         self._document = document
@@ -47,7 +52,7 @@ class Owner:
 
     async def confirm(self) -> bool:
         """Whether, by a live read, nobody else has changed or deleted it since the pass began."""
-        await self._cache.fetch(self.parent.kind, self.parent.key)
+        await self.cache.fetch(self.parent.kind, self.parent.key)
         return not self._subject.changed
 
     async def amend(self, decide: Decide, *, subresource: str = "") -> None:
@@ -73,7 +78,27 @@ class Owner:
                 changes["annotations"] = {finalizer: ",".join(names)}
             return {"metadata": changes} if changes else None
 
-        await self.amend(add)
+        if add(self.latest()):
+            async with self._turn:
+                await self.amend(add)
+
+    @cached_property
+    def clusters(self) -> set[str]:
+        """The remote clusters in which it may have children to sweep."""
+        return self._noted_clusters(self.latest())
+
+    async def note_cluster(self, cluster: str) -> None:
+        """Comes before the first child there. Calls that are made together share one write."""
+        if cluster not in self.clusters:
+            self._to_note.add(cluster)
+            async with self._turn:
+                if cluster not in self.clusters:
+                    await self._renote(add={*self._to_note})
+
+    async def forget_clusters(self, clusters: Collection[str]) -> None:
+        if clusters:
+            async with self._turn:
+                await self._renote(remove=clusters)
 
     async def release(self, *finalizers: str) -> None:
         def remove(document: Document) -> Json | None:
@@ -81,6 +106,33 @@ class Owner:
             return None if kept == document.meta.finalizers else {"metadata": {"finalizers": kept}}
 
         await self.amend(remove)
+
+    @cached_property
+    def _turn(self) -> asyncio.Lock:
+        """Or a pass that applies to many clusters at once would conflict with itself."""
+        return asyncio.Lock()
+
+    @cached_property
+    def _to_note(self) -> set[str]:
+        return set()
+
+    async def _renote(self, add: Collection[str] = (), remove: Collection[str] = ()) -> None:
+        def change(document: Document) -> Json | None:
+            noted = self._noted_clusters(document)
+            if (wanted := noted.union(add).difference(remove)) == noted:
+                return None
+            value = msgspec.json.encode(sorted(wanted)).decode() if wanted else None
+            return {"metadata": {"annotations": {self._controller.clusters_annotation: value}}}
+
+        await self.amend(change)
+        self.clusters = self.clusters.union(add).difference(remove)
+
+    def _noted_clusters(self, document: Document) -> set[str]:
+        noted = document.meta.annotations.get(self._controller.clusters_annotation, "[]")
+        try:
+            return msgspec.json.decode(noted, type=set[str])
+        except msgspec.DecodeError:
+            return set()
 
 
 def noted_kinds(meta: Meta, finalizer: str) -> list[Kind]:

@@ -4,6 +4,9 @@ Labels prove nothing: they spread to Endpoints and survive orphaning. Annotation
 a Deployment to its ReplicaSets. So a child bears a mark that names its operator, its controller,
 its owner's UID and *the child itself*, which no copy can match; and a child that garbage
 collection looks after must still have its owner reference. Labels only narrow lists and watches.
+
+One cluster can be reached under two names, or be the operator's own as well. So the mark of a
+remote child says under which name it was made, and no other name can prune it.
 """
 
 from typing import Literal, NamedTuple
@@ -23,13 +26,14 @@ Tie = Literal["reference", "finalizer", "retained"]
 """What ends a child when its owner goes: garbage collection, caulk, or nothing."""
 
 
-class Mark(msgspec.Struct, frozen=True, gc=False):
+class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     operator: str
     controller: str
     owner: str
     uid: str
     child: str
     tie: Tie
+    cluster: str = ""
 
     @property
     def owner_key(self) -> Key:
@@ -54,18 +58,21 @@ def mark_on(kind: Kind, meta: Meta) -> Mark | None:
 
 
 class Parent(NamedTuple):
-    """One object, as one controller's owner of children."""
+    """One object, as one controller's owner of children in one cluster."""
 
     operator: str
     controller: str
     kind: Kind
     key: Key
     uid: str
+    cluster: str = ""
 
     def tie_to(self, kind: Kind, meta: Meta) -> Tie | None:
         """How the object is ours, or `None` if it is not."""
         mark = mark_on(kind, meta)
-        return mark.tie if mark and self.made(mark) and mark.uid == self.uid else None
+        if mark and self.made(mark) and (mark.uid, mark.cluster) == (self.uid, self.cluster):
+            return mark.tie
+        return None
 
     def made(self, mark: Mark) -> bool:
         return mark.operator == self.operator and mark.controller == self.controller
@@ -78,7 +85,13 @@ class Parent(NamedTuple):
                     f"metadata.{field} of {kind.kind} {key} must be a {expected.__name__}"
                 )
         mark = Mark(
-            self.operator, self.controller, str(self.key), self.uid, _identify(kind, key), tie
+            self.operator,
+            self.controller,
+            str(self.key),
+            self.uid,
+            _identify(kind, key),
+            tie,
+            self.cluster,
         )
         metadata["labels"] = {
             **(metadata.get("labels") or {}),

@@ -19,7 +19,7 @@ from caulk.runtime.access import Access
 from caulk.runtime.current import Token
 from caulk.runtime.declarations import covered
 from caulk.runtime.logs import PassLog
-from caulk.runtime.subject import Subject, Subscription
+from caulk.runtime.subject import Presence, Publisher, Subscription
 
 T = TypeVar("T")
 
@@ -68,7 +68,10 @@ class Objects(Sequence[T]):
 
 
 class Reads:
-    def __init__(self, access: Access, primary: Informer, subject: Subject, token: Token) -> None:
+    def __init__(
+        self, access: Access, primary: Informer | None, subject: Presence, token: Token
+    ) -> None:
+        """`primary` holds the controller's own objects, if they are in this cluster."""
         self.made: set[Subscription] = set()
         self._access = access
         self._primary = primary
@@ -82,7 +85,7 @@ class Reads:
             raise self._token.too_late()
         return endpoint
 
-    def subscribe(self, source: Source, topic: Topic) -> None:
+    def subscribe(self, source: Publisher, topic: Topic) -> None:
         """Comes before the reading, so that no change can fall between the two."""
         source.subscribe(topic, self._subject)
         self.made.add((source, topic))
@@ -106,7 +109,8 @@ class Reads:
     async def get(self, model: KindLike, name: str, namespace: str | None, live: bool) -> Any:
         access, kind = self._access, kind_of(model)
         declared = access.declared
-        if kind != self._primary.kind and not (
+        primary = self._primary if self._primary and kind == self._primary.kind else None
+        if primary is None and not (
             covered(kind, declared.reads + declared.owns + declared.edits)
             or declared.watch_of(kind)
         ):
@@ -117,7 +121,6 @@ class Reads:
         if not live:
             access.check_scope(kind, key.namespace)
 
-        primary = self._primary if kind == self._primary.kind else None
         found = (access.watched(kind, endpoint), access.owned(kind, endpoint), primary)
         informers = [informer for informer in found if informer is not None]
         reader = access.read(kind, endpoint)

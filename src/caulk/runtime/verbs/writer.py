@@ -14,7 +14,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
-from caulk.runtime.subject import Subject
+from caulk.runtime.subject import Presence
 
 ATTEMPTS = 8
 
@@ -22,7 +22,7 @@ Decide: TypeAlias = Callable[[Document], Json | None]
 
 
 class Writer:
-    def __init__(self, cache: Cache, subject: Subject, manager: str) -> None:
+    def __init__(self, cache: Cache, subject: Presence, manager: str) -> None:
         self._cache = cache
         self._subject = subject
         self._manager = manager
@@ -100,8 +100,8 @@ class Writer:
         how: Literal["apply", "merge"],
         subresource: str = "",
     ) -> Document:
-        loops = self._subject.loops
-        managers = await loops.managers(self._cache.api, (kind, key)) if loops else []
+        loops, target = self._subject.loops, (kind, key, self._subject.cluster)
+        managers = await loops.managers(self._cache.api, target) if loops else []
         async with self._cache.exchange(kind, key) as exchange:
             reply = await self._cache.api.patch(
                 kind,
@@ -114,7 +114,7 @@ class Writer:
             )
             exchange.tell(None if reply.meta.vanished else reply, writer=self._subject)
         if loops:
-            loops.wrote((kind, key), patch, known, reply, managers)
+            loops.wrote(target, patch, known, reply, managers)
         return reply
 
     async def _reread(self, kind: Kind, key: Key, uid: str) -> Document | None:

@@ -40,6 +40,8 @@ def check_names(run: "Run") -> None:
 def _built_in(run: "Run", replies: compatible.Replies) -> Iterator[Family]:
     yield from compatible.families(run, replies)
     yield from own.families(run)
+    for directory in run.directories:
+        yield from directory.families()
 
 
 def _per_object(run: "Run") -> Iterator[Family]:

@@ -13,9 +13,7 @@ if TYPE_CHECKING:
 def families(run: "Run") -> Iterator[Family]:
     held = run.statistics()
     yield gauge("caulk_tasks", "Tasks on the event loop.", (), {(): held.tasks})
-    yield gauge(
-        "caulk_api_connections", "Connections to the API server.", (), {(): held.connections}
-    )
+    yield gauge("caulk_api_connections", "Connections to API servers.", (), {(): held.connections})
     yield gauge(
         "caulk_pool_connections",
         "Connections that a pool holds, lent or idle.",
@@ -51,7 +49,7 @@ def families(run: "Run") -> Iterator[Family]:
 
 def _watches(run: "Run") -> Iterator[Family]:
     by_kind: dict[Labels, list[Watcher]] = {}
-    for source in run.cache:
+    for source in (source for cache in run.caches for source in cache):
         kind = f"{source.kind.api_version}/{source.kind.kind}"
         by_kind.setdefault((kind,), []).extend(source.watchers)
     yield gauge(

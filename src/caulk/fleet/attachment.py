@@ -1,0 +1,161 @@
+"""How one controller's passes reach the fleet. Asking about a cluster subscribes to it."""
+
+import asyncio
+from collections.abc import Collection
+from typing import TYPE_CHECKING, Any
+
+from caulk.fleet.cluster import Cluster, key_of
+from caulk.fleet.health import Health
+from caulk.fleet.member import CONNECTING, Member
+from caulk.kube.client import ALL_NAMESPACES
+from caulk.kube.errors import UsageError
+from caulk.kube.selectors import Labels, LabelSelector
+from caulk.kube.wire import Key
+from caulk.runtime.controller import Controller
+from caulk.runtime.outcomes import Undecided, Wait
+from caulk.runtime.verbs.context import Context
+from caulk.runtime.verbs.site import Site
+
+if TYPE_CHECKING:
+    from caulk.fleet.fleet import Fleet
+    from caulk.runtime.passes import Pass
+
+PATIENCE = 600.0
+"""Seconds until a pass that waits for a cluster runs anyway. The cluster's return wakes it."""
+
+
+class Attachment:
+    """Made by `Fleet.attach`.
+
+    A cluster's name is looked up in the namespace of the pass's object, unless one is given, and
+    then among the clusters that have no namespace.
+    """
+
+    def __init__(self, fleet: "Fleet", controller: Controller[Any]) -> None:
+        self._fleet = fleet
+        self._controller = controller
+
+    async def __call__(
+        self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
+    ) -> Context:
+        """A context whose verbs act in that cluster. Raises `Wait` at once while it is down."""
+        work = self._pass(ctx)
+        return work.context(self._site(work, self._resolve(work, cluster, namespace)))
+
+    def clusters(
+        self, ctx: Context, *, namespace: str | None = None, labels: Labels = None
+    ) -> list[Cluster]:
+        """The clusters, up or down, in order. ``namespace="*"`` means every namespace."""
+        work, members, selector = self._pass(ctx), self._fleet._members, LabelSelector.of(labels)
+        namespace = namespace or work.token.key.namespace or ALL_NAMESPACES
+        for topic in (namespace, ""):
+            work.home.reads.subscribe(members, topic)
+        return [
+            member.cluster
+            for _, member in sorted(members.by_name.items())
+            if namespace == ALL_NAMESPACES or member.cluster.namespace in (namespace, "")
+            if selector.matches(member.cluster.labels)
+        ]
+
+    def health(
+        self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
+    ) -> Health:
+        """A change in `healthy`, `connected` or the reason wakes this object; a probe does not."""
+        work = self._pass(ctx)
+        key = self._resolve(work, cluster, namespace)
+        if member := self._fleet._members.find(key):
+            return member.health
+        return Health(healthy=False, reason="ClusterNotFound", message=f"there is no cluster {key}")
+
+    async def prune(self, ctx: Context) -> None:
+        """Deletes this object's children from each cluster that this pass has not asked for.
+
+        One that is down is left until it is back. Nothing is deleted if this object has changed
+        during the pass, nor from a cluster that has.
+        """
+        work, members = self._pass(ctx), self._fleet._members
+        if work.owner.meta.deleting:
+            raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
+        if not work.owner.clusters.difference(work.abroad) or not await work.owner.confirm():
+            return
+        unwanted = []
+        for name in work.owner.clusters.difference(work.abroad):
+            if (member := members.by_name.get(name)) and member.described >= work.began:
+                ctx.again(0)  # the pass may have chosen its clusters before that
+            else:
+                unwanted.append(name)
+        await self._leave(work, unwanted)
+
+    def _has(self, cluster: str) -> bool:
+        return cluster in self._fleet._members.by_name
+
+    async def _sweep(self, work: "Pass") -> None:
+        if waits := await self._leave(work, work.owner.clusters):
+            raise waits[0]
+
+    async def _leave(self, work: "Pass", clusters: Collection[str]) -> list[Wait]:
+        """Sweeps them side by side, and returns why some must wait."""
+        members, names = self._fleet._members, sorted(clusters)
+
+        async def sweep(name: str) -> None:
+            if member := members.by_name.get(name):
+                work.home.reads.subscribe(members, key := key_of(member.cluster))
+                if not member.gone:
+                    site = self._site(work, key)
+                    await site.do(site.children.sweep())
+
+        ends = await asyncio.gather(*map(sweep, names), return_exceptions=True)
+        await work.owner.forget_clusters([n for n, end in zip(names, ends, strict=True) if not end])
+        for end in ends:
+            if end and not isinstance(end, Wait):
+                raise end
+        return [end for end in ends if isinstance(end, Wait)]
+
+    def _pass(self, ctx: Context) -> "Pass":
+        if ctx._site.controller is not self._controller:
+            raise UsageError(
+                f"this is controller {self._controller.name}'s way into the fleet: "
+                f"call fleet.attach for {ctx._site.controller.name} too"
+            )
+        return ctx._pass
+
+    def _resolve(self, work: "Pass", cluster: str | Cluster, namespace: str | None) -> Key:
+        members = self._fleet._members
+        if isinstance(cluster, Cluster):
+            keys = [key_of(cluster)]
+        elif isinstance(cluster, str):
+            keys = [Key(namespace or work.token.key.namespace, cluster), Key("", cluster)]
+        else:
+            raise UsageError(f"a cluster is given by its name, not by a {type(cluster).__name__}")
+        for key in keys:
+            work.home.reads.subscribe(members, key)
+            if members.find(key):
+                return key
+        return keys[0]
+
+    def _site(self, work: "Pass", key: Key) -> Site:
+        """The first answer stands, or a pass could apply on one connection and prune on another."""
+        member = self._fleet._members.find(key)
+        if member is None and self._has(str(key)):  # a name with a slash in it is no way around
+            raise _down(key, None)
+        if (answer := work.abroad.get(str(key))) is None:
+            if member is None or member.trouble or member.connection is None:
+                answer = _down(key, member)
+            elif (remote := member.connection.remotes[self._controller]).crowded:
+                answer = Wait(f"cluster {key} is slow to answer", reason="ClusterUnreachable")
+            else:
+                answer = work.site_in(remote)
+            work.abroad[str(key)] = answer
+        if isinstance(answer, Wait):
+            # A copy, since its traceback would tie the pass into a cycle.
+            raise type(answer)(str(answer), after=answer.after, reason=answer.reason)
+        return answer
+
+
+def _down(key: Key, member: Member | None) -> Wait:
+    if member is None or member.trouble is None:
+        return Wait(f"there is no cluster {key}", after=PATIENCE, reason="ClusterNotFound")
+    if member.trouble is CONNECTING:
+        return Undecided(f"cluster {key} is being connected", reason="ClusterConnecting")
+    message = f"cluster {key} is down: {member.trouble.message}"
+    return Wait(message, after=PATIENCE, reason="ClusterUnreachable")

@@ -1,0 +1,101 @@
+"""One connection to a remote cluster, and all that hangs on it: sockets, discovery and caches."""
+
+import asyncio
+from collections.abc import AsyncIterator, Coroutine, Mapping
+from contextlib import asynccontextmanager, suppress
+from typing import Any
+
+from caulk.cache.cache import Cache
+from caulk.kube.api import Api
+from caulk.kube.errors import ApiError, Forbidden, Garbled, NotFound, UnknownKind, Unreachable
+from caulk.kube.http.transport import Transport
+from caulk.kube.limits import MIB, Limits
+from caulk.kube.login.config import Config
+from caulk.kube.wire import Key
+from caulk.runtime.controller import Controller
+from caulk.runtime.declarations import Declarations
+from caulk.runtime.remotes import Remote
+from caulk.runtime.run import Run
+
+LIMITS = Limits(
+    connect=5, request=10, retries=2, connections=4, rate=20, reply=32 * MIB, line=10 * MIB
+)
+"""Tighter than for the operator's own server, which is one and is trusted."""
+MOST_CACHED = 128 * MIB
+
+
+class Connection:
+    def __init__(self, cache: Cache, tasks: asyncio.TaskGroup) -> None:
+        self.cache = cache
+        self.remotes: dict[Controller[Any], Remote] = {}
+        self._tasks = tasks
+        self._spawned: list[asyncio.Task[None]] = []
+
+    def spawn(self, work: Coroutine[Any, Any, None], name: str) -> None:
+        """If the work fails, so does the connection."""
+        task = self._tasks.create_task(work, name=f"caulk: {name}")
+        self._spawned.append(task)
+        task.add_done_callback(self._spawned.remove)
+
+    async def probe(self, timeout: float) -> None:
+        """Judged by its status alone: ``/`` holds no object, and few accounts may read it."""
+        try:
+            async with asyncio.timeout(timeout):
+                await self.cache.api.transport.request("GET", "/", fenced=False)
+        except Forbidden:
+            pass
+        except TimeoutError:
+            raise Unreachable(f"no answer to a probe in {timeout:g} s") from None
+        except ApiError as error:
+            # The body is left out, or a Secret could be used to read any server that we can reach.
+            raise type(error)(error.status, "", "a probe was refused") from None
+
+    async def fill(self) -> None:
+        """Lists what is declared. A kind that the cluster lacks or refuses fails only its users."""
+        for remote in self.remotes.values():
+            for source in await remote.access.start(tolerate=(UnknownKind, Forbidden)):
+                with suppress(UnknownKind, Forbidden, NotFound):
+                    await source.ready()
+
+    def check_watches(self) -> None:
+        """A watch would go on retrying a server that talks nonsense for ever."""
+        for watcher in (watcher for source in self.cache for watcher in source.watchers):
+            if isinstance(watcher.error, Garbled):
+                raise Garbled(f"watching {watcher.selection}: {watcher.error}")
+
+    def close(self) -> None:
+        """From this moment no pass can use it. Its tasks and sockets end soon after."""
+        while self.remotes:
+            self.remotes.popitem()[1].close()
+        self.cache.close()
+        for task in self._spawned:
+            task.cancel()
+
+
+@asynccontextmanager
+async def connect(
+    run: Run,
+    cluster: Key,
+    config: Config,
+    limits: Limits,
+    declared: Mapping[Controller[Any], Declarations],
+) -> AsyncIterator[Connection]:
+    """Every way out, at any stage, leads through the same cleanup."""
+    transport = Transport(config, limits, user_agent=run.operator.name)
+    transport.before_write = run.api.transport.before_write
+    try:
+        await transport.open()
+        async with asyncio.TaskGroup() as tasks:
+            cache = Cache(Api(transport, limits), tasks, beside=run.cache, most_bytes=MOST_CACHED)
+            connection = Connection(cache, tasks)
+            try:
+                for engine in run.engines:
+                    if kinds := declared.get(engine.controller):
+                        connection.remotes[engine.controller] = Remote(
+                            cluster, cache, engine, kinds
+                        )
+                yield connection
+            finally:
+                connection.close()
+    finally:
+        await transport.close()

@@ -1,0 +1,62 @@
+"""From a kubeconfig that anybody may have written to a way in, or to the reason for none."""
+
+from typing import NamedTuple, TypeAlias
+
+from caulk.kube.errors import ConfigError
+from caulk.kube.login.config import Config
+from caulk.kube.login.kubeconfig_document import Kubeconfig
+
+LARGEST = 256 * 1024
+LONGEST_MESSAGE = 500
+
+
+class Trouble(NamedTuple):
+    """Why a cluster cannot be used."""
+
+    reason: str
+    message: str
+
+    @classmethod
+    def of(cls, reason: str, error: object) -> "Trouble":
+        """Keeps only the words: an exception would keep its frames, and with them a connection."""
+        return cls(reason, str(error)[:LONGEST_MESSAGE])
+
+
+Login: TypeAlias = Config | Trouble
+
+INVALID = "InvalidKubeconfig"
+MISSING = "NoKubeconfig"
+
+
+def read_untrusted(content: bytes | str, source: str) -> Login:
+    """Nothing of this process is consulted, so the operator's own credentials cannot get in."""
+    if len(content) > LARGEST:
+        return Trouble.of(INVALID, f"{source} is over the limit of {LARGEST // 1024} KiB")
+    if not content.strip():
+        return Trouble.of(INVALID, f"{source} is empty")
+    try:
+        document = Kubeconfig.parse(content, source=source)
+        only = next(iter(document.contexts)) if len(document.contexts) == 1 else None
+        config = document.config(document.current_context or only)
+    except ConfigError as error:
+        return Trouble.of(INVALID, error)
+    if not config.secure:
+        return Trouble.of(INVALID, f"{source}: its server is not https, which is not allowed here")
+    return config
+
+
+def same_way(old: Login, new: Login) -> bool:
+    """Whether they differ in nothing but credentials, so that a connection can go on."""
+    if isinstance(old, Trouble) or isinstance(new, Trouble):
+        return old == new
+    return all(getattr(old, setting) == getattr(new, setting) for setting in _THE_WAY)
+
+
+_THE_WAY = (
+    "server",
+    "certificate_authority",
+    "insecure_skip_tls_verify",
+    "tls_server_name",
+    "proxy_url",
+    "impersonation",
+)

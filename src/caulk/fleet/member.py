@@ -1,0 +1,234 @@
+"""One cluster's life in the fleet. A single task owns each of its connections in turn.
+
+::
+
+    ──▶ CONNECTING ── probed and listed ──▶ CONNECTED ──▶ (new credentials are swapped in)
+         ▲  ▲  │ any failure                  │  │
+         │  │  ▼                              │  │ a new address or authority; a 401
+         │  DOWN ◀── failed probes; garbage ──┘  │
+         └───────────────────────────────────────┘
+
+DOWN is left after a pause, or at once when the kubeconfig changes.
+"""
+
+import asyncio
+import logging
+import random
+import time
+from contextlib import suppress
+from datetime import UTC, datetime
+from typing import TYPE_CHECKING
+
+from caulk.fleet.cluster import Cluster, key_of
+from caulk.fleet.connection import Connection, connect
+from caulk.fleet.health import Health
+from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
+from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
+from caulk.kube.login.config import Config
+from caulk.runtime.outcomes import release_frames
+
+if TYPE_CHECKING:
+    from caulk.fleet.members import Members
+
+log = logging.getLogger("caulk.fleet")
+
+CONNECTING = Trouble("Connecting", "it is being connected")
+JITTER = 0.2
+_REASONS = {ConfigError: INVALID, Unauthorized: "Unauthorized", Garbled: "BadReply"}
+_DECISIVE = tuple(_REASONS)
+
+
+class Member:
+    def __init__(self, members: "Members", cluster: Cluster, login: Login) -> None:
+        self.cluster = cluster
+        self.described = time.monotonic()
+        """When `cluster` last changed."""
+        self.connection: Connection | None = None
+        self.trouble: Trouble | None = login if isinstance(login, Trouble) else CONNECTING
+        """`None` exactly while passes can use `connection`."""
+        self.failures = 0
+        self.probes = {"success": 0, "error": 0}
+        self.last_probe: float | None = None
+        self._last_success: float | None = None
+        self._last_failure = ""
+        self._members = members
+        self._login = login
+        self._interrupted = asyncio.Event()
+        self._grace: asyncio.TimerHandle | None = None
+        self._healthy: bool | None = None
+        self._ended = False
+
+    @property
+    def gone(self) -> bool:
+        """It is being deleted and does not answer, so whatever waits for it may wait for ever."""
+        return self.cluster.deleting and self.trouble not in (None, CONNECTING)
+
+    @property
+    def health(self) -> Health:
+        healthy, trouble = self._healthy, self.trouble
+        if healthy is None and trouble not in (None, CONNECTING):
+            healthy = False
+        reason, message = trouble or (
+            ("ProbeSucceeded", "") if healthy else ("ProbeFailed", self._last_failure)
+        )
+        return Health(
+            healthy=healthy,
+            reason=reason,
+            message=message,
+            connected=trouble is None,
+            failures=self.failures,
+            last_probe=_moment(self.last_probe),
+            last_success=_moment(self._last_success),
+        )
+
+    def update(self, cluster: Cluster, login: Login) -> None:
+        if cluster != self.cluster:
+            self.cluster, self.described = cluster, time.monotonic()
+        # A cluster's Secret may go before the cluster does, while there is still work to do there.
+        outlived = cluster.deleting and isinstance(login, Trouble) and login.reason == MISSING
+        if outlived or login == self._login:
+            return
+        old, self._login = self._login, login
+        if self.trouble is None and same_way(old, login):
+            assert self.connection and isinstance(login, Config)
+            self.connection.cache.api.transport.log_in(login)
+        else:
+            self._interrupt(login if isinstance(login, Trouble) else CONNECTING)
+
+    def end(self) -> None:
+        self._ended = True
+        self._interrupt(Trouble("Removed", "it has left the fleet"))
+        if self._grace:
+            self._grace.cancel()
+            self._grace = None
+
+    async def run(self) -> None:
+        """Returns after `end`. Nothing that a cluster does makes it raise."""
+        longest = self._members.probes.retry
+        pause = first = longest / 30
+        while not self._ended:
+            self._interrupted.clear()
+            if isinstance(self._login, Trouble):
+                await self._interrupted.wait()
+                continue
+            began = time.monotonic()
+            failure = await self._hold(self._login)
+            if self._interrupted.is_set() or time.monotonic() - began > longest:
+                pause = first
+            if failure and not self._interrupted.is_set():
+                self._judge(failure)
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(pause * random.uniform(0.5, 1)):
+                        await self._interrupted.wait()
+                pause = min(2 * pause, longest)
+
+    async def _hold(self, config: Config) -> Trouble | None:
+        """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
+        members, key = self._members, key_of(self.cluster)
+        await members.pace.wait()
+        if self._interrupted.is_set():
+            return None
+        try:
+            async with connect(members.run, key, config, members.limits, members.declared) as made:
+                self.connection = made
+                made.spawn(self._watch_over(made), f"probe {key}")
+                try:
+                    await self._interrupted.wait()
+                finally:
+                    was_up = self.trouble is None
+                    self._detach(CONNECTING if was_up else None)
+        except Exception as error:
+            failure = self._explain(error)
+            release_frames(error)
+            if self.connection is not None and was_up:
+                return None if failure.reason == "Unauthorized" else failure
+            self._count(failure.message)
+            return failure
+        finally:
+            self.connection = None
+        return None
+
+    async def _watch_over(self, connection: Connection) -> None:
+        probes = self._members.probes
+        await connection.probe(probes.timeout)
+        connection.spawn(self._fill(connection), f"connect {self.cluster}")
+        while True:
+            await asyncio.sleep(probes.interval * random.uniform(1 - JITTER, 1))
+            try:
+                connection.check_watches()
+                await connection.probe(probes.timeout)
+            except Error as error:
+                if self.trouble:
+                    raise
+                self._count(str(error))
+                if isinstance(error, _DECISIVE) or self.failures >= probes.failures:
+                    raise
+            else:
+                if self.trouble is None:
+                    self._count(None)
+
+    async def _fill(self, connection: Connection) -> None:
+        await connection.fill()
+        self._count(None)
+        self._judge(None)
+        for remote in connection.remotes.values():
+            remote.access.wake_all_named()
+
+    def _interrupt(self, trouble: Trouble) -> None:
+        self._interrupted.set()
+        self._detach(trouble)
+
+    def _detach(self, trouble: Trouble | None) -> None:
+        if self.connection:
+            # Whoever these name asks for the cluster, and so is woken again when it is back.
+            for remote in self.connection.remotes.values() if self.trouble is None else ():
+                remote.access.wake_all_named()
+            self.connection.close()
+        if trouble:
+            self._judge(trouble)
+
+    def _judge(self, trouble: Trouble | None) -> None:
+        if trouble == self.trouble:
+            return
+        self.trouble = trouble
+        if trouble is None:
+            log.info("Cluster %s is connected", self.cluster)
+        elif trouble is not CONNECTING and not self._ended:
+            level = logging.INFO if trouble.reason == MISSING else logging.WARNING
+            log.log(level, "Cluster %s is down: %s", self.cluster, trouble.message)
+        self._announce()
+
+    def _count(self, failure: str | None) -> None:
+        """Records one probe."""
+        self.last_probe = time.time()
+        self.probes["success" if failure is None else "error"] += 1
+        if failure is not None:
+            self.failures, self._last_failure = self.failures + 1, failure
+            return
+        news = self.failures or not self._healthy
+        self.failures, self._last_success, self._healthy = 0, self.last_probe, True
+        if self._grace:
+            self._grace.cancel()
+        self._grace = asyncio.get_running_loop().call_later(self._members.probes.grace, self._lapse)
+        if news:
+            self._announce()
+
+    def _lapse(self) -> None:
+        self._healthy, self._grace = False, None
+        self._announce()
+
+    def _announce(self) -> None:
+        if not self._ended:
+            self._members.announce(key_of(self.cluster))
+
+    def _explain(self, error: BaseException) -> Trouble:
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, Error):
+            return Trouble.of(_REASONS.get(type(error), "Unreachable"), error)
+        log.error("Cluster %s failed unexpectedly", self.cluster, exc_info=error)
+        return Trouble.of("BadReply", f"{type(error).__name__}: {error}")
+
+
+def _moment(timestamp: float | None) -> datetime | None:
+    return None if timestamp is None else datetime.fromtimestamp(timestamp, UTC)

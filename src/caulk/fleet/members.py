@@ -1,0 +1,138 @@
+"""The fleet at work: which clusters there are in one run, and who is woken by them."""
+
+import asyncio
+import contextvars
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AsyncExitStack
+from typing import Any
+
+from caulk.cache.cache import Cache
+from caulk.cache.source import Subscriber, Topic
+from caulk.fleet import descriptors, metrics
+from caulk.fleet.cluster import Cluster, key_of
+from caulk.fleet.health import Probes
+from caulk.fleet.kubeconfigs import Login
+from caulk.fleet.member import CONNECTING, Member
+from caulk.fleet.sources.source import Roster, Source
+from caulk.kube.http.pace import Pace
+from caulk.kube.kinds import Kind
+from caulk.kube.limits import Limits
+from caulk.kube.wire import Key
+from caulk.runtime.controller import Controller
+from caulk.runtime.declarations import Declarations
+from caulk.runtime.run import Run
+from caulk.runtime.serving.metrics.family import Family
+
+CONNECTS = 100
+"""Attempts to connect in a second. All at once, they would time each other out."""
+
+_CAUSE = Kind("fleet.caulk.dev/v1", "Cluster")
+
+
+class Members:
+    """Subscribe to a `Key` for one cluster's state, or to a namespace for which there are.
+
+    Waking only queues a key, so no subscriber can hold a cluster up.
+    """
+
+    run: Run
+
+    def __init__(
+        self,
+        source: Source,
+        probes: Probes,
+        limits: Limits,
+        declared: Mapping[Controller[Any], Declarations],
+    ) -> None:
+        self.probes = probes
+        self.limits = limits
+        self.declared = declared
+        self.pace = Pace(CONNECTS, burst=CONNECTS // 5)
+        self.by_name: dict[str, Member] = {}
+        self._source = source
+        self._roster: Roster | None = None
+        self._subscribers: dict[Topic, set[Subscriber]] = {}
+        self._tasks = asyncio.TaskGroup()
+
+    @property
+    def clusters(self) -> int:
+        return len(self.by_name)
+
+    @property
+    def connected(self) -> int:
+        return sum(member.trouble is None for member in self.by_name.values())
+
+    @property
+    def subscriptions(self) -> int:
+        return sum(map(len, self._subscribers.values()))
+
+    @property
+    def caches(self) -> Iterator[Cache]:
+        return (each.connection.cache for each in self.by_name.values() if each.connection)
+
+    @property
+    def busy(self) -> str | None:
+        if self._roster and self._roster._behind:
+            return "kubeconfigs are being read"
+        connecting = (name for name, each in self.by_name.items() if each.trouble is CONNECTING)
+        return next((f"cluster {name} is being connected" for name in connecting), None)
+
+    def families(self) -> Iterable[Family]:
+        return metrics.families(self.by_name.values())
+
+    async def start(self, run: Run, stack: AsyncExitStack) -> None:
+        descriptors.raise_limit()
+        self.run = run
+        roster = self._roster = Roster(self)
+        await stack.enter_async_context(run.background(self._serve(roster), "fleet"))
+        await roster._complete.wait()
+
+    def find(self, key: Key) -> Member | None:
+        member = self.by_name.get(str(key))
+        return member if member and key_of(member.cluster) == key else None
+
+    def put(self, cluster: Cluster, login: Login) -> None:
+        member = self.by_name.get(name := str(cluster))
+        if member and member.cluster.uid == cluster.uid:
+            changed = member.cluster != cluster
+            member.update(cluster, login)
+        else:
+            if member:
+                member.end()
+            member, changed = Member(self, cluster, login), True
+            self._tasks.create_task(
+                member.run(), name=f"caulk: cluster {name}", context=contextvars.Context()
+            )
+            self.by_name[name] = member
+        if changed:
+            self.announce(key_of(cluster), listed=True)
+
+    def remove(self, key: Key) -> None:
+        if member := self.by_name.pop(str(key), None):
+            member.end()
+            self.announce(key, listed=True)
+
+    def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:
+        self._subscribers.setdefault(topic, set()).add(subscriber)
+
+    def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
+        self._subscribers[topic].discard(subscriber)
+        if not self._subscribers[topic]:
+            del self._subscribers[topic]
+
+    def announce(self, key: Key, *, listed: bool = False) -> None:
+        topics: Sequence[Topic] = [key, key.namespace, "*"] if listed else [key]
+        for topic in topics:
+            for subscriber in self._subscribers.get(topic, ()):
+                subscriber.wake(_CAUSE, key)
+
+    async def _serve(self, roster: Roster) -> None:
+        async with self._tasks:
+            try:
+                await self._source.follow(roster)
+                roster.complete()
+                await asyncio.Future()
+            finally:
+                roster._members = None
+                while self.by_name:
+                    self.by_name.popitem()[1].end()

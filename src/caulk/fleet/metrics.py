@@ -1,0 +1,35 @@
+"""Cluster API's metrics, under its names. They are read from members, and so end with them."""
+
+from collections.abc import Iterable, Iterator
+
+from caulk.fleet.member import Member
+from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
+
+_LABELS = ("cluster_name", "cluster_namespace")
+
+
+def families(members: Iterable[Member]) -> Iterator[Family]:
+    named: dict[Labels, Member] = {(m.cluster.name, m.cluster.namespace): m for m in members}
+    probed = {labels: member for labels, member in named.items() if member.last_probe}
+    yield gauge(
+        "capi_cluster_cache_connection_up",
+        "Whether the cluster is connected.",
+        _LABELS,
+        {labels: member.trouble is None for labels, member in named.items()},
+    )
+    yield gauge(
+        "capi_cluster_cache_healthcheck",
+        "Whether the cluster's last probe succeeded.",
+        _LABELS,
+        {labels: not member.failures for labels, member in probed.items()},
+    )
+    yield counter(
+        "capi_cluster_cache_healthchecks_total",
+        "Probes and attempts to connect, by how they ended.",
+        (*_LABELS, "status"),
+        {
+            (*labels, status): count
+            for labels, member in probed.items()
+            for status, count in member.probes.items()
+        },
+    )

@@ -1,0 +1,72 @@
+"""Clusters from labelled kubeconfig Secrets."""
+
+import asyncio
+from collections.abc import Iterable, Sequence
+
+import msgspec
+
+from caulk.fleet.cluster import Cluster
+from caulk.fleet.kubeconfigs import INVALID, Login, Trouble, read_untrusted
+from caulk.fleet.sources.source import Roster, Source
+from caulk.kube.api import Selection
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import SECRET
+from caulk.kube.selectors import Labels, LabelSelector
+from caulk.kube.wire import Document, Key, Meta
+from caulk.runtime.permissions import Need
+
+READ = ("get", "list", "watch")
+
+
+class Secrets(Source):
+    """Each Secret with these labels is a cluster, with the Secret's name, namespace and labels.
+
+    Its kubeconfig is under the key ``value`` or ``kubeconfig``.
+    """
+
+    def __init__(self, *, labels: Labels) -> None:
+        self._labels = LabelSelector.of(labels)
+        if not self._labels:
+            raise UsageError("give labels=, or every Secret would be taken for a cluster")
+
+    def _needs(self) -> Iterable[Need]:
+        return [Need(SECRET, READ)]
+
+    async def follow(self, roster: Roster) -> None:
+        cache, selection = roster._cache, Selection(SECRET, labels=self._labels)
+        secrets = cache.informer(selection, await cache.api.endpoint(SECRET), kept=True)
+
+        def update(key: Key) -> None:
+            if entry := secrets.store.get(key):
+                secret = entry.document
+                roster._put(cluster_of(secret.meta), login_in(secret, ("value", "kubeconfig")))
+            else:
+                roster.remove(key.name, namespace=key.namespace)
+
+        await secrets.ready()
+        secrets.listeners[roster] = lambda change: update(change.key)
+        for key in secrets.store.keys():  # noqa: SIM118 (not a dict)
+            update(key)
+            await asyncio.sleep(0)  # parsing hundreds would block the loop
+
+
+class _Secret(msgspec.Struct):
+    data: dict[str, bytes] | None = None
+
+
+def cluster_of(meta: Meta) -> Cluster:
+    return Cluster(
+        meta.name,
+        namespace=meta.namespace,
+        uid=meta.uid,
+        labels=meta.labels,
+        deleting=meta.deleting,
+    )
+
+
+def login_in(secret: Document, keys: Sequence[str]) -> Login:
+    source, data = f"Secret {secret.meta.key}", msgspec.json.decode(secret.body, type=_Secret).data
+    for key in keys:
+        if data and key in data:
+            return read_untrusted(data[key], source)
+    return Trouble.of(INVALID, f"{source} has no key {' or '.join(map(repr, keys))}")

@@ -1,0 +1,21 @@
+"""So many a second, after a burst."""
+
+import asyncio
+import time
+
+
+class Pace:
+    """Nothing is held while the work is done, so work that hangs delays no other."""
+
+    __slots__ = ("_allowance", "_interval", "_paid_until")
+
+    def __init__(self, rate: float, burst: int) -> None:
+        self._interval = 1 / rate
+        self._allowance = burst / rate
+        self._paid_until = 0.0
+
+    async def wait(self) -> None:
+        now = time.monotonic()
+        self._paid_until = max(self._paid_until, now) + self._interval
+        if (delay := self._paid_until - now - self._allowance) > 0:
+            await asyncio.sleep(delay)

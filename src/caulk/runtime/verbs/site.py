@@ -1,0 +1,53 @@
+"""One pass's work in one cluster: the operator's own, or a remote one."""
+
+from collections.abc import Awaitable, Coroutine
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, TypeVar
+
+from caulk.runtime.current import Token
+from caulk.runtime.subject import Presence, Subject
+from caulk.runtime.verbs.children import Children
+from caulk.runtime.verbs.edits import Edits
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.reads import Reads
+from caulk.runtime.verbs.writer import Writer
+
+if TYPE_CHECKING:
+    from caulk.runtime.engine import Engine
+    from caulk.runtime.remotes import Remote
+
+T = TypeVar("T")
+
+
+class Site:
+    def __init__(
+        self,
+        engine: "Engine",
+        subject: Subject,
+        owner: Owner,
+        token: Token,
+        remote: "Remote | None" = None,
+    ) -> None:
+        self.controller = engine.controller
+        self.tally = engine.tally
+        self.owner = owner
+        self.token = token
+        self.remote = remote
+        self.presence: Presence = remote.visit(subject) if remote else subject
+        self.access = remote.access if remote else engine.access
+        self.reads = Reads(self.access, None if remote else engine.informer, self.presence, token)
+        self.parent, self.writer = owner.parent, owner.writer
+        if remote:
+            self.parent = owner.parent._replace(cluster=remote.name)
+            self.writer = Writer(self.access.cache, self.presence, self.controller.field_manager)
+
+    @cached_property
+    def children(self) -> Children:
+        return Children(self)
+
+    @cached_property
+    def edits(self) -> Edits:
+        return Edits(self)
+
+    def do(self, verb: Coroutine[Any, Any, T]) -> Awaitable[T]:
+        return self.remote.call(self.presence.key, verb) if self.remote else verb
