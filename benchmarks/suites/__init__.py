@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator, Callable
 
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
-from benchmarks.suites import churn, converge, failing, failover, idle, latency, pods, rest, secrets
+from benchmarks.suites import churn, converge, failing, failover, fleet, idle, latency, pods, rest, secrets
 
 SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "idle": idle.measure,
@@ -16,4 +16,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "failing": failing.measure,
     "failover": failover.measure,
     "latency": latency.measure,
+    "fleet": fleet.measure,
 }

@@ -47,7 +47,7 @@ class Connection:
         except TimeoutError:
             raise Unreachable(f"no answer to a probe in {timeout:g} s") from None
         except ApiError as error:
-            # The body is left out, or a Secret could be used to read any server that we can reach.
+            # Without its body, which could be any server's: this message reaches statuses.
             raise type(error)(error.status, "", "a probe was refused") from None
 
     async def fill(self) -> None:
