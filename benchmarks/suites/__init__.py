@@ -4,7 +4,18 @@ from collections.abc import AsyncIterator, Callable
 
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
-from benchmarks.suites import churn, converge, failing, failover, fleet, idle, latency, pods, rest, secrets
+from benchmarks.suites import (
+    churn,
+    converge,
+    failing,
+    failover,
+    fleet,
+    idle,
+    latency,
+    pods,
+    rest,
+    secrets,
+)
 
 SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "idle": idle.measure,

@@ -17,6 +17,7 @@ from benchmarks.harness.process import Process, running
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
+from benchmarks.populations.widgets import Widget
 from caulk.fleet.descriptors import raise_limit
 from tests.fleet.fake import DISCOVERY, FakeCluster, secret
 
@@ -30,8 +31,7 @@ RECONNECT_ROUNDS = 20
 REPLACE_ROUNDS = 4
 WARM_UP_ROUNDS = 2
 
-WIDGET = caulk.Kind("bench.example.com/v1", "Widget")
-SECRET = caulk.Kind("v1", "Secret")
+Secret = caulk.Kind("v1", "Secret")
 
 
 @dataclass
@@ -48,7 +48,7 @@ class Bench:
         )
 
     async def dismiss(self, suffix: str = "") -> None:
-        await concurrently(lambda fake: self.client.delete(SECRET(fake.name + suffix)), self.fakes)
+        await concurrently(lambda fake: self.client.delete(Secret(fake.name + suffix)), self.fakes)
         await self.until_count("clusters", 0)
 
     async def unsettle(self, fakes: Sequence[FakeCluster]) -> None:
@@ -74,7 +74,7 @@ class Bench:
 
     async def until_counted(self) -> None:
         async def counted() -> bool:
-            found = [each.get("status", {}).get("found") for each in await self.client.list(WIDGET)]
+            found = [each.get("status", {}).get("found") for each in await self.client.list(Widget)]
             return found == ["3"] * len(self.fakes)
 
         await until("every Widget to have counted three Nodes", counted, every=0.5)
@@ -92,7 +92,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         bench = Bench(cluster.client, operator, fakes)
         await operator.ready()
         await concurrently(
-            lambda name: cluster.client.create(WIDGET(name, spec={"message": ""})), names
+            lambda name: cluster.client.create(Widget(name, spec={"message": ""})), names
         )
         await operator.settled()
         empty = await operator.report()
@@ -133,12 +133,12 @@ async def _rotate(bench: Bench) -> AsyncIterator[Figure]:
     await client.apply(secret(fake.name, fake.kubeconfig(user={"token": "rotated"})))
 
     async def in_use() -> bool:
-        await client.patch(WIDGET(fake.name), {"spec": {"message": f"ask {time.monotonic()}"}})
+        await client.patch(Widget(fake.name), {"spec": {"message": f"ask {time.monotonic()}"}})
         return "Bearer rotated" in fake.authorizations
 
     await until("the new token to be used", in_use, every=0.01)
     yield Figure("A rotated token: in use after", time.perf_counter() - began, "s", at_most=2)
-    await client.patch(WIDGET(fake.name), {"spec": {"message": ""}})
+    await client.patch(Widget(fake.name), {"spec": {"message": ""}})
     yield Figure("A rotated token: relists", fake.counts["lists"] - lists, at_most=0)
 
 
@@ -151,13 +151,13 @@ async def _silence(bench: Bench) -> AsyncIterator[Figure]:
         fake.mood = "silent"
     await bench.unsettle(silent[::2])
     await concurrently(
-        lambda fake: bench.client.patch(WIDGET(fake.name), {"spec": {"message": "ask"}}), silent
+        lambda fake: bench.client.patch(Widget(fake.name), {"spec": {"message": "ask"}}), silent
     )
     troubled = await _latency(bench.client, others)
     for fake in silent:
         fake.mood = "well"
     await concurrently(
-        lambda fake: bench.client.patch(WIDGET(fake.name), {"spec": {"message": ""}}), silent
+        lambda fake: bench.client.patch(Widget(fake.name), {"spec": {"message": ""}}), silent
     )
     await bench.enrol(bench.fakes)
     yield Figure(
@@ -173,8 +173,8 @@ async def _silence(bench: Bench) -> AsyncIterator[Figure]:
 async def _latency(client: caulk.Client, fakes: Sequence[FakeCluster]) -> list[float]:
     """Milliseconds from a Node's appearing or going to the Widget's status saying so."""
     samples = []
-    async with aclosing(client.watch(WIDGET)) as changes, waiting_for("statuses"):
-        for _ in await client.list(WIDGET):
+    async with aclosing(client.watch(Widget)) as changes, waiting_for("statuses"):
+        for _ in await client.list(Widget):
             await anext(changes)
         for fake in islice(cycle(fakes), SAMPLES // 2):
             for change in (fake.add_node, fake.remove_node):

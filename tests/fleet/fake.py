@@ -38,7 +38,7 @@ DISCOVERY = {path: json.dumps({"items": items}).encode() for path, items in DISC
 
 
 class FakeCluster:
-    """Set `mood` to "silent", or for watches to "garbage", "endless line" or "endless list"."""
+    """Set `mood` to "silent", "pages for ever", "garbage", "endless line" or "endless list"."""
 
     def __init__(self, name):
         self.name = name
@@ -46,7 +46,7 @@ class FakeCluster:
         self.tokens = {f"token-of-{name}"}
         self.root_status = 200
         self.counts = Counter()
-        """Of "connections", "probes", "discoveries", "lists" and "requests"."""
+        """Of "connections", "probes", "discoveries", "lists", "pages" and "requests"."""
         self.authorizations = set()
         self.nodes = {}
         self._version = 0
@@ -167,6 +167,10 @@ class FakeCluster:
         elif path in DISCOVERY:
             self.counts["discoveries"] += path == "/api"
             writer.write(_reply(200, DISCOVERY[path], AGGREGATED))
+        elif self.mood == "pages for ever":
+            self.counts["pages"] += 1
+            page = b'{"metadata": {"continue": "more"}}'
+            writer.write(_reply(422 if "watch" in query else 200, page))
         elif path == "/api/v1/nodes" and "watch" in query:
             await self._watch(query, reader, writer)
         elif path == "/api/v1/nodes":

@@ -1,5 +1,6 @@
 import dataclasses
 import json
+import time
 
 import pytest
 
@@ -78,6 +79,14 @@ async def test_a_server_that_talks_nonsense_is_dropped_at_a_limit(
     await rig.until_up("a")
 
 
+async def test_a_server_that_pages_for_ever_is_asked_no_faster_than_the_rate(rig, fake):
+    fake.mood, began = "pages for ever", time.monotonic()
+    await rig.enrol("a", fake.kubeconfig())
+    await rig.start(fleet={"limits": dataclasses.replace(Fleet.LIMITS, burst=5)})
+    await eventually(lambda: fake.counts["pages"] > 20)
+    assert fake.counts["requests"] <= 5 + Fleet.LIMITS.rate * (time.monotonic() - began)
+
+
 async def test_an_object_reaches_only_the_clusters_of_its_namespace_unless_the_code_says_so(
     rig, fake, kube
 ):
@@ -102,7 +111,7 @@ async def test_a_kubeconfig_saved_on_windows_reads_like_a_clean_one(fake, encodi
     clean = read_untrusted(fake.kubeconfig(), "it")
     document = json.loads(fake.kubeconfig())
     del document["current-context"]
-    saved = yaml.dump(document).replace("\n", "\r\n").encode(encoding)
+    saved = yaml.dump_all([document]).replace("\n", "\r\n").encode(encoding)
     assert (read_untrusted(saved, "it"), clean.server) == (clean, fake.url)
 
 

@@ -68,7 +68,7 @@ async def test_a_remote_child_is_owned_repaired_pruned_and_removed_with_its_owne
 
 async def test_no_child_is_made_until_its_cluster_is_noted_on_the_owner(rig, far, proxy):
     await rig.start(rig.install, owns=[ConfigMap], home={"backoff": NO_RETRY})
-    with proxy.reject(500, times=None, where=lambda r: CLUSTERS.encode() in (r.body or b"")):
+    with proxy.reject(500, times=None, where=lambda r: CLUSTERS.encode() in r.body):
         assert condition(await rig.create(widget(text="far", parts=["a"]))).status == "False"
         assert await far.list(ConfigMap) == []
 

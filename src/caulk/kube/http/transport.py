@@ -10,7 +10,7 @@ from typing import NamedTuple
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
-from caulk.kube.http.failures import NO_ANSWER, Overdue, TooLarge, diagnose
+from caulk.kube.http.failures import NO_ANSWER, NotHttp, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
 from caulk.kube.http.pace import Pace
 from caulk.kube.http.requests import content_headers, header_lines, request_line
@@ -256,7 +256,7 @@ class Transport:
         proxy = self._route.proxy
         through = f" through the proxy {proxy.origin()}" if proxy else ""
         cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
-        failure = Garbled if isinstance(error, TooLarge) else Unreachable
+        failure = Garbled if isinstance(error, TooLarge | NotHttp) else Unreachable
         return failure(f"no answer from {self._config.server}{through}: {cause}")
 
 
