@@ -32,6 +32,7 @@ class Installation(caulk.Model):
 
 class AddonStatus(caulk.Model):
     clusters: list[Installation] = []
+    conditions: list[caulk.Condition] = []
 
 
 class Addon(caulk.Resource, api="example.com/v1", define=True):

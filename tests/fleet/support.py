@@ -48,14 +48,13 @@ class FleetRig(Rig):
 
     async def until_count(self, count, name="w"):
         async def counted():
-            status = (await self.get(name)).status
-            return status and status.count == count
+            return (await self.get(name)).status.count == count
 
         await eventually(counted)
 
     async def until_ready(self, reason, name="w"):
         async def judged():
-            status = (await self.get(name)).status
-            return status and next((c for c in status.conditions if c.reason == reason), None)
+            conditions = (await self.get(name)).status.conditions
+            return next((c for c in conditions if c.reason == reason), None)
 
         return await eventually(judged)

@@ -174,7 +174,7 @@ async def test_a_cluster_that_stops_answering_holds_up_neither_a_worker_nor_its_
     assert "slow to answer" in (await rig.until_ready("ClusterUnreachable", "next")).message
     await kube.create(widget("other", text="b"))
     await rig.until_count(1, "other")
-    assert (await rig.get("stalled")).status is None
+    assert condition(await rig.get("stalled")) is None
 
     await kube.delete(secret)
     await rig.until_ready("ClusterNotFound", "stalled")

@@ -86,7 +86,8 @@ async def connect(
     try:
         await transport.open()
         async with asyncio.TaskGroup() as tasks:
-            cache = Cache(Api(transport, limits), tasks, beside=run.cache, most_bytes=MOST_CACHED)
+            api = Api(transport, limits, cluster=str(cluster))
+            cache = Cache(api, tasks, beside=run.cache, most_bytes=MOST_CACHED)
             connection = Connection(cache, tasks)
             try:
                 for engine in run.engines:

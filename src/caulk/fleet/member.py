@@ -25,7 +25,6 @@ from caulk.fleet.health import Health
 from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
 from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.login.config import Config
-from caulk.runtime.outcomes import release_frames
 
 if TYPE_CHECKING:
     from caulk.fleet.members import Members
@@ -139,7 +138,6 @@ class Member:
                     self._detach(CONNECTING if was_up else None)
         except Exception as error:
             failure = self._explain(error)
-            release_frames(error)
             if self.connection is not None and was_up:
                 return None if failure.reason == "Unauthorized" else failure
             self._count(failure.message)

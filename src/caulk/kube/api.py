@@ -96,7 +96,9 @@ def _is_unknown_path(error: ApiError) -> bool:
 class Api:
     """Writes are repeated after a lost reply only where a second landing would be harmless."""
 
-    def __init__(self, transport: Transport, limits: Limits) -> None:
+    def __init__(self, transport: Transport, limits: Limits, *, cluster: str = "") -> None:
+        self.where = f" of cluster {cluster}" if cluster else ""
+        """For logs, in a process that talks to many."""
         self.transport = transport
         self.limits = limits
         self.discovery = Discovery(transport)

@@ -180,7 +180,7 @@ class Watcher:
                 deadline=seconds + limits.watch_grace,
             ) as lines:
                 if self.error is not None:
-                    log.info("Watching %s again", selection)
+                    log.info("Watching %s%s again", selection, self._api.where)
                     self.error = None
                 async for raw in lines:
                     line = parse(_line, raw)
@@ -221,7 +221,8 @@ class Watcher:
                 self._delay *= 2
                 return False
         if self.error is None or str(self.error) != str(error):
-            log.warning("Cannot watch %s, and will keep trying: %s", self.selection, error)
+            what = f"{self.selection}{self._api.where}"
+            log.warning("Cannot watch %s, and will keep trying: %s", what, error)
         self.error = error.with_traceback(None)
         return True
 
