@@ -23,7 +23,7 @@ class Rig:
             self.passes.append(
                 obj["metadata"]["name"] if isinstance(obj, dict) else obj.metadata.name
             )
-            await reconcile(obj, ctx)
+            return await reconcile(obj, ctx)
 
         if finalize:
             self.controller.finalize(finalize)

@@ -364,3 +364,55 @@ async def test_a_status_that_cannot_be_sent_fails_only_its_own_pass(rig, value):
     await rig.create(widget())
     assert (await rig.create(widget("next"))).status.seen == "fine"
     assert (await rig.ready()).status == "False"
+
+
+class Unprintable(Exception):
+    def __str__(self):
+        raise ValueError
+
+
+async def unprintable(w, ctx):
+    raise Unprintable
+
+
+async def exits(w, ctx):
+    raise SystemExit(0)
+
+
+async def returns(w, ctx):
+    return {"phase": "Done"}
+
+
+async def wordy_event(w, ctx):
+    ctx.event(ValueError("boom"), "failed")
+
+
+async def wordy_condition(w, ctx):
+    ctx.condition("Db", False, "cannot connect")
+
+
+async def applies_twice(w, ctx):
+    for value in "ab":
+        await ctx.apply(ConfigMap("a", data={"a": value}))
+
+
+@pytest.mark.parametrize(
+    ("mistake", "complaint"),
+    [
+        (unprintable, "Unprintable"),
+        (exits, "SystemExit"),
+        (returns, "set the object's status instead"),
+        (wordy_event, "a reason is one word"),
+        (wordy_condition, "a reason is one word"),
+        (applies_twice, "applied differently earlier"),
+    ],
+)
+async def test_a_mistake_fails_its_pass_and_not_the_operator(rig, mistake, complaint):
+    async def reconcile(w, ctx):
+        return await mistake(w, ctx) if w.metadata.name == "w" else None
+
+    await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
+    await rig.create(widget())
+    await rig.create(widget("next"))
+    assert complaint in (await rig.ready()).message
+    assert (await rig.ready("next")).status == "True"

@@ -86,3 +86,22 @@ async def test_a_secrets_value_reaches_no_log_event_or_status(
         assert "[secret]" in text
         assert "c0rrect" not in text
         assert base64.b64encode(PASSWORD.encode()).decode() not in text
+
+
+async def test_a_password_stays_out_of_a_pools_logs_and_of_status_fields(rig, kube, output):
+    @rig.app.pool()
+    async def database(password):
+        logging.getLogger("driver").warning("connecting with %s", password)
+        yield
+
+    async def reconcile(w, ctx):
+        data = (await ctx.get(Secret, "s"))["data"]
+        host, password = (base64.b64decode(data[key]).decode() for key in ("host", "password"))
+        await ctx.use(database, password)
+        w.status.seen = f"{host} refused {password}"
+
+    await kube.create(Secret("s", stringData={"host": "db.example", "password": PASSWORD}))
+    stream = output("text")
+    await rig.start(reconcile, reads=[Secret])
+    assert (await rig.create(widget())).status.seen == "db.example refused [secret]"
+    assert "Pool database: connecting with [secret]" in stream.getvalue()

@@ -117,3 +117,19 @@ async def test_a_pass_that_would_wait_for_itself_is_told_so(rig):
     await rig.start(reconcile, backoff=NO_RETRY)
     await rig.create(widget())
     assert "raise its limit=" in (await rig.ready()).message
+
+
+async def test_passes_that_would_wait_for_each_other_are_told_so(rig, kube):
+    service, both = Service(rig.app, limit=2), asyncio.Barrier(2)
+
+    async def reconcile(w, ctx):
+        await ctx.use(service.pool, w.metadata.name)
+        await both.wait()
+        await ctx.use(service.pool, "second")
+
+    await rig.start(reconcile, backoff=NO_RETRY)
+    await kube.create(widget("a"))
+    await rig.create(widget("b"))
+    messages = sorted([(await rig.ready(name)).message for name in "ab"])
+    assert messages[0] == ""
+    assert "raise its limit=" in messages[1]

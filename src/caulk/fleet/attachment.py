@@ -76,7 +76,8 @@ class Attachment:
         work, members = self._pass(ctx), self._fleet._members
         if work.owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
-        if not work.owner.clusters.difference(work.abroad) or not await work.owner.confirm():
+        unasked = work.owner.clusters.difference(work.abroad)
+        if not unasked or work.token.skipped or not await work.owner.confirm():
             return
         unwanted = []
         for name in work.owner.clusters.difference(work.abroad):

@@ -20,12 +20,14 @@ _LONG_LINE = 16
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
 
-def spellings(secret: Mapping[str, Any]) -> Iterator[str]:
+def spellings(secret: Mapping[str, Any], keys: re.Pattern[str] | None = None) -> Iterator[str]:
     """Each way in which this Secret's values are likely to turn up in a message."""
     for field in ("data", "stringData"):
         values = secret.get(field)
-        for value in map(str, values.values()) if isinstance(values, Mapping) else ():
-            yield from _spell(value)
+        for key, given in values.items() if isinstance(values, Mapping) else ():
+            if keys and not keys.match(key):
+                continue
+            yield from _spell(value := str(given))
             if field == "stringData":
                 yield base64.b64encode(value.encode(errors="replace")).decode()
                 continue

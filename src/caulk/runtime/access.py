@@ -135,7 +135,8 @@ class Access:
         if namespace and self.cache.namespaces and namespace not in self.cache.namespaces:
             raise UsageError(
                 f"this operator does not watch {kind.kind} in {namespace}: "
-                f"add that to --namespace, now {','.join(self.cache.namespaces)}"
+                f"add that to --namespace (in a test, namespaces=), "
+                f"now {','.join(self.cache.namespaces)}"
             )
 
     def _informers(self) -> Iterator[Informer]:

@@ -18,6 +18,10 @@ class Token:
     kind: str
     key: Key
     active: bool = True
+    applying: int = 0
+    """Applies that have been called for and have not ended."""
+    skipped: bool = False
+    """A listing has left out an object that does not fit its model."""
     secrets: Secrets = field(default_factory=Secrets)
 
     def __str__(self) -> str:

@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import logging
 import random
 import time
 from collections.abc import Mapping, Sequence
@@ -26,6 +27,8 @@ from caulk.runtime.queue import Queue
 from caulk.runtime.subject import Subject
 from caulk.runtime.tally import PassTally
 from caulk.runtime.verbs.status import is_behind
+
+log = logging.getLogger("caulk")
 
 WAITS = (1.0, 60.0)
 """The first and the longest delay after `Wait`."""
@@ -143,6 +146,9 @@ class Engine:
                 outcome = await work.run()
                 self.tally.seconds.observe(time.monotonic() - work.began)
                 self._schedule(subject, outcome, work.again, polling=not document.meta.deleting)
+        except Exception:  # a fault of caulk's own, which must not stop the other objects
+            log.exception("Controller %s failed on %s", self.controller.name, key)
+            self.queue.add_after(key, WAITS[1])
         finally:
             self.free_worker(key)
             self.queue.done(key)
@@ -171,6 +177,8 @@ class Engine:
             delays = []
             tally.terminal_errors += 1
         else:
+            if result is Result.SUPERSEDED:
+                delays.append(WAITS[1])  # it should have been woken, but must never be stranded
             if result is Result.WAIT:
                 after = outcome.after
                 delays.append(_doubled(WAITS, subject.waits) if after is None else after)

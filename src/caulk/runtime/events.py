@@ -101,6 +101,8 @@ class Recorder:
                     await self._send(series)
                 except Error as error:
                     self._complain(error)
+                except Exception:
+                    log.exception("Dropped an event")
             self._sent.set()
 
     async def _send(self, series: _Series) -> None:

@@ -1,10 +1,20 @@
 """How a pass can end."""
 
 import enum
+import re
 from typing import NamedTuple
 
 from caulk.kube.errors import ApiError, Error, Misfit, UsageError
 from caulk.runtime.controller import check_seconds
+
+
+def check_reason(reason: str) -> str:
+    """By the server's rule for conditions. It is not quoted, since it may be any text at all."""
+    if not (isinstance(reason, str) and re.fullmatch(r"[A-Za-z][\w,:]{0,127}", reason, re.ASCII)):
+        raise UsageError(
+            'a reason is one word, such as "CannotConnect": put the rest in the message'
+        )
+    return reason
 
 
 class Wait(Exception):
@@ -19,7 +29,7 @@ class Wait(Exception):
     ) -> None:
         super().__init__(message)
         self.after = None if after is None else check_seconds("after=", after, zero=True)
-        self.reason = str(reason)
+        self.reason = check_reason(reason)
 
 
 class Fail(Exception):
@@ -27,7 +37,7 @@ class Fail(Exception):
 
     def __init__(self, message: str, *, reason: str = "Failed") -> None:
         super().__init__(message)
-        self.reason = str(reason)
+        self.reason = check_reason(reason)
 
 
 class NotOurs(Error):
@@ -66,7 +76,10 @@ class Outcome(NamedTuple):
 def outcome_of(error: BaseException) -> Outcome:
     if isinstance(error, BaseExceptionGroup):  # from a task group: the gravest speaks for all
         return max(map(outcome_of, error.exceptions), key=lambda outcome: outcome.result.value)
-    text = str(error)
+    try:
+        text = str(error)
+    except Exception:
+        text = ""
     if isinstance(error, Superseded):
         return Outcome(Result.SUPERSEDED, message=text)
     if isinstance(error, Wait):

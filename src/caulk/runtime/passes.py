@@ -5,7 +5,7 @@ import contextlib
 import logging
 import time
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, cast
 
 from caulk.kube.errors import Invalid, Misfit, UsageError
 from caulk.kube.wire import Document
@@ -47,8 +47,10 @@ class Pass:
         self.abroad: dict[str, Site | Wait] = {}
         """Each remote cluster that it has asked for, and the answer, which stands until it ends."""
         self.began = time.monotonic()
-        self.status = Status(document.meta.generation, defined=controller.judges)
-        self.loans = Loans(engine.lenders)
+        self.status = Status(
+            document.meta.generation, self.token.secrets, defined=controller.judges
+        )
+        self.loans = Loans(engine.lenders, self.token.secrets)
         self.readings: Readings = {}
         self.again: float | None = None
         self._engine = engine
@@ -64,7 +66,7 @@ class Pass:
         return context
 
     def event(self, reason: str, message: str, *, warning: bool) -> None:
-        message = self.token.secrets.hide(message)
+        reason, message = map(self.token.secrets.hide, (reason, message))
         self._engine.recorder.record(self.owner.parent, reason, message, warning=warning)
 
     async def run(self) -> Outcome:
@@ -113,7 +115,7 @@ class Pass:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
             outcome = outcome_of(error)  # it awaited something that had been cancelled
-        except Exception as error:
+        except (Exception, SystemExit) as error:
             if limit.expired():
                 late = TimedOut(
                     f"the pass took longer than its timeout of {self._controller.timeout:g} s"
@@ -153,7 +155,8 @@ class Pass:
                 self.event("FinalizeSkipped", message, warning=True)
             else:
                 await self._call(controller.finalizer, obj)
-        far = controller.children_finalizer in owner.latest().meta.finalizers
+        meta = owner.latest().meta
+        far = controller.children_finalizer in (*meta.finalizers, *meta.annotations)
         if far and not self._subject.orphaning:
             await self.home.children.sweep()
             if controller.reach:
@@ -166,7 +169,11 @@ class Pass:
         self.status.follow(obj)
         try:
             with self._engine.guards.around_pass(self._controller, self.token, handler):
-                await handler(obj, self.context(self.home))
+                returned = await cast(Any, handler)(obj, self.context(self.home))
+            if self.token.applying:
+                raise UsageError("a call of ctx.apply or ctx.create was not awaited")
+            if returned is not None:
+                raise UsageError("what a pass returns is not used: set the object's status instead")
         finally:
             while self._contexts:
                 self._contexts.pop()._work = None  # whoever keeps one must not keep the pass
@@ -195,8 +202,7 @@ class Pass:
         done, status = outcome.result is Result.DONE, self.status
         judged = outcome.result is not Result.SUPERSEDED and not (done and self.owner.meta.deleting)
         if judged and self._controller.judges and not (done and "Ready" in status.conditions):
-            message = self.token.secrets.hide(outcome.message)
-            status.set_condition("Ready", str(done), outcome.reason, message)
+            status.set_condition("Ready", str(done), outcome.reason, outcome.message)
         await self._write_status(observed=judged)
 
     async def _write_status(self, *, observed: bool) -> None:

@@ -8,14 +8,18 @@ import asyncio
 import contextvars
 import inspect
 import logging
+from collections import Counter
 from collections.abc import AsyncIterator, Callable, Hashable, Mapping
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from typing import Any, Generic, TypeVar, TypeVarTuple
 
 from caulk.kube.errors import Unreachable, UsageError
+from caulk.kube.wire import Key
 from caulk.runtime.controller import check_seconds
+from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards.guards import Guards
+from caulk.runtime.secrets import Secrets
 
 log = logging.getLogger("caulk")
 
@@ -70,15 +74,16 @@ class Lender:
         self._tasks = tasks
         self._guards = guards
         self._freed = asyncio.Event()
+        self._waiting: list[Loans] = []
 
-    async def borrow(self, args: tuple[Hashable, ...]) -> Connection:
-        """The caller must `give_back` the connection, which may still be opening."""
+    async def borrow(self, args: tuple[Hashable, ...], borrower: "Loans") -> Connection:
+        """The borrower must `give_back` the connection, which may still be opening."""
         while (connection := self._reuse(args)) is None:
             if len(self.connections) < self.pool.limit:
                 connection = Connection(args)
                 self.connections[connection] = None
                 connection.task = self._tasks.create_task(
-                    self._hold(connection, args),
+                    self._hold(connection, args, borrower.secrets.copy()),
                     name=f"caulk: pool {self.pool.name}",
                     context=contextvars.Context(),
                 )
@@ -90,8 +95,13 @@ class Lender:
             idle = next((each for each in self.connections if not each.borrowers), None)
             if idle and not any(each.closing.is_set() for each in self.connections):
                 self._close(idle)  # to make room
-            self._freed.clear()
-            await self._freed.wait()
+            self._waiting.append(borrower)
+            try:
+                self._refuse_deadlock()
+                self._freed.clear()
+                await self._freed.wait()
+            finally:
+                self._waiting.remove(borrower)
         connection.borrowers += 1
         if connection.timer:
             connection.timer.cancel()
@@ -118,6 +128,14 @@ class Lender:
         if tasks := [each.task for each in self.connections if each.task]:
             await asyncio.wait(tasks)
 
+    def _refuse_deadlock(self) -> None:
+        stuck = Counter(each for loans in {*self._waiting} for each in loans.from_lender(self))
+        if all(0 < each.borrowers == stuck[each] for each in self.connections):
+            raise UsageError(
+                f"all {self.pool.limit} of {self.pool} are held by passes that want more: "
+                "raise its limit="
+            )
+
     def _reuse(self, args: Hashable) -> Connection | None:
         # The most recently used, so that a surplus stays idle for long enough to be closed.
         for each in reversed(self.connections):
@@ -133,11 +151,13 @@ class Lender:
         if connection.task and not connection.opened.is_set():
             connection.task.cancel()
 
-    async def _hold(self, connection: Connection, args: tuple[Hashable, ...]) -> None:
+    async def _hold(
+        self, connection: Connection, args: tuple[Hashable, ...], secrets: Secrets
+    ) -> None:
+        # Drivers log what they connect with, which came from the Secrets that the pass had read.
+        current_pass.set(token := Token("", "Pool", Key("", self.pool.name), secrets=secrets))
         try:
-            with self._guards.around(
-                f"a closed connection of pool {self.pool.name}", self.pool.open
-            ):
+            with self._guards.around(f"pool {self.pool.name}", self.pool.open, lasting=True):
                 async with (
                     asyncio.timeout(None) as limit,
                     self.pool.open(*args) as connection.value,
@@ -151,6 +171,7 @@ class Lender:
                 log.warning("A connection of %s ended badly: %s", self.pool, type(error).__name__)
         finally:
             connection.retired = True
+            token.end()
 
     def _ended(self, connection: Connection) -> None:
         del self.connections[connection]
@@ -165,7 +186,8 @@ class Lender:
 class Loans:
     """What one pass has borrowed."""
 
-    def __init__(self, lenders: Mapping[Any, Lender]) -> None:
+    def __init__(self, lenders: Mapping[Any, Lender], secrets: Secrets) -> None:
+        self.secrets = secrets
         self._lenders = lenders
         self._held: list[tuple[Lender, Connection]] = []
         self._ended = False
@@ -175,12 +197,9 @@ class Loans:
         if not isinstance(pool, Pool) or (lender := self._lenders.get(pool)) is None:
             raise UsageError("ctx.use takes a function that this operator's @app.pool decorates")
         self.used = True
-        mine = [each for by, each in self._held if by is lender and not each.error]
-        connection = next((each for each in mine if each.args == args), None)
+        connection = next((each for each in self.from_lender(lender) if each.args == args), None)
         if connection is None:
-            if len(mine) >= pool.limit:
-                raise UsageError(f"this pass holds all {pool.limit} of {pool}: raise its limit=")
-            connection = await lender.borrow(args)
+            connection = await lender.borrow(args, self)
             self._held.append((lender, connection))
             if self._ended:
                 self.end(suspect=False)
@@ -189,6 +208,9 @@ class Loans:
         if connection.error:
             raise connection.error
         return connection.value
+
+    def from_lender(self, lender: Lender) -> list[Connection]:
+        return [each for by, each in self._held if by is lender and not each.error]
 
     def end(self, *, suspect: bool) -> None:
         self._ended = True

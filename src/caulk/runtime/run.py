@@ -219,7 +219,7 @@ class Run:
 
     async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
         async def guarded(function: Callable[[], Work]) -> None:
-            with self.guards.around(f"service {function.__name__}", function):
+            with self.guards.around(f"service {function.__name__}", function, lasting=True):
                 await function()
 
         for function, only_on_leader in self.operator.services:

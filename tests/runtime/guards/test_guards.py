@@ -150,12 +150,24 @@ async def test_opening_a_client_in_a_pass_raises(rig, control_plane):
     assert len(await rig.running.leaks()) == 1
 
 
-async def test_a_pass_that_blocks_the_loop_is_reported_with_its_stack(rig, kube, caplog):
+@pytest.mark.parametrize("where", ["pass", "subtask", "pool"])
+async def test_blocking_the_loop_is_reported_with_its_stack(rig, caplog, where):
     def slow_library():
-        time.sleep(0.5)
+        time.sleep(0.3)
+
+    async def culprit():
+        slow_library()
+
+    @rig.app.pool()
+    async def database(number):
+        await culprit()
+        yield
 
     async def reconcile(w, ctx):
-        slow_library()
+        if where == "pool":
+            await ctx.use(database, len(rig.passes))
+        else:
+            await (culprit() if where == "pass" else asyncio.gather(culprit()))
         if not found(caplog):
             ctx.again(0)
 
@@ -163,7 +175,7 @@ async def test_a_pass_that_blocks_the_loop_is_reported_with_its_stack(rig, kube,
     await rig.create(widget())
     [leak] = await rig.running.leaks()
     assert "blocked the event loop" in leak
-    assert leak.index("in reconcile") < leak.index("in slow_library")
+    assert leak.index("in culprit") < leak.index("in slow_library")
 
 
 class TestWriteLoops:

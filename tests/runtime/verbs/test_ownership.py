@@ -442,3 +442,112 @@ async def test_a_renamed_controller_must_adopt_and_deletes_nothing_meanwhile(rig
         await running.stop()
         assert (await rig.ready()).reason == reason
         assert names(await kube.list(ConfigMap)) == ["a", "b"]
+
+
+async def test_another_controllers_retained_child_cannot_be_adopted(rig, kube):
+    @rig.app.controller(Widget, name="keeper", labels={"keeper": "y"}, owns=[ConfigMap]).reconcile
+    async def keeper(w, ctx):
+        await ctx.apply(ConfigMap("a", data={"precious": "yes"}), retain=True)
+
+    await rig.start(parts(adopt=True), owns=[ConfigMap], labels="!keeper", backoff=NO_RETRY)
+    await rig.create(widget("first", labels={"keeper": "y"}))
+    kept = await kube.get(ConfigMap, "a")
+    await rig.create(widget("second", parts=["a"]))
+    assert rig.passes == ["second"]
+    assert await kube.get(ConfigMap, "a") == kept
+
+
+@pytest.mark.parametrize("retain", [True, False])
+async def test_a_recreated_owner_can_take_back_what_was_created_once(rig, kube, retain):
+    async def reconcile(w, ctx):
+        child = ConfigMap("password", data={"p": w.spec.text})
+        made = await ctx.create(child, adopt=True, retain=retain or w.spec.text == "first")
+        w.status.seen, w.status.count = made["data"]["p"], len(await ctx.children(ConfigMap))
+
+    await rig.start(reconcile, owns=[ConfigMap])
+    await kube.delete(await rig.create(widget(text="first")))
+    second = await rig.create(widget(text="second"))
+    assert (second.status.seen, second.status.count) == ("first", 1)
+    assert ("ownerReferences" in (await kube.get(ConfigMap, "password"))["metadata"]) != retain
+
+
+async def test_prune_deletes_nothing_after_a_listing_skipped_a_misfit(rig, kube):
+    class Input(caulk.Resource, api="v1", kind="ConfigMap"):
+        data: dict[str, str]
+
+    async def reconcile(w, ctx):
+        for each in await ctx.list(Input):
+            await ctx.create(Secret(each.metadata.name))
+        await ctx.prune(Secret)
+
+    await kube.create(ConfigMap("a", data={"a": "b"}))
+    await rig.start(reconcile, owns=[Secret], watches=[Input])
+    await rig.create(widget())
+    await kube.patch(ConfigMap("a"), {"data": None})
+    await rig.running.quiet()
+    await rig.wake()
+    assert (len(rig.passes), names(await kube.list(Secret))) == (3, ["a"])
+
+
+@pytest.mark.parametrize("pruning", [True, False])
+async def test_a_forgotten_await_fails_the_pass_and_prunes_nothing(rig, kube, pruning):
+    async def reconcile(w, ctx):
+        applying = ctx.apply(ConfigMap("a"))
+        if w.spec.size == 1:
+            await applying
+        else:
+            applying.close()
+        if pruning:
+            await ctx.prune(ConfigMap)
+
+    await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
+    await rig.create(widget())
+    await rig.change(size=2)
+    assert "await" in (await rig.ready()).message
+    assert names(await kube.list(ConfigMap)) == ["a"]
+
+
+async def test_pruning_first_fails_on_the_very_first_pass(rig, kube):
+    async def reconcile(w, ctx):
+        await ctx.prune(ConfigMap)
+        await ctx.create(ConfigMap("a"))
+
+    await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
+    await rig.create(widget())
+    assert "call it last" in (await rig.ready()).message
+    assert await kube.list(ConfigMap) == []
+
+
+async def test_a_far_child_that_finalize_makes_is_swept_too(rig, kube, elsewhere):
+    async def finalize(w, ctx):
+        if await ctx.get(ConfigMap, "done") is None:
+            await ctx.create(ConfigMap("backup", namespace=elsewhere))
+            raise caulk.Wait("for the backup", after=1000)
+
+    both = {"namespaces": [kube.namespace, elsewhere]}
+    await rig.start(parts(), finalize=finalize, owns=[ConfigMap], reads=[ConfigMap], settings=both)
+    await kube.delete(await rig.create(widget()))
+    await rig.running.quiet()
+    assert names(await kube.list(ConfigMap, namespace=elsewhere)) == ["backup"]
+    await rig.create(ConfigMap("done"))
+    assert (await rig.get(), await kube.list(ConfigMap, namespace=elsewhere)) == (None, [])
+
+
+async def test_dropping_a_kind_from_owns_strands_its_children_unharmed(rig, operate, kube):
+    await rig.start(parts(), owns=[ConfigMap])
+    await rig.create(widget(parts=["a"]))
+    await rig.running.stop()
+    child = await kube.get(ConfigMap, "a")
+
+    app = caulk.Operator("widgets")
+
+    @app.controller(Widget, owns=[Secret]).reconcile
+    async def reconcile(w, ctx):
+        w.status.seen = "by the new version"
+        await ctx.prune(Secret)
+
+    await (await operate(app)).quiet()
+    assert ((await rig.get()).status.seen, await kube.get(ConfigMap, "a")) == (
+        "by the new version",
+        child,
+    )

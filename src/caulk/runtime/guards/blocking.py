@@ -13,6 +13,7 @@ from collections import Counter
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
+from weakref import WeakKeyDictionary
 
 from caulk.runtime.guards.findings import Findings
 from caulk.runtime.guards.sites import Site, user_site
@@ -30,7 +31,8 @@ class Blocking:
         self._findings = findings
         self._loop = asyncio.get_running_loop()
         self._loop_thread = threading.get_ident()
-        self._passes: dict[asyncio.Task[Any] | None, tuple[str | None, str]] = {}
+        self._watched = WeakKeyDictionary[asyncio.Task[Any], tuple[str | None, str]]()
+        self._armed = 0
         self._strikes = Counter[Site]()
         self._busy = threading.Event()
         self._answered = threading.Event()
@@ -44,16 +46,24 @@ class Blocking:
         self._thread.join()
 
     @contextmanager
-    def watching(self, name: str | None, package: str) -> Iterator[None]:
-        """Without a name, the pass is allowed to block."""
+    def watching(self, name: str | None, package: str, *, lasting: bool) -> Iterator[None]:
+        """Without a name, it may block. What is `lasting` is watched only while a pass is too."""
         task = asyncio.current_task()
-        self._passes[task] = name, package
-        if not self._busy.is_set():
+        assert task is not None
+        self._watched[task] = name, package
+        self._armed += not lasting
+        if self._armed and not self._busy.is_set():
             self._busy.set()
         try:
             yield
         finally:
-            del self._passes[task]
+            self._armed -= not lasting
+            self._watched.pop(task, None)
+
+    def inherit(self, task: asyncio.Task[Any]) -> None:
+        """A new task is watched as the one that made it is."""
+        if (maker := asyncio.current_task(self._loop)) and maker in self._watched:
+            self._watched[task] = self._watched[maker]
 
     def _watch(self) -> None:
         while self._busy.wait() and not self._closed.wait(INTERVAL):
@@ -68,12 +78,12 @@ class Blocking:
 
     def _answer(self) -> None:
         self._answered.set()
-        if not self._passes and not self._closed.is_set():
+        if not self._armed and not self._closed.is_set():
             self._busy.clear()
 
     def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:
         frame = sys._current_frames().get(self._loop_thread)
-        name, package = self._passes.get(task, (None, ""))
+        name, package = self._watched.get(task, (None, "")) if task is not None else (None, "")
         if name is None or (site := user_site(frame, package)) is None:
             return
         self._strikes[site] += 1

@@ -3,7 +3,7 @@
 import asyncio
 import sys
 from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager, nullcontext
+from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
 from typing import Any
 
 from caulk.kube.client import before_opening
@@ -41,6 +41,7 @@ class Guards:
             return
         with hooks.installed(asyncio.get_running_loop()):
             self._blocking = Blocking(self.findings)
+            self._leftovers.on_task = self._blocking.inherit
             try:
                 yield
             finally:
@@ -57,20 +58,35 @@ class Guards:
         finally:
             self.strays.report(older_than=0)
 
-    def around(self, name: str, function: object) -> AbstractContextManager[None]:
-        """For a service, or the life of a pool's connection."""
-        if not self.enabled:
-            return nullcontext()
-        return self._leftovers.scope(name, package_of(function), frozenset())
-
     @contextmanager
+    def around(
+        self,
+        name: str,
+        function: object,
+        *,
+        lasting: bool = False,
+        tolerated: frozenset[str] = frozenset(),
+    ) -> Iterator[None]:
+        """For a call of the user's function. A service or a pool's connection is `lasting`."""
+        if not self.enabled:
+            yield
+            return
+        package = package_of(function)
+        with (
+            self._leftovers.scope(name, package, tolerated),
+            self._blocking.watching(
+                None if "blocking" in tolerated else name, package, lasting=lasting
+            ),
+        ):
+            yield
+
     def around_pass(
         self, controller: Controller[Any], token: Token, handler: object
-    ) -> Iterator[None]:
-        package, name = package_of(handler), f"a pass of controller {controller.name}"
+    ) -> AbstractContextManager[None]:
+        name = f"a pass of controller {controller.name}"
 
         def refuse_client() -> None:
-            site = user_site(sys._getframe(1), package)
+            site = user_site(sys._getframe(1), package_of(handler))
             message = (
                 f"{name} opened a caulk.Client at {site}, which would connect and discover on "
                 "every pass: use ctx or app.client, or for another cluster an @app.pool"
@@ -80,12 +96,4 @@ class Guards:
                 raise UsageError(message)
 
         before_opening.set(refuse_client)
-        if not self.enabled:
-            yield
-            return
-        watched = None if "blocking" in controller.tolerated else name
-        with (
-            self._leftovers.scope(name, package, controller.tolerated),
-            self._blocking.watching(watched, package),
-        ):
-            yield
+        return self.around(name, handler, tolerated=controller.tolerated)

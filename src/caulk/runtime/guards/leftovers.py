@@ -8,7 +8,7 @@ piled up behind it, or when any is still there as the operator stops.
 import asyncio
 import socket
 import weakref
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from types import FrameType
 from typing import Any, Literal, TypeAlias
@@ -33,6 +33,7 @@ class Leftovers:
     def __init__(self, findings: Findings, tolerance: int) -> None:
         self._findings = findings
         self._tolerance = tolerance
+        self.on_task: Callable[[asyncio.Task[Any]], None] | None = None
         self._survivors: dict[_Place, list[tuple[weakref.ref[Any], Scope]]] = {}
         self.task_sites = weakref.WeakKeyDictionary[asyncio.Task[Any], Site | None]()
 
@@ -103,6 +104,8 @@ class Scope:
     def made(self, thing: object, site: Site | None) -> None:
         if isinstance(thing, asyncio.Task):
             self._leftovers.task_sites[thing] = site
+            if self._leftovers.on_task:
+                self._leftovers.on_task(thing)
         if self._made is None:
             self._leftovers.survived(thing, site, self)
             return

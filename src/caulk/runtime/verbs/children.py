@@ -4,7 +4,7 @@ A plain server-side apply takes over any namesake, and erases what another owner
 child is created only if its name is free, and written only at a version that is proven ours.
 """
 
-from collections.abc import Sequence
+from collections.abc import Coroutine, Sequence
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
@@ -21,12 +21,12 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.declarations import covered
 from caulk.runtime.logs import PassLog
-from caulk.runtime.outcomes import NotOurs, Superseded
 from caulk.runtime.secrets import encode_string_data
 from caulk.runtime.subject import Applied
+from caulk.runtime.verbs.adoption import check_adoption, missing_marks
 from caulk.runtime.verbs.fingerprints import digest, fingerprint
 from caulk.runtime.verbs.owner import noted_kinds
-from caulk.runtime.verbs.ownership import OPERATOR_LABEL, OWNER_LABEL, Tie, mark_on
+from caulk.runtime.verbs.ownership import OWNER_LABEL, Tie
 from caulk.runtime.verbs.reads import Objects
 from caulk.runtime.verbs.writer import ATTEMPTS
 
@@ -50,24 +50,34 @@ class Children:
         self._tally = site.tally
         self._term = site.access.children_of(site.parent.key, site.parent.uid)
         # By group, since one object can be named at several versions.
-        self._wanted: set[tuple[str, str, Key]] = set()
+        self._wanted: dict[tuple[str, str, Key], bytes | None] = {}
+        self._pruned: set[tuple[str, str]] = set()
         self._minded: set[Kind] = set()
         self._under_way = 0
         self._failed = False
 
-    async def put(
+    def put(
         self, obj: object, *, once: bool, adopt: bool, retain: bool, controlling: bool
-    ) -> Any:
+    ) -> Coroutine[Any, Any, Any]:
+        """Counts from the call, so that `prune` knows of one that is never awaited."""
+
+        async def put() -> Any:
+            try:
+                model = model_of(obj)
+                body = await self._put(
+                    kind_of(model), intent(obj), once, adopt, retain, controlling
+                )
+                return self._reads.decode(model, body)
+            except BaseException:
+                self._failed = True
+                raise
+            finally:
+                self._under_way -= 1
+                self._token.applying -= 1
+
         self._under_way += 1
-        try:
-            model = model_of(obj)
-            body = await self._put(kind_of(model), intent(obj), once, adopt, retain, controlling)
-            return self._reads.decode(model, body)
-        except BaseException:
-            self._failed = True
-            raise
-        finally:
-            self._under_way -= 1
+        self._token.applying += 1
+        return put()
 
     async def list(self, model: KindLike) -> Objects[Any]:
         informer = await self._informer(kind_of(model))
@@ -87,15 +97,23 @@ class Children:
         if self._under_way:
             raise UsageError("await every apply and create before prune")
         unwanted = [(each.kind, child) for each in informers for child in self._unwanted(each)]
-        if unwanted and self._failed:
-            PassLog(self._token).info("Pruned nothing, because an apply failed in this pass")
+        self._pruned.update((each.kind.group, each.kind.kind) for each in informers)
+        if unwanted and (doubt := self._doubt):
+            PassLog(self._token).warning("Pruned nothing, because %s in this pass", doubt)
         elif unwanted and await self._owner.confirm():
             for kind, child in unwanted:
                 await self._writer.delete(kind, child, partial(self._prunable, kind))
 
+    @property
+    def _doubt(self) -> str | None:
+        """Why a child that the pass did not apply may be wanted all the same."""
+        if self._token.skipped:
+            return "an object that does not fit its model was skipped"
+        return "an apply failed" if self._failed else None
+
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
-        owned = () if self._failed else self._access.all_owned()
+        owned = () if self._doubt else self._access.all_owned()
         unminded = (each for each in owned if each.kind not in self._minded)
         return [(each.kind, child.meta.key) for each in unminded for child in self._unwanted(each)]
 
@@ -158,19 +176,29 @@ class Children:
             encode_string_data(child)
         informer = await self._informer(kind)
         key = await self._place(kind, child["metadata"])
-        self._wanted.add((kind.group, kind.kind, key))
+        if (kind.group, kind.kind) in self._pruned:
+            raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
+        self._wanted.setdefault(identity := (kind.group, kind.kind, key), None)
 
         cluster = self._parent.cluster
         reachable = not cluster and self._parent.key.namespace in ("", key.namespace)
         tie: Tie = "retained" if retain else "reference" if reachable else "finalizer"
         self._parent.stamp(kind, key, child, tie, controlling=controlling)
         if tie == "finalizer":
-            noting = None if kind in self._access.declared.owns else kind
+            declared = kind in self._access.declared.owns
+            noting = kind if self._owner.meta.deleting or not declared else None
             await self._owner.hold(self._controller.children_finalizer, noting=noting)
             if cluster:
                 await self._owner.note_cluster(cluster)
 
         wanted, applied = digest(child), self._presence.applied
+        if not once:
+            if self._wanted[identity] not in (None, wanted):
+                raise UsageError(
+                    f"{kind.kind} {key} was applied differently earlier in this pass, and each "
+                    "would undo the other: say all that you want in one apply"
+                )
+            self._wanted[identity] = wanted
         entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
             known = None  # the cache cannot say that it is absent or foreign; the server will
@@ -203,61 +231,20 @@ class Children:
     ) -> Document:
         for attempts_left in reversed(range(ATTEMPTS)):
             try:
-                return await self._writer.apply(kind, key, known, child)
+                if known is None or not once:
+                    return await self._writer.apply(kind, key, known, child)
+                if marks := missing_marks(known, child):
+                    return await self._writer.send(kind, key, known, marks, "merge")
+                return known
             except Conflict:
                 if not attempts_left:
                     raise
             known = await self._access.cache.fetch(kind, key)
             if known is not None and not self._parent.tie_to(kind, known.meta):
-                await self._check_adoption(kind, known, adopt)
-            elif known is not None and once:
-                return await self._writer.amend(kind, known, self._relabel) or known
+                await check_adoption(
+                    self._controller, self._owner, self._parent, kind, known, asked=adopt
+                )
         raise AssertionError("unreachable")
-
-    def _relabel(self, child: Document) -> Json | None:
-        """A child that has lost its labels is out of the watch's sight."""
-        labels = {OPERATOR_LABEL: self._parent.operator, OWNER_LABEL: self._parent.uid}
-        return (
-            None
-            if labels.items() <= child.meta.labels.items()
-            else {"metadata": {"labels": labels}}
-        )
-
-    async def _check_adoption(self, kind: Kind, namesake: Document, adopt: bool) -> None:
-        what = f"{kind.kind} {namesake.meta.key} already exists"
-        if rival := await self._rival(kind, namesake):
-            raise NotOurs(f"{what} and belongs to {rival}, so it was left alone")
-        if not adopt and not self._cluster_was_renamed(kind, namesake):
-            raise NotOurs(
-                f"{what} and is not a child of {self._token}, so it was left alone: "
-                "rename or delete one of them, or apply with adopt=True"
-            )
-        # An owner that is being deleted may have orphaned this very child a moment ago.
-        if self._owner.meta.deleting or not await self._owner.confirm():
-            raise Superseded(f"{self._token} has changed, so {kind.kind} was not adopted")
-
-    def _cluster_was_renamed(self, kind: Kind, namesake: Document) -> bool:
-        """Whether this very owner made it, under a name for the cluster that is no more."""
-        mark, parent, reach = mark_on(kind, namesake.meta), self._parent, self._controller.reach
-        if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
-            return False
-        return not reach._has(mark.cluster)
-
-    async def _rival(self, kind: Kind, namesake: Document) -> str | None:
-        parent = self._parent
-        for reference in namesake.meta.owner_references:
-            if reference.controller and reference.uid != parent.uid:
-                return f"{reference.kind} {reference.name}"
-        mark = mark_on(kind, namesake.meta)
-        if mark is None or mark.uid == parent.uid:
-            return None
-        if mark.tie != "reference" and parent.made(mark):
-            former = await self._owner.cache.fetch(parent.kind, mark.owner_key)
-            if former is None or former.meta.uid != mark.uid:
-                return None
-        elif mark.tie == "retained":
-            return None
-        return f"{mark.controller} {mark.owner} of operator {mark.operator}"
 
     async def _place(self, kind: Kind, metadata: Json) -> Key:
         if metadata.get("generateName"):

@@ -1,16 +1,18 @@
 """The verbs of a pass."""
 
 import logging
-from collections.abc import Hashable, Mapping, Sequence
+import re
+from collections.abc import Coroutine, Hashable, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast, overload
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, KindLike
-from caulk.kube.selectors import Labels
+from caulk.kube.selectors import Labels, is_label_key
 from caulk.runtime.controller import check_seconds
 from caulk.runtime.current import Token
 from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import check_reason
 from caulk.runtime.pools import Pool
 from caulk.runtime.verbs.names import child_name
 
@@ -109,9 +111,9 @@ class Context:
         site = self._site
         return await site.do(site.children.list(kind))
 
-    async def apply(
+    def apply(
         self, obj: T, *, adopt: bool = False, retain: bool = False, controlling: bool = True
-    ) -> T:
+    ) -> Coroutine[Any, Any, T]:
         """Makes a child and keeps it so. Returns it as the server has it.
 
         Say all that you want of it each time: what you stop saying is removed. Nothing is sent
@@ -128,13 +130,18 @@ class Context:
         put = site.children.put(
             obj, once=False, adopt=adopt, retain=retain, controlling=controlling
         )
-        return cast(T, await site.do(put))
+        return site.do(put)
 
-    async def create(self, obj: T, *, retain: bool = False) -> T:
-        """Makes a child if it is not there, and otherwise returns it untouched."""
+    def create(
+        self, obj: T, *, adopt: bool = False, retain: bool = False
+    ) -> Coroutine[Any, Any, T]:
+        """Makes a child if it is not there, and otherwise returns it untouched.
+
+        Adopting a namesake only marks it as this object's.
+        """
         site = self._site
-        put = site.children.put(obj, once=True, adopt=False, retain=retain, controlling=True)
-        return cast(T, await site.do(put))
+        put = site.children.put(obj, once=True, adopt=adopt, retain=retain, controlling=True)
+        return site.do(put)
 
     async def patch(self, obj: T, merge: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
         """Edits an object without owning or creating it. In `merge`, `None` removes a field.
@@ -173,13 +180,15 @@ class Context:
         """Sets a condition in this object's status; `None` is Unknown. Others' are kept."""
         if not isinstance(status, bool | None):
             raise UsageError(f"a condition's status is True, False or None, not {status!r}")
-        reason = reason or {True: type, False: f"Not{type}", None: "Unknown"}[status]
-        message = self._token.secrets.hide(str(message))
-        self._pass.status.set_condition(type, _STATUSES[status], reason, message)
+        if not (isinstance(type, str) and is_label_key(type)):
+            raise UsageError('a condition\'s type is a word such as "Available"')
+        word = re.sub(r"\W", "", type.rpartition("/")[2])
+        reason = check_reason(reason or {True: word, False: f"Not{word}", None: "Unknown"}[status])
+        self._pass.status.set_condition(type, _STATUSES[status], reason, str(message))
 
     def event(self, reason: str, message: str, *, warning: bool = False) -> None:
         """Records a Kubernetes Event about this object. Repeats are counted and rationed."""
-        self._pass.event(reason, str(message), warning=warning)
+        self._pass.event(check_reason(reason), str(message), warning=warning)
 
     def again(self, after: float) -> None:
         """Has this object reconciled again within so many seconds."""

@@ -65,11 +65,14 @@ class Owner:
             raise Superseded(f"{kind.kind} {self.parent.key} has gone")
 
     async def hold(self, finalizer: str, *, noting: Kind | None = None) -> None:
-        """Saves a finalizer. A kind that no declaration names is noted beside it, to be swept."""
+        """Saves a finalizer, and beside it a kind that must be swept.
+
+        In `finalize` it is too late for a finalizer. The one that is held and the note must do.
+        """
 
         def add(document: Document) -> Json | None:
             meta, changes = document.meta, dict[str, Any]()
-            if finalizer not in meta.finalizers:
+            if finalizer not in meta.finalizers and not self.meta.deleting:
                 if meta.deleting:
                     raise Superseded(f"{self.parent.kind.kind} {meta.key} is being deleted")
                 changes["finalizers"] = [*meta.finalizers, finalizer]

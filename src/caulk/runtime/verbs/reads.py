@@ -62,6 +62,7 @@ class Objects(Sequence[T]):
             try:
                 yield self._read(entry.body)
             except Misfit as error:
+                self._token.skipped = True
                 if not entry.reported:
                     entry.reported = True
                     PassLog(self._token).warning("Skipped: %s", str(error))

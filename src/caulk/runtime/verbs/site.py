@@ -1,6 +1,6 @@
 """One pass's work in one cluster: the operator's own, or a remote one."""
 
-from collections.abc import Awaitable, Coroutine
+from collections.abc import Coroutine
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
@@ -49,5 +49,5 @@ class Site:
     def edits(self) -> Edits:
         return Edits(self)
 
-    def do(self, verb: Coroutine[Any, Any, T]) -> Awaitable[T]:
+    def do(self, verb: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
         return self.remote.call(self.presence.key, verb) if self.remote else verb

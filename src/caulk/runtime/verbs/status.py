@@ -12,6 +12,7 @@ from caulk.kube.codec import Json, plain
 from caulk.kube.errors import UsageError
 from caulk.kube.models import empty_status
 from caulk.kube.wire import Document
+from caulk.runtime.secrets import Secrets
 
 LONGEST_MESSAGE = 32_000
 
@@ -21,9 +22,10 @@ _decode = msgspec.json.Decoder(dict).decode
 class Status:
     """One pass's changes, as edits that can be made to any later version of the object."""
 
-    def __init__(self, generation: int, *, defined: bool) -> None:
+    def __init__(self, generation: int, secrets: Secrets, *, defined: bool) -> None:
         self.conditions: dict[str, Json] = {}
         self._generation = generation
+        self._secrets = secrets
         self._defined = defined
         self._obj: Any = None
         self._before: Json = {}
@@ -45,6 +47,7 @@ class Status:
         self.conditions.clear()
 
     def set_condition(self, type: str, status: str, reason: str, message: str) -> None:
+        reason, message = map(self._secrets.hide, (reason, message))
         message = message[:LONGEST_MESSAGE].encode(errors="replace").decode()
         self.conditions[type] = {"status": status, "reason": reason, "message": message}
 
@@ -53,6 +56,8 @@ class Status:
         before, after = dict(self._before), self._said()
         if not (self.conditions or (observed and self._defined)) and same(before, after):
             return None
+        if self._secrets:
+            after = merged(before, self._secrets.hide_credentials(difference(before, after)))
         stored = _decode(document.body).get("status")
         stored = stored if isinstance(stored, dict) else {}
         if keyed := all(_keyed(each.get("conditions", [])) for each in (stored, before, after)):

@@ -1,0 +1,38 @@
+"""Whatever a pass does to its status, the patch does that and no more."""
+
+import copy
+import json
+
+from hypothesis import given
+from hypothesis import strategies as st
+
+from caulk.formats.merge_patch import merged
+from caulk.kube.wire import Document, Meta
+from caulk.runtime.secrets import Secrets
+from caulk.runtime.verbs.status import Status
+
+scalars = st.integers(0, 2) | st.booleans() | st.sampled_from(["", "x"])
+keys = st.sampled_from("abc")
+values = st.recursive(
+    scalars,
+    lambda inner: st.lists(scalars, max_size=2) | st.dictionaries(keys, inner),
+    max_leaves=5,
+)
+statuses = st.dictionaries(keys, values)
+
+
+def document(status):
+    return Document(Meta(), json.dumps({"status": status}).encode())
+
+
+@given(before=statuses, after=statuses, theirs=st.dictionaries(st.sampled_from("xy"), values))
+def test_a_patch_makes_the_passs_changes_keeps_others_and_is_needed_once(before, after, theirs):
+    obj, status = {"status": copy.deepcopy(before)}, Status(1, Secrets(), defined=False)
+    status.follow(obj)
+    obj["status"] = after
+
+    stored = before | theirs
+    patch = status.patch(document(stored), observed=True)
+    result = merged({"status": stored}, patch or {})["status"]
+    assert json.dumps(result, sort_keys=True) == json.dumps(after | theirs, sort_keys=True)
+    assert status.patch(document(result), observed=True) is None
