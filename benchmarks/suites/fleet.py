@@ -18,7 +18,7 @@ from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from benchmarks.populations.widgets import Widget
-from caulk.fleet.descriptors import raise_limit
+from caulk.fleet.process import raise_descriptor_limit
 from tests.fleet.fake import DISCOVERY, FakeCluster, secret
 
 log = logging.getLogger(__name__)
@@ -81,7 +81,7 @@ class Bench:
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
-    raise_limit()
+    raise_descriptor_limit()
     async with AsyncExitStack() as stack:
         names = [f"cluster-{n}" for n in range(max(5, scale(CLUSTERS)))]
         fakes = [await stack.enter_async_context(FakeCluster(name)) for name in names]

@@ -8,7 +8,7 @@ from typing import Any
 
 from caulk.cache.cache import Cache
 from caulk.cache.source import Subscriber, Topic
-from caulk.fleet import descriptors, metrics
+from caulk.fleet import metrics, process
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.health import Probes
 from caulk.fleet.kubeconfigs import Login
@@ -81,7 +81,8 @@ class Members:
         return metrics.families(self.by_name.values())
 
     async def start(self, run: Run, stack: AsyncExitStack) -> None:
-        descriptors.raise_limit()
+        process.raise_descriptor_limit()
+        process.keep_buffers_off_the_heap()
         self.run = run
         roster = self._roster = Roster(self)
         await stack.enter_async_context(run.background(self._serve(roster), "fleet"))

@@ -9,6 +9,7 @@ import asyncio
 import re
 import time
 from dataclasses import dataclass
+from weakref import WeakValueDictionary
 from urllib.parse import quote
 
 import msgspec
@@ -27,7 +28,7 @@ _INTERVAL = 1.0
 """After a burst of misses, the server is asked once in this many seconds."""
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, weakref_slot=True)
 class Endpoint:
     """How a server serves one kind."""
 
@@ -46,6 +47,15 @@ class Endpoint:
                 raise UsageError(f"{self.plural} are namespaced: give {name!r} a namespace")
             path += f"/{_segment(name)}"
         return f"{path}/{_segment(subresource)}" if subresource else path
+
+
+_endpoints = WeakValueDictionary[tuple[str, str, bool, bool], Endpoint]()
+
+
+def _shared(prefix: str, plural: str, namespaced: bool, has_status: bool) -> Endpoint:
+    """Hundreds of clusters serve the same kinds in the same way."""
+    fields = prefix, plural, namespaced, has_status
+    return _endpoints.get(fields) or _endpoints.setdefault(fields, Endpoint(*fields))
 
 
 def _segment(name: str) -> str:
@@ -141,7 +151,7 @@ class Discovery:
                     api_version = f"{group.metadata.name}/{version.version}".lstrip("/")
                     prefix = _prefix(api_version)
                     self._served[api_version] = {
-                        each.response_kind.kind: Endpoint(
+                        each.response_kind.kind: _shared(
                             prefix,
                             each.resource,
                             each.scope == "Namespaced",

@@ -44,7 +44,8 @@ class Identity:
 class _Source:
     """Somewhere that credentials come from. `load` says for how many seconds they are good."""
 
-    load: Callable[[], Awaitable[float]]
+    load: Callable[["Credentials"], Awaitable[float]]
+    """Unbound, or a cycle would keep the TLS context until the next full collection."""
     due: float = -math.inf
 
 
@@ -91,16 +92,16 @@ class Credentials:
 
     def _choose_sources(self) -> None:
         config = self._config
-        self._sources.append(_Source(self._load_certificates))
+        self._sources.append(_Source(Credentials._load_certificates))
         if config.token:
             self._authorization = _bearer(config.token, "the token")
         elif config.username:
             login = f"{config.username}:{config.password or ''}".encode()
             self._authorization = f"Basic {base64.b64encode(login).decode()}"
         if path := config.token_file:
-            self._sources.append(_Source(partial(self._load_token_file, path)))
+            self._sources.append(_Source(partial(Credentials._load_token_file, path=path)))
         elif config.exec_plugin and not (self._authorization or config.client_certificate):
-            self._sources.append(_Source(partial(self._run_plugin, config.exec_plugin)))
+            self._sources.append(_Source(partial(Credentials._run_plugin, plugin=config.exec_plugin)))
 
     async def _renew(self) -> None:
         renewals = self._renewals
@@ -119,7 +120,7 @@ class Credentials:
     async def _load_what_is_due(self) -> None:
         for source in self._sources:
             if self._clock() >= source.due:
-                lifetime = await source.load()
+                lifetime = await source.load(self)
                 source.due = self._clock() + lifetime
         self._due = min((source.due for source in self._sources), default=math.inf)
         login = (("Authorization", self._authorization),) if self._authorization else ()
