@@ -2,6 +2,7 @@
 
 import asyncio
 import contextvars
+import traceback
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
@@ -143,6 +144,7 @@ class Cache:
             self._running[source] = self._tasks.create_task(
                 source.run(), name=f"caulk: cache {kind}", context=contextvars.Context()
             )
+            self._running[source].add_done_callback(_let_go)
         if kept:
             source.on_idle = None
         return cast(S, source)
@@ -162,6 +164,15 @@ class Cache:
             self._running.pop(source).cancel()
             if not self._sources[kind]:
                 del self._sources[kind]
+
+
+def _let_go(task: asyncio.Task[None]) -> None:
+    """A task group ties its cancellation into a cycle, which would keep the whole source."""
+    if task.cancelled():
+        try:
+            task.result()
+        except asyncio.CancelledError as error:
+            traceback.clear_frames(error.__traceback__)
 
 
 class Exchange:

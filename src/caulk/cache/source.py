@@ -11,7 +11,6 @@ before it. Whatever that leaves in doubt is fetched.
 
 import abc
 import asyncio
-import traceback
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
 from contextlib import aclosing
 from itertools import chain
@@ -63,16 +62,10 @@ class Source(abc.ABC):
         return sum(map(len, self._subscribers.values()))
 
     async def run(self) -> None:
-        try:
-            async with asyncio.TaskGroup() as tasks:
-                for watcher in self.watchers:
-                    name = f"caulk: watch {watcher.selection}"
-                    tasks.create_task(self._follow(watcher), name=name)
-                await self._settle()
-        except asyncio.CancelledError as error:
-            # Python 3.11's task group ties this into a cycle, which would keep the whole cache.
-            traceback.clear_frames(error.__traceback__)
-            raise
+        async with asyncio.TaskGroup() as tasks:
+            for watcher in self.watchers:
+                tasks.create_task(self._follow(watcher), name=f"caulk: watch {watcher.selection}")
+            await self._settle()
 
     async def ready(self) -> None:
         """Waits for the first list. Raises at once what waiting would not cure."""

@@ -15,6 +15,7 @@ import asyncio
 import logging
 import random
 import time
+import traceback
 from contextlib import suppress
 from datetime import UTC, datetime
 from typing import TYPE_CHECKING
@@ -220,8 +221,11 @@ class Member:
             self._members.announce(key_of(self.cluster))
 
     def _explain(self, error: BaseException) -> Trouble:
-        while isinstance(error, BaseExceptionGroup):
-            error = error.exceptions[0]
+        """Also clears its frames, which would keep the connection until a full collection."""
+        traceback.clear_frames(error.__traceback__)
+        if isinstance(error, BaseExceptionGroup):
+            first, *_ = map(self._explain, error.exceptions)
+            return first
         if isinstance(error, Error):
             return Trouble.of(_REASONS.get(type(error), "Unreachable"), error)
         log.error("Cluster %s failed unexpectedly", self.cluster, exc_info=error)
