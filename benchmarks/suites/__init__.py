@@ -28,4 +28,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "failover": failover.measure,
     "latency": latency.measure,
     "fleet": fleet.measure,
+    "fleet-churn": fleet.measure_churn,
 }

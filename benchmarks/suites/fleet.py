@@ -3,7 +3,7 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AsyncExitStack, aclosing
 from dataclasses import dataclass
 from itertools import cycle, islice
@@ -80,7 +80,17 @@ class Bench:
         await until("every Widget to have counted three Nodes", counted, every=0.5)
 
 
-async def measure(scale: Scale) -> AsyncIterator[Figure]:
+def measure(scale: Scale) -> AsyncIterator[Figure]:
+    return _measure(scale, _hold, _rotate, _silence)
+
+
+def measure_churn(scale: Scale) -> AsyncIterator[Figure]:
+    return _measure(scale, _churn)
+
+
+async def _measure(
+    scale: Scale, *steps: Callable[[Bench], AsyncIterator[Figure]]
+) -> AsyncIterator[Figure]:
     raise_descriptor_limit()
     async with AsyncExitStack() as stack:
         names = [f"cluster-{n}" for n in range(max(5, scale(CLUSTERS)))]
@@ -89,22 +99,18 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         operator = await stack.enter_async_context(
             running(CAULK, "fleet", cluster.plane.kubeconfig)
         )
-        bench = Bench(cluster.client, operator, fakes)
         await operator.ready()
         await concurrently(
             lambda name: cluster.client.create(Widget(name, spec={"message": ""})), names
         )
         await operator.settled()
-        empty = await operator.report()
-        for step in (_hold, _rotate, _silence, _churn):
-            log.info("  %s", step.__doc__)
+        bench = Bench(cluster.client, operator, fakes)
+        for step in steps:
             async for figure in step(bench):
                 yield figure
-        yield await _leftovers(bench, empty)
 
 
 async def _hold(bench: Bench) -> AsyncIterator[Figure]:
-    """connecting, and resting"""
     operator, fakes = bench.operator, bench.fakes
     before = operator.resident_mib
     await bench.enrol(fakes)
@@ -126,7 +132,6 @@ async def _hold(bench: Bench) -> AsyncIterator[Figure]:
 
 
 async def _rotate(bench: Bench) -> AsyncIterator[Figure]:
-    """rotating a token"""
     fake, client = bench.fakes[0], bench.client
     lists, began = fake.counts["lists"], time.perf_counter()
     fake.tokens.add("rotated")
@@ -143,7 +148,6 @@ async def _rotate(bench: Bench) -> AsyncIterator[Figure]:
 
 
 async def _silence(bench: Bench) -> AsyncIterator[Figure]:
-    """silencing a fifth"""
     fifth = len(bench.fakes) // 5
     silent, others = bench.fakes[-fifth:], bench.fakes[:-fifth]
     usual = await _latency(bench.client, others)
@@ -154,12 +158,6 @@ async def _silence(bench: Bench) -> AsyncIterator[Figure]:
         lambda fake: bench.client.patch(Widget(fake.name), {"spec": {"message": "ask"}}), silent
     )
     troubled = await _latency(bench.client, others)
-    for fake in silent:
-        fake.mood = "well"
-    await concurrently(
-        lambda fake: bench.client.patch(Widget(fake.name), {"spec": {"message": ""}}), silent
-    )
-    await bench.enrol(bench.fakes)
     yield Figure(
         f"{fifth} of {len(bench.fakes)} clusters silent: the others' median latency",
         median(troubled) / median(usual),
@@ -190,8 +188,8 @@ async def _latency(client: caulk.Client, fakes: Sequence[FakeCluster]) -> list[f
 
 
 async def _churn(bench: Bench) -> AsyncIterator[Figure]:
-    """reconnecting, and replacing"""
     operator, count = bench.operator, len(bench.fakes)
+    empty = await operator.report()
     for _ in range(WARM_UP_ROUNDS):
         await bench.reconnect_all()
     warm = operator.resident_mib
@@ -211,6 +209,7 @@ async def _churn(bench: Bench) -> AsyncIterator[Figure]:
     work = f"And {REPLACE_ROUNDS * count:,} clusters added and removed"
     yield Figure(f"{work}: growth", operator.resident_mib - warm, "MiB", at_most=5, note=note)
     await bench.dismiss(suffix)
+    yield await _leftovers(bench, empty)
 
 
 async def _leftovers(bench: Bench, empty: dict[str, object]) -> Figure:

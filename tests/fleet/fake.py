@@ -51,7 +51,9 @@ class FakeCluster:
         self.nodes = {}
         self._version = 0
         self._authority = Authority(name)
-        self._client = self._authority.client("admin")
+        # With one authority for both, OpenSSL would send it along, which an API server does not.
+        self._clients = Authority(f"clients of {name}")
+        self._client = self._clients.client("admin")
         self._callers = {}
         self._watches = set()
         for number in range(3):
@@ -60,7 +62,8 @@ class FakeCluster:
     async def __aenter__(self):
         tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self._authority.server("127.0.0.1", "localhost").load_into(tls)
-        tls.load_verify_locations(cadata=self._authority.certificate.decode())
+        tls.load_verify_locations(cadata=self._clients.certificate.decode())
+        tls.num_tickets = 1  # as Go sends
         tls.verify_mode = ssl.CERT_REQUIRED
         self._server = await asyncio.start_server(self._serve, "127.0.0.1", 0, ssl=tls)
         self.url = f"https://127.0.0.1:{self._server.sockets[0].getsockname()[1]}"
@@ -102,7 +105,7 @@ class FakeCluster:
         )
 
     def renew_certificate(self):
-        self._client = self._authority.client("admin")
+        self._client = self._clients.client("admin")
 
     def add_node(self, name):
         self.nodes[name] = self._node(name)

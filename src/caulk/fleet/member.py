@@ -34,6 +34,8 @@ log = logging.getLogger("caulk.fleet")
 
 CONNECTING = Trouble("Connecting", "it is being connected")
 JITTER = 0.2
+SPACING = 0.005
+"""Seconds between the fleet's attempts to connect."""
 _REASONS = {ConfigError: INVALID, Unauthorized: "Unauthorized", Garbled: "BadReply"}
 _DECISIVE = tuple(_REASONS)
 
@@ -125,7 +127,7 @@ class Member:
     async def _hold(self, config: Config) -> Trouble | None:
         """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
         members, key = self._members, key_of(self.cluster)
-        await members.pace.wait()
+        await self._await_turn()
         if self._interrupted.is_set():
             return None
         try:
@@ -146,6 +148,15 @@ class Member:
         finally:
             self.connection = None
         return None
+
+    async def _await_turn(self) -> None:
+        """All at once, handshakes would time each other out. A busy loop makes this pause longer.
+
+        The turn ends before the attempt begins, so a dead cluster keeps it from nobody.
+        """
+        async with self._members.turnstile:
+            if not self._interrupted.is_set():
+                await asyncio.sleep(SPACING)
 
     async def _watch_over(self, connection: Connection) -> None:
         probes = self._members.probes

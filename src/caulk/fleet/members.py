@@ -14,7 +14,6 @@ from caulk.fleet.health import Probes
 from caulk.fleet.kubeconfigs import Login
 from caulk.fleet.member import CONNECTING, Member
 from caulk.fleet.sources.source import Roster, Source
-from caulk.kube.http.pace import Pace
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.wire import Key
@@ -22,9 +21,6 @@ from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations
 from caulk.runtime.run import Run
 from caulk.runtime.serving.metrics.family import Family
-
-CONNECTS = 100
-"""Attempts to connect in a second. All at once, they would time each other out."""
 
 _CAUSE = Kind("fleet.caulk.dev/v1", "Cluster")
 
@@ -47,7 +43,7 @@ class Members:
         self.probes = probes
         self.limits = limits
         self.declared = declared
-        self.pace = Pace(CONNECTS, burst=CONNECTS // 5)
+        self.turnstile = asyncio.Lock()
         self.by_name: dict[str, Member] = {}
         self._source = source
         self._roster: Roster | None = None

@@ -7,10 +7,11 @@ and a broken group, whose 503 means "unknown" and must not be taken for "removed
 
 import asyncio
 import re
+import sys
 import time
 from dataclasses import dataclass
-from weakref import WeakValueDictionary
 from urllib.parse import quote
+from weakref import WeakValueDictionary
 
 import msgspec
 
@@ -151,7 +152,7 @@ class Discovery:
                     api_version = f"{group.metadata.name}/{version.version}".lstrip("/")
                     prefix = _prefix(api_version)
                     self._served[api_version] = {
-                        each.response_kind.kind: _shared(
+                        sys.intern(each.response_kind.kind): _shared(
                             prefix,
                             each.resource,
                             each.scope == "Namespaced",

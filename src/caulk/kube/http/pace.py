@@ -5,8 +5,6 @@ import time
 
 
 class Pace:
-    """Nothing is held while the work is done, so work that hangs delays no other."""
-
     __slots__ = ("_allowance", "_interval", "_paid_until")
 
     def __init__(self, rate: float, burst: int) -> None:

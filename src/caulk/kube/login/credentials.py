@@ -101,7 +101,9 @@ class Credentials:
         if path := config.token_file:
             self._sources.append(_Source(partial(Credentials._load_token_file, path=path)))
         elif config.exec_plugin and not (self._authorization or config.client_certificate):
-            self._sources.append(_Source(partial(Credentials._run_plugin, plugin=config.exec_plugin)))
+            self._sources.append(
+                _Source(partial(Credentials._run_plugin, plugin=config.exec_plugin))
+            )
 
     async def _renew(self) -> None:
         renewals = self._renewals
