@@ -27,6 +27,8 @@ PACKAGES = (
     Package("etcd", "3", ("etcd",)),
     Package("kubernetes-server", "1.34", ("kube-apiserver", "kube-controller-manager")),
     Package("kubernetes-client", "1.34", ("kubectl",)),
+    Package("kubernetes-helm", "3", ("helm",)),
+    Package("kubernetes-helm", "4", ("helm",)),
 )
 
 
@@ -39,15 +41,15 @@ def find_all(*programs: str) -> dict[str, Path]:
     """As `find`, but the missing ones are downloaded side by side."""
     packages = {program: _package_of(program) for program in programs}
     paths = {name: _provided(name) or package.path(name) for name, package in packages.items()}
-    if missing := {packages[name] for name, path in paths.items() if not path.exists()}:
-        try:
-            _install(missing)
-        except OSError as error:
-            raise NotInstalled(
-                f"cannot install programs into {cache_folder()}: {error}. "
-                "Set XDG_CACHE_HOME to a folder that can take them."
-            ) from None
+    _provide({packages[name] for name, path in paths.items() if not path.exists()})
     return paths
+
+
+def find_series(program: str, series: str) -> Path:
+    """One release series of a program, and so from the cache alone: Helm 4 is ``"helm", "4"``."""
+    package = _package_of(program, series)
+    _provide([] if package.path(program).exists() else [package])
+    return package.path(program)
 
 
 def cache_folder() -> Path:
@@ -55,12 +57,13 @@ def cache_folder() -> Path:
     return (root if root.is_absolute() else Path.home() / ".cache") / "caulk" / "programs"
 
 
-def _package_of(program: str) -> Package:
+def _package_of(program: str, series: str | None = None) -> Package:
     for package in PACKAGES:
-        if program in package.programs:
+        if program in package.programs and series in (None, package.series):
             return package
-    known = ", ".join(name for package in PACKAGES for name in package.programs)
-    raise UsageError(f"the sandbox knows no program called {program!r}, only {known}")
+    known = ", ".join(f"{name} {each.series}" for each in PACKAGES for name in each.programs)
+    wanted = f"{program} {series}" if series else program
+    raise UsageError(f"the sandbox knows no program called {wanted!r}, only {known}")
 
 
 def _provided(program: str) -> Path | None:
@@ -68,6 +71,17 @@ def _provided(program: str) -> Path | None:
         if folders and (found := shutil.which(program, path=folders)):
             return Path(found).absolute()
     return None
+
+
+def _provide(missing: Collection[Package]) -> None:
+    try:
+        if missing:
+            _install(missing)
+    except OSError as error:
+        raise NotInstalled(
+            f"cannot install programs into {cache_folder()}: {error}. "
+            "Set XDG_CACHE_HOME to a folder that can take them."
+        ) from None
 
 
 def _install(packages: Collection[Package]) -> None:
