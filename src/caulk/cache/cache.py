@@ -74,14 +74,14 @@ class Cache:
         self._sources.clear()
 
     def informer(self, selection: Selection, endpoint: Endpoint, *, kept: bool) -> Informer:
+        """It covers the selection's namespace if that names one, and otherwise the cache's."""
         kind = selection.kind
+        scope = (selection.namespace,) if selection.namespace else self.scope(endpoint)
         return self._source(
             kind,
             selection,
             kept,
-            lambda: Informer(
-                self.api, selection, self.scope(endpoint), self._packer(kind), self.fetch
-            ),
+            lambda: Informer(self.api, selection, scope, self._packer(kind), self.fetch),
         )
 
     def reader(self, kind: Kind, endpoint: Endpoint, *, kept: bool) -> Reader:
@@ -97,7 +97,7 @@ class Cache:
         return self.namespaces if self.namespaces and endpoint.namespaced else ("",)
 
     def peek(self, kind: Kind, key: Key) -> Entry | None:
-        """An object that some source happens to hold. `None` says nothing about the cluster."""
+        """A whole object that some source happens to hold. `None` says nothing about the cluster."""
         sources = self._sources.get(kind, {}).values()
         return next(filter(None, (source.peek(key) for source in sources)), None)
 

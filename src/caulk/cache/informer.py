@@ -18,7 +18,7 @@ from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.cache.store import Index, Query, Store
 from caulk.kube.api import Api, Selection
 from caulk.kube.watch import Event, News, Watcher
-from caulk.kube.wire import Document, Key, parse
+from caulk.kube.wire import Document, Key, metadata_alone, parse
 
 _GONE = ""
 """Stands for the version of an object that does not exist."""
@@ -89,7 +89,7 @@ class Informer(Source):
         return chain(super().everything(), *(each.entries for each in self._listings.values()))
 
     def peek(self, key: Key) -> Entry | None:
-        return self.store.get(key)
+        return None if self.selection.metadata_only else self.store.get(key)
 
     def add_index(self, name: Hashable, index: Index) -> None:
         if name not in self.store.indexes:
@@ -104,6 +104,8 @@ class Informer(Source):
             return
         if document is not None and not self._selects(document):
             document = None
+        if document is not None and self.selection.metadata_only:
+            document = metadata_alone(document)
         version = document.meta.resource_version if document else _GONE
         stored, lead = _version(self.store.get(key)), self._leads.get(key)
         self._doubts.discard(key)

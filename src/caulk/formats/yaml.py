@@ -23,6 +23,7 @@ from caulk.formats.yaml_reader import read_yaml
 _MAYBE_JSON = re.compile(r"\s*[{\[]")
 _MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
 _COMMENTED_JSON = re.compile(r"(//|/\*).*\n\s*[{\[]")
+_UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _OTHER_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
@@ -49,6 +50,12 @@ def dump_all(documents: Iterable[Any]) -> str:
     return yaml.dump_all(
         documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
     )
+
+
+def dump_json(value: Any, *, indent: int | None = None) -> str:
+    """JSON that means the same to a YAML parser, which refuses or folds some raw characters."""
+    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
 def _read(text: str, source: str) -> list[Document]:

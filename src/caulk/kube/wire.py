@@ -97,6 +97,13 @@ def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
     return Document(parse(_meta, trimmed), _encode(members))
 
 
+def metadata_alone(whole: Document) -> Document:
+    """What a watch of metadata would have brought of an object."""
+    members = parse(_members, whole.body)
+    kept = {name: members[name] for name in ("apiVersion", "kind", "metadata")}
+    return Document(whole.meta, _encode(kept))
+
+
 def parse(decoder: "msgspec.json.Decoder[T]", raw: bytes | msgspec.Raw) -> T:
     """Decodes what the server sent.
 

@@ -170,7 +170,8 @@ class Engine:
         subject.waits = subject.waits + 1 if result is Result.WAIT else 0
         delays = [again]
         if result is Result.ERROR:
-            delays = [_doubled(controller.backoff, subject.failures)]
+            after = outcome.after
+            delays = [doubled(controller.backoff, subject.failures) if after is None else after]
             tally.timeouts += isinstance(outcome.bug, TimedOut)
             tally.panics += outcome.bug is not None and not isinstance(outcome.bug, TimedOut)
         elif result is Result.FAIL:
@@ -181,7 +182,7 @@ class Engine:
                 delays.append(WAITS[1])  # it should have been woken, but must never be stranded
             if result is Result.WAIT:
                 after = outcome.after
-                delays.append(_doubled(WAITS, subject.waits) if after is None else after)
+                delays.append(doubled(WAITS, subject.waits) if after is None else after)
             if controller.every and polling:
                 delays.append(controller.every * random.uniform(1 - JITTER, 1))
         delay = min((each for each in delays if each is not None), default=None)
@@ -206,6 +207,6 @@ class Engine:
             self.guards.strays.forget(self.controller.name, key)
 
 
-def _doubled(bounds: Sequence[float], times: int) -> float:
+def doubled(bounds: Sequence[float], times: int) -> float:
     first, longest = bounds
     return min(first * 2.0 ** min(times - 1, 64), longest)

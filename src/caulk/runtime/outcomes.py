@@ -44,6 +44,15 @@ class NotOurs(Error):
     """An object is not a child of the pass's object, and so has been left as it is."""
 
 
+class Setback(Error):
+    """An error that knows when trying again is worthwhile, however often its object wakes."""
+
+    def __init__(self, message: str, *, reason: str, after: float | None = None) -> None:
+        super().__init__(message)
+        self.reason = reason
+        self.after = after
+
+
 class Superseded(Error):
     """The pass's object has gone or changed, so the pass stops. It is woken anew if need be."""
 
@@ -88,6 +97,8 @@ def outcome_of(error: BaseException) -> Outcome:
         return Outcome(Result.FAIL, error.reason, text or "failed")
     if isinstance(error, ApiError) and error.caused_by("NamespaceTerminating"):
         return Outcome(Result.WAIT, "NamespaceTerminating", error.message)
+    if isinstance(error, Setback):
+        return Outcome(Result.ERROR, error.reason, text, error.after)
     if isinstance(error, TimedOut):
         return Outcome(Result.ERROR, "TimedOut", text, bug=error)
     if isinstance(error, (NotOurs, Misfit)):

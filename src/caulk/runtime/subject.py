@@ -1,5 +1,6 @@
 """All that a controller remembers about one object between passes. It ends with the object."""
 
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
 
 from caulk.cache.informer import Change
@@ -28,6 +29,12 @@ class Applied(NamedTuple):
     intent: bytes
     reply: bytes
     version: str
+
+
+class Note(Protocol):
+    @property
+    def children(self) -> Iterable[tuple[Kind, Key]]:
+        """What a library has made for the object."""
 
 
 class Presence:
@@ -69,7 +76,7 @@ class Presence:
 
 
 class Subject(Presence):
-    __slots__ = ("changed", "failures", "orphaning", "readings", "trouble", "visits", "waits")
+    __slots__ = ("changed", "failures", "notes", "orphaning", "readings", "trouble", "visits", "waits")
 
     def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
         super().__init__(key, uid, queue, loops)
@@ -82,6 +89,8 @@ class Subject(Presence):
         self.trouble = ""
         """Why its last pass did not succeed."""
         self.readings: Readings | None = None
+        self.notes: dict[object, Note] | None = None
+        """What libraries built on the runtime remember, each under a key of its own."""
         self.visits: dict[str, Visit] | None = None
 
     @property

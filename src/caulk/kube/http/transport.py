@@ -73,6 +73,10 @@ class Transport:
         self._watches = 0
         self._attempts = 0
 
+    @property
+    def config(self) -> Config:
+        return self._config
+
     async def open(self) -> None:
         """Load the credentials, so that bad ones show now. Connections are made as needed."""
         await self._credentials.current()

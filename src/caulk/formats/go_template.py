@@ -1,0 +1,56 @@
+"""Go templates with Sprig's functions, evaluated by Helm: Python has no maintained engine."""
+
+import base64
+import re
+import subprocess
+import tempfile
+from functools import lru_cache
+from pathlib import Path
+from typing import Any
+
+from caulk.formats.errors import FormatError
+from caulk.formats.yaml import dump_json
+
+REMEMBERED = 256
+LONGEST = 64 * 1024
+"""Characters in a template and its data, and bytes in its result. With `REMEMBERED`, the bound."""
+SECONDS = 30
+
+_CHART = "apiVersion: v2\nname: template\nversion: 1.0.0\n"
+_TEMPLATE = 'result: "{{ tpl .Values.text .Values.data | b64enc }}"\n'
+_RESULT = re.compile(rb'^result: "(.*)"$', re.MULTILINE)
+_OUR_FRAMES = re.compile(r".*\bgotpl:[\d:]+\s*", re.DOTALL)
+
+
+def render(text: str, data: Any = None, *, helm: Path) -> str:
+    """Blocks for a tenth of a second, unless the result is remembered or there is no action."""
+    if "{{" not in text:
+        return text
+    values = dump_json({"text": text, "data": {} if data is None else data})
+    if len(values) > LONGEST:
+        raise FormatError(f"a template and its data are limited to {LONGEST:,} characters")
+    return _evaluate(helm, values)
+
+
+@lru_cache(maxsize=REMEMBERED)
+def _evaluate(helm: Path, values: str) -> str:
+    with tempfile.TemporaryDirectory(prefix="caulk-template-") as folder:
+        Path(folder, "templates").mkdir()
+        Path(folder, "Chart.yaml").write_text(_CHART)
+        Path(folder, "templates", "result.yaml").write_text(_TEMPLATE)
+        try:
+            ended = subprocess.run(
+                [helm, "template", folder, "--values=-"],
+                input=values.encode(errors="replace"),
+                capture_output=True,
+                env={"HOME": folder},  # so no plugins, and no cluster
+                timeout=SECONDS,
+            )
+        except subprocess.TimeoutExpired:
+            raise FormatError(f"the template did not end within {SECONDS} s") from None
+    if ended.returncode or not (found := _RESULT.search(ended.stdout)):
+        said = _OUR_FRAMES.sub("", ended.stderr.decode(errors="replace")).partition("\n\nUse")[0]
+        raise FormatError(f"not a valid Go template: {' '.join(said.split())}")
+    if len(result := base64.b64decode(found[1])) > LONGEST:
+        raise FormatError(f"the result of a template is limited to {LONGEST:,} bytes")
+    return result.decode(errors="replace")

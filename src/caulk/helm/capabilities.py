@@ -1,0 +1,33 @@
+"""Noticing that what charts read as ``.Capabilities`` has changed."""
+
+import asyncio
+import hashlib
+import math
+import time
+
+import msgspec
+
+from caulk.kube.api import Api
+
+FRESH = 60.0
+"""Seconds for which one look serves every release."""
+
+
+class Capabilities:
+    def __init__(self, api: Api) -> None:
+        self._api = api
+        self._looking = asyncio.Lock()
+        self._looked = -math.inf
+        self._digest = ""
+
+    async def digest(self) -> str:
+        """Of the server's version and its API versions."""
+        async with self._looking:
+            if time.monotonic() - self._looked >= FRESH:
+                get = self._api.transport.request
+                version = msgspec.json.decode((await get("GET", "/version")).body)["gitVersion"]
+                groups = msgspec.json.decode((await get("GET", "/apis")).body)["groups"]
+                served = sorted(v["groupVersion"] for group in groups for v in group["versions"])
+                self._digest = hashlib.sha256(" ".join([version, *served]).encode()).hexdigest()
+                self._looked = time.monotonic()
+        return self._digest[:16]

@@ -1,0 +1,83 @@
+"""Putting back what a manifest declares, and leaving what others have added.
+
+No schema is fetched. Server-side apply would know how lists merge, but it refuses manifests that
+Helm accepts, and has to write in order to learn that nothing was wrong.
+"""
+
+import base64
+from collections.abc import Hashable
+from typing import Any
+
+from caulk.formats.merge_patch import difference, same
+from caulk.kube.codec import Json
+from caulk.kube.kinds import SECRET, Kind
+
+# The lists that Kubernetes merges, and the fields that tell their items apart.
+_KEYS = {
+    **dict.fromkeys(("containers", "initContainers", "env", "volumes"), ("name",)),
+    **dict.fromkeys(("imagePullSecrets", "secrets", "webhooks", "resourceClaims"), ("name",)),
+    "hostAliases": ("ip",),
+    "ownerReferences": ("uid",),
+    "ports": ("name", "port", "containerPort"),
+    "topologySpreadConstraints": ("topologyKey",),
+    "volumeDevices": ("devicePath",),
+    "volumeMounts": ("mountPath",),
+}
+_METADATA = ("labels", "annotations", "ownerReferences", "finalizers")
+
+
+def repair(kind: Kind, declared: Json, live: Json, *, bluntly: bool = False) -> Json:
+    """The merge patch that `live` needs, which is empty if it has not drifted.
+
+    `bluntly` replaces each list that has drifted, for when an addition clashes with what returns.
+    """
+    wanted = {name: value for name, value in declared.items() if name != "status"}
+    wanted["metadata"] = {name: declared["metadata"].get(name) for name in _METADATA}
+    if kind == SECRET and isinstance(texts := wanted.pop("stringData", None), dict):
+        encoded = {k: base64.b64encode(str(v or "").encode()).decode() for k, v in texts.items()}
+        wanted["data"] = {**(wanted.get("data") or {}), **encoded}
+    built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
+    # Admission appends to a Pod's lists, and nothing says how a custom kind's lists merge.
+    overlay = _Overlay(open_ended=not built_in or kind.kind == "Pod", bluntly=bluntly)
+    return difference(live, overlay.value("", wanted, live))
+
+
+class _Overlay:
+    def __init__(self, *, open_ended: bool, bluntly: bool) -> None:
+        self._open_ended = open_ended
+        self._bluntly = bluntly
+
+    def value(self, field: str, wanted: Any, live: Any) -> Any:
+        if wanted is None or wanted == [] or (live is None and not wanted):
+            return live  # says nothing, or is a zero that the server leaves out
+        if isinstance(wanted, dict) and isinstance(live, dict | None):
+            was = live or {}
+            now = {name: self.value(name, each, was.get(name)) for name, each in wanted.items()}
+            if field in ("data", "labels", "annotations"):  # where an empty text is kept
+                now |= {name: "" for name, each in wanted.items() if each == ""}
+            now = {name: each for name, each in now.items() if each is not None}
+            return wanted if live is None and now else {**was, **now} if now else live
+        if isinstance(wanted, list) and isinstance(live, list):
+            merged = self._list(field, wanted, live)
+            return wanted if self._bluntly and not same(merged, live) else merged
+        return wanted
+
+    def _list(self, field: str, wanted: list[Any], live: list[Any]) -> list[Any]:
+        if field == "finalizers":
+            return [*live, *(each for each in wanted if each not in live)]
+        if field in _KEYS and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
+            order = theirs if ours.keys() <= theirs.keys() else {**ours, **theirs}
+            return [self.value("", ours.get(key), theirs.get(key)) for key in order]
+        fits = len(live) == len(wanted) or (self._open_ended and len(live) > len(wanted))
+        pairs = zip(wanted, live, strict=False)
+        return live if fits and all(same(self.value("", w, x), x) for w, x in pairs) else wanted
+
+
+def _keyed(field: str, items: list[Any]) -> dict[Hashable, Any] | None:
+    """`None` unless each item has a key of its own."""
+    keys = [
+        next((str(item[name]) for name in _KEYS[field] if item.get(name)), None)
+        for item in items
+        if isinstance(item, dict)
+    ]
+    return dict(zip(keys, items, strict=True)) if len({*keys} - {None}) == len(items) else None

@@ -1,0 +1,30 @@
+"""How keeping a release can fail."""
+
+from typing import Literal, TypeAlias, cast
+
+from caulk.kube.errors import Error
+from caulk.runtime.outcomes import Setback
+
+Reason: TypeAlias = Literal["InstallError", "UpgradeError", "UninstallError", "ReconcileError"]
+
+
+class ReleaseError(Setback):
+    """A release is not as it should be. Let it end the pass, which is then tried again.
+
+    Its text is fit for logs and events, since values and rendered Secrets are blanked out of it.
+    `detail` still has the values, for those who can read them anyway.
+    """
+
+    def __init__(
+        self, message: str, *, reason: Reason, detail: str = "", after: float | None = None
+    ) -> None:
+        super().__init__(message, reason=reason, after=after)
+        self.detail = detail or message
+
+    def _again(self, after: float) -> "ReleaseError":
+        reason = cast(Reason, self.reason)
+        return ReleaseError(str(self), reason=reason, detail=self.detail, after=after)
+
+
+class Refused(Error):
+    """Helm, or a check of our own, said no. The text may quote values and rendered Secrets."""

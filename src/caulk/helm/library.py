@@ -1,0 +1,173 @@
+"""What an operator's author holds: Helm, its charts, and their releases."""
+
+import asyncio
+import os
+import tempfile
+from collections.abc import AsyncIterator, Iterable, Mapping
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, NamedTuple
+from weakref import WeakValueDictionary
+
+from caulk.helm import manifest
+from caulk.helm.capabilities import Capabilities
+from caulk.helm.process.commands import Commands
+from caulk.helm.process.program import Program
+from caulk.helm.process.runner import Runner
+from caulk.helm.release.deploy import Before, Deployment, Wanted
+from caulk.helm.release.history import History
+from caulk.helm.release.removal import Removal
+from caulk.helm.release.site import Site
+from caulk.helm.source import Source
+from caulk.kube.codec import plain
+from caulk.kube.errors import ConfigError, UsageError
+from caulk.kube.kinds import SECRET, KindLike
+from caulk.kube.models import Model
+from caulk.kube.wire import Key
+from caulk.runtime.operator import Operator
+from caulk.runtime.verbs.context import Context
+
+VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
+
+
+@dataclass(frozen=True, slots=True)
+class Release:
+    """A release that is deployed and in repair."""
+
+    name: str
+    namespace: str
+    revision: int
+    notes: str = field(repr=False)
+    digest: str
+    """Changes when `Chart.manifest` does."""
+
+
+class _Running(NamedTuple):
+    runner: Runner
+    capabilities: Capabilities
+    turns: WeakValueDictionary[Key, asyncio.Lock]
+
+
+class Helm:
+    """An operator's Helm: version 3 or 4, from `program` or else ``PATH``.
+
+    At most `processes` run at once. Each is the same user of the same cluster as the operator.
+    """
+
+    def __init__(
+        self, app: Operator, *, program: str | os.PathLike[str] | None = None, processes: int = 2
+    ) -> None:
+        if not isinstance(processes, int) or processes < 1:
+            raise UsageError(f"processes= is a whole number, one or more, not {processes!r}")
+        self._app = app
+        self._running: _Running | None = None
+
+        @app.service(leader=False)
+        async def helm() -> None:
+            # Nothing is awaited before all is set, so no pass can come first.
+            found, api = Program.find(program), app.client._api
+            with _private_folder() as folder:
+                runner = Runner(found, api.transport.config, Path(folder), processes)
+                self._running = _Running(runner, Capabilities(api), WeakValueDictionary())
+                try:
+                    await asyncio.Future()
+                finally:
+                    self._running = None
+
+        app.allow(SECRET, *VERBS)
+
+    def chart(
+        self, path: str | os.PathLike[str], *, kinds: Iterable[KindLike] = (), watch: bool = True
+    ) -> "Chart":
+        """Reads a chart's folder or archive, which must not change while the operator runs.
+
+        kinds
+            Those that the chart makes, hooks included, for the operator's RBAC rules.
+        watch
+            Repair a release's objects as soon as they change. Without it, each pass fetches them.
+        """
+        for kind in kinds:
+            self._app.allow(kind, *VERBS)
+        return Chart(self, Source.read(path), watch)
+
+
+class Chart:
+    """Keeps one release for each object, with that object's name and namespace."""
+
+    def __init__(self, helm: Helm, source: Source, watch: bool) -> None:
+        self._helm = helm
+        self._source = source
+        self._watch = watch
+
+    async def apply(
+        self,
+        ctx: Context,
+        values: Mapping[str, Any] | Model,
+        *,
+        before: Before | None = None,
+        force_upgrade: bool = False,
+        force_rollback: bool = False,
+        lookups_every: float | None = None,
+    ) -> Release:
+        """Installs, upgrades or repairs, as needed. A failure is undone, and raises `ReleaseError`.
+
+        before
+            Awaited with "install" or "upgrade" just before each attempt, which it stops by raising.
+        force_upgrade, force_rollback
+            Replace objects instead of patching them.
+        lookups_every
+            If the chart calls ``lookup``, render it again in a pass that comes so many seconds
+            after the last rendering, and upgrade if it differs.
+        """
+        if not isinstance(said := plain(values), dict):
+            raise UsageError(f"values are a dict or a Model, not a {type(values).__name__}")
+        source = self._source
+        async with self._turn(ctx) as (site, commands, running):
+            site.require_namespace()
+            wanted = Wanted(
+                chart=source.digest,
+                capabilities=await running.capabilities.digest() if source.asks_capabilities else "any",
+                values=said,
+                before=before,
+                force_upgrade=force_upgrade,
+                force_rollback=force_rollback,
+                compare_every=lookups_every if source.looks_up else None,
+                watch=self._watch,
+            )
+            revision = await Deployment(site, commands, wanted).run()
+        namespace, name = site.release
+        return Release(name, namespace, revision.number, revision.notes, revision.digest)
+
+    async def uninstall(self, ctx: Context, *, wait: bool = False) -> None:
+        """For a finalize function. With `wait`, it raises `Wait` until the objects are gone.
+
+        It leaves everything in place if the object was deleted with ``--cascade=orphan``.
+        """
+        async with self._turn(ctx) as (site, commands, _):
+            if site.release.namespace and not site.subject.orphaning:
+                await Removal(site, commands).run(wait=wait)
+
+    async def manifest(self, ctx: Context) -> str:
+        """The objects of the revision that `apply` left in force, without the Secrets."""
+        site = Site(ctx, self._source.name)
+        if site.memory.revision is None:
+            raise UsageError("there is no release to read: call apply first")
+        record = await History(site).record(site.memory.revision.secret)
+        return manifest.without_secrets(record.manifest)
+
+    @asynccontextmanager
+    async def _turn(self, ctx: Context) -> AsyncIterator[tuple[Site, Commands, _Running]]:
+        """Objects of two kinds may want one name. A pending revision is dead only by this lock."""
+        site, running = Site(ctx, self._source.name), self._helm._running
+        if running is None:
+            raise UsageError("this chart belongs to an operator that is not running")
+        async with running.turns.setdefault(site.release, asyncio.Lock()):
+            yield site, Commands(running.runner, site.release, self._source.path), running
+
+
+def _private_folder() -> tempfile.TemporaryDirectory[str]:
+    try:
+        return tempfile.TemporaryDirectory(prefix="caulk-helm-")
+    except OSError as error:
+        raise ConfigError(f"Helm needs a temporary folder: mount /tmp, or set TMPDIR ({error})") from None

@@ -1,0 +1,101 @@
+"""How an object shows which release it belongs to, in operator-sdk's and Helm's own terms."""
+
+import hashlib
+from dataclasses import dataclass
+
+from caulk.kube.codec import Json
+from caulk.kube.wire import Key, Meta
+from caulk.runtime.verbs.ownership import Parent
+
+PREFIX = "helm.sdk.operatorframework.io/"
+CHART = f"{PREFIX}chart"
+LONGEST_NAME = 53
+
+_PRIMARY = "operator-sdk/primary-resource"
+_PRIMARY_TYPE = "operator-sdk/primary-resource-type"
+_RELEASE_NAME = "meta.helm.sh/release-name"
+_RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"
+
+
+def release_name(name: str) -> str:
+    if len(name) <= LONGEST_NAME:
+        return name
+    suffix = hashlib.sha256(name.encode()).hexdigest()[:10]
+    return f"{name[: LONGEST_NAME - len(suffix) - 1].rstrip('.-')}-{suffix}"
+
+
+def is_kept(annotations: Json | None) -> bool:
+    return str((annotations or {}).get("helm.sh/resource-policy")).strip().lower() == "keep"
+
+
+def is_hook(annotations: Json | None) -> bool:
+    return "helm.sh/hook" in (annotations or {})
+
+
+def unmark(obj: Json) -> None:
+    metadata = obj["metadata"]
+    metadata.pop("ownerReferences", None)
+    for part, names in (("labels", [CHART]), ("annotations", [_PRIMARY, _PRIMARY_TYPE])):
+        metadata[part] = {k: v for k, v in (metadata.get(part) or {}).items() if k not in names}
+
+
+@dataclass(frozen=True, slots=True)
+class Marks:
+    owner: Parent
+    chart: str
+
+    @property
+    def release(self) -> Key:
+        return Key(self.owner.key.namespace, release_name(self.owner.key.name))
+
+    @property
+    def owner_type(self) -> str:
+        return f"{self.owner.kind.kind}.{self.owner.kind.group}".rstrip(".")
+
+    @property
+    def reference(self) -> Json:
+        return {
+            "apiVersion": self.owner.kind.api_version,
+            "kind": self.owner.kind.kind,
+            "name": self.owner.key.name,
+            "uid": self.owner.uid,
+            "controller": True,
+            "blockOwnerDeletion": True,
+        }
+
+    def put(self, obj: Json, namespace: str) -> None:
+        """An owner reference where garbage collection can and may act, or else annotations."""
+        metadata = obj["metadata"]
+        _add(metadata, "labels", {CHART: self.chart})
+        if namespace == self.release.namespace and not is_kept(metadata.get("annotations")):
+            metadata["ownerReferences"] = [self.reference]
+        else:
+            _add(metadata, "annotations", self._primary)
+
+    def put_helms(self, obj: Json) -> None:
+        """Those that Helm gives an object, but leaves out of the manifest that it stores."""
+        namespace, name = self.release
+        _add(obj["metadata"], "labels", {"app.kubernetes.io/managed-by": "Helm"})
+        _add(obj["metadata"], "annotations", {_RELEASE_NAME: name, _RELEASE_NAMESPACE: namespace})
+
+    def claim(self, meta: Meta) -> bool:
+        """Whether an object that garbage collection cannot reach is provably ours to delete."""
+        return (
+            self._primary.items() <= meta.annotations.items()
+            and meta.labels.get(CHART) == self.chart
+            and not is_kept(meta.annotations)
+            and self.rival(meta) is None
+        )
+
+    def rival(self, meta: Meta) -> Key | None:
+        """The other release that an object says it belongs to."""
+        said = Key(*(meta.annotations.get(n, "") for n in (_RELEASE_NAMESPACE, _RELEASE_NAME)))
+        return said if all(said) and said != self.release else None
+
+    @property
+    def _primary(self) -> dict[str, str]:
+        return {_PRIMARY: str(self.owner.key), _PRIMARY_TYPE: self.owner_type}
+
+
+def _add(metadata: Json, part: str, pairs: dict[str, str]) -> None:
+    metadata[part] = {**(metadata.get(part) or {}), **pairs}

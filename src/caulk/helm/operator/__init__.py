@@ -1,0 +1,1 @@
+"""The operator that a watches.yaml describes, as operator-sdk would run it."""

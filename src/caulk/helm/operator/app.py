@@ -1,0 +1,49 @@
+"""From the entries of a watches.yaml to an ordinary operator."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from caulk.helm import Helm
+from caulk.helm.marks import PREFIX
+from caulk.helm.operator.reconciler import Reconciler
+from caulk.helm.operator.watches import Entry
+from caulk.runtime.operator import Operator
+
+FINALIZERS = (f"{PREFIX}uninstall-release", "uninstall-helm-release")
+PASS_TIMEOUT = 3600
+"""A pass may queue for Helm, and then wait five minutes for each hook."""
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Options:
+    """Times are in seconds."""
+
+    period: float = 60
+    workers: int = 16
+    """Well above `processes`, so that passes which wait for Helm leave room for repairs."""
+    processes: int = 2
+    max_backoff: float = 1000
+    suppress_overrides: bool = False
+
+
+def build(entries: Sequence[Entry], program: Path, options: Options) -> Operator:
+    names = [entry.kind.kind.lower()[:48].rstrip("-") for entry in entries]
+    app = Operator(f"{names[0]}-helm-operator")
+    helm = Helm(app, program=program, processes=options.processes)
+    for index, (entry, name) in enumerate(zip(entries, names, strict=True)):
+        controller = app.controller(
+            entry.kind,
+            name=f"{name}-{index + 1}" if name in names[:index] else name,
+            labels=entry.selector,
+            workers=options.workers,
+            timeout=PASS_TIMEOUT,
+            backoff=(min(1, options.max_backoff), options.max_backoff),
+            finalizer=FINALIZERS,
+            field_manager="helm-operator",
+        )
+        chart = helm.chart(entry.chart, watch=entry.watch_dependents)
+        passes = Reconciler(entry, chart, options.period, suppress=options.suppress_overrides)
+        controller.reconcile(passes.reconcile)
+        controller.finalize(passes.finalize)
+    return app

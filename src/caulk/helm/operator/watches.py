@@ -1,0 +1,137 @@
+"""Reading a watches.yaml, and refusing a wrong one before anything starts."""
+
+import json
+import logging
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, Literal
+
+import msgspec
+
+from caulk.formats import yaml
+from caulk.formats.duration import parse_duration
+from caulk.formats.errors import FormatError
+from caulk.formats.text import MAX_SIZE
+from caulk.helm.operator import overrides
+from caulk.helm.process.program import Program
+from caulk.helm.source import Source
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.selectors import LabelSelector
+
+log = logging.getLogger("caulk")
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Entry:
+    kind: Kind
+    chart: Path
+    watch_dependents: bool
+    selector: Json | None
+    period: float | None
+    lookups: bool
+    overrides: Json = field(repr=False)
+    """As values."""
+    overridden: dict[str, str] = field(repr=False)
+    """The same by path, as text."""
+
+
+class _Requirement(msgspec.Struct):
+    key: str
+    operator: str
+    values: list[str] | None = None
+
+
+class _Selector(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+    match_labels: dict[str, Any] | None = None
+    match_expressions: list[_Requirement] | None = None
+
+
+class _Written(msgspec.Struct, rename="camel"):
+    version: str
+    kind: str
+    chart: str
+    group: str | None = None
+    watch_dependent_resources: bool | None = None
+    selector: _Selector | None = None
+    reconcile_period: str | int | None = None
+    dry_run_option: Literal["", "client", "server", "none", "true", "false"] | None = None
+    override_values: dict[str, str | bool | int | float | None] | None = None
+    typed_override_values: dict[str, Any] | None = None
+
+
+_KNOWN = {each.encode_name for each in msgspec.structs.fields(_Written)}
+
+
+def read_watches(path: Path, helm: Program) -> list[Entry]:
+    try:
+        with path.open("rb") as stream:
+            documents = yaml.load_documents(stream.read(MAX_SIZE + 1), source=str(path))
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None
+    if len(documents) != 1 or not (isinstance(documents[0].value, list) and documents[0].value):
+        raise FormatError(f"{path}: expected one list, of entries with group, version, kind, chart")
+    entries: list[Entry] = []
+    for index, written in enumerate(documents[0].value):
+        named = isinstance(written, dict) and isinstance(written.get("kind"), str)
+        where = f"{path}:{documents[0].line(index)}: entry {index + 1}"
+        where += f" ({written['kind']})" if named else ""
+        try:
+            entry = _entry(msgspec.convert(written, _Written), helm)
+            if any(other.kind == entry.kind for other in entries):
+                raise FormatError(f"an earlier entry is for {entry.kind} too")
+        except (FormatError, UsageError, msgspec.ValidationError) as error:
+            raise FormatError(f"{where}: {error}".replace("`$.", "`")) from None
+        if unknown := written.keys() - _KNOWN:
+            log.warning("%s: ignoring %s", where, ", ".join(sorted(unknown)))
+        entries.append(entry)
+    return entries
+
+
+def _entry(written: _Written, helm: Program) -> Entry:
+    kind = Kind(f"{written.group or ''}/{written.version}".removeprefix("/"), written.kind)
+    if kind.wildcard or not written.chart:
+        raise FormatError("give one kind, and the path of its chart")
+    chart = Source.read(written.chart).path
+    helm.output("show", "chart", "--", str(chart))
+    period = parse_duration(str(written.reconcile_period or 0))
+    values: Json = {}
+    texts = {}
+    for typed, given in ((False, written.override_values), (True, written.typed_override_values)):
+        for path, value in (given or {}).items():
+            try:
+                texts[path] = text = _override(value, helm)
+                overrides.put(values, path, yaml.load(text, source="value") if typed else text)
+            except FormatError as error:
+                raise FormatError(f"override {path!r}: {error}") from None
+    return Entry(
+        kind=kind,
+        chart=chart,
+        watch_dependents=written.watch_dependent_resources is not False,
+        selector=_selector(written.selector),
+        period=period or None,
+        lookups=written.dry_run_option == "server",
+        overrides=values,
+        overridden=texts,
+    )
+
+
+def _override(value: Any, helm: Program) -> str:
+    return overrides.expand(value, helm.path) if isinstance(value, str) else _text(value)
+
+
+def _selector(written: _Selector | None) -> Json | None:
+    if written is None:
+        return None
+    selector = {
+        "matchLabels": {key: _text(value) for key, value in (written.match_labels or {}).items()},
+        "matchExpressions": msgspec.to_builtins(written.match_expressions or []),
+    }
+    LabelSelector.of(selector)
+    return selector
+
+
+def _text(value: Any) -> str:
+    """Where Go expects text, it takes a bare number or boolean as such."""
+    return value if isinstance(value, str) else "" if value is None else json.dumps(value)

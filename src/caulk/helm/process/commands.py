@@ -1,0 +1,68 @@
+"""Helm's command lines, for version 3 and 4. Names follow ``--``, and values go on stdin."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from pathlib import Path
+
+from caulk.formats.yaml import dump_json
+from caulk.helm.process.runner import PostRender, Runner
+from caulk.helm.values import integers
+from caulk.kube.codec import Json
+from caulk.kube.wire import Key
+
+
+@dataclass(frozen=True, slots=True)
+class Commands:
+    runner: Runner
+    release: Key
+    chart: Path
+
+    async def install(self, values: Json, labels: Mapping[str, str], mark: PostRender) -> None:
+        await self._render("install", values, [_labels(labels)], mark)
+
+    async def upgrade(
+        self, values: Json, labels: Mapping[str, str], mark: PostRender, *, force: bool
+    ) -> None:
+        flags = [_labels(labels), "--reset-values", *self._force(force)]
+        await self._render("upgrade", values, flags, mark)
+
+    async def dry_run(self, values: Json) -> bytes:
+        """The JSON of the revision that an upgrade would make."""
+        flags = ["--dry-run=server", "--output=json", "--reset-values"]
+        return await self._render("upgrade", values, flags, None)
+
+    async def roll_back(self, revision: int, *, force: bool) -> None:
+        flags = [*self._client_side, *self._force(force)]
+        await self.runner.run([*self._line("rollback", flags), str(revision)])
+
+    async def uninstall(self) -> None:
+        """Keeps the record, which says what to wait for."""
+        await self.runner.run(self._line("uninstall", ["--keep-history"]))
+
+    async def _render(
+        self, verb: str, values: Json, flags: list[str], mark: PostRender | None
+    ) -> bytes:
+        flags = [
+            *flags,
+            *self._client_side,
+            "--disable-openapi-validation",  # a third of Helm's memory; the server validates
+            "--values=-",
+            *(f"--set={each}" for each in integers(values)),
+        ]
+        line = [*self._line(verb, flags), str(self.chart)]
+        return await self.runner.run(line, dump_json(values).encode(errors="replace"), mark)
+
+    def _line(self, verb: str, flags: list[str]) -> list[str]:
+        return [verb, f"--namespace={self.release.namespace}", *flags, "--", self.release.name]
+
+    @property
+    def _client_side(self) -> list[str]:
+        """Helm 4's server-side apply will not upgrade over an edit by anybody else."""
+        return ["--server-side=false"] if self.runner.program.major >= 4 else []
+
+    def _force(self, force: bool) -> list[str]:
+        return ["--force-replace" if self.runner.program.major >= 4 else "--force"] if force else []
+
+
+def _labels(labels: Mapping[str, str]) -> str:
+    return "--labels=" + ",".join(f"{name}={value}" for name, value in labels.items())

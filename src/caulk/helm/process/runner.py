@@ -1,0 +1,128 @@
+"""Helm processes: few at once, as the operator's own user, and never outliving their pass."""
+
+import asyncio
+import contextlib
+import ctypes
+import signal
+import socket
+import sys
+from collections.abc import Awaitable, Callable, Sequence
+from functools import partial
+from pathlib import Path
+from subprocess import PIPE
+from typing import TypeAlias
+
+from caulk.formats.yaml import dump_json
+from caulk.helm.errors import Refused
+from caulk.helm.process.program import Program, complaint, environment
+from caulk.kube.login.config import Config
+from caulk.kube.login.export import kubeconfig_of
+
+PostRender: TypeAlias = Callable[[bytes], Awaitable[bytes]]
+
+_RELAY = ("-I", "-S", str(Path(__file__).with_name("relay.py")))
+_PLUGIN = "caulk-relay"
+_PR_SET_PDEATHSIG = 1
+_die_with_us = (
+    partial(ctypes.CDLL(None).prctl, _PR_SET_PDEATHSIG, int(signal.SIGKILL))
+    if sys.platform == "linux"
+    else None
+)
+
+
+class Runner:
+    """`folder` is private and empty. Helm writes nowhere else."""
+
+    def __init__(self, program: Program, config: Config, folder: Path, processes: int) -> None:
+        self.program = program
+        self._free = asyncio.Semaphore(processes)
+        self._environment = environment() | {
+            "KUBECONFIG": str(folder / "kubeconfig"),
+            "KUBECACHEDIR": str(folder / "discovery"),
+            "HELM_PLUGINS": str(folder / "plugins"),
+            **{f"HELM_{each}_HOME": str(folder / "helm") for each in ("CACHE", "CONFIG", "DATA")},
+        }
+        (folder / "kubeconfig").touch(0o600)
+        (folder / "kubeconfig").write_text(dump_json(kubeconfig_of(config)), "utf-8")
+        if program.major >= 4:
+            _write_plugin(folder / "plugins" / _PLUGIN)
+
+    async def run(
+        self, arguments: Sequence[str], input: bytes = b"", post_render: PostRender | None = None
+    ) -> bytes:
+        """Helm's output. Raises `Refused` with its complaint."""
+        async with self._free:
+            if post_render is None:
+                return await self._run(arguments, input, ())
+            ours, theirs = socket.socketpair()
+            with ours, theirs:
+                ours.setblocking(False)
+                relayed = [arguments[0], *self._relay_flags(theirs.fileno()), *arguments[1:]]
+                try:
+                    async with asyncio.TaskGroup() as tasks:
+                        answering = tasks.create_task(_answer(ours, post_render))
+                        output = await self._run(relayed, input, [theirs.fileno()])
+                        answering.cancel()
+                except ExceptionGroup as errors:
+                    raise errors.exceptions[0] from None
+                return output
+
+    def _relay_flags(self, descriptor: int) -> list[str]:
+        renderer, first = (_PLUGIN, ()) if self.program.major >= 4 else (sys.executable, _RELAY)
+        arguments = (f"--post-renderer-args={each}" for each in (*first, descriptor))
+        return [f"--post-renderer={renderer}", *arguments]
+
+    async def _run(self, arguments: Sequence[str], input: bytes, inherit: Sequence[int]) -> bytes:
+        try:
+            process = await asyncio.create_subprocess_exec(
+                self.program.path,
+                *arguments,
+                stdin=PIPE,
+                stdout=PIPE,
+                stderr=PIPE,
+                env=self._environment,
+                pass_fds=inherit,
+                start_new_session=True,  # Ctrl-C is for the operator, which lets passes finish
+                preexec_fn=_die_with_us,  # or a successor would clear a revision still in use
+            )
+        except OSError as error:
+            raise Refused(f"cannot run {self.program.path}: {error.strerror}") from None
+        try:
+            output, said = await process.communicate(input)
+        finally:
+            if process.returncode is None:
+                with contextlib.suppress(ProcessLookupError):
+                    process.kill()
+            status = await process.wait()
+        if status:
+            raise Refused(complaint(said.decode(errors="replace"), status))
+        return output
+
+
+async def _answer(relay: socket.socket, post_render: PostRender) -> None:
+    while True:
+        length = int.from_bytes(await _receive(relay, 8))
+        marked = await post_render(await _receive(relay, length))
+        await asyncio.get_running_loop().sock_sendall(relay, len(marked).to_bytes(8) + marked)
+
+
+async def _receive(relay: socket.socket, length: int) -> bytes:
+    """It never meets the end of the stream, since we hold the other end open too."""
+    received = bytearray()
+    while missing := length - len(received):
+        received += await asyncio.get_running_loop().sock_recv(relay, min(missing, 1 << 16))
+    return bytes(received)
+
+
+def _write_plugin(folder: Path) -> None:
+    """Helm 4 takes a post-renderer only as a plugin."""
+    plugin = {
+        "apiVersion": "v1",
+        "name": _PLUGIN,
+        "version": "1.0.0",
+        "type": "postrenderer/v1",
+        "runtime": "subprocess",
+        "runtimeConfig": {"platformCommand": [{"command": sys.executable, "args": _RELAY}]},
+    }
+    folder.mkdir(parents=True)
+    (folder / "plugin.yaml").write_text(dump_json(plugin), "utf-8")

@@ -1,0 +1,1 @@
+"""What one pass does about one release."""

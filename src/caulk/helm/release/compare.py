@@ -1,0 +1,47 @@
+"""Whether a release that we did not make, or not on this cluster as it now is, needs an upgrade."""
+
+from typing import Any
+
+import msgspec
+
+from caulk.formats.merge_patch import same
+from caulk.helm import manifest
+from caulk.helm.marks import unmark
+from caulk.helm.process.commands import Commands
+from caulk.helm.release.record import Record
+from caulk.helm.release.site import Site
+from caulk.kube.codec import Json
+
+
+class _Rendered(msgspec.Struct):
+    manifest: str = ""
+
+
+async def differs(site: Site, commands: Commands, stored: Record, values: Json) -> bool:
+    """What changes from one rendering to the next is random, and is no reason to upgrade."""
+
+    async def render() -> Json:
+        rendered = msgspec.json.decode(await commands.dry_run(values), type=_Rendered)
+        return await _objects(site, rendered.manifest)
+
+    old, first = await _objects(site, stored.manifest), await render()
+    if same(old, first):
+        return False
+    return not (same(stored.config or {}, values) and _agree(old, first, await render()))
+
+
+async def _objects(site: Site, text: str) -> Json:
+    found = {}
+    async for kind, key, body in site.place(manifest.read(text)):
+        unmark(body)
+        found[f"{kind} {key}"] = body
+    return found
+
+
+def _agree(old: Any, first: Any, second: Any) -> bool:
+    all_three = (old, first, second)
+    if all(isinstance(each, dict) for each in all_three):
+        return all(_agree(*(each.get(key) for each in all_three)) for key in old | first)
+    if all(isinstance(each, list) for each in all_three) and len({*map(len, all_three)}) == 1:
+        return all(map(_agree, old, first, second))
+    return same(old, first) or (old is not None and not same(first, second))

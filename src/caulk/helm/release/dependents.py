@@ -1,0 +1,107 @@
+"""Watching a release's objects, and repairing them without Helm.
+
+Only the metadata of objects with the chart's label is watched. An object is fetched, along with
+the manifest, when its signature differs from the one with which it was last found in order.
+"""
+
+from functools import partial
+
+import msgspec
+
+from caulk.helm import drift
+from caulk.helm.errors import Refused
+from caulk.helm.marks import CHART
+from caulk.helm.release.history import History
+from caulk.helm.release.ledger import Ledger
+from caulk.helm.release.memory import Revision
+from caulk.helm.release.site import Placed, Site
+from caulk.kube.api import Selection
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Invalid, UnknownKind
+from caulk.kube.kinds import Kind
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Document, Key, Meta
+
+_UNSEEN = 0
+
+
+class Dependents:
+    def __init__(self, site: Site, history: History, *, watch: bool) -> None:
+        self._site = site
+        self._history = history
+        self._watch = watch
+        self._labels = LabelSelector.of({CHART: site.marks.chart})
+
+    async def keep(self, revision: Revision) -> None:
+        """One object that cannot be repaired does not hold up the others."""
+        site, seen = self._site, self._site.memory.seen
+        now = {target: await self._look(*target) for target in seen or ()}
+        if now == seen and _UNSEEN not in now.values():
+            return
+        objects = await site.objects((await self._history.record(revision.secret)).manifest)
+        await Ledger(site).settle(objects)
+        if seen is None:
+            now = {each.target: await self._look(*each.target, fetch=False) for each in objects}
+            seen = site.memory.seen = dict.fromkeys(now, _UNSEEN)
+        troubles = []
+        for each in objects:
+            if _UNSEEN != seen.get(each.target, _UNSEEN) == now.get(each.target):
+                continue
+            try:
+                seen[each.target] = await self._repair(each)
+            except (ApiError, UnknownKind, Refused) as error:
+                troubles.append(f"cannot repair {each.kind.kind} {each.key}: {error}")
+        if troubles:
+            raise Refused("; ".join(troubles))
+
+    async def _look(self, kind: Kind, key: Key, *, fetch: bool = True) -> int:
+        site, scope = self._site, self._site.cache.namespaces
+        outside = key.namespace if scope and key.namespace not in scope else ""
+        selection = Selection(kind, outside, self._labels, metadata_only=True)
+        try:
+            if self._watch and (informer := await site.follow(selection, key)):
+                entry = informer.store.get(key)
+                return _signature(entry.document.meta) if entry else _UNSEEN
+            live = await site.fetch(kind, key) if fetch else None
+        except (ApiError, UnknownKind):
+            return _UNSEEN  # repairing it will say why
+        return _signature(live.meta) if live else _UNSEEN
+
+    async def _repair(self, declared: Placed) -> int:
+        site, (kind, key, body) = self._site, declared
+        site.marks.put_helms(body)
+        if (live := await site.fetch(kind, key)) is None:
+            return _signature((await self._create(declared)).meta)
+        try:
+            kept = await site.writer.amend(kind, live, partial(self._patch, declared, False))
+        except Invalid:
+            kept = await site.writer.amend(kind, live, partial(self._patch, declared, True))
+        if kept and kept.meta.resource_version != live.meta.resource_version:
+            site.log.info("Repaired %s %s", kind.kind, key)
+        return _signature(kept.meta) if kept else _UNSEEN
+
+    def _patch(self, declared: Placed, bluntly: bool, live: Document) -> Json | None:
+        if rival := self._site.marks.rival(live.meta):
+            raise Refused(f"it now belongs to release {rival}")
+        if live.meta.deleting:
+            return None
+        current = msgspec.json.decode(live.body)
+        return drift.repair(declared.kind, declared.body, current, bluntly=bluntly)
+
+    async def _create(self, declared: Placed) -> Document:
+        site, (kind, key, body) = self._site, declared
+        manager = site.controller.field_manager
+        async with site.cache.exchange(kind, key) as exchange:
+            made = await site.cache.api.create(kind, key.namespace, body, manager=manager)
+            exchange.tell(made, writer=site.subject)
+        if site.subject.loops:
+            site.subject.loops.wrote(declared.target, body, None, made, [])
+        site.log.info("Made %s %s again", kind.kind, key)
+        return made
+
+
+def _signature(meta: Meta) -> int:
+    """Changes with an object, but not with its status if its kind counts generations."""
+    owners = [each.uid for each in meta.owner_references]
+    parts = (meta.uid, meta.generation or meta.resource_version, meta.labels, meta.annotations)
+    return hash(msgspec.json.encode((*parts, owners, meta.finalizers)))

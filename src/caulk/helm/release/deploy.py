@@ -1,0 +1,157 @@
+"""Bringing a release to what is wanted, with Helm only if its inputs have changed."""
+
+import time
+from collections.abc import Awaitable, Callable
+from dataclasses import dataclass
+from typing import Literal, TypeAlias
+
+import msgspec
+
+from caulk.formats.errors import FormatError
+from caulk.helm.errors import Reason, Refused, ReleaseError
+from caulk.helm.process.commands import Commands
+from caulk.helm.release import backoff
+from caulk.helm.release import history as stored
+from caulk.helm.release.compare import differs
+from caulk.helm.release.dependents import Dependents
+from caulk.helm.release.history import History, number_of, short_digest
+from caulk.helm.release.hooks import mark_hooks
+from caulk.helm.release.marker import Marker
+from caulk.helm.release.memory import Revision
+from caulk.helm.release.site import Site
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError
+
+Before: TypeAlias = Callable[[Literal["install", "upgrade"]], Awaitable[None]]
+
+
+@dataclass(frozen=True, slots=True, kw_only=True, repr=False)
+class Wanted:
+    chart: str
+    """A digest, like `capabilities`."""
+    capabilities: str
+    values: Json
+    before: Before | None
+    force_upgrade: bool
+    force_rollback: bool
+    compare_every: float | None
+    watch: bool
+
+
+class Deployment:
+    def __init__(self, site: Site, commands: Commands, wanted: Wanted) -> None:
+        self._site = site
+        self._commands = commands
+        self._wanted = wanted
+        self._history = History(site)
+        inputs = (wanted.chart, wanted.values, site.owner.parent.uid)
+        self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
+        self._reason: Reason = "ReconcileError"
+
+    async def run(self) -> Revision:
+        """Whatever is in force is kept in repair, even while its successor fails."""
+        site, failure = self._site, None
+        try:
+            try:
+                await self._converge(await self._history.current())
+            except ReleaseError as error:
+                failure = error
+            if revision := site.memory.revision:
+                await Dependents(site, self._history, watch=self._wanted.watch).keep(revision)
+        except (Refused, ApiError, FormatError) as error:
+            failure = failure or site.error("ReconcileError", error, self._wanted.values)
+        if failure or revision is None:
+            raise failure or ReleaseError("the release has just gone", reason="ReconcileError")
+        return revision
+
+    async def _converge(self, current: Revision | None) -> None:
+        memory = self._site.memory
+        if current is None or not self._is_settled(current):
+            backoff.hold(self._site, self._fingerprint)
+            try:
+                await self._change(current)
+            except Refused as cause:
+                error = self._site.error(self._reason, cause, self._wanted.values)
+                raise backoff.begin(self._site, self._fingerprint, error) from None
+            memory.compared = time.monotonic()
+        memory.failure = None
+
+    def _is_settled(self, current: Revision) -> bool:
+        every = self._wanted.compare_every
+        due = every is not None and time.monotonic() - self._site.memory.compared >= every
+        return not due and self._is_labelled(current)
+
+    def _is_labelled(self, current: Revision) -> bool:
+        return current.labels == {**self._labels(current.number), "status": "deployed"}
+
+    async def _change(self, current: Revision | None) -> None:
+        if current is None:
+            await self._install()
+        elif (
+            current.labels.get(stored.FINGERPRINT, self._fingerprint) != self._fingerprint
+            or current.labels["status"] != "deployed"
+            or await self._differs(current)
+        ):
+            await self._upgrade(current)
+        elif not self._is_labelled(current):
+            await self._history.label(current, self._labels(current.number))
+
+    async def _differs(self, current: Revision) -> bool:
+        record = await self._history.record(current.secret)
+        return await differs(self._site, self._commands, record, self._wanted.values)
+
+    async def _install(self) -> None:
+        await self._begin("install", "InstallError")
+        marker = Marker(self._site, installing=True)
+        try:
+            await self._commands.install(self._wanted.values, self._labels(1), marker)
+        except Refused as error:
+            # What was there before, as when a Secret is lost, is not this attempt's to remove.
+            undo = None if marker.adopting else self._commands.uninstall
+            raise await self._undone(error, 0, undo) from None
+        await self._history.survey()
+        self._site.log.info("Installed release %s", self._site.release.name)
+
+    async def _upgrade(self, current: Revision) -> None:
+        wanted, labels = self._wanted, self._labels(current.number + 1)
+
+        async def roll_back() -> None:
+            await self._commands.roll_back(current.number, force=wanted.force_rollback)
+
+        await self._begin("upgrade", "UpgradeError")
+        try:
+            marker = Marker(self._site, installing=False)
+            await self._commands.upgrade(wanted.values, labels, marker, force=wanted.force_upgrade)
+        except Refused as error:
+            raise await self._undone(error, current.number, roll_back) from None
+        await self._history.survey()
+        self._site.log.info("Upgraded release %s", self._site.release.name)
+
+    async def _begin(self, action: Literal["install", "upgrade"], reason: Reason) -> None:
+        self._reason = reason
+        if self._wanted.before:
+            await self._wanted.before(action)
+
+    async def _undone(
+        self, error: Refused, since: int, undo: Callable[[], Awaitable[None]] | None
+    ) -> Refused:
+        """Undoes a failure that got as far as recording a revision."""
+        secrets = await self._history.ours()
+        newest = secrets[-1].meta if secrets and number_of(secrets[-1]) > since else None
+        if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
+            await mark_hooks(self._site, await self._history.record(newest.key))
+            try:
+                if undo:
+                    await undo()
+            except Refused as second:
+                error = Refused(f"{error}; undoing that failed too: {second}")
+        await self._history.survey(patient=False)
+        return error
+
+    def _labels(self, number: int) -> dict[str, str]:
+        return {
+            stored.FINGERPRINT: self._fingerprint,
+            stored.REVISION: str(number),
+            stored.CAPABILITIES: self._wanted.capabilities,
+            stored.OWNER_TYPE: self._history.owner_type,
+        }

@@ -1,0 +1,167 @@
+"""A release's Secrets: which revision is in force, whether it is ours, and clearing the rest."""
+
+import hashlib
+import time
+from collections.abc import Iterator, Mapping
+
+from caulk.cache.store import Query
+from caulk.helm import manifest
+from caulk.helm.errors import Refused
+from caulk.helm.release import record
+from caulk.helm.release.hooks import mark_hooks
+from caulk.helm.release.memory import Revision
+from caulk.helm.release.record import Record
+from caulk.helm.release.site import Site
+from caulk.kube.api import Selection
+from caulk.kube.codec import Json
+from caulk.kube.kinds import SECRET
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Document, Key
+from caulk.runtime.outcomes import Wait
+
+FINGERPRINT = "caulk.dev/fingerprint"
+REVISION = "caulk.dev/revision"
+"""Later revisions inherit labels, so one whose number differs from this was made by hand."""
+CAPABILITIES = "caulk.dev/capabilities"
+OWNER_TYPE = "caulk.dev/owner-type"
+"""Helm drops a Secret's owner references whenever it rewrites it, but keeps labels."""
+
+COURTESY = 30
+"""Seconds for which somebody else's Helm may finish what it has begun."""
+
+_OURS = Selection(SECRET, labels=LabelSelector.of(f"owner=helm,{FINGERPRINT}"), metadata_only=True)
+
+
+class Duplicate(Refused):
+    """The release of that name is somebody else's."""
+
+
+def short_digest(text: str) -> str:
+    return hashlib.sha256(text.encode(errors="replace")).hexdigest()[:32]
+
+
+def status_of(secret: Document) -> str:
+    return secret.meta.labels.get("status", "")
+
+
+def number_of(secret: Document) -> int:
+    return _integer(secret.meta.labels.get("version", ""))
+
+
+class History:
+    def __init__(self, site: Site) -> None:
+        self.owner_type = short_digest(site.marks.owner_type)
+        self._site = site
+        self._read: tuple[Key, Record] | None = None
+
+    async def current(self) -> Revision | None:
+        """The revision in force, which is then the only one."""
+        site, known = self._site, self._site.memory.revision
+        query = Query(site.release.namespace, (_release_of, site.release.name))
+        if informer := await site.follow(_OURS, query):
+            informer.add_index(_release_of, _release_of)
+            entry = known and informer.store.get(known.secret)
+            alone = len(informer.store.keys(query)) == 1
+            if known and entry and alone and entry.version == known.version:
+                return known
+        return await self.survey()
+
+    async def survey(self, *, patient: bool = True) -> Revision | None:
+        """As `current`, from the server. If `patient`, it waits for another's Helm."""
+        memory = self._site.memory
+        known, memory.revision = memory.revision, None
+        secrets = await self.ours()
+        if secrets and patient:
+            _yield_to_others(secrets[-1])
+        base = in_force(secrets)
+        for secret in secrets:
+            if secret is not base:
+                await self.delete(secret)
+        if base is not None:
+            if all(each.uid != self._site.owner.parent.uid for each in base.meta.owner_references):
+                await mark_hooks(self._site, await self.record(base.meta.key))
+                base = await self._amend(base, {"ownerReferences": [self._site.marks.reference]})
+            memory.revision = await self._summarise(base)
+        if not (known and memory.revision and known.version == memory.revision.version):
+            memory.seen = None
+        return memory.revision
+
+    async def ours(self) -> list[Document]:
+        """The metadata of each revision, oldest first. Raises `Duplicate`."""
+        site, self._read = self._site, None
+        labels = LabelSelector.of({"owner": "helm", "name": site.release.name})
+        selection = Selection(SECRET, site.release.namespace, labels, metadata_only=True)
+        secrets = sorted(await site.cache.api.list(selection), key=number_of)
+        if secrets and (other := await self._other_owner(in_force(secrets) or secrets[-1])):
+            raise Duplicate(f"duplicate release name: {site.release.name} belongs to {other}")
+        return secrets
+
+    async def record(self, key: Key) -> Record:
+        if self._read is None or self._read[0] != key:
+            if (secret := await self._site.fetch(SECRET, key)) is None:
+                raise Wait(f"Secret {key} has just gone", after=0)
+            self._read = key, record.decode(secret)
+        return self._read[1]
+
+    async def label(self, revision: Revision, labels: Mapping[str, str]) -> Revision | None:
+        if secret := await self._site.fetch(SECRET, revision.secret):
+            await self._amend(secret, {"labels": dict(labels)})
+        return await self.survey()
+
+    async def delete(self, secret: Document) -> None:
+        """Unless it has moved on, as a pending revision does when its Helm is alive after all."""
+        status = status_of(secret)
+        await self._site.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
+
+    async def _other_owner(self, secret: Document) -> str | None:
+        site, meta = self._site, secret.meta
+        for reference in meta.owner_references:
+            if reference.controller and reference.kind != site.owner.parent.kind.kind:
+                return f"{reference.kind} {reference.name}"
+        if meta.labels.get(OWNER_TYPE, self.owner_type) != self.owner_type:
+            return "an object of another kind"
+        chart = (await self.record(meta.key)).chart.metadata.name
+        return None if chart == site.marks.chart else f"chart {chart}"
+
+    async def _amend(self, secret: Document, metadata: Json) -> Document:
+        amended = await self._site.writer.amend(SECRET, secret, lambda _: {"metadata": metadata})
+        return amended or secret
+
+    async def _summarise(self, secret: Document) -> Revision:
+        meta, stored = secret.meta, await self.record(secret.meta.key)
+        wanted = (FINGERPRINT, REVISION, CAPABILITIES, OWNER_TYPE, "status")
+        return Revision(
+            number_of(secret),
+            meta.key,
+            meta.resource_version,
+            {name: meta.labels[name] for name in wanted if name in meta.labels},
+            stored.info.notes,
+            short_digest(manifest.without_secrets(stored.manifest)),
+        )
+
+
+def in_force(secrets: list[Document]) -> Document | None:
+    """A Helm that dies between its last two writes leaves none deployed, but one superseded."""
+    if secrets and status_of(secrets[-1]).startswith("uninstall"):
+        return None
+    for status in ("deployed", "superseded"):
+        if found := [each for each in secrets if status_of(each) == status]:
+            return found[-1]
+    return None
+
+
+def _yield_to_others(newest: Document) -> None:
+    """No Helm of ours is at work, so what we began is dead. A person's may be alive."""
+    status, labels = status_of(newest), newest.meta.labels
+    theirs = status.startswith("pending") and labels.get(REVISION) != labels.get("version")
+    began = _integer(labels.get("modifiedAt") or labels.get("createdAt", ""))
+    if (theirs or status == "uninstalling") and abs(age := time.time() - began) < COURTESY:
+        raise Wait(f"another Helm has the release {status}", after=COURTESY - age)
+
+
+def _release_of(secret: Document) -> Iterator[str]:
+    yield secret.meta.labels.get("name", "")
+
+
+def _integer(text: str) -> int:
+    return int(text) if text.isdecimal() else 0

@@ -1,0 +1,69 @@
+"""The release's objects that garbage collection cannot reach, noted on its owner.
+
+Each is noted before Helm makes it, so none is forgotten when a revision's Secret is lost. Anybody
+who can edit the owner can write here, and marks alone can be copied, so deleting takes both.
+"""
+
+from collections.abc import Iterable
+from contextlib import suppress
+
+import msgspec
+
+from caulk.helm.marks import is_hook, is_kept
+from caulk.helm.release.site import Placed, Site
+from caulk.kube.codec import Json
+from caulk.kube.errors import Forbidden, UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
+from caulk.runtime.subject import Target
+
+ANNOTATION = "caulk.dev/helm-objects"
+
+_decode = msgspec.json.Decoder(list[tuple[str, str, str, str]]).decode
+
+
+class Ledger:
+    def __init__(self, site: Site) -> None:
+        self._site = site
+
+    @property
+    def targets(self) -> set[Target]:
+        try:
+            rows = _decode(self._site.owner.latest().meta.annotations.get(ANNOTATION, "[]"))
+            return {(Kind(api, kind), Key(namespace, name)) for api, kind, namespace, name in rows}
+        except (msgspec.DecodeError, UsageError):
+            return set()
+
+    async def add(self, objects: Iterable[Placed]) -> None:
+        await self._write(self.targets | self._distant(objects))
+
+    async def settle(self, objects: Iterable[Placed]) -> None:
+        """Notes these, and forgets the others that are gone."""
+        wanted = self._distant(objects)
+        left = {target for target in self.targets - wanted if await self.find(*target)}
+        await self._write(wanted | left)
+
+    async def find(self, kind: Kind, key: Key) -> Document | None:
+        """The object, if it is ours."""
+        with suppress(Forbidden, UsageError):  # then Helm cannot have made it
+            live = await self._site.fetch(kind, key)
+            return live if live and self._site.marks.claim(live.meta) else None
+        return None
+
+    def _distant(self, objects: Iterable[Placed]) -> set[Target]:
+        return {
+            each.target
+            for each in objects
+            if each.key.namespace != self._site.release.namespace
+            and not (is_kept(each.annotations) or is_hook(each.annotations))
+        }
+
+    async def _write(self, targets: set[Target]) -> None:
+        rows = sorted((kind.api_version, kind.kind, *key) for kind, key in targets)
+        text = msgspec.json.encode(rows).decode() if rows else None
+
+        def note(owner: Document) -> Json | None:
+            noted = owner.meta.annotations.get(ANNOTATION)
+            return None if noted == text else {"metadata": {"annotations": {ANNOTATION: text}}}
+
+        await self._site.owner.amend(note)

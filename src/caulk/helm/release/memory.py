@@ -1,0 +1,41 @@
+"""What is remembered of a release between passes, so that one at rest costs no request.
+
+It holds no manifest and no values, and ends with the release's object.
+"""
+
+import math
+from dataclasses import dataclass
+from typing import NamedTuple
+
+from caulk.helm.errors import ReleaseError
+from caulk.kube.wire import Key
+from caulk.runtime.subject import Target
+
+
+class Revision(NamedTuple):
+    """The revision in force."""
+
+    number: int
+    secret: Key
+    version: str
+    """Of its Secret."""
+    labels: dict[str, str]
+    notes: str
+    digest: str
+
+
+class Failure(NamedTuple):
+    fingerprint: str
+    times: int
+    until: float
+    error: ReleaseError
+    """Never raised itself, or it would hold the frames of a pass."""
+
+
+@dataclass(slots=True)
+class Memory:
+    revision: Revision | None = None
+    seen: dict[Target, int] | None = None
+    """The signature with which each object of `revision` was last found in order."""
+    failure: Failure | None = None
+    compared: float = -math.inf

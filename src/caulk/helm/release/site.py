@@ -1,0 +1,108 @@
+"""One release, as one pass has it in hand. Only this reaches into the runtime's `Pass`."""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Any, NamedTuple
+
+from caulk.cache.informer import Informer
+from caulk.cache.source import Topic
+from caulk.helm import manifest
+from caulk.helm.errors import Reason, ReleaseError
+from caulk.helm.marks import Marks
+from caulk.helm.release.memory import Memory
+from caulk.helm.values import strings
+from caulk.kube.api import Selection
+from caulk.kube.codec import Json
+from caulk.kube.errors import Forbidden, UnknownKind, UsageError
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.secrecy import hide, spellings
+from caulk.kube.wire import Document, Key
+from caulk.runtime.outcomes import Fail
+from caulk.runtime.subject import Target
+from caulk.runtime.verbs.context import Context
+
+LONGEST_MESSAGE = 4096
+
+
+class Placed(NamedTuple):
+    """An object of a manifest, and where it goes."""
+
+    kind: Kind
+    key: Key
+    body: Json
+
+    @property
+    def target(self) -> Target:
+        return self.kind, self.key
+
+    @property
+    def annotations(self) -> Json:
+        return self.body["metadata"].get("annotations") or {}
+
+
+class Site:
+    def __init__(self, ctx: Context, chart: str) -> None:
+        work = ctx._pass
+        self.controller = work._engine.controller
+        if self.controller.finalizer is None:
+            raise UsageError(
+                f"controller {self.controller.name} needs a finalize function "
+                "that calls the chart's uninstall"
+            )
+        self.log = ctx.log
+        self.owner = work.owner
+        self.writer = work.owner.writer
+        self.cache = work._engine.access.cache
+        self.subject = work._subject
+        self.marks = Marks(work.owner.parent, chart)
+        self.release = self.marks.release
+        self.subject.notes = self.subject.notes or {}
+        self.memory: Memory = self.subject.notes.setdefault((Memory, chart), Memory())
+        self._reads = work.reads
+        self._secrets: list[Json] = []
+
+    def require_namespace(self) -> None:
+        if not self.release.namespace:
+            raise Fail("a release lives in its object's namespace, so the kind must be namespaced")
+
+    async def follow(self, selection: Selection, topic: Topic) -> Informer | None:
+        """Has a change wake the release's object. `None` if the operator may not watch that."""
+        endpoint = await self._reads.endpoint(selection.kind)
+        informer = self.cache.informer(selection, endpoint, kept=False)
+        self._reads.subscribe(informer, topic)
+        try:
+            await informer.ready()
+        except Forbidden:
+            return None  # the watch itself logs the rule that is missing
+        return informer
+
+    async def place(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+        """Each object, marked where it stands. One of an unknown kind is in no namespace."""
+        for kind, body in manifest.objects(documents):
+            metadata, namespace = body["metadata"], ""
+            try:
+                if (await self._reads.endpoint(kind)).namespaced:
+                    namespace = str(metadata.get("namespace") or self.release.namespace)
+            except UnknownKind:
+                pass
+            if kind == SECRET:
+                self._secrets.append(body)
+            self.marks.put(body, namespace)
+            if name := metadata.get("name"):
+                yield Placed(kind, Key(namespace, str(name)), body)
+
+    async def objects(self, text: str) -> list[Placed]:
+        return [each async for each in self.place(manifest.read(text))]
+
+    async def fetch(self, kind: Kind, key: Key) -> Document | None:
+        """From the server. Nothing exists of a kind that it does not serve."""
+        try:
+            return await self.cache.fetch(kind, key)
+        except UnknownKind:
+            return None
+
+    def error(self, reason: Reason, cause: Exception, values: Json) -> ReleaseError:
+        detail = hide(str(cause), (s for secret in self._secrets for s in spellings(secret)))
+        message = hide(detail, spellings({"stringData": dict(enumerate(strings(values)))}))
+        return ReleaseError(
+            message[:LONGEST_MESSAGE], reason=reason, detail=detail[:LONGEST_MESSAGE]
+        )

@@ -1,0 +1,51 @@
+"""Values on their way to Helm."""
+
+import re
+from collections.abc import Iterator
+from typing import Any
+
+from caulk.helm.errors import Refused
+from caulk.kube.codec import Json
+
+MOST_INTEGERS = 10_000
+_DEEPEST = 30
+"""Helm's limit on a path."""
+
+
+def integers(values: Json) -> list[str]:
+    """``path=number`` for each whole number.
+
+    Helm reads every number in a file as a float, so that a template prints 10000000 as 1e+07 and
+    cannot compare it with 1. Only ``--set`` gives an integer, as operator-sdk passes.
+    """
+    found = [f"{path}={leaf}" for path, leaf in _leaves(values, "", 0) if _is_int64(leaf)]
+    if len(found) > MOST_INTEGERS:
+        raise Refused(f"the values hold {len(found):,} integers; the limit is {MOST_INTEGERS:,}")
+    return found
+
+
+def strings(value: Any) -> Iterator[str]:
+    if isinstance(value, str):
+        yield value
+    elif isinstance(value, (dict, list)):
+        for each in value.values() if isinstance(value, dict) else value:
+            yield from strings(each)
+
+
+def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, Any]]:
+    if depth > _DEEPEST:
+        return
+    if isinstance(value, dict):
+        for key, each in value.items():
+            if key and "\0" not in key:  # which no path can name
+                step = re.sub(r"\W", r"\\\g<0>", key)
+                yield from _leaves(each, f"{path}.{step}" if path else step, depth + 1)
+    elif isinstance(value, list):
+        for index, each in enumerate(value):
+            yield from _leaves(each, f"{path}[{index}]", depth + 1)
+    else:
+        yield path, value
+
+
+def _is_int64(value: Any) -> bool:
+    return type(value) is int and -(2**63) <= value < 2**63
