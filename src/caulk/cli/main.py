@@ -8,7 +8,7 @@ import click
 from caulk.formats.errors import FormatError
 from caulk.kube.errors import ConfigError, Error, UsageError
 
-COMMANDS = ("manifests", "new", "run", "sandbox")
+COMMANDS = ("helm", "manifests", "new", "run", "sandbox")
 
 
 class _WrongInput(click.ClickException):

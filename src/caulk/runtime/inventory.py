@@ -27,4 +27,5 @@ def inventory(run: Run) -> Iterator[Item]:
             children = [
                 (each.kind, k) for each in informers for k in sorted(each.store.keys(query))
             ]
+            children += [each for note in (subject.notes or {}).values() for each in note.children]
             yield Item(engine.controller.kind, key, subject.failures > 0, subject.trouble, children)

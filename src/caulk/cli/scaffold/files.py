@@ -14,24 +14,24 @@ def render(template: str, values: Mapping[str, str]) -> str:
     return Template(source.read_text("utf-8")).substitute(values)
 
 
-def write(folder: Path, files: Mapping[str, str]) -> None:
-    """`files` is the text of each by its path in `folder`, which must be new or empty."""
+def write(folder: Path, files: Mapping[str, str | bytes]) -> None:
+    """`files` is the content of each by its path in `folder`, which must be new or empty."""
     try:
         if folder.exists() and (not folder.is_dir() or any(folder.iterdir())):
             raise UsageError(f"{folder} exists and is not an empty folder: choose another name")
         with ExitStack() as undo:
-            for name, text in files.items():
-                _create(folder / name, text, undo)
+            for name, content in files.items():
+                _create(folder / name, content, undo)
             undo.pop_all()
     except OSError as error:
         raise UsageError(f"cannot write {error.filename or folder}: {error.strerror}") from None
 
 
-def _create(file: Path, text: str, undo: ExitStack) -> None:
+def _create(file: Path, content: str | bytes, undo: ExitStack) -> None:
     for folder in reversed(file.parents):
         if not folder.exists():
             folder.mkdir()
             undo.callback(folder.rmdir)
-    with file.open("x", encoding="utf-8") as stream:
+    with file.open("xb") as stream:
         undo.callback(file.unlink)
-        stream.write(text)
+        stream.write(content.encode() if isinstance(content, str) else content)

@@ -27,13 +27,13 @@ log = logging.getLogger("caulk")
 class Entry:
     kind: Kind
     chart: Path
-    watch_dependents: bool
-    selector: Json | None
-    period: float | None
-    lookups: bool
-    overrides: Json = field(repr=False)
+    watch_dependents: bool = True
+    selector: Json | None = None
+    period: float | None = None
+    lookups: bool = False
+    overrides: Json = field(default_factory=dict, repr=False)
     """As values."""
-    overridden: dict[str, str] = field(repr=False)
+    overridden: dict[str, str] = field(default_factory=dict, repr=False)
     """The same by path, as text."""
 
 

@@ -4,6 +4,7 @@ It holds no manifest and no values, and ends with the release's object.
 """
 
 import math
+from collections.abc import Iterable
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -39,3 +40,7 @@ class Memory:
     """The signature with which each object of `revision` was last found in order."""
     failure: Failure | None = None
     compared: float = -math.inf
+
+    @property
+    def children(self) -> Iterable[Target]:
+        return self.seen or ()

@@ -1,7 +1,7 @@
 """One release, as one pass has it in hand. Only this reaches into the runtime's `Pass`."""
 
 from collections.abc import AsyncIterator, Iterable
-from typing import Any, NamedTuple
+from typing import Any, NamedTuple, cast
 
 from caulk.cache.informer import Informer
 from caulk.cache.source import Topic
@@ -56,7 +56,7 @@ class Site:
         self.marks = Marks(work.owner.parent, chart)
         self.release = self.marks.release
         self.subject.notes = self.subject.notes or {}
-        self.memory: Memory = self.subject.notes.setdefault((Memory, chart), Memory())
+        self.memory = cast(Memory, self.subject.notes.setdefault((Memory, chart), Memory()))
         self._reads = work.reads
         self._secrets: list[Json] = []
 

@@ -1,0 +1,114 @@
+"""`caulk helm run` and `caulk helm new`"""
+
+import os
+import shlex
+from pathlib import Path
+from typing import Any
+
+import click
+
+from caulk.cli.flags import Duration, GoCommand
+from caulk.cli.running import Plan, provide_helm, run_flags
+from caulk.helm.operator.app import Options, build
+from caulk.helm.operator.watches import read_watches
+from caulk.helm.process.program import Program
+
+_ALIASES = {
+    "--metrics-addr": "--metrics-bind-address",
+    "--enable-leader-election": "--leader-elect",
+}
+
+_helm_flag = click.option("--helm", metavar="PROGRAM", help="Helm 3 or 4. By default from PATH.")
+
+
+class _Run(GoCommand):
+    """Also takes operator-sdk's older names for two flags."""
+
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        parts = [each.partition("=") for each in args]
+        for alias, name in _ALIASES.items():
+            if {alias, name} <= {given for given, _, _ in parts}:
+                raise click.UsageError(f"give {name} or its older name {alias}, not both", ctx)
+        return super().parse_args(ctx, [_ALIASES.get(n, n) + eq + value for n, eq, value in parts])
+
+
+@click.group("helm")
+def command() -> None:
+    """Make an operator of Helm charts."""
+
+
+@command.command("run", cls=_Run)
+@click.option(
+    "--watches-file", type=Path, default="./watches.yaml", metavar="FILE", help="[./watches.yaml]"
+)
+@_helm_flag
+@click.option("--reconcile-period", "period", type=Duration(), help="0 is never. [1m]")
+@click.option(
+    "--max-concurrent-reconciles", "workers", type=click.IntRange(1), help="For each kind. [16]"
+)
+@click.option("--max-helm-processes", "processes", type=click.IntRange(1), help="In all. [2]")
+@click.option("--max-backoff", type=Duration(), help="Between tries of what failed. [1000s]")
+@click.option(
+    "--suppress-override-values",
+    "suppress_overrides",
+    is_flag=True,
+    help="Keep the values of overrides out of events.",
+)
+@click.option("--metrics-require-rbac", is_flag=True, hidden=True)
+@run_flags
+def run(
+    watches_file: Path, helm: str | None, metrics_require_rbac: bool, plan: Plan, **options: Any
+) -> None:
+    """Keep a release for each custom resource that a watches.yaml names.
+
+    It stands in for operator-sdk's `helm-operator run`, and so reads WATCH_NAMESPACE and
+    OPERATOR_NAME, and by default serves metrics on :8080 without TLS.
+    """
+    settings = plan.settings
+    if not settings.setdefault("metrics_secure", False) and metrics_require_rbac:
+        raise click.UsageError("--metrics-require-rbac needs --metrics-secure")
+    if plan.deployed:
+        settings.setdefault("metrics_address", ":8080")
+    if not settings.get("namespaces"):
+        settings["namespaces"] = os.environ.get("WATCH_NAMESPACE", "").replace(",", " ").split()
+    if not settings.get("leader_election_id"):
+        settings["leader_election_id"] = os.environ.get("OPERATOR_NAME") or None
+    if plan.sandbox and not helm:
+        provide_helm()
+    program = Program.find(helm)
+    given = Options(**{name: value for name, value in options.items() if value is not None})
+    plan.run(build(read_watches(watches_file, program), program.path, given))
+
+
+@command.command("new")
+@click.argument("chart", type=click.Path(exists=True, path_type=Path))
+@click.argument("folder", type=Path, required=False)
+@click.option("--kind", metavar="KIND", help="[the chart's name in CamelCase]")
+@click.option(
+    "--api", default="charts.example.com/v1alpha1", metavar="GROUP/VERSION", show_default=True
+)
+@_helm_flag
+def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str | None) -> None:
+    """Start a project around CHART, which is a folder or an archive.
+
+    FOLDER must be new or empty, and is by default NAME-operator.
+    """
+    from caulk.cli.scaffold import files, origin
+    from caulk.cli.scaffold.chart_project import chart_project
+
+    if not helm:
+        provide_helm()
+    caulk = origin.installed()
+    names, project = chart_project(chart, api, kind, Program.find(helm), caulk)
+    files.write(folder := folder or Path(names.distribution), project)
+
+    for name in dict.fromkeys("/".join(name.split("/")[:2]) for name in project):
+        click.echo(folder / name)
+    click.echo(
+        f"\nEach {names.kind} becomes a release. To try it:\n"
+        f"  cd {shlex.quote(str(folder))}\n"
+        "  caulk helm run --sandbox --apply config/crd.yaml --apply config/sample.yaml --once",
+        err=True,
+    )
+    if caulk.caveat:
+        click.echo(f"\nWarning: {caulk.caveat}", err=True)

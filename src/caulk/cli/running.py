@@ -1,0 +1,149 @@
+"""What the commands that run an operator share: ``--sandbox``, ``--apply`` and ``--once``."""
+
+import functools
+import os
+import shlex
+import shutil
+import signal
+from collections.abc import Callable, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, fields
+from typing import TYPE_CHECKING, Any
+
+import click
+
+from caulk.cli import applying
+from caulk.cli.flags import Duration, operator_flags
+from caulk.formats.manifests import Manifest, read_manifests
+from caulk.kube.client import Client
+from caulk.kube.errors import Error
+from caulk.runtime import launch
+from caulk.runtime.inventory import Item, inventory
+from caulk.runtime.operator import Operator
+from caulk.runtime.settings import Settings
+
+if TYPE_CHECKING:
+    from caulk.testing.webhooks import LocalWebhooks
+
+
+_FLAGS = (
+    click.option(
+        "--sandbox", is_flag=True, help="On a private control plane, with the CRDs installed."
+    ),
+    click.option(
+        "--apply", "files", multiple=True, metavar="FILE", help="Apply these manifests first."
+    ),
+    click.option("--once", is_flag=True, help="Stop when all is quiet, and print what was made."),
+    click.option("--timeout", type=Duration(), default="5m", help="For --once. [5m]"),
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Plan:
+    """Where an operator is to run, and until when."""
+
+    sandbox: bool
+    files: Sequence[str]
+    once: bool
+    timeout: float
+    settings: dict[str, Any]
+
+    @property
+    def deployed(self) -> bool:
+        """Otherwise it is being tried out, and takes no port unasked."""
+        return not (self.sandbox or self.once)
+
+    def run(self, app: Operator) -> None:
+        manifests = [manifest for each in self.files for manifest in read_manifests(each)]
+        applying.check(manifests)
+        made: list[Item] = []
+        webhooks: LocalWebhooks | None = None
+
+        async def prepare(client: Client) -> None:
+            if webhooks:
+                await webhooks.register(client)
+            await applying.apply_all(client, manifests)
+
+        async def until_quiet(running: launch.Launch) -> None:
+            try:
+                await running.quiet(running.run.client, self.timeout)
+            except TimeoutError as error:
+                raise Error(str(error)) from None
+            made.extend(inventory(running.run))
+
+        signal.signal(signal.SIGTERM, signal.default_int_handler)
+        with ExitStack() as stack:
+            if self.sandbox:
+                webhooks = _start_sandbox(stack, app, manifests, self.settings, hint=not self.once)
+            until = until_quiet if self.once else None
+            launch.main(app, Settings(**self.settings), prepare=prepare, until=until)
+        if self.once:
+            _print(made)
+            if any(item.failed for item in made):
+                raise SystemExit(1)
+
+
+def run_flags(command: Callable[..., None]) -> Callable[..., None]:
+    """Adds `operator_flags` and those for trying an operator out, and passes them as `plan`."""
+
+    @functools.wraps(command)
+    def with_plan(**given: Any) -> None:
+        plan = Plan(**{each.name: given.pop(each.name) for each in fields(Plan)})
+        if plan.sandbox and plan.settings.keys() & {"kubeconfig", "context"}:
+            raise click.UsageError(
+                "--sandbox has a cluster of its own: drop --kubeconfig and --context"
+            )
+        if plan.deployed:
+            plan.settings.setdefault("health_probe_address", ":8081")
+        Settings(**plan.settings)  # wrong input is refused before anything is started
+        command(plan=plan, **given)
+
+    decorated = operator_flags(with_plan)
+    for flag in reversed(_FLAGS):
+        decorated = flag(decorated)
+    return decorated
+
+
+def provide_helm() -> None:
+    """Puts the sandbox's Helm on ``PATH``, unless there is one."""
+    from caulk.sandbox.programs import find
+
+    if not shutil.which("helm"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(find("helm").parent)])
+
+
+def _start_sandbox(
+    stack: ExitStack,
+    app: Operator,
+    manifests: Sequence[Manifest],
+    settings: dict[str, Any],
+    *,
+    hint: bool,
+) -> "LocalWebhooks":
+    """Starts a control plane, and points `settings` at it."""
+    from caulk.runtime.manifests import definitions
+    from caulk.sandbox.control_plane import ControlPlane
+    from caulk.testing.webhooks import LocalWebhooks
+
+    given = [each.object for each in manifests if each.object["kind"] == applying.CRD]
+    crds = [*definitions(app), *given]
+    click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
+    control_plane = stack.enter_context(ControlPlane(crds=crds))
+    webhooks = LocalWebhooks(app, control_plane, Settings(**settings))
+    control_plane.install(webhooks.definitions)  # now that they can say where to convert
+    settings.update(webhooks.settings, kubeconfig=control_plane.kubeconfig)
+    if hint:
+        path = shlex.quote(str(control_plane.kubeconfig))
+        click.echo(f"To look at it from another terminal: export KUBECONFIG={path}", err=True)
+    return webhooks
+
+
+def _print(made: Sequence[Item]) -> None:
+    if not made:
+        click.echo("There was nothing to reconcile.", err=True)
+    for item in made:
+        state = "failed" if item.failed else "waiting" if item.trouble else "reconciled"
+        trouble = f": {' '.join(item.trouble.split())}" if item.trouble else ""
+        click.echo(f"{item.kind.kind} {item.key}  {state}{trouble}")
+        for number, (kind, key) in enumerate(item.children, 1):
+            click.echo(f"{'└─' if number == len(item.children) else '├─'} {kind.kind} {key}")

@@ -1,0 +1,105 @@
+"""The project that ``caulk helm new`` writes."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path, PurePosixPath
+
+from caulk.cli.scaffold.files import render
+from caulk.cli.scaffold.names import Names, names_for
+from caulk.cli.scaffold.origin import Origin
+from caulk.formats import yaml
+from caulk.formats.errors import FormatError
+from caulk.helm import manifest
+from caulk.helm.library import VERBS
+from caulk.helm.operator.app import Options, build
+from caulk.helm.operator.watches import Entry
+from caulk.helm.process.program import Program
+from caulk.helm.source import Source, chart_files
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.runtime.manifests.installation import installation
+from caulk.runtime.settings import Settings
+
+_CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+_LITERAL_KIND = re.compile(
+    rb"^apiVersion: *((?:[a-z0-9.-]+/)?v\w+)\s*\nkind: *([A-Z]\w+)\s*$", re.MULTILINE
+)
+
+
+def chart_project(
+    chart: Path, api: str, kind_name: str | None, helm: Program, origin: Origin
+) -> tuple[Names, dict[str, str | bytes]]:
+    source = Source.read(chart)
+    names = names_for(re.sub(r"[^a-z0-9]+", "-", source.name.lower()), kind_name)
+    kind = Kind(api, names.kind)
+    if "." not in kind.group or kind.wildcard:
+        raise UsageError(f"--api needs a group with a dot, as in example.com/v1, not {api!r}")
+    files = dict(chart_files(source.path))
+    if outside := next((f for f in files if f.startswith("/") or ".." in PurePosixPath(f).parts), None):
+        raise FormatError(f"chart {chart} holds a file that lies outside it: {outside}")
+    place = f"helm-charts/{source.name}"
+    rbac, deployment = _installation(source, files, kind, names, helm)
+    watch = {"group": kind.group, "version": kind.version, "kind": kind.kind, "chart": place}
+    defaults = yaml.load(files.get("values.yaml", b""), source=f"{chart}/values.yaml")
+    values = {**names._asdict(), "caulk": origin.url}
+    return names, {
+        "watches.yaml": yaml.dump_all([[watch]]),
+        "config/crd.yaml": yaml.dump_all([_definition(kind)]),
+        "config/sample.yaml": yaml.dump_all([kind("sample", spec=defaults or {})]),
+        "config/rbac.yaml": yaml.dump_all(rbac),
+        "config/operator.yaml": yaml.dump_all(deployment),
+        "Dockerfile": render("Dockerfile.helm", values),
+        **{f"{place}/{name}": content for name, content in files.items()},
+    }
+
+
+def _definition(kind: Kind) -> Json:
+    anything = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
+    schema = {"type": "object", "properties": {"spec": anything, "status": anything}}
+    deployed = '.status.conditions[?(@.type=="Deployed")].status'
+    version = {
+        "name": kind.version,
+        "served": True,
+        "storage": True,
+        "subresources": {"status": {}},
+        "schema": {"openAPIV3Schema": schema},
+        "additionalPrinterColumns": [
+            {"name": "Deployed", "type": "string", "jsonPath": deployed},
+            {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
+        ],
+    }
+    names = {"kind": kind.kind, "plural": kind.resource, "singular": kind.kind.lower()}
+    spec = {"group": kind.group, "scope": "Namespaced", "names": names, "versions": [version]}
+    return _CRD(f"{kind.resource}.{kind.group}", spec=spec)
+
+
+def _installation(
+    source: Source, files: dict[str, bytes], kind: Kind, names: Names, helm: Program
+) -> tuple[list[Json], list[Json]]:
+    """The rules cover what the default values make, and other kinds that templates spell out."""
+    try:
+        text = helm.output("template", "--include-crds", "--", "sample", str(source.path))
+    except FormatError as error:
+        raise FormatError(f"chart {source.name} does not render by default: {error}") from None
+    rendered = list(manifest.objects(manifest.read(text)))
+    app = build([Entry(kind=kind, chart=source.path)], helm.path, Options())
+    app.allow(kind, "update", subresource="finalizers")
+    for each in {each for each, _ in rendered}.union(_spelt_out(files)):
+        app.allow(each, *VERBS)
+    parts = installation(app, Settings(), names.distribution, image=names.distribution)
+
+    role = next(each for each in parts["rbac"] if each["kind"] == "ClusterRole")
+    for each, body in rendered:  # nobody may grant what they do not hold
+        if each.group == "rbac.authorization.k8s.io":
+            role["rules"] += [rule for rule in body.get("rules") or () if rule not in role["rules"]]
+    pod = parts["deployment"][0]["spec"]["template"]["spec"]
+    pod["containers"][0]["args"].append("--metrics-secure")
+    return parts["rbac"], parts["deployment"]
+
+
+def _spelt_out(files: dict[str, bytes]) -> Iterator[Kind]:
+    for name, content in files.items():
+        for api_version, kind in _LITERAL_KIND.findall(content) if "templates/" in name else ():
+            if kind != b"List":
+                yield Kind(api_version.decode(), kind.decode())
