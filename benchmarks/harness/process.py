@@ -33,6 +33,10 @@ class Process:
         self.killed = False
 
     @property
+    def pid(self) -> int:
+        return self._program.pid
+
+    @property
     def resident_mib(self) -> float:
         return processes.resident_bytes(self._program.pid) / MIB
 

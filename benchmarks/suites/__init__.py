@@ -10,6 +10,7 @@ from benchmarks.suites import (
     failing,
     failover,
     fleet,
+    helm,
     idle,
     latency,
     pods,
@@ -28,4 +29,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "failover": failover.measure,
     "latency": latency.measure,
     "fleet": fleet.measure,
+    "helm": helm.measure,
 }

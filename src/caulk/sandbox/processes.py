@@ -17,6 +17,26 @@ def peak_resident_bytes(pid: int) -> int:
     return _memory(pid, "VmHWM")
 
 
+def anonymous_bytes(pid: int) -> int:
+    """The part of its resident size that no file backs, and that a memory limit cannot reclaim."""
+    return _memory(pid, "RssAnon")
+
+
+def children_of(pid: int) -> list[int]:
+    """Those that it has started and not reaped."""
+    children: list[int] = []
+    with _proc(pid) as folder:
+        for thread in list((folder / "task").iterdir()):
+            with suppress(FileNotFoundError, ProcessLookupError):  # it has ended meanwhile
+                children += map(int, (thread / "children").read_text().split())
+    return children
+
+
+def name_of(pid: int) -> str:
+    with _proc(pid) as folder:
+        return (folder / "comm").read_text(errors="replace").strip()
+
+
 def reset_peak(pid: int) -> None:
     with _proc(pid) as folder:
         (folder / "clear_refs").write_text("5")

@@ -45,7 +45,7 @@ def chart_project(
     values = {**names._asdict(), "caulk": origin.url}
     return names, {
         "watches.yaml": yaml.dump_all([[watch]]),
-        "config/crd.yaml": yaml.dump_all([_definition(kind)]),
+        "config/crd.yaml": yaml.dump_all([definition(kind)]),
         "config/sample.yaml": yaml.dump_all([kind("sample", spec=defaults or {})]),
         "config/rbac.yaml": yaml.dump_all(rbac),
         "config/operator.yaml": yaml.dump_all(deployment),
@@ -54,7 +54,7 @@ def chart_project(
     }
 
 
-def _definition(kind: Kind) -> Json:
+def definition(kind: Kind) -> Json:
     anything = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     schema = {"type": "object", "properties": {"spec": anything, "status": anything}}
     deployed = '.status.conditions[?(@.type=="Deployed")].status'

@@ -1,0 +1,8 @@
+{{- with .Values.text }}
+apiVersion: v1
+kind: ConfigMap
+metadata:
+  name: part
+data:
+  text: {{ quote . }}
+{{- end }}

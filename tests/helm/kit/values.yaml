@@ -1,0 +1,2 @@
+text: default
+objects: []

@@ -1,0 +1,115 @@
+from caulk.testing import eventually
+from tests.helm.support import ClusterRole, Kit, P, conditions, entry, reasons
+from tests.support import ConfigMap, Deployment, Secret, Service, writes
+
+
+def deployment():
+    pod = {"containers": [{"name": "main", "image": "a", "resources": {"limits": {"cpu": 0.5}}}]}
+    template = {"metadata": {"labels": {"a": "b"}}, "spec": pod}
+    spec = {"replicas": 2, "selector": {"matchLabels": {"a": "b"}}, "template": template}
+    return Deployment("d", spec=spec)
+
+
+async def test_every_dependent_is_repaired_without_helm(rig, kube, proxy, namespace, elsewhere):
+    rules = [{"apiGroups": [""], "resources": ["pods"], "verbs": ["get"]}]
+    far = ConfigMap("far", namespace=elsewhere, data={"a": "b"})
+    listed = {"apiVersion": "v1", "kind": "List", "items": [Secret("s", stringData={"a": "b"})]}
+    await rig.start()
+    await rig.create(text="kept", objects=[ClusterRole(namespace, rules=rules), far, listed])
+    proxy.clear()
+
+    await kube.patch(ConfigMap("k"), {"data": {"text": "edited", "added": "stays"}})
+    await kube.patch(ClusterRole(namespace), {"rules": [*rules, {**rules[0], "verbs": ["*"]}]})
+    await kube.patch(Secret("s"), {"metadata": {"labels": None}, "data": None})
+    await kube.delete(far)
+    await rig.quiet()
+
+    assert await rig.data() == {"text": "kept", "added": "stays"}
+    assert (await kube.get(ClusterRole, namespace))["rules"] == rules
+    secret = await kube.get(Secret, "s")
+    assert (secret["data"], secret["metadata"]["labels"][f"{P}chart"]) == ({"a": "Yg=="}, "kit")
+    again = await kube.get(ConfigMap, "far", namespace=elsewhere)
+    assert again["metadata"]["annotations"]["meta.helm.sh/release-name"] == "k"
+    assert rig.helm_requests == []
+    await rig.delete()
+
+
+async def test_a_sidecar_stays_and_a_change_of_status_costs_no_request(rig, kube, proxy):
+    await rig.start()
+    await rig.create(objects=[deployment()])
+    containers = [{"name": "sidecar", "image": "s"}, {"name": "main", "image": "edited"}]
+    edit = {"replicas": 5, "template": {"spec": {"containers": containers}}}
+    await kube.patch(Deployment("d"), {"spec": edit})
+    await rig.quiet()
+    spec = (await kube.get(Deployment, "d"))["spec"]
+    images = [each["image"] for each in spec["template"]["spec"]["containers"]]
+    assert (spec["replicas"], images) == (2, ["s", "a"])
+
+    proxy.clear()
+    await kube.patch(Deployment("d"), {"status": {"replicas": 2}}, subresource="status")
+    await rig.quiet()
+    assert list(proxy.requests) == []
+
+
+async def test_an_addition_that_clashes_with_what_returns_gives_way(rig, kube):
+    await rig.start()
+    await rig.create(objects=[Service("s", spec={"ports": [{"name": "http", "port": 80}]})])
+    await kube.patch(Service("s"), {"spec": {"ports": [{"name": "renamed", "port": 80}]}})
+    await rig.quiet()
+    assert [port["name"] for port in (await kube.get(Service, "s"))["spec"]["ports"]] == ["http"]
+
+
+async def test_only_the_metadata_of_the_charts_own_objects_is_held(rig, kube):
+    await kube.create(ConfigMap("unrelated"))
+    await rig.start()
+    await rig.create(text="x" * 20_000)
+    await kube.patch(ConfigMap("k"), {"data": {"text": "edited"}})
+    await rig.quiet()
+    cached = rig.app.statistics().cached
+    for kind in ("v1/ConfigMap", "v1/Secret"):
+        assert (cached[kind].objects, cached[kind].bytes < 2000) == (1, True)
+
+
+async def test_without_dependent_watches_repair_waits_for_the_next_pass(rig, kube, proxy):
+    await rig.start(entry(watchDependentResources=False))
+    await rig.create(text="kept", objects=[deployment()])
+    await kube.patch(ConfigMap("k"), {"data": {"text": "edited"}})
+    await rig.quiet()
+    assert await rig.data() == {"text": "edited"}
+    assert {each.resource for each in proxy.watches} == {"kits", "secrets"}
+
+    await rig.wake()
+    assert await rig.data() == {"text": "kept"}
+    proxy.clear()
+    await rig.wake()
+    assert sorted(each.resource for each in proxy.requests) == ["configmaps", "deployments"]
+    assert writes(proxy) == []
+
+
+async def test_a_kind_that_may_not_be_watched_is_repaired_each_period(rig, kube, proxy):
+    proxy.reject(403, resource="configmaps", verb=("list", "watch"), times=None)
+    await rig.start(period=0.2)
+    await kube.create(Kit("k", spec={"text": "kept"}))
+    await eventually(lambda: kube.get(ConfigMap, "k"), timeout=80)
+    await kube.patch(ConfigMap("k"), {"data": {"text": "edited"}})
+
+    async def repaired():
+        return await rig.data() == {"text": "kept"}
+
+    await eventually(repaired)
+
+
+async def test_what_another_release_has_taken_is_neither_repaired_nor_deleted(rig, kube):
+    await rig.start()
+    await rig.create(text="ours", objects=[ConfigMap("second", data={"text": "ours"})])
+    taken = {"annotations": {"meta.helm.sh/release-name": "other"}, "ownerReferences": None}
+    await kube.patch(ConfigMap("k"), {"metadata": taken, "data": {"text": "theirs"}})
+    await kube.delete(ConfigMap("second"))
+    await rig.quiet()
+    kit = await kube.get(Kit, "k")
+    assert reasons(kit)["Irreconcilable"] == "ReconcileError"
+    assert f"release {kube.namespace}/other" in conditions(kit)["Irreconcilable"]["message"]
+    assert await rig.data("second") == {"text": "ours"}
+
+    await rig.delete()
+    assert (await rig.data(), await kube.get(ConfigMap, "second")) == ({"text": "theirs"}, None)
