@@ -23,7 +23,12 @@ WARM_UP_FAILURES = 40
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
-    for part in (_rest_and_repair(scale), _among_pods(scale), _failing(scale, "3"), _failing(scale, "4")):
+    for part in (
+        _rest_and_repair(scale),
+        _among_pods(scale),
+        _failing(scale, "3"),
+        _failing(scale, "4"),
+    ):
         async for figure in part:
             yield figure
 
@@ -44,7 +49,10 @@ async def _rest_and_repair(scale: Scale) -> AsyncIterator[Figure]:
             await asyncio.sleep(seconds)
         share = 100 * (operator.cpu_seconds - cpu) / seconds
         written, resident = await cluster.writes(*resources) - written, operator.resident_mib
-        delays = [await _repair(cluster, name, delete=n % 2 == 1) for n, name in enumerate(names[:REPAIRS])]
+        delays = [
+            await _repair(cluster, name, delete=n % 2 == 1)
+            for n, name in enumerate(names[:REPAIRS])
+        ]
     work = f"{count} releases at rest for {seconds} s"
     yield Figure(f"{work}: resident size", resident, "MiB", at_most=65)
     yield Figure(f"{work}: Helm processes", resting.helms, at_most=0)

@@ -1,11 +1,12 @@
+import caulk
 from caulk.sandbox.programs import find_series
 from examples.welcome import ConfigMap, Deployment, Welcome, WelcomeSpec, app
-
-import caulk
 from tests.support import Event
 
 
-async def test_the_page_follows_the_guest_list_until_the_welcome_is_over(operate, kube, monkeypatch):
+async def test_the_page_follows_the_guest_list_until_the_welcome_is_over(
+    operate, kube, monkeypatch
+):
     monkeypatch.setenv("PATH", str(find_series("helm", "4").parent), prepend=":")
     operator = await operate(app)
     party = Welcome(metadata=caulk.ObjectMeta(name="party"), spec=WelcomeSpec(guest_list="guests"))
@@ -17,7 +18,10 @@ async def test_the_page_follows_the_guest_list_until_the_welcome_is_over(operate
 
     party = await kube.get(Welcome, "party")
     assert (await kube.get(ConfigMap, "party"))["data"] == {"index.html": "Welcome, Ada and Grace"}
-    assert (party.status.revision, party.status.notes) == (2, f"Visit http://party.{kube.namespace}.svc")
+    assert (party.status.revision, party.status.notes) == (
+        2,
+        f"Visit http://party.{kube.namespace}.svc",
+    )
     assert sorted(event["message"] for event in await kube.list(Event)) == [
         "About to install, for 1 guests",
         "About to upgrade, for 2 guests",

@@ -62,10 +62,14 @@ def is_alive(pid):
         return False
 
 
-async def test_a_new_project_runs_under_the_role_that_it_was_given(rig, kube, control_plane, tmp_path):
+async def test_a_new_project_runs_under_the_role_that_it_was_given(
+    rig, kube, control_plane, tmp_path
+):
     helm = ("--helm", rig.program.path)
     archive = shutil.make_archive(tmp_path / "greeter", "gztar", GREETER.parent, "greeter")
-    ended = await caulk("helm", "new", archive, "--kind=Tool", "--api=helm.tests.caulk.dev/v1", *helm, cwd=tmp_path)
+    ended = await caulk(
+        "helm", "new", archive, "--kind=Tool", "--api=helm.tests.caulk.dev/v1", *helm, cwd=tmp_path
+    )
     assert ended.status == 0, ended.err
     project = tmp_path / "greeter-operator"
     assert 'ENTRYPOINT ["caulk", "helm", "run"]' in (project / "Dockerfile").read_text()

@@ -3,10 +3,22 @@ import os
 
 from caulk.helm.release import history
 from caulk.sandbox.processes import children_of, name_of
-from tests.cli.commands import EXAMPLES
-
 from caulk.testing import eventually
-from tests.helm.support import INVALID, KIT, Job, Kit, P, Tool, both_helms, conditions, entry, hook, job, reasons
+from tests.cli.commands import EXAMPLES
+from tests.helm.support import (
+    INVALID,
+    KIT,
+    Job,
+    Kit,
+    P,
+    Tool,
+    both_helms,
+    conditions,
+    entry,
+    hook,
+    job,
+    reasons,
+)
 from tests.support import ConfigMap, Event, Secret
 
 
@@ -49,7 +61,10 @@ async def test_a_failed_install_is_undone_and_the_condition_clears_on_recovery(r
     assert reasons(kit) == {"Initialized": None, "ReleaseFailed": "InstallError"}
     assert "not a key" in conditions(kit)["ReleaseFailed"]["message"]
     assert (await rig.revisions(), await kube.get(ConfigMap, "k")) == ({}, None)
-    assert reasons(await rig.change(objects=[])) == {"Initialized": None, "Deployed": "InstallSuccessful"}
+    assert reasons(await rig.change(objects=[])) == {
+        "Initialized": None,
+        "Deployed": "InstallSuccessful",
+    }
 
 
 @both_helms

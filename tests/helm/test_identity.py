@@ -15,11 +15,15 @@ from tests.helm.support import both_helms, program
 
 
 @both_helms
-async def test_in_a_pod_helm_follows_the_token_as_it_rotates(control_plane, series, tmp_path, monkeypatch):
+async def test_in_a_pod_helm_follows_the_token_as_it_rotates(
+    control_plane, series, tmp_path, monkeypatch
+):
     admin = load_config(control_plane.kubeconfig)
     authority = admin.certificate_authority
     (account := tmp_path / "account").mkdir()
-    (account / "ca.crt").write_bytes(authority if isinstance(authority, bytes) else authority.read_bytes())
+    (account / "ca.crt").write_bytes(
+        authority if isinstance(authority, bytes) else authority.read_bytes()
+    )
     (account / "token").write_text("expired")
     monkeypatch.delenv("KUBECONFIG")
     monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "127.0.0.1")
@@ -34,14 +38,20 @@ async def test_in_a_pod_helm_follows_the_token_as_it_rotates(control_plane, seri
 
 
 async def test_helm_impersonates_whom_the_operator_does(control_plane, tmp_path):
-    config = dataclasses.replace(load_config(control_plane.kubeconfig), impersonation=Impersonation(user="nobody"))
+    config = dataclasses.replace(
+        load_config(control_plane.kubeconfig), impersonation=Impersonation(user="nobody")
+    )
     with pytest.raises(Refused, match='User "nobody" cannot list'):
         await Runner(program("3"), config, tmp_path, 1).run(["list"])
 
 
 def test_an_exported_configuration_reads_back_the_same(tmp_path):
     plugin = ExecPlugin(
-        command="login", args=("a",), env={"B": "c"}, interactive_mode="Never", cluster_config={"d": 1}
+        command="login",
+        args=("a",),
+        env={"B": "c"},
+        interactive_mode="Never",
+        cluster_config={"d": 1},
     )
     config = Config(
         server="https://127.0.0.1:1/prefix",

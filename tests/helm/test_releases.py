@@ -3,11 +3,21 @@ import json
 
 import caulk
 from caulk.cli.scaffold.chart_project import definition
-
 from caulk.formats.yaml import load_all
 from caulk.helm import capabilities
 from caulk.testing import eventually
-from tests.helm.support import KIT, Bolt, ClusterRole, Kit, P, both_helms, conditions, entry, hook, reasons
+from tests.helm.support import (
+    KIT,
+    Bolt,
+    ClusterRole,
+    Kit,
+    P,
+    both_helms,
+    conditions,
+    entry,
+    hook,
+    reasons,
+)
 from tests.support import ConfigMap, Event, Secret, gone
 
 
@@ -25,7 +35,9 @@ async def test_a_release_is_installed_upgraded_and_uninstalled(rig, kube, namesp
     assert await rig.data("part") == {"text": "sub"}
     near = [await kube.get(*each) for each in ((ConfigMap, "k"), (ConfigMap, "hook"), (Bolt, "b"))]
     for obj in (*near, *await rig.secrets()):
-        assert [ref["uid"] for ref in obj["metadata"]["ownerReferences"]] == [kit["metadata"]["uid"]]
+        assert [ref["uid"] for ref in obj["metadata"]["ownerReferences"]] == [
+            kit["metadata"]["uid"]
+        ]
     assert {obj["metadata"]["labels"][f"{P}chart"] for obj in near} == {"kit"}
     role = (await kube.get(ClusterRole, namespace))["metadata"]
     assert role["annotations"]["operator-sdk/primary-resource"] == f"{namespace}/k"
@@ -94,7 +106,7 @@ async def test_names_and_values_are_only_data(rig, kube):
     await rig.create("y", text="weaker", numbers=numbers)
     printed = "map[--a.b,c=[0]\\ é:10000000 half:0.5 list:[[-3000000] map[x:0]]]"
     values = json.loads(await rig.helm("get", "values", "y", "--output=json"))
-    assert (values["text"], (await rig.data("y"))["numbers"]) == (text, printed)
+    assert (values["text"], await rig.data("y")) == (text, {"text": text, "numbers": printed})
 
 
 async def test_overrides_are_announced_and_can_be_suppressed(rig, kube):

@@ -4,7 +4,6 @@ import json
 import pytest
 
 from caulk.helm.release.ledger import ANNOTATION
-
 from caulk.testing import eventually
 from tests.helm.support import INVALID, ClusterRole, Kit, P, hook, reasons
 from tests.support import ConfigMap, gone, names

@@ -6,7 +6,19 @@ import caulk
 from caulk.formats.manifests import read_manifests
 from caulk.testing import eventually
 from tests.cli.commands import caulk as command
-from tests.helm.support import MEMCACHED, UPSTREAM, ClusterRole, Job, Kit, both_helms, entry, finish, grant, needs_upstream, reasons
+from tests.helm.support import (
+    MEMCACHED,
+    UPSTREAM,
+    ClusterRole,
+    Job,
+    Kit,
+    both_helms,
+    entry,
+    finish,
+    grant,
+    needs_upstream,
+    reasons,
+)
 from tests.support import Deployment, Secret, gone
 
 pytestmark = [needs_upstream, both_helms]

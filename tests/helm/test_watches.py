@@ -21,7 +21,12 @@ def read(tmp_path, series):
 
 def test_defaults_are_operator_sdks_and_an_unknown_key_is_only_warned_of(read, caplog):
     [found] = read(entry(maxConcurrentReconciles=3, reconcilePeriod="0s"))
-    assert (found.kind, found.watch_dependents, found.period, found.lookups) == (Kit, True, None, False)
+    assert (found.kind, found.watch_dependents, found.period, found.lookups) == (
+        Kit,
+        True,
+        None,
+        False,
+    )
     assert "ignoring maxConcurrentReconciles" in caplog.text
 
 
@@ -36,7 +41,9 @@ def test_overrides_take_variables_then_templates_and_are_text_unless_typed(read,
         "hosts[1].name": "$UNSET$ 5",
         "flag": True,
     }
-    [found] = read(entry(overrideValues=texts, typedOverrideValues={"on": True, "n": "{{ add 1 2 }}"}))
+    [found] = read(
+        entry(overrideValues=texts, typedOverrideValues={"on": True, "n": "{{ add 1 2 }}"})
+    )
     assert found.overrides == {
         "image": {"tag": "1.2", "name": "REPO:1.2"},
         "labels": {"example.com/odd": "a,b={{c}} $d"},
@@ -64,7 +71,7 @@ def test_maps_merge_lists_replace_and_nulls_stay():
         ({"reconcilePeriod": 5}, "'5' is not a duration"),
         ({"watchDependentResources": "no"}, "watchDependentResources"),
         ({"selector": {"app": "web"}}, "unknown field `app`"),
-        ({"overrideValues": {"a": "{{ nope }}"}}, 'override \'a\'.*function "nope" not defined'),
+        ({"overrideValues": {"a": "{{ nope }}"}}, "override 'a'.*function \"nope\" not defined"),
         ({"overrideValues": {"a..b": ""}}, "not a path"),
         ({"overrideValues": {"a": "", "a.b": ""}}, "different shape"),
         ({"overrideValues": {"a[99999999]": ""}}, "limited to 65,536"),

@@ -97,7 +97,7 @@ class Cache:
         return self.namespaces if self.namespaces and endpoint.namespaced else ("",)
 
     def peek(self, kind: Kind, key: Key) -> Entry | None:
-        """A whole object that some source happens to hold. `None` says nothing about the cluster."""
+        """A whole object, if some source holds it. `None` says nothing about the cluster."""
         sources = self._sources.get(kind, {}).values()
         return next(filter(None, (source.peek(key) for source in sources)), None)
 

@@ -127,7 +127,9 @@ class Chart:
             site.require_namespace()
             wanted = Wanted(
                 chart=source.digest,
-                capabilities=await running.capabilities.digest() if source.asks_capabilities else "any",
+                capabilities=await running.capabilities.digest()
+                if source.asks_capabilities
+                else "any",
                 values=said,
                 before=before,
                 force_upgrade=force_upgrade,
@@ -170,4 +172,6 @@ def _private_folder() -> tempfile.TemporaryDirectory[str]:
     try:
         return tempfile.TemporaryDirectory(prefix="caulk-helm-")
     except OSError as error:
-        raise ConfigError(f"Helm needs a temporary folder: mount /tmp, or set TMPDIR ({error})") from None
+        raise ConfigError(
+            f"Helm needs a temporary folder: mount /tmp, or set TMPDIR ({error})"
+        ) from None

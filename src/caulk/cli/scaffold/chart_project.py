@@ -36,7 +36,9 @@ def chart_project(
     if "." not in kind.group or kind.wildcard:
         raise UsageError(f"--api needs a group with a dot, as in example.com/v1, not {api!r}")
     files = dict(chart_files(source.path))
-    if outside := next((f for f in files if f.startswith("/") or ".." in PurePosixPath(f).parts), None):
+    if outside := next(
+        (f for f in files if f.startswith("/") or ".." in PurePosixPath(f).parts), None
+    ):
         raise FormatError(f"chart {chart} holds a file that lies outside it: {outside}")
     place = f"helm-charts/{source.name}"
     rbac, deployment = _installation(source, files, kind, names, helm)

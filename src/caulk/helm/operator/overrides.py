@@ -32,12 +32,7 @@ def put(values: Json, path: str, value: Any) -> None:
     steps = _steps(path)
     holder: Any = values
     for step, following in zip(steps, [*steps[1:], None], strict=True):
-        if not isinstance(holder, list if isinstance(step, int) else dict):
-            raise FormatError("another override gives part of this path a different shape")
-        if isinstance(step, int):
-            holder += [None] * (step + 1 - len(holder))
-        else:
-            holder.setdefault(step, None)
+        _make_room(holder, step)
         if following is None:
             holder[step] = value
         elif holder[step] is None:
@@ -47,13 +42,26 @@ def put(values: Json, path: str, value: Any) -> None:
 
 def over(weaker: Json, stronger: Json) -> Json:
     """Maps merge, and all else replaces. A null stays, for Helm to remove a default by."""
-    both = (k for k, v in stronger.items() if isinstance(v, dict) and isinstance(weaker.get(k), dict))
+    both = (
+        k for k, v in stronger.items() if isinstance(v, dict) and isinstance(weaker.get(k), dict)
+    )
     return {**weaker, **stronger, **{key: over(weaker[key], stronger[key]) for key in both}}
+
+
+def _make_room(holder: Any, step: str | int) -> None:
+    if isinstance(step, int) and isinstance(holder, list):
+        holder.extend([None] * (step + 1 - len(holder)))
+    elif isinstance(step, str) and isinstance(holder, dict):
+        holder.setdefault(step, None)
+    else:
+        raise FormatError("another override gives part of this path a different shape")
 
 
 def _without_env(action: re.Match[str]) -> str:
     """Helm's engine has no `env`."""
-    return _ENV_CALL.sub(lambda call: json.dumps(os.environ.get(call[1], ""), ensure_ascii=False), action[0])
+    return _ENV_CALL.sub(
+        lambda call: json.dumps(os.environ.get(call[1], ""), ensure_ascii=False), action[0]
+    )
 
 
 def _steps(path: str) -> list[str | int]:

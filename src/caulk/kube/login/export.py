@@ -12,7 +12,7 @@ _NAME = "caulk"
 def kubeconfig_of(config: Config) -> dict[str, Any]:
     """It may hold credentials. Files are named and not copied, so that they can rotate."""
     plugin, other = config.exec_plugin, config.impersonation
-    cluster = {
+    cluster: dict[str, Any] = {
         "server": config.server,
         "insecure-skip-tls-verify": config.insecure_skip_tls_verify,
         "tls-server-name": config.tls_server_name,

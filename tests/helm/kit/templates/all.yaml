@@ -5,7 +5,7 @@ kind: ConfigMap
 metadata:
   name: {{ .Release.Name | quote }}
 data:
-  text: {{ .Values.text | toJson }}
+  text: {{ .Values.text | quote }}
   {{- with .Values.numbers }}
   numbers: {{ print . | toJson }}
   {{- end }}
