@@ -15,6 +15,7 @@ from caulk.helm.operator.watches import read_watches
 from caulk.helm.process.program import Program, environment
 from caulk.runtime.verbs.status import timestamp
 from caulk.sandbox.programs import find_series
+from tests.runtime.support import NO_RETRY
 from tests.support import ConfigMap, Secret
 
 KIT = Path(__file__).with_name("kit")
@@ -99,9 +100,11 @@ class Rig:
         (file := self.folder / "watches.yaml").write_text(dump_all([list(entries or [entry()])]))
         return file
 
-    async def start(self, *entries, settings=None, **options):
+    async def start(self, *entries, settings=None, backoff=NO_RETRY, **options):
         watches = read_watches(self.write_watches(*entries), self.program)
         self.app = build(watches, self.program.path, Options(**options))
+        for controller in self.app.controllers:
+            controller.backoff = backoff
         self.running = await self._operate(self.app, admin=True, **(settings or {}))
         await self.quiet()
 

@@ -1,6 +1,7 @@
 import logging
 import os
 
+import caulk
 from caulk.helm.release import history
 from caulk.sandbox.processes import children_of, name_of
 from caulk.testing import eventually
@@ -22,7 +23,7 @@ from tests.helm.support import (
 from tests.support import ConfigMap, Event, Secret
 
 
-async def failed(kube, name="k", kind=Kit, type="ReleaseFailed"):
+async def condition_of(kube, name="k", kind=Kit, type="ReleaseFailed"):
     async def look():
         return conditions(await kube.get(kind, name)).get(type)
 
@@ -35,7 +36,7 @@ async def test_bad_values_show_in_the_condition_alone_and_hold_nothing_up(rig, k
     await rig.start()
     await kube.create(Kit("bad", spec={"refuse": "hunter2"}))
     assert reasons(await rig.create("good"))["Deployed"] == "InstallSuccessful"
-    condition = await failed(kube, "bad")
+    condition = await condition_of(kube, "bad")
     assert condition["reason"] == "InstallError"
     assert "refusing hunter2" in condition["message"]
     told = caplog.text + str(await kube.list(Event))
@@ -48,7 +49,7 @@ async def test_a_rendered_secret_that_the_server_quotes_is_shown_nowhere(rig, ku
     await rig.start()
     await rig.create(objects=[Secret("s", data={"a": "aHVudGVyMg=="})])
     await kube.patch(Kit("k"), {"spec": {"objects": [Secret("s", data={"a": "hunter3!"})]}})
-    told = (await failed(kube))["message"] + caplog.text
+    told = (await condition_of(kube))["message"] + caplog.text
     assert "base64" in told
     assert "hunter3" not in told
     assert "aHVudGVyMg" not in told
@@ -70,7 +71,6 @@ async def test_a_failed_install_is_undone_and_the_condition_clears_on_recovery(r
 @both_helms
 async def test_a_failed_upgrade_is_rolled_back_and_not_retried_at_each_wake(rig, kube, proxy):
     await rig.start()
-    rig.app.controllers[0].backoff = (1000, 1000)
     await rig.create(text="good")
     kit = await rig.change(text="bad", objects=[INVALID])
     assert reasons(kit)["ReleaseFailed"] == "UpgradeError"
@@ -84,6 +84,17 @@ async def test_a_failed_upgrade_is_rolled_back_and_not_retried_at_each_wake(rig,
 
     assert "ReleaseFailed" not in reasons(await rig.change(text="good", objects=None))
     assert await rig.revisions() == {3: "deployed"}
+
+
+async def test_a_failure_is_tried_again_until_its_cause_has_gone(rig, kube, namespace):
+    await rig.start(backoff=(0.1, 0.5))
+    later = caulk.Kind("v1", "Namespace")(f"{namespace}-later")
+    await kube.create(Kit("k", spec={"objects": [ConfigMap("far", namespace=f"{namespace}-later")]}))
+    assert "not found" in (await condition_of(kube))["message"]
+    await kube.create(later)
+    await condition_of(kube, type="Deployed")
+    await rig.delete()
+    await kube.delete(later)
 
 
 @both_helms
@@ -102,7 +113,7 @@ async def test_a_failed_install_spares_what_was_running_before_its_secret_was_lo
     await kube.delete(*await rig.secrets())
     await kube.patch(Kit("k"), {"spec": {"objects": [INVALID]}})
     await rig.running.start()
-    assert (await failed(kube))["reason"] == "InstallError"
+    assert (await condition_of(kube))["reason"] == "InstallError"
     assert (await kube.get(ConfigMap, "k"))["metadata"]["uid"] == uid
 
 
@@ -113,7 +124,7 @@ async def test_a_namesake_release_of_another_chart_or_kind_is_never_touched(rig,
     await kube.create(Kit("theirs", spec={}))
     await kube.create(Tool("k", spec={}))
     for kind, name in ((Kit, "theirs"), (Tool, "k")):
-        condition = await failed(kube, name, kind, "Irreconcilable")
+        condition = await condition_of(kube, name, kind, "Irreconcilable")
         assert "duplicate release name" in condition["message"]
         await rig.delete(name, kind)
         assert await rig.revisions(name) == {1: "deployed"}
@@ -124,8 +135,8 @@ async def test_a_wrong_period_or_a_missing_spec_is_irreconcilable(rig, kube):
     await rig.start()
     await kube.create(Kit("bare"))
     await rig.create(annotations={f"{P}reconcile-period": "soon"})
-    assert "'soon' is not a duration" in (await failed(kube, type="Irreconcilable"))["message"]
-    assert "spec: {}" in (await failed(kube, "bare", type="Irreconcilable"))["message"]
+    assert "'soon' is not a duration" in (await condition_of(kube, type="Irreconcilable"))["message"]
+    assert "spec: {}" in (await condition_of(kube, "bare", type="Irreconcilable"))["message"]
 
 
 async def test_helm_processes_are_capped_repairs_go_on_and_shutdown_reaps(rig, kube):

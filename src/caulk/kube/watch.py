@@ -222,7 +222,7 @@ class Watcher:
                 return False
         if self.error is None or str(self.error) != str(error):
             what = f"{self.selection}{self._api.where}"
-            log.warning("Cannot watch %s, and will keep trying: %s", what, error)
+            log.warning("Cannot watch %s, and will keep trying: %s", what, str(error))
         self.error = error.with_traceback(None)
         return True
 

@@ -1,6 +1,6 @@
 """Waiting longer each time that Helm fails on the same inputs, while new inputs go at once.
 
-The controller's own back-off will not do: a failure's rollback wakes the object at once.
+The controller's own back-off will not do: what Helm wrote as it failed wakes the object.
 """
 
 import time

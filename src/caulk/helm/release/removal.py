@@ -5,15 +5,18 @@ from caulk.helm import manifest
 from caulk.helm.errors import Refused
 from caulk.helm.marks import is_kept
 from caulk.helm.process.commands import Commands
-from caulk.helm.release import record
+from caulk.helm.release import backoff, record
 from caulk.helm.release.history import Duplicate, History, in_force, status_of
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.ledger import Ledger
 from caulk.helm.release.site import Placed, Site
+from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document, Key
 from caulk.runtime.outcomes import Wait
+
+_NO_INPUTS = ""
 
 
 class Removal:
@@ -21,10 +24,12 @@ class Removal:
         self._site = site
         self._commands = commands
         self._history = History(site)
+        self._values: Json = {}
 
     async def run(self, *, wait: bool) -> None:
         site = self._site
         site.memory.revision = None
+        backoff.hold(site, _NO_INPUTS)
         try:
             objects = await self._uninstall()
             lingering = await self._sweep(objects or [])
@@ -33,7 +38,8 @@ class Removal:
             for secret in () if objects is None else await self._history.ours():
                 await self._history.delete(secret)
         except (Refused, ApiError, FormatError) as error:
-            raise site.error("UninstallError", error, {}) from None
+            failure = site.error("UninstallError", error, self._values)
+            raise backoff.begin(site, _NO_INPUTS, failure) from None
 
     async def _uninstall(self) -> list[Placed] | None:
         """The objects that Helm has deleted, or `None` if there is no release of ours."""
@@ -41,12 +47,13 @@ class Removal:
         try:
             secrets = await history.ours()
         except (Duplicate, record.Unreadable) as error:
-            site.log.warning("Not running Helm's uninstall: %s", error)
+            site.log.warning("Not running Helm's uninstall: %s", str(error))
             return None
         if not secrets:
             return None
         last = in_force(secrets) or secrets[-1]
-        objects = await site.objects((await history.record(last.meta.key)).manifest)
+        stored = await history.record(last.meta.key)
+        objects, self._values = await site.objects(stored.manifest), stored.config or {}
         if status_of(last) != "uninstalled":
             for secret in secrets:  # Helm goes by the newest, whatever became of it
                 if secret is not last:
