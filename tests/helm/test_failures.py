@@ -89,7 +89,9 @@ async def test_a_failed_upgrade_is_rolled_back_and_not_retried_at_each_wake(rig,
 async def test_a_failure_is_tried_again_until_its_cause_has_gone(rig, kube, namespace):
     await rig.start(backoff=(0.1, 0.5))
     later = caulk.Kind("v1", "Namespace")(f"{namespace}-later")
-    await kube.create(Kit("k", spec={"objects": [ConfigMap("far", namespace=f"{namespace}-later")]}))
+    await kube.create(
+        Kit("k", spec={"objects": [ConfigMap("far", namespace=f"{namespace}-later")]})
+    )
     assert "not found" in (await condition_of(kube))["message"]
     await kube.create(later)
     await condition_of(kube, type="Deployed")
@@ -135,7 +137,9 @@ async def test_a_wrong_period_or_a_missing_spec_is_irreconcilable(rig, kube):
     await rig.start()
     await kube.create(Kit("bare"))
     await rig.create(annotations={f"{P}reconcile-period": "soon"})
-    assert "'soon' is not a duration" in (await condition_of(kube, type="Irreconcilable"))["message"]
+    assert (
+        "'soon' is not a duration" in (await condition_of(kube, type="Irreconcilable"))["message"]
+    )
     assert "spec: {}" in (await condition_of(kube, "bare", type="Irreconcilable"))["message"]
 
 

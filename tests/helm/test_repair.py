@@ -102,7 +102,7 @@ async def test_a_kind_that_may_not_be_watched_is_repaired_each_period(rig, kube,
 async def test_what_another_release_has_taken_is_neither_repaired_nor_deleted(rig, kube):
     await rig.start()
     await rig.create(text="ours", objects=[ConfigMap("second", data={"text": "ours"})])
-    taken = {"annotations": {"meta.helm.sh/release-name": "other"}, "ownerReferences": None}
+    taken = {"annotations": {"meta.helm.sh/release-name": "other"}}
     await kube.patch(ConfigMap("k"), {"metadata": taken, "data": {"text": "theirs"}})
     await kube.delete(ConfigMap("second"))
     await rig.quiet()
@@ -113,3 +113,4 @@ async def test_what_another_release_has_taken_is_neither_repaired_nor_deleted(ri
 
     await rig.delete()
     assert (await rig.data(), await kube.get(ConfigMap, "second")) == ({"text": "theirs"}, None)
+    assert "ownerReferences" not in (await kube.get(ConfigMap, "k"))["metadata"]

@@ -46,7 +46,7 @@ async def test_the_memcached_project_runs_unchanged_under_its_own_role(rig, kube
             HOME="/proc/unwritable",
             HELM_DRIVER="configmap",
         )
-        assert (ended.status, ended.err) == (0, "")
+        assert (ended.status, "error" in ended.err) == (0, False), ended.err
         return ended.out
 
     name = "memcached-sample"

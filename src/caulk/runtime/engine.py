@@ -170,8 +170,10 @@ class Engine:
         subject.waits = subject.waits + 1 if result is Result.WAIT else 0
         delays = [again]
         if result is Result.ERROR:
-            after = outcome.after
-            delays = [doubled(controller.backoff, subject.failures) if after is None else after]
+            if outcome.after is None:
+                delays = [doubled(controller.backoff, subject.failures)]
+            else:
+                delays.append(outcome.after)
             tally.timeouts += isinstance(outcome.bug, TimedOut)
             tally.panics += outcome.bug is not None and not isinstance(outcome.bug, TimedOut)
         elif result is Result.FAIL:

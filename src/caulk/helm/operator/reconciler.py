@@ -44,6 +44,8 @@ class Reconciler:
             if not isinstance(obj.get("spec"), dict):
                 raise Fail("spec must be a map of values; for the chart's own, write spec: {}")
             soonest = period * (1 - JITTER) if period > 0 else None
+            if soonest:
+                ctx.again(random.uniform(soonest, period))
             release = await self._chart.apply(
                 ctx,
                 over(obj["spec"], self._entry.overrides),
@@ -55,8 +57,6 @@ class Reconciler:
         reason = "InstallSuccessful" if release.revision == 1 else "UpgradeSuccessful"
         conditions.set("Deployed", True, reason, release.notes)
         await self._describe(obj["status"], release, ctx)
-        if soonest:
-            ctx.again(random.uniform(soonest, period))
 
     async def finalize(self, obj: Json, ctx: Context) -> None:
         conditions = Conditions(obj["status"])

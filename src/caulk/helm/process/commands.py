@@ -26,9 +26,13 @@ class Commands:
         flags = [_labels(labels), "--reset-values", *self._force(force)]
         await self._render("upgrade", values, flags, mark)
 
-    async def dry_run(self, values: Json) -> bytes:
+    async def dry_run(self, values: Json, *, lookups: bool) -> bytes:
         """The JSON of the revision that an upgrade would make."""
-        flags = ["--dry-run=server", "--output=json", "--reset-values"]
+        flags = [
+            f"--dry-run={'server' if lookups else 'client'}",
+            "--output=json",
+            "--reset-values",
+        ]
         return await self._render("upgrade", values, flags, None)
 
     async def roll_back(self, revision: int, *, force: bool) -> None:

@@ -17,17 +17,25 @@ class _Rendered(msgspec.Struct):
     manifest: str = ""
 
 
-async def differs(site: Site, commands: Commands, stored: Record, values: Json) -> bool:
-    """What changes from one rendering to the next is random, and is no reason to upgrade."""
+async def differs(
+    site: Site, commands: Commands, stored: Record, values: Json, *, lookups: bool
+) -> bool:
+    """What changes from one rendering to the next is random, and is no reason to upgrade.
 
-    async def render() -> Json:
-        rendered = msgspec.json.decode(await commands.dry_run(values), type=_Rendered)
+    Nor is what depends on ``lookup``, unless `lookups` are followed: a chart that keeps a random
+    password that way has a checksum of another one in its first revision.
+    """
+
+    async def render(looking: bool) -> Json:
+        rendered = msgspec.json.decode(
+            await commands.dry_run(values, lookups=looking), type=_Rendered
+        )
         return await _objects(site, rendered.manifest)
 
-    old, first = await _objects(site, stored.manifest), await render()
+    old, first = await _objects(site, stored.manifest), await render(True)
     if same(old, first):
         return False
-    return not (same(stored.config or {}, values) and _agree(old, first, await render()))
+    return not (same(stored.config or {}, values) and _agree(old, first, await render(lookups)))
 
 
 async def _objects(site: Site, text: str) -> Json:

@@ -98,7 +98,8 @@ class Deployment:
 
     async def _differs(self, current: Revision) -> bool:
         record = await self._history.record(current.secret)
-        return await differs(self._site, self._commands, record, self._wanted.values)
+        values, lookups = self._wanted.values, self._wanted.compare_every is not None
+        return await differs(self._site, self._commands, record, values, lookups=lookups)
 
     async def _install(self) -> None:
         await self._begin("install", "InstallError")

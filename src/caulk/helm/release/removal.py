@@ -1,5 +1,7 @@
 """Removing a release, and nothing that has since become somebody else's."""
 
+import msgspec
+
 from caulk.formats.errors import FormatError
 from caulk.helm import manifest
 from caulk.helm.errors import Refused
@@ -70,7 +72,9 @@ class Removal:
         site, ours = self._site, []
         for each in objects:
             live = await site.fetch(*each.target)
-            if site.cache.api.discovery.known(each.kind) and not (live and self._is_spared(live)):
+            if live and self._is_spared(live):
+                await site.writer.amend(each.kind, live, self._disown)
+            elif site.cache.api.discovery.known(each.kind):
                 ours.append(each.body)
         if len(ours) < len(objects) and (secret := await site.fetch(SECRET, key)):
             text = manifest.write(ours)
@@ -87,6 +91,12 @@ class Removal:
                 if await site.fetch(kind, key):
                     lingering.append(f"{kind.kind} {key}")
         return sorted(lingering)
+
+    def _disown(self, live: Document) -> Json | None:
+        """Or garbage collection would delete what Helm has not."""
+        owners = msgspec.json.decode(live.body)["metadata"].get("ownerReferences", [])
+        others = [each for each in owners if each["uid"] != self._site.owner.parent.uid]
+        return None if others == owners else {"metadata": {"ownerReferences": others or None}}
 
     def _is_spared(self, live: Document) -> bool:
         return self._site.marks.rival(live.meta) is not None or is_kept(live.meta.annotations)
