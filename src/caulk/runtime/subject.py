@@ -76,7 +76,16 @@ class Presence:
 
 
 class Subject(Presence):
-    __slots__ = ("changed", "failures", "notes", "orphaning", "readings", "trouble", "visits", "waits")
+    __slots__ = (
+        "changed",
+        "failures",
+        "notes",
+        "orphaning",
+        "readings",
+        "trouble",
+        "visits",
+        "waits",
+    )
 
     def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
         super().__init__(key, uid, queue, loops)

@@ -71,7 +71,9 @@ class Dependents:
         site, (kind, key, body) = self._site, declared
         site.marks.put_helms(body)
         if (live := await site.fetch(kind, key)) is None:
-            return _signature((await self._create(declared)).meta)
+            made = await site.writer.create(kind, key, body)
+            site.log.info("Made %s %s again", kind.kind, key)
+            return _signature(made.meta)
         try:
             kept = await site.writer.amend(kind, live, partial(self._patch, declared, False))
         except Invalid:
@@ -87,17 +89,6 @@ class Dependents:
             return None
         current = msgspec.json.decode(live.body)
         return drift.repair(declared.kind, declared.body, current, bluntly=bluntly)
-
-    async def _create(self, declared: Placed) -> Document:
-        site, (kind, key, body) = self._site, declared
-        manager = site.controller.field_manager
-        async with site.cache.exchange(kind, key) as exchange:
-            made = await site.cache.api.create(kind, key.namespace, body, manager=manager)
-            exchange.tell(made, writer=site.subject)
-        if site.subject.loops:
-            site.subject.loops.wrote(declared.target, body, None, made, [])
-        site.log.info("Made %s %s again", kind.kind, key)
-        return made
 
 
 def _signature(meta: Meta) -> int:

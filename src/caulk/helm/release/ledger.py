@@ -10,12 +10,12 @@ from contextlib import suppress
 import msgspec
 
 from caulk.helm.marks import is_hook, is_kept
+from caulk.helm.release.memory import Target
 from caulk.helm.release.site import Placed, Site
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
-from caulk.runtime.subject import Target
 
 ANNOTATION = "caulk.dev/helm-objects"
 

@@ -6,11 +6,13 @@ It holds no manifest and no values, and ends with the release's object.
 import math
 from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import NamedTuple
+from typing import NamedTuple, TypeAlias
 
 from caulk.helm.errors import ReleaseError
+from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
-from caulk.runtime.subject import Target
+
+Target: TypeAlias = tuple[Kind, Key]
 
 
 class Revision(NamedTuple):

@@ -8,7 +8,7 @@ from caulk.cache.source import Topic
 from caulk.helm import manifest
 from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.marks import Marks
-from caulk.helm.release.memory import Memory
+from caulk.helm.release.memory import Memory, Target
 from caulk.helm.values import strings
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
@@ -17,7 +17,6 @@ from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.secrecy import hide, spellings
 from caulk.kube.wire import Document, Key
 from caulk.runtime.outcomes import Fail
-from caulk.runtime.subject import Target
 from caulk.runtime.verbs.context import Context
 
 LONGEST_MESSAGE = 4096
@@ -42,7 +41,9 @@ class Placed(NamedTuple):
 class Site:
     def __init__(self, ctx: Context, chart: str) -> None:
         work = ctx._pass
-        self.controller = work._engine.controller
+        self.controller = work.home.controller
+        if ctx._site.remote:
+            raise UsageError("a chart is released only in the operator's own cluster")
         if self.controller.finalizer is None:
             raise UsageError(
                 f"controller {self.controller.name} needs a finalize function "
@@ -51,13 +52,13 @@ class Site:
         self.log = ctx.log
         self.owner = work.owner
         self.writer = work.owner.writer
-        self.cache = work._engine.access.cache
+        self.cache = work.home.access.cache
         self.subject = work._subject
         self.marks = Marks(work.owner.parent, chart)
         self.release = self.marks.release
         self.subject.notes = self.subject.notes or {}
         self.memory = cast(Memory, self.subject.notes.setdefault((Memory, chart), Memory()))
-        self._reads = work.reads
+        self._reads = work.home.reads
         self._secrets: list[Json] = []
 
     def require_namespace(self) -> None:

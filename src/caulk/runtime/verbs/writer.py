@@ -76,6 +76,15 @@ class Writer:
                     raise
                 known = live
 
+    async def create(self, kind: Kind, key: Key, obj: Json) -> Document:
+        """Unlike `apply`, this lets the server drop fields that it does not know."""
+        async with self._cache.exchange(kind, key) as exchange:
+            made = await self._cache.api.create(kind, key.namespace, obj, manager=self._manager)
+            exchange.tell(made, writer=self._subject)
+        if loops := self._subject.loops:
+            loops.wrote((kind, key, self._subject.cluster), obj, None, made, [])
+        return made
+
     async def apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
         """Applies to exactly `known`, or creates if that is `None`. Otherwise raises `Conflict`."""
         if known is None:
