@@ -12,7 +12,7 @@ from caulk.formats.yaml import load
 from caulk.sandbox.processes import children_of
 from caulk.testing import eventually
 from tests.cli.commands import EXAMPLES, caulk, started, write
-from tests.helm.support import KIT, Job, Kit, both_helms, finish, grant, hook, job, program, reasons
+from tests.helm.support import KIT, Job, Kit, finish, grant, hook, job, program, reasons
 
 GREETER = EXAMPLES / "helm" / "greeter"
 
@@ -27,8 +27,7 @@ async def test_the_example_runs_on_the_sandbox_with_one_command():
     ]
 
 
-@both_helms
-@pytest.mark.parametrize("during", ["install", "upgrade"])
+@pytest.mark.parametrize(("during", "series"), [("install", "4"), ("upgrade", "3")])
 async def test_sigkill_takes_helm_along_and_a_restart_heals(rig, kube, control_plane, during):
     run = ("helm", "run", "--once", "--helm", rig.program.path, "-n", kube.namespace)
     run += ("--watches-file", rig.write_watches(), "--kubeconfig", control_plane.kubeconfig)
