@@ -10,6 +10,7 @@ from benchmarks.suites import (
     failing,
     failover,
     fleet,
+    helm,
     idle,
     latency,
     pods,
@@ -29,4 +30,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "latency": latency.measure,
     "fleet": fleet.measure,
     "fleet-churn": fleet.measure_churn,
+    "helm": helm.measure,
 }
