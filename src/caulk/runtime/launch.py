@@ -2,7 +2,6 @@
 
 import asyncio
 import contextvars
-import gc
 import signal
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Self
@@ -11,6 +10,7 @@ import uvloop
 
 from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
+from caulk.runtime import allocator
 from caulk.runtime.quiet import until_quiet
 from caulk.runtime.run import Prepare, Run
 from caulk.runtime.settings import Settings
@@ -85,5 +85,5 @@ def main(
             else:
                 await until(launch)
 
-    gc.freeze()  # modules and classes stay for good, so no collection need look at them again
+    allocator.tune()
     uvloop.run(serve())

@@ -2,6 +2,7 @@
 
 import asyncio
 import ssl
+import threading
 from typing import cast
 
 import httptools
@@ -11,6 +12,16 @@ from caulk.kube.http.failures import Broken, NotHttp, TooLarge
 LONGEST_HEAD = 1024 * 1024
 _READ_AHEAD = 128 * 1024
 _KEPT = frozenset({b"content-type", b"etag", b"retry-after", b"warning"})
+
+
+class _Shared(threading.local):
+    """What is read is parsed at once, so a loop's connections can all read into one place."""
+
+    def __init__(self) -> None:
+        self.buffer = memoryview(bytearray(64 * 1024))
+
+
+_shared = _Shared()
 
 
 class Response:
@@ -29,7 +40,7 @@ class Response:
         self.complete = False
 
 
-class Connection(asyncio.Protocol):
+class Connection(asyncio.BufferedProtocol):
     transport: asyncio.Transport
 
     def __init__(self, tls: ssl.SSLContext | None) -> None:
@@ -95,12 +106,15 @@ class Connection(asyncio.Protocol):
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         self.transport = cast(asyncio.Transport, transport)
 
-    def data_received(self, data: bytes) -> None:
+    def get_buffer(self, sizehint: int) -> memoryview:
+        return _shared.buffer
+
+    def buffer_updated(self, nbytes: int) -> None:
         if self._parser is None or self._error:
             return
-        self._undigested += len(data)
+        self._undigested += nbytes
         try:
-            self._parser.feed_data(data)
+            self._parser.feed_data(_shared.buffer[:nbytes])
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
             self.fail(NotHttp())
         if self._undigested > LONGEST_HEAD:
