@@ -8,7 +8,7 @@ from typing import Any
 
 from caulk.cache.cache import Cache
 from caulk.cache.source import Subscriber, Topic
-from caulk.fleet import metrics, process
+from caulk.fleet import descriptors, metrics
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.health import Probes
 from caulk.fleet.kubeconfigs import Login
@@ -77,8 +77,7 @@ class Members:
         return metrics.families(self.by_name.values())
 
     async def start(self, run: Run, stack: AsyncExitStack) -> None:
-        process.raise_descriptor_limit()
-        process.keep_buffers_off_the_heap()
+        descriptors.raise_limit()
         self.run = run
         roster = self._roster = Roster(self)
         await stack.enter_async_context(run.background(self._serve(roster), "fleet"))
