@@ -18,7 +18,7 @@ from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from benchmarks.populations.widgets import Widget
-from caulk.fleet.process import raise_descriptor_limit
+from caulk.fleet.descriptors import raise_limit
 from tests.fleet.fake import DISCOVERY, FakeCluster, secret
 
 log = logging.getLogger(__name__)
@@ -91,7 +91,7 @@ def measure_churn(scale: Scale) -> AsyncIterator[Figure]:
 async def _measure(
     scale: Scale, *steps: Callable[[Bench], AsyncIterator[Figure]]
 ) -> AsyncIterator[Figure]:
-    raise_descriptor_limit()
+    raise_limit()
     async with AsyncExitStack() as stack:
         names = [f"cluster-{n}" for n in range(max(5, scale(CLUSTERS)))]
         fakes = [await stack.enter_async_context(FakeCluster(name)) for name in names]
