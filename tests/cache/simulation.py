@@ -4,10 +4,12 @@ No event loop runs. A request is a coroutine that stops before the server acts a
 the reply arrives, and a watch delivers one event when it is told to.
 """
 
+import asyncio
 import json
 import random
 import types
 from collections import deque
+from unittest.mock import Mock
 
 from caulk.cache.cache import Cache
 from caulk.kube.api import Selection
@@ -132,6 +134,7 @@ class Sleeper:
 class _NoTasks:
     def create_task(self, work, **_):
         work.close()
+        return Mock(asyncio.Task)
 
 
 class World:

@@ -1,13 +1,13 @@
 import asyncio
 import base64
 import copy
+import signal
 
 import pytest
 import yaml
 from click.testing import CliRunner
 
 import caulk
-from caulk.cli import run
 from caulk.cli.main import main
 from caulk.formats.yaml import dump_all
 from caulk.kube.certificates import Authority
@@ -112,7 +112,7 @@ def test_caulk_run_reads_the_deployments_arguments_as_the_roles_assume(monkeypat
     started = []
     monkeypatch.setattr(launch, "main", lambda app, settings, **_: started.append(settings))
     monkeypatch.setattr(logs, "configure", lambda *_: None)
-    monkeypatch.setattr(run.signal, "signal", lambda *_: None)
+    monkeypatch.setattr(signal, "signal", lambda *_: None)
     objects = printed(SCHEDULE, "--image", "i", "-n", "a,b", "-l", "!old,tier in (x,y)")
     [container] = of_kind(objects, "Deployment")[0]["spec"]["template"]["spec"]["containers"]
 

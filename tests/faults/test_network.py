@@ -1,6 +1,7 @@
 """Faults between the operator and a healthy server."""
 
 import itertools
+import random
 
 import pytest
 
@@ -31,9 +32,9 @@ async def test_a_write_whose_connection_goes_silent_is_given_up(town, operate, p
 async def test_a_storm_of_429s_is_waited_out(town, operate, proxy, retry_after):
     await town.start(operate)
     await town.begin()
-    count = itertools.count()
+    chance = random.Random(0)  # every fifth would always strike a pass of five requests
     storm = {"status": 429, "retry_after": retry_after, "times": None}
-    with proxy.reject(**storm, where=lambda _: next(count) % 5 == 0) as showers:
+    with proxy.reject(**storm, where=lambda _: chance.random() < 0.2) as showers:
         with proxy.reject(**storm) as downpour:
             assert proxy.cut_watches()
             await town.change_everything()
