@@ -1,5 +1,6 @@
 """A real Kubernetes control plane, private to this process."""
 
+import shutil
 import uuid
 from collections.abc import Sequence
 from pathlib import Path
@@ -90,6 +91,7 @@ class ControlPlane:
         definitions.wait_until_served(self._server.endpoint, crds)
         self._start_manager()  # left running, it would notice new kinds only every 30 s
         self._installed |= applied
+        shutil.rmtree(self.directory / "cache", ignore_errors=True)  # kubectl's, of what is served
 
     def token_for(self, service_account: str, namespace: str) -> str:
         """A new token for the account, which is created if absent. The namespace must exist."""

@@ -153,7 +153,7 @@ async def test_opening_a_client_in_a_pass_raises(rig, control_plane):
 @pytest.mark.parametrize("where", ["pass", "subtask", "pool"])
 async def test_blocking_the_loop_is_reported_with_its_stack(rig, caplog, where):
     def slow_library():
-        time.sleep(0.3)
+        time.sleep(0.5)
 
     async def culprit():
         slow_library()
