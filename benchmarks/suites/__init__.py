@@ -23,6 +23,7 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "pods": pods.measure,
     "secrets": secrets.measure,
     "converge": converge.measure,
+    "guards": converge.measure_guards,
     "rest": rest.measure,
     "churn": churn.measure,
     "failing": failing.measure,

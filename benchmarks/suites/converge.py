@@ -1,5 +1,6 @@
 """Objects that each make a ConfigMap and a status: beside kopf, and without the leak guards."""
 
+import asyncio
 import logging
 import time
 from collections.abc import AsyncIterator
@@ -16,8 +17,8 @@ from benchmarks.populations import widgets
 log = logging.getLogger(__name__)
 
 OBJECTS = 2000
-GUARDS = (True, False, False, True, True, False, False, True)
-"""In this order, a machine that steadily speeds up or slows down favours neither."""
+RUNS = 4
+PAIRS = 4
 WRITTEN = ("widgets", "configmaps", "events")
 
 
@@ -31,22 +32,15 @@ class Run:
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count = scale(OBJECTS)
-    guarded: list[Run] = []
-    unguarded: list[Run] = []
-    for guards in GUARDS:
-        if guards:
-            guarded.append(await _converge(count, CAULK))
-        else:
-            unguarded.append(await _converge(count, CAULK, "--no-guards"))
+    runs = [await _converge(count, CAULK) for _ in range(RUNS)]
     kopf = await _converge(count, KOPF)
 
     work = f"{count:,} objects"
-    seconds = [run.seconds for run in guarded]
-    cpu = [run.cpu_seconds for run in guarded]
-    bare_cpu = [run.cpu_seconds for run in unguarded]
+    seconds = [run.seconds for run in runs]
+    cpu = [run.cpu_seconds for run in runs]
     yield Figure(
         f"{work}: writes for each",
-        max(run.writes for run in guarded) / count,
+        max(run.writes for run in runs) / count,
         at_most=2,
         peers={"kopf": kopf.writes / count},
     )
@@ -60,7 +54,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     )
     yield Figure(
         f"{work}: peak memory",
-        max(run.peak_mib for run in guarded),
+        max(run.peak_mib for run in runs),
         "MiB",
         at_most=65,
         peers={"kopf": kopf.peak_mib},
@@ -72,13 +66,18 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         peers={"kopf": kopf.seconds},
         note=spread(seconds, "s").capitalize(),
     )
-    yield Figure(
-        "Leak guards: CPU added",
-        100 * (median(cpu) / median(bare_cpu) - 1),
-        "%",
-        at_most=5,
-        note=f"With: {spread(cpu, 's')}. Without: {spread(bare_cpu, 's')}",
-    )
+
+
+async def measure_guards(scale: Scale) -> AsyncIterator[Figure]:
+    """Each pair runs at once: from one run to the next, CPU varies by more than guards add."""
+    added = []
+    for pair in range(PAIRS):
+        flags = ["--guards", "--no-guards"][:: 1 if pair % 2 else -1]
+        runs = await asyncio.gather(*(_converge(scale(OBJECTS), CAULK, flag) for flag in flags))
+        cpu = {flag: run.cpu_seconds for flag, run in zip(flags, runs, strict=True)}
+        added.append(100 * (cpu["--guards"] / cpu["--no-guards"] - 1))
+    note = spread(added, "%").capitalize()
+    yield Figure("Leak guards: CPU added", median(added), "%", at_most=5, note=note)
 
 
 async def _converge(count: int, runtime: Runtime, *flags: str) -> Run:

@@ -158,8 +158,11 @@ class Engine:
     def _subject(self, key: Key, uid: str) -> Subject:
         if (subject := self.subjects.get(key)) is None or subject.uid != uid:
             self._drop(key)  # a namesake inherits nothing
-            loops = WriteLoops() if self.guards.minds(self.controller, "write-loop") else None
-            subject = self.subjects[key] = Subject(key, uid, self.queue, loops)
+            subject = self.subjects[key] = Subject(key, uid, self.queue)
+        elif subject.loops is None and self.guards.minds(self.controller, "write-loop"):
+            loops = WriteLoops()  # only now, since one pass is no loop and many objects get no more
+            for presence in subject.presences:
+                presence.loops = loops
         return subject
 
     def _schedule(

@@ -87,8 +87,8 @@ class Subject(Presence):
         "waits",
     )
 
-    def __init__(self, key: Key, uid: str, queue: Queue[Key], loops: WriteLoops | None) -> None:
-        super().__init__(key, uid, queue, loops)
+    def __init__(self, key: Key, uid: str, queue: Queue[Key]) -> None:
+        super().__init__(key, uid, queue, None)
         self.changed = False
         """Somebody else has changed the object since its pass began."""
         self.orphaning = False

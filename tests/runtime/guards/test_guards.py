@@ -196,7 +196,7 @@ class TestWriteLoops:
 
         await rig.start(reconcile, owns=[ConfigMap])
         await rig.create(widget())
-        assert len(rig.passes) == write_loops.STREAK
+        assert len(rig.passes) == 1 + write_loops.STREAK
         assert (await rig.change(size=2)).status.observed_generation == 2
         [leak] = await rig.running.leaks()
         assert f"keeps changing data.at of ConfigMap {kube.namespace}/a" in leak
@@ -217,7 +217,7 @@ class TestWriteLoops:
         async with caulk.Client(
             control_plane.kubeconfig, namespace=kube.namespace, field_manager="rival"
         ) as rival:
-            for _ in range(write_loops.STREAK - 1):
+            for _ in range(write_loops.STREAK):
                 await rival.patch(ConfigMap("a"), {"data": {"mode": "theirs"}})
                 await kube.patch(ConfigMap("a"), {"metadata": {"labels": {"bystander": "1"}}})
                 await rig.running.quiet()

@@ -10,10 +10,7 @@ import sys
 import threading
 import traceback
 from collections import Counter
-from collections.abc import Iterator
-from contextlib import contextmanager
 from typing import Any
-from weakref import WeakKeyDictionary
 
 from caulk.runtime.guards.findings import Findings
 from caulk.runtime.guards.sites import Site, user_site
@@ -31,7 +28,7 @@ class Blocking:
         self._findings = findings
         self._loop = asyncio.get_running_loop()
         self._loop_thread = threading.get_ident()
-        self._watched = WeakKeyDictionary[asyncio.Task[Any], tuple[str | None, str]]()
+        self._watched = dict[asyncio.Task[Any] | None, tuple[str | None, str]]()
         self._armed = 0
         self._strikes = Counter[Site]()
         self._busy = threading.Event()
@@ -45,25 +42,22 @@ class Blocking:
             event.set()
         self._thread.join()
 
-    @contextmanager
-    def watching(self, name: str | None, package: str, *, lasting: bool) -> Iterator[None]:
-        """Without a name, it may block. What is `lasting` is watched only while a pass is too."""
-        task = asyncio.current_task()
-        assert task is not None
-        self._watched[task] = name, package
+    def begin(self, name: str | None, package: str, *, lasting: bool) -> None:
+        """Watches the current task, if it has a name. What is `lasting` arms no watch itself."""
+        self._watched[asyncio.current_task()] = name, package
         self._armed += not lasting
         if self._armed and not self._busy.is_set():
             self._busy.set()
-        try:
-            yield
-        finally:
-            self._armed -= not lasting
-            self._watched.pop(task, None)
+
+    def end(self, *, lasting: bool) -> None:
+        self._armed -= not lasting
+        self._watched.pop(asyncio.current_task(), None)
 
     def inherit(self, task: asyncio.Task[Any]) -> None:
         """A new task is watched as the one that made it is."""
         if (maker := asyncio.current_task(self._loop)) and maker in self._watched:
             self._watched[task] = self._watched[maker]
+            task.add_done_callback(lambda done: self._watched.pop(done, None))
 
     def _watch(self) -> None:
         while self._busy.wait() and not self._closed.wait(INTERVAL):
@@ -83,7 +77,7 @@ class Blocking:
 
     def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:
         frame = sys._current_frames().get(self._loop_thread)
-        name, package = self._watched.get(task, (None, "")) if task is not None else (None, "")
+        name, package = self._watched.get(task, (None, ""))
         if name is None or (site := user_site(frame, package)) is None:
             return
         self._strikes[site] += 1

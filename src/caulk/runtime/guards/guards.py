@@ -2,8 +2,8 @@
 
 import asyncio
 import sys
-from collections.abc import AsyncIterator, Callable, Iterator
-from contextlib import AbstractContextManager, asynccontextmanager, contextmanager
+from collections.abc import AsyncIterator, Callable
+from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from typing import Any
 
 from caulk.kube.client import before_opening
@@ -14,7 +14,7 @@ from caulk.runtime.guards import hooks, strays
 from caulk.runtime.guards.blocking import Blocking
 from caulk.runtime.guards.descriptors import Descriptors
 from caulk.runtime.guards.findings import Findings, Guard
-from caulk.runtime.guards.leftovers import Leftovers
+from caulk.runtime.guards.leftovers import Leftovers, Scope
 from caulk.runtime.guards.sites import package_of, user_site
 
 ROUND = 15.0
@@ -58,7 +58,6 @@ class Guards:
         finally:
             self.strays.report(older_than=0)
 
-    @contextmanager
     def around(
         self,
         name: str,
@@ -66,19 +65,12 @@ class Guards:
         *,
         lasting: bool = False,
         tolerated: frozenset[str] = frozenset(),
-    ) -> Iterator[None]:
+    ) -> AbstractContextManager[None]:
         """For a call of the user's function. A service or a pool's connection is `lasting`."""
         if not self.enabled:
-            yield
-            return
-        package = package_of(function)
-        with (
-            self._leftovers.scope(name, package, tolerated),
-            self._blocking.watching(
-                None if "blocking" in tolerated else name, package, lasting=lasting
-            ),
-        ):
-            yield
+            return nullcontext()
+        scope = Scope(self._leftovers, name, package_of(function), tolerated)
+        return _Guarded(scope, self._blocking, lasting)
 
     def around_pass(
         self, controller: Controller[Any], token: Token, handler: object
@@ -97,3 +89,23 @@ class Guards:
 
         before_opening.set(refuse_client)
         return self.around(name, handler, tolerated=controller.tolerated)
+
+
+class _Guarded:
+    """A class, since every pass pays for it and generators cost more."""
+
+    __slots__ = ("_blocking", "_lasting", "_reset", "_scope")
+
+    def __init__(self, scope: Scope, blocking: Blocking, lasting: bool) -> None:
+        self._scope, self._blocking, self._lasting = scope, blocking, lasting
+
+    def __enter__(self) -> None:
+        scope = self._scope
+        name = None if "blocking" in scope.tolerated else scope.name
+        self._blocking.begin(name, scope.package, lasting=self._lasting)
+        self._reset = hooks.current_maker.set(scope)
+
+    def __exit__(self, *exception: object) -> None:
+        hooks.current_maker.reset(self._reset)
+        self._blocking.end(lasting=self._lasting)
+        self._scope.end()

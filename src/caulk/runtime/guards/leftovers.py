@@ -8,13 +8,11 @@ piled up behind it, or when any is still there as the operator stops.
 import asyncio
 import socket
 import weakref
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
+from collections.abc import Callable
 from types import FrameType
 from typing import Any, Literal, TypeAlias
 
 from caulk.runtime.guards.findings import Findings
-from caulk.runtime.guards.hooks import current_maker
 from caulk.runtime.guards.sites import Site, user_site
 
 _Sort: TypeAlias = Literal["task", "socket"]
@@ -36,17 +34,6 @@ class Leftovers:
         self.on_task: Callable[[asyncio.Task[Any]], None] | None = None
         self._survivors: dict[_Place, list[tuple[weakref.ref[Any], Scope]]] = {}
         self.task_sites = weakref.WeakKeyDictionary[asyncio.Task[Any], Site | None]()
-
-    @contextmanager
-    def scope(self, name: str, package: str, tolerated: frozenset[str]) -> Iterator[None]:
-        """What the block makes, directly or through its tasks, should end with it."""
-        scope = Scope(self, name, package, tolerated)
-        reset = current_maker.set(scope)
-        try:
-            yield
-        finally:
-            current_maker.reset(reset)
-            scope.end()
 
     def survived(self, thing: object, site: Site | None, scope: "Scope") -> None:
         sort: _Sort = "task" if isinstance(thing, asyncio.Task) else "socket"
@@ -79,7 +66,9 @@ class Leftovers:
 
 
 class Scope:
-    __slots__ = ("_leftovers", "_limit", "_made", "_package", "name", "tolerated")
+    """What one call makes, directly or through its tasks, which should end with it."""
+
+    __slots__ = ("_leftovers", "_limit", "_made", "name", "package", "tolerated")
 
     def __init__(
         self, leftovers: Leftovers, name: str, package: str, tolerated: frozenset[str]
@@ -87,13 +76,13 @@ class Scope:
         self.name = name
         self.tolerated = tolerated
         self._leftovers = leftovers
-        self._package = package
+        self.package = package
         self._made: list[tuple[weakref.ref[Any], Site | None]] | None = []
         self._limit = 64
 
     def site(self, frame: FrameType) -> Site | None:
         """A library may do its work in a task of its own, which is put down to who started it."""
-        if site := user_site(frame, self._package):
+        if site := user_site(frame, self.package):
             return site
         try:
             task = asyncio.current_task()

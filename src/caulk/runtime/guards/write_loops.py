@@ -39,7 +39,7 @@ Path = tuple[str, ...]
 
 @dataclass(slots=True)
 class _Streak:
-    write: int | None
+    write: int
     when: float
     round: int
     length: int = 1
@@ -47,7 +47,7 @@ class _Streak:
 
 @dataclass(slots=True)
 class _Write:
-    hash: int | None
+    hash: int
     before: Document | None
     after: Document
     managers: list[Json]
@@ -96,9 +96,7 @@ class WriteLoops:
         self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
     ) -> None:
         if self._writes is not None:
-            # Most objects are written once, so a first write is not worth hashing.
-            said = _hash(sent) if target in self._streaks else None
-            self._writes[target] = _Write(said, before, after, by)
+            self._writes[target] = _Write(_hash(sent), before, after, by)
 
     def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, _Write, bool]]:
         """Yields each write that makes a loop, and whether that is a fight.
@@ -118,7 +116,7 @@ class WriteLoops:
             self._streaks[target] = streak = _Streak(write.hash, now, self._round)
             if last is None or now - last.when > WITHIN:
                 continue
-            fight = last.write in (write.hash, None)
+            fight = last.write == write.hash
             if fight or (unprompted and last.round == self._round - 1):
                 streak.length = last.length + 1
             if streak.length >= STREAK:

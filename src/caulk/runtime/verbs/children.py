@@ -113,18 +113,20 @@ class Children:
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
-        owned = () if self._doubt else self._access.all_owned()
-        unminded = (each for each in owned if each.kind not in self._minded)
-        return [(each.kind, child.meta.key) for each in unminded for child in self._unwanted(each)]
+        strays = []
+        for each in () if self._doubt else self._access.all_owned():
+            if each.kind not in self._minded:
+                for child in self._unwanted(each):
+                    strays.append((each.kind, child.meta.key))
+        return strays
 
     def _unwanted(self, informer: Informer) -> Sequence[Document]:
-        kind, store = informer.kind, informer.store
-        keys = store.keys(Query(term=self._term))
-        entries = (
-            store.get(k) for k in sorted(keys) if (kind.group, kind.kind, k) not in self._wanted
-        )
-        children = (entry.document for entry in entries if entry)
-        return [child for child in children if self._prunable(kind, child)]
+        kind, store, unwanted = informer.kind, informer.store, []
+        for key in store.keys(Query(term=self._term)):
+            entry = None if (kind.group, kind.kind, key) in self._wanted else store.get(key)
+            if entry and self._prunable(kind, child := entry.document):
+                unwanted.append(child)
+        return unwanted
 
     async def sweep(self) -> None:
         """Deletes the children that garbage collection cannot reach.
