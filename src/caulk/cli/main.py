@@ -8,7 +8,7 @@ import click
 from caulk.formats.errors import FormatError
 from caulk.kube.errors import ConfigError, Error, UsageError
 
-COMMANDS = ("helm", "manifests", "new", "run", "sandbox")
+COMMANDS = ("argocd", "clusters", "diagnose", "helm", "manifests", "new", "run", "sandbox", "soak")
 
 
 class _WrongInput(click.ClickException):

@@ -1,0 +1,1 @@
+"""A Crossplane-style provider for Argo CD."""

@@ -1,0 +1,8 @@
+"""`caulk argocd`"""
+
+import click
+
+
+@click.group("argocd")
+def command() -> None:
+    """Manage Argo CD from Kubernetes objects."""

@@ -1,0 +1,1 @@
+"""Cluster API's topology, machines and in-memory provider, and a scale test of them."""

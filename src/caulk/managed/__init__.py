@@ -1,0 +1,1 @@
+"""Resources outside Kubernetes, reconciled as Crossplane does."""

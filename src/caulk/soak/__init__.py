@@ -1,0 +1,1 @@
+"""Finds leaks in anybody's operator."""
