@@ -147,14 +147,17 @@ class Informer(Source):
                 self._replace(watcher, listing)
         elif news is News.ITEM:
             entries, key = self._listings[watcher].entries, document.meta.key
-            old = self.store.get(key)
-            if old is not None and old.version == document.meta.resource_version:
-                entries.put(key, old)  # so that listing again does not double the memory
-            else:
-                entries.put(key, entries.entry_for(document))
+            entries.put(key, self._stored(key, document) or entries.entry_for(document))
         else:
-            entry = None if news is News.DELETED else self.store.entry_for(document)
-            self._receive(document.meta.key, entry)
+            key, entry = document.meta.key, None
+            if news is not News.DELETED:
+                entry = self._stored(key, document) or self.store.entry_for(document)
+            self._receive(key, entry)
+
+    def _stored(self, key: Key, document: Document) -> Entry | None:
+        """This very version, as when it is listed again or is the echo of a write."""
+        entry = self.store.get(key)
+        return entry if entry and entry.version == document.meta.resource_version else None
 
     def _replace(self, watcher: Watcher, listing: _Listing) -> None:
         known = self._skip_ahead(watcher, self._leads)

@@ -6,12 +6,14 @@ import logging
 import random
 import time
 from collections.abc import Mapping, Sequence
+from contextlib import closing
 from typing import Any
 
 from caulk.cache.cache import Cache
 from caulk.cache.informer import Change, Informer
 from caulk.cache.source import Source
 from caulk.kube.api import Selection
+from caulk.kube.deadlines import Deadlines
 from caulk.kube.kinds import Kind
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Key
@@ -56,6 +58,7 @@ class Engine:
         self.queue = Queue[Key]()
         self.subjects: dict[Key, Subject] = {}
         self.tally = PassTally()
+        self.deadlines = Deadlines(controller.timeout, _time_out)
         self._namespaced = True
         self._free = asyncio.Semaphore(controller.workers)
         self._working: set[Key] = set()
@@ -75,14 +78,15 @@ class Engine:
 
     async def run(self) -> None:
         """Starts passes until the queue is closed, and then waits for those under way."""
-        async with asyncio.TaskGroup() as passes:
-            while await self._free.acquire() and (key := await self.queue.take()):
-                self._working.add(key)
-                passes.create_task(
-                    self._work_on(key),
-                    name=f"caulk: pass {self.controller.name} {key}",
-                    context=contextvars.Context(),
-                )
+        with closing(self.deadlines):
+            async with asyncio.TaskGroup() as passes:
+                while await self._free.acquire() and (key := await self.queue.take()):
+                    self._working.add(key)
+                    passes.create_task(
+                        self._work_on(key),
+                        name=f"caulk: pass {self.controller.name} {key}",
+                        context=contextvars.Context(),
+                    )
 
     def close(self) -> None:
         self.controller.on_wake = None
@@ -210,6 +214,10 @@ class Engine:
             subject.end()
             self.recorder.forget(subject.uid)
             self.guards.strays.forget(self.controller.name, key)
+
+
+def _time_out(limit: asyncio.Timeout) -> None:
+    limit.reschedule(0)
 
 
 def doubled(bounds: Sequence[float], times: int) -> float:

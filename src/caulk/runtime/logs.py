@@ -4,6 +4,7 @@ import json
 import logging
 import sys
 from datetime import UTC, datetime
+from functools import cache
 from typing import Any, Literal
 
 from caulk.runtime.current import Token, current_pass
@@ -16,12 +17,18 @@ def _about(token: Token) -> dict[str, str]:
     return {"controller": token.controller, "kind": token.kind, **where, "name": token.key.name}
 
 
+@cache
+def logger_of(controller: str) -> logging.Logger:
+    logger = logging.getLogger(f"caulk.controller.{controller}")
+    logger.addFilter(_restore_traceback)
+    return logger
+
+
 class PassLog(logging.LoggerAdapter[logging.Logger]):
     """Secrets are hidden before the record is made, so that no handler ever sees them."""
 
     def __init__(self, token: Token) -> None:
-        super().__init__(logging.getLogger(f"caulk.controller.{token.controller}"))
-        self.logger.addFilter(_restore_traceback)
+        super().__init__(logger_of(token.controller))
         self._token = token
 
     def log(self, level: int, msg: object, *args: object, **options: Any) -> None:

@@ -12,7 +12,7 @@ from caulk.kube.wire import Document
 from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards import write_loops
-from caulk.runtime.logs import PassLog
+from caulk.runtime.logs import PassLog, logger_of
 from caulk.runtime.outcomes import (
     Fail,
     Outcome,
@@ -105,10 +105,11 @@ class Pass:
                 visit.end()
 
     async def _attempt(self) -> Outcome:
-        limit = asyncio.timeout(self._controller.timeout)
+        limit, deadlines = asyncio.timeout(None), self._engine.deadlines
         outcome = None
         try:
             async with limit:
+                deadlines.set(limit)
                 await (self._finalize() if self.owner.meta.deleting else self._reconcile())
             outcome = Outcome(Result.DONE)
         except asyncio.CancelledError as error:
@@ -125,6 +126,7 @@ class Pass:
             else:
                 outcome = outcome_of(error)
         finally:
+            deadlines.withdraw(limit)
             self.loans.end(suspect=outcome is None or outcome.result is Result.ERROR)
         return outcome
 
@@ -228,7 +230,13 @@ class Pass:
 
     def _report(self, outcome: Outcome) -> None:
         """Says what is new. The same trouble again gets one line, or none if it is only a wait."""
-        result, subject, log = outcome.result, self._subject, PassLog(self.token)
+        result, subject = outcome.result, self._subject
+        if result is Result.DONE and not logger_of(self.token.controller).isEnabledFor(
+            logging.INFO if subject.trouble else logging.DEBUG
+        ):
+            subject.trouble = ""
+            return
+        log = PassLog(self.token)
         if result is Result.SUPERSEDED:
             log.debug("%s", outcome.message)
             return

@@ -14,6 +14,7 @@ from caulk.kube.http.retries import pause_after_break, pause_asked_for
 from caulk.kube.http.server_warnings import ServerWarnings
 from caulk.kube.http.transport import Reply, TransportStatistics
 from caulk.kube.login.config import Config, Impersonation
+from caulk.testing import eventually
 from tests.kube.peers import (
     CHUNKED,
     chunk,
@@ -321,7 +322,12 @@ async def test_cancelling_at_any_moment_strands_no_connection():
             request.cancel()
             with pytest.raises(asyncio.CancelledError):
                 await request
-        assert peer.requests, "the later ones should have been cancelled after sending"
+        sent = len(peer.requests)
+        request = asyncio.create_task(transport.request("PUT", "/", body=b"x"))
+        await eventually(lambda: len(peer.requests) > sent)
+        request.cancel()
+        with pytest.raises(asyncio.CancelledError):
+            await request
         await until(lambda: transport.statistics().connections == 0)
         await until(lambda: peer.hung_up == peer.connections)
 

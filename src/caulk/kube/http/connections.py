@@ -2,12 +2,16 @@
 
 import asyncio
 import ssl
+from collections.abc import Callable
 from contextvars import Context
 from typing import Any
 
-from caulk.kube.http.connection import Connection
+from caulk.kube.deadlines import Deadlines
+from caulk.kube.http.batch import Batch
+from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.failures import NotConnected
 from caulk.kube.http.route import Route
+from caulk.kube.limits import Limits
 
 # Servers and load balancers drop idle connections after a minute or more. Dropping ours well
 # before that keeps a write from racing with theirs.
@@ -15,14 +19,14 @@ IDLE_SECONDS = 15.0
 
 
 class Connections:
-    def __init__(self, route: Route, timeout: float) -> None:
+    def __init__(self, route: Route, limits: Limits) -> None:
         self._route = route
-        self._timeout = timeout
-        self._loop = asyncio.get_running_loop()
+        self._limits = limits
         self._opening: set[asyncio.Task[Connection]] = set()
         self._open: dict[asyncio.Future[None], Connection] = {}
-        self._idle: dict[Connection, float] = {}
-        self._timer: asyncio.TimerHandle | None = None
+        self._idle = Deadlines(IDLE_SECONDS, Connection.close)
+        self._asking = Deadlines(limits.request, _time_out)
+        self._batch = Batch()
 
     def __len__(self) -> int:
         return len(self._opening) + len(self._open)
@@ -30,7 +34,7 @@ class Connections:
     def reuse(self, tls: ssl.SSLContext | None) -> Connection | None:
         """The one last used, so that a surplus stays idle for long enough to be closed."""
         while self._idle:
-            connection, _ = self._idle.popitem()
+            connection = self._idle.take_newest()
             if connection.idle and connection.tls is tls:  # or else the certificates have changed
                 return connection
             connection.close()
@@ -53,17 +57,29 @@ class Connections:
             self._opening.discard(task)
             del task  # its exception's traceback holds this frame
 
-    def give_back(self, connection: Connection) -> None:
-        if not connection.idle:
-            connection.close()
-            return
-        self._idle[connection] = self._loop.time() + IDLE_SECONDS
-        if self._timer is None:
-            self._expire()
+    async def ask(
+        self, connection: Connection, request: bytes, fence: Callable[[], None] | None
+    ) -> tuple[Response, bytes]:
+        """Sends a request, unless the `fence` raises, and takes the connection back."""
+        self._asking.set(connection)
+        self._batch.under_way += 1
+        try:
+            if fence is not None:
+                fence()
+            response = connection.send(request, limit=self._limits.reply)
+            return response, await connection.body(self._limits.reply)
+        finally:
+            self._batch.under_way -= 1
+            self._asking.withdraw(connection)
+            if connection.idle:
+                self._idle.set(connection)
+            else:
+                connection.close()
 
     async def close(self) -> None:
-        if self._timer is not None:
-            self._timer.cancel()
+        self._idle.close()
+        self._asking.close()
+        self._batch.release()
         for task in self._opening:
             task.cancel()
         for connection in self._open.values():
@@ -74,22 +90,18 @@ class Connections:
 
     async def _connect(self, tls: ssl.SSLContext | None) -> Connection:
         try:
-            async with asyncio.timeout(self._timeout):
+            async with asyncio.timeout(self._limits.connect):
                 connection = await self._route.connect(tls)
         except Exception as error:
             raise NotConnected from error
+        connection.batch = self._batch
         self._open[connection.closed] = connection
         connection.closed.add_done_callback(self._forget)
         return connection
 
     def _forget(self, closed: asyncio.Future[None]) -> None:
-        self._idle.pop(self._open.pop(closed), None)
+        self._idle.withdraw(self._open.pop(closed))
 
-    def _expire(self) -> None:
-        self._timer = None
-        for connection, due in list(self._idle.items()):
-            if due > self._loop.time():
-                self._timer = self._loop.call_at(due + 0.01, self._expire, context=Context())
-                return
-            del self._idle[connection]
-            connection.close()
+
+def _time_out(connection: Connection) -> None:
+    connection.fail(TimeoutError())

@@ -82,7 +82,7 @@ class Transport:
         await self._credentials.current()
         if self._closed or self._connections is not None:
             raise UsageError("a client can be opened only once: make a new one")
-        self._connections = Connections(self._route, self._limits.connect)
+        self._connections = Connections(self._route, self._limits)
 
     async def close(self) -> None:
         """Close every socket. Requests and streams that are using one raise `Unreachable`."""
@@ -130,9 +130,10 @@ class Transport:
                 async with self._free_connections if fenced else nullcontext():
                     identity = await self._identity()
                     request = line + self._headers(identity) + rest
-                    response, content = await self._attempt(
-                        identity, request, fenced and not reading
-                    )
+                    pool = self._opened()
+                    connection = pool.reuse(identity.tls) or await pool.connect(identity.tls)
+                    fence = self.before_write if fenced and not reading else None
+                    response, content = await pool.ask(connection, request, fence)
             except NO_ANSWER as error:
                 self._count(method, None)
                 failure = diagnose(error, self._limits)
@@ -187,21 +188,6 @@ class Transport:
             self._watches -= 1
             timer.cancel()
             connection.close()
-
-    async def _attempt(
-        self, identity: Identity, request: bytes, fenced: bool
-    ) -> tuple[Response, bytes]:
-        connections, limits = self._opened(), self._limits
-        connection = connections.reuse(identity.tls) or await connections.connect(identity.tls)
-        timer = asyncio.get_running_loop().call_later(limits.request, _time_out, connection)
-        try:
-            if fenced and self.before_write is not None:
-                self.before_write()
-            response = connection.send(request, limit=limits.reply)
-            return response, await connection.body(limits.reply)
-        finally:
-            timer.cancel()
-            connections.give_back(connection)
 
     async def _begin_stream(self, line: bytes, headers: bytes) -> Connection:
         renewed = False
@@ -262,10 +248,6 @@ class Transport:
         cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
         failure = Garbled if isinstance(error, TooLarge | NotHttp) else Unreachable
         return failure(f"no answer from {self._config.server}{through}: {cause}")
-
-
-def _time_out(connection: Connection) -> None:
-    connection.fail(TimeoutError())
 
 
 def _refusal(status: int, body: bytes) -> ApiError:
