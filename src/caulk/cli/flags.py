@@ -19,6 +19,8 @@ from caulk.runtime.settings import Settings
 
 _TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
 
+_FOLDER = click.Path(file_okay=False)
+
 _INSTEAD_OF_KOPFS = {
     **dict.fromkeys(("--peering", "-P", "--priority", "-p", "--dev"), "use --leader-elect"),
     **dict.fromkeys(("--module", "-m"), "import it from the operator's file"),
@@ -86,7 +88,10 @@ selector_flag = _flag(
 
 _FLAGS = (
     _flag(
-        "--kubeconfig", metavar="FILE", help="By default KUBECONFIG, in-cluster, ~/.kube/config."
+        "--kubeconfig",
+        type=click.Path(readable=False),
+        metavar="FILE",
+        help="By default KUBECONFIG, in-cluster, ~/.kube/config.",
     ),
     _flag("--context", metavar="NAME", help="The kubeconfig's context to use."),
     namespace_flag,
@@ -105,11 +110,16 @@ _FLAGS = (
     ),
     _flag("--metrics-bind-address", "metrics_address", metavar="ADDRESS", help="For /metrics. [0]"),
     _flag("--metrics-secure/--no-metrics-secure", help="TLS, and only for callers allowed. [true]"),
-    _flag("--metrics-cert-path", metavar="FOLDER", help="By default, a self-signed certificate."),
+    _flag(
+        "--metrics-cert-path",
+        type=_FOLDER,
+        metavar="FOLDER",
+        help="By default, a self-signed certificate.",
+    ),
     _flag("--metrics-cert-name"),
     _flag("--metrics-cert-key"),
     _flag("--webhook-bind-address", "webhook_address", metavar="ADDRESS", help="[:9443]"),
-    _flag("--webhook-cert-path", metavar="FOLDER", help="Holds tls.crt and tls.key."),
+    _flag("--webhook-cert-path", type=_FOLDER, metavar="FOLDER", help="Holds tls.crt and tls.key."),
     _flag("--webhook-cert-name"),
     _flag("--webhook-cert-key"),
     _flag(

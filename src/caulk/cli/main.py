@@ -8,7 +8,18 @@ import click
 from caulk.formats.errors import FormatError
 from caulk.kube.errors import ConfigError, Error, UsageError
 
-COMMANDS = ("argocd", "clusters", "diagnose", "helm", "manifests", "new", "run", "sandbox", "soak")
+COMMANDS = (
+    "argocd",
+    "clusters",
+    "completion",
+    "diagnose",
+    "helm",
+    "manifests",
+    "new",
+    "run",
+    "sandbox",
+    "soak",
+)
 
 
 class _WrongInput(click.ClickException):

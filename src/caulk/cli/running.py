@@ -31,7 +31,12 @@ _FLAGS = (
         "--sandbox", is_flag=True, help="On a private control plane, with the CRDs installed."
     ),
     click.option(
-        "--apply", "files", multiple=True, metavar="FILE", help="Apply these manifests first."
+        "--apply",
+        "files",
+        type=click.Path(readable=False),
+        multiple=True,
+        metavar="FILE",
+        help="Apply these manifests first.",
     ),
     click.option("--once", is_flag=True, help="Stop when all is quiet, and print what was made."),
     click.option("--timeout", type=Duration(), default="5m", help="For --once. [5m]"),
