@@ -3,6 +3,9 @@
 The names here are public. The modules behind them are not.
 """
 
+import importlib
+from typing import TYPE_CHECKING
+
 from msgspec import Meta, field
 
 from caulk.kube.client import Change, Client
@@ -37,9 +40,23 @@ from caulk.runtime.statistics import Statistics
 from caulk.runtime.verbs.context import Context
 from caulk.runtime.webhooks.declarations import Admission, Deny
 
+if TYPE_CHECKING:
+    from caulk.kube.certificates import Authority
+    from caulk.kube.schemas.crd import crds
+else:
+    _HEAVY = {"Authority": "caulk.kube.certificates", "crds": "caulk.kube.schemas.crd"}
+
+    def __getattr__(name):
+        """These cost memory that most operators need not spend, so they load on first use."""
+        if name not in _HEAVY:
+            raise AttributeError(f"module 'caulk' has no attribute {name!r}")
+        return getattr(importlib.import_module(_HEAVY[name]), name)
+
+
 __all__ = [
     "Admission",
     "ApiError",
+    "Authority",
     "Change",
     "Client",
     "Column",
@@ -78,5 +95,6 @@ __all__ = [
     "UsageError",
     "Wait",
     "Watch",
+    "crds",
     "field",
 ]

@@ -4,7 +4,9 @@ from datetime import timedelta
 from typing import Any
 
 import pytest
+from cryptography import x509
 
+import caulk
 from caulk.kube.certificates import Authority, Identity
 from caulk.kube.errors import UsageError
 
@@ -77,3 +79,18 @@ def test_impossible_names_are_refused():
         AUTHORITY.server()
     with pytest.raises(UsageError, match="1 to 64 bytes"):
         AUTHORITY.client("a" * 65)
+
+
+def test_a_saved_authority_goes_on_issuing():
+    first = caulk.Authority("saved")
+    again = caulk.Authority.load(first.identity.certificate, first.identity.key)
+    issued = x509.load_pem_x509_certificate(again.client("admin").certificate)
+    issued.verify_directly_issued_by(x509.load_pem_x509_certificate(first.certificate))
+
+
+def test_an_authority_that_cannot_sign_is_refused():
+    certificate = caulk.Authority().certificate
+    with pytest.raises(caulk.ConfigError, match="as PEM"):
+        caulk.Authority.load(certificate, b"nonsense")
+    with pytest.raises(caulk.ConfigError, match="must be its certificate's"):
+        caulk.Authority.load(certificate, caulk.Authority().identity.key)

@@ -9,17 +9,21 @@ import tempfile
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
+from typing import Self, TypeAlias
 
 from cryptography import x509
+from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
-from cryptography.hazmat.primitives.asymmetric import ec
+from cryptography.hazmat.primitives.asymmetric import ec, rsa
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
-from caulk.kube.errors import UsageError
+from caulk.kube.errors import ConfigError, UsageError
 
 _YEAR = timedelta(days=365)
 _CLOCK_SKEW = timedelta(hours=1)
 _LONGEST_COMMON_NAME = 64
+
+_SigningKey: TypeAlias = ec.EllipticCurvePrivateKey | rsa.RSAPrivateKey
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,10 +42,10 @@ class Identity:
 
 
 class Authority:
-    """Issues certificates. Its own key never leaves memory."""
+    """Issues certificates. Its own key stays in memory, unless you save its `identity`."""
 
     def __init__(self, name: str = "caulk", *, lifetime: timedelta = 10 * _YEAR) -> None:
-        self._key = _new_key()
+        self._key: _SigningKey = _new_key()
         self._name = _subject(name)
         self.certificate: bytes = self._sign(
             self._draft(self._name, self._key, lifetime)
@@ -49,6 +53,25 @@ class Authority:
             .add_extension(_key_usage(signs_certificates=True), critical=True)
         )
         """What the other side must trust, as PEM."""
+
+    @classmethod
+    def load(cls, certificate: bytes, key: bytes) -> Self:
+        """From PEM, as in a Secret's ``tls.crt`` and ``tls.key``. Raises `ConfigError`."""
+        try:
+            own = x509.load_pem_x509_certificate(certificate)
+            signer = serialization.load_pem_private_key(key, password=None)
+        except (ValueError, TypeError, UnsupportedAlgorithm):
+            raise ConfigError("an authority is a certificate and a plain key, as PEM") from None
+        if not isinstance(signer, _SigningKey) or signer.public_key() != own.public_key():
+            raise ConfigError("an authority's key must be its certificate's, and RSA or ECDSA")
+        self = cls.__new__(cls)
+        self._key, self._name, self.certificate = signer, own.subject, certificate
+        return self
+
+    @property
+    def identity(self) -> Identity:
+        """What `load` takes."""
+        return Identity(self.certificate, _pem(self._key))
 
     def server(
         self, *hosts: str, also_client: bool = False, lifetime: timedelta = _YEAR
@@ -91,7 +114,7 @@ class Authority:
         return Identity(self._sign(draft), _pem(key))
 
     def _draft(
-        self, subject: x509.Name, key: ec.EllipticCurvePrivateKey, lifetime: timedelta
+        self, subject: x509.Name, key: _SigningKey, lifetime: timedelta
     ) -> x509.CertificateBuilder:
         now = datetime.now(UTC)
         # Python 3.13 and later refuse certificates that lack the two key identifiers.
@@ -122,7 +145,7 @@ def _new_key() -> ec.EllipticCurvePrivateKey:
     return ec.generate_private_key(ec.SECP256R1())
 
 
-def _pem(key: ec.EllipticCurvePrivateKey) -> bytes:
+def _pem(key: _SigningKey) -> bytes:
     # Kubernetes cannot derive a token verifier from a PKCS #8 key.
     return key.private_bytes(
         serialization.Encoding.PEM,
