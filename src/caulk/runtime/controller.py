@@ -94,6 +94,7 @@ class Controller(Generic[T]):
 
         self.reconciler: Handler[T] | None = None
         self.finalizer: Handler[T] | None = None
+        self.forgetter: Callable[[str], None] | None = None
         self.on_wake: Callable[[Key], None] | None = None
         self.reach: Reach | None = None
 
@@ -105,6 +106,19 @@ class Controller(Generic[T]):
     def finalize(self, function: Handler[T]) -> Handler[T]:
         """Decorates the function that cleans up after one object, which stays until it returns."""
         self.finalizer = self._checked("finalize", self.finalizer, function)
+        return function
+
+    def forget(self, function: Callable[[str], None]) -> Callable[[str], None]:
+        """Decorates a plain function that drops what this process holds for an object, by its UID.
+
+        It is called after the object's last pass: when it has gone, has stopped matching, or the
+        operator stops. Unlike `finalize` it needs no finalizer, so it cannot be bypassed.
+        """
+        if self.forgetter is not None:
+            raise UsageError(f"controller {self.name} already has a forget function")
+        if inspect.iscoroutinefunction(function):
+            raise UsageError(f"{function.__name__} cannot wait: write it with `def`")
+        self.forgetter = function
         return function
 
     def wake(self, name: str, *, namespace: str = "") -> None:

@@ -214,6 +214,11 @@ class Engine:
             subject.end()
             self.recorder.forget(subject.uid)
             self.guards.strays.forget(self.controller.name, key)
+            try:
+                if self.controller.forgetter:
+                    self.controller.forgetter(subject.uid)
+            except Exception:  # which must not end the watch that brought the news
+                log.exception("Controller %s failed to forget %s", self.controller.name, key)
 
 
 def _time_out(limit: asyncio.Timeout) -> None:
