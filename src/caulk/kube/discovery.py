@@ -16,6 +16,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
+from caulk.kube.http.pace import Pace
 from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import parse
@@ -115,7 +116,7 @@ class Discovery:
         self._listed = False
         self._asking = asyncio.Lock()
         self._last_asked = ("", 0.0)
-        self._paid_until = 0.0
+        self._misses = Pace(1 / _INTERVAL, _BURST)
 
     def known(self, kind: Kind) -> Endpoint | None:
         group = self._served.get(kind.api_version)
@@ -137,6 +138,12 @@ class Discovery:
         if endpoint := self.known(kind):
             return endpoint
         raise UnknownKind(self._explain(kind))
+
+    async def survey(self) -> None:
+        """Fetches the listing now, so that its failure is not taken for one kind's."""
+        async with self._asking:
+            if not self._listed:
+                await self._list_all()
 
     def forget(self, kind: Kind) -> None:
         """Has the kind looked up anew: a CRD that was deleted may come back different."""
@@ -165,12 +172,10 @@ class Discovery:
 
     async def _ask_about(self, kind: Kind) -> None:
         """Only misses are rationed: without aggregation, every group is asked for once."""
-        now = time.monotonic()
-        self._paid_until = max(self._paid_until, now) + _INTERVAL
-        await asyncio.sleep(self._paid_until - now - _BURST * _INTERVAL)
+        await self._misses.wait()
         await self._list_group(kind.api_version)
         if self.known(kind):
-            self._paid_until -= _INTERVAL
+            self._misses.refund()
 
     async def _list_group(self, api_version: str) -> None:
         asked, prefix = time.monotonic(), _prefix(api_version)

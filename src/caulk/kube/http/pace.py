@@ -17,3 +17,7 @@ class Pace:
         self._paid_until = max(self._paid_until, now) + self._interval
         if (delay := self._paid_until - now - self._allowance) > 0:
             await asyncio.sleep(delay)
+
+    def refund(self) -> None:
+        """The last wait does not count."""
+        self._paid_until -= self._interval
