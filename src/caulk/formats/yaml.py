@@ -6,6 +6,7 @@ cause, and never the text, which may hold credentials.
 """
 
 import json
+import math
 import re
 import sys
 from collections.abc import Iterable
@@ -27,9 +28,12 @@ _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
 _OTHER_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
-def load(data: str | bytes, *, source: str) -> Any:
-    """The only document, or `None` if there is none. `source` names the data in errors."""
-    found = load_documents(data, source=source)
+def load(data: str | bytes, *, source: str, most_values: float = math.inf) -> Any:
+    """The only document, or `None` if there is none. `source` names the data in errors.
+
+    `most_values` bounds the time that YAML can take. JSON is read quickly, and is not counted.
+    """
+    found = load_documents(data, source=source, most_values=most_values)
     if len(found) > 1:
         raise FormatError(f"{source}:{found[1].line()}: a second document, where one is expected")
     return found[0].value if found else None
@@ -40,9 +44,12 @@ def load_all(data: str | bytes, *, source: str) -> list[Any]:
     return [document.value for document in load_documents(data, source=source)]
 
 
-def load_documents(data: str | bytes, *, source: str) -> list[Document]:
+def load_documents(
+    data: str | bytes, *, source: str, most_values: float = math.inf
+) -> list[Document]:
     """Every document that is not empty, with its lines."""
-    return [each for each in _read(decode(data, source=source), source) if each.value is not None]
+    found = _read(decode(data, source=source), source, most_values)
+    return [each for each in found if each.value is not None]
 
 
 def dump_all(documents: Iterable[Any]) -> str:
@@ -58,18 +65,18 @@ def dump_json(value: Any, *, indent: int | None = None) -> str:
     return _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _read(text: str, source: str) -> list[Document]:
+def _read(text: str, source: str, most_values: float) -> list[Document]:
     if _COMMENTED_JSON.match(text):
         raise FormatError(f"{source}:1: not valid JSON: a comment; remove it")
     if not _MAYBE_JSON.match(text):
-        return read_yaml(text, source)
+        return read_yaml(text, source, most_values)
     try:
         return list(read_json(text, source))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         not_json = FormatError(f"{source}:{error.lineno}: not valid JSON: {cause}")
     try:
-        return read_yaml(text, source)
+        return read_yaml(text, source, most_values)
     except FormatError:
         if _MEANT_AS_JSON.match(text) and "\n---" not in text:
             raise not_json from None

@@ -5,6 +5,7 @@ limits and quote the text in their errors.
 """
 
 import base64
+import math
 import re
 from collections.abc import Iterator
 from typing import Any
@@ -30,11 +31,12 @@ _SLIPS = {
 }
 
 
-def read_yaml(text: str, source: str) -> list[Document]:
+def read_yaml(text: str, source: str, most_values: float = math.inf) -> list[Document]:
     if found := _UNPRINTABLE.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise FormatError(f"{source}:{line}: YAML allows no control characters; remove this one")
-    builder = _Builder(yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader)))
+    events = yaml.parse(text, Loader=getattr(yaml, "CBaseLoader", yaml.BaseLoader))
+    builder = _Builder(events, most_values)
     try:
         return list(builder.documents())
     except yaml.MarkedYAMLError as error:
@@ -62,9 +64,11 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
 class _Builder:
     """Raises `ValueError` about `line`."""
 
-    def __init__(self, events: Iterator[yaml.Event]) -> None:
+    def __init__(self, events: Iterator[yaml.Event], most_values: float) -> None:
         self.line = 1
         self._events = events
+        self._most_values = most_values
+        self._written = 0
         self._aliased = 0
         self._anchors: dict[str, Any] = {}
         self._lines: dict[Steps, int] = {}
@@ -88,7 +92,13 @@ class _Builder:
         value = self._node(event, steps)
         return scalars.as_json(value) if isinstance(value, float) else value
 
+    def _check_count(self) -> None:
+        if self._written + self._aliased > self._most_values:
+            raise ValueError(f"over the limit of {self._most_values:,} values")
+
     def _node(self, event: Any, steps: Steps) -> Any:
+        self._written += 1
+        self._check_count()
         if isinstance(event, yaml.AliasEvent):
             if event.anchor not in self._anchors:
                 raise ValueError("an alias has no anchor before it; quote text that starts with *")
@@ -141,6 +151,7 @@ class _Builder:
         self._aliased += 1 + (len(value) // 64 if isinstance(value, str) else 0)
         if self._aliased > MAX_ALIASED:
             raise ValueError(f"aliases expand to more than {MAX_ALIASED:,} values")
+        self._check_count()
         if not isinstance(value, (dict, list)):
             return value
         if depth >= MAX_DEPTH:

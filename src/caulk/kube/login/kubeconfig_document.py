@@ -1,6 +1,7 @@
 """Kubeconfig documents: parsing, merging and choosing a context. Nothing here touches a file."""
 
 import base64
+import math
 from collections import ChainMap
 from collections.abc import Iterator, Mapping, Sequence
 from contextlib import contextmanager
@@ -21,6 +22,8 @@ T = TypeVar("T")
 _EXEC_EXTENSION = "client.authentication.k8s.io/exec"
 _EXEC_VERSIONS = ("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1")
 _MOST_NAMES_SHOWN = 10
+_MOST_UNTRUSTED_VALUES = 10_000
+"""Enough for 300 clusters, and few enough not to hold up the loop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,8 +77,9 @@ class Kubeconfig:
 
         Without a folder it is untrusted: it may neither name a file nor run a program.
         """
+        most_values = math.inf if folder else _MOST_UNTRUSTED_VALUES
         try:
-            tree = yaml.load(content, source=source)
+            tree = yaml.load(content, source=source, most_values=most_values)
         except FormatError as error:
             raise ConfigError(str(error)) from None
         if not isinstance(tree, dict | None):
