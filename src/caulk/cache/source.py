@@ -67,14 +67,17 @@ class Source(abc.ABC):
                 tasks.create_task(self._follow(watcher), name=f"caulk: watch {watcher.selection}")
             await self._settle()
 
-    async def ready(self) -> None:
-        """Waits for the first list. Raises at once what waiting would not cure."""
+    async def ready(self, *, unless: Callable[[Error], bool] | None = None) -> None:
+        """Waits for the first list. Raises at once an error that `unless` picks.
+
+        By default that is whatever waiting would not cure.
+        """
         if self.synced:
             return
         try:
             async with asyncio.timeout(SYNC_LIMIT):
                 while not self.synced:
-                    if refusal := next(filter(_is_refusal, self._errors()), None):
+                    if refusal := next(filter(unless or _is_refusal, self._errors()), None):
                         raise refusal.with_traceback(None)
                     self._progress.clear()
                     await self._progress.wait()
