@@ -3,24 +3,21 @@
 import builtins
 import logging
 import os
-import re
 from collections.abc import AsyncGenerator, Callable, Mapping
 from contextlib import aclosing
 from contextvars import ContextVar
 from dataclasses import dataclass
 from typing import Any, Generic, Literal, Self, TypeVar, cast, overload
 
-import msgspec
-
 from caulk.kube.api import Api, Propagation, Selection
 from caulk.kube.codec import Json, decode, intent, plain
-from caulk.kube.errors import ApiError, Misfit, UsageError
+from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind, KindLike, kind_of, model_of
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
 from caulk.kube.login.kubeconfig import load_config
-from caulk.kube.secrecy import hide_in_refusal
+from caulk.kube.raw import raw_request
 from caulk.kube.selectors import Fields, FieldSelector, Labels, LabelSelector
 from caulk.kube.watch import Watcher, changes
 from caulk.kube.wire import Key
@@ -35,8 +32,6 @@ before_opening: ContextVar[Callable[[], None] | None] = ContextVar("before_openi
 """Called as a client opens. The runtime uses it to refuse one inside a pass."""
 
 _SET_BY_SERVER = ("managedFields", "creationTimestamp", "generation", "selfLink")
-_PATH = re.compile(r"/[-\w.~%!$&'()*+,;=:@/]*", re.ASCII)
-_SECRETS_PATH = re.compile(r"/api/v1/namespaces/[^/]+/secrets\b")
 
 
 @dataclass(frozen=True, slots=True)
@@ -262,31 +257,7 @@ class Client:
         content_type: str = "application/json",
     ) -> Any:
         """Any other request, such as an eviction or a pod's log. Returns JSON, or else text."""
-        if not _PATH.fullmatch(path):
-            raise UsageError(
-                f'{path!r} is not a path such as "/version": percent-encode odd characters, '
-                "and give parameters as query="
-            )
-        said = plain(body)
-        try:
-            reply = await self._api.transport.request(
-                method.upper(),
-                path,
-                query=query,
-                body=None if body is None else msgspec.json.encode(said),
-                content_type=content_type,
-                accept="application/json, */*",
-            )
-        except ApiError as error:
-            if _SECRETS_PATH.match(path):
-                hide_in_refusal(error, said)
-            raise
-        if not (reply.body and reply.content_type.startswith("application/json")):
-            return reply.body.decode(errors="replace")
-        try:
-            return msgspec.json.decode(reply.body)
-        except (msgspec.DecodeError, RecursionError) as error:
-            raise Misfit(f"the answer from {path} cannot be read as JSON: {error}") from None
+        return await raw_request(self._api.transport, method, path, body, query, content_type)
 
     def _select(
         self, kind: KindLike, namespace: str | None, labels: Labels, fields: Fields
