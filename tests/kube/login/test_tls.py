@@ -1,6 +1,7 @@
 import os
 import ssl
 import tempfile
+import weakref
 from datetime import timedelta
 
 import pytest
@@ -99,6 +100,16 @@ def test_a_context_is_lenient_and_holds_only_the_given_authority():
     context = client_context(AUTHORITY.certificate, None)
     assert not context.verify_flags & ssl.VERIFY_X509_STRICT
     assert context.cert_store_stats()["x509"] == 1
+
+
+def test_only_equal_contexts_are_shared_and_only_while_they_are_held():
+    public = client_context(None, None)
+    assert client_context(None, None) is public
+    assert client_context(None, KeyPair(CLIENT.certificate, CLIENT.key)) is not public
+    assert client_context(None, None, verify=False) is not public
+    assert client_context(AUTHORITY.certificate, None) is not public
+    assert public.verify_mode == ssl.CERT_REQUIRED
+    assert weakref.ref(client_context(AUTHORITY.certificate, None, verify=False))() is None
 
 
 ENCRYPTED = serialization.load_pem_private_key(CLIENT.key, None).private_bytes(

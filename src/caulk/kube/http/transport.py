@@ -77,6 +77,11 @@ class Transport:
     def config(self) -> Config:
         return self._config
 
+    @property
+    def tls(self) -> object:
+        """While this is held, a later transport with the same certificates need not load them."""
+        return self._credentials.tls
+
     async def open(self) -> None:
         """Load the credentials, so that bad ones show now. Connections are made as needed."""
         await self._credentials.current()

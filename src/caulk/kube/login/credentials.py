@@ -70,6 +70,10 @@ class Credentials:
         if config.secure:
             self._choose_sources()
 
+    @property
+    def tls(self) -> ssl.SSLContext | None:
+        return self._tls
+
     async def current(self) -> Identity:
         if self._clock() >= self._due:
             await self._renew()

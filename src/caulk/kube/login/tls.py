@@ -9,6 +9,7 @@ from contextlib import contextmanager
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import NoReturn
+from weakref import WeakValueDictionary
 
 from caulk.kube.errors import ConfigError
 
@@ -24,9 +25,21 @@ class KeyPair:
     key: bytes = field(repr=False)
 
 
+_contexts = WeakValueDictionary[object, ssl.SSLContext]()
+
+
 def client_context(
     authority: bytes | None, pair: KeyPair | None, *, verify: bool = True
 ) -> ssl.SSLContext:
+    """Equal ones are shared for as long as anybody holds one, since they are slow and large.
+
+    Python resumes no session unasked, so nothing passes from one connection to another.
+    """
+    key = (authority or ssl.get_default_verify_paths(), authority is None, pair, verify)
+    return _contexts.get(key) or _contexts.setdefault(key, _new_context(authority, pair, verify))
+
+
+def _new_context(authority: bytes | None, pair: KeyPair | None, verify: bool) -> ssl.SSLContext:
     # Not create_default_context: from Python 3.13 it refuses the authorities of older clusters,
     # which lack key identifiers.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
