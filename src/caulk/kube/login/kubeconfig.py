@@ -60,10 +60,14 @@ def _read_listed(listed: str) -> Kubeconfig:
     return Kubeconfig.merge(found)
 
 
+def service_url(host: str, port: str) -> str:
+    return f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
+
+
 def _in_cluster(host: str, port: str, folder: Path) -> Config:
     namespace = folder / "namespace"
     return Config(
-        server=f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}",
+        server=service_url(host, port),
         namespace="default" if _missing(namespace) else read_word(namespace, "namespace file"),
         source="the pod's service account",
         certificate_authority=folder / "ca.crt",
