@@ -25,6 +25,17 @@ class _Shared(threading.local):
 _shared = _Shared()
 
 
+class _Lost(asyncio.Transport):
+    """uvloop's TLS transport goes on referring to its protocol. If that referred back, each lost
+    connection would keep its buffers and certificates until a full collection."""
+
+    def is_closing(self) -> bool:
+        return True
+
+
+_LOST = _Lost()
+
+
 class Response:
     """Filled in as it arrives."""
 
@@ -140,6 +151,7 @@ class Connection(asyncio.BufferedProtocol):
         broken.__cause__, self._parser = exc, None
         if not self.closed.done():
             self.closed.set_result(None)
+        self.transport = _LOST
         self.fail(broken)
 
     # The parser calls these.
