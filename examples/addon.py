@@ -51,13 +51,21 @@ remote = fleet.attach(addons, owns=[DaemonSet], watches=[caulk.Watch(Node)])
 @addons.reconcile
 async def reconcile(addon: Addon, ctx: caulk.Context) -> None:
     clusters = remote.clusters(ctx, labels=addon.spec.cluster_labels)
-    addon.status.clusters = await asyncio.gather(*(install(addon, ctx, c) for c in clusters))
+    reports = await asyncio.gather(*(install(addon, ctx, each) for each in clusters))
+    # Until a cluster is connected, as after a restart, what was last said of it stands.
+    last = {each.cluster: each for each in addon.status.clusters}
+    current = (new or last.get(each.name) for each, new in zip(clusters, reports, strict=True))
+    addon.status.clusters = [each for each in current if each]
     await remote.prune(ctx)  # from the clusters that it no longer selects
-    if failed := [each.cluster for each in addon.status.clusters if each.problem]:
+    if failed := [each for each in addon.status.clusters if each.problem]:
         raise caulk.Wait(f"not installed in {len(failed)} of {len(clusters)} clusters")
+    if None in reports:
+        raise caulk.fleet.Connecting("some clusters are being connected")
 
 
-async def install(addon: Addon, ctx: caulk.Context, cluster: caulk.fleet.Cluster) -> Installation:
+async def install(
+    addon: Addon, ctx: caulk.Context, cluster: caulk.fleet.Cluster
+) -> Installation | None:
     labels = {"example.com/addon": ctx.name()}
     pod = {"containers": [{"name": "agent", "image": addon.spec.image}]}
     spec = {
@@ -68,5 +76,7 @@ async def install(addon: Addon, ctx: caulk.Context, cluster: caulk.fleet.Cluster
         there = await remote(ctx, cluster)
         await there.apply(DaemonSet(ctx.name(), namespace="kube-system", spec=spec))
         return Installation(cluster=cluster.name, nodes=len(await there.list(Node)))
+    except caulk.fleet.Connecting:
+        return None
     except (caulk.Wait, caulk.Error) as problem:  # one cluster must not hold up the others
         return Installation(cluster=cluster.name, problem=str(problem))

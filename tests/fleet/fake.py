@@ -5,6 +5,7 @@ import asyncio
 import base64
 import json
 import ssl
+import time
 from collections import Counter
 from contextlib import suppress
 from urllib.parse import parse_qsl, urlsplit
@@ -38,7 +39,8 @@ DISCOVERY = {path: json.dumps({"items": items}).encode() for path, items in DISC
 
 
 class FakeCluster:
-    """Set `mood` to "silent", "pages for ever", "garbage", "endless line" or "endless list"."""
+    """Set `mood` to "silent", "never lists", "pages for ever", "garbage", "endless line" or
+    "endless list"."""
 
     def __init__(self, name):
         self.name = name
@@ -46,8 +48,12 @@ class FakeCluster:
         self.tokens = {f"token-of-{name}"}
         self.root_status = 200
         self.counts = Counter()
-        """Of "connections", "probes", "discoveries", "lists", "pages" and "requests"."""
+        """Of "connections", "probes", "discoveries", "watches", "lists", "pages" and "requests"."""
         self.authorizations = set()
+        self.watch_seconds = []
+        """How long each watch lasted that its client has ended."""
+        self.pod = None
+        """The metadata of its only Pod."""
         self.nodes = {}
         self._version = 0
         self._authority = Authority(name)
@@ -60,7 +66,7 @@ class FakeCluster:
             self.add_node(f"node-{number}")
 
     async def __aenter__(self):
-        tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+        tls = self._tls = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         self._authority.server("127.0.0.1", "localhost").load_into(tls)
         tls.load_verify_locations(cadata=self._clients.certificate.decode())
         tls.num_tickets = 1  # as Go sends
@@ -79,6 +85,18 @@ class FakeCluster:
     @property
     def open(self):
         return len(self._callers)
+
+    @property
+    def watching(self):
+        return len(self._watches)
+
+    @property
+    def authority(self):
+        return self._authority.certificate
+
+    def trust_clients_of(self, other):
+        self._tls.load_verify_locations(cadata=other._clients.certificate.decode())
+        self.tokens |= other.tokens
 
     def kubeconfig(self, *, user=None, **cluster):
         """Settings are given with underscores for hyphens."""
@@ -170,6 +188,10 @@ class FakeCluster:
         elif path in DISCOVERY:
             self.counts["discoveries"] += path == "/api"
             writer.write(_reply(200, DISCOVERY[path], AGGREGATED))
+        elif self.pod and path == "/api/v1/namespaces/{namespace}/pods/{name}".format(**self.pod):
+            writer.write(_reply(200, json.dumps({"metadata": self.pod}).encode()))
+        elif self.mood == "never lists":
+            await reader.read()
         elif self.mood == "pages for ever":
             self.counts["pages"] += 1
             page = b'{"metadata": {"continue": "more"}}'
@@ -202,8 +224,13 @@ class FakeCluster:
             }
             events = [_event("ADDED", node) for node in self.nodes.values()]
             writer.write(b"".join([*events, _event("BOOKMARK", {"metadata": end})]))
+        self.counts["watches"] += 1
         self._watches.add(writer)
-        await reader.read()
+        began = time.monotonic()
+        try:
+            await reader.read()
+        finally:
+            self.watch_seconds.append(time.monotonic() - began)
 
 
 def secret(name, kubeconfig, *, key="value", labels=None):

@@ -1,14 +1,19 @@
 import dataclasses
 import json
 import time
+from pathlib import Path
 
 import pytest
+from hypothesis import given
+from hypothesis import strategies as st
 
 import caulk
-from caulk.fleet import Fleet, Secrets, connection
-from caulk.fleet.kubeconfigs import LARGEST, read_untrusted
+from caulk.fleet import Fleet, Probes, Secrets, connection
+from caulk.fleet.kubeconfigs import LARGEST, Trouble, read_untrusted
 from caulk.formats import yaml
+from caulk.kube.login import kubeconfig_schema
 from caulk.testing import eventually
+from tests.fleet.support import Node
 from tests.support import Widget, condition, widget
 
 
@@ -22,6 +27,8 @@ async def test_each_bad_secret_marks_only_its_own_cluster_with_the_reason(rig, f
         "malformed": ("clusters: [", "malformed"),
         "binary": (b"\x00\xff\xfe\x01", "binary"),
         "oversized": (fake.kubeconfig() + " " * LARGEST, "over the limit of 256 KiB"),
+        "wide": ("a: [" + "1," * 100_000 + "]", "over the limit of 10,000 values"),
+        "aliases": (f"a: &a [{'1,' * 200}]\nb: [{'*a,' * 200}]", "over the limit of 10,000 values"),
         "program": (fake.kubeconfig(user={"exec": {**plugin, "args": [str(ran)]}}), "a program"),
         "provider": (fake.kubeconfig(user={"auth-provider": {"name": "gcp"}}), "auth-provider"),
         "file": (fake.kubeconfig(user={"tokenFile": str(token)}), "names a local file"),
@@ -42,6 +49,44 @@ async def test_each_bad_secret_marks_only_its_own_cluster_with_the_reason(rig, f
     assert not ran.exists()
     assert fake.authorizations == {"Bearer token-of-a"}
     assert "is empty" in condition(await rig.create(widget(text="empty"))).message
+
+
+async def test_bad_credentials_that_are_swapped_in_make_a_pass_wait(rig, fake):
+    async def ask(obj, ctx):
+        await (await rig.remote(ctx, "a")).get(Node, "node-0", live=True)
+
+    await rig.enrol("a", fake.kubeconfig())
+    await rig.start(ask, fleet={"probes": Probes(interval=600)})
+    await rig.until_up("a")
+    [member] = rig.fleet._members.by_name.values()
+    good = member._login
+    await rig.enrol("a", fake.kubeconfig(user={"client-key-data": "AAAA"}))
+    await eventually(lambda: member._login != good)
+    await rig._kube.create(widget())
+    assert "client-key is unusable" in (await rig.until_ready("ClusterUnreachable")).message
+
+
+_VALUES = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.text() | st.from_regex(r"https://[\[\]\w:%.@]+"),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(), inner, max_size=2),
+    max_leaves=3,
+)
+
+
+def _settings(shape):
+    return st.dictionaries(st.sampled_from(shape.__struct_encode_fields__), _VALUES, max_size=2)
+
+
+@given(_settings(kubeconfig_schema.Cluster), _settings(kubeconfig_schema.User))
+def test_no_kubeconfig_raises_or_yields_a_file_or_a_program(cluster, user):
+    document = {
+        "contexts": [{"name": "a", "context": {"cluster": "a", "user": "a"}}],
+        "clusters": [{"name": "a", "cluster": {"server": "https://a.invalid", **cluster}}],
+        "users": [{"name": "a", "user": user}],
+    }
+    if not isinstance(login := read_untrusted(json.dumps(document), "it"), Trouble):
+        assert login.secure and login.exec_plugin is None
+        assert not [each for each in dataclasses.astuple(login) if isinstance(each, Path)]
 
 
 async def test_a_kubeconfig_without_a_token_is_not_lent_the_operators(rig, fake):

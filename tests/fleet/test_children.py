@@ -6,10 +6,11 @@ import json
 import pytest
 
 import caulk
+from caulk.fleet import Probes
 from caulk.testing import eventually
 from tests.fleet.support import FleetRig
 from tests.runtime.support import NO_RETRY
-from tests.support import ConfigMap, Secret, Widget, condition, gone, names, widget, writes
+from tests.support import ConfigMap, Secret, Service, Widget, condition, gone, names, widget, writes
 
 CLUSTERS = "widgets.caulk.dev/widget.clusters"
 
@@ -180,6 +181,80 @@ async def test_a_cluster_that_is_selected_during_a_pass_is_not_pruned_by_it(rig,
     assert await far.get(ConfigMap, "a") == child
 
 
+async def test_pruning_before_asking_is_refused_before_anything_is_made(rig, far):
+    async def backwards(obj, ctx):
+        await rig.remote.prune(ctx)
+        await rig.install(obj, ctx)
+
+    await rig.start(backwards, owns=[ConfigMap], home={"backoff": NO_RETRY})
+    assert "call it last" in condition(await rig.create(widget(text="far", parts=["a"]))).message
+    assert await far.list(ConfigMap) == []
+
+
+async def test_a_cluster_that_is_passed_over_for_its_health_is_not_pruned(rig, far, far_proxy):
+    async def cautious(obj, ctx):
+        obj.status.seen = (health := rig.remote.health(ctx, "far")).reason
+        if health.healthy and obj.spec.size == 1:
+            await (await rig.remote(ctx, "far")).apply(ConfigMap("a"))
+        await rig.remote.prune(ctx)
+
+    async def noticed():
+        return (await rig.get()).status.seen == "ProbeFailed"
+
+    probes = Probes(interval=0.05, failures=10_000, grace=0.3)
+    await rig.start(cautious, owns=[ConfigMap], fleet={"probes": probes})
+    await rig.create(widget())
+    child = await eventually(lambda: far.get(ConfigMap, "a"))
+    with far_proxy.reject(500, times=None, where=lambda request: request.path == "/"):
+        await eventually(noticed)
+        await rig.change(size=2)
+        assert await far.get(ConfigMap, "a") == child
+    await eventually(gone(far, ConfigMap, "a"))
+
+
+async def test_a_cluster_that_comes_back_after_its_health_was_read_is_not_pruned(
+    rig, far, far_proxy
+):
+    outages = []
+
+    async def cautious(obj, ctx):
+        if rig.remote.health(ctx, "far").connected:
+            await (await rig.remote(ctx, "far")).apply(ConfigMap("a"))
+        elif obj.spec.size == 2:
+            outages.pop().remove()
+            await rig.until_up("far")
+        await rig.remote.prune(ctx)
+
+    await rig.start(cautious, owns=[ConfigMap])
+    await rig.create(widget())
+    child = await far.get(ConfigMap, "a")
+    outages.append(await cut_off(rig, far_proxy))
+    await rig.change(size=2)
+    assert (outages, await far.get(ConfigMap, "a")) == ([], child)
+
+
+async def test_a_cluster_whose_new_labels_have_yet_to_be_heard_of_is_not_pruned(
+    rig, kube, far, proxy
+):
+    async def select(obj, ctx):
+        for cluster in rig.remote.clusters(ctx, labels=obj.spec.text):
+            await (await rig.remote(ctx, cluster)).apply(ConfigMap("a"))
+            obj.status.seen = obj.spec.text
+        await rig.remote.prune(ctx)
+
+    async def selected():
+        return (await rig.get()).status.seen == "gold"
+
+    await rig.start(select, owns=[ConfigMap])
+    await rig.create(widget(text="role"))
+    child = await far.get(ConfigMap, "a")
+    with proxy.delay_watches(resource="secrets"):
+        await kube.patch(Secret("far"), {"metadata": {"labels": {"gold": ""}}})
+        await kube.patch(await rig.get(), {"spec": {"text": "gold"}})
+        await eventually(selected)
+    assert await far.get(ConfigMap, "a") == child
+
+
 async def test_one_cluster_under_two_names_never_prunes_the_others_children(
     rig, kube, control_plane
 ):
@@ -232,6 +307,44 @@ async def test_every_verb_works_there_and_wildcard_kinds_are_swept(rig, kube, fa
     await kube.delete(made)
     await eventually(gone(kube, Widget, "w"))
     assert names(await far.list(ConfigMap)) == ["kept"]
+
+
+async def test_a_request_that_no_verb_covers_is_sent_there_and_waits_like_one(rig, far, far_proxy):
+    async def ask(obj, ctx):
+        path = f"/api/v1/namespaces/{far.namespace}/configmaps"
+        made = await rig.remote.request(ctx, "far", "POST", path, ConfigMap(obj.metadata.name))
+        obj.status.seen = made["metadata"]["uid"]
+
+    await rig.start(ask, owns=[ConfigMap])
+    await rig.until_up("far")
+    made = await rig.create(widget())
+    assert made.status.seen == (await far.get(ConfigMap, "w"))["metadata"]["uid"]
+    with far_proxy.lose_reply(verb="create"):
+        await rig.create(widget("lost"))
+        assert (await rig.ready("lost")).reason == "ClusterUnreachable"
+
+
+@pytest.mark.parametrize("status", [500, 429])
+async def test_a_kind_that_cannot_be_listed_keeps_no_cluster_down_and_wakes_when_it_can(
+    rig, far, far_proxy, status
+):
+    broken = far_proxy.reject(status, times=None, resource="services")
+    await far.create(Service("w", spec={"type": "ExternalName", "externalName": "example.com"}))
+    services = caulk.Watch(Service, wakes=lambda each: each["metadata"]["name"])
+    await rig.start(rig.install, owns=[ConfigMap], watches=[services])
+    await rig.create(widget(text="far", parts=["a"]))
+    assert names(await far.list(ConfigMap)) == ["a"]
+    rig.passes.clear()
+    broken.remove()
+    await eventually(lambda: rig.passes)
+
+
+async def test_discovery_that_fails_keeps_a_cluster_down_and_is_not_quoted(rig, far_proxy):
+    with far_proxy.reject(500, times=None, where=lambda request: request.path == "/apis"):
+        await rig.start(rig.install, owns=[ConfigMap])
+        health = await rig.until_reason("far", "Unreachable")
+    assert health.message == "discovery was refused (500)"
+    await rig.until_up("far")
 
 
 async def test_an_undeclared_kind_says_where_to_declare_it(rig):

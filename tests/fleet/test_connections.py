@@ -223,6 +223,24 @@ async def test_reconnecting_and_removing_leave_no_object_socket_task_or_series(r
     assert not (await scrape(rig.running)).samples("capi_cluster_cache_connection_up")
 
 
+async def test_a_lost_connections_buffers_go_without_a_collection(rig, fake, kube):
+    secret = await rig.enrol("a", fake.kubeconfig())
+    await rig.start()
+    await rig.until_up("a")
+    [cache] = rig.fleet._members.caches
+    sockets = cache.api.transport._connections._open.values()
+    held = weakref.WeakSet(each.transport.get_extra_info("ssl_object") for each in sockets)
+    held.add(cache.api.transport.tls)
+    del cache, sockets
+    assert len(held) == 3
+    gc.disable()
+    try:
+        await kube.delete(secret)
+        await eventually(lambda: not held)
+    finally:
+        gc.enable()
+
+
 async def test_an_attempt_that_is_abandoned_closes_what_it_opened(rig, fake, kube):
     fake.mood = "silent"
     await rig.start(fleet={"probes": Probes(timeout=600)})

@@ -3,7 +3,7 @@
 The names here are public. The modules behind them are not.
 """
 
-from caulk.fleet.attachment import Attachment
+from caulk.fleet.attachment import Attachment, Connecting
 from caulk.fleet.cluster import Cluster
 from caulk.fleet.fleet import Fleet
 from caulk.fleet.health import Health, Probes
@@ -16,6 +16,7 @@ __all__ = [
     "Attachment",
     "Cluster",
     "ClusterAPI",
+    "Connecting",
     "Contexts",
     "Fleet",
     "Health",

@@ -1,14 +1,16 @@
 """How one controller's passes reach the fleet. Asking about a cluster subscribes to it."""
 
 import asyncio
-from collections.abc import Collection
+from collections.abc import Collection, Mapping
 from typing import TYPE_CHECKING, Any
+from weakref import WeakKeyDictionary
 
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.health import Health
 from caulk.fleet.member import CONNECTING, Member
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.errors import UsageError
+from caulk.kube.raw import raw_request
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Key
 from caulk.runtime.controller import Controller
@@ -24,6 +26,18 @@ PATIENCE = 600.0
 """Seconds until a pass that waits for a cluster runs anyway. The cluster's return wakes it."""
 
 
+class Connecting(Undecided):
+    """The `Wait` for a cluster that has no verdict yet, as after a restart.
+
+    If it ends the pass, ``Ready`` is left as it was.
+    """
+
+    def __init__(
+        self, message: str, *, after: float | None = None, reason: str = "ClusterConnecting"
+    ) -> None:
+        super().__init__(message, after=after, reason=reason)
+
+
 class Attachment:
     """Made by `Fleet.attach`.
 
@@ -34,13 +48,32 @@ class Attachment:
     def __init__(self, fleet: "Fleet", controller: Controller[Any]) -> None:
         self._fleet = fleet
         self._controller = controller
+        self._spared: WeakKeyDictionary[Pass, frozenset[str]] = WeakKeyDictionary()
+        """For each pass that has pruned, the clusters that it had asked for by then."""
 
     async def __call__(
         self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
     ) -> Context:
         """A context whose verbs act in that cluster. Raises `Wait` at once while it is down."""
         work = self._pass(ctx)
-        return work.context(self._site(work, self._resolve(work, cluster, namespace)))
+        return work.context(self._ask(work, cluster, namespace))
+
+    async def request(
+        self,
+        ctx: Context,
+        cluster: str | Cluster,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        namespace: str | None = None,
+        query: Mapping[str, str] | None = None,
+        content_type: str = "application/json",
+    ) -> Any:
+        """`Client.request` in that cluster, as for an eviction. The namespace is the cluster's."""
+        site = self._ask(self._pass(ctx), cluster, namespace)
+        transport = site.access.cache.api.transport
+        return await site.do(raw_request(transport, method, path, body, query, content_type))
 
     def clusters(
         self, ctx: Context, *, namespace: str | None = None, labels: Labels = None
@@ -70,22 +103,41 @@ class Attachment:
     async def prune(self, ctx: Context) -> None:
         """Deletes this object's children from each cluster that this pass has not asked for.
 
-        One that is down is left until it is back. Nothing is deleted if this object has changed
-        during the pass, nor from a cluster that has.
+        One that is down or failing its probes is left until it is back. Nothing is deleted if this
+        object has changed during the pass, nor from a cluster that has.
         """
         work, members = self._pass(ctx), self._fleet._members
         if work.owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
-        unasked = work.owner.clusters.difference(work.abroad)
-        if not unasked or work.token.skipped or not await work.owner.confirm():
+        spared = self._spared.setdefault(work, frozenset(work.abroad))
+        unasked = work.owner.clusters - spared
+        if not unasked or work.token.skipped:
             return
-        unwanted = []
-        for name in work.owner.clusters.difference(work.abroad):
-            if (member := members.by_name.get(name)) and member.described >= work.began:
+        doubted = {name for name in unasked if await self._in_doubt(work, name)}
+        if doubted == unasked or not await work.owner.confirm():
+            return
+        for name in unasked - doubted:
+            if (member := members.by_name.get(name)) and member.changed >= work.began:
                 ctx.again(0)  # the pass may have chosen its clusters before that
-            else:
-                unwanted.append(name)
-        await self._leave(work, unwanted)
+                doubted.add(name)
+        await self._leave(work, unasked.difference(doubted, work.abroad))
+
+    async def _in_doubt(self, work: "Pass", name: str) -> bool:
+        """Whether the pass may have passed it over for its health, or for labels that are stale."""
+        members = self._fleet._members
+        if (member := members.by_name.get(name)) is None:
+            return False
+        work.home.reads.subscribe(members, key_of(member.cluster))
+        if member.trouble:
+            return False  # nothing can be deleted there unless that changes
+        return member.shaky or not await members.confirm(member.cluster)
+
+    def _ask(self, work: "Pass", cluster: str | Cluster, namespace: str | None) -> Site:
+        key = self._resolve(work, cluster, namespace)
+        if work in self._spared and str(key) not in self._spared[work]:
+            work.abroad.setdefault(str(key), _down(key, None))  # for a prune that is under way
+            raise UsageError(f"prune would empty cluster {key} on every pass: call it last")
+        return self._site(work, key)
 
     def _has(self, cluster: str) -> bool:
         return cluster in self._fleet._members.by_name
@@ -157,6 +209,6 @@ def _down(key: Key, member: Member | None) -> Wait:
     if member is None or member.trouble is None:
         return Wait(f"there is no cluster {key}", after=PATIENCE, reason="ClusterNotFound")
     if member.trouble is CONNECTING:
-        return Undecided(f"cluster {key} is being connected", reason="ClusterConnecting")
+        return Connecting(f"cluster {key} is being connected")
     message = f"cluster {key} is down: {member.trouble.message}"
     return Wait(message, after=PATIENCE, reason="ClusterUnreachable")

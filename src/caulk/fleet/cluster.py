@@ -5,7 +5,7 @@ from dataclasses import KW_ONLY, dataclass, field
 from types import MappingProxyType
 
 from caulk.kube.errors import UsageError
-from caulk.kube.wire import Key
+from caulk.kube.wire import Key, Meta
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,6 +29,16 @@ class Cluster:
 
     def __str__(self) -> str:
         return str(key_of(self))
+
+
+def cluster_of(meta: Meta) -> Cluster:
+    return Cluster(
+        meta.name,
+        namespace=meta.namespace,
+        uid=meta.uid,
+        labels=meta.labels,
+        deleting=meta.deleting,
+    )
 
 
 def key_of(cluster: Cluster) -> Key:

@@ -1,13 +1,14 @@
 """One connection to a remote cluster, and all that hangs on it: sockets, discovery and caches."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Mapping
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
+from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from caulk.cache.cache import Cache
+from caulk.cache.source import Source
 from caulk.kube.api import Api
-from caulk.kube.errors import ApiError, Forbidden, Garbled, NotFound, UnknownKind, Unreachable
+from caulk.kube.errors import ApiError, Error, Forbidden, Garbled, UnknownKind, Unreachable
 from caulk.kube.http.transport import Transport
 from caulk.kube.limits import MIB, Limits
 from caulk.kube.login.config import Config
@@ -22,6 +23,7 @@ LIMITS = Limits(
 )
 """Tighter than for the operator's own server, which is one and is trusted."""
 MOST_CACHED = 128 * MIB
+_OF_ONE_KIND = (UnknownKind, ApiError)
 
 
 class Connection:
@@ -30,6 +32,7 @@ class Connection:
         self.remotes: dict[Controller[Any], Remote] = {}
         self._tasks = tasks
         self._spawned: list[asyncio.Task[None]] = []
+        self._late: list[Source] = []
 
     def spawn(self, work: Coroutine[Any, Any, None], name: str) -> None:
         """If the work fails, so does the connection."""
@@ -41,24 +44,37 @@ class Connection:
         """Judged by its status alone: ``/`` holds no object, and few accounts may read it."""
         try:
             async with asyncio.timeout(timeout):
-                await self.cache.api.transport.request("GET", "/", fenced=False)
-        except Forbidden:
-            pass
+                with _by_status("a probe"):
+                    await self.cache.api.transport.request("GET", "/", fenced=False)
         except TimeoutError:
             raise Unreachable(f"no answer to a probe in {timeout:g} s") from None
-        except ApiError as error:
-            # Without its body, which could be any server's: this message reaches statuses.
-            raise type(error)(error.status, "", "a probe was refused") from None
 
     async def fill(self) -> None:
-        """Lists what is declared. A kind that the cluster lacks or refuses fails only its users."""
+        """Lists what is declared. A kind that the cluster cannot serve fails only its users.
+
+        What it lacks may be a webhook or an API that this very operator is to install there.
+        """
         for remote in self.remotes.values():
-            for source in await remote.access.start(tolerate=(UnknownKind, Forbidden)):
-                with suppress(UnknownKind, Forbidden, NotFound):
-                    await source.ready()
+            with _by_status("discovery"):
+                await self.cache.api.discovery.survey()
+            for source in await remote.access.start(tolerate=_OF_ONE_KIND):
+                try:
+                    await source.ready(unless=_is_of_one_kind)
+                except _OF_ONE_KIND:
+                    self._late.append(source)
+
+    def wake_all_named(self) -> None:
+        for remote in self.remotes.values():
+            remote.access.wake_all_named()
 
     def check_watches(self) -> None:
-        """A watch would go on retrying a server that talks nonsense for ever."""
+        """Raises if one hears nonsense, which it would go on retrying for ever.
+
+        A first list is no news to ``wakes=``, so this makes up for one that has come late.
+        """
+        if any(source.synced for source in self._late):
+            self._late = [source for source in self._late if not source.synced]
+            self.wake_all_named()
         for watcher in (watcher for source in self.cache for watcher in source.watchers):
             if isinstance(watcher.error, Garbled):
                 raise Garbled(f"watching {watcher.selection}: {watcher.error}")
@@ -68,8 +84,24 @@ class Connection:
         while self.remotes:
             self.remotes.popitem()[1].close()
         self.cache.close()
+        self._late.clear()
         for task in self._spawned:
             task.cancel()
+
+
+@contextmanager
+def _by_status(what: str) -> Iterator[None]:
+    """Lets a 403 pass. Other refusals lose their body, which could be any server's."""
+    try:
+        yield
+    except Forbidden:
+        pass
+    except ApiError as error:
+        raise type(error)(error.status, "", f"{what} was refused") from None
+
+
+def _is_of_one_kind(error: Error) -> bool:
+    return isinstance(error, _OF_ONE_KIND)
 
 
 @asynccontextmanager

@@ -23,6 +23,7 @@ from typing import TYPE_CHECKING
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.connection import Connection, connect
 from caulk.fleet.health import Health
+from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
 from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.login.config import Config
@@ -43,8 +44,8 @@ _DECISIVE = tuple(_REASONS)
 class Member:
     def __init__(self, members: "Members", cluster: Cluster, login: Login) -> None:
         self.cluster = cluster
-        self.described = time.monotonic()
-        """When `cluster` last changed."""
+        self.changed = time.monotonic()
+        """When anything that a pass can learn of it last changed."""
         self.connection: Connection | None = None
         self.trouble: Trouble | None = login if isinstance(login, Trouble) else CONNECTING
         """`None` exactly while passes can use `connection`."""
@@ -58,12 +59,21 @@ class Member:
         self._interrupted = asyncio.Event()
         self._grace: asyncio.TimerHandle | None = None
         self._healthy: bool | None = None
+        self._host: Host | None = None
+        """Set while it is reached from inside, as the cluster that the operator runs in."""
+        self._tls: object = None
+        """Kept from one connection to the next, which would otherwise load it again."""
         self._ended = False
 
     @property
     def gone(self) -> bool:
         """It is being deleted and does not answer, so whatever waits for it may wait for ever."""
         return self.cluster.deleting and self.trouble not in (None, CONNECTING)
+
+    @property
+    def shaky(self) -> bool:
+        """It is connected, but a pass that looked at its health may have kept away."""
+        return self.trouble is None and (self.failures > 0 or not self._healthy)
 
     @property
     def health(self) -> Health:
@@ -85,7 +95,7 @@ class Member:
 
     def update(self, cluster: Cluster, login: Login) -> None:
         if cluster != self.cluster:
-            self.cluster, self.described = cluster, time.monotonic()
+            self.cluster, self.changed = cluster, time.monotonic()
         # A cluster's Secret may go before the cluster does, while there is still work to do there.
         outlived = cluster.deleting and isinstance(login, Trouble) and login.reason == MISSING
         if outlived or login == self._login:
@@ -93,8 +103,9 @@ class Member:
         old, self._login = self._login, login
         if self.trouble is None and same_way(old, login):
             assert self.connection and isinstance(login, Config)
-            self.connection.cache.api.transport.log_in(login)
+            self.connection.cache.api.transport.log_in(self._route(login))
         else:
+            self._host = None
             self._interrupt(login if isinstance(login, Trouble) else CONNECTING)
 
     def end(self) -> None:
@@ -111,10 +122,11 @@ class Member:
         while not self._ended:
             self._interrupted.clear()
             if isinstance(self._login, Trouble):
+                self._tls = None
                 await self._interrupted.wait()
                 continue
             began = time.monotonic()
-            failure = await self._hold(self._login)
+            failure = await self._hold(self._route(self._login))
             if self._interrupted.is_set() or time.monotonic() - began > longest:
                 pause = first
             if failure and not self._interrupted.is_set():
@@ -124,6 +136,9 @@ class Member:
                         await self._interrupted.wait()
                 pause = min(2 * pause, longest)
 
+    def _route(self, config: Config) -> Config:
+        return self._host.reroute(config) if self._host else config
+
     async def _hold(self, config: Config) -> Trouble | None:
         """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
         members, key = self._members, key_of(self.cluster)
@@ -132,21 +147,22 @@ class Member:
             return None
         try:
             async with connect(members.run, key, config, members.limits, members.declared) as made:
-                self.connection = made
+                self.connection, self._tls = made, None
                 made.spawn(self._watch_over(made), f"probe {key}")
                 try:
                     await self._interrupted.wait()
                 finally:
-                    was_up = self.trouble is None
+                    was_up, self._tls = self.trouble is None, made.cache.api.transport.tls
                     self._detach(CONNECTING if was_up else None)
         except Exception as error:
-            failure = self._explain(error)
+            failure, self._host = self._explain(error), None
             if self.connection is not None and was_up:
                 return None if failure.reason == "Unauthorized" else failure
             self._count(failure.message)
             return failure
         finally:
             self.connection = None
+            members.trim_soon()
         return None
 
     async def _await_turn(self) -> None:
@@ -161,6 +177,8 @@ class Member:
     async def _watch_over(self, connection: Connection) -> None:
         probes = self._members.probes
         await connection.probe(probes.timeout)
+        if await self._move_inside(connection):
+            return
         connection.spawn(self._fill(connection), f"connect {self.cluster}")
         while True:
             await asyncio.sleep(probes.interval * random.uniform(1 - JITTER, 1))
@@ -177,12 +195,23 @@ class Member:
                 if self.trouble is None:
                     self._count(None)
 
+    async def _move_inside(self, connection: Connection) -> bool:
+        """Starts over at the in-cluster address, if this is the cluster around the operator."""
+        members, transport = self._members, connection.cache.api.transport
+        if self._host or not (host := members.host):
+            return False
+        if not await host.is_behind(transport, members.limits, members.run.operator.name):
+            return False
+        log.info("Cluster %s hosts this operator, and is reached at %s", self.cluster, host.server)
+        self._host = host
+        self._interrupt(CONNECTING)
+        return True
+
     async def _fill(self, connection: Connection) -> None:
         await connection.fill()
         self._count(None)
         self._judge(None)
-        for remote in connection.remotes.values():
-            remote.access.wake_all_named()
+        connection.wake_all_named()
 
     def _interrupt(self, trouble: Trouble) -> None:
         self._interrupted.set()
@@ -191,8 +220,8 @@ class Member:
     def _detach(self, trouble: Trouble | None) -> None:
         if self.connection:
             # Whoever these name asks for the cluster, and so is woken again when it is back.
-            for remote in self.connection.remotes.values() if self.trouble is None else ():
-                remote.access.wake_all_named()
+            if self.trouble is None:
+                self.connection.wake_all_named()
             self.connection.close()
         if trouble:
             self._judge(trouble)
@@ -228,6 +257,7 @@ class Member:
         self._announce()
 
     def _announce(self) -> None:
+        self.changed = time.monotonic()
         if not self._ended:
             self._members.announce(key_of(self.cluster))
 

@@ -9,20 +9,23 @@ from typing import Any
 from caulk.cache.cache import Cache
 from caulk.cache.source import Subscriber, Topic
 from caulk.fleet import descriptors, metrics
-from caulk.fleet.cluster import Cluster, key_of
+from caulk.fleet.cluster import Cluster, cluster_of, key_of
 from caulk.fleet.health import Probes
+from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import Login
 from caulk.fleet.member import CONNECTING, Member
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.wire import Key
+from caulk.runtime import allocator
 from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations
 from caulk.runtime.run import Run
 from caulk.runtime.serving.metrics.family import Family
 
 _CAUSE = Kind("fleet.caulk.dev/v1", "Cluster")
+_TRIM_EVERY = 0.1
 
 
 class Members:
@@ -43,12 +46,14 @@ class Members:
         self.probes = probes
         self.limits = limits
         self.declared = declared
+        self.host = Host.from_environment()
         self.turnstile = asyncio.Lock()
         self.by_name: dict[str, Member] = {}
         self._source = source
         self._roster: Roster | None = None
         self._subscribers: dict[Topic, set[Subscriber]] = {}
         self._tasks = asyncio.TaskGroup()
+        self._freed = asyncio.Event()
 
     @property
     def clusters(self) -> int:
@@ -87,6 +92,13 @@ class Members:
         member = self.by_name.get(str(key))
         return member if member and key_of(member.cluster) == key else None
 
+    async def confirm(self, cluster: Cluster) -> bool:
+        """Whether, by a live read where its source allows one, it is as it was described."""
+        if not (self._roster and (kind := self._roster._kind)):
+            return True
+        live = await self.run.cache.fetch(kind, key_of(cluster))
+        return live is not None and cluster_of(live.meta) == cluster
+
     def put(self, cluster: Cluster, login: Login) -> None:
         member = self.by_name.get(name := str(cluster))
         if member and member.cluster.uid == cluster.uid:
@@ -108,6 +120,10 @@ class Members:
             member.end()
             self.announce(key, listed=True)
 
+    def trim_soon(self) -> None:
+        """A connection has ended, and its memory is to go back to the system."""
+        self._freed.set()
+
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:
         self._subscribers.setdefault(topic, set()).add(subscriber)
 
@@ -122,9 +138,16 @@ class Members:
             for subscriber in self._subscribers.get(topic, ()):
                 subscriber.wake(_CAUSE, key)
 
+    async def _trim(self) -> None:
+        while await self._freed.wait():
+            await asyncio.sleep(_TRIM_EVERY)
+            self._freed.clear()
+            allocator.trim()
+
     async def _serve(self, roster: Roster) -> None:
         async with self._tasks:
             try:
+                self._tasks.create_task(self._trim(), name="caulk: fleet trim")
                 await self._source.follow(roster)
                 roster.complete()
                 await asyncio.Future()

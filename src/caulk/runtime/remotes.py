@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
 from caulk.cache.cache import Cache
 from caulk.cache.informer import Change
-from caulk.kube.errors import Error, Unauthorized, Unreachable
+from caulk.kube.errors import ConfigError, Error, Unauthorized, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.access import Access
@@ -108,7 +108,7 @@ class Remote:
                 raise self._down("was disconnected") from None
             if isinstance(error, TimeoutError):
                 raise self._down(f"took over {CALL_LIMIT:g} s") from None
-            if isinstance(error, Unreachable | Unauthorized):
+            if isinstance(error, Unreachable | Unauthorized | ConfigError):
                 raise self._down(f"failed a request: {error}") from None
             raise
         finally:

@@ -10,8 +10,9 @@ import msgspec
 from caulk.cache.cache import Cache
 from caulk.cache.informer import Informer
 from caulk.cache.reader import Reader
+from caulk.fleet.cluster import cluster_of
 from caulk.fleet.kubeconfigs import MISSING, Login, Trouble
-from caulk.fleet.sources.secrets import READ, cluster_of, login_in
+from caulk.fleet.sources.secrets import READ, login_in
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.api import Selection
 from caulk.kube.errors import Error, UnknownKind
@@ -40,7 +41,7 @@ class ClusterAPI(Source):
 
     async def follow(self, roster: Roster) -> None:
         cache = roster._cache
-        kind = await _served_version(cache)
+        kind = roster._kind = await _served_version(cache)
         selection = Selection(kind, labels=self._labels)
         clusters = cache.informer(selection, await cache.api.endpoint(kind), kept=True)
         # By name: the label that these Secrets bear would bring every authority's key as well.

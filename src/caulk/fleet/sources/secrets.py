@@ -5,14 +5,14 @@ from collections.abc import Iterable, Sequence
 
 import msgspec
 
-from caulk.fleet.cluster import Cluster
+from caulk.fleet.cluster import cluster_of
 from caulk.fleet.kubeconfigs import INVALID, Login, Trouble, read_untrusted
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.api import Selection
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET
 from caulk.kube.selectors import Labels, LabelSelector
-from caulk.kube.wire import Document, Key, Meta
+from caulk.kube.wire import Document, Key
 from caulk.runtime.permissions import Need
 
 READ = ("get", "list", "watch")
@@ -34,6 +34,7 @@ class Secrets(Source):
 
     async def follow(self, roster: Roster) -> None:
         cache, selection = roster._cache, Selection(SECRET, labels=self._labels)
+        roster._kind = SECRET
         secrets = cache.informer(selection, await cache.api.endpoint(SECRET), kept=True)
 
         def update(key: Key) -> None:
@@ -52,16 +53,6 @@ class Secrets(Source):
 
 class _Secret(msgspec.Struct):
     data: dict[str, bytes] | None = None
-
-
-def cluster_of(meta: Meta) -> Cluster:
-    return Cluster(
-        meta.name,
-        namespace=meta.namespace,
-        uid=meta.uid,
-        labels=meta.labels,
-        deleting=meta.deleting,
-    )
 
 
 def login_in(secret: Document, keys: Sequence[str]) -> Login:

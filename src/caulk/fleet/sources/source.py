@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING
 from caulk.cache.cache import Cache
 from caulk.fleet.cluster import Cluster
 from caulk.fleet.kubeconfigs import MISSING, Login, Trouble, read_untrusted
+from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.permissions import Need
 
@@ -37,6 +38,8 @@ class Roster:
         self._cache: Cache = members.run.cache
         self._complete = asyncio.Event()
         self._behind = False
+        self._kind: Kind | None = None
+        """That of the objects which describe the clusters, if objects do."""
 
     def put(self, cluster: Cluster, kubeconfig: bytes | str | None) -> None:
         """Adds or updates a cluster. With `None` it exists, but cannot be reached yet.
