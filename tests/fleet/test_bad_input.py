@@ -66,9 +66,10 @@ async def test_bad_credentials_that_are_swapped_in_make_a_pass_wait(rig, fake):
     assert "client-key is unusable" in (await rig.until_ready("ClusterUnreachable")).message
 
 
+_TEXT = st.text("aA1[]:%.@/ \n\0é", max_size=12)
 _VALUES = st.recursive(
-    st.none() | st.booleans() | st.integers() | st.text() | st.from_regex(r"https://[\[\]\w:%.@]+"),
-    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(st.text(), inner, max_size=2),
+    st.none() | st.booleans() | st.integers() | _TEXT | _TEXT.map("https://{}".format),
+    lambda inner: st.lists(inner, max_size=2) | st.dictionaries(_TEXT, inner, max_size=2),
     max_leaves=3,
 )
 

@@ -109,7 +109,8 @@ def test_only_equal_contexts_are_shared_and_only_while_they_are_held():
     assert client_context(None, None, verify=False) is not public
     assert client_context(AUTHORITY.certificate, None) is not public
     assert public.verify_mode == ssl.CERT_REQUIRED
-    assert weakref.ref(client_context(AUTHORITY.certificate, None, verify=False))() is None
+    unheld = weakref.ref(client_context(AUTHORITY.certificate, None, verify=False))
+    assert unheld() is None
 
 
 ENCRYPTED = serialization.load_pem_private_key(CLIENT.key, None).private_bytes(
