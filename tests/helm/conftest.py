@@ -2,7 +2,7 @@ import pytest
 
 from caulk.cli.scaffold.chart_project import definition
 from caulk.formats.manifests import read_manifests
-from tests.helm.support import MEMCACHED, Kit, Rig, Tool
+from tests.helm.support import MEMCACHED, Kit, Rig, Shed, Tool
 from tests.runtime.support import elsewhere
 
 __all__ = ["elsewhere"]
@@ -11,7 +11,9 @@ __all__ = ["elsewhere"]
 @pytest.fixture(scope="session")
 def helm_kinds(control_plane):
     upstream = read_manifests(MEMCACHED / "crd.yaml") if MEMCACHED.exists() else []
-    control_plane.install([definition(Kit), definition(Tool), *(each.object for each in upstream)])
+    kit, tool, shed = map(definition, (Kit, Tool, Shed))
+    shed["spec"]["scope"] = "Cluster"
+    control_plane.install([kit, tool, shed, *(each.object for each in upstream)])
 
 
 @pytest.fixture

@@ -25,6 +25,8 @@ P = "helm.sdk.operatorframework.io/"
 
 Kit = caulk.Kind("helm.tests.caulk.dev/v1", "Kit")
 Tool = caulk.Kind("helm.tests.caulk.dev/v1", "Tool")
+Shed = caulk.Kind("helm.tests.caulk.dev/v1", "Shed")
+"""Cluster-scoped."""
 Bolt = caulk.Kind("kit.caulk.dev/v1", "Bolt")
 ClusterRole = caulk.Kind("rbac.authorization.k8s.io/v1", "ClusterRole")
 Job = caulk.Kind("batch/v1", "Job")
@@ -41,6 +43,13 @@ INVALID = ConfigMap("invalid", data={"not a key": ""})
 @functools.cache
 def program(series):
     return Program.find(find_series("helm", series))
+
+
+@functools.cache
+def _read_once(text, program, folder):
+    """Reading runs Helm on each chart, and most tests have the same file."""
+    (file := folder / "read.yaml").write_text(text)
+    return read_watches(file, program)
 
 
 def hook(obj, events):
@@ -101,7 +110,8 @@ class Rig:
         return file
 
     async def start(self, *entries, settings=None, backoff=NO_RETRY, **options):
-        watches = read_watches(self.write_watches(*entries), self.program)
+        text = self.write_watches(*entries).read_text()
+        watches = _read_once(text, self.program, self.folder.parent)
         self.app = build(watches, self.program.path, Options(**options))
         for controller in self.app.controllers:
             controller.backoff = backoff

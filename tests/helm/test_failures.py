@@ -12,6 +12,7 @@ from tests.helm.support import (
     Job,
     Kit,
     P,
+    Shed,
     Tool,
     both_helms,
     conditions,
@@ -141,6 +142,14 @@ async def test_a_wrong_period_or_a_missing_spec_is_irreconcilable(rig, kube):
         "'soon' is not a duration" in (await condition_of(kube, type="Irreconcilable"))["message"]
     )
     assert "spec: {}" in (await condition_of(kube, "bare", type="Irreconcilable"))["message"]
+
+
+async def test_a_cluster_scoped_object_is_refused_and_can_be_deleted(rig, namespace):
+    await rig.start(entry(Shed))
+    shed = await rig.create(namespace, kind=Shed)
+    assert "the kind must be namespaced" in conditions(shed)["Irreconcilable"]["message"]
+    await rig.delete(namespace, Shed)
+    assert rig.helm_requests == []
 
 
 async def test_helm_processes_are_capped_repairs_go_on_and_shutdown_reaps(rig, kube):

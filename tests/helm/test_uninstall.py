@@ -16,6 +16,8 @@ async def test_everything_goes_without_the_secret_but_copies_and_kept_objects(
     kept = ConfigMap("kept", annotations={"helm.sh/resource-policy": "keep"})
     await rig.start()
     await rig.create(objects=[ClusterRole(namespace), ConfigMap("far", namespace=elsewhere), kept])
+    await kube.patch(Kit("k"), {"metadata": {"annotations": None}})
+    await rig.quiet()
     await rig.running.stop()
     far = (await kube.get(ConfigMap, "far", namespace=elsewhere))["metadata"]
     marks = {"labels": far["labels"], "annotations": far["annotations"]}

@@ -54,6 +54,12 @@ def test_overrides_take_variables_then_templates_and_are_text_unless_typed(read,
     }
 
 
+def test_a_bare_decimal_which_may_have_lost_a_zero_is_warned_of(read, caplog):
+    [found] = read(entry(overrideValues={"tag": 1.10}, typedOverrideValues={"share": 0.5}))
+    assert found.overrides == {"tag": "1.1", "share": 0.5}
+    assert caplog.messages == ["Override tag is read as 1.1: quote it to keep it as written"]
+
+
 def test_maps_merge_lists_replace_and_nulls_stay():
     spec = {"image": {"tag": "a", "name": None}, "hosts": [1, 2]}
     merged = over(spec, {"image": {"tag": "b"}, "hosts": [3]})

@@ -147,7 +147,7 @@ class Chart:
         It leaves everything in place if the object was deleted with ``--cascade=orphan``.
         """
         async with self._turn(ctx) as (site, commands, _):
-            if site.release.namespace and not site.subject.orphaning:
+            if site.release.namespace:
                 await Removal(site, commands).run(wait=wait)
 
     async def manifest(self, ctx: Context) -> str:

@@ -11,7 +11,7 @@ PREFIX = "helm.sdk.operatorframework.io/"
 CHART = f"{PREFIX}chart"
 LONGEST_NAME = 53
 
-_PRIMARY = "operator-sdk/primary-resource"
+PRIMARY = "operator-sdk/primary-resource"
 _PRIMARY_TYPE = "operator-sdk/primary-resource-type"
 _RELEASE_NAME = "meta.helm.sh/release-name"
 _RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"
@@ -35,7 +35,7 @@ def is_hook(annotations: Json | None) -> bool:
 def unmark(obj: Json) -> None:
     metadata = obj["metadata"]
     metadata.pop("ownerReferences", None)
-    for part, names in (("labels", [CHART]), ("annotations", [_PRIMARY, _PRIMARY_TYPE])):
+    for part, names in (("labels", [CHART]), ("annotations", [PRIMARY, _PRIMARY_TYPE])):
         metadata[part] = {k: v for k, v in (metadata.get(part) or {}).items() if k not in names}
 
 
@@ -87,14 +87,37 @@ class Marks:
             and self.rival(meta) is None
         )
 
-    def rival(self, meta: Meta) -> Key | None:
-        """The other release that an object says it belongs to."""
-        said = Key(*(meta.annotations.get(n, "") for n in (_RELEASE_NAMESPACE, _RELEASE_NAME)))
-        return said if all(said) and said != self.release else None
+    def refers(self, meta: Meta) -> bool:
+        return any(each.uid == self.owner.uid for each in meta.owner_references)
+
+    def owns(self, meta: Meta) -> bool:
+        return self.refers(meta) or self.claim(meta)
+
+    def deletable(self, meta: Meta) -> bool:
+        """For an object of the manifest. A namesake without any mark may be anybody's."""
+        marked = self.owns(meta) or _release_of(meta) == self.release
+        return marked and not is_kept(meta.annotations) and self.rival(meta) is None
+
+    def rival(self, meta: Meta) -> str | None:
+        """The other release, or else the other controller, that an object says it belongs to."""
+        if said := _release_of(meta):
+            return None if said == self.release else f"release {said}"
+        return self.other_controller(meta)
+
+    def other_controller(self, meta: Meta) -> str | None:
+        """Not a namesake of the owner, which is what a backup's references name."""
+        ours = self.owner.kind.kind, self.owner.key.name
+        named = ((each.kind, each.name) for each in meta.owner_references if each.controller)
+        return next((" ".join(each) for each in named if each != ours), None)
 
     @property
     def _primary(self) -> dict[str, str]:
-        return {_PRIMARY: str(self.owner.key), _PRIMARY_TYPE: self.owner_type}
+        return {PRIMARY: str(self.owner.key), _PRIMARY_TYPE: self.owner_type}
+
+
+def _release_of(meta: Meta) -> Key | None:
+    said = Key(*(meta.annotations.get(n, "") for n in (_RELEASE_NAMESPACE, _RELEASE_NAME)))
+    return said if all(said) else None
 
 
 def _add(metadata: Json, part: str, pairs: dict[str, str]) -> None:

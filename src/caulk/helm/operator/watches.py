@@ -101,6 +101,10 @@ def _entry(written: _Written, helm: Program) -> Entry:
     for typed, given in ((False, written.override_values), (True, written.typed_override_values)):
         for path, value in (given or {}).items():
             try:
+                if isinstance(value, float) and not typed:  # as operator-sdk reads 1.10 too
+                    log.warning(
+                        "Override %s is read as %s: quote it to keep it as written", path, value
+                    )
                 texts[path] = text = _override(value, helm)
                 overrides.put(values, path, yaml.load(text, source="value") if typed else text)
             except FormatError as error:

@@ -10,7 +10,8 @@ import msgspec
 
 from caulk.helm import drift
 from caulk.helm.errors import Refused
-from caulk.helm.marks import CHART
+from caulk.helm.marks import CHART, is_kept
+from caulk.helm.release.custody import Custody
 from caulk.helm.release.history import History
 from caulk.helm.release.ledger import Ledger
 from caulk.helm.release.memory import Revision
@@ -36,7 +37,7 @@ class Dependents:
         """One object that cannot be repaired does not hold up the others."""
         site, seen = self._site, self._site.memory.seen
         now = {target: await self._look(*target) for target in seen or ()}
-        if now == seen and _UNSEEN not in now.values():
+        if now == seen and _UNSEEN not in now.values() and Ledger(site).intact:
             return
         objects = await site.objects((await self._history.record(revision.secret)).manifest)
         await Ledger(site).settle(objects)
@@ -84,11 +85,17 @@ class Dependents:
 
     def _patch(self, declared: Placed, bluntly: bool, live: Document) -> Json | None:
         if rival := self._site.marks.rival(live.meta):
-            raise Refused(f"it now belongs to release {rival}")
+            raise Refused(f"it now belongs to {rival}")
         if live.meta.deleting:
             return None
-        current = msgspec.json.decode(live.body)
-        return drift.repair(declared.kind, declared.body, current, bluntly=bluntly)
+        current, body = msgspec.json.decode(live.body), declared.body
+        if not (is_kept(live.meta.annotations) or is_kept(declared.annotations)):
+            return drift.repair(declared.kind, body, current, bluntly=bluntly)
+        body = {**body, "metadata": {**body["metadata"], "ownerReferences": None}}
+        patch = drift.repair(declared.kind, body, current, bluntly=bluntly)
+        if freed := Custody(self._site, self._history).disown(live):
+            patch["metadata"] = {**patch.get("metadata", {}), **freed["metadata"]}
+        return patch
 
 
 def _signature(meta: Meta) -> int:

@@ -13,6 +13,7 @@ from caulk.helm.process.commands import Commands
 from caulk.helm.release import backoff
 from caulk.helm.release import history as stored
 from caulk.helm.release.compare import differs
+from caulk.helm.release.custody import Custody
 from caulk.helm.release.dependents import Dependents
 from caulk.helm.release.history import History, number_of, short_digest
 from caulk.helm.release.hooks import mark_hooks
@@ -21,6 +22,7 @@ from caulk.helm.release.memory import Revision
 from caulk.helm.release.site import Site
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
+from caulk.kube.wire import Key
 
 Before: TypeAlias = Callable[[Literal["install", "upgrade"]], Awaitable[None]]
 
@@ -44,6 +46,7 @@ class Deployment:
         self._commands = commands
         self._wanted = wanted
         self._history = History(site)
+        self._custody = Custody(site, self._history)
         inputs = (wanted.chart, wanted.values, site.owner.parent.uid)
         self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
         self._reason: Reason = "ReconcileError"
@@ -56,7 +59,8 @@ class Deployment:
                 await self._converge(await self._history.current())
             except ReleaseError as error:
                 failure = error
-            if revision := site.memory.revision:
+            revision = site.memory.revision
+            if revision and revision.labels.get(stored.OWNER_UID) == site.owner.parent.uid:
                 await Dependents(site, self._history, watch=self._wanted.watch).keep(revision)
         except (Refused, ApiError, FormatError) as error:
             failure = failure or site.error("ReconcileError", error, self._wanted.values)
@@ -70,7 +74,7 @@ class Deployment:
             backoff.hold(self._site, self._fingerprint)
             try:
                 await self._change(current)
-            except Refused as cause:
+            except (Refused, ApiError) as cause:
                 error = self._site.error(self._reason, cause, self._wanted.values)
                 raise backoff.begin(self._site, self._fingerprint, error) from None
             memory.compared = time.monotonic()
@@ -102,29 +106,35 @@ class Deployment:
         return await differs(self._site, self._commands, record, values, lookups=lookups)
 
     async def _install(self) -> None:
+        async def uninstall(failed: Key) -> None:
+            # What was there before, as when a Secret is lost, is not this attempt's to remove.
+            if not marker.adopting:
+                await self._custody.before_uninstall(failed)
+                await self._commands.uninstall()
+
         await self._begin("install", "InstallError")
-        marker = Marker(self._site, installing=True)
+        marker = Marker(self._site)
         try:
             await self._commands.install(self._wanted.values, self._labels(1), marker)
         except Refused as error:
-            # What was there before, as when a Secret is lost, is not this attempt's to remove.
-            undo = None if marker.adopting else self._commands.uninstall
-            raise await self._undone(error, 0, undo) from None
+            raise await self._undone(error, 0, marker, uninstall) from None
         await self._history.survey()
         self._site.log.info("Installed release %s", self._site.release.name)
 
     async def _upgrade(self, current: Revision) -> None:
         wanted, labels = self._wanted, self._labels(current.number + 1)
 
-        async def roll_back() -> None:
+        async def roll_back(failed: Key) -> None:
+            await self._custody.before_rollback(failed, held, marker.strangers)
             await self._commands.roll_back(current.number, force=wanted.force_rollback)
 
         await self._begin("upgrade", "UpgradeError")
+        held = await self._custody.before_upgrade(current.secret)
+        marker = Marker(self._site, held)
         try:
-            marker = Marker(self._site, installing=False)
             await self._commands.upgrade(wanted.values, labels, marker, force=wanted.force_upgrade)
         except Refused as error:
-            raise await self._undone(error, current.number, roll_back) from None
+            raise await self._undone(error, current.number, marker, roll_back) from None
         await self._history.survey()
         self._site.log.info("Upgraded release %s", self._site.release.name)
 
@@ -134,7 +144,7 @@ class Deployment:
             await self._wanted.before(action)
 
     async def _undone(
-        self, error: Refused, since: int, undo: Callable[[], Awaitable[None]] | None
+        self, error: Refused, since: int, marker: Marker, undo: Callable[[Key], Awaitable[None]]
     ) -> Refused:
         """Undoes a failure that got as far as recording a revision."""
         secrets = await self._history.ours()
@@ -142,9 +152,9 @@ class Deployment:
         if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
             await mark_hooks(self._site, await self._history.record(newest.key))
             try:
-                if undo:
-                    await undo()
-            except Refused as second:
+                await self._custody.give_back(marker.strangers)
+                await undo(newest.key)
+            except (Refused, ApiError) as second:
                 error = Refused(f"{error}; undoing that failed too: {second}")
         await self._history.survey(patient=False)
         return error
@@ -155,4 +165,5 @@ class Deployment:
             stored.REVISION: str(number),
             stored.CAPABILITIES: self._wanted.capabilities,
             stored.OWNER_TYPE: self._history.owner_type,
+            stored.OWNER_UID: self._site.owner.parent.uid,
         }

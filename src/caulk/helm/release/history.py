@@ -25,6 +25,8 @@ REVISION = "caulk.dev/revision"
 CAPABILITIES = "caulk.dev/capabilities"
 OWNER_TYPE = "caulk.dev/owner-type"
 """Helm drops a Secret's owner references whenever it rewrites it, but keeps labels."""
+OWNER_UID = "caulk.dev/owner-uid"
+"""Until a release has this, it is only a namesake: not repaired, nor deleted with the object."""
 
 COURTESY = 30
 """Seconds for which somebody else's Helm may finish what it has begun."""
@@ -78,13 +80,18 @@ class History:
             if secret is not base:
                 await self.delete(secret)
         if base is not None:
-            if all(each.uid != self._site.owner.parent.uid for each in base.meta.owner_references):
+            marks = self._site.marks
+            if self.is_adopted(base) != marks.refers(base.meta):  # either one earns the other
                 await mark_hooks(self._site, await self.record(base.meta.key))
-                base = await self._amend(base, {"ownerReferences": [self._site.marks.reference]})
+                tie = {"ownerReferences": [marks.reference], "labels": {OWNER_UID: marks.owner.uid}}
+                base = await self._amend(base, tie)
             memory.revision = await self._summarise(base)
         if not (known and memory.revision and known.version == memory.revision.version):
             memory.seen = None
         return memory.revision
+
+    def is_adopted(self, secret: Document) -> bool:
+        return secret.meta.labels.get(OWNER_UID) == self._site.owner.parent.uid
 
     async def ours(self) -> list[Document]:
         """The metadata of each revision, oldest first. Raises `Duplicate`."""
@@ -115,9 +122,8 @@ class History:
 
     async def _other_owner(self, secret: Document) -> str | None:
         site, meta = self._site, secret.meta
-        for reference in meta.owner_references:
-            if reference.controller and reference.kind != site.owner.parent.kind.kind:
-                return f"{reference.kind} {reference.name}"
+        if other := site.marks.other_controller(meta):
+            return other
         if meta.labels.get(OWNER_TYPE, self.owner_type) != self.owner_type:
             return "an object of another kind"
         chart = (await self.record(meta.key)).chart.metadata.name
@@ -129,7 +135,7 @@ class History:
 
     async def _summarise(self, secret: Document) -> Revision:
         meta, stored = secret.meta, await self.record(secret.meta.key)
-        wanted = (FINGERPRINT, REVISION, CAPABILITIES, OWNER_TYPE, "status")
+        wanted = (FINGERPRINT, REVISION, CAPABILITIES, OWNER_TYPE, OWNER_UID, "status")
         return Revision(
             number_of(secret),
             meta.key,

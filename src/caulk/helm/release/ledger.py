@@ -42,6 +42,12 @@ class Ledger:
         wanted = self._distant(objects)
         left = {target for target in self.targets - wanted if await self.find(*target)}
         await self._write(wanted | left)
+        self._site.memory.noted = frozenset(wanted)
+
+    @property
+    def intact(self) -> bool:
+        """Not after ``kubectl replace``, say, which drops an annotation that the file lacks."""
+        return self._site.memory.noted <= self.targets
 
     async def find(self, kind: Kind, key: Key) -> Document | None:
         """The object, if it is ours."""

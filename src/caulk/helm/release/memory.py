@@ -40,6 +40,8 @@ class Memory:
     revision: Revision | None = None
     seen: dict[Target, int] | None = None
     """The signature with which each object of `revision` was last found in order."""
+    noted: frozenset[Target] = frozenset()
+    """Those of them that the ledger must list."""
     failure: Failure | None = None
     compared: float = -math.inf
 

@@ -1,13 +1,11 @@
 """Removing a release, and nothing that has since become somebody else's."""
 
-import msgspec
-
 from caulk.formats.errors import FormatError
-from caulk.helm import manifest
 from caulk.helm.errors import Refused
 from caulk.helm.marks import is_kept
 from caulk.helm.process.commands import Commands
 from caulk.helm.release import backoff, record
+from caulk.helm.release.custody import Custody
 from caulk.helm.release.history import Duplicate, History, in_force, status_of
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.ledger import Ledger
@@ -15,7 +13,7 @@ from caulk.helm.release.site import Placed, Site
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.kinds import SECRET
-from caulk.kube.wire import Document, Key
+from caulk.kube.wire import Document
 from caulk.runtime.outcomes import Wait
 
 _NO_INPUTS = ""
@@ -26,6 +24,7 @@ class Removal:
         self._site = site
         self._commands = commands
         self._history = History(site)
+        self._custody = Custody(site, self._history)
         self._values: Json = {}
 
     async def run(self, *, wait: bool) -> None:
@@ -33,26 +32,48 @@ class Removal:
         site.memory.revision = None
         backoff.hold(site, _NO_INPUTS)
         try:
-            objects = await self._uninstall()
-            lingering = await self._sweep(objects or [])
+            secrets = await self._revisions()
+            if site.subject.orphaning or (secrets and not await self._is_tied(secrets)):
+                await self._custody.set_free(secrets)
+                site.log.info("Left release %s in place", site.release.name)
+                return
+            lingering = await self._sweep(await self._uninstall(secrets) if secrets else [])
             if wait and lingering:
                 raise Wait(f"{', '.join(lingering[:5])} must go first", after=1)
-            for secret in () if objects is None else await self._history.ours():
+            for secret in await self._history.ours() if secrets else ():
                 await self._history.delete(secret)
         except (Refused, ApiError, FormatError) as error:
             failure = site.error("UninstallError", error, self._values)
             raise backoff.begin(site, _NO_INPUTS, failure) from None
 
-    async def _uninstall(self) -> list[Placed] | None:
-        """The objects that Helm has deleted, or `None` if there is no release of ours."""
-        site, history = self._site, self._history
+    async def _revisions(self) -> list[Document]:
         try:
-            secrets = await history.ours()
+            return await self._history.ours()
         except (Duplicate, record.Unreadable) as error:
-            site.log.warning("Not running Helm's uninstall: %s", str(error))
-            return None
-        if not secrets:
-            return None
+            self._site.log.warning("Not running Helm's uninstall: %s", str(error))
+            return []
+
+    async def _is_tied(self, secrets: list[Document]) -> bool:
+        """Not if it was never taken over, or was orphaned while the operator was not looking.
+
+        Helm drops a Secret's references, so that only the objects may have them.
+        """
+        site, last = self._site, in_force(secrets)
+        if any(site.marks.refers(each.meta) for each in secrets):
+            return True
+        if last is None and status_of(secrets[-1]).startswith("uninstall"):
+            return True
+        stored, found = await self._history.record((last or secrets[-1]).meta.key), False
+        for kind, key, _ in await site.objects(stored.manifest):
+            if key.namespace == site.release.namespace and (live := await site.fetch(kind, key)):
+                if site.marks.refers(live.meta):
+                    return True
+                found = True
+        return last is None and not found and self._history.is_adopted(secrets[-1])
+
+    async def _uninstall(self, secrets: list[Document]) -> list[Placed]:
+        """The objects that are to be gone."""
+        site, history = self._site, self._history
         last = in_force(secrets) or secrets[-1]
         stored = await history.record(last.meta.key)
         objects, self._values = await site.objects(stored.manifest), stored.config or {}
@@ -60,25 +81,12 @@ class Removal:
             for secret in secrets:  # Helm goes by the newest, whatever became of it
                 if secret is not last:
                     await history.delete(secret)
-            await self._spare_others(last.meta.key, objects)
+            await self._custody.before_uninstall(last.meta.key)
             await self._commands.uninstall()
             if secret_now := await site.fetch(SECRET, last.meta.key):
                 await mark_hooks(site, record.decode(secret_now))
             site.log.info("Uninstalled release %s", site.release.name)
-        return objects
-
-    async def _spare_others(self, key: Key, objects: list[Placed]) -> None:
-        """Helm deletes by name alone, and gives up at a kind that is no longer served."""
-        site, ours = self._site, []
-        for each in objects:
-            live = await site.fetch(*each.target)
-            if live and self._is_spared(live):
-                await site.writer.amend(each.kind, live, self._disown)
-            elif site.cache.api.discovery.known(each.kind):
-                ours.append(each.body)
-        if len(ours) < len(objects) and (secret := await site.fetch(SECRET, key)):
-            text = manifest.write(ours)
-            await site.writer.amend(SECRET, secret, lambda now: record.with_manifest(now, text))
+        return [each for each in objects if not is_kept(each.annotations)]
 
     async def _sweep(self, objects: list[Placed]) -> list[str]:
         """Deletes what Helm did not know of or has not got rid of, and names what lingers."""
@@ -92,16 +100,5 @@ class Removal:
                     lingering.append(f"{kind.kind} {key}")
         return sorted(lingering)
 
-    def _disown(self, live: Document) -> Json | None:
-        """Or garbage collection would delete what Helm has not."""
-        owners = msgspec.json.decode(live.body)["metadata"].get("ownerReferences", [])
-        others = [each for each in owners if each["uid"] != self._site.owner.parent.uid]
-        return None if others == owners else {"metadata": {"ownerReferences": others or None}}
-
-    def _is_spared(self, live: Document) -> bool:
-        return self._site.marks.rival(live.meta) is not None or is_kept(live.meta.annotations)
-
     def _is_ours(self, live: Document) -> bool:
-        uid = self._site.owner.parent.uid
-        owned = any(each.uid == uid for each in live.meta.owner_references)
-        return (owned or self._site.marks.claim(live.meta)) and not self._is_spared(live)
+        return self._site.marks.owns(live.meta) and self._site.marks.deletable(live.meta)

@@ -77,7 +77,18 @@ class Site:
         return informer
 
     async def place(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
-        """Each object, marked where it stands. One of an unknown kind is in no namespace."""
+        """Each object, marked where it stands."""
+        async for each in self._locate(documents):
+            self.marks.put(each.body, each.key.namespace)
+            if each.key.name:
+                yield each
+
+    async def objects(self, text: str, *, marked: bool = True) -> list[Placed]:
+        found = (self.place if marked else self._locate)(manifest.read(text))
+        return [each async for each in found if each.key.name]
+
+    async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+        """An object of an unknown kind is in no namespace."""
         for kind, body in manifest.objects(documents):
             metadata, namespace = body["metadata"], ""
             try:
@@ -87,12 +98,7 @@ class Site:
                 pass
             if kind == SECRET:
                 self._secrets.append(body)
-            self.marks.put(body, namespace)
-            if name := metadata.get("name"):
-                yield Placed(kind, Key(namespace, str(name)), body)
-
-    async def objects(self, text: str) -> list[Placed]:
-        return [each async for each in self.place(manifest.read(text))]
+            yield Placed(kind, Key(namespace, str(metadata.get("name") or "")), body)
 
     async def fetch(self, kind: Kind, key: Key) -> Document | None:
         """From the server. Nothing exists of a kind that it does not serve."""

@@ -1,0 +1,137 @@
+"""Keeping Helm and the garbage collector away from what is not the release's to delete.
+
+Helm deletes by name alone: all that a revision's manifest lists on uninstall, and what the next
+one lacks on upgrade or rollback. So before each, the stored manifest is cut down to what may go.
+"""
+
+from collections.abc import Collection, Iterable
+from contextlib import suppress
+
+import msgspec
+
+from caulk.helm import manifest
+from caulk.helm.marks import PRIMARY, is_kept
+from caulk.helm.release import record
+from caulk.helm.release.history import REVISION, History
+from caulk.helm.release.memory import Target
+from caulk.helm.release.site import Placed, Site
+from caulk.kube.codec import Json
+from caulk.kube.errors import Forbidden
+from caulk.kube.kinds import SECRET
+from caulk.kube.wire import Document, Key
+
+
+class Custody:
+    def __init__(self, site: Site, history: History) -> None:
+        self._site = site
+        self._history = history
+
+    async def before_upgrade(self, secret: Key) -> list[Placed]:
+        """What the revision in force still holds, and a rollback would return to."""
+        site, objects, held = self._site, await self._listed(secret), []
+        for each in objects:
+            live = await site.fetch(*each.target)
+            rival = live and site.marks.rival(live.meta)
+            if live and (rival or is_kept(live.meta.annotations)):
+                await site.writer.amend(each.kind, live, self.disown)
+            # Helm gives up at a kind that is no longer served.
+            if not rival and site.cache.api.discovery.known(each.kind):
+                held.append(each)
+        if self._forget_owners(held, but=site.owner.parent.uid) or len(held) < len(objects):
+            await self._store(secret, held)
+        return held
+
+    async def before_rollback(
+        self, failed: Key, held: list[Placed], strangers: Collection[Target]
+    ) -> None:
+        """Helm also refuses to restore an object that the failed revision does not list."""
+        objects, restored = await self._listed(failed), {each.target for each in held}
+        listed = {each.target for each in objects}
+        wanted = [
+            each
+            for each in objects
+            if each.target in restored
+            or (each.target not in strangers and await self._may_go(each))
+        ]
+        wanted += [each for each in held if each.target not in listed]
+        if wanted != objects:
+            await self._store(failed, wanted)
+
+    async def before_uninstall(self, secret: Key) -> None:
+        """What is missing is cut too, since somebody may make its namesake while hooks run."""
+        objects = await self._listed(secret)
+        doomed = [each for each in objects if await self._may_go(each)]
+        if len(doomed) < len(objects):
+            await self._store(secret, doomed)
+
+    async def give_back(self, strangers: Iterable[Target]) -> None:
+        """Takes our marks off objects that a failed attempt found there, and began to adopt."""
+
+        def unmarked(live: Document) -> Json | None:
+            if self._site.marks.claim(live.meta):
+                return {"metadata": {"annotations": {PRIMARY: None}}}
+            return self.disown(live)
+
+        for kind, key in strangers:
+            if live := await self._site.fetch(kind, key):
+                await self._site.writer.amend(kind, live, unmarked)
+
+    async def set_free(self, secrets: list[Document]) -> None:
+        """Leaves no reference to an owner that is going, not even for a rollback to put back."""
+        site = self._site
+        for secret in secrets:
+            objects = await self._listed(secret.meta.key)
+            for hook in (await self._history.record(secret.meta.key)).hooks or ():
+                with suppress(Forbidden):  # a role may let a hook be made, but not changed
+                    await self._disown_all(await site.objects(hook.manifest))
+            await self._disown_all(objects)
+            if self._forget_owners(objects):
+                await self._store(secret.meta.key, objects)
+            if live := await site.fetch(SECRET, secret.meta.key):
+                await site.writer.amend(SECRET, live, self.disown)
+
+    def disown(self, live: Document) -> Json | None:
+        """The patch that keeps garbage collection from an object."""
+        owners = msgspec.json.decode(live.body)["metadata"].get("ownerReferences", [])
+        others = [each for each in owners if each["uid"] != self._site.owner.parent.uid]
+        return None if others == owners else {"metadata": {"ownerReferences": others or None}}
+
+    async def _disown_all(self, objects: list[Placed]) -> None:
+        for kind, key, _ in objects:
+            if live := await self._site.fetch(kind, key):
+                await self._site.writer.amend(kind, live, self.disown)
+
+    async def _may_go(self, obj: Placed) -> bool:
+        site = self._site
+        if (live := await site.fetch(*obj.target)) is None:
+            return False
+        if site.marks.deletable(live.meta) and not is_kept(obj.annotations):
+            return True
+        await site.writer.amend(obj.kind, live, self.disown)
+        return False
+
+    def _forget_owners(self, objects: list[Placed], *, but: str = "") -> bool:
+        """An object that is given a reference to an owner that has gone is collected at once."""
+        changed = False
+        for metadata in (each.body["metadata"] for each in objects):
+            match metadata.get("ownerReferences"):
+                case [{"kind": kind, "name": name, "uid": uid}] if uid != but:
+                    owner = self._site.owner.parent
+                    if (kind, name) == (owner.kind.kind, owner.key.name):
+                        del metadata["ownerReferences"]
+                        changed = True
+        return changed
+
+    async def _listed(self, secret: Key) -> list[Placed]:
+        text = (await self._history.record(secret)).manifest
+        return await self._site.objects(text, marked=False)
+
+    async def _store(self, key: Key, objects: list[Placed]) -> None:
+        """The revision then counts as changed by hand, so it is compared before it is trusted."""
+        text = manifest.write(each.body for each in objects)
+
+        def rewritten(secret: Document) -> Json:
+            return {**record.with_manifest(secret, text), "metadata": {"labels": {REVISION: None}}}
+
+        if secret := await self._site.fetch(SECRET, key):
+            await self._site.writer.amend(SECRET, secret, rewritten)
