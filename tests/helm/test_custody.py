@@ -115,6 +115,15 @@ async def test_a_release_outlives_an_object_that_failed_to_take_it_over(rig, kub
     assert "ownerReferences" not in secret["metadata"]
 
 
+async def test_an_object_whose_namesake_release_may_not_be_read_can_be_deleted(rig, proxy):
+    await rig.helm("install", "k", KIT)
+    proxy.reject(403, resource="configmaps", times=None)
+    await rig.start()
+    assert "Deployed" not in reasons(await rig.create(text="other"))
+    await rig.delete()
+    assert await rig.revisions() == {1: "deployed"}
+
+
 async def test_a_release_of_operator_sdks_is_the_objects_even_if_its_upgrade_fails(rig, kube):
     """operator-sdk leaves an owner reference on the Secret, which a rollback does not copy."""
     kit = await kube.create(Kit("k", spec={"objects": [INVALID]}))

@@ -5,7 +5,6 @@ one lacks on upgrade or rollback. So before each, the stored manifest is cut dow
 """
 
 from collections.abc import Collection, Iterable
-from contextlib import suppress
 
 import msgspec
 
@@ -16,7 +15,6 @@ from caulk.helm.release.history import REVISION, History
 from caulk.helm.release.memory import Target
 from caulk.helm.release.site import Placed, Site
 from caulk.kube.codec import Json
-from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document, Key
 
@@ -82,8 +80,7 @@ class Custody:
         for secret in secrets:
             objects = await self._listed(secret.meta.key)
             for hook in (await self._history.record(secret.meta.key)).hooks or ():
-                with suppress(Forbidden):  # a role may let a hook be made, but not changed
-                    await self._disown_all(await site.objects(hook.manifest))
+                await self._disown_all(await site.objects(hook.manifest))
             await self._disown_all(objects)
             if self._forget_owners(objects):
                 await self._store(secret.meta.key, objects)
@@ -98,7 +95,7 @@ class Custody:
 
     async def _disown_all(self, objects: list[Placed]) -> None:
         for kind, key, _ in objects:
-            if live := await self._site.fetch(kind, key):
+            if live := await self._site.fetch_if_allowed(kind, key):
                 await self._site.writer.amend(kind, live, self.disown)
 
     async def _may_go(self, obj: Placed) -> bool:

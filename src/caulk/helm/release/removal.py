@@ -65,7 +65,8 @@ class Removal:
             return True
         stored, found = await self._history.record((last or secrets[-1]).meta.key), False
         for kind, key, _ in await site.objects(stored.manifest):
-            if key.namespace == site.release.namespace and (live := await site.fetch(kind, key)):
+            near = key.namespace == site.release.namespace
+            if near and (live := await site.fetch_if_allowed(kind, key)):
                 if site.marks.refers(live.meta):
                     return True
                 found = True

@@ -107,6 +107,13 @@ class Site:
         except UnknownKind:
             return None
 
+    async def fetch_if_allowed(self, kind: Kind, key: Key) -> Document | None:
+        """For finding our marks, which nothing bears that we may not read."""
+        try:
+            return await self.fetch(kind, key)
+        except Forbidden:
+            return None
+
     def error(self, reason: Reason, cause: Exception, values: Json) -> ReleaseError:
         detail = hide(str(cause), (s for secret in self._secrets for s in spellings(secret)))
         message = hide(detail, spellings({"stringData": dict(enumerate(strings(values)))}))
