@@ -1,15 +1,11 @@
-"""The docs' links lead somewhere, and the quickstart works as written."""
+"""The docs' links lead somewhere, and their lists are whole."""
 
 import re
-from pathlib import Path
 
 import pytest
 
 import caulk
-from caulk.formats.yaml import load
-
-ROOT = Path(__file__).parents[1]
-PAGES = [ROOT / "README.md", ROOT / "CONTRIBUTING.md", *sorted((ROOT / "docs").glob("*.md"))]
+from tests.docs.blocks import PAGES, ROOT
 
 
 def anchors(page):
@@ -33,14 +29,3 @@ def test_every_verb_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text()
     verbs = [name for name in vars(caulk.Context) if not name.startswith("_")]
     assert [verb for verb in verbs if not re.search(rf"\| `(await )?{verb}\b", reference)] == []
-
-
-async def test_the_quickstarts_test_passes(operate, kube, tmp_path, monkeypatch):
-    text = (ROOT / "docs" / "quickstart.md").read_text()
-    files = dict(re.findall(r"Save this as `(\S+)`.*?```\w+\n(.*?)```", text, re.DOTALL))
-    (tmp_path / "greetings.py").write_text(files["greetings.py"])
-    monkeypatch.syspath_prepend(tmp_path)
-    exec(files["test_greetings.py"], names := {})
-    [test] = [value for name, value in names.items() if name.startswith("test_")]
-    await test(operate, kube)
-    assert await kube.apply(load(files["greeting.yaml"], source="greeting.yaml"), dry_run=True)
