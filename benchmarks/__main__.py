@@ -8,6 +8,7 @@ from typing import TextIO
 import click
 import uvloop
 
+from benchmarks.harness.chart import draw
 from benchmarks.harness.report import Report, describe_machine
 from benchmarks.harness.runtimes import compile_caulk
 from benchmarks.harness.scale import Scale
@@ -27,7 +28,10 @@ log = logging.getLogger("benchmarks")
 @click.option(
     "--json", "json_file", type=click.File("w", lazy=False), help="Write the figures here too."
 )
-def main(names: Sequence[str], scale: float, json_file: TextIO | None) -> None:
+@click.option("--chart", type=click.File("w"), help="Draw the figures that have peers, as SVG.")
+def main(
+    names: Sequence[str], scale: float, json_file: TextIO | None, chart: TextIO | None
+) -> None:
     """Run the benchmarks, or the named ones, and print a Markdown table.
 
     Exits with 1 if a target is missed or a benchmark fails.
@@ -41,6 +45,8 @@ def main(names: Sequence[str], scale: float, json_file: TextIO | None) -> None:
     click.echo(report.markdown())
     if json_file:
         json_file.write(report.json())
+    if chart:
+        chart.write(draw(report.figures))
     raise SystemExit(0 if report.passed else 1)
 
 

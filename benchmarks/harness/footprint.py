@@ -20,3 +20,6 @@ class Footprint:
     def mib_over(self, baseline: Self) -> float:
         """From the baseline's resting size to this one's peak, so that no spike is hidden."""
         return self.peak_mib - baseline.resident_mib
+
+    def cpu_over(self, baseline: Self) -> float:
+        return self.cpu_seconds - baseline.cpu_seconds

@@ -9,7 +9,8 @@ from dataclasses import asdict, dataclass, field
 from importlib.metadata import version
 from pathlib import Path
 
-from benchmarks.harness.figures import Figure
+from benchmarks.harness.figures import Figure, number
+from benchmarks.harness.runtimes import go_versions
 from caulk.sandbox import programs
 
 VERDICTS = {True: "met", False: "**missed**", None: ""}
@@ -28,10 +29,9 @@ class Report:
         return not self.failures and all(figure.met is not False for figure in self.figures)
 
     def markdown(self) -> str:
-        peers = list(dict.fromkeys(peer for figure in self.figures for peer in figure.peers))
-        head = ["Figure", "caulk", "Target", "Verdict", *peers, "Notes"]
-        rows = [head, ["-"] * len(head), *(_row(figure, peers) for figure in self.figures)]
-        paragraphs = ["\n".join(f"| {' | '.join(row)} |" for row in rows), self.machine]
+        raced = [figure for figure in self.figures if figure.peers]
+        alone = [figure for figure in self.figures if not figure.peers]
+        paragraphs = [*map(_table, filter(None, (raced, alone))), self.machine]
         if self.scale != 1:
             paragraphs.append(f"**Run at scale {self.scale:g}.** The targets are meant for 1.")
         paragraphs += [f"**`{name}` failed.** {why}" for name, why in self.failures.items()]
@@ -42,10 +42,27 @@ class Report:
         return json.dumps(asdict(self) | {"figures": figures}, indent=2) + "\n"
 
 
-def _row(figure: Figure, peers: list[str]) -> list[str]:
-    theirs = [figure.show(figure.peers[peer]) if peer in figure.peers else "" for peer in peers]
-    ours = figure.show(figure.value)
-    return [figure.name, ours, figure.target, VERDICTS[figure.met], *theirs, figure.note]
+def _table(figures: list[Figure]) -> str:
+    peers = list(dict.fromkeys(peer for figure in figures for peer in figure.peers))
+    head = ["Figure", "caulk", *peers, "Target", "Verdict", "Notes"]
+    rows = [head, ["-"] * len(head)]
+    for figure in figures:
+        cells = [_cell(figure, runtime) for runtime in ("caulk", *peers)]
+        rows.append([figure.name, *cells, figure.target, VERDICTS[figure.met], figure.note])
+    return "\n".join(f"| {' | '.join(row)} |" for row in rows)
+
+
+def _cell(figure: Figure, runtime: str) -> str:
+    """The value, its spread, and for a peer what share of it caulk takes."""
+    if (value := {"caulk": figure.value, **figure.peers}.get(runtime)) is None:
+        return ""
+    cell = figure.show(value)
+    low, high = map(number, figure.ranges.get(runtime, (value, value)))
+    if low != high:
+        cell += f" ({low} to {high})"
+    if runtime != "caulk" and value > 0 and figure.value > 0:
+        cell += f"; **{figure.value / value:.2g}**"
+    return cell
 
 
 def describe_machine() -> str:
@@ -54,6 +71,7 @@ def describe_machine() -> str:
     versions = [
         f"Python {platform.python_version()}",
         *(f"{package} {version(package)}" for package in ("caulk", "kopf")),
+        *go_versions(),
         *(f"{program} {_version_of(program)}" for program in ("kube-apiserver", "etcd")),
     ]
     return (

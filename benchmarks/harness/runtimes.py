@@ -1,13 +1,25 @@
 """The command line on which each runtime's users start an operator."""
 
 import compileall
+import logging
+import re
+import shutil
+import subprocess
+import sys
 import sysconfig
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
+from functools import cache
 from pathlib import Path
+from typing import TypeVar
 
 import caulk
 
+log = logging.getLogger(__name__)
+
+T = TypeVar("T")
+
+RUNS = 3
 OPERATORS = Path(__file__).parents[1] / "operators"
 SCRIPTS = Path(sysconfig.get_path("scripts"))
 
@@ -38,5 +50,44 @@ def _kopf(work: str, probes: str) -> list[str]:
     return ["run", str(file), "--quiet", "--standalone", "--all-namespaces", liveness]
 
 
+def _go(work: str, probes: str) -> list[str]:
+    return [f"--work={work}", f"--health-probe-bind-address={probes}"]
+
+
 CAULK = Runtime("caulk", SCRIPTS / "caulk", _caulk, "/readyz")
 KOPF = Runtime("kopf", SCRIPTS / "kopf", _kopf, "/healthz")
+GO = Runtime("controller-runtime", Path(sys.prefix, "caulk-bench", "peer"), _go, "/readyz")
+
+
+@cache
+def racers() -> tuple[Runtime, ...]:
+    """All three, once the Go peer is built; or two, on a machine without Go."""
+    if not shutil.which("go"):
+        log.warning("There is no go on PATH, so controller-runtime is left out")
+        return CAULK, KOPF
+    subprocess.run(["go", "build", "-o", GO.executable, "."], cwd=OPERATORS / "peer", check=True)
+    return CAULK, KOPF, GO
+
+
+async def race(run: Callable[[Runtime], Awaitable[T]]) -> dict[str, list[T]]:
+    """Several runs of each. They take turns, and turns to be first, so that drift favours none."""
+    runtimes = racers()
+    results: dict[str, list[T]] = {runtime.name: [] for runtime in runtimes}
+    for turn in range(RUNS):
+        first = turn % len(runtimes)
+        for runtime in (*runtimes[first:], *runtimes[:first]):
+            results[runtime.name].append(await run(runtime))
+    return results
+
+
+def each(results: dict[str, list[T]], read: Callable[[T], float]) -> dict[str, list[float]]:
+    return {name: [read(run) for run in runs] for name, runs in results.items()}
+
+
+def go_versions() -> list[str]:
+    if not shutil.which("go"):
+        return []
+    go = subprocess.check_output(["go", "env", "GOVERSION"], text=True).strip().removeprefix("go")
+    pinned = re.search(r"controller-runtime v(\S+)", (OPERATORS / "peer" / "go.mod").read_text())
+    assert pinned
+    return [f"controller-runtime {pinned[1]} on Go {go}"]

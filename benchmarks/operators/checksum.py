@@ -11,4 +11,5 @@ def without_managed_fields(pod: Any) -> dict[str, Any]:
 
 
 def checksum(pod: Any) -> int:
-    return zlib.crc32(json.dumps(without_managed_fields(pod), sort_keys=True).encode())
+    text = json.dumps(without_managed_fields(pod), sort_keys=True, separators=(",", ":"))
+    return zlib.crc32(text.encode())

@@ -1,7 +1,7 @@
 """Making Widgets, and checking what an operator has made of them."""
 
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator, Callable, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from dataclasses import dataclass
 
@@ -68,6 +68,13 @@ async def delete_all(cluster: Cluster) -> None:
     await cluster.until_empty(CHILDREN)
 
 
+async def clear(cluster: Cluster) -> None:
+    """The quick way, with no operator running: it leaves the garbage collector nothing to do."""
+    for collection in (CHILDREN, WIDGETS):
+        await cluster.client.request("DELETE", collection)
+        await cluster.until_empty(collection)
+
+
 @dataclass(frozen=True, slots=True)
 class Followed:
     """One Widget, and an open watch on it."""
@@ -106,3 +113,14 @@ async def followed(
     async with aclosing(watch) as changes:
         yield Followed(client, made, changes)
     await client.delete(made)
+
+
+@asynccontextmanager
+async def followed_all(cluster: Cluster) -> AsyncIterator[Callable[[str], Followed]]:
+    """Any Widget that exists, by name, on one watch that has caught up."""
+    async with aclosing(cluster.client.watch(Widget)) as changes:
+        known = {}
+        for _ in range(await cluster.count(WIDGETS)):
+            listed = (await anext(changes)).object
+            known[listed["metadata"]["name"]] = listed
+        yield lambda name: Followed(cluster.client, known[name], changes)

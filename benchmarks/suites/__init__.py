@@ -23,6 +23,7 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "pods": pods.measure,
     "secrets": secrets.measure,
     "converge": converge.measure,
+    "tenfold": converge.measure_tenfold,
     "guards": converge.measure_guards,
     "rest": rest.measure,
     "churn": churn.measure,

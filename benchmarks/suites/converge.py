@@ -1,23 +1,24 @@
-"""Objects that each make a ConfigMap and a status: beside kopf, and without the leak guards."""
+"""Objects that each make a ConfigMap and a status: beside the peers, tenfold, and unguarded."""
 
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
-from statistics import median
+from statistics import median, quantiles
 
 from benchmarks.harness.checks import NotDone
-from benchmarks.harness.figures import Figure, spread
+from benchmarks.harness.cluster import Cluster
+from benchmarks.harness.figures import Figure, number, spread
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, race
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
 log = logging.getLogger(__name__)
 
 OBJECTS = 2000
-RUNS = 4
+CHANGES = 300
 PAIRS = 4
 WRITTEN = ("widgets", "configmaps", "events")
 
@@ -28,44 +29,44 @@ class Run:
     cpu_seconds: float
     peak_mib: float
     writes: int
+    milliseconds: Sequence[float]
+    """From each later change to its status."""
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count = scale(OBJECTS)
-    runs = [await _converge(count, CAULK) for _ in range(RUNS)]
-    kopf = await _converge(count, KOPF)
+    async with widgets.cluster() as cluster:
 
-    work = f"{count:,} objects"
-    seconds = [run.seconds for run in runs]
-    cpu = [run.cpu_seconds for run in runs]
-    yield Figure(
-        f"{work}: writes for each",
-        max(run.writes for run in runs) / count,
-        at_most=2,
-        peers={"kopf": kopf.writes / count},
-    )
-    yield Figure(
-        f"{work}: CPU",
-        median(cpu),
-        "s",
-        at_most=kopf.cpu_seconds / 4,
-        peers={"kopf": kopf.cpu_seconds},
-        note=f"The target is a quarter of kopf's; this is {median(cpu) / kopf.cpu_seconds:.0%}",
-    )
-    yield Figure(
-        f"{work}: peak memory",
-        max(run.peak_mib for run in runs),
-        "MiB",
-        at_most=65,
-        peers={"kopf": kopf.peak_mib},
-    )
-    yield Figure(
-        f"{work}: time",
-        median(seconds),
-        "s",
-        peers={"kopf": kopf.seconds},
-        note=spread(seconds, "s").capitalize(),
-    )
+        async def run(runtime: Runtime) -> Run:
+            result = await _converge(cluster, count, runtime, changes=CHANGES)
+            await widgets.clear(cluster)
+            return result
+
+        runs = await race(run)
+
+    work, peers = f"{count:,} objects", {KOPF.name: 1, GO.name: 1}
+    writes = each(runs, lambda run: run.writes / count)
+    yield Figure.raced(f"{work}: writes for each", writes, at_most=2, within=peers)
+    cpu = each(runs, lambda run: run.cpu_seconds)
+    yield Figure.raced(f"{work}: CPU", cpu, "s", within={KOPF.name: 1 / 4})
+    peak = each(runs, lambda run: run.peak_mib)
+    yield Figure.raced(f"{work}: peak memory", peak, "MiB", at_most=65)
+    seconds = each(runs, lambda run: run.seconds)
+    yield Figure.raced(f"{work}: time", seconds, "s", within={GO.name: 1})
+    for name, index in (("median", 49), ("99th percentile", 98)):
+        late = each(runs, lambda run, i=index: quantiles(run.milliseconds, n=100)[i])
+        yield Figure.raced(f"Change to status written: {name}", late, "ms", within={GO.name: 1.2})
+
+
+async def measure_tenfold(scale: Scale) -> AsyncIterator[Figure]:
+    count = scale(OBJECTS)
+    one, some, many = [await _alone(objects) for objects in (1, count, 10 * count)]
+    work = f"{10 * count:,} objects against {count:,}"
+    note = f"{number(many.seconds)} s and {number(some.seconds)} s"
+    yield Figure(f"{work}: time", many.seconds / some.seconds, "times", at_most=11, note=note)
+    more, less = (run.peak_mib - one.peak_mib for run in (many, some))
+    note = f"{number(more)} MiB and {number(less)} MiB"
+    yield Figure(f"{work}: memory added", more / less, "times", at_most=11, note=note)
 
 
 async def measure_guards(scale: Scale) -> AsyncIterator[Figure]:
@@ -73,27 +74,43 @@ async def measure_guards(scale: Scale) -> AsyncIterator[Figure]:
     added = []
     for pair in range(PAIRS):
         flags = ["--guards", "--no-guards"][:: 1 if pair % 2 else -1]
-        runs = await asyncio.gather(*(_converge(scale(OBJECTS), CAULK, flag) for flag in flags))
+        runs = await asyncio.gather(*(_alone(scale(OBJECTS), flag) for flag in flags))
         cpu = {flag: run.cpu_seconds for flag, run in zip(flags, runs, strict=True)}
         added.append(100 * (cpu["--guards"] / cpu["--no-guards"] - 1))
     note = spread(added, "%").capitalize()
     yield Figure("Leak guards: CPU added", median(added), "%", at_most=5, note=note)
 
 
-async def _converge(count: int, runtime: Runtime, *flags: str) -> Run:
+async def _alone(count: int, *flags: str) -> Run:
     async with widgets.cluster() as cluster:
-        names = await widgets.create(cluster, count)
-        before = await cluster.writes(*WRITTEN)
-        began = time.perf_counter()
-        async with running(runtime, "children", cluster.plane.kubeconfig, *flags) as operator:
-            await widgets.until_reconciled(cluster, names)
-            seconds = time.perf_counter() - began
-            await operator.ready()
-            await operator.settled()
-            cpu_seconds, peak_mib = operator.cpu_seconds, operator.peak_mib
+        return await _converge(cluster, count, CAULK, *flags)
+
+
+async def _converge(
+    cluster: Cluster, count: int, runtime: Runtime, *flags: str, changes: int = 0
+) -> Run:
+    names = await widgets.create(cluster, count)
+    before = await cluster.writes(*WRITTEN)
+    began = time.perf_counter()
+    async with running(runtime, "children", cluster.plane.kubeconfig, *flags) as operator:
+        await widgets.until_reconciled(cluster, names)
+        seconds = time.perf_counter() - began
+        await operator.ready()
+        await operator.settled()
+        cpu_seconds, peak_mib = operator.cpu_seconds, operator.peak_mib
         writes = await cluster.writes(*WRITTEN) - before
         await widgets.check_children(cluster)
+        milliseconds = await _round_trips(cluster, names[:changes]) if changes else []
     if writes < 2 * count:
         raise NotDone(f"the server counted {writes} writes, too few for {count} objects")
     log.info("  %s: %.1f s, %.2f CPU s", " ".join([runtime.name, *flags]), seconds, cpu_seconds)
-    return Run(seconds, cpu_seconds, peak_mib, writes)
+    return Run(seconds, cpu_seconds, peak_mib, writes, milliseconds)
+
+
+async def _round_trips(cluster: Cluster, names: Sequence[str]) -> list[float]:
+    """Each change is to another object, so that none waits for the end of the one before."""
+    milliseconds = []
+    async with widgets.followed_all(cluster) as follow:
+        for name in names:
+            milliseconds.append(1000 * await follow(name).round_trip(f"{name} has changed"))
+    return milliseconds

@@ -1,20 +1,21 @@
 """The size of an operator with nothing to do."""
 
 from collections.abc import AsyncIterator
+from functools import partial
 
 from benchmarks.harness.checks import expect
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.runtimes import Runtime, race
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster:
-        ours, kopf = [await _resident(cluster, runtime) for runtime in (CAULK, KOPF)]
-    yield Figure("Idle: resident", ours, "MiB", at_most=50, peers={"kopf": kopf})
+        resident = await race(partial(_resident, cluster))
+    yield Figure.raced("Idle: resident", resident, "MiB", at_most=50)
 
 
 async def _resident(cluster: Cluster, runtime: Runtime) -> float:

@@ -12,7 +12,7 @@ from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.footprint import Footprint
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, race
 from benchmarks.harness.scale import Scale
 from benchmarks.operators.checksum import checksum, without_managed_fields
 from benchmarks.populations import pods, widgets
@@ -21,36 +21,32 @@ from caulk.kube.codec import Json
 log = logging.getLogger(__name__)
 
 PODS = 8600
-RUNTIMES = (CAULK, KOPF)
+OWNERS = (CAULK, KOPF)
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count = scale(PODS)
     async with widgets.cluster() as cluster:
-        holding_none = {each: await _hold(cluster, each, []) for each in RUNTIMES}
-        owning_alone = {each: await _own(cluster, each) for each in RUNTIMES}
+        empty = await race(lambda runtime: _hold(cluster, runtime, []))
+        owning_alone = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
         log.info("  creating %d pods", count)
         await pods.create(cluster, count)
         served = await _as_served(cluster)
         expect(sum(pod["status"]["phase"] == "Running" for pod in served), count, "running pods")
-        holding = {each: await _hold(cluster, each, served) for each in RUNTIMES}
-        owning = {each: await _own(cluster, each) for each in RUNTIMES}
+        holding = await race(lambda runtime: _hold(cluster, runtime, served))
+        owning = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
 
     yield _describe(served)
-    ours, kopf = (holding[each].mib_over(holding_none[each]) for each in RUNTIMES)
-    yield Figure(
-        f"{count:,} pods held: memory added, at the peak",
-        ours,
-        "MiB",
-        at_most=15,
-        peers={"kopf": kopf},
-        note="Whole process: {:.0f} MiB, and {:.0f} MiB for kopf".format(
-            *(holding[each].peak_mib for each in RUNTIMES)
-        ),
+    work = f"{count:,} pods held"
+    added = {name: list(map(Footprint.mib_over, holding[name], empty[name])) for name in holding}
+    yield Figure.raced(
+        f"{work}: memory added, at the peak", added, "MiB", at_most=15, within={GO.name: 1 / 15}
     )
-    ours, kopf = (holding[each].cpu_seconds - holding_none[each].cpu_seconds for each in RUNTIMES)
-    yield Figure(f"{count:,} pods held: CPU added", ours, "s", peers={"kopf": kopf})
-    ours, kopf = (owning[each].mib_over(owning_alone[each]) for each in RUNTIMES)
+    whole = each(holding, lambda run: run.peak_mib)
+    yield Figure.raced(f"{work}: whole process", whole, "MiB", within={GO.name: 1 / 4})
+    cpu = {name: list(map(Footprint.cpu_over, holding[name], empty[name])) for name in holding}
+    yield Figure.raced(f"{work}: CPU added", cpu, "s")
+    ours, kopf = (owning[runtime].mib_over(owning_alone[runtime]) for runtime in OWNERS)
     name = f"{count:,} pods not owned: memory added"
     yield Figure(name, ours, "MiB", at_most=2, peers={"kopf": kopf})
 

@@ -8,7 +8,7 @@ from benchmarks.harness.checks import expect
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, KOPF, Runtime
+from benchmarks.harness.runtimes import Runtime, each, racers
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from caulk.sandbox.proxy import Proxy
@@ -27,34 +27,22 @@ class Traffic:
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count, seconds = scale(OBJECTS), scale(REST)
-    async with (
-        widgets.cluster() as one,
-        widgets.cluster() as other,
-        asyncio.TaskGroup() as group,  # nothing here is timed, so the two may share the machine
-    ):
-        tasks = [
-            group.create_task(_restart_and_rest(cluster, runtime, count, seconds))
-            for cluster, runtime in ((one, CAULK), (other, KOPF))
-        ]
-    ours, kopf = (task.result() for task in tasks)
-    yield Figure(
-        f"At rest for {seconds} s: requests other than watches",
-        ours.at_rest,
-        at_most=0,
-        peers={"kopf": kopf.at_rest},
-    )
-    yield Figure(
-        f"Restart with {count:,} objects: objects changed",
-        ours.changed,
-        at_most=0,
-        peers={"kopf": kopf.changed},
-    )
-    yield Figure(
-        f"Restart with {count:,} objects: applies",
-        ours.applies,
-        at_most=count,
-        peers={"kopf": kopf.applies},
-    )
+    async with asyncio.TaskGroup() as group:  # nothing here is timed, so they may share the machine
+        tasks = {
+            runtime.name: group.create_task(_on_its_own(runtime, count, seconds))
+            for runtime in racers()
+        }
+    runs = {name: [task.result()] for name, task in tasks.items()}
+    restart = f"Restart with {count:,} objects"
+    at_rest = each(runs, lambda run: run.at_rest)
+    yield Figure.raced(f"At rest for {seconds} s: requests other than watches", at_rest, at_most=0)
+    yield Figure.raced(f"{restart}: objects changed", each(runs, lambda r: r.changed), at_most=0)
+    yield Figure.raced(f"{restart}: applies", each(runs, lambda run: run.applies), at_most=count)
+
+
+async def _on_its_own(runtime: Runtime, count: int, seconds: int) -> Traffic:
+    async with widgets.cluster() as cluster:
+        return await _restart_and_rest(cluster, runtime, count, seconds)
 
 
 async def _restart_and_rest(
@@ -94,7 +82,7 @@ async def _restart_and_rest(
 
 async def _versions(cluster: Cluster) -> dict[str, str]:
     return {
-        each["metadata"]["uid"]: each["metadata"]["resourceVersion"]
+        obj["metadata"]["uid"]: obj["metadata"]["resourceVersion"]
         for kind in (widgets.Widget, widgets.ConfigMap)
-        for each in await cluster.client.list(kind)
+        for obj in await cluster.client.list(kind)
     }
