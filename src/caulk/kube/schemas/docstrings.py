@@ -2,6 +2,7 @@
 
 import ast
 import inspect
+from functools import lru_cache
 from itertools import pairwise
 
 
@@ -15,12 +16,17 @@ def class_doc(cls: type) -> str:
 
 def field_docs(cls: type) -> dict[str, str]:
     """The string after each field, inherited ones included. Classes without source give none."""
+    return {name: doc for base in reversed(cls.__mro__) for name, doc in _own_docs(base).items()}
+
+
+@lru_cache(maxsize=1024)
+def _own_docs(cls: type) -> dict[str, str]:
+    """Finding a class's source parses its whole file, and every model has the same bases."""
     docs: dict[str, str] = {}
-    for base in reversed(cls.__mro__):
-        for statement, following in pairwise(_body(base)):
-            match statement, following:
-                case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(doc))):
-                    docs[name] = inspect.cleandoc(doc).strip()
+    for statement, following in pairwise(_body(cls)):
+        match statement, following:
+            case ast.AnnAssign(ast.Name(name)), ast.Expr(ast.Constant(str(doc))):
+                docs[name] = inspect.cleandoc(doc).strip()
     return docs
 
 
