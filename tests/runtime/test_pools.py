@@ -133,3 +133,17 @@ async def test_passes_that_would_wait_for_each_other_are_told_so(rig, kube):
     messages = sorted([(await rig.ready(name)).message for name in "ab"])
     assert messages[0] == ""
     assert "raise its limit=" in messages[1]
+
+
+async def test_a_retired_connection_closes_once_it_is_given_back(rig, kube):
+    service, done = Service(rig.app), asyncio.Event()
+    await rig.start(borrowing(service, until=done))
+    for name in "xy":
+        await kube.create(widget(name, text=name))
+    await eventually(lambda: len(service.open) == 2)
+    [engine] = rig.app._running.run.engines
+    engine.lenders[service.pool].retire(lambda args: args[0] == "x")
+    await asyncio.sleep(0)
+    assert len(service.open) == 2
+    done.set()
+    await eventually(lambda: [*service.open.values()] == ["y"])

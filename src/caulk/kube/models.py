@@ -231,6 +231,8 @@ class Resource(Model, metaclass=_ResourceMeta):
 
     __kind__: ClassVar[Kind]
     __definition__: ClassVar[Definition | None] = None
+    __columns__: ClassVar[Sequence[Mapping[str, str]]] = ()
+    """Printer columns that no `Column` can express, for a library's base class."""
 
     metadata: ObjectMeta
 

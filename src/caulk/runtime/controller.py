@@ -83,6 +83,9 @@ class Controller(Generic[T]):
         own = f"{operator}.caulk.dev/{self.name}"
         self.finalizers = (finalizer,) if isinstance(finalizer, str) else tuple(finalizer or [own])
         """The first is added; all are released."""
+        self.lends_finalizer = False
+        """A library's passes add the finalizer, once something outside may exist. So it is never
+        released without `finalize`, even from an object that has stopped fitting its model."""
         self.children_finalizer = f"{own}.children"
         self.clusters_annotation = f"{own}.clusters"
         if wrong := [each for each in self.finalizers if not is_label_key(each)]:

@@ -136,7 +136,8 @@ class Pass:
             obj = self._decode()
         except Misfit as error:
             raise Fail(str(error), reason="Misfit") from None
-        if controller.finalizer and controller.finalizers[0] not in owner.meta.finalizers:
+        saves = controller.finalizer and not controller.lends_finalizer
+        if saves and controller.finalizers[0] not in owner.meta.finalizers:
             await owner.hold(controller.finalizers[0])
             if self._subject.changed:
                 raise Superseded(f"{self.token} has changed")
@@ -152,6 +153,8 @@ class Pass:
             try:
                 obj = self._decode()
             except Misfit as error:  # holding on would make it undeletable
+                if controller.lends_finalizer:
+                    raise Fail(str(error), reason="Misfit") from None
                 message = f"finalize was skipped, so clean up by hand: {error}"
                 PassLog(self.token).error("%s", message)
                 self.event("FinalizeSkipped", message, warning=True)

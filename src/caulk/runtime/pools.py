@@ -122,6 +122,14 @@ class Lender:
             )
             self._freed.set()
 
+    def retire(self, outdated: Callable[[Any], bool]) -> None:
+        """Closes the connections with such arguments, each once its borrowers have finished."""
+        for connection in self.connections:
+            if outdated(connection.args):
+                connection.retired = True
+                if not connection.borrowers:
+                    self._close(connection)
+
     async def close(self) -> None:
         for connection in self.connections:
             self._close(connection)

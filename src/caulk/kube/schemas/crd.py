@@ -85,7 +85,7 @@ def _version(resource: type[Resource], *, storage: bool) -> Json:
     schema = _root(resource.__name__, described.schema)
     if "status" in resource.__struct_fields__:
         empty_status(resource)  # every pass on a new object starts from it, so it must be possible
-    columns = [dict(_READY), *described.columns, dict(_AGE)]
+    columns = [dict(_READY), *map(dict, resource.__columns__), *described.columns, dict(_AGE)]
     if heading := _repeated(column["name"].upper() for column in columns):
         raise UsageError(
             f"{resource.__name__} has two columns headed {heading}; rename one "
