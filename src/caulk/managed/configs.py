@@ -1,0 +1,112 @@
+"""ProviderConfigs, which stay for as long as any managed resource names them.
+
+Usages are kept for people and tools, but decide nothing: the garbage collector removes one before
+its resource under foreground deletion, and a new resource has none yet.
+"""
+
+import types
+from typing import Any, cast
+
+from caulk.kube.codec import Json
+from caulk.kube.kinds import Kind
+from caulk.kube.models import ObjectMeta
+from caulk.managed.connections import Connections
+from caulk.managed.models import Config, Ref, Resource, Usage, UserRef
+from caulk.runtime.declarations import Declarations, Watch
+from caulk.runtime.operator import Operator
+from caulk.runtime.outcomes import Wait
+from caulk.runtime.verbs.context import Context
+
+IN_USE = "in-use.crossplane.io"
+LABEL = "crossplane.io/provider-config"
+
+_LONGEST_LABEL = 63
+
+
+class Configs:
+    def __init__(self, app: Operator, model: type[Config], connections: Connections) -> None:
+        self.model = model
+        self.usage = _usage_kind(model)
+        self._app = app
+        self._connections = connections
+        self._users: list[Kind] = []
+        self._controller = app.controller(model, finalizer=IN_USE)
+        self._controller.judges = False
+        self._controller.reconcile(self._reconcile)
+        self._controller.finalize(self._finalize)
+
+    def admit(self, kind: Kind) -> None:
+        self._users.append(kind)
+        watches = [Watch(each, indexes={"config": _config_name}) for each in self._users]
+        self._controller.declared = Declarations.of((), (), watches, ())
+
+    async def get(self, ctx: Context, resource: Resource) -> Config:
+        name = resource.spec.provider_config_ref.name
+        if (config := await ctx.get(self.model, name)) is None:
+            raise Wait(f"ProviderConfig {name} does not exist")
+        return config
+
+    async def check_lasting(self, ctx: Context, name: str) -> None:
+        """Before a resource first depends on it. If it is deleted later, its list of users is
+        made later too, and has that resource on it.
+        """
+        config = await ctx.get(self.model, name, live=True)
+        if config is None or config.metadata.deletion_timestamp:
+            raise Wait(f"ProviderConfig {name} is being deleted, and takes no new resources")
+        if IN_USE not in config.metadata.finalizers:
+            raise Wait(f"ProviderConfig {name} does not have its finalizer yet")
+
+    async def note_usage(self, ctx: Context, resource: Resource) -> None:
+        meta, kind, name = (
+            resource.metadata,
+            resource.__kind__,
+            resource.spec.provider_config_ref.name,
+        )
+        labels = {LABEL: name[:_LONGEST_LABEL].rstrip("-.")}
+        usage = await ctx.create(
+            self.usage(
+                metadata=ObjectMeta(name=meta.uid, labels=labels),
+                provider_config_ref=Ref(name=name),
+                resource_ref=UserRef(api_version=kind.api_version, kind=kind.kind, name=meta.name),
+            ),
+            adopt=True,
+        )
+        if usage.provider_config_ref.name != name:
+            moved = {"metadata": {"labels": labels}, "providerConfigRef": {"name": name}}
+            await ctx.patch(usage, moved)
+
+    async def _reconcile(self, config: Config, ctx: Context) -> None:
+        self._connections.close(ctx, config.metadata.name, unless=config.spec)
+        config.status.users = await self._count(ctx, config.metadata.name)
+
+    async def _finalize(self, config: Config, ctx: Context) -> None:
+        name = config.metadata.name
+        config.status.users = await self._count(ctx, name) or await self._count_live(name)
+        if config.status.users:
+            message = "managed resources still name this ProviderConfig"
+            ctx.condition("Terminating", True, "InUse", message)
+            raise Wait(message)
+        self._connections.close(ctx, name)
+
+    async def _count(self, ctx: Context, name: str) -> int:
+        return sum([len(await ctx.list(kind, index=("config", name))) for kind in self._users])
+
+    async def _count_live(self, name: str) -> int:
+        """The cache may not have heard of the newest yet."""
+        count = 0
+        for kind in self._users:
+            count += sum(_config_name(each) == name for each in await self._app.client.list(kind))
+        return count
+
+
+def _config_name(resource: Json) -> Any:
+    return ((resource.get("spec") or {}).get("providerConfigRef") or {}).get("name", "default")
+
+
+def _usage_kind(config: type[Config]) -> type[Usage]:
+    kind, definition = config.__kind__, config.__definition__
+    options = {"api": kind.api_version, "scope": "Cluster", "define": True}
+    options["categories"] = definition.categories if definition else ()
+    body = {"__doc__": Usage.__doc__, "__module__": __name__}
+    made = types.new_class(f"{kind.kind}Usage", (Usage,), options, lambda ns: ns.update(body))
+    return cast(type[Usage], made)

@@ -1,0 +1,104 @@
+"""One connection for each ProviderConfig, and a bound on the passes that are using it.
+
+A pass that has a place at its ProviderConfig stops counting against its controller's workers, and
+one that finds no place leaves quickly. So a server that hangs holds up only its own resources.
+"""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Callable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any
+
+from caulk.kube.errors import Error, UsageError
+from caulk.managed.models import Config, ConfigSpec
+from caulk.runtime.operator import Operator
+from caulk.runtime.outcomes import Wait
+from caulk.runtime.verbs.context import Context
+
+PLACES = 8
+MOST_CONFIGS = 500
+"""With a connection open. Past that, the one that has been idle longest is closed."""
+
+_PATIENCE = 0.5
+"""How long after the last place was taken it is still worth queueing for one."""
+_SILENCE = 10.0
+"""After this long, those that find no place say so in their status."""
+
+
+class Crowded(Wait):
+    """Its turn has not come, which is no news about the resource."""
+
+
+@dataclass(slots=True)
+class _Lane:
+    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PLACES))
+    moved: float = field(default_factory=time.monotonic)
+    users: int = 0
+
+
+class Connections:
+    def __init__(
+        self,
+        app: Operator,
+        connect: Callable[[Any, str], AsyncIterator[Any]],
+        *,
+        idle: float,
+        timeout: float,
+    ) -> None:
+        opened = asynccontextmanager(connect)
+
+        async def connection(name: str, spec: ConfigSpec, credentials: str) -> AsyncIterator[Any]:
+            async with opened(spec, credentials) as client:
+                yield client
+
+        if not callable(connect):
+            raise UsageError("connect is an `async def` that yields a connection once")
+        connection.__name__ = connect.__name__
+        self._pool = app.pool(idle=idle, limit=MOST_CONFIGS, shared=True)(connection)
+        self._silence = min(_SILENCE, timeout / 2)
+        self._lanes: dict[str, _Lane] = {}
+
+    @asynccontextmanager
+    async def place(self, ctx: Context, name: str) -> AsyncIterator[None]:
+        lane = self._lanes.get(name) or self._lanes.setdefault(name, _Lane())
+        lane.users += 1
+        try:
+            await self._queue(lane, name)
+            try:
+                lane.moved = time.monotonic()
+                ctx._pass._engine.free_worker(ctx._token.key)
+                yield
+            finally:
+                lane.places.release()
+        finally:
+            lane.users -= 1
+            if not lane.users:
+                del self._lanes[name]
+
+    async def use(self, ctx: Context, config: Config, credentials: str) -> Any:
+        args = config.metadata.name, config.spec, credentials
+        self._retire(ctx, lambda other: other[0] == args[0] and other != args)
+        return await ctx.use(self._pool, *args)
+
+    def close(self, ctx: Context, name: str, *, unless: ConfigSpec | None = None) -> None:
+        self._retire(ctx, lambda other: other[0] == name and other[1] != unless)
+
+    def _retire(self, ctx: Context, outdated: Callable[[Any], bool]) -> None:
+        ctx._pass._engine.lenders[self._pool].retire(outdated)
+
+    async def _queue(self, lane: _Lane, name: str) -> None:
+        if not lane.places.locked():
+            await lane.places.acquire()
+            return
+        still = time.monotonic() - lane.moved
+        try:
+            async with asyncio.timeout(_PATIENCE - still):
+                await lane.places.acquire()
+        except TimeoutError:
+            if still > self._silence:
+                raise Error(
+                    f"the server of ProviderConfig {name} has not answered {PLACES} earlier calls"
+                ) from None
+            raise Crowded(f"ProviderConfig {name} is busy") from None

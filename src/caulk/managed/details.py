@@ -1,0 +1,54 @@
+"""The connection Secret: made before anything that could be lost, and written only on change."""
+
+import base64
+
+from caulk.kube.codec import Json
+from caulk.kube.kinds import SECRET
+from caulk.managed.external import Details
+from caulk.managed.models import Resource
+from caulk.managed.secrets import Vault
+from caulk.runtime.outcomes import NotOurs
+from caulk.runtime.verbs.context import Context
+
+TYPE = "connection.crossplane.io/v1alpha1"
+
+
+class Publisher:
+    def __init__(self, ctx: Context, resource: Resource) -> None:
+        self._ctx = ctx
+        self._ref = resource.spec.write_connection_secret_to_ref
+        self._uid = resource.metadata.uid
+        self._secret: Json | None = None
+
+    async def read(self) -> dict[str, bytes] | None:
+        """`None` if no Secret is asked for. Raises if somebody else's has its name."""
+        if (ref := self._ref) is None:
+            return None
+        self._secret = secret = await self._ctx.get(SECRET, ref.name, namespace=ref.namespace)
+        if secret is None:
+            return {}
+        owners = secret["metadata"].get("ownerReferences", ())
+        controller = next((each["uid"] for each in owners if each.get("controller")), None)
+        if controller != self._uid and (controller or secret.get("type") != TYPE):
+            why = "belongs to another object" if controller else f"is not of type {TYPE}"
+            raise NotOurs(f"Secret {ref.namespace}/{ref.name} {why}, so it was left alone")
+        return {key: base64.b64decode(value) for key, value in (secret.get("data") or {}).items()}
+
+    @property
+    def version(self) -> object:
+        """Changes with what it holds. For memory alone."""
+        return self._secret and (self._secret.get("data") or True)
+
+    async def publish(self, details: Details | None) -> None:
+        data = {}
+        for key, value in (details or {}).items():
+            Vault(self._ctx).conceal(value)
+            data[key] = base64.b64encode(
+                value.encode() if isinstance(value, str) else value
+            ).decode()
+        if (ref := self._ref) is None:
+            return
+        empty = SECRET(ref.name, namespace=ref.namespace, type=TYPE)
+        self._secret = await self._ctx.create(empty, adopt=self._secret is not None)
+        if data:
+            self._secret = await self._ctx.patch(self._secret, {"data": data})

@@ -1,0 +1,112 @@
+"""What a provider's author writes: how to observe, create, update and delete one sort of thing."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import Error
+from caulk.managed.models import Resource, SecretKey
+from caulk.managed.references import Reference
+from caulk.managed.secrets import Vault
+
+R = TypeVar("R", bound=Resource)
+C = TypeVar("C")
+
+Details: TypeAlias = Mapping[str, str | bytes]
+"""Keys of the connection Secret. Those that are left out stay as they are."""
+
+
+class Refused(Error):
+    """The request was turned down, and certainly changed nothing.
+
+    After any other exception the connection is replaced, and a create counts as perhaps done.
+    """
+
+
+@dataclass(frozen=True, slots=True)
+class Observation:
+    """An outside resource that exists."""
+
+    state: Json
+    """As it is, in the shape of `External.desired`."""
+    ready: bool = field(default=True, kw_only=True)
+    status: Json | None = field(default=None, kw_only=True)
+    """For ``status.atProvider``. Leave out what changes by itself, or each poll will write."""
+    details: Details | None = field(default=None, kw_only=True, repr=False)
+    outdated: Sequence[str] = field(default=(), kw_only=True)
+    """Reasons for an update that comparing cannot find."""
+    again: float | None = field(default=None, kw_only=True)
+    """Seconds after which to look again, if the poll would be later."""
+
+
+class External(ABC, Generic[R, C]):
+    """One outside resource, for the length of one pass. Subclass it for each kind."""
+
+    repeatable: ClassVar[bool] = False
+    """`observe` would find what `create` made even if its reply were lost."""
+    hidden: ClassVar[Sequence[str]] = ()
+    """Dotted paths of what can be written but perhaps not read."""
+    late: ClassVar[Sequence[str]] = ()
+    """Fields that, while unset, are left as they are outside and copied into the spec."""
+    shared: ClassVar[Sequence[str]] = ()
+    """Maps and lists of strings in which others' entries are kept."""
+    references: ClassVar[Sequence[Reference[Any]]] = ()
+
+    client: C
+    """What the provider's `connect` gave. Only for the four operations."""
+
+    def __init__(self, resource: R, parameters: Json, vault: Vault) -> None:
+        self.resource = resource
+        self.parameters = parameters
+        """``spec.forProvider`` with its unknown fields, and without references."""
+        self.name = resource.external_name or self.default_name()
+        """The external name. What `observe`, `create` or `update` sets is saved."""
+        self.location: dict[str, str] = {}
+        """Where to look: what `locate` said when the resource was last found or made."""
+        self.published: Mapping[str, bytes] | None = None
+        """What the connection Secret holds, if one is asked for."""
+        self._vault = vault
+
+    @abstractmethod
+    async def observe(self) -> Observation | None:
+        """`None` only if it is certainly absent. In doubt, raise."""
+
+    @abstractmethod
+    async def create(self, wanted: Json) -> Details | None: ...
+
+    @abstractmethod
+    async def update(self, wanted: Json) -> Details | None:
+        """`wanted` includes what others have set and may keep, so it can replace the whole."""
+
+    @abstractmethod
+    async def delete(self) -> bool | None:
+        """Called until `observe` finds nothing. `True` says that it has gone, whatever is seen."""
+
+    def default_name(self) -> str:
+        """Make it empty if the outside system chooses names."""
+        return self.resource.metadata.name
+
+    async def locate(self) -> dict[str, str]:
+        """What identifies it besides its name, and so cannot change while it exists."""
+        return {}
+
+    async def desired(self) -> Json:
+        """What it should be. Read Secrets here, so that a new version of one causes an update."""
+        return dict(self.parameters)
+
+    def normalize(self, state: Json) -> Json:
+        """The form in which a desired and an observed state are compared. Leave `state` as is."""
+        return state
+
+    async def secret(self, ref: SecretKey | Mapping[str, str]) -> bytes:
+        """A value from a Secret. The resource waits until there is one."""
+        key = ref if isinstance(ref, SecretKey) else msgspec.convert(ref, SecretKey)
+        return await self._vault.value(key)
+
+    def conceal(self, value: str | bytes) -> None:
+        """Keeps a part of a Secret out of logs, Events and status, as whole values are kept."""
+        self._vault.conceal(value)

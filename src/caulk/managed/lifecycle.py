@@ -1,0 +1,242 @@
+"""Observing an outside resource, and then creating, updating or deleting it."""
+
+import asyncio
+from collections.abc import Awaitable
+from typing import Any, TypeVar
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import Error
+from caulk.managed import comparison
+from caulk.managed.conditions import declare
+from caulk.managed.details import Publisher
+from caulk.managed.external import Details, External, Observation, Refused
+from caulk.managed.memory import BACKOFF, Memory
+from caulk.managed.models import EXTERNAL_NAME
+from caulk.managed.record import (
+    FAILED,
+    LOCATION,
+    PENDING,
+    SUCCEEDED,
+    WRITTEN,
+    Record,
+    Written,
+    encoded,
+)
+from caulk.managed.secrets import Vault
+from caulk.runtime.engine import doubled
+from caulk.runtime.outcomes import Superseded
+from caulk.runtime.verbs.context import Context
+
+T = TypeVar("T")
+
+GRACE = 30.0
+"""For so long after a create, not finding the resource proves nothing."""
+SETTLING = 1.0
+"""Seconds for a write to show in what is read."""
+
+_MOST_PATHS = 10
+
+
+class Steps:
+    """Where a pass has got to, which gives the reason of its Event if it fails."""
+
+    def __init__(self, timeout: float) -> None:
+        self.reason = ""
+        self.interrupted = False
+        """An operation outside has not returned."""
+        self._timeout = timeout
+
+    async def outside(self, reason: str, operation: Awaitable[T]) -> T:
+        self.reason, self.interrupted = reason, True
+        try:
+            async with asyncio.timeout(self._timeout) as limit:
+                result = await operation
+        except TimeoutError:
+            if limit.expired():
+                raise Error(f"the server has not answered within {self._timeout:g} s") from None
+            raise
+        self.interrupted = False
+        return result
+
+
+class Lifecycle:
+    def __init__(
+        self,
+        ctx: Context,
+        external: External[Any, Any],
+        record: Record,
+        publisher: Publisher,
+        memory: Memory,
+        steps: Steps,
+        allowed: frozenset[str],
+    ) -> None:
+        self._ctx = ctx
+        self._external = external
+        self._record = record
+        self._publisher = publisher
+        self._memory = memory
+        self._steps = steps
+        self._allowed = allowed
+        self._target: dict[str, str] = {}
+        self._desired: Json = {}
+        self._fingerprint = ""
+
+    async def prepare(self, vault: Vault) -> None:
+        """Reads what is needed from Kubernetes. To delete, that is as little as possible."""
+        external, record = self._external, self._record
+        self._steps.reason = "CannotObserveExternalResource"
+        external.location = record.location
+        if record.document.meta.deleting:
+            external.location = external.location or await external.locate()
+            return
+        self._target = await external.locate() or external.location
+        self._desired = await external.desired()
+        self._fingerprint = comparison.fingerprint(
+            external.parameters, external.hidden, vault.versions
+        )
+        self._steps.reason = "CannotPublishConnectionDetails"
+        external.published = await self._publisher.read()
+
+    async def keep(self, poll: float) -> float:
+        """Returns the seconds until it should be looked at again."""
+        external = self._external
+        if external.location and external.location != self._target:
+            await self._check_nothing_is_stranded()
+        external.location = dict(self._target)
+        seen = await self._observe()
+        if seen is None and self._may_yet_appear():
+            self._ctx.event("PendingExternalResource", "Waiting for the new resource to appear")
+            return min(poll, SETTLING + self._record.age(SUCCEEDED))
+        if seen is None:
+            return await self._create()
+
+        self._ready(seen.ready, "Available" if seen.ready else "Unavailable")
+        external.resource.status.at_provider = seen.status or None
+        wanted, changes = await self._compare(seen)
+        await self._publish(seen.details)
+        if changes and "Update" in self._allowed:
+            await self._update(wanted, changes)
+            return min(poll, SETTLING)
+        self._memory.update = None
+        return poll if seen.again is None else min(poll, max(seen.again, SETTLING))
+
+    async def end(self) -> float | None:
+        """Returns `None` once it has certainly gone."""
+        ctx, record, memory = self._ctx, self._record, self._memory
+        self._ready(False, "Deleting")
+        if len(record.document.meta.finalizers) > 1:  # their owners may still be using it
+            return BACKOFF[1]
+        if await self._observe() is None:
+            in_flight = record.create_is_open and record.age(PENDING) < GRACE and not memory.seen
+            return SETTLING if in_flight or self._may_yet_appear() else None
+
+        await record.save(self._identity())
+        if not await ctx._pass.owner.confirm():  # it may have been paused or orphaned just now
+            record.check(latest := ctx._pass.owner.latest())
+            if latest.meta.finalizers != record.document.meta.finalizers:
+                raise Superseded(f"{ctx._token} has changed")
+        gone = await self._steps.outside("CannotDeleteExternalResource", self._external.delete())
+        if not memory.deletes:
+            ctx.event("DeletedExternalResource", "Asked for the outside resource to be deleted")
+        memory.deletes += 1
+        if gone is True or await self._observe() is None:
+            return None
+        return doubled(BACKOFF, memory.deletes)
+
+    async def _observe(self) -> Observation | None:
+        seen = await self._steps.outside("CannotObserveExternalResource", self._external.observe())
+        self._memory.seen |= seen is not None
+        return seen
+
+    def _may_yet_appear(self) -> bool:
+        # A reader that lags could still miss what another has seen, and a second would be made.
+        harmless = self._external.repeatable or self._record.document.meta.deleting
+        return self._record.age(SUCCEEDED) < GRACE and not (self._memory.seen and harmless)
+
+    async def _check_nothing_is_stranded(self) -> None:
+        was = self._external.location
+        if await self._observe() is not None or self._may_yet_appear():
+            key = next(k for k in was | self._target if was.get(k) != self._target.get(k))
+            raise Error(
+                f"{key} cannot change from {was.get(key, '')!r} while the outside resource exists. "
+                f"Change it back, or to leave that one behind, remove the annotation {LOCATION}"
+            )
+
+    async def _create(self) -> float:
+        ctx, record = self._ctx, self._record
+        self._external.resource.status.at_provider = None
+        if "Create" not in self._allowed:
+            self._ready(False, "Unavailable")
+            raise Error("the outside resource does not exist, and managementPolicies lacks Create")
+        await self._publish(None)  # so that what is told only once has somewhere to go
+        self._steps.reason = "CannotUpdateManagedResource"
+        await record.save(self._identity() | record.stamp(PENDING), hold=True)
+        self._ready(False, "Creating")
+        memory = self._memory
+        seen_before, memory.seen, memory.update = memory.seen, False, None
+        try:
+            creating = self._external.create(self._desired)
+            details = await self._steps.outside("CannotCreateExternalResource", creating)
+        except Refused:
+            memory.seen = seen_before
+            await record.insist(record.stamp(FAILED))
+            raise
+        ctx.event("CreatedExternalResource", "Created the outside resource")
+        await self._conclude(record.stamp(SUCCEEDED), details)
+        return 0
+
+    async def _compare(self, seen: Observation) -> tuple[Json, list[str]]:
+        """Also saves what the observation has taught, and the finalizer."""
+        external, record, written = self._external, self._record, self._record.written
+        late: Json = {}
+        if "LateInitialize" in self._allowed:
+            late = comparison.late_values(external, self._desired, seen.state, written.fields)
+            self._desired = late | {k: v for k, v in self._desired.items() if v is not None}
+        wanted = comparison.completed(external, self._desired, seen.state, written.fields)
+        forms = external.normalize(wanted), external.normalize(seen.state)
+        changes = [*comparison.differences(*forms, external.hidden), *seen.outdated]
+        if written.hidden != self._fingerprint:
+            changes.append("fields that cannot be read back")
+
+        notes = self._identity() | ({} if changes else self._written())
+        if record.create_is_open:
+            notes |= record.stamp(SUCCEEDED)
+        self._steps.reason = "CannotUpdateManagedResource"
+        await record.save(notes, parameters=late and record.parameters() | late, hold=True)
+        return wanted, changes
+
+    async def _update(self, wanted: Json, changes: list[str]) -> None:
+        what = ", ".join(changes[:_MOST_PATHS]) + (" and more" if changes[_MOST_PATHS:] else "")
+        update = hash(msgspec.json.encode([wanted, changes, self._fingerprint], order="sorted"))
+        self._steps.reason = reason = "CannotUpdateExternalResource"
+        if not self._memory.may_update(update):
+            raise Error(f"still different after an update, so updates are slowed: {what}")
+        details = await self._steps.outside(reason, self._external.update(wanted))
+        self._ctx.event("UpdatedExternalResource", f"Updated {what}")
+        await self._conclude({}, details)
+        self._memory.updated(update)
+
+    async def _conclude(self, notes: dict[str, str], details: Details | None) -> None:
+        """Neither the record nor the details can be had again, so one failing spares the other."""
+        self._steps.reason = "CannotUpdateManagedResource"
+        try:
+            await self._record.insist(notes | self._identity() | self._written())
+        finally:
+            await self._publish(details)
+
+    async def _publish(self, details: Details | None) -> None:
+        reason, self._steps.reason = self._steps.reason, "CannotPublishConnectionDetails"
+        await self._publisher.publish(details)
+        self._steps.reason = reason
+
+    def _ready(self, ready: bool, reason: str) -> None:
+        declare(self._ctx, self._external.resource, "Ready", ready, reason)
+
+    def _identity(self) -> dict[str, str]:
+        return {EXTERNAL_NAME: self._external.name, LOCATION: encoded(self._external.location)}
+
+    def _written(self) -> dict[str, str]:
+        fields = comparison.claims(self._external, self._desired)
+        return {WRITTEN: encoded(Written(fields, self._fingerprint))}

@@ -1,0 +1,64 @@
+"""What is remembered about a managed resource between passes. Losing it costs only a call."""
+
+import time
+from dataclasses import dataclass
+from typing import ClassVar, cast
+
+from caulk.runtime.engine import doubled
+from caulk.runtime.verbs.context import Context
+
+BACKOFF = (1.0, 60.0)
+LONGEST_HOLD = 3600.0
+
+_EARLY = 0.002
+"""Timers fire up to a millisecond before their time."""
+
+
+@dataclass(slots=True)
+class Memory:
+    children: ClassVar[tuple[()]] = ()
+
+    inputs: int | None = None
+    """A hash of all that the last call outside depended on."""
+    due: float = 0.0
+    """Until then, the same inputs get the same answer without a call."""
+    trouble: tuple[str, str] | None = None
+    """The reason and the message, if that answer was an error."""
+    failures: int = 0
+    seen: bool = False
+    """It has been observed since it was last created."""
+    update: int | None = None
+    """A hash of the last update and the differences that it was for, until they have gone."""
+    updates: int = 0
+    next_update: float = 0.0
+    deletes: int = 0
+
+    @classmethod
+    def of(cls, ctx: Context) -> "Memory":
+        subject = ctx._pass._subject
+        notes = subject.notes = subject.notes or {}
+        return cast(Memory, notes.get(cls) or notes.setdefault(cls, cls()))
+
+    def rest(self, inputs: int) -> float:
+        """How much longer nothing need be asked."""
+        left = self.due - time.monotonic()
+        return left if inputs == self.inputs and left > _EARLY else 0
+
+    def succeeded(self, inputs: int, delay: float) -> None:
+        self.inputs, self.due = inputs, time.monotonic() + delay
+        self.trouble, self.failures = None, 0
+
+    def failed(self, inputs: int | None, reason: str, message: str) -> float:
+        self.failures += 1
+        delay = doubled(BACKOFF, self.failures)
+        self.inputs, self.due, self.trouble = inputs, time.monotonic() + delay, (reason, message)
+        return delay
+
+    def may_update(self, update: int) -> bool:
+        return update != self.update or time.monotonic() >= self.next_update
+
+    def updated(self, update: int) -> None:
+        """If it has not helped, the same update waits two minutes, and then ever longer."""
+        self.updates = self.updates + 1 if update == self.update else 1
+        self.update = update
+        self.next_update = time.monotonic() + doubled((2 * BACKOFF[1], LONGEST_HOLD), self.updates)

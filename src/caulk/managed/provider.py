@@ -1,0 +1,84 @@
+"""A provider as its author declares it."""
+
+from collections.abc import AsyncIterator, Callable
+from typing import Any
+
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import SECRET
+from caulk.managed.configs import Configs
+from caulk.managed.connections import Connections
+from caulk.managed.external import External
+from caulk.managed.memory import BACKOFF
+from caulk.managed.models import Config, Resource
+from caulk.managed.reconciler import Reconciler, Setup
+from caulk.managed.record import FINALIZER
+from caulk.runtime.controller import check_seconds
+from caulk.runtime.operator import Operator
+from caulk.runtime.verbs.context import Context
+
+_SHORTEST_IDLE = 300
+
+
+class Provider:
+    """Adds a ProviderConfig kind, and the managed kinds that use it, to an operator.
+
+    connect
+        From a ProviderConfig's spec and its credentials, yields a client that passes share.
+    poll, jitter
+        Seconds between looks at each resource, and by how much they vary: by default a tenth.
+    timeout
+        For each operation outside.
+    """
+
+    def __init__(
+        self,
+        app: Operator,
+        config: type[Config],
+        connect: Callable[[Any, str], AsyncIterator[Any]],
+        *,
+        poll: float = 60,
+        jitter: float | None = None,
+        timeout: float = 60,
+    ) -> None:
+        _check_kind(config, Config)
+        check_seconds("poll=", poll)
+        check_seconds("timeout=", timeout)
+        jitter = poll / 10 if jitter is None else check_seconds("jitter=", jitter, zero=True)
+        if jitter >= poll:
+            raise UsageError("the jitter must be less than the time between polls")
+        connections = Connections(app, connect, idle=max(_SHORTEST_IDLE, 3 * poll), timeout=timeout)
+        self._app = app
+        self._setup = Setup(Configs(app, config, connections), connections, poll, jitter, timeout)
+
+    def manage(self, kind: type[Resource], external: type[External[Any, Any]]) -> None:
+        """Keeps an outside resource for each object of this kind."""
+        _check_kind(kind, Resource)
+        if missing := sorted(external.__abstractmethods__):
+            raise UsageError(f"{external.__name__} lacks {', '.join(missing)}")
+        setup = self._setup
+        controller = self._app.controller(
+            kind,
+            owns=[SECRET, setup.configs.usage],
+            reads=[SECRET],
+            watches=list({setup.configs.model: None} | {r.kind: None for r in external.references}),
+            timeout=5 * setup.timeout + 300,
+            backoff=BACKOFF,
+            finalizer=FINALIZER,
+            tolerate=["stray"],  # a connection Secret that is no longer named may still be in use
+        )
+        controller.judges = False  # Ready is about the outside resource, and Synced about the pass
+        controller.lends_finalizer = True
+        setup.configs.admit(controller.kind)
+
+        async def reconcile(resource: Resource, ctx: Context) -> None:
+            await Reconciler(setup, external, resource, ctx).run()
+
+        controller.reconcile(reconcile)
+        controller.finalize(reconcile)
+
+
+def _check_kind(model: type[Config] | type[Resource], base: type) -> None:
+    if not (isinstance(model, type) and issubclass(model, base)):
+        raise UsageError(f"{model!r} must be a subclass of managed.{base.__name__}")
+    if not model.__definition__ or model.__kind__.scope != "Cluster":
+        raise UsageError(f'{model.__name__} needs define=True and scope="Cluster"')

@@ -1,0 +1,188 @@
+"""One pass over a managed resource: gather what it depends on, and tell how it went.
+
+`lifecycle` does the work outside. It is not begun if nothing that it depends on has changed since
+the last time and no poll is due, so an object may be woken as often as anybody likes.
+"""
+
+import random
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from caulk.formats.duration import parse_duration
+from caulk.formats.errors import FormatError
+from caulk.kube.codec import decode
+from caulk.kube.errors import ConfigError, Error
+from caulk.managed import credentials, policies, references
+from caulk.managed.conditions import declare
+from caulk.managed.configs import Configs
+from caulk.managed.connections import Connections, Crowded
+from caulk.managed.details import Publisher
+from caulk.managed.external import External, Refused
+from caulk.managed.lifecycle import Lifecycle, Steps
+from caulk.managed.memory import Memory
+from caulk.managed.models import Resource
+from caulk.managed.record import PENDING, POLL_INTERVAL, Record
+from caulk.managed.secrets import Vault
+from caulk.runtime.outcomes import Fail, Setback, Superseded, Wait, outcome_of
+from caulk.runtime.verbs.context import Context
+
+SHORTEST_POLL = 1.0
+"""That an annotation can ask for."""
+
+_FOR_LONG = 3600.0
+
+
+@dataclass(frozen=True, slots=True)
+class Setup:
+    configs: Configs
+    connections: Connections
+    poll: float
+    jitter: float
+    timeout: float
+
+
+class Reconciler:
+    def __init__(
+        self, setup: Setup, external: type[External[Any, Any]], resource: Resource, ctx: Context
+    ) -> None:
+        self._setup = setup
+        self._external = external
+        self._resource = resource
+        self._ctx = ctx
+        self._deleting = resource.metadata.deletion_timestamp is not None
+        self._record = Record(ctx._pass.owner)
+        self._publisher = Publisher(ctx, resource)
+        self._memory = Memory.of(ctx)
+        self._steps = Steps(setup.timeout)
+        self._others: bytes | None = None
+        """What the work depends on besides the object, once that has all been gathered."""
+
+    async def run(self) -> None:
+        if policies.is_paused(self._resource):
+            return self._pause()
+        try:
+            delay = await self._attempt()
+        except (Superseded, Crowded, Setback):
+            raise
+        except Wait as wait:
+            self._synced(False, "ReconcileError", str(wait), event=self._steps.reason, warning=True)
+            raise
+        except Exception as error:
+            raise self._setback(error) from error
+        self._synced(True, "ReconcileSuccess")
+        if delay is not None:
+            if self._deleting:
+                raise Wait("the outside resource has not gone yet", after=delay)
+            self._ctx.again(delay)
+        return None
+
+    async def _attempt(self) -> float | None:
+        """Returns the seconds until the next pass, or `None` if the object may go."""
+        ctx, setup, steps, record = self._ctx, self._setup, self._steps, self._record
+        steps.reason = "CannotUseInvalidManagementPolicy"
+        allowed = policies.allowed(self._resource)
+        if self._deleting and "Delete" not in allowed:
+            return None
+
+        steps.reason = "CannotInitializeManagedResource"
+        if record.create_is_open and not self._external.repeatable:
+            raise Wait(
+                "a create was begun and its result is unknown. If the outside resource exists, set "
+                f"the annotation crossplane.io/external-name; then remove {PENDING}"
+            )
+        poll = 0 if self._deleting else self._poll()
+
+        steps.reason = "CannotResolveResourceReferences"
+        external = await self._resolved(vault := Vault(ctx))
+
+        steps.reason = "CannotConnectToProvider"
+        config = await setup.configs.get(ctx, self._resource)
+        if not self._deleting:
+            await setup.configs.note_usage(ctx, self._resource)
+        secret = await credentials.read(config.spec.credentials, Vault(ctx))
+        if not record.held:
+            await setup.configs.check_lasting(ctx, config.metadata.name)
+
+        life = Lifecycle(ctx, external, record, self._publisher, self._memory, steps, allowed)
+        await life.prepare(vault)
+        self._others = msgspec.json.encode([config.spec, secret, vault.versions])
+        if rest := self._memory.rest(self._inputs()):
+            return self._as_before(rest)
+
+        steps.reason = "CannotConnectToProvider"
+        async with setup.connections.place(ctx, config.metadata.name):
+            connecting = setup.connections.use(ctx, config, secret)
+            external.client = await steps.outside(steps.reason, connecting)
+            delay = await (life.end() if self._deleting else life.keep(poll))
+        if delay is not None:
+            self._memory.succeeded(self._inputs(), delay)
+            if ctx._pass.owner.latest().meta.generation != self._resource.metadata.generation:
+                ctx.again(0)  # for the status to name the generation that this pass made
+        return delay
+
+    async def _resolved(self, vault: Vault) -> External[Any, Any]:
+        record, resource, declared = self._record, self._resource, self._external.references
+        if declared and not self._deleting:
+            parameters, before = record.parameters(), record.spec
+            await references.resolve(declared, parameters, self._ctx, resource)
+            await record.save({}, parameters=parameters)
+            if record.spec != before:
+                body = msgspec.json.encode({"metadata": {}, "spec": record.spec})
+                resource.spec = decode(type(resource), body).spec
+        references.strip(declared, parameters := record.parameters())
+        return self._external(resource, parameters, vault)
+
+    def _poll(self) -> float:
+        setup, spread = self._setup, random.uniform(-1, 1)
+        if (asked := self._record.notes.get(POLL_INTERVAL)) is None:
+            return setup.poll + spread * setup.jitter
+        try:
+            poll = max(parse_duration(asked), SHORTEST_POLL)
+        except FormatError as error:
+            raise ConfigError(f"the annotation {POLL_INTERVAL}: {error}") from None
+        return poll + spread * poll * setup.jitter / setup.poll
+
+    def _inputs(self) -> int:
+        record = self._record
+        blockers = self._deleting and record.document.meta.finalizers
+        own = [record.spec, record.notes, record.held, blockers, self._publisher.version]
+        return hash((msgspec.json.encode(own, order="sorted"), self._others))
+
+    def _as_before(self, rest: float) -> float:
+        if trouble := self._memory.trouble:
+            self._synced(False, "ReconcileError", trouble[1])
+            raise Wait(trouble[1], after=rest)
+        for each in self._resource.status.conditions:
+            if each.type == "Ready" and each.reason:  # which holds for this generation too
+                declare(self._ctx, self._resource, "Ready", each.status == "True", each.reason)
+        return rest
+
+    def _pause(self) -> None:
+        message = "reconciliation is paused, and so is deletion"
+        self._synced(False, "ReconcilePaused", message, event="ReconciliationPaused")
+        self._memory.inputs = None
+        if self._deleting:
+            raise Wait(message, after=_FOR_LONG)
+
+    def _setback(self, error: Exception) -> Setback:
+        ctx, reason, outcome = self._ctx, self._steps.reason, outcome_of(error)
+        message = ctx._token.secrets.hide(outcome.message)
+        if isinstance(error, Refused) or not self._steps.interrupted:
+            ctx._pass.loans.end(
+                suspect=False
+            )  # or one bad resource would cost all their connection
+        if not isinstance(error, Error | Fail) and self._memory.trouble != (reason, message):
+            ctx.log.error("%s", message, exc_info=error)
+        self._synced(False, "ReconcileError", message)
+        inputs = None if self._others is None else self._inputs()
+        return Setback(message, reason=reason, after=self._memory.failed(inputs, reason, message))
+
+    def _synced(
+        self, synced: bool, reason: str, message: str = "", event: str = "", warning: bool = False
+    ) -> None:
+        """Records the `event` only if the condition is news."""
+        if declare(self._ctx, self._resource, "Synced", synced, reason, message) and event:
+            self._ctx.event(event, message, warning=warning)
+        self._resource.status.observed_generation = self._resource.metadata.generation

@@ -1,0 +1,158 @@
+"""What is saved on a managed resource itself, so that it survives a restart."""
+
+import asyncio
+from collections.abc import Mapping
+from datetime import UTC, datetime
+from typing import Any, TypeVar
+
+import msgspec
+
+from caulk.formats.merge_patch import difference, merged
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Unreachable
+from caulk.kube.wire import Document
+from caulk.managed.comparison import Claims
+from caulk.managed.models import EXTERNAL_NAME
+from caulk.managed.policies import PAUSED
+from caulk.runtime.outcomes import Superseded
+from caulk.runtime.verbs.owner import Owner
+
+T = TypeVar("T")
+
+FINALIZER = "finalizer.managedresource.crossplane.io"
+PENDING, SUCCEEDED, FAILED = (
+    f"crossplane.io/external-create-{each}" for each in ("pending", "succeeded", "failed")
+)
+POLL_INTERVAL = "crossplane.io/poll-interval"
+REQUESTED = "crossplane.io/reconcile-requested-at"
+LOCATION = "caulk.dev/external-location"
+WRITTEN = "caulk.dev/external-written"
+
+_USERS_KEYS = {EXTERNAL_NAME, PAUSED, POLL_INTERVAL, REQUESTED}
+_KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN}
+_NEVER = datetime.fromtimestamp(0, UTC)
+_RETRIES = (0.1, 0.5, 1, 2, 4, 8)
+
+
+class Written(msgspec.Struct, omit_defaults=True):
+    """What the outside resource was last brought into line with."""
+
+    fields: Claims = {}
+    hidden: str = ""
+
+
+class _Stored(msgspec.Struct):
+    spec: msgspec.Raw
+
+
+_decode = msgspec.json.Decoder(_Stored).decode
+
+
+class Record:
+    """The spec and annotations as this pass knows them: as it found them, and as it saved them."""
+
+    def __init__(self, owner: Owner) -> None:
+        self._owner = owner
+        self.document = document = owner.latest()
+        self.spec = _spec(document)
+        self.notes = _notes(document)
+        self.held = FINALIZER in document.meta.finalizers
+
+    def parameters(self) -> Json:
+        """A copy of ``forProvider``."""
+        copy: Json = msgspec.json.decode(msgspec.json.encode(self.spec.get("forProvider") or {}))
+        return copy
+
+    @property
+    def location(self) -> dict[str, str]:
+        return self._parsed(LOCATION, dict[str, str]) or {}
+
+    @property
+    def written(self) -> Written:
+        return self._parsed(WRITTEN, Written) or Written()
+
+    @property
+    def create_is_open(self) -> bool:
+        """A create was begun, and nobody knows how it ended."""
+        if PENDING not in self.notes:
+            return False
+        begun = self._time(PENDING) or datetime.now(UTC)
+        return all((self._time(key) or _NEVER) < begun for key in (SUCCEEDED, FAILED))
+
+    def age(self, key: str) -> float:
+        return abs((datetime.now(UTC) - (self._time(key) or _NEVER)).total_seconds())
+
+    def stamp(self, key: str) -> dict[str, str]:
+        """Later than every other stamp, even one from a machine whose clock is ahead."""
+        others = (self._time(each) or _NEVER for each in (PENDING, SUCCEEDED, FAILED))
+        now = max(datetime.now(UTC), max(others) + datetime.resolution).astimezone(UTC)
+        return {key: now.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
+
+    async def save(
+        self, notes: Mapping[str, str], *, parameters: Json | None = None, hold: bool = False
+    ) -> None:
+        """Saves only if what the pass relies on is still so, and otherwise ends the pass."""
+        patch: Json = {"metadata": {}}
+        if changed := {k: v for k, v in notes.items() if self.notes.get(k, "") != v}:
+            patch["metadata"]["annotations"] = changed
+        if parameters and (edits := difference(self.spec.get("forProvider") or {}, parameters)):
+            patch["spec"] = {"forProvider": edits}
+        if not (changed or "spec" in patch or (hold and not self.held)):
+            return
+
+        def decide(document: Document) -> Json:
+            self.check(document)
+            finalizers = document.meta.finalizers
+            if hold and FINALIZER not in finalizers:
+                patch["metadata"]["finalizers"] = [*finalizers, FINALIZER]
+            return patch
+
+        await self._owner.amend(decide)
+        self.spec = merged(self.spec, patch.get("spec", {}))
+        self.notes |= changed
+        self.held |= hold
+
+    async def insist(self, notes: Mapping[str, str]) -> None:
+        """Saves what has happened outside, whatever has happened here."""
+        if not (changed := {k: v for k, v in notes.items() if self.notes.get(k, "") != v}):
+            return
+        for delay in (*_RETRIES, None):
+            try:
+                await self._owner.amend(lambda _: {"metadata": {"annotations": changed}})
+                break
+            except (ApiError, Unreachable):
+                if delay is None:
+                    raise
+                await asyncio.sleep(delay)
+        self.notes |= changed
+
+    def check(self, document: Document) -> None:
+        now = _spec(document), _notes(document), document.meta.deleting
+        if now != (self.spec, self.notes, self.document.meta.deleting):
+            raise Superseded(f"{document.meta.key} has changed")
+
+    def _time(self, key: str) -> datetime | None:
+        try:
+            moment = datetime.fromisoformat(self.notes[key])
+        except (KeyError, ValueError):
+            return None
+        return moment if moment.tzinfo else None
+
+    def _parsed(self, key: str, model: type[T]) -> T | None:
+        try:
+            return msgspec.json.decode(self.notes[key], type=model)
+        except (KeyError, msgspec.DecodeError):
+            return None
+
+
+def encoded(value: Any) -> str:
+    return msgspec.json.encode(value, order="sorted").decode() if value else ""
+
+
+def _spec(document: Document) -> Json:
+    spec: Json = msgspec.json.decode(_decode(document.body).spec)
+    return spec
+
+
+def _notes(document: Document) -> dict[str, str]:
+    return {key: value for key, value in document.meta.annotations.items() if key in _KEYS}

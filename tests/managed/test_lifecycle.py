@@ -1,0 +1,207 @@
+import asyncio
+
+import pytest
+from aiohttp import web
+
+from caulk.testing import eventually
+from tests.managed.support import (
+    FINALIZER,
+    annotate,
+    conditions,
+    edit,
+    fresh,
+    gone,
+    put_secret,
+    ready,
+    reasons,
+    secret_data,
+    troubled,
+    until,
+)
+from tests.support import Secret
+
+NAME = "crossplane.io/external-name"
+PENDING = "crossplane.io/external-create-pending"
+
+
+async def test_the_example_from_creation_to_deletion(mail, kube, example):
+    running = await mail.start(app=example.app)
+    box = await mail.make(writeConnectionSecretToRef={"name": "out", "namespace": kube.namespace})
+    box = await ready(kube, box)
+    assert box["metadata"]["annotations"][NAME] == "id-1"
+    assert box["spec"]["forProvider"]["quota"] == 100
+    assert await secret_data(kube, "out") == {"host": "imap.example.com"}
+
+    await put_secret(kube, "password", "rotated!")
+    await eventually(lambda: mail.boxes["id-1"]["password"] == "rotated!")
+    await kube.delete(box)
+    await gone(kube, box)
+    await running.quiet()
+    assert mail.writes == ["POST", "PUT", "DELETE"]
+    assert await reasons(kube, box) == {
+        f"{verb}ExternalResource" for verb in ("Created", "Updated", "Deleted")
+    }
+    await eventually(lambda: _is_absent(kube, "out"))
+
+
+async def _is_absent(kube, name):
+    return await kube.get(Secret, name) is None
+
+
+async def test_a_kill_between_create_and_record_makes_no_second(mail, kube):
+    running = await mail.start()
+    mail.after_create = asyncio.Future
+    box = await mail.make()
+    await eventually(lambda: mail.boxes)
+    await running.stop()
+    await running.start()
+    await troubled(kube, box, "its result is unknown")
+
+    await kube.delete(box)
+    await running.quiet()
+    assert FINALIZER in (await fresh(kube, box))["metadata"]["finalizers"]
+    await kube.patch(box, {"metadata": {"annotations": {NAME: "id-1", PENDING: None}}})
+    await gone(kube, box)
+    assert mail.writes == ["POST", "DELETE"]
+
+
+async def test_a_create_is_tried_again_only_if_it_was_refused(mail, kube):
+    await mail.start()
+    box = await mail.make(given={"address": "ann"})
+    await troubled(kube, box, "not an address")
+    mail.after_create = lambda: asyncio.sleep(0, web.Response(status=502, text="Bad Gateway"))
+    await kube.patch(box, edit(address="ann@example.com"))
+    await troubled(kube, box, "its result is unknown")
+    assert list(mail.boxes) == ["id-1"]
+
+
+async def test_the_name_is_recorded_though_the_api_server_fails(mail, kube, proxy):
+    await mail.start()
+
+    async def fail():
+        proxy.reject(403, verb="patch", resource="mailboxes", times=2)
+
+    mail.after_create = fail
+    assert (await ready(kube, await mail.make()))["metadata"]["annotations"][NAME] == "id-1"
+    assert mail.writes == ["POST"]
+
+
+async def test_a_stale_cache_creates_nothing(mail, kube, proxy):
+    await mail.start()
+    with proxy.hold(verb="patch", resource="mailboxes", subresource="") as held:
+        box = await mail.make()
+        await held.hit()
+        await kube.patch(box, annotate(PENDING, "2020-01-01T00:00:00Z"))  # as another replica would
+    await troubled(kube, box, "its result is unknown")
+    assert mail.writes == []
+
+
+async def test_one_that_is_slow_to_appear_is_waited_for(mail, kube):
+    await mail.start()
+    hidden = {}
+
+    async def hide():
+        hidden.update(mail.boxes)
+        mail.boxes.clear()
+        return web.json_response({"id": "id-1"})
+
+    mail.after_create = hide
+    box = await mail.make()
+    await mail.polls()
+    mail.boxes |= hidden
+    await ready(kube, box)
+    assert mail.writes == ["POST"]
+
+
+@pytest.mark.parametrize(
+    ("spec", "writes"),
+    [
+        ({"deletionPolicy": "Orphan"}, ["PUT"]),
+        ({"managementPolicies": ["Observe"]}, []),
+        ({"managementPolicies": ["Observe", "Update"]}, ["PUT"]),
+        ({"managementPolicies": ["Observe", "Delete"], "deletionPolicy": "Orphan"}, ["DELETE"]),
+    ],
+)
+async def test_policies(mail, kube, spec, writes):
+    await mail.start()
+    mail.boxes["old"] = {"address": "old@example.com", "quota": 5}
+    box = await ready(kube, await mail.make(annotations={NAME: "old"}, **spec))
+    assert ("quota" in box["spec"]["forProvider"]) == ("managementPolicies" not in spec)
+    assert mail.boxes["old"]["quota"] == 5
+    await kube.delete(box)
+    await gone(kube, box)
+    assert mail.writes == writes
+
+
+async def test_wrong_policies_and_intervals_are_named(mail, kube):
+    await mail.start()
+    box = await mail.make(managementPolicies=["Create"])
+    await troubled(kube, box, "managementPolicies ['Create'] is not supported")
+    await kube.patch(box, {"spec": {"managementPolicies": ["Observe"]}})
+    await troubled(kube, box, "does not exist")
+    await kube.patch(box, annotate("crossplane.io/poll-interval", "soon"))
+    await troubled(kube, box, "'soon' is not a duration")
+    assert mail.writes == []
+
+
+async def test_an_annotation_sets_the_poll(mail, kube):
+    await mail.start(poll=3600)
+    await ready(kube, await mail.make(annotations={"crossplane.io/poll-interval": "1s"}))
+    mail.boxes["id-1"]["quota"] = 1
+    await eventually(lambda: mail.boxes["id-1"]["quota"] == 100)
+
+
+async def test_a_pause_and_other_finalizers_hold_back_deletion(mail, kube):
+    running = await mail.start()
+    box = await ready(kube, await mail.make())
+    await kube.patch(box, {"metadata": {"finalizers": [FINALIZER, "example.com/backup"]}})
+    await kube.patch(box, annotate("crossplane.io/paused", "true"))
+    paused = await troubled(kube, box, "paused")
+    assert conditions(paused)["Ready"]["status"] == "True"
+    mail.methods.clear()
+    await kube.delete(box)
+    await running.quiet()
+    await kube.patch(box, annotate("crossplane.io/paused", None))
+    await until(kube, box, lambda now: conditions(now)["Ready"]["reason"] == "Deleting")
+    assert mail.methods == []
+    await kube.patch(box, {"metadata": {"finalizers": [FINALIZER]}})
+    await gone(kube, box)
+    assert mail.boxes == {}
+
+
+async def test_orphaning_at_the_last_moment_is_heeded(mail, kube, example):
+    class Slow(example.Mailboxes):
+        async def observe(self):
+            if self.resource.metadata.deletion_timestamp:
+                await kube.patch(box, {"spec": {"deletionPolicy": "Orphan"}})
+            return await super().observe()
+
+    await mail.start(external=Slow)
+    box = await ready(kube, await mail.make())
+    await kube.delete(box)
+    await gone(kube, box)
+    assert mail.writes == ["POST"]
+
+
+async def test_an_object_that_no_longer_fits_keeps_its_finalizer(mail, kube, control_plane):
+    running = await mail.start()
+    box = await ready(kube, await mail.make())
+    schema = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/forProvider"
+    crd = "crd/mailboxes.mail.example.com"
+    loosen = f'[{{"op": "replace", "path": "{schema}/required", "value": ["passwordRef"]}}]'
+    flags = "--type=json", "--field-manager=test", "-p", loosen
+    await asyncio.to_thread(control_plane.kubectl, "patch", crd, *flags)
+
+    async def misfit():
+        try:
+            return await kube.patch(box, edit(address=None))
+        except Exception:  # until the server has taken up the schema
+            return None
+
+    await eventually(misfit)
+    await kube.delete(box)
+    await running.quiet()
+    assert FINALIZER in (await fresh(kube, box))["metadata"]["finalizers"]
+    await kube.patch(box, edit(address="ann@example.com"))
+    await gone(kube, box)
+    assert mail.boxes == {}
