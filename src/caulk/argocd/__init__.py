@@ -1,1 +1,1 @@
-"""A Crossplane-style provider for Argo CD."""
+"""The Argo CD provider: a stand-in for Crossplane's provider-argocd, on `caulk.managed`."""

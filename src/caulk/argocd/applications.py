@@ -1,0 +1,223 @@
+"""Application and ApplicationSet: what Argo CD deploys, and where."""
+
+from typing import Any, TypeVar
+
+from caulk import managed
+from caulk.argocd import projects
+from caulk.argocd.api import DENIED, Api, Rejected
+from caulk.argocd.clusters import Cluster, name_of, server_of
+from caulk.argocd.shapes import CATEGORIES, Json, Open, explicit, picked, without
+
+R = TypeVar("R", bound=managed.Resource)
+
+_METADATA = ("labels", "annotations", "finalizers")
+_TEMPLATES = ("template", "generators.*.*.template", "generators.*.*.generators.*.*.template")
+
+
+class Destination(projects.Destination):
+    name_ref: managed.Ref | None = None
+    """A Cluster, whose name in Argo CD goes into name."""
+    name_selector: managed.Selector | None = None
+
+
+class Deployment(Open):
+    project: str
+    destination: Destination
+    source: dict[str, Any] | None = None
+    sources: list[dict[str, Any]] | None = None
+    source_hydrator: dict[str, Any] | None = None
+    sync_policy: dict[str, Any] | None = None
+    ignore_differences: list[dict[str, Any]] | None = None
+    info: list[dict[str, Any]] | None = None
+    revision_history_limit: int | None = None
+
+
+class ApplicationParameters(Deployment):
+    app_namespace: str | None = None
+    """Where Argo CD keeps it, if not in its own namespace."""
+    labels: dict[str, str] | None = None
+    annotations: dict[str, str] | None = None
+    finalizers: list[str] | None = None
+    delete_cascade: bool | None = None
+    """Deleting it deletes what it has deployed, unless this is false."""
+    delete_propagation_policy: str | None = None
+
+
+class ApplicationSpec(managed.Spec):
+    for_provider: ApplicationParameters
+
+
+class Application(
+    managed.Resource,
+    api="applications.argocd.crossplane.io/v1alpha1",
+    scope="Cluster",
+    define=True,
+    categories=CATEGORIES,
+):
+    """An Argo CD application."""
+
+    spec: ApplicationSpec
+
+
+class Template(Open):
+    spec: Deployment
+
+
+class ApplicationSetParameters(Open):
+    generators: list[dict[str, Any]]
+    template: Template
+    appset_namespace: str | None = None
+    """Where Argo CD keeps it, if not in its own namespace."""
+    go_template: bool | None = None
+    go_template_options: list[str] | None = None
+    template_patch: str | None = None
+    apply_nested_selectors: bool | None = None
+    sync_policy: dict[str, Any] | None = None
+    strategy: dict[str, Any] | None = None
+    preserved_fields: dict[str, Any] | None = None
+    ignore_application_differences: list[dict[str, Any]] | None = None
+
+
+class ApplicationSetSpec(managed.Spec):
+    for_provider: ApplicationSetParameters
+
+
+class ApplicationSet(
+    managed.Resource,
+    api="applicationsets.argocd.crossplane.io/v1alpha1",
+    scope="Cluster",
+    define=True,
+    categories=CATEGORIES,
+):
+    """A set of Argo CD applications, made from a template."""
+
+    spec: ApplicationSetSpec
+
+
+def _destinations(*paths: str) -> list[managed.Reference[Cluster]]:
+    return [
+        managed.Reference(f"{path}.{field}", Cluster, value=value)
+        for path in paths
+        for field, value in (("server", server_of), ("name", name_of))
+    ]
+
+
+class _Objects(managed.External[R, Api]):
+    """Argo CD keeps both kinds as Kubernetes objects, whose metadata others write to as well."""
+
+    repeatable = True
+    shared = _METADATA
+
+    _namespace_field: str
+    _found: Json | None = None
+
+    async def locate(self) -> dict[str, str]:
+        return {self._namespace_field: self.parameters.get(self._namespace_field) or ""}
+
+    async def desired(self) -> Json:
+        ours = self._namespace_field, "deleteCascade", "deletePropagationPolicy"
+        return without(self.parameters, ours)
+
+    def normalize(self, state: Json) -> Json:
+        form: Json = explicit(state)
+        return form
+
+    def _state(self, found: Json) -> Json:
+        self._found = found
+        return {**(found.get("spec") or {}), **picked(found["metadata"], _METADATA)}
+
+    def _object(self, wanted: Json) -> Json:
+        metadata = {"name": self.name, "namespace": self.location[self._namespace_field]}
+        return {
+            "metadata": metadata | picked(wanted, _METADATA),
+            "spec": without(wanted, _METADATA),
+        }
+
+    @property
+    def _is_going(self) -> bool:
+        return bool(self._found and self._found["metadata"].get("deletionTimestamp"))
+
+
+class Applications(_Objects[Application]):
+    references = _destinations("destination")
+
+    _namespace_field = "appNamespace"
+
+    def normalize(self, state: Json) -> Json:
+        return super().normalize({**state, "project": state.get("project") or "default"})
+
+    async def observe(self) -> managed.Observation | None:
+        """Asked by name, Argo CD denies what is missing. Asked within a project, it admits that
+        something is missing, but says the same of what is in another project. So both are asked.
+        """
+        try:
+            found = await self.client.find("applications", self.name, self.location)
+        except Rejected as error:
+            if error.code != DENIED:
+                raise
+            within = {**self.location, "project": self.parameters["project"] or "default"}
+            found = await self.client.find("applications", self.name, within)
+        if found is None:
+            return None
+        status = _summary(found.get("status") or {})
+        healthy = status.get("health", {}).get("status", "Healthy") == "Healthy"
+        done = status.get("operationState", {}).get("phase", "Succeeded") == "Succeeded"
+        return managed.Observation(self._state(found), ready=healthy and done, status=status)
+
+    async def create(self, wanted: Json) -> None:
+        await self.client.call("POST", "applications", body=self._object(wanted))
+
+    async def update(self, wanted: Json) -> None:
+        await self.client.call("PUT", "applications", self.name, body=self._object(wanted))
+
+    async def delete(self) -> None:
+        given = self.resource.spec.for_provider
+        how = {"propagationPolicy": given.delete_propagation_policy}
+        if given.delete_cascade is False:
+            how = {"cascade": "false"}
+        if not self._is_going:
+            await self.client.call("DELETE", "applications", self.name, query=self.location | how)
+
+
+class ApplicationSets(_Objects[ApplicationSet]):
+    references = _destinations(*(f"{each}.spec.destination" for each in _TEMPLATES))
+
+    _namespace_field = "appsetNamespace"
+
+    async def observe(self) -> managed.Observation | None:
+        if (found := await self.client.find("applicationsets", self.name, self.location)) is None:
+            return None
+        conditions = [
+            {key: each.get(key, "") for key in ("type", "status", "reason", "message")}
+            for each in (found.get("status") or {}).get("conditions") or ()
+        ]
+        status = {"conditions": conditions} if conditions else None
+        return managed.Observation(self._state(found), status=status)
+
+    async def create(self, wanted: Json) -> None:
+        await self.client.call("POST", "applicationsets", body=self._object(wanted))
+
+    async def update(self, wanted: Json) -> None:
+        body = self._object(wanted)
+        await self.client.call("POST", "applicationsets", body=body, query={"upsert": "true"})
+
+    async def delete(self) -> None:
+        if not self._is_going:
+            await self.client.call("DELETE", "applicationsets", self.name, query=self.location)
+
+
+def _summary(status: Json) -> Json:
+    """Without the times, history and resource lists that change while nothing else does."""
+    sync = status.get("sync") or {}
+    summary = {
+        "health": picked(status.get("health"), ["status", "message"]),
+        "sync": sync.get("status") and picked(sync, ["status", "revision", "revisions"]),
+        "operationState": picked(status.get("operationState"), ["phase", "message"]),
+        "summary": picked(status.get("summary"), ["externalURLs", "images"]),
+        "sourceType": status.get("sourceType"),
+        "conditions": [
+            {"type": each["type"], "message": each.get("message", "")}
+            for each in status.get("conditions") or ()
+        ],
+    }
+    return picked(summary, summary)

@@ -1,0 +1,181 @@
+"""Cluster: a Kubernetes cluster that Argo CD can deploy to."""
+
+import base64
+
+import caulk
+from caulk import managed
+from caulk.argocd import kubeconfigs
+from caulk.argocd.api import Api, Rejected
+from caulk.argocd.shapes import CATEGORIES, Json, Open, connection_state, explicit, line, without
+from caulk.formats.merge_patch import merged
+
+IN_CLUSTER = "https://kubernetes.default.svc"
+
+_LOGIN_REFS = {"passwordSecretRef": "password", "bearerTokenSecretRef": "bearerToken"}
+_TLS_REFS = {f"{field}SecretRef": field for field in ("caData", "certData", "keyData")}
+_OBSERVED = ("info", "connectionState", "serverVersion", "refreshRequestedAt")
+
+
+class TlsClientConfig(Open):
+    insecure: bool | None = None
+    server_name: str | None = None
+    ca_data: bytes | None = None
+    ca_data_secret_ref: managed.SecretKey | None = None
+    cert_data_secret_ref: managed.SecretKey | None = None
+    key_data_secret_ref: managed.SecretKey | None = None
+
+
+class ExecProviderConfig(Open):
+    """A command that Argo CD runs to get credentials."""
+
+    command: str | None = None
+    args: list[str] | None = None
+    env: dict[str, str] | None = None
+    api_version: str | None = None
+
+
+class ClusterConfig(Open):
+    kubeconfig_secret_ref: managed.SecretKey | None = None
+    """Gives the server, TLS data and credentials. Other fields here take precedence."""
+    username: str | None = None
+    password_secret_ref: managed.SecretKey | None = None
+    bearer_token_secret_ref: managed.SecretKey | None = None
+    tls_client_config: TlsClientConfig | None = None
+    exec_provider_config: ExecProviderConfig | None = None
+
+
+class ClusterParameters(Open):
+    config: ClusterConfig
+    server: str | None = None
+    """The URL of its API server."""
+    name: str | None = None
+    project: str | None = None
+    namespaces: list[str] | None = None
+    shard: int | None = None
+    labels: dict[str, str] | None = None
+    annotations: dict[str, str] | None = None
+
+
+class ClusterSpec(managed.Spec):
+    for_provider: ClusterParameters
+
+
+class Cluster(
+    managed.Resource,
+    api="cluster.argocd.crossplane.io/v1alpha1",
+    scope="Cluster",
+    define=True,
+    categories=CATEGORIES,
+):
+    """A Kubernetes cluster that Argo CD can deploy to."""
+
+    spec: ClusterSpec
+
+
+def server_of(cluster: Cluster) -> str:
+    return (cluster.spec.for_provider.server or "").rstrip("/")
+
+
+def name_of(cluster: Cluster) -> str:
+    return cluster.spec.for_provider.name or cluster.external_name
+
+
+class Clusters(managed.External[Cluster, Api]):
+    repeatable = True
+    late = ("server", "name", "namespaces", "shard")
+    shared = ("labels", "annotations")
+    hidden = (
+        "config.username",
+        "config.password",
+        "config.bearerToken",
+        "config.execProviderConfig",
+        "config.awsAuthConfig",
+        "config.tlsClientConfig.caData",
+        "config.tlsClientConfig.certData",
+        "config.tlsClientConfig.keyData",
+        "config.tlsClientConfig.serverName",
+    )
+
+    _kubeconfig: tuple[str, Json] | None = None
+
+    async def locate(self) -> dict[str, str]:
+        server = server_of(self.resource) or (await self._from_kubeconfig())[0]
+        return {"server": server} if server else {}
+
+    async def desired(self) -> Json:
+        given, (server, base) = self.parameters["config"], await self._from_kubeconfig()
+        if server and server_of(self.resource) not in ("", server):
+            raise caulk.ConfigError("the kubeconfig is for another server than forProvider.server")
+        config = without(given, [*_LOGIN_REFS, "kubeconfigSecretRef"])
+        for key, field in _LOGIN_REFS.items():
+            if ref := given.get(key):
+                config[field] = line(await self.secret(ref), key)
+        tls = given.get("tlsClientConfig") or {}
+        config["tlsClientConfig"] = without(tls, _TLS_REFS)
+        for key, field in _TLS_REFS.items():
+            if ref := tls.get(key):
+                config["tlsClientConfig"][field] = base64.b64encode(await self.secret(ref)).decode()
+        return {**self.parameters, **await self.locate(), "config": merged(base, config)}
+
+    def normalize(self, state: Json) -> Json:
+        form: Json = explicit({**state, "name": state.get("name") or state.get("server")})
+        return form
+
+    async def observe(self) -> managed.Observation | None:
+        server, project = self.location.get("server"), self.resource.spec.for_provider.project
+        found = await self.client.find_guarded(
+            "clusters",
+            server or self.name,
+            has="server",
+            query={} if server else {"id.type": "name"},
+            subject="/".join(filter(None, [project, server or "*"])),
+        )
+        if found is None:
+            return None
+        self._adopt(found)
+        return managed.Observation(without(found, _OBSERVED), status=self._status(found))
+
+    async def create(self, wanted: Json) -> None:
+        if not wanted.get("server"):
+            raise managed.Refused("give forProvider.server, or config.kubeconfigSecretRef")
+        self._adopt(await self.client.call("POST", "clusters", body=wanted))
+
+    async def update(self, wanted: Json) -> None:
+        server = self.location["server"]
+        self._adopt(await self.client.call("PUT", "clusters", server, body=wanted))
+
+    async def delete(self) -> bool:
+        """By URL: deleting by name would remove every namesake."""
+        server = self.location["server"]
+        try:
+            await self.client.call("DELETE", "clusters", server)
+        except Rejected as error:
+            if server != IN_CLUSTER or "not found" not in error.message:
+                raise
+        return server == IN_CLUSTER  # which Argo CD goes on showing, with its defaults
+
+    def _adopt(self, found: Json) -> None:
+        self.name = found.get("name") or self.name
+        self.location = self.location or {"server": found["server"]}
+
+    def _status(self, found: Json) -> Json:
+        info, before = found.get("info") or {}, self.resource.status.at_provider or {}
+        was = before.get("connectionState", {}).get("connectionState")
+        status = {
+            "applicationsCount": int(info.get("applicationsCount") or 0),
+            "serverVersion": info.get("serverVersion"),
+            "connectionState": connection_state(info.get("connectionState"), was),
+        }
+        return {
+            "connectionState": {key: value for key, value in status.items() if value is not None}
+        }
+
+    async def _from_kubeconfig(self) -> tuple[str, Json]:
+        ref = self.resource.spec.for_provider.config.kubeconfig_secret_ref
+        if ref and not self._kubeconfig:
+            server, config = kubeconfigs.read(await self.secret(ref))
+            for part in (config, config["tlsClientConfig"]):
+                for field in part.keys() & {"bearerToken", "password", "keyData"}:
+                    self.conceal(part[field])
+            self._kubeconfig = server.rstrip("/"), config
+        return self._kubeconfig or ("", {})

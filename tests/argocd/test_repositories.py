@@ -1,0 +1,42 @@
+from tests.argocd.support import Project, Repository
+from tests.managed.support import edit, gone, put_secret, ready
+
+
+async def test_hidden_credentials_are_written_when_they_change(
+    argo, operate, kube, both_generations
+):
+    await argo.start(operate)
+    url, ref = f"{argo.target}/a+b.git", await put_secret(kube, "password", "first\r\n")
+    made = await argo.make(Repository, {"repo": url, "username": "ann", "passwordRef": ref})
+    made = await ready(kube, made)
+    assert made["metadata"]["annotations"]["crossplane.io/external-name"] == url
+    assert made["spec"]["forProvider"]["type"] == "git"
+    assert (await argo.writes_become("POST repositories"))["password"] == "first"
+
+    await put_secret(kube, "password", "second")
+    assert (await argo.writes_become("PUT repositories"))["password"] == "second"
+    await kube.patch(made, edit(username="bob"))
+    assert (await argo.writes_become("PUT repositories"))["username"] == "bob"
+    await kube.patch(made, edit(username=None, passwordRef=None))
+    assert await argo.writes_become("PUT repositories") == {"repo": url, "type": "git"}
+
+    await kube.delete(made)
+    await gone(kube, made)
+    assert (await argo.ask("GET", "repositories", url))[0] == 403
+
+
+async def test_one_url_in_two_scopes_is_two_repositories(argo, operate, kube):
+    await argo.start(operate)
+    await ready(kube, await argo.make(Project, {}))
+    url = f"{argo.target}/twin.git"
+    scoped = await ready(kube, await argo.make(Repository, {"repo": url, "project": argo.name}))
+    unscoped = await ready(kube, await argo.make(Repository, {"repo": url}, "-global"))
+    await kube.delete(unscoped)
+    await gone(kube, unscoped)
+    await argo.writes_become("POST projects", *["POST repositories"] * 2, "DELETE repositories")
+    assert (await argo.do("GET", "repositories", url))["project"] == argo.name
+
+    await argo.do("POST", "repositories", body={"repo": url})
+    await kube.delete(scoped)
+    await gone(kube, scoped)
+    assert "project" not in await argo.do("GET", "repositories", url)
