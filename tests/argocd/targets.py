@@ -23,10 +23,9 @@ def targets(repository):
     """Any path is a cluster, and a copy of this repository."""
 
     async def upload_pack(*flags, given=b""):
-        pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
         command = ["git", "upload-pack", "--stateless-rpc", *flags, repository]
-        git = await asyncio.create_subprocess_exec(*command, **pipes)
-        return (await git.communicate(given))[0]
+        git = await asyncio.to_thread(subprocess.run, command, input=given, capture_output=True)
+        return git.stdout
 
     async def answer(request):
         if request.path.endswith("/info/refs"):

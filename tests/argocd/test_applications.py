@@ -56,7 +56,7 @@ async def test_a_cascade_is_asked_for_once_and_waited_for(argo, kube):
     waiting = await fresh(kube, app)
     assert FINALIZER in waiting["metadata"]["finalizers"]
     assert conditions(waiting)["Ready"]["reason"] == "Deleting"
-    await argo.do("DELETE", "applications", argo.name, cascade="false")
+    await argo.ask("DELETE", "applications", argo.name, cascade="false")  # in a controller's place
     await gone(kube, app)
 
 
