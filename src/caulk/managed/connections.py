@@ -9,6 +9,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from random import uniform
 from typing import Any
 
 from caulk.kube.errors import Error, UsageError
@@ -23,6 +24,8 @@ MOST_CONFIGS = 500
 
 _PATIENCE = 0.5
 """How long after the last place was taken it is still worth queueing for one."""
+_RETURN = (1.0, 5.0)
+"""When to try again. Backing off would let the others keep its place for ever."""
 _SILENCE = 10.0
 """After this long, those that find no place say so in their status."""
 
@@ -101,4 +104,4 @@ class Connections:
                 raise Error(
                     f"the server of ProviderConfig {name} has not answered {PLACES} earlier calls"
                 ) from None
-            raise Crowded(f"ProviderConfig {name} is busy") from None
+            raise Crowded(f"ProviderConfig {name} is busy", after=uniform(*_RETURN)) from None
