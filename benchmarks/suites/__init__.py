@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator, Callable
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
 from benchmarks.suites import (
+    argocd,
     churn,
     converge,
     failing,
@@ -33,4 +34,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "fleet": fleet.measure,
     "fleet-churn": fleet.measure_churn,
     "helm": helm.measure,
+    "argocd": argocd.measure,
 }
