@@ -1,3 +1,5 @@
+import os
+import socket
 import subprocess
 import sys
 from collections.abc import Iterator
@@ -62,3 +64,24 @@ def test_a_process_that_has_ended_is_not_measured_as_zero():
     for measure in (processes.resident_bytes, processes.cpu_seconds, processes.open_sockets):
         with pytest.raises(SandboxError, match="it has ended"):
             measure(process.pid)
+
+
+def test_sockets_are_told_by_their_peers():
+    with socket.create_server(("127.0.0.1", 0)) as server:
+        port = server.getsockname()[1]
+        with socket.create_connection(("127.0.0.1", port)):
+            table = processes.tcp_sockets(os.getpid())
+            held = [table[each] for each in processes.descriptors(os.getpid()) if each in table]
+    assert ("127.0.0.1", port, "") in held
+    assert [each.peer for each in held].count(f"127.0.0.1:{port}") == 1
+
+
+def test_a_family_includes_grandchildren_with_their_arguments():
+    script = "sh -c 'echo $$; read line' unusual; true"
+    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
+    with subprocess.Popen(["sh", "-c", script], **pipes) as parent:
+        child = int(parent.stdout.readline())
+        assert processes.family_of(parent.pid) == [parent.pid, child]
+        assert processes.arguments_of(child)[-1] == "unusual"
+        assert len(processes.thread_states(child)) == 1
+    assert processes.family_of(child) == [child]

@@ -2,7 +2,7 @@
 
 import shutil
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
@@ -35,9 +35,14 @@ class ControlPlane:
     """The admin's."""
 
     def __init__(
-        self, *, crds: Sequence[definitions.Crd] = (), api_server_flags: Sequence[str] = ()
+        self,
+        *,
+        crds: Sequence[definitions.Crd] = (),
+        api_server_flags: Sequence[str] = (),
+        variables: Mapping[str, str] | None = None,
     ) -> None:
         self._first_crds = crds
+        self._variables = variables
         self._api_server_flags = api_server_flags
         self._open_workspace: Workspace | None = None
 
@@ -50,7 +55,7 @@ class ControlPlane:
 
         self._paths = programs.find_all("etcd", "kube-apiserver", _MANAGER)
         self._installed: dict[str, tuple[str, int]] = {}
-        workspace = self._open_workspace = Workspace()
+        workspace = self._open_workspace = Workspace(self._variables)
         try:
             self._etcd = Etcd(workspace, self._paths["etcd"])
             flags = [*self._etcd.api_server_flags, *self._api_server_flags]

@@ -2,11 +2,13 @@
 
 import os
 import shutil
+import signal
 import subprocess
 import sys
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import IO
 
@@ -34,6 +36,11 @@ class Program:
     @property
     def running(self) -> bool:
         return self._process.poll() is None
+
+    @property
+    def status(self) -> int | None:
+        """How it ended, if it has. A signal's number is negative."""
+        return self._process.poll()
 
     def output(self) -> str:
         """The end of what it has printed."""
@@ -68,7 +75,8 @@ class Program:
 class Workspace:
     """Programs run in the warden's process group, where a terminal's Ctrl-C does not reach."""
 
-    def __init__(self) -> None:
+    def __init__(self, variables: Mapping[str, str] | None = None) -> None:
+        self._variables = dict(variables or {})
         self.directory = Path(tempfile.mkdtemp(prefix="caulk-sandbox-")).absolute()
         self._programs: dict[str, Program] = {}
         self._warden = subprocess.Popen(
@@ -91,13 +99,20 @@ class Workspace:
             file.write(content)
         return Path(draft).replace(self.directory / name)
 
-    def start(self, executable: Path, flags: Sequence[str]) -> Program:
+    def start(
+        self, executable: Path, flags: Sequence[str], environment: Mapping[str, str] | None = None
+    ) -> Program:
         """Starts a server, in place of any earlier one of the same name."""
         self.stop(executable.name)
         log = self.write(f"{executable.name}.log", b"")
         with log.open("ab") as output:
             process = self._spawn(
-                executable, flags, stdin=subprocess.DEVNULL, stdout=output, stderr=output
+                executable,
+                flags,
+                environment,
+                stdin=subprocess.DEVNULL,
+                stdout=output,
+                stderr=output,
             )
         program = self._programs[executable.name] = Program(process, log)
         return program
@@ -126,13 +141,14 @@ class Workspace:
         for name in reversed(self.programs):
             self.stop(name)
         shutil.rmtree(self.directory, ignore_errors=True)
-        with self._warden:
-            self._warden.kill()
+        with self._warden, suppress(ProcessLookupError):
+            os.killpg(self._warden.pid, signal.SIGKILL)  # and whatever the programs have started
 
     def _spawn(
         self,
         executable: Path,
         arguments: Sequence[str],
+        environment: Mapping[str, str] | None = None,
         *,
         stdin: int,
         stdout: int | IO[bytes],
@@ -144,7 +160,7 @@ class Workspace:
                 stdin=stdin,
                 stdout=stdout,
                 stderr=stderr,
-                env=self._environment(),
+                env=environment or self._environment(),
                 process_group=self._warden.pid,
                 umask=0o077,
             )
@@ -159,6 +175,7 @@ class Workspace:
             if not name.startswith(("KUBE", "ETCD_")) and not name.lower().endswith("_proxy")
         }
         return harmless | {
+            **self._variables,
             "KUBECONFIG": str(self.directory / "kubeconfig"),
             "KUBECACHEDIR": str(self.directory / "cache"),
             "KUBERC": "off",
