@@ -1,8 +1,110 @@
-"""`caulk soak`"""
+"""`caulk soak` and `caulk soak compare`"""
+
+import logging
+import math
+from collections.abc import Callable, Sequence
+from pathlib import Path
+from typing import Any
 
 import click
 
+from caulk.cli.flags import Duration
+from caulk.cli.reporting import reporting
+from caulk.formats.manifests import read_manifests
+from caulk.soak.journal import Progress
+from caulk.soak.plan import Plan
+from caulk.soak.report import comparison, model
+from caulk.soak.run import soak
+from caulk.soak.scenario import Scenario, read_scenario
+from caulk.soak.signals.web import address
+from caulk.soak.stopping import Stop
 
-@click.group("soak")
-def command() -> None:
-    """Find leaks in any operator."""
+
+@click.command()
+@click.argument("before", type=click.Path(path_type=Path))
+@click.argument("after", type=click.Path(path_type=Path))
+def compare(before: Path, after: Path) -> None:
+    """Set two reports from --json side by side. Exits as the second run did."""
+    old, new = model.load(before), model.load(after)
+    click.echo(comparison.render(old, new))
+    raise SystemExit(model.EXIT_STATUS[new.verdict])
+
+
+class _WithCompare(click.Command):
+    """A group would take the operator's command for a subcommand of its own."""
+
+    def make_context(
+        self,
+        info_name: str | None,
+        args: list[str],
+        parent: click.Context | None = None,
+        **extra: Any,
+    ) -> click.Context:
+        if args[:1] == ["compare"]:
+            return compare.make_context(f"{info_name} compare", args[1:], parent, **extra)
+        return super().make_context(info_name, args, parent, **extra)
+
+
+@click.command(
+    "soak",
+    cls=_WithCompare,
+    context_settings={"allow_interspersed_args": False},
+    epilog="To see what a fix has changed: caulk soak compare BEFORE.json AFTER.json",
+)
+@click.option(
+    "--apply",
+    "files",
+    multiple=True,
+    metavar="FILE",
+    help="CRDs, and whatever else must exist. May be repeated.",
+)
+@click.option(
+    "--sample",
+    "samples",
+    multiple=True,
+    required=True,
+    metavar="FILE",
+    help="Objects for the operator to work on. May be repeated.",
+)
+@click.option(
+    "--scenario",
+    type=click.Path(path_type=Path),
+    metavar="FILE",
+    help="Edits, status to fake, an allow-list and more.",
+)
+@click.option("--metrics", metavar="URL", help="By default looked for on the operator's ports.")
+@click.option("--pprof", metavar="URL", help="Likewise.")
+@click.option("--quick", is_flag=True, help="Only exact signals, and so not memory.")
+@click.option("--timeout", type=Duration(), help="Stop after this long, and report so far.")
+@click.argument("operator", nargs=-1, required=True, metavar="-- COMMAND...")
+@reporting
+def command(
+    files: Sequence[str],
+    samples: Sequence[str],
+    scenario: Path | None,
+    metrics: str | None,
+    pprof: str | None,
+    quick: bool,
+    timeout: float | None,
+    operator: Sequence[str],
+    stop: Stop,
+    show: Callable[[Progress], None],
+) -> model.Report:
+    """Find leaks in any operator.
+
+    It runs COMMAND against a private control plane, gives it work and faults, and names what
+    keeps growing. Exits with 0 for clean, 1 for a leak and 3 for inconclusive.
+    """
+    logging.getLogger("caulk").setLevel(logging.ERROR)
+    with stop.by_exception():  # a file may be standard input
+        plan = Plan(
+            command=operator,
+            manifests=[manifest for each in files for manifest in read_manifests(each)],
+            samples=[manifest for each in samples for manifest in read_manifests(each)],
+            scenario=read_scenario(scenario) if scenario else Scenario(),
+            metrics=address(metrics) if metrics else None,
+            pprof=address(pprof) if pprof else None,
+            quick=quick,
+            timeout=timeout or math.inf,
+        )
+    return soak(plan, stop, show)

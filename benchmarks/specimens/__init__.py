@@ -1,0 +1,1 @@
+"""Operators for the soak tester: two with a switch per leak, and real ones that leaked."""

@@ -1,0 +1,1 @@
+"""Real releases with known leaks, and those that fixed them."""

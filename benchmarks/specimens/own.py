@@ -1,0 +1,99 @@
+"""How to soak caulk's own operators."""
+
+import subprocess
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+from typing import Any
+
+from benchmarks.harness.soaking import CAULK
+from caulk import Kind
+from caulk.formats.manifests import read_manifests
+from caulk.formats.yaml import dump_all
+from caulk.sandbox import programs
+from tests.argocd import support as argocd
+from tests.argocd.front import Front, serving, standing_in
+from tests.argocd.stand_in import TOKEN, StandIn
+
+EXAMPLES = Path(__file__).parents[2] / "examples"
+SERVING = [
+    "--health-probe-bind-address=0",
+    "--metrics-bind-address=127.0.0.1:0",
+    "--metrics-secure=false",
+]
+
+READY = {
+    "kind": "Deployment",
+    "status": {"observedGeneration": "{metadata.generation}"}
+    | dict.fromkeys(["replicas", "readyReplicas", "availableReplicas"], "{spec.replicas}"),
+}
+REMOTE = {
+    "apiVersion": "v1",
+    "kind": "Secret",
+    "metadata": {"name": "prod", "labels": {"example.com/cluster": "true", "tier": "prod"}},
+    "stringData": {"kubeconfig": "{kubeconfig}"},
+}
+
+Json = dict[str, Any]
+
+
+@asynccontextmanager
+async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[str]]]:
+    """The arguments of `caulk soak` for each, while the outside services that they need run."""
+
+    def arguments(name: str, objects: list[Json], command: list[str], scenario: Json) -> list[str]:
+        """The last object is the sample."""
+        files = {"apply": objects[:-1], "sample": objects[-1:], "scenario": [scenario]}
+        for flag, documents in files.items():
+            (folder / f"{name}-{flag}.yaml").write_text(dump_all(documents))
+        return [*(f"--{flag}={folder}/{name}-{flag}.yaml" for flag in files), "--", *command]
+
+    def example(name: str, **scenario: Any) -> list[str]:
+        program, objects = str(EXAMPLES / f"{name}.py"), _objects(EXAMPLES / f"{name}.yaml")
+        if name == "buckets":
+            objects[0]["stringData"]["url"] = backend
+        crds = _printed(folder, "manifests", program, "--only=crds") if name != "mirror" else []
+        return arguments(name, crds + objects, [*CAULK, "run", program, *SERVING], scenario)
+
+    helm = EXAMPLES / "helm"
+    path = f"PATH={programs.find('helm').parent}:/usr/bin:/bin"
+    found = {
+        "website": example("website", status=[READY]),
+        "caulk helm": arguments(
+            "helm",
+            _objects(helm / "config"),
+            ["env", "-C", str(helm), path, *CAULK, "helm", "run", *SERVING],
+            {},
+        ),
+        "addon": example("addon", cluster=[REMOTE], edits=[{"patch": {"spec": {"image": "b"}}}]),
+        "buckets": example("buckets"),
+        "mirror": example("mirror", edits=[{"patch": {"data": {"colour": "plum"}}}]),
+        "welcome": example("welcome"),
+    }
+    front = Front(standing_in(StandIn(recent=True)))
+    async with serving(front.handle) as address:
+        objects = _printed(folder, "argocd", "manifests", "--only=crds") + _argocd(address)
+        command = [*CAULK, "argocd", "run", "--poll=2s", *SERVING]
+        yield {"caulk argocd": arguments("argocd", objects, command, {})} | found
+
+
+def _argocd(address: str) -> list[Json]:
+    token = {"namespace": "default", "name": "argocd", "key": "token"}
+    login = {"source": "Secret", "secretRef": token}
+    spec = {"serverAddr": address, "plainText": True, "credentials": login}
+    project = argocd.ANYWHERE | {"description": "A project to soak"}
+    return [
+        Kind("v1", "Secret")("argocd", stringData={"token": TOKEN}),
+        argocd.ProviderConfig("default", spec=spec),
+        argocd.Project("shop", spec={"forProvider": project}),
+    ]
+
+
+def _objects(path: Path) -> list[Json]:
+    return [manifest.object for manifest in read_manifests(path)]
+
+
+def _printed(folder: Path, *command: str) -> list[Json]:
+    with (folder / "printed.yaml").open("w") as file:
+        subprocess.run([*CAULK, *command], stdout=file, check=True)
+    return _objects(folder / "printed.yaml")

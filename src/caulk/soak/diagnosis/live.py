@@ -1,0 +1,171 @@
+"""What to suspect of a running operator, and why."""
+
+import statistics
+from collections.abc import Callable
+from itertools import pairwise
+
+import uvloop
+
+from caulk.soak.diagnosis.visits import (
+    GOROUTINES,
+    HEAP,
+    RESIDENT,
+    SERIES,
+    SIGNALS,
+    Lifetime,
+    Target,
+    Visitor,
+)
+from caulk.soak.growth import BLOCKS, Trend
+from caulk.soak.journal import Journal, Progress
+from caulk.soak.report.model import Check, Finding, Outcome, Rate, Report, quantity
+from caulk.soak.signals import go, metrics, stacks, web
+from caulk.soak.signals.source import Blame, Signal
+from caulk.soak.stopping import Stop
+
+_PHASE = "watching"
+_LEEWAY = 1.5
+"""Growth is put down to more objects, unless its share is this many times theirs."""
+_BUSY = 2
+"""Writes a second. Leader election makes half of one."""
+
+
+def diagnose(
+    target: Target, pages: web.Web, stop: Stop, show: Callable[[Progress], None]
+) -> Report:
+    journal = Journal(web.shown(target.metrics), "diagnose", show=show)
+    visitor = Visitor(target, pages, journal)
+
+    async def watch() -> None:
+        async with pages:
+            await visitor.keep_visiting()
+
+    with journal.during(_PHASE):
+        uvloop.run(stop.guard(watch()))
+    if stop.asked:
+        journal.note("It was interrupted, so this is from the readings until then.")
+    judge(visitor.lifetimes, journal)
+    return journal.report()
+
+
+def judge(lifetimes: list[Lifetime], journal: Journal) -> None:
+    life = max(lifetimes, key=lambda each: len(each.visits), default=None)
+    if life is None or len(life.visits) < BLOCKS:
+        count = len(life.visits) if life else 0
+        journal.doubt(f"it takes {BLOCKS} readings of one process, and there are {count}")
+        return
+    _Case(life, journal).judge()
+
+
+class _Case:
+    def __init__(self, life: Lifetime, journal: Journal) -> None:
+        self._life, self._visits, self._journal = life, life.visits, journal
+        first, last = life.visits[0], life.visits[-1]
+        self._seconds = last.time - first.time
+        self._reconciles = (last.reconciles or 0) - (first.reconciles or 0)
+        self._more_objects = 0.0
+        if first.objects is not None and last.objects is not None:
+            self._more_objects = max(0, last.objects - first.objects) / max(1, first.objects)
+            journal.note(f"Its objects went from {first.objects:,.0f} to {last.objects:,.0f}.")
+        else:
+            journal.note("More objects would explain growth too. --objects allows for that.")
+        if first.reconciles is not None and not self._reconciles:
+            journal.doubt("the operator reconciled nothing meanwhile")
+
+    def judge(self) -> None:
+        series = {
+            (signal, key): [visit.values.get(signal, {}).get(key, 0) for visit in self._visits]
+            for signal in SIGNALS
+            for key in self._visits[-1].values.get(signal, ())
+        }
+        if not any(signal != SERIES for signal, _ in series):
+            self._journal.doubt("its metrics say nothing of memory, goroutines or descriptors")
+        # Minima, because garbage and work in progress only ever add.
+        trends = {each: Trend.of(values, min) for each, values in series.items()}
+        suspects = sum(trend.suspect(self._floor(each[0])) for each, trend in trends.items())
+        for signal in SIGNALS:
+            keys = [key for each, key in series if each == signal]
+            if not keys:
+                self._journal.unmeasured(signal.name, "it is not among the metrics")
+                continue
+            outcomes = {
+                self._judge(signal, key, series[signal, key], trends[signal, key], suspects)
+                for key in keys
+            }
+            outcome: Outcome = "inconclusive" if "inconclusive" in outcomes else "clean"
+            limit = self._rate(signal, max(0, *(trends[signal, key].limit for key in keys)))
+            self._journal.checked(
+                Check(phase=_PHASE, signal=signal.name, outcome=outcome, limit=limit)
+            )
+        self._judge_writes()
+
+    def _judge(
+        self, signal: Signal, key: str, values: list[float], trend: Trend, suspects: int
+    ) -> Outcome:
+        floor = self._floor(signal)
+        growth = trend.mean * (len(values) - 1)
+        if trend.clean(floor):
+            return "clean"
+        if self._more_objects and growth <= _LEEWAY * self._more_objects * values[0]:
+            self._journal.note(f"{signal.name} grew no faster than the number of objects.")
+            return "clean"
+        if not trend.leaks(floor, max(1, suspects)):
+            return "inconclusive"
+        if signal == RESIDENT and any(f.signal == HEAP.name for f in self._journal.draft.findings):
+            return "clean"  # it only follows the heap
+        blame = self._blame(signal, key)
+        span = " to ".join(quantity(values[end], signal.unit) for end in (0, -1))
+        why = f"From {span} in {self._seconds:.0f} s, steadily, and with no sign of a plateau."
+        self._journal.found(
+            Finding(
+                kind=signal.kind,
+                severity="warning" if blame.excuse else "suspected",
+                phase=_PHASE,
+                signal=signal.name,
+                culprit=blame.culprit,
+                growth=self._rate(signal, trend.mean),
+                evidence=[why, *blame.evidence],
+                fix=blame.excuse,
+            )
+        )
+        return "leak"
+
+    def _judge_writes(self) -> None:
+        """A busy cluster looks the same from here, so this is only a warning."""
+        rates = [
+            (later.writes - earlier.writes) / (later.time - earlier.time)
+            for earlier, later in pairwise(self._visits)
+            if earlier.writes is not None and later.writes is not None and later.time > earlier.time
+        ]
+        if rates and min(rates) >= _BUSY:
+            self._journal.found(
+                Finding(
+                    kind="endless-writes",
+                    severity="warning",
+                    phase=_PHASE,
+                    signal="writes",
+                    culprit="rest_client_requests_total",
+                    growth=Rate(statistics.fmean(rates), "writes", "second"),
+                    evidence=["It never stopped writing. If nothing was changing, that is a loop."],
+                )
+            )
+
+    def _blame(self, signal: Signal, key: str) -> Blame:
+        first, last = self._life.first, self._life.last
+        if signal == SERIES:
+            return metrics.blame_family(key, first.series.get(key, ()), last.series.get(key, ()))
+        if signal == GOROUTINES and first.goroutines and last.goroutines:
+            return go.blame_goroutines(first.goroutines.stacks, last.goroutines.stacks, key)
+        if signal == HEAP and first.heap and last.heap:
+            growth = stacks.grown(first.heap.stacks, last.heap.stacks)
+            return stacks.blame(growth, "bytes") or Blame(key)
+        return Blame(key)
+
+    def _floor(self, signal: Signal) -> float:
+        return signal.floor / (len(self._visits) - 1)
+
+    def _rate(self, signal: Signal, per_visit: float) -> Rate:
+        growth = per_visit * (len(self._visits) - 1)
+        if self._reconciles >= BLOCKS:
+            return Rate(growth / self._reconciles, signal.unit, "reconcile")
+        return Rate(growth / max(self._seconds, 0.01), signal.unit, "second")

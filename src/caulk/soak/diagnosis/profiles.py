@@ -1,0 +1,82 @@
+"""What has grown from one saved Go profile to a later one."""
+
+import math
+from pathlib import Path
+
+from caulk.formats.errors import FormatError
+from caulk.kube.errors import UsageError
+from caulk.soak.journal import Journal
+from caulk.soak.report.model import Check, Finding, Report, quantity
+from caulk.soak.signals import go, metrics, stacks
+from caulk.soak.signals.pprof import MAX_SIZE, Profile, read_profile
+from caulk.soak.signals.source import KIB, Blame
+
+_PHASE = "profiles"
+_FEWEST_GOROUTINES = 10
+_MOST_FINDINGS = 6
+_SAMPLE = 512 * KIB
+"""Go notes one stack for about so many bytes allocated."""
+_NOISE = 3
+"""Standard deviations of that sampling, beyond which growth counts."""
+
+
+def compare_profiles(earlier: Path, later: Path) -> Report:
+    before, after = _read(earlier), _read(later)
+    if before.measure != after.measure:
+        raise UsageError(
+            f"{earlier} measures {before.measure} and {later} measures {after.measure}: "
+            "give two heap profiles, or two goroutine profiles"
+        )
+    journal = Journal(f"{earlier} {later}", "diagnose")
+    heap = before.measure == "inuse_space"
+    signal = go.HEAP if heap else metrics.GOROUTINES
+    journal.checked(Check(phase=_PHASE, signal=signal.name, outcome="clean"))
+    totals = (quantity(each.total, signal.unit) for each in (before, after))
+    journal.note("In all, from {} to {}.".format(*totals))
+    journal.note("Two profiles cannot tell a leak from more work, or from a cache that is filling.")
+    journal.unmeasured("all other signals", "they are not in these profiles")
+    for blame in _heap(before, after) if heap else _goroutines(before, after):
+        journal.found(
+            Finding(
+                kind=signal.kind,
+                severity="warning" if blame.excuse else "suspected",
+                phase=_PHASE,
+                signal=signal.name,
+                culprit=blame.culprit,
+                evidence=blame.evidence,
+                fix=blame.excuse,
+            )
+        )
+    return journal.report()
+
+
+def _heap(before: Profile, after: Profile) -> list[Blame]:
+    """Each frame is judged alone, so that a small leak is not lost in a large heap's noise."""
+    frames: dict[stacks.Frame, dict[stacks.Stack, float]] = {}
+    for stack, amount in stacks.grown(before.stacks, after.stacks).items():
+        frames.setdefault(stacks.suspect_in(stack), {})[stack] = amount
+    blames = []
+    for growth in sorted(frames.values(), key=lambda each: -sum(each.values())):
+        held = sum(profile.stacks.get(stack, 0) for stack in growth for profile in (before, after))
+        if sum(growth.values()) > _NOISE * math.sqrt(max(0, held) * _SAMPLE):
+            blames.append(stacks.blame(growth, "bytes"))
+    return list(filter(None, blames))[:_MOST_FINDINGS]
+
+
+def _goroutines(before: Profile, after: Profile) -> list[Blame]:
+    old, new = stacks.by_entry(before.stacks), stacks.by_entry(after.stacks)
+    growth = {entry: count - old.get(entry, 0) for entry, count in new.items()}
+    entries = sorted(growth, key=growth.__getitem__, reverse=True)[:_MOST_FINDINGS]
+    return [
+        go.blame_goroutines(before.stacks, after.stacks, entry)
+        for entry in entries
+        if growth[entry] >= _FEWEST_GOROUTINES
+    ]
+
+
+def _read(path: Path) -> Profile:
+    try:
+        with path.open("rb") as file:
+            return read_profile(file.read(MAX_SIZE + 1), source=str(path))
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None

@@ -1,0 +1,151 @@
+"""Collects what a run sees, so that there is a report however it ends."""
+
+import datetime
+import importlib.metadata
+import time
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from dataclasses import dataclass, field
+
+from caulk.kube.secrecy import hide
+from caulk.soak.kinds import FIXES
+from caulk.soak.report.model import (
+    Check,
+    Finding,
+    Period,
+    Plot,
+    Report,
+    Unmeasured,
+    Verdict,
+    printable,
+)
+from caulk.soak.scenario import Allowance
+
+_LONGEST_TEXT = 4000
+
+
+@dataclass(frozen=True, slots=True)
+class Progress:
+    phase: str
+    step: str = ""
+    findings: int = 0
+
+
+@dataclass
+class Journal:
+    subject: str
+    mode: str
+    allowed: Sequence[Allowance] = ()
+    show: Callable[[Progress], None] = lambda _: None
+    secrets: set[str] = field(default_factory=set, repr=False)
+    """Every spelling of every Secret's values. None of them reaches the report."""
+
+    def __post_init__(self) -> None:
+        self._began = time.monotonic()
+        self._doubts: list[str] = []
+        self._plots: dict[str, Plot] = {}
+        self.phase = "start"
+        self.draft = Report(
+            verdict="inconclusive",
+            subject=self.subject,
+            mode=self.mode,
+            caulk=importlib.metadata.version("caulk"),
+            started=datetime.datetime.now(datetime.UTC).isoformat(timespec="seconds"),
+            findings=[],
+            unmeasured=[],
+        )
+
+    @property
+    def now(self) -> float:
+        return round(time.monotonic() - self._began, 2)
+
+    @contextmanager
+    def during(self, phase: str) -> Iterator[None]:
+        self.phase = phase
+        self.step("")
+        with self._period(self.draft.phases, phase):
+            yield
+
+    @contextmanager
+    def fault(self, name: str) -> Iterator[None]:
+        with self._period(self.draft.faults, name):
+            yield
+
+    def step(self, step: str) -> None:
+        self.show(Progress(self.phase, step, len(self.draft.findings)))
+
+    def plot(self, signal: str, unit: str, value: float) -> None:
+        self._plots.setdefault(signal, Plot(signal, unit)).points.append((self.now, value))
+
+    def found(self, finding: Finding) -> None:
+        """One leak often shows in several phases. The first is the one with the least going on."""
+        finding.fix = finding.fix or FIXES[finding.kind]
+        for allowance in self.allowed:
+            if allowance.covers(finding.kind, finding.culprit):
+                finding.severity = "allowed"
+                finding.evidence.append(f"Allowed: {allowance.reason or 'by the scenario'}")
+                break
+        if finding.severity in ("leak", "suspected"):
+            self.checked(Check(phase=finding.phase, signal=finding.signal, outcome="leak"))
+        for known in self.draft.findings:
+            if (known.kind, known.culprit) == (finding.kind, finding.culprit):
+                if known.severity == "warning" and finding.severity == "leak":
+                    self.draft.findings.remove(known)
+                    break
+                known.evidence.append(f"Also in the phase {finding.phase}: {finding.growth}")
+                return
+        self.draft.findings.append(finding)
+
+    def checked(self, check: Check) -> None:
+        """Of several outcomes for one phase and signal, a leak stands, and otherwise the last."""
+        checks = self.draft.checks
+        for index, known in enumerate(checks):
+            if (known.phase, known.signal) == (check.phase, check.signal):
+                checks[index] = known if known.outcome == "leak" else check
+                return
+        checks.append(check)
+
+    def unmeasured(self, what: str, why: str) -> None:
+        if all(each.what != what for each in self.draft.unmeasured):
+            self.draft.unmeasured.append(Unmeasured(what, why))
+
+    def note(self, text: str) -> None:
+        if text not in self.draft.notes:
+            self.draft.notes.append(text)
+
+    def doubt(self, why: str) -> None:
+        """Rules out the verdict `clean`."""
+        self._doubts.append(why)
+
+    def safe(self, text: str) -> str:
+        return printable(hide(text, self.secrets)[:_LONGEST_TEXT])
+
+    def report(self) -> Report:
+        report = self.draft
+        order = ("leak", "suspected", "warning", "allowed")
+        report.findings.sort(key=lambda finding: order.index(finding.severity))
+        report.verdict, report.reason = self._verdict()
+        report.seconds, report.plots = self.now, list(self._plots.values())
+        return report.rewritten(self.safe)
+
+    def _verdict(self) -> tuple[Verdict, str]:
+        doubts = self._doubts + [
+            f"{check.signal} was too noisy to judge in the phase {check.phase}"
+            for check in self.draft.checks
+            if check.outcome == "inconclusive"
+        ]
+        verdicts: tuple[Verdict, ...] = ("leak", "suspected")
+        for verdict in verdicts:
+            if kinds := [f.kind for f in self.draft.findings if f.severity == verdict]:
+                return verdict, "; ".join([", ".join(dict.fromkeys(kinds)), *self._doubts])
+        if doubts:
+            return "inconclusive", "; ".join(doubts)
+        return "clean", "no measured signal keeps growing"
+
+    @contextmanager
+    def _period(self, periods: list[Period], name: str) -> Iterator[None]:
+        periods.append(period := Period(name, self.now, self.now))
+        try:
+            yield
+        finally:
+            period.end = self.now

@@ -1,0 +1,247 @@
+"""Repeats one piece of work, and judges each signal in two looks.
+
+The first look names suspects. Only fresh rounds can convict one, so that trying many signals does
+not make chance a leak.
+"""
+
+import time
+from collections.abc import Awaitable, Callable, Collection, Iterator
+from dataclasses import dataclass, field
+
+import msgspec
+
+from caulk.soak.growth import SPANS, Trend, climbs
+from caulk.soak.report.model import Check, Finding, Outcome, Rate
+from caulk.soak.rig import Rig
+from caulk.soak.signals.objects import OBJECTS
+from caulk.soak.signals.source import Blame, Nature, Reading, Signal
+from caulk.soak.signals.traffic import DISCOVERY, EVENTS, WRITES
+
+FIRST_LOOK = 24
+SECOND_LOOK = 48
+
+_MOST_FINDINGS = 6
+"""For one signal in one phase."""
+_REPLAYED = 3
+
+Suspect = tuple[Signal, str]
+
+
+@dataclass(frozen=True, kw_only=True)
+class Work:
+    round: Callable[[], Awaitable[None]]
+    per: str
+    units: float
+    """How many of `per` a round does. Reconciles are taken from the metrics, if they can be."""
+    span: int | None = None
+    """With this, a look is only three times so many rounds, which is too few to judge memory."""
+    ignored: Collection[Signal] = (WRITES, EVENTS, DISCOVERY)
+    mild: Collection[Signal] = ()
+    """Those that earn only a warning."""
+    warm_up: int | None = None
+    grace: float | None = None
+    leeway: float = 1
+    """Multiplies the floors of memory, for a round that does much."""
+    slow: bool = False
+    """Rounds take so long that one look must do."""
+
+
+@dataclass
+class _Look:
+    rounds: int
+    units: float = 0
+    per: str = ""
+    counts: list[Reading] = field(default_factory=list)
+    """At the start, and after each third."""
+    weights: dict[Signal, list[float]] = field(default_factory=dict)
+
+    def series(self, signal: Signal, key: str) -> list[float]:
+        return [reading.get(signal, {}).get(key, 0) for reading in self.counts]
+
+    def growth(self, signal: Signal, key: str) -> Rate:
+        series = self.series(signal, key)
+        return Rate((series[-1] - series[0]) / self.units, signal.unit, self.per)
+
+    def rate(self, signal: Signal, per_round: float) -> Rate:
+        return Rate(per_round * self.rounds / self.units, signal.unit, self.per)
+
+
+async def measure(rig: Rig, work: Work) -> None:
+    await _Trial(rig, work).hold()
+
+
+class _Trial:
+    def __init__(self, rig: Rig, work: Work) -> None:
+        self._rig, self._work, self._journal = rig, work, rig.journal
+        self._noisy = rig.pace.noisy and work.span is None
+
+    async def hold(self) -> None:
+        rig, work = self._rig, self._work
+        warm_up = work.warm_up or rig.pace.warm_up
+        for number in range(warm_up):
+            self._journal.step(f"warming up, round {number + 1} of {warm_up}")
+            await work.round()
+            if self._noisy:
+                await rig.instruments.weigh()
+        await rig.instruments.mark()
+
+        rounds = FIRST_LOOK if self._noisy else SPANS * (work.span or 1)
+        first = last = await self._look("first look", rounds, weighing=self._noisy)
+        suspects = await self._triage(first)
+        trends = {signal: Trend.of(values) for signal, values in first.weights.items()}
+        doubtful = {
+            each: trend for each, trend in trends.items() if not trend.clean(self._floor(each))
+        }
+        for signal in trends.keys() - doubtful.keys():
+            self._check(signal, "clean", first.rate(signal, max(0, trends[signal].limit)))
+
+        if doubtful or (suspects and not work.slow):
+            rounds = SECOND_LOOK if doubtful else rounds
+            last = await self._look("second look", rounds, weighing=bool(doubtful))
+            suspects = [each for each in suspects if self._climbs(last, *each)]
+        await self._convict(last, await self._outlasting(suspects, first, last))
+        await self._judge_noisy(doubtful, last)
+
+    async def _look(self, name: str, rounds: int, *, weighing: bool) -> _Look:
+        instruments, look = self._rig.instruments, _Look(rounds)
+        look.counts.append(await instruments.count())
+        began, reconciled = time.monotonic(), await instruments.reconciles()
+        for number in range(1, rounds + 1):
+            self._journal.step(f"{name}, round {number} of {rounds}")
+            await self._work.round()
+            for signal, weight in (await instruments.weigh() if weighing else {}).items():
+                look.weights.setdefault(signal, []).append(weight[""])
+            if number % (rounds // SPANS) == 0:
+                look.counts.append(await instruments.count())
+        look.units, look.per = rounds * self._work.units, self._work.per
+        if look.per == "second":
+            look.units = time.monotonic() - began
+        reconciles = (await instruments.reconciles() or 0) - (reconciled or 0)
+        if reconciles >= SPANS and look.per in ("second", "reconcile", "failing reconcile"):
+            look.units, look.per = reconciles, look.per.replace("second", "reconcile")
+        return look
+
+    async def _triage(self, look: _Look) -> list[Suspect]:
+        """Returns the exact counts that climbed, but for those that need no second look."""
+        suspects, mild = [], []
+        for signal, key in self._climbing(look):
+            if known := self._rig.convicted.get((signal.name, key)):
+                phase, growth = self._journal.phase, look.growth(signal, key)
+                again = msgspec.structs.replace(known, phase=phase, growth=growth, evidence=[])
+                self._journal.found(again)
+            elif signal in self._work.mild:
+                mild.append((signal, key))
+            else:
+                suspects.append((signal, key))
+        await self._convict(look, mild)
+        return suspects
+
+    def _climbing(self, look: _Look) -> Iterator[Suspect]:
+        for signal, counts in look.counts[-1].items():
+            if signal not in self._work.ignored:
+                self._check(signal, "clean")
+                yield from ((signal, key) for key in counts if self._climbs(look, signal, key))
+
+    def _climbs(self, look: _Look, signal: Signal, key: str) -> bool:
+        rounds = look.rounds / SPANS
+        least = max(1, signal.floor * rounds)
+        if signal.nature is Nature.TOLL:  # what is fetched on a timer is no toll on the work
+            least = max(least, rounds * self._work.units / 4)
+        return climbs(look.series(signal, key), least)
+
+    async def _outlasting(
+        self, suspects: list[Suspect], first: _Look, last: _Look
+    ) -> list[Suspect]:
+        """Those whose surplus is still there after the grace period, or whose requests go on."""
+        self._journal.step("waiting for a surplus to go")
+        grace, step = self._work.grace or self._rig.pace.grace, 0.5
+        pending = [each for each in suspects if each[0].nature is not Nature.TOLL]
+        tolls = [each for each in suspects if each not in pending]
+        latest = {each: (0.0, last.series(*each)[-1]) for each in pending}
+        waited = 0.0
+        while pending and waited < grace:
+            await self._rig.clock.idle(step)
+            waited += step
+            reading = await self._rig.instruments.count()
+            for signal, key in list(pending):
+                now = reading.get(signal, {}).get(key, 0)
+                if now != latest[signal, key][1]:
+                    latest[signal, key] = waited, now
+                if signal.nature is Nature.FLOW:
+                    gone = waited - latest[signal, key][0] >= grace / 2
+                else:
+                    gone = 2 * now <= first.series(signal, key)[0] + last.series(signal, key)[-1]
+                if gone:
+                    pending.remove((signal, key))
+        return pending + tolls
+
+    async def _convict(self, look: _Look, guilty: list[Suspect]) -> None:
+        """What libraries hold on behalf of one leak grows in step, and makes one finding."""
+        findings: list[tuple[Finding, Blame]] = []
+        for signal, key in sorted(guilty, key=lambda each: -look.growth(*each).amount):
+            blame = await self._rig.instruments.blame(signal, key, self._replay)
+            finding = self._finding(signal, blame, look.growth(signal, key))
+            alike = [each for each in findings if each[0].signal == signal.name]
+            toll = signal.nature is Nature.TOLL  # one client fetches many pages
+            in_step = [f for f, b in alike if b.incidental and (toll or f.growth == finding.growth)]
+            if (blame.incidental and in_step) or len(alike) >= _MOST_FINDINGS:
+                evidence = [f"Likewise {blame.culprit}: {finding.growth}", *blame.evidence[:2]]
+                finding = in_step[0] if in_step else alike[-1][0]
+                finding.evidence += evidence
+            else:
+                findings.append((finding, blame))
+            if signal not in self._work.mild:
+                self._rig.convicted[signal.name, key] = finding
+        for finding, _ in findings:
+            self._journal.found(finding)
+
+    async def _judge_noisy(self, doubtful: dict[Signal, Trend], look: _Look) -> None:
+        suspects = [
+            signal for signal, trend in doubtful.items() if trend.suspect(self._floor(signal))
+        ]
+        explained = False  # the heap comes before resident memory, which only follows it
+        for signal in doubtful:
+            trend = Trend.of(look.weights[signal])
+            if signal in suspects and trend.leaks(self._floor(signal), len(suspects)):
+                if not explained:
+                    await self._report_noisy(signal, trend, look)
+                explained = True
+            elif trend.clean(self._floor(signal)) or not explained:
+                outcome: Outcome = "clean" if trend.clean(self._floor(signal)) else "inconclusive"
+                self._check(signal, outcome, look.rate(signal, max(0, trend.limit)))
+
+    async def _report_noisy(self, signal: Signal, trend: Trend, look: _Look) -> None:
+        self._journal.step("looking for the culprit")
+        blame = await self._rig.instruments.blame(signal, "", self._replay)
+        finding = self._finding(signal, blame, look.rate(signal, trend.mean))
+        done = look.units * (FIRST_LOOK + look.rounds) / look.rounds
+        finding.evidence.insert(0, f"No plateau within {done:,.0f} {look.per}s.")
+        self._journal.found(finding)
+
+    def _finding(self, signal: Signal, blame: Blame, growth: Rate) -> Finding:
+        kind, mild = signal.kind, signal in self._work.mild
+        if signal == WRITES and mild:
+            kind = "needless-writes"
+        elif signal == OBJECTS and self._rig.standing:  # their owners are still there
+            kind = "duplicates"
+        return Finding(
+            kind=kind,
+            severity="warning" if mild or blame.excuse else "leak",
+            phase=self._journal.phase,
+            signal=signal.name,
+            culprit=blame.culprit,
+            growth=growth,
+            evidence=list(blame.evidence),
+            fix=blame.excuse,
+        )
+
+    def _floor(self, signal: Signal) -> float:
+        return signal.floor * self._work.leeway
+
+    def _check(self, signal: Signal, outcome: Outcome, limit: Rate | None = None) -> None:
+        phase = self._journal.phase
+        self._journal.checked(Check(phase=phase, signal=signal.name, outcome=outcome, limit=limit))
+
+    async def _replay(self) -> None:
+        for _ in range(_REPLAYED):
+            await self._work.round()

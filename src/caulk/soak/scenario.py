@@ -1,0 +1,110 @@
+"""The scenario file, which tells a run what it cannot guess."""
+
+import difflib
+import re
+from pathlib import Path
+from typing import Annotated, Any
+
+import msgspec
+
+from caulk.formats.duration import parse_duration
+from caulk.formats.errors import FormatError
+from caulk.formats.text import MAX_SIZE
+from caulk.formats.yaml import load_documents
+from caulk.soak.kinds import FIXES
+
+KUBECONFIG = "{kubeconfig}"
+"""Stands for a kubeconfig: its path in the command, and its text in a remote cluster's Secret."""
+
+PHASES = (
+    *("rest", "repeat", "flap", "failing", "churn", "clusters", "crds", "unrelated"),
+    *("namespace", "faults", "restart"),
+)
+
+
+class Seconds(float):
+    """Written as a Go duration."""
+
+
+class Patch(msgspec.Struct, forbid_unknown_fields=True):
+    patch: dict[str, Any]
+    kind: str = ""
+    """By default the first sample's."""
+
+
+class FakeStatus(msgspec.Struct, forbid_unknown_fields=True):
+    kind: str
+    status: dict[str, Any]
+
+
+class Allowance(msgspec.Struct, forbid_unknown_fields=True):
+    kind: str
+    culprit: str = ""
+    """Text that the culprit must hold."""
+    reason: str = ""
+
+    def __post_init__(self) -> None:
+        _one_of(self.kind, tuple(FIXES), "a kind of finding")
+
+    def covers(self, kind: str, culprit: str) -> bool:
+        return kind == self.kind and self.culprit in culprit
+
+
+class Scenario(msgspec.Struct, forbid_unknown_fields=True):
+    edits: list[Patch] = []
+    status: list[FakeStatus] = []
+    allow: list[Allowance] = []
+    cluster: list[dict[str, Any]] = []
+    skip: list[str] = []
+    objects: Annotated[int, msgspec.Meta(ge=1, le=500)] | None = None
+    grace: Seconds | None = None
+    rest: Seconds | None = None
+
+    def __post_init__(self) -> None:
+        for phase in self.skip:
+            _one_of(phase, PHASES, "a phase")
+        for each in self.cluster:
+            match each:
+                case {"apiVersion": str(), "kind": str(), "metadata": {"name": str()}}:
+                    continue
+            raise ValueError("each object of `cluster` needs apiVersion, kind and metadata.name")
+        if self.cluster and KUBECONFIG not in repr(self.cluster):
+            raise ValueError(f'`cluster` needs a Secret with "{KUBECONFIG}" in its stringData')
+
+
+def read_scenario(path: Path) -> Scenario:
+    try:
+        with path.open("rb") as file:
+            documents = load_documents(file.read(MAX_SIZE + 1), source=str(path))
+    except OSError as error:
+        raise FormatError(f"{path}: {error.strerror}") from None
+    if not documents:
+        return Scenario()
+    if len(documents) > 1:
+        raise FormatError(f"{path}:{documents[1].line()}: a second document; a scenario is one")
+    given = documents[0].value
+    if isinstance(given, dict):  # `allow:` with its entries commented out
+        given = {key: value for key, value in given.items() if value is not None}
+    try:
+        return msgspec.convert(given, Scenario, strict=False, dec_hook=_seconds)
+    except msgspec.ValidationError as error:
+        problem, _, place = str(error).partition(" - at `$")
+        steps = [int(s) if s.isdigit() else s for s in re.findall(r"\w+", place)]
+        if unknown := re.search(r"unknown field `(.*)`", problem):
+            if not steps:
+                problem += f"; a scenario has {', '.join(Scenario.__struct_fields__)}"
+            steps.append(unknown[1])
+        where = f" in {place.strip('.`')}" if place else ""
+        raise FormatError(f"{path}:{documents[0].line(*steps)}: {problem}{where}") from None
+
+
+def _seconds(_: type, given: Any) -> Seconds:
+    if not 0 < (seconds := parse_duration(str(given))) <= 86400:
+        raise ValueError(f"{given} must be more than nothing, and at most 24h")
+    return Seconds(seconds)
+
+
+def _one_of(given: str, known: tuple[str, ...], what: str) -> None:
+    if given not in known:
+        choices = difflib.get_close_matches(given, known, 1) or known
+        raise ValueError(f"{given!r} is not {what}: use {', '.join(choices)}")

@@ -1,0 +1,122 @@
+"""Prometheus metrics. What a scrape lacks is unmeasured, and never zero."""
+
+import math
+import re
+from collections.abc import Collection
+from contextlib import suppress
+
+from yarl import URL
+
+from caulk.soak.signals.source import (
+    KIB,
+    Blame,
+    Nature,
+    Reading,
+    Replay,
+    Signal,
+    Source,
+    Unreadable,
+)
+from caulk.soak.signals.web import Web, shown
+
+SERIES = Signal("metric series", "metric-series", "series")
+CLIENT_SERIES = Signal("client-go's series", "metric-series", "series")
+GOROUTINES = Signal("goroutines", "goroutines", "goroutines")
+# Without pprof nothing forces a collection, so a reading may be several rounds old.
+HEAP = Signal("heap", "heap", "bytes", Nature.NOISY, floor=64 * KIB)
+
+# prometheus_client's parser takes longer over one scrape than a whole round of work does.
+_SAMPLE = re.compile(r"^([a-zA-Z_:][\w:]*)(\{.*\})?[ \t]+(\S+)(?:[ \t]+-?\d+)?[ \t\r]*$", re.M)
+_TYPE = re.compile(r"^# TYPE (\S+) ", re.M)
+_LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
+_SUFFIX = re.compile(r"_(bucket|sum|count|created|total)$")
+_CLIENT_GO = "rest_client_"
+_PER_HOST = "None short of a restart: client-go keeps these for each server that it has called."
+
+
+class Scrape:
+    def __init__(self, text: str) -> None:
+        self._families = set(_TYPE.findall(text))
+        self.samples: dict[str, dict[str, float]] = {}
+        """Values by name, and then by labels as they were written."""
+        for name, labels, value in _SAMPLE.findall(text):
+            with suppress(ValueError):
+                number = float(value)
+                self.samples.setdefault(name, {})[labels] = number
+
+    def total(self, name: str) -> float | None:
+        values = [v for v in self.samples.get(name, {}).values() if math.isfinite(v)]
+        return sum(values) if values else None
+
+    @property
+    def reconciles(self) -> float | None:
+        return self.total("controller_runtime_reconcile_total") or self.total(
+            "workqueue_adds_total"
+        )
+
+    @property
+    def live_heap(self) -> float | None:
+        """As of the last collection, after which Go by default aims for twice as much."""
+        goal = self.total("go_memstats_next_gc_bytes")
+        return self.total("go_gc_heap_live_bytes") or (goal and goal / 2)
+
+    def series(self) -> dict[str, set[str]]:
+        """The labels of each family's series."""
+        families: dict[str, set[str]] = {}
+        for name, values in self.samples.items():
+            family = _SUFFIX.sub("", name)
+            family = family if family in self._families and name not in self._families else name
+            families.setdefault(family, set()).update(name + labels for labels in values)
+        return families
+
+
+def blame_family(family: str, old: Collection[str], new: Collection[str]) -> Blame:
+    """Names the label that has gained the most values."""
+    added = sorted(set(new).difference(old))
+    known = {pair for series in old for pair in _LABEL.findall(series)}
+    fresh = [name for name, _ in {p for series in added for p in _LABEL.findall(series)} - known]
+    label = max(sorted(fresh), key=fresh.count, default="")
+    evidence = ["Among the new series:\n" + "\n".join(f"  {each}" for each in added[:3])]
+    excuse = _PER_HOST if family.startswith(_CLIENT_GO) and label == "host" else ""
+    return Blame(
+        f"{family}{{{label}}}" if label else family, evidence if added else [], excuse=excuse
+    )
+
+
+async def scrape(web: Web, url: URL, *, patience: float = 60) -> Scrape:
+    found = Scrape((await web.get(url, patience=patience)).decode(errors="replace"))
+    if not found.samples:
+        raise Unreadable(f"{shown(url)} answers, but not with Prometheus metrics")
+    return found
+
+
+class Metrics(Source):
+    def __init__(self, web: Web, url: URL, *, for_go: bool) -> None:
+        """With `for_go` it also gives what it can of that which pprof would give better."""
+        self._web, self._url, self._for_go = web, url, for_go
+        self._marked: dict[str, set[str]] = {}
+
+    async def scrape(self) -> Scrape:
+        return await scrape(self._web, self._url)
+
+    async def count(self) -> Reading:
+        now = await self.scrape()
+        counts = {family: len(each) for family, each in now.series().items()}
+        hosts = {name: counts.pop(name) for name in list(counts) if name.startswith(_CLIENT_GO)}
+        reading: Reading = {SERIES: counts, CLIENT_SERIES: hosts} if hosts else {SERIES: counts}
+        if self._for_go and (goroutines := now.total("go_goroutines")):
+            reading[GOROUTINES] = {"go_goroutines": goroutines}
+        return reading
+
+    async def weigh(self) -> Reading:
+        heap = (await self.scrape()).live_heap if self._for_go else None
+        return {HEAP: {"": heap}} if heap else {}
+
+    async def mark(self) -> None:
+        self._marked = (await self.scrape()).series()
+
+    async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
+        if signal not in (SERIES, CLIENT_SERIES):
+            return Blame(key or "the Go heap", ["Serve pprof to see the stack."])
+        series = (await self.scrape()).series()
+        return blame_family(key, self._marked.get(key, ()), series.get(key, ()))

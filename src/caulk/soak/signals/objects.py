@@ -1,0 +1,180 @@
+"""A census that watches keep current, of the samples' kinds and each that the operator writes."""
+
+import asyncio
+import re
+from collections import Counter
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import aclosing, suppress
+from typing import Any
+
+import msgspec
+
+from caulk.kube.client import ALL_NAMESPACES, Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import Error
+from caulk.sandbox import census
+from caulk.sandbox.census import Census, Entry, Resource
+from caulk.soak.signals.source import Blame, Reading, Replay, Signal, Source
+
+OBJECTS = Signal("objects", "orphans", "objects")
+SIZES = Signal("object size", "swelling", "bytes", floor=8)
+
+_BOOKKEEPING = ("metadata.resourceVersion", "metadata.generation")
+_DEPTH = 5
+_SERIAL = re.compile(r"\bs\d+-")
+
+Listener = Callable[[Json], Awaitable[None]]
+
+
+class Objects(Source):
+    def __init__(self, client: Client, tasks: asyncio.TaskGroup, listener: Listener) -> None:
+        """The listener hears of every new version of every object."""
+        self.live: dict[str, tuple[Entry, Json]] = {}
+        self.ours: set[str] = set()
+        """The UIDs of all that the run itself has made."""
+        self.creations: dict[tuple[str, str], str] = {}
+        """The latest request that made an object, by group and plural."""
+        self._client, self._tasks, self._listener = client, tasks, listener
+        self._resources: list[Resource] = []
+        self._followed: dict[Resource, asyncio.Task[None]] = {}
+        self._sought: set[tuple[str, str]] = set()
+        self._gone: set[str] = set()
+        self._latest: Counter[str] = Counter()
+        self._changes: dict[Resource, Counter[str]] = {}
+        self._marked: dict[str, Counter[str]] = {}
+
+    async def discover(self) -> None:
+        self._resources = await census.resources(self._client)
+
+    def resource(self, group: str, name: str) -> Resource | None:
+        """By its plural or its kind."""
+        found = (r for r in self._resources if name in (r.plural, r.kind.kind))
+        return next((each for each in found if each.kind.group == group), None)
+
+    def follow(self, group: str, name: str) -> None:
+        if resource := self.resource(group, name):
+            if resource not in self._followed:
+                self._followed[resource] = self._tasks.create_task(self._watch(resource))
+        elif (group, name) not in self._sought:  # the operator may have installed its CRD
+            self._sought.add((group, name))
+            self._tasks.create_task(self._follow_anew(group, name))
+
+    def stop(self) -> None:
+        self._resources = []
+        for task in self._followed.values():
+            task.cancel()
+
+    def entry(self, uid: str) -> Entry | None:
+        return self.live[uid][0] if uid in self.live else None
+
+    @property
+    def awaiting_collection(self) -> bool:
+        """Whether the garbage collector has yet to take something whose owners are gone."""
+        return any(
+            entry.owners and not entry.deleted_at and self._gone.issuperset(entry.owners)
+            for entry, _ in self.live.values()
+        )
+
+    def has_seen(self, obj: Json) -> bool:
+        return self._latest[obj["kind"]] >= int(obj["metadata"]["resourceVersion"])
+
+    @property
+    def theirs(self) -> Census:
+        """Those that the run itself did not make."""
+        return Census(entry for entry, _ in self.live.values() if entry.uid not in self.ours)
+
+    def changed_fields(self, group: str, plural: str) -> list[str]:
+        """The few that have changed most often since `mark`."""
+        resource = self.resource(group, plural)
+        common = self._changes.get(resource, Counter()).most_common(3) if resource else []
+        return sorted(path for path, count in common if count * 2 >= common[0][1])
+
+    def made_by(self, entry: Entry) -> str:
+        resource = self.resource(entry.kind.group, entry.kind.kind)
+        request = self.creations.get((entry.kind.group, resource.plural if resource else ""))
+        return f"made by {_SERIAL.sub('*-', request)}" if request else "of unknown origin"
+
+    async def count(self) -> Reading:
+        sizes: Counter[str] = Counter()
+        for entry, _ in self.live.values():
+            if entry.uid in self._marked:
+                sizes[entry.kind.kind] += entry.size
+        return {OBJECTS: self.theirs.counts(), SIZES: sizes}
+
+    async def mark(self) -> None:
+        self._changes.clear()
+        self._marked = {uid: _sizes(obj) for uid, (_, obj) in self.live.items()}
+
+    async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
+        if signal == SIZES:
+            return Blame(f"{key} {self._swollen_field(key)}")
+        new = [entry for entry in self.theirs.of(key) if entry.uid not in self._marked]
+        if not new:
+            return Blame(key)
+        owned = "They have owner references" if new[-1].owners else "They have no owner reference"
+        evidence = [f"Left over: {', '.join(map(str, new[-3:]))}", f"{owned}."]
+        return Blame(f"{key} {self.made_by(new[-1])}", evidence)
+
+    def _swollen_field(self, kind: str) -> str:
+        """The innermost that holds most of the growth."""
+        growth: Counter[str] = Counter()
+        for uid, (entry, obj) in self.live.items():
+            if entry.kind.kind == kind and uid in self._marked:
+                growth.update(_sizes(obj))
+                growth.subtract(self._marked[uid])
+        most = max(growth.values(), default=0)
+        return max((path for path, n in growth.items() if n >= 0.7 * most), key=len, default="")
+
+    async def _follow_anew(self, group: str, name: str) -> None:
+        if self._resources:
+            with suppress(Error):
+                await self.discover()
+                self.follow(group, name)
+
+    async def _watch(self, resource: Resource) -> None:
+        changes = self._client.watch(resource.kind, namespace=ALL_NAMESPACES)
+        with suppress(Error):  # its CRD has gone already
+            async with aclosing(changes):
+                async for change in changes:
+                    self._record(resource, change.object, gone=change.type == "DELETED")
+                    if change.type != "DELETED":
+                        await self._listener(change.object)
+
+    def _record(self, resource: Resource, obj: Json, *, gone: bool) -> None:
+        entry = Entry.of(resource.kind, obj)
+        self._latest[obj["kind"]] = max(self._latest[obj["kind"]], int(entry.version))
+        if gone:
+            self.live.pop(entry.uid, None)
+            self._gone.add(entry.uid)
+            return
+        if known := self.live.get(entry.uid):
+            changed = (p for p in _differences(known[1], obj, "") if p not in _BOOKKEEPING)
+            self._changes.setdefault(resource, Counter()).update(set(changed))
+        self.live[entry.uid] = entry, obj
+
+
+def _differences(old: Any, new: Any, path: str) -> Iterator[str]:
+    if old == new:
+        return
+    if isinstance(old, list) and isinstance(new, list) and len(old) == len(new):
+        if sorted(map(repr, old)) == sorted(map(repr, new)):
+            yield f"the order of {path}"
+            return
+        for pair in zip(old, new, strict=True):
+            yield from _differences(*pair, f"{path}[]")
+    elif isinstance(old, dict) and isinstance(new, dict):
+        for key in {*old, *new}:
+            yield from _differences(old.get(key), new.get(key), f"{path}.{key}".lstrip("."))
+    else:
+        yield _SERIAL.sub("", path)
+
+
+def _sizes(obj: Json) -> Counter[str]:
+    """The bytes in each field."""
+    sizes: Counter[str] = Counter()
+    fields = [(key, value, 1) for key, value in obj.items()]
+    for path, value, depth in fields:
+        sizes[path] = len(msgspec.json.encode(value))
+        if isinstance(value, dict) and depth < _DEPTH:
+            fields += [(f"{path}.{key}", inner, depth + 1) for key, inner in value.items()]
+    return sizes

@@ -1,0 +1,182 @@
+"""Reads Go's profiles: gzipped protobuf, and the two text forms of the goroutine profile."""
+
+import re
+import zlib
+from collections.abc import Iterator
+from dataclasses import dataclass
+
+from caulk.formats.errors import FormatError
+from caulk.soak.signals.stacks import Frame, Stack
+
+MAX_SIZE = 64 * 1024 * 1024
+"""Unpacked. A large operator's heap profile is a few MiB."""
+
+_MAX_FRAMES = 5_000_000
+_GOROUTINE = re.compile(r"goroutine \d+ [^\n]*\]:\n")
+_CALL = re.compile(r"^(\S.*)\n\t(.+):(\d{1,9})\b", re.MULTILINE)
+_COUNTED = re.compile(r"^(\d{1,18}) @.*\n((?:#.*\n)*)", re.MULTILINE)
+_COUNTED_CALL = re.compile(r"^#\t\w+\t+(\S+)\+\w+\t+(.+):(\d{1,9})$", re.MULTILINE)
+
+
+@dataclass(frozen=True, slots=True)
+class Profile:
+    measure: str
+    """``inuse_space`` or ``goroutine``."""
+    stacks: dict[Stack, float]
+
+    @property
+    def total(self) -> float:
+        return sum(self.stacks.values())
+
+
+class _Malformed(Exception):
+    pass
+
+
+def read_profile(data: bytes, *, source: str) -> Profile:
+    try:
+        data = _unpacked(data)
+        if data.startswith(b"goroutine "):
+            return _goroutine_text(data.decode(errors="replace").replace("\r\n", "\n"))
+        if data.startswith(b"heap profile:"):
+            raise _Malformed("it is the text form; save /debug/pprof/heap without ?debug=")
+        return _protobuf(memoryview(data))
+    except _Malformed as problem:
+        raise FormatError(f"{source}: cannot read this as a Go profile: {problem}") from None
+
+
+def creators(dump: str) -> Iterator[tuple[Stack, Frame | None]]:
+    """Each goroutine in the answer to ``goroutine?debug=2``, with the call that started it."""
+    for block in _GOROUTINE.split(dump)[1:]:
+        frames, creator = [], None
+        for call, file, line in _CALL.findall(block):
+            if call.startswith("created by "):
+                creator = Frame(call.removeprefix("created by ").split(" in ")[0], file, int(line))
+                break
+            frames.append(Frame(call.rpartition("(")[0] or call, file, int(line)))
+        yield tuple(frames), creator
+
+
+def _unpacked(data: bytes) -> bytes:
+    if data.startswith(b"\x1f\x8b") and len(data) <= MAX_SIZE:
+        unpacker = zlib.decompressobj(wbits=31)
+        try:
+            data = unpacker.decompress(data, MAX_SIZE + 1)
+        except zlib.error:
+            raise _Malformed("it is damaged") from None
+        if len(data) <= MAX_SIZE and not unpacker.eof:
+            raise _Malformed("it is truncated")
+    if len(data) > MAX_SIZE:
+        raise _Malformed("it is larger than 64 MiB")
+    if not data:
+        raise _Malformed("it is empty")
+    return data
+
+
+def _goroutine_text(text: str) -> Profile:
+    stacks: dict[Stack, float] = {}
+    if declared := re.match(r"goroutine profile: total (\d{1,18})\n", text):
+        for count, calls in _COUNTED.findall(text):
+            stack = tuple(Frame(f, file, int(n)) for f, file, n in _COUNTED_CALL.findall(calls))
+            stacks[stack] = stacks.get(stack, 0) + int(count)
+        if sum(stacks.values()) != int(declared[1]):
+            raise _Malformed("it is truncated")
+    else:
+        for stack, _ in creators(text):
+            stacks[stack] = stacks.get(stack, 0) + 1
+    if not stacks or not text.endswith("\n"):
+        raise _Malformed("it is truncated")
+    return Profile("goroutine", stacks)
+
+
+def _protobuf(data: memoryview) -> Profile:
+    """The field numbers are those of pprof's ``profile.proto``."""
+    profile = _Message(data)
+    strings = [bytes(each).decode(errors="replace") for each in profile.parts(6)]
+    try:
+        measures = [strings[each.number(1)] for each in profile.messages(1)]
+        functions = {
+            each.number(1): (strings[each.number(2)], strings[each.number(4)])
+            for each in profile.messages(5)
+        }
+        locations = {
+            each.number(1): [  # several where calls were inlined, the caller last
+                Frame(*functions[line.number(1)], line.number(2)) for line in each.messages(4)
+            ]
+            for each in profile.messages(4)
+        }
+        measure = _wanted(measures)
+        column, frames = measures.index(measure), 0
+        stacks: dict[Stack, float] = {}
+        for sample in profile.messages(2):
+            if value := sample.numbers(2)[column]:
+                calls = [locations[each] for each in sample.numbers(1)]
+                if (frames := frames + sum(map(len, calls))) > _MAX_FRAMES:
+                    raise _Malformed(f"its stacks have more than {_MAX_FRAMES:,} frames")
+                stack = tuple(frame for call in calls for frame in call)
+                stacks[stack] = stacks.get(stack, 0) + (value - (value >> 63 << 64))  # int64
+    except LookupError:
+        raise _Malformed("it refers to parts that it lacks, so it may be truncated") from None
+    return Profile(measure, stacks)
+
+
+def _wanted(measures: list[str]) -> str:
+    for measure in ("inuse_space", "goroutine", "goroutineleak"):
+        if measure in measures:
+            return measure
+    held = ", ".join(repr(each[:40]) for each in measures[:4]) or "nothing"
+    raise _Malformed(f"it measures {held}; save /debug/pprof/heap or /debug/pprof/goroutine")
+
+
+class _Message:
+    """The fields of one protobuf message, by number."""
+
+    def __init__(self, data: memoryview) -> None:
+        self._fields: dict[int, list[int | memoryview]] = {}
+        at = 0
+        while at < len(data):
+            tag, at = _varint(data, at)
+            value: int | memoryview
+            match tag & 7:
+                case 0:
+                    value, at = _varint(data, at)
+                case 1 | 2 | 5 as wire:
+                    size, at = _varint(data, at) if wire == 2 else (8 if wire == 1 else 4, at)
+                    value, at = data[at : at + size], at + size
+                case _:
+                    raise _Malformed("it is not protobuf")
+            if tag < 8 or at > len(data):
+                raise _Malformed("it is truncated, or not protobuf")
+            self._fields.setdefault(tag >> 3, []).append(value)
+
+    def parts(self, field: int) -> list[memoryview]:
+        return [each for each in self._fields.get(field, ()) if not isinstance(each, int)]
+
+    def messages(self, field: int) -> Iterator["_Message"]:
+        return map(_Message, self.parts(field))
+
+    def number(self, field: int) -> int:
+        return (self.numbers(field) or [0])[-1]
+
+    def numbers(self, field: int) -> list[int]:
+        """Packed or not."""
+        numbers = []
+        for each in self._fields.get(field, ()):
+            if isinstance(each, int):
+                numbers.append(each)
+                continue
+            at = 0
+            while at < len(each):
+                number, at = _varint(each, at)
+                numbers.append(number)
+        return numbers
+
+
+def _varint(data: memoryview, at: int) -> tuple[int, int]:
+    number = shift = 0
+    for byte in data[at : at + 10]:
+        number |= (byte & 0x7F) << shift
+        shift += 7
+        if byte < 0x80:
+            return number & (2**64 - 1), at + shift // 7
+    raise _Malformed("it is truncated, or not protobuf")

@@ -1,0 +1,185 @@
+"""Runs inside the Python program under test, and answers questions about it on a Unix socket.
+
+Python imports this at start because its folder is first on PYTHONPATH. It must work with the
+standard library of Python 3.8, and cost nothing until it is asked, for every Python process that
+the operator starts gets one too.
+"""
+
+from __future__ import annotations
+
+import _signal  # type: ignore[import-not-found]
+import _socket
+import _thread
+import gc
+import os
+import sys
+
+TYPE_CHECKING = False
+if TYPE_CHECKING:
+    from types import FrameType
+    from typing import Any
+
+    Frame = tuple[str, str, int]
+    Counts = list[tuple[tuple[Frame, ...], int]]
+
+DEPTH = 24
+MOST_DIALLERS = 256
+
+
+class Probe:
+    """Each public method is a question. Stacks have their innermost frame first."""
+
+    def __init__(self) -> None:
+        self._loops: list[Any] = []
+        self._hooked = False
+        self._diallers: dict[tuple[str, tuple[Frame, ...]], int] | None = None
+
+    def attach(self) -> None:
+        """Sets aside what starting up has left, so that later collections are quick."""
+        self._find_loops()
+        gc.collect()
+        gc.freeze()
+
+    def tasks(self) -> Counts:
+        if not any(loop.is_running() for loop in self._loops):
+            self._find_loops()
+        tasks = [task for loop in self._loops for task in sys.modules["asyncio"].all_tasks(loop)]
+        return _counted([_awaits(task.get_coro()) for task in tasks])
+
+    def threads(self) -> Counts:
+        frames = sys._current_frames()
+        del frames[_thread.get_ident()]
+        return _counted([_calls(frame) for frame in frames.values()])
+
+    def heap(self) -> int:
+        """Live bytes of those allocated since it was first asked."""
+        import tracemalloc
+
+        if not tracemalloc.is_tracing():
+            tracemalloc.start(1)
+        gc.collect()
+        return tracemalloc.get_traced_memory()[0]
+
+    def trace_deeply(self) -> None:
+        self._trace(DEPTH)
+
+    def trace_cheaply(self) -> None:
+        self._trace(1)
+
+    def allocations(self) -> Counts:
+        import tracemalloc
+
+        gc.collect()
+        return [
+            (tuple(("", f.filename, f.lineno) for f in reversed(each.traceback)), each.size)
+            for each in tracemalloc.take_snapshot().statistics("traceback")[:2000]
+            if all(f.filename != __file__ for f in each.traceback)
+        ]
+
+    def note_diallers(self) -> None:
+        self._diallers = {}
+        if not self._hooked:
+            self._hooked = True
+            sys.addaudithook(self._audit)
+
+    def diallers(self) -> list[tuple[str, tuple[Frame, ...], int]]:
+        """The stacks that have connected to each port since `note_diallers`."""
+        noted, self._diallers = self._diallers or {}, None
+        return [(port, stack, count) for (port, stack), count in list(noted.items())]
+
+    def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
+        noted = self._diallers
+        if event == "socket.connect" and noted is not None and isinstance(arguments[1], tuple):
+            key = str(arguments[1][1]), _calls(sys._getframe().f_back)
+            if key in noted or len(noted) < MOST_DIALLERS:
+                noted[key] = noted.get(key, 0) + 1
+
+    def _trace(self, depth: int) -> None:
+        import tracemalloc
+
+        tracemalloc.stop()
+        tracemalloc.start(depth)
+
+    def _find_loops(self) -> None:
+        if loop := getattr(sys.modules.get("asyncio"), "AbstractEventLoop", None):
+            # Not `isinstance`, which would run the code of lazy proxies.
+            found = [each for each in gc.get_objects() if issubclass(type(each), loop)]
+            self._loops += [each for each in found if each not in self._loops]
+
+
+def _frame(frame: FrameType) -> Frame:
+    code = frame.f_code
+    return getattr(code, "co_qualname", code.co_name), code.co_filename, frame.f_lineno or 0
+
+
+def _calls(frame: FrameType | None) -> tuple[Frame, ...]:
+    stack = []
+    while frame:
+        stack.append(_frame(frame))
+        frame = frame.f_back
+    return tuple(stack)
+
+
+def _awaits(coroutine: Any) -> tuple[Frame, ...]:
+    stack = []
+    while frame := getattr(coroutine, "cr_frame", None) or getattr(coroutine, "gi_frame", None):
+        stack.append(_frame(frame))
+        coroutine = getattr(coroutine, "cr_await", None) or getattr(coroutine, "gi_yieldfrom", None)
+    return tuple(reversed(stack))
+
+
+def _counted(stacks: list[tuple[Frame, ...]]) -> Counts:
+    from collections import Counter
+
+    return list(Counter(stacks).items())
+
+
+def _serve(listener: _socket.socket) -> None:
+    _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())  # they are the program's
+    probe = Probe()
+    while True:
+        _answer(probe, listener._accept()[0])  # type: ignore[attr-defined]
+
+
+def _answer(probe: Probe, descriptor: int) -> None:
+    import contextlib
+    import json
+
+    with contextlib.suppress(OSError), open(descriptor, "rb", buffering=0) as line:
+        try:
+            reply = {"answer": getattr(probe, line.readline().decode().strip())()}
+        except Exception as error:
+            reply = {"error": repr(error)}
+        with open(descriptor, "wb", closefd=False) as back:
+            back.write(json.dumps(reply).encode())
+
+
+def _listen(folder: str) -> None:
+    path = f"{folder}/{os.getpid()}"
+    listener = _socket.socket(_socket.AF_UNIX)
+    try:
+        if os.access(path, os.F_OK):  # this process has replaced another Python
+            os.unlink(path)  # noqa: PTH108
+        listener.bind(path)
+        listener.listen()
+    except OSError:
+        listener.close()
+    else:
+        _thread.start_new_thread(_serve, (listener,))
+
+
+def _run_the_one_that_this_hides() -> None:
+    here = __file__.rpartition("/")[0]
+    sys.path[:] = [each for each in sys.path if each != here]
+    ours = sys.modules.pop(__name__)
+    try:
+        __import__(__name__)
+    except ImportError:
+        sys.modules[__name__] = ours
+    sys.modules["_caulk_probe"] = ours
+
+
+if __name__ == "sitecustomize":
+    if "CAULK_PROBES" in os.environ:
+        _listen(os.environ["CAULK_PROBES"])
+    _run_the_one_that_this_hides()

@@ -1,0 +1,161 @@
+"""What the operator asks of the API server, as the proxies see it."""
+
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
+from urllib.parse import urlencode
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.sandbox.proxy import Proxy, Request
+from caulk.soak.signals.objects import Objects
+from caulk.soak.signals.source import Blame, Nature, Reading, Replay, Signal, Source
+
+WATCHES = Signal("watches", "watches", "watches")
+RETRIES = Signal("retries on vanished kinds", "watches", "requests", Nature.FLOW)
+GHOST_WRITES = Signal("writes to deleted objects", "endless-writes", "writes", Nature.FLOW)
+WRITES = Signal("writes", "endless-writes", "writes", Nature.FLOW)
+EVENTS = Signal("events", "endless-writes", "events", Nature.FLOW)
+DISCOVERY = Signal("discovery", "discovery", "requests", Nature.TOLL)
+
+TRANSIENT_GROUP = "soak.caulk.dev"
+"""Of the CRDs that come and go. Each has its own name, but they are counted as one."""
+
+_REVIEWS = ("authentication.k8s.io", "authorization.k8s.io")
+_ABANDONED = 10
+"""Seconds after which a request without an answer is taken to have been given up."""
+
+
+def is_routine(request: Request) -> bool:
+    """Leader election, and checking who is scraping, go on whatever the operator has to do."""
+    return request.resource == "leases" or request.group in _REVIEWS
+
+
+def is_work(request: Request) -> bool:
+    return request.is_write and not is_routine(request) and request.resource != "events"
+
+
+def signature(request: Request) -> str:
+    """Such as ``patch widgets.example.com/status``."""
+    if not request.resource:
+        return f"{request.method} {request.path}"
+    resource = "*" if request.group == TRANSIENT_GROUP else request.resource
+    resource = f"{resource}.{request.group}".rstrip(".")
+    return f"{request.verb} {resource}/{request.subresource}".rstrip("/")
+
+
+def watch_url(request: Request) -> str:
+    selectors = {k: v for k, v in request.query.items() if k.endswith("Selector") and v}
+    return f"{request.path}?{urlencode(selectors, safe='/=,!()')}".rstrip("?")
+
+
+class Traffic(Source):
+    """Drains the proxies' records as it goes, and keeps only counts."""
+
+    def __init__(self, proxy: Proxy, objects: Objects, keep_secret: Callable[[Json], None]) -> None:
+        self.proxy = proxy
+        self.remotes: list[Proxy] = []
+        """Of remote clusters, past and present."""
+        self.chatter: set[str] = set()
+        """The signatures of requests that never stop, and so are no sign of work."""
+        self.seen: Counter[str] = Counter()
+        self.reactions = 0
+        """How many requests were neither routine nor chatter."""
+        self.last_reaction = 0.0
+        self.deeds = 0
+        """How many requests were for one object, and not routine."""
+        self.called: set[Proxy] = set()
+        self._objects, self._keep_secret = objects, keep_secret
+        self._pending: list[tuple[Request, bool]] = []
+        self._counts = {each: Counter[str]() for each in _COUNTED}
+        self._examples: dict[tuple[Signal, str], Request] = {}
+
+    @property
+    def waiting(self) -> bool:
+        """Whether the operator is waiting for an answer."""
+        return any(self._is_reaction(request) and not request.fault for request, _ in self._pending)
+
+    def absorb(self) -> None:
+        now = time.monotonic()
+        for proxy in (self.proxy, *self.remotes):
+            for request in proxy.requests:
+                self._arrived(request, proxy)
+            proxy.clear()
+        pending, self._pending = self._pending, []
+        for request, at_home in pending:
+            if self._is_reaction(request) and request.fault != "hold":
+                self.last_reaction = now
+            if request.status is not None:
+                self._count(request, at_home)
+            elif now - request.time < _ABANDONED:
+                self._pending.append((request, at_home))
+
+    def name_peer(self, peer: str) -> str:
+        if self.proxy.url.endswith(f"//{peer}"):
+            return "the API server"
+        remote = any(each.url.endswith(f"//{peer}") for each in self.remotes)
+        return "the API servers of removed clusters" if remote else peer
+
+    async def count(self) -> Reading:
+        self.absorb()
+        counts: Reading = {signal: dict(counts) for signal, counts in self._counts.items()}
+        return counts | {WATCHES: Counter(key for key, _ in self._watches())}
+
+    async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
+        if signal == WATCHES:
+            watches = [request for each, request in self._watches() if each == key]
+            age = time.monotonic() - min((each.time for each in watches), default=time.monotonic())
+            urls = Counter(map(watch_url, watches)).most_common(3)
+            evidence = [f"{count} open on {url}" for url, count in urls]
+            return Blame(key, [*evidence, f"The oldest has been open for {age:.0f} s."])
+        request = self._examples[signal, key]
+        evidence = [f"The latest: {request.method} {request.path}, answered with {request.status}"]
+        if signal == WRITES and request.verb in ("update", "patch", "apply"):
+            fields = self._objects.changed_fields(request.group, request.resource)
+            key += f", changing {', '.join(fields)}" if fields else ", changing nothing"
+        return Blame(key, evidence, incidental=signal == DISCOVERY)
+
+    def _arrived(self, request: Request, proxy: Proxy) -> None:
+        self._pending.append((request, proxy is self.proxy))
+        self.called.add(proxy)
+        self.seen[signature(request)] += 1
+        self.reactions += self._is_reaction(request)
+        self.deeds += not is_routine(request) and (request.is_write or request.verb == "get")
+        if request.resource == "secrets":  # the census never sees one that was rejected
+            with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+                self._keep_secret(msgspec.json.decode(request.body, type=dict))
+
+    def _watches(self) -> list[tuple[str, Request]]:
+        home = [(signature(each), each) for each in self.proxy.watches]
+        away = [each for proxy in self.remotes for each in proxy.watches]
+        return home + [(f"{signature(each)} in removed clusters", each) for each in away]
+
+    def _is_reaction(self, request: Request) -> bool:
+        lasting = request.verb == "watch" and request.status is not None
+        return not (lasting or is_routine(request) or signature(request) in self.chatter)
+
+    def _count(self, request: Request, at_home: bool) -> None:
+        key = signature(request)
+        if request.verb == "discovery":
+            signal = DISCOVERY
+        elif request.verb in ("list", "watch") and request.status == 404:
+            signal, key = RETRIES, f"{key}, whose CRD is gone"
+        elif is_work(request) and request.status == 404:
+            signal, key = GHOST_WRITES, f"{key} of deleted objects"
+        elif is_work(request):
+            signal = WRITES
+            if at_home and request.status == 201:
+                made = f"{request.method} {request.path}"
+                self._objects.creations[request.group, request.resource] = made
+            self._objects.follow(request.group, request.resource)
+        elif request.is_write and request.resource == "events":
+            signal = EVENTS
+        else:
+            return
+        self._counts[signal][key] += 1
+        self._examples[signal, key] = request
+
+
+_COUNTED = (RETRIES, GHOST_WRITES, WRITES, EVENTS, DISCOVERY)

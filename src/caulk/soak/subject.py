@@ -1,0 +1,149 @@
+"""The operator's process, which can reach no cluster but the sandbox by accident."""
+
+import os
+import re
+import shutil
+import signal
+import time
+from collections.abc import Iterable, Mapping, Sequence
+from contextlib import suppress
+from pathlib import Path
+
+from caulk.kube.errors import Error, UsageError
+from caulk.kube.secrecy import hide
+from caulk.sandbox import processes
+from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.workspace import Program, Workspace
+from caulk.soak.scenario import KUBECONFIG
+
+_LINES_KEPT = 40
+_DYING = 10
+_COLOUR = re.compile(r"\x1b\[[\d;]*m")
+_CLUSTER_FLAGS = ("kubeconfig", "master", "kube-context", "kube-apiserver")
+_CLUSTER_VARIABLES = ("KUBECONFIG", "KUBERNETES_SERVICE_", "KUBERNETES_MASTER", "HELM_KUBE")
+
+
+class Ended(Error):
+    """The operator's process has ended by itself."""
+
+
+def check_command(command: Sequence[str]) -> None:
+    if not shutil.which(command[0]):
+        why = "it is not executable" if Path(command[0]).is_file() else "there is no such program"
+        if Path(command[0]).is_file() and os.access(command[0], os.X_OK):
+            why = f"it is not on PATH; write ./{command[0]}"
+        raise UsageError(f"cannot run {command[0]}: {why}")
+    for argument, following in zip(command, [*command[1:], ""], strict=True):
+        flag, equals, value = argument.partition("=")
+        aimed = flag.lstrip("-") in _CLUSTER_FLAGS and (equals or flag.startswith("-"))
+        if (aimed or flag == "KUBECONFIG") and (value if equals else following) != KUBECONFIG:
+            raise UsageError(
+                f"{flag} would lead the operator to another cluster than the sandbox: "
+                f"drop it, or write --kubeconfig='{KUBECONFIG}'"
+            )
+
+
+class Subject:
+    def __init__(
+        self, command: Sequence[str], kubeconfig: Path, folder: Path, variables: Mapping[str, str]
+    ) -> None:
+        self._command = [each.replace(KUBECONFIG, str(kubeconfig)) for each in command]
+        self._environment = _environment(kubeconfig, _home(folder, kubeconfig)) | dict(variables)
+        self._running: tuple[Workspace, Program] | None = None
+        self._last_words = ""
+        self._zombies: set[int] = set()
+
+    def start(self) -> None:
+        workspace = Workspace()
+        executable = Path(shutil.which(self._command[0]) or self._command[0]).absolute()
+        try:
+            program = workspace.start(executable, self._command[1:], self._environment)
+        except BaseException as error:
+            workspace.close()
+            raise UsageError(str(error)) if isinstance(error, SandboxError) else error from None
+        self._running = workspace, program
+
+    def kill(self) -> None:
+        """Ends it as a crash would, with all that it has started."""
+        if self._running:
+            workspace, program = self._running
+            self._last_words = program.output()
+            family = self.family
+            for pid in family:  # some may have left the workspace's process group
+                with suppress(ProcessLookupError):
+                    os.kill(pid, signal.SIGKILL)
+            workspace.close()
+            self._running = None
+            deadline = time.monotonic() + _DYING
+            while any(map(_alive, family)) and time.monotonic() < deadline:
+                time.sleep(0.01)
+
+    def check(self) -> None:
+        if self._running and (status := self._running[1].status) is not None:
+            how = signal.strsignal(-status) if status < 0 else f"status {status}"
+            raise Ended(f"the operator ended with {how}")
+
+    @property
+    def output(self) -> str:
+        return self._running[1].output() if self._running else self._last_words
+
+    @property
+    def family(self) -> list[int]:
+        """Its processes, but for those that are known to have ended."""
+        if not (self._running and self._running[1].running):
+            return []
+        return processes.family_of(self._running[1].pid, without=self._zombies)
+
+    @property
+    def runnable(self) -> bool:
+        """Whether it is working, or would be if the machine had a core to spare."""
+        for pid in self.family:
+            with suppress(SandboxError):
+                states = processes.thread_states(pid)
+                if "R" in states or "D" in states:
+                    return True
+                if states == ["Z"]:
+                    self._zombies.add(pid)
+        # The pid of one that was reaped may be used again.
+        self._zombies = {pid for pid in self._zombies if os.access(f"/proc/{pid}", os.F_OK)}
+        return False
+
+    @property
+    def cpu_seconds(self) -> float:
+        total = 0.0
+        for pid in self.family:
+            with suppress(SandboxError):
+                total += processes.cpu_seconds(pid, reaped=True)
+        return total
+
+
+def last_lines(output: str, secrets: Iterable[str]) -> list[str]:
+    """Secrets are hidden first, for one may span lines."""
+    lines = _COLOUR.sub("", hide(output, secrets)).splitlines()
+    return [line for line in lines if line.strip()][-_LINES_KEPT:]
+
+
+def _alive(pid: int) -> bool:
+    try:
+        return bool(set(processes.thread_states(pid)) - {"Z", "X"})
+    except SandboxError:
+        return False
+
+
+def _environment(kubeconfig: Path, home: Path) -> dict[str, str]:
+    kept = {k: v for k, v in os.environ.items() if not k.startswith(_CLUSTER_VARIABLES)}
+    direct = ",".join(filter(None, ["127.0.0.1", kept.get("NO_PROXY") or kept.get("no_proxy")]))
+    ours = {"KUBECONFIG": str(kubeconfig), "HOME": str(home), "PYTHONUNBUFFERED": "1"}
+    return kept | ours | {"NO_PROXY": direct, "no_proxy": direct}
+
+
+def _home(folder: Path, kubeconfig: Path) -> Path:
+    """The user's own by links, but for ``.kube``: many programs read that and not KUBECONFIG."""
+    home = folder / "home"
+    (home / ".kube").mkdir(parents=True)
+    (home / ".kube" / "config").symlink_to(kubeconfig)
+    with suppress(OSError, RuntimeError):
+        for entry in Path.home().iterdir():
+            if entry.name != ".kube":
+                (home / entry.name).symlink_to(entry)
+    return home

@@ -1,0 +1,230 @@
+"""What a user does to the operator's objects: create, edit, poke and delete them."""
+
+import asyncio
+import itertools
+from collections.abc import Sequence
+from contextlib import suppress
+from dataclasses import dataclass
+
+from caulk.formats.merge_patch import merged
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Conflict, NotFound, UsageError
+from caulk.sandbox.census import Entry
+from caulk.soak import samples
+from caulk.soak.clock import Clock
+from caulk.soak.journal import Journal
+from caulk.soak.plan import Plan
+from caulk.soak.report.model import Check, Finding, Rate
+from caulk.soak.signals.objects import Objects
+
+_RELABEL: Json = {"metadata": {"labels": {samples.POKE: "edited"}}}
+_BARE: Json = {"metadata": {"labels": {}, "annotations": {}}}
+_MAKING = 3
+_COLLECTION = 5
+"""Seconds that the garbage collector is given."""
+
+
+@dataclass(frozen=True, slots=True)
+class Made:
+    obj: Json
+    """As it was created."""
+    sample: int
+    """Which of the samples it is a copy of."""
+
+    @property
+    def uid(self) -> str:
+        return str(self.obj["metadata"]["uid"])
+
+
+class Workload:
+    def __init__(
+        self,
+        plan: Plan,
+        client: Client,
+        objects: Objects,
+        clock: Clock,
+        journal: Journal,
+        applied: Sequence[Json],
+    ) -> None:
+        self.samples = [each.object for each in plan.samples]
+        self.applied = applied
+        self.copies = plan.pace.objects
+        self.pokes_work = True
+        """Otherwise the operator ignores annotations, and a poke has to be an edit."""
+        self.finalizers: dict[int, set[str]] = {}
+        """Those that the operator gives each sample."""
+        self.children = 0
+        """How many objects it makes for a copy, at the least."""
+        self._plan, self._client, self._objects = plan, client, objects
+        self._clock, self._journal = clock, journal
+        self._shared = {each["metadata"]["name"] for each in applied} | {client.namespace}
+        custom = [n for n, each in enumerate(self.samples) if _is_custom(each)]
+        self.leading = custom or list(range(len(self.samples)))
+        """The samples that are poked and edited. The rest are there to be referred to."""
+        self._edits: dict[int, list[Json]] = {}
+        self._turns: dict[str, int] = {}
+        self._pokes = itertools.count(1)
+        self._stuck: set[str] = set()
+
+    def copy(self, originals: Sequence[Json] | None = None) -> list[Json]:
+        return samples.copy(originals or self.samples, self._shared)
+
+    async def make(self, objects: Sequence[Json]) -> list[Made]:
+        """Creates them in order, and waits for nothing."""
+        made = []
+        for index, obj in enumerate(objects):
+            self._objects.follow(samples.kind_of(obj).group, obj["kind"])
+            made.append(Made(await self._client.create(obj), index))
+            self._objects.ours.add(made[-1].uid)
+        return made
+
+    async def create(self, copies: int | None = None, *, hampered: bool = False) -> list[Made]:
+        copies, before = copies or self.copies, self._objects.theirs
+
+        def children() -> int:
+            return len(self._objects.theirs.since(before).added) // copies
+
+        async with self._clock.prodding("create"):
+            each = (self.make(self.copy()) for _ in range(copies))
+            batch = [made for copy in await asyncio.gather(*each) for made in copy]
+            await self._heard([made.obj for made in batch])
+            if not hampered:
+                await self.until_held(batch)
+                if not await self._clock.until(lambda: children() >= self.children, _MAKING):
+                    self.children = children()
+        return batch
+
+    async def until_held(self, batch: Sequence[Made], patience: float = _MAKING) -> bool:
+        """Waits for the finalizers. To delete an object sooner would try another path."""
+
+        def held(made: Made) -> bool:
+            entry = self._objects.entry(made.uid)
+            return bool(entry and self.finalizers.get(made.sample, set()) <= set(entry.finalizers))
+
+        return await self._clock.until(lambda: all(map(held, batch)), patience)
+
+    async def choose_edits(self, batch: Sequence[Made]) -> None:
+        """Takes the scenario's, or else the first guess that the server would accept."""
+        for made in self._leaders(batch):
+            kind, first = made.obj["kind"], self.samples[self.leading[0]]["kind"]
+            edits = [e.patch for e in self._plan.scenario.edits if (e.kind or first) == kind]
+            for edit in edits:
+                if refusal := await self._refusal(made, edit):
+                    raise UsageError(f"the server refuses the scenario's edit: {refusal}")
+            for guess in samples.guess_edits(self.samples[made.sample]):
+                if not edits and not await self._refusal(made, guess):
+                    edits = [guess]
+            self._edits[made.sample] = edits = edits or [_RELABEL]
+            changed = dict.fromkeys(path for edit in edits for path in samples.paths_in(edit))
+            self._journal.note(f"Edits to a {kind} change {', '.join(changed)}.")
+
+    async def edit(self, batch: Sequence[Made], first: int = 0) -> None:
+        """Makes the next of the edits, or takes the last one back."""
+
+        def patch(made: Made) -> Json:
+            turn = self._turns[made.uid] = self._turns.get(made.uid, 2 * first - 1) + 1
+            edits = self._edits[made.sample]
+            edit = edits[turn // 2 % len(edits)]
+            return samples.undoing(edit, merged(_BARE, made.obj)) if turn % 2 else edit
+
+        await self._patch("edit", [(made, patch(made)) for made in self._leaders(batch)])
+
+    async def annotate(self, batch: Sequence[Made]) -> None:
+        patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
+        await self._patch("annotate", [(made, patch) for made in self._leaders(batch)])
+
+    async def poke(self, batch: Sequence[Made]) -> None:
+        await (self.annotate(batch) if self.pokes_work else self.edit(batch))
+
+    async def delete(self, batch: Sequence[Made], *, blameless: bool = False) -> None:
+        """Waits until they are gone, and their children too.
+
+        It is `blameless` if the operator has reason to be backing off.
+        """
+        leaders = self._leaders(batch)
+        for group in (leaders, [made for made in batch if made not in leaders]):
+            if group:
+                async with self._clock.prodding("delete"):
+                    await asyncio.gather(*(self._client.delete(made.obj) for made in group))
+                    await self.until_gone(group, blameless=blameless)
+        await self._clock.until(lambda: not self._objects.awaiting_collection, _COLLECTION)
+
+    async def until_gone(
+        self, batch: Sequence[Made], *, blameless: bool = False, when: str = ""
+    ) -> None:
+        """Reports the finalizers that stand in the way, and removes them."""
+
+        def left() -> list[Entry]:
+            return [entry for made in batch if (entry := self._objects.entry(made.uid))]
+
+        def hopeless() -> bool:
+            return all(self._stuck.intersection(entry.finalizers) for entry in left())
+
+        patience = 2 * self._plan.pace.grace
+        await self._clock.until(hopeless, patience)
+        self._journal.checked(Check(phase=self._journal.phase, signal="deletion", outcome="clean"))
+        if stuck := left():
+            if not blameless and not hopeless():
+                self._report(stuck, len(stuck) / len(batch), patience, when)
+            await self.release([made for made in batch if self._objects.entry(made.uid)])
+            await self._clock.until(lambda: not left(), patience)
+
+    async def release(self, batch: Sequence[Made]) -> None:
+        for made in batch:
+            with suppress(NotFound, Conflict):
+                await self._client.patch(made.obj, {"metadata": {"finalizers": None}})
+
+    def _report(self, stuck: list[Entry], share: float, patience: float, when: str) -> None:
+        finalizers = sorted({name for entry in stuck for name in entry.finalizers})
+        if not when:  # it will be the same each time
+            self._stuck.update(finalizers)
+        age = f"deleted at {stuck[0].deleted_at}, and still there {patience:g} s later"
+        self._journal.found(
+            Finding(
+                kind="stuck-finalizer",
+                phase=self._journal.phase,
+                signal="deletion",
+                culprit=f"{', '.join(finalizers)} on {stuck[0].kind.kind} {when}".strip(),
+                growth=Rate(share, "objects", "deletion"),
+                evidence=[f"{stuck[0]} was {age}."],
+            )
+        )
+
+    def _leaders(self, batch: Sequence[Made]) -> list[Made]:
+        return [made for made in batch if made.sample in self.leading]
+
+    async def _patch(self, how: str, patches: Sequence[tuple[Made, Json]]) -> None:
+        async def send(made: Made, patch: Json) -> Json:
+            try:
+                return await self._client.patch(made.obj, patch)
+            except NotFound:  # some operators delete what they have dealt with
+                return made.obj
+
+        async with self._clock.prodding(how):
+            await self._heard(await asyncio.gather(*itertools.starmap(send, patches)))
+
+    async def _heard(self, written: Sequence[Json]) -> None:
+        """Once our watch has brought a change, the operator's has too, or very nearly."""
+        await self._clock.until(lambda: all(map(self._objects.has_seen, written)), 10)
+
+    async def _refusal(self, made: Made, edit: Json) -> ApiError | None:
+        resource = self._objects.resource(samples.kind_of(made.obj).group, made.obj["kind"])
+        assert resource
+        metadata = made.obj["metadata"]
+        try:
+            await self._client.request(
+                "PATCH",
+                resource.path(metadata.get("namespace", ""), metadata["name"]),
+                edit,
+                query={"dryRun": "All", "fieldValidation": "Strict"},
+                content_type="application/merge-patch+json",
+            )
+        except ApiError as error:
+            return None if isinstance(error, NotFound) else error
+        return None
+
+
+def _is_custom(obj: Json) -> bool:
+    group = samples.kind_of(obj).group
+    return "." in group and (group.endswith(".x-k8s.io") or not group.endswith(".k8s.io"))

@@ -1,0 +1,96 @@
+import pytest
+
+from caulk.formats.errors import FormatError
+from caulk.formats.merge_patch import merged
+from caulk.kube.errors import UsageError
+from caulk.soak import samples
+from caulk.soak.scenario import Scenario, read_scenario
+from caulk.soak.signals import web
+from caulk.soak.subject import check_command
+
+
+def scenario(tmp_path, text):
+    (tmp_path / "s.yaml").write_bytes(text.encode())
+    return read_scenario(tmp_path / "s.yaml")
+
+
+def test_a_scenario_reads_the_same_as_windows_saves_it(tmp_path):
+    text = "grace: 1m30s\nobjects: '8'\nskip: [crds]\nallow:\n# - kind: heap\n"
+    expected = Scenario(grace=90, objects=8, skip=["crds"])
+    assert scenario(tmp_path, text) == expected
+    assert scenario(tmp_path, "\ufeff" + text.replace("\n", "\r\n")) == expected
+    assert scenario(tmp_path, "# nothing yet\n") == Scenario()
+
+
+@pytest.mark.parametrize(
+    ("text", "message"),
+    [
+        ("rest: 1m\nedit: []", "s.yaml:2: .*unknown field `edit`; a scenario has edits"),
+        ("allow:\n- kind: heap\n- kind: orphan", "s.yaml:3: 'orphan' is not a kind.*use orphans"),
+        ("skip: [fault]", "'fault' is not a phase: use faults"),
+        ("\ngrace: 10", "s.yaml:2: '10' is not a duration"),
+        ("grace: -1s", "more than nothing"),
+        ("objects: 100000", "<= 500 in objects"),
+        ("edits:\n- spec: {size: 2}", "s.yaml:2: .*unknown field `spec`"),
+        ("cluster: [{kind: Secret}]", "needs apiVersion"),
+        ("cluster: [{apiVersion: v1, kind: Secret, metadata: {name: a}}]", "{kubeconfig}"),
+        ("- edits", "Expected `object`"),
+    ],
+)
+def test_a_wrong_scenario_is_refused_with_its_line(tmp_path, text, message):
+    with pytest.raises(FormatError, match=message):
+        scenario(tmp_path, text)
+
+
+def test_copies_refer_to_each_other_but_not_to_copies_of_what_is_shared():
+    secret = {"apiVersion": "v1", "kind": "Secret", "metadata": {"name": "login", "uid": "x"}}
+    spec = {"secrets": ["login"], "class": "demo", "namespace": "login"}
+    cluster = {"kind": "Cluster", "metadata": {"name": "demo"}, "spec": spec, "status": {}}
+
+    first, second = samples.copy([secret, cluster], shared={"demo"})
+
+    assert first["metadata"] == {"name": second["spec"]["secrets"][0]} != {"name": "login"}
+    assert second["metadata"]["name"].endswith("-demo") and "status" not in second
+    assert (second["spec"]["class"], second["spec"]["namespace"]) == ("demo", "login")
+    assert samples.copy([secret])[0]["metadata"] != first["metadata"]
+
+
+def test_guessed_edits_prefer_counts_leave_names_alone_and_can_be_undone():
+    sample = {"spec": {"port": 80, "on": True, "ref": "db", "text": "a b", "pool": {"replicas": 2}}}
+    guesses = list(samples.guess_edits(sample))
+    assert [samples.paths_in(g) for g in guesses] == [
+        ["spec.pool.replicas"],
+        ["spec.port"],
+        ["spec.text"],
+    ]
+    for edit in [*guesses, {"spec": {"new": {"a": 1}, "ref": None}}]:
+        assert merged(sample, edit) != sample
+        assert merged(merged(sample, edit), samples.undoing(edit, sample)) == sample
+
+
+@pytest.mark.parametrize(
+    "arguments",
+    [
+        ["--kubeconfig", "prod"],
+        ["-kubeconfig=prod"],
+        ["--master=https://prod"],
+        ["KUBECONFIG=prod"],
+    ],
+)
+def test_a_command_aimed_at_another_cluster_is_refused(arguments):
+    with pytest.raises(UsageError, match="another cluster"):
+        check_command(["env", *arguments])
+    check_command(["env", "--kubeconfig", "{kubeconfig}", "--kubeconfig={kubeconfig}", "master"])
+
+
+@pytest.mark.parametrize(
+    ("given", "metrics", "pprof"),
+    [
+        (":8080", "http://127.0.0.1:8080/metrics", "http://127.0.0.1:8080/debug/pprof"),
+        ("https://a/b/metrics", "https://a/b/metrics", "https://a/b/debug/pprof"),
+        ("a:1/debug/pprof/heap", "http://a:1/metrics", "http://a:1/debug/pprof"),
+    ],
+)
+def test_addresses_are_taken_as_people_write_them(given, metrics, pprof):
+    url = web.address(given)
+    assert (str(web.metrics_at(url)), str(web.pprof_at(url))) == (metrics, pprof)
