@@ -17,6 +17,10 @@ from benchmarks.suites import (
     pods,
     rest,
     secrets,
+    soak_duration,
+    soak_healthy,
+    soak_known,
+    soak_planted,
 )
 
 SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
@@ -35,4 +39,8 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "fleet-churn": fleet.measure_churn,
     "helm": helm.measure,
     "argocd": argocd.measure,
+    "soak-planted": soak_planted.measure,
+    "soak-known": soak_known.measure,
+    "soak-healthy": soak_healthy.measure,
+    "soak-duration": soak_duration.measure,
 }
