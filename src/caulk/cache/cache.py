@@ -105,6 +105,13 @@ class Cache:
     def exchange(self, kind: Kind, key: Key) -> "Exchange":
         return Exchange(self, kind, key)
 
+    async def settle(self, kind: Kind, key: Key) -> bool:
+        """Waits for a turn at an object, and says whether another request came first."""
+        if overtaken := (kind, key) in self._busy:
+            async with self.exchange(kind, key):
+                pass
+        return overtaken
+
     async def fetch(self, kind: Kind, key: Key) -> Document | None:
         """Reads an object from the server."""
         async with self.exchange(kind, key) as exchange:

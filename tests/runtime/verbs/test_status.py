@@ -223,3 +223,17 @@ async def test_a_pass_cancelled_at_shutdown_still_writes_its_status(rig, kube):
     await rig.running.stop()
     status = (await kube.get(Widget, "w")).status
     assert (status.seen, status.observed_generation, status.conditions) == ("half way", 0, [])
+
+
+async def test_two_controllers_of_one_object_do_not_conflict(operate, kube, proxy):
+    app = caulk.Operator("widgets")
+    for name in ("First", "Second", "Third"):
+
+        @app.controller(Widget, name=name.lower()).reconcile
+        async def reconcile(w, ctx, name=name):
+            ctx.condition(name, True)
+
+    running = await operate(app)
+    await kube.create(widget())
+    await running.quiet()
+    assert [request.status for request in proxy.writes] == [200, 200, 200]

@@ -41,7 +41,13 @@ class Writer:
     ) -> Document | None:
         """Merges the patch that `decide` gives, if any. Returns `None` if the object has gone."""
         for attempts_left in reversed(range(ATTEMPTS)):
-            if not (patch := decide(known)):
+            patch = decide(known)
+            if patch and await self._cache.settle(kind, key := known.meta.key):
+                # Another pass was writing it, so this patch would only be refused.
+                if (live := await self.find(kind, key, known.meta.uid)) is None:
+                    return None
+                patch = decide(known := live)
+            if not patch:
                 return known
             version = known.meta.resource_version
             patch["metadata"] = {**(patch.get("metadata") or {}), "resourceVersion": version}
