@@ -289,3 +289,25 @@ def test_descriptors_that_only_grow_are_reported(closing, reports):
     for each in opened:
         os.close(each)
     assert findings.counts["descriptors"] == reports
+
+
+async def test_a_retry_is_prompted_by_whatever_woke_the_pass_that_failed(rig, kube):
+    tried = set()
+
+    async def reconcile(w, ctx):
+        value = (await ctx.get(ConfigMap, "input"))["data"]["value"]
+        if value not in tried:
+            tried.add(value)
+            raise RuntimeError("each first try fails")
+        await ctx.apply(Secret(ctx.name(), stringData={"value": value}))
+
+    source = await kube.create(ConfigMap("input", data={"value": "0"}))
+    Secret, Account = caulk.Kind("v1", "Secret"), caulk.Kind("v1", "ServiceAccount")
+    running = await rig.start(reconcile, kind=Account, owns=[Secret], reads=[ConfigMap], labels="a")
+    await kube.create(Account("w", labels={"a": "b"}))
+    for value in range(1, 14):
+        await running.quiet()
+        await kube.patch(source, {"data": {"value": str(value)}})
+    await running.quiet()
+    assert len(tried) >= 13
+    assert await running.leaks() == []

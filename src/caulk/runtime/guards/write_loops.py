@@ -105,6 +105,8 @@ class WriteLoops:
         """
         writes, self._writes = self._writes or {}, None
         woken_by, self._woken_by = self._woken_by, ()
+        for cause in woken_by if explained else ():
+            self.woken(cause)  # its retry finishes what that began
         if not writes:
             return
         now, self._round = time.monotonic(), self._round + 1
