@@ -14,7 +14,7 @@ import click
 
 from caulk.cli import applying
 from caulk.cli.flags import Duration, operator_flags
-from caulk.formats.manifests import Manifest, read_manifests
+from caulk.formats.manifests import read_manifests
 from caulk.kube.client import Client
 from caulk.kube.errors import Error
 from caulk.runtime import launch
@@ -58,7 +58,8 @@ class Plan:
         """Otherwise it is being tried out, and takes no port unasked."""
         return not (self.sandbox or self.once)
 
-    def run(self, app: Operator) -> None:
+    def run(self, app: Operator, *, crds: Sequence[dict[str, Any]] = ()) -> None:
+        """`crds` are those that a sandbox needs, though the operator does not define them."""
         manifests = [manifest for each in self.files for manifest in read_manifests(each)]
         applying.check(manifests)
         made: list[Item] = []
@@ -79,7 +80,8 @@ class Plan:
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with ExitStack() as stack:
             if self.sandbox:
-                webhooks = _start_sandbox(stack, app, manifests, self.settings, hint=not self.once)
+                given = [*crds, *(m.object for m in manifests if m.object["kind"] == applying.CRD)]
+                webhooks = _start_sandbox(stack, app, given, self.settings, hint=not self.once)
             until = until_quiet if self.once else None
             launch.main(app, Settings(**self.settings), prepare=prepare, until=until)
         if self.once:
@@ -120,7 +122,7 @@ def provide_helm() -> None:
 def _start_sandbox(
     stack: ExitStack,
     app: Operator,
-    manifests: Sequence[Manifest],
+    given: Sequence[dict[str, Any]],
     settings: dict[str, Any],
     *,
     hint: bool,
@@ -130,7 +132,6 @@ def _start_sandbox(
     from caulk.sandbox.control_plane import ControlPlane
     from caulk.testing.webhooks import LocalWebhooks
 
-    given = [each.object for each in manifests if each.object["kind"] == applying.CRD]
     crds = [*definitions(app), *given]
     click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
     control_plane = stack.enter_context(ControlPlane(crds=crds))
