@@ -20,26 +20,37 @@ _LONG_LINE = 16
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
 
-def spellings(secret: Mapping[str, Any], keys: re.Pattern[str] | None = None) -> Iterator[str]:
-    """Each way in which this Secret's values are likely to turn up in a message."""
+def spellings(
+    secret: Mapping[str, Any], keys: re.Pattern[str] | None = None, *, escaped: bool = True
+) -> Iterator[str]:
+    """Each way in which this Secret's values are likely to turn up in a message.
+
+    The `escaped` ones take most of the time, and matter only to a text that `has_escapes`.
+    """
     for field in ("data", "stringData"):
         values = secret.get(field)
         for key, given in values.items() if isinstance(values, Mapping) else ():
             if keys and not keys.match(key):
                 continue
-            yield from _spell(value := str(given))
+            yield from _spell(value := str(given), escaped)
             if field == "stringData":
                 yield base64.b64encode(value.encode(errors="replace")).decode()
                 continue
             with contextlib.suppress(binascii.Error, ValueError):
                 raw = base64.b64decode(value, validate=True)
-                yield repr(raw)[2:-1]
-                yield from _spell(raw.decode(errors="replace"))
+                if escaped:
+                    yield repr(raw)[2:-1]
+                yield from _spell(raw.decode(errors="replace"), escaped)
 
 
-def _spell(value: str) -> Iterator[str]:
-    value = value.strip()
-    yield from (value, repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, safe=""))
+def has_escapes(text: str) -> bool:
+    return "\\" in text or "%" in text
+
+
+def _spell(value: str, escaped: bool) -> Iterator[str]:
+    yield (value := value.removeprefix("\ufeff").strip())
+    if escaped:
+        yield from (repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, safe=""))
     yield from (line for line in map(str.strip, value.splitlines()) if len(line) >= _LONG_LINE)
 
 

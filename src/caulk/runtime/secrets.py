@@ -10,46 +10,54 @@ import msgspec
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
-from caulk.kube.secrecy import hide, spellings
+from caulk.kube.secrecy import SHORTEST, has_escapes, hide, spellings
 
 _CREDENTIAL = re.compile(r"(?!.*public).*(pass|pwd|token|secret|key|cred|auth)", re.IGNORECASE)
 
 
 @dataclass(slots=True)
+class _Spelt:
+    spellings: set[str] = field(default_factory=set, repr=False)
+    bodies: int = 0
+    """How many of them it covers."""
+
+
+@dataclass(slots=True)
 class Secrets:
     bodies: list[bytes] = field(default_factory=list, repr=False)
-    """Left as JSON until there is something to say, which in most passes is never."""
-    _spellings: set[str] = field(default_factory=set, repr=False)
-    _credentials: set[str] = field(default_factory=set, repr=False)
+    """Left as JSON until there is something to say, and then spelt only as that text needs."""
+    _spelt: dict[tuple[object, bool], _Spelt] = field(default_factory=dict, repr=False)
 
     def __bool__(self) -> bool:
-        return bool(self.bodies or self._spellings)
+        return bool(self.bodies)
 
     def hide(self, text: str) -> str:
-        self._spell()
-        return hide(text, self._spellings)
+        return self._hide(text, None)
 
     def hide_credentials(self, value: Any) -> Any:
         """For JSON that programs read. A host or a user name in it may be in a Secret too."""
-        self._spell()
         if isinstance(value, dict):
             return {key: self.hide_credentials(item) for key, item in value.items()}
         if isinstance(value, list):
             return [self.hide_credentials(item) for item in value]
-        return hide(value, self._credentials) if isinstance(value, str) else value
+        return self._hide(value, _CREDENTIAL) if isinstance(value, str) else value
 
     def copy(self) -> "Secrets":
-        return Secrets([*self.bodies], {*self._spellings}, {*self._credentials})
+        return Secrets([*self.bodies])
 
     def forget(self) -> None:
-        for each in (self.bodies, self._spellings, self._credentials):
-            each.clear()
+        self.bodies.clear()
+        self._spelt.clear()
 
-    def _spell(self) -> None:
-        while self.bodies:
-            secret = msgspec.json.decode(self.bodies.pop())
-            self._spellings.update(spellings(secret))
-            self._credentials.update(spellings(secret, keys=_CREDENTIAL))
+    def _hide(self, text: str, keys: re.Pattern[str] | None) -> str:
+        if not self.bodies or len(text) < SHORTEST:
+            return text
+        escaped = has_escapes(text)
+        spelt = self._spelt.setdefault((keys, escaped), _Spelt())
+        for body in {*self.bodies[spelt.bodies :]}:
+            spelt.spellings.update(spellings(msgspec.json.decode(body), keys, escaped=escaped))
+        spelt.bodies = len(self.bodies)
+        return hide(text, spelt.spellings)
 
     def traceback(self, error: BaseException) -> str:
         return self.hide("".join(traceback.format_exception(error)).rstrip())
