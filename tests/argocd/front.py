@@ -75,6 +75,10 @@ class Front:
     def hang(self):
         self.intercept = lambda call: asyncio.Future()
 
+    def hang_up(self):
+        for each in self.transports:
+            each.abort()
+
     def answer_all(self, status, body):
         self.intercept = lambda call: asyncio.sleep(0, (status, body))
 

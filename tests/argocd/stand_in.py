@@ -17,6 +17,7 @@ _NEWLY_HIDDEN = ("username", "caData", "certData", "execProviderConfig", "server
 _REPOSITORY_SECRETS = ("password", "sshPrivateKey", "githubAppPrivateKey", "bearerToken")
 _REPOSITORY_SECRETS += ("tlsClientCertData", "tlsClientCertKey")
 _POINTERS = {"automated", "orphanedResources", "clusters", "shard", "revisionHistoryLimit"}
+_POINTERS |= {"requeueAfterSeconds", "maxUpdate", "includeSharedProjects"}
 _VERBATIM = {"labels", "annotations", "valuesObject", "elements"}
 _NO_TEMPLATE = {"metadata": {}, "spec": {"destination": {}, "project": ""}}
 
@@ -213,7 +214,10 @@ class StandIn:
         project = self._find("projects", name)
         for role in project["spec"].get("roles", ()):
             if role["name"] == role_name:
-                role["jwtTokens"] = [t for t in role.get("jwtTokens", ()) if t["id"] != query["id"]]
+                tokens = role.get("jwtTokens", [])
+                by_id = [each for each in tokens if each["id"] == query["id"]]
+                for each in (by_id or [t for t in tokens if t["iat"] == int(issued)])[:1]:
+                    tokens.remove(each)
         self._note_tokens(project)
 
     def get_applications(self, name, *, query, body=None):

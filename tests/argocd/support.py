@@ -100,3 +100,7 @@ class Argo:
         bodies = [call.body for call in self.front.calls if call.method != "GET"]
         self.front.calls.clear()
         return bodies[-1] if bodies else None
+
+
+async def issued(argo):
+    return (await argo.do("GET", "projects", argo.name))["spec"]["roles"][0].get("jwtTokens", [])

@@ -87,6 +87,16 @@ async def test_a_set_is_upserted_and_its_references_give_urls(argo, kube):
     await argo.writes_become("POST applicationsets")
     await kube.patch(made, edit(generators=[{"list": {"elements": [{"a": "x"}]}}]))
     await argo.writes_become("POST applicationsets")
+    git = {"repoURL": f"{argo.target}/apps.git", "revision": "HEAD"}
+    step = {"matchExpressions": [{"key": "a", "operator": "In", "values": ["b"]}]}
+    for change in (
+        {"generators": [{"git": git}]},
+        {"generators": [{"git": {**git, "requeueAfterSeconds": 0}}]},
+        {"strategy": {"type": "RollingSync", "rollingSync": {"steps": [step]}}},
+        {"strategy": {"rollingSync": {"steps": [{**step, "maxUpdate": 0}]}}},
+    ):
+        await kube.patch(made, edit(**change))
+        await argo.writes_become("POST applicationsets")
     await kube.delete(made)
     await gone(kube, made)
     assert (await argo.ask("GET", "applicationsets", argo.name))[0] == 404

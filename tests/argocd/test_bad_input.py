@@ -117,6 +117,26 @@ async def test_a_field_that_argo_cd_drops_is_reported_and_not_sent_again(argo, o
     assert argo.front.writes == ["POST projects", "PUT projects"]
 
 
+async def test_no_part_of_an_echoed_credential_is_shown(argo, operate, kube, caplog):
+    await argo.start(operate)
+
+    async def echo(call):
+        body = call.body and call.body.get("config", call.body)
+        return body and (400, {"code": 3, "message": f"bad: {body['password']}."})
+
+    argo.front.intercept = echo
+    url, long = f"{argo.target}/r.git", await put_secret(kube, "long", "s3cr3t" * 1000)
+    marked = await put_secret(kube, "marked", "\ufeffs3cr3t\r\n")
+    for name, (kind, given) in {
+        "long": (Repository, {"repo": url, "passwordRef": long}),
+        "marked": (Repository, {"repo": url, "passwordRef": marked}),
+        "inline": (Repository, {"repo": url, "password": "s3cr3t"}),
+        "cluster": (Cluster, argo.cluster(config={"password": "s3cr3t"})),
+    }.items():
+        seen = await troubled(kube, await argo.make(kind, given, name), "bad: [secret].")
+        assert "s3cr3t" not in str([seen["status"], await events(kube, seen), caplog.text])
+
+
 @pytest.mark.parametrize(
     ("text", "phrase"),
     [
@@ -124,6 +144,11 @@ async def test_a_field_that_argo_cd_drops_is_reported_and_not_sent_again(argo, o
         ("clusters: s3cr3t", "is not a kubeconfig"),
         ("{clusters: [], current-context: s3cr3t}", "has no current context"),
         ("{clusters: [{name: c}], contexts: [{name: x}]}", "has no server"),
+        (
+            "{clusters: [{name: c, cluster: {server: 'https://a:s3cr3t@b'}}],"
+            " contexts: [{name: x}]}",
+            "has a login in its server's URL",
+        ),
         (
             "{clusters: [{name: c, cluster: {server: s, certificate-authority: /s3cr3t}}],"
             " contexts: [{name: x}]}",

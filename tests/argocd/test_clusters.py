@@ -1,3 +1,4 @@
+import asyncio
 import base64
 import json
 
@@ -6,9 +7,10 @@ import pytest
 from caulk.kube.certificates import Authority
 from caulk.testing import eventually
 from tests.argocd.stand_in import IN_CLUSTER
-from tests.argocd.support import GCP, Cluster
+from tests.argocd.support import GCP, Application, Cluster
 from tests.managed.support import (
     annotate,
+    copied,
     edit,
     events,
     fresh,
@@ -165,6 +167,40 @@ async def test_a_new_server_strands_nothing(argo, operate, kube):
         403,
         200,
     ]
+
+
+async def test_a_copy_of_an_object_does_not_delete_the_originals_cluster(argo, operate, kube):
+    await argo.start(operate)
+    original = await ready(kube, await argo.make(Cluster, argo.cluster("a")))
+    argo.front.calls.clear()
+    copy = await argo.make(Cluster, argo.cluster("b"), "-b", metadata=copied(original))
+    await ready(kube, copy)
+    await kube.delete(copy)
+    await gone(kube, copy)
+    writes = [(call.method, call.path) for call in argo.front.calls if call.method != "GET"]
+    assert writes == [("POST", ["clusters"]), ("DELETE", ["clusters", argo.cluster("b")["server"]])]
+
+
+async def test_references_wait_for_the_real_name_and_find_a_kubeconfigs_server(argo, operate, kube):
+    await argo.start(operate)
+    server, refusal = argo.cluster()["server"], (500, {"code": 2, "message": "unreachable"})
+    argo.front.intercept = lambda call: asyncio.sleep(0, call.method == "POST" and refusal)
+    config = {"kubeconfigSecretRef": await put_secret(kube, "conn", kubeconfig(server, "bearer"))}
+    policies = ["Observe", "Create"]
+    cluster = await argo.make(Cluster, {"config": config}, managementPolicies=policies)
+    await troubled(kube, cluster, "unreachable")
+    apps = {}
+    for field in ("name", "server"):
+        destination = {f"{field}Ref": {"name": argo.name}, "namespace": "default"}
+        given = argo.deployment(destination=destination)
+        apps[field] = await argo.make(Application, given, field, managementPolicies=["Observe"])
+    await troubled(kube, apps["name"], "has no value yet")
+
+    argo.front.intercept = None
+    await kube.patch(cluster, annotate("crossplane.io/reconcile-requested-at", "now"))
+    for field, app in apps.items():
+        resolved = await troubled(kube, app, "does not exist")
+        assert resolved["spec"]["forProvider"]["destination"][field] == server
 
 
 @pytest.mark.parametrize("given", [{"name": "home"}, {}], ids=["named", "as-it-is"])

@@ -40,3 +40,25 @@ async def test_one_url_in_two_scopes_is_two_repositories(argo, operate, kube):
     await kube.delete(scoped)
     await gone(kube, scoped)
     assert "project" not in await argo.do("GET", "repositories", url)
+
+
+async def test_a_delete_whose_reply_is_lost_is_not_sent_blindly_again(argo, operate, kube):
+    await argo.start(operate)
+    await ready(kube, await argo.make(Project, {}))
+    url = f"{argo.target}/twin.git"
+    await argo.do("POST", "repositories", body={"repo": url, "project": argo.name})
+    unscoped = await ready(kube, await argo.make(Repository, {"repo": url}))
+
+    async def lose(call):
+        if call.method == "DELETE":
+            argo.front.intercept = None
+            answer = await argo.front.backend(call)
+            argo.front.hang_up()
+            return answer
+        return None
+
+    argo.front.intercept = lose
+    await kube.delete(unscoped)
+    await gone(kube, unscoped)
+    assert argo.front.writes.count("DELETE repositories") == 1
+    assert (await argo.do("GET", "repositories", url))["project"] == argo.name

@@ -1,7 +1,7 @@
 """What the provider assumes of Argo CD: true of the stand-in and of a real server alike."""
 
 from tests.argocd.front import Call
-from tests.argocd.support import GCP
+from tests.argocd.support import GCP, issued
 
 
 async def test_a_cluster_is_normalised_and_hides_its_credentials(argo, both_generations):
@@ -51,6 +51,17 @@ async def test_a_project_is_replaced_only_at_its_version(argo):
     assert (await argo.ask("POST", *tokens, body={"id": "one"}))[0] == 400
     assert (await argo.ask("PUT", "projects", argo.name, body={"project": stale}))[0] == 409
     await argo.do("DELETE", *tokens, "1", id="missing")
+
+
+async def test_a_missing_token_is_looked_for_by_its_time(argo):
+    project = {"metadata": {"name": argo.name}, "spec": {"roles": [{"name": "ci"}]}}
+    await argo.do("POST", "projects", body={"project": project})
+    tokens = "projects", argo.name, "roles", "ci", "token"
+    await argo.do("POST", *tokens, body={"id": "one"})
+    await argo.do("DELETE", *tokens, "-1", id="missing")
+    [token] = await issued(argo)
+    await argo.do("DELETE", *tokens, str(token["iat"]), id="missing")
+    assert await issued(argo) == []
 
 
 def test_the_swagger_check_finds_faults(upstream, swagger):

@@ -83,3 +83,10 @@ def edit(**parameters):
 
 def annotate(key, value):
     return {"metadata": {"annotations": {key: value}}}
+
+
+def copied(obj):
+    """Metadata as `kubectl get -o yaml` gives it, but for a create that is long past."""
+    notes = obj["metadata"]["annotations"]
+    kept = {key: value for key, value in notes.items() if "external-create" not in key}
+    return {"annotations": kept, "finalizers": obj["metadata"]["finalizers"]}

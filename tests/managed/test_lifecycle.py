@@ -1,14 +1,17 @@
 import asyncio
+import signal
 
 import pytest
 from aiohttp import web
 
 from caulk.testing import eventually
+from tests.cli.commands import EXAMPLES, started
 from tests.managed.support import (
     FINALIZER,
     annotate,
     conditions,
     edit,
+    events,
     fresh,
     gone,
     put_secret,
@@ -48,12 +51,22 @@ async def _is_absent(kube, name):
     return await kube.get(Secret, name) is None
 
 
-async def test_a_kill_between_create_and_record_makes_no_second(mail, kube):
+@pytest.mark.timeout(300)
+@pytest.mark.parametrize("how", ["cancelled", "killed"])
+async def test_a_kill_between_create_and_record_makes_no_second(mail, kube, control_plane, how):
     running = await mail.start()
     mail.after_create = asyncio.Future
-    box = await mail.make()
-    await eventually(lambda: mail.boxes)
-    await running.stop()
+    if how == "cancelled":
+        box = await mail.make()
+        await eventually(lambda: mail.boxes)
+        await running.stop()
+    else:
+        await running.stop()
+        box = await mail.make()
+        flags = "--kubeconfig", control_plane.kubeconfig, "--health-probe-bind-address=0"
+        async with started("run", EXAMPLES / "mailboxes.py", *flags) as process:
+            await eventually(lambda: mail.boxes, timeout=150)
+        assert process.returncode == -signal.SIGKILL
     await running.start()
     await troubled(kube, box, "its result is unknown")
 
@@ -84,6 +97,13 @@ async def test_the_name_is_recorded_though_the_api_server_fails(mail, kube, prox
     mail.after_create = fail
     assert (await ready(kube, await mail.make()))["metadata"]["annotations"][NAME] == "id-1"
     assert mail.writes == ["POST"]
+
+
+async def test_an_event_names_what_was_created(mail, kube):
+    await mail.start()
+    box = await mail.make()
+    [event] = await eventually(lambda: events(kube, box))
+    assert event["message"] == "Created the outside resource id-1"
 
 
 async def test_a_stale_cache_creates_nothing(mail, kube, proxy):

@@ -1,7 +1,7 @@
 """Argo CD's REST API, and the difference between "it is not there" and "no answer"."""
 
 import re
-from collections.abc import AsyncIterator, Mapping
+from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from typing import Any
 from urllib.parse import quote, urlencode
 
@@ -23,7 +23,6 @@ NOT_FOUND, DENIED = 5, 7
 """gRPC's codes, which only Argo CD itself sends."""
 
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?", re.ASCII)
-_LONGEST_MESSAGE = 2000
 
 
 class Rejected(managed.Refused):
@@ -56,7 +55,11 @@ class Api:
         data = None if body is None else msgspec.json.encode(body)
         try:
             async with self._session.request(
-                method, URL(url, encoded=True), data=data, allow_redirects=False
+                method,
+                URL(url, encoded=True),
+                data=data,
+                allow_redirects=False,
+                middlewares=[self._once] if method == "DELETE" else None,
             ) as reply:
                 content = bytearray()
                 async for chunk in reply.content.iter_any():
@@ -64,7 +67,7 @@ class Api:
                     if len(content) > LARGEST_REPLY:
                         raise caulk.Error(f"{self._address} sent more than 32 MiB")
         except aiohttp.ClientError as error:
-            raise caulk.Unreachable(f"cannot talk to {self._address}: {_cause(error)}") from None
+            raise self._unreachable(error) from None
         return self._read(reply, content)
 
     async def get(self, *path: str, has: str, query: Mapping[str, Any] = {}) -> Json:
@@ -83,25 +86,49 @@ class Api:
             raise
 
     async def find_guarded(
-        self, collection: str, name: str, *, has: str, query: Mapping[str, Any], subject: str
+        self,
+        collection: str,
+        name: str,
+        *,
+        has: str,
+        query: Mapping[str, Any],
+        subjects: Collection[str],
+        is_it: Callable[[Json], bool] = bool,
     ) -> Json | None:
         """A cluster or a repository, for which Argo CD answers alike if it is missing or forbidden.
 
-        It is absent only if this token may read `subject`, and is refused both before and after.
+        It is absent only if this token may read all the `subjects`, and it is not shown either
+        before or after. Something else that is shown in its place proves no more than a refusal.
         """
         for asked in (False, True):
             try:
-                return await self.get(collection, name, has=has, query=query)
+                if is_it(found := await self.get(collection, name, has=has, query=query)):
+                    return found
             except Rejected as error:
                 elsewhere = error.message.startswith("repository not found for url")
                 if error.code != DENIED and not elsewhere:
                     raise
-            if not asked and not await self._may_read(collection, subject):
-                raise managed.Refused(
-                    f"permission denied: the token may not get {collection} {subject}, "
-                    "so whether it exists is unknown"
-                )
+            for subject in () if asked else sorted(subjects):
+                if not await self._may_read(collection, subject):
+                    raise managed.Refused(
+                        f"permission denied: the token may not get {collection} {subject}, "
+                        "so whether it exists is unknown"
+                    )
         return None
+
+    async def _once(
+        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
+    ) -> aiohttp.ClientResponse:
+        """Keeps aiohttp from sending it again when a reply is lost. Told to delete a repository
+        that has gone, Argo CD deletes another project's.
+        """
+        try:
+            return await send(request)
+        except aiohttp.ClientError as error:
+            raise self._unreachable(error) from None
+
+    def _unreachable(self, error: aiohttp.ClientError) -> caulk.Unreachable:
+        return caulk.Unreachable(f"cannot talk to {self._address}: {_cause(error)}")
 
     async def _may_read(self, collection: str, subject: str) -> bool:
         question = "account", "can-i", collection, "get"
@@ -125,7 +152,7 @@ class Api:
             if reply.status == 200:
                 return answer
             if isinstance(code := answer.get("code"), int):
-                raise Rejected(reply.status, code, str(answer.get("message"))[:_LONGEST_MESSAGE])
+                raise Rejected(reply.status, code, str(answer.get("message")))
         # The page is not quoted: it may echo the request, or differ each time.
         raise caulk.Error(
             f"{self._address} answered {reply.status} with {reply.content_type}, not Argo CD's "

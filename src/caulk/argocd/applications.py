@@ -148,17 +148,21 @@ class Applications(_Objects[Application]):
 
     async def observe(self) -> managed.Observation | None:
         """Asked by name, Argo CD denies what is missing. Asked within a project, it admits that
-        something is missing, but says the same of what is in another project. So both are asked.
+        something is missing, but says the same of what is in another project. So both are asked,
+        the second of the project in the spec and of the one in which it was last seen.
         """
         try:
             found = await self.client.find("applications", self.name, self.location)
         except Rejected as error:
             if error.code != DENIED:
                 raise
-            within = {**self.location, "project": self.parameters["project"] or "default"}
-            found = await self.client.find("applications", self.name, within)
+            found = None
+            for project in sorted({self._project, self.remembered.get("project", self._project)}):
+                within = {**self.location, "project": project}
+                found = found or await self.client.find("applications", self.name, within)
         if found is None:
             return None
+        self.remembered["project"] = (found.get("spec") or {}).get("project") or "default"
         status = _summary(found.get("status") or {})
         healthy = status.get("health", {}).get("status", "Healthy") == "Healthy"
         done = status.get("operationState", {}).get("phase", "Succeeded") == "Succeeded"
@@ -166,6 +170,7 @@ class Applications(_Objects[Application]):
 
     async def create(self, wanted: Json) -> None:
         await self.client.call("POST", "applications", body=self._object(wanted))
+        self.remembered["project"] = self._project
 
     async def update(self, wanted: Json) -> None:
         await self.client.call("PUT", "applications", self.name, body=self._object(wanted))
@@ -177,6 +182,10 @@ class Applications(_Objects[Application]):
             how = {"cascade": "false"}
         if not self._is_going:
             await self.client.call("DELETE", "applications", self.name, query=self.location | how)
+
+    @property
+    def _project(self) -> str:
+        return self.resource.spec.for_provider.project or "default"
 
 
 class ApplicationSets(_Objects[ApplicationSet]):

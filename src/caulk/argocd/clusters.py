@@ -73,6 +73,11 @@ class Cluster(
 
 
 def server_of(cluster: Cluster) -> str:
+    """That of a kubeconfig reaches the spec only by late initialisation."""
+    return _given_server(cluster) or cluster.external_location.get("server", "")
+
+
+def _given_server(cluster: Cluster) -> str:
     return (cluster.spec.for_provider.server or "").rstrip("/")
 
 
@@ -98,13 +103,19 @@ class Clusters(managed.External[Cluster, Api]):
 
     _kubeconfig: tuple[str, Json] | None = None
 
+    def default_name(self) -> str:
+        """Unless it is to be found by name, Argo CD chooses. References would keep a guess."""
+        given = self.resource.spec.for_provider
+        by_url = given.server or given.config.kubeconfig_secret_ref
+        return "" if by_url else self.resource.metadata.name
+
     async def locate(self) -> dict[str, str]:
-        server = server_of(self.resource) or (await self._from_kubeconfig())[0]
+        server = _given_server(self.resource) or (await self._from_kubeconfig())[0]
         return {"server": server} if server else {}
 
     async def desired(self) -> Json:
         given, (server, base) = self.parameters["config"], await self._from_kubeconfig()
-        if server and server_of(self.resource) not in ("", server):
+        if server and _given_server(self.resource) not in ("", server):
             raise caulk.ConfigError("the kubeconfig is for another server than forProvider.server")
         config = without(given, [*_LOGIN_REFS, "kubeconfigSecretRef"])
         for key, field in _LOGIN_REFS.items():
@@ -115,6 +126,7 @@ class Clusters(managed.External[Cluster, Api]):
         for key, field in _TLS_REFS.items():
             if ref := tls.get(key):
                 config["tlsClientConfig"][field] = base64.b64encode(await self.secret(ref)).decode()
+        self._conceal(config)
         return {**self.parameters, **await self.locate(), "config": merged(base, config)}
 
     def normalize(self, state: Json) -> Json:
@@ -122,13 +134,14 @@ class Clusters(managed.External[Cluster, Api]):
         return form
 
     async def observe(self) -> managed.Observation | None:
-        server, project = self.location.get("server"), self.resource.spec.for_provider.project
+        server, project = self.location.get("server"), self.resource.spec.for_provider.project or ""
+        projects = project, self.remembered.get("project", project)  # it may not have moved yet
         found = await self.client.find_guarded(
             "clusters",
             server or self.name,
             has="server",
             query={} if server else {"id.type": "name"},
-            subject="/".join(filter(None, [project, server or "*"])),
+            subjects={"/".join(filter(None, [each, server or "*"])) for each in projects},
         )
         if found is None:
             return None
@@ -157,6 +170,13 @@ class Clusters(managed.External[Cluster, Api]):
     def _adopt(self, found: Json) -> None:
         self.name = found.get("name") or self.name
         self.location = self.location or {"server": found["server"]}
+        self.remembered["project"] = found.get("project", "")
+
+    def _conceal(self, config: Json) -> None:
+        for part in (config, config["tlsClientConfig"]):
+            for field in ("bearerToken", "password", "keyData"):
+                if isinstance(value := part.get(field), str):
+                    self.conceal(value)
 
     def _status(self, found: Json) -> Json:
         info, before = found.get("info") or {}, self.resource.status.at_provider or {}
@@ -174,8 +194,6 @@ class Clusters(managed.External[Cluster, Api]):
         ref = self.resource.spec.for_provider.config.kubeconfig_secret_ref
         if ref and not self._kubeconfig:
             server, config = kubeconfigs.read(await self.secret(ref))
-            for part in (config, config["tlsClientConfig"]):
-                for field in part.keys() & {"bearerToken", "password", "keyData"}:
-                    self.conceal(part[field])
+            self._conceal(config)
             self._kubeconfig = server.rstrip("/"), config
         return self._kubeconfig or ("", {})

@@ -4,6 +4,7 @@ It comes from a Secret, so nothing in it is quoted, no file that it names is rea
 that it names is passed on.
 """
 
+import re
 from typing import Any
 
 import msgspec
@@ -51,6 +52,8 @@ def read(data: bytes) -> tuple[str, Json]:
     }
     if "server" not in said:
         raise _wrong("has no server")
+    if re.match(r"([^/]*//)?[^/]*@", said["server"]):  # the URL is saved on the object
+        raise _wrong("has a login in its server's URL: move that to its user")
     if path := next((key for key in _FILES if key in said and f"{key}-data" not in said), None):
         raise _wrong(f"names a file in {path}: embed it, as `kubectl config view --flatten` does")
     tls: Json = {ours: said[key] for key, ours in _TLS.items() if key in said}

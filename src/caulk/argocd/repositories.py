@@ -7,6 +7,12 @@ from caulk.argocd.shapes import CATEGORIES, Json, Open, connection_state, line, 
 
 _PEM = ("sshPrivateKey", "tlsClientCertData", "tlsClientCertKey", "githubAppPrivateKey")
 _REFS = {f"{field}Ref": field for field in ("password", *_PEM)}
+_CREDENTIALS = (
+    *_REFS.values(),
+    "bearerToken",
+    "gcpServiceAccountKey",
+    "azureServicePrincipalClientSecret",
+)
 _OBSERVED = ("connectionState", "inheritedCreds")
 _INHERITED = ("username", "githubAppID", "githubAppInstallationID", "githubAppEnterpriseBaseUrl")
 """Shown as the repository's own, though they come from a credential template."""
@@ -50,15 +56,7 @@ class Repository(
 class Repositories(managed.External[Repository, Api]):
     repeatable = True
     late = ("type", "name", "insecure", "enableLfs", "enableOCI")
-    hidden = (
-        *_REFS.values(),
-        *_INHERITED,
-        "bearerToken",
-        "gcpServiceAccountKey",
-        "azureServicePrincipalClientSecret",
-        "forceHttpBasicAuth",
-        "insecureIgnoreHostKey",
-    )
+    hidden = (*_CREDENTIALS, *_INHERITED, "forceHttpBasicAuth", "insecureIgnoreHostKey")
 
     def default_name(self) -> str:
         return self.resource.spec.for_provider.repo
@@ -72,6 +70,9 @@ class Repositories(managed.External[Repository, Api]):
         for key, field in _REFS.items():
             if ref := self.parameters.get(key):
                 wanted[field] = (text if field in _PEM else line)(await self.secret(ref), key)
+        for field in _CREDENTIALS:  # which a spec may also give in plain text
+            if isinstance(value := self.parameters.get(field), str):
+                self.conceal(value)
         return wanted
 
     def normalize(self, state: Json) -> Json:
@@ -86,10 +87,11 @@ class Repositories(managed.External[Repository, Api]):
             repo,
             has="repo",
             query={"appProject": project},
-            subject=f"{project}/{repo}" if project else repo,
+            subjects=[f"{project}/{repo}" if project else repo],
+            # Asked for no project, Argo CD offers any project's, and would as readily delete that.
+            is_it=lambda found: found.get("project", "") == project,
         )
-        # Asked for no project, Argo CD offers any project's, and would as readily delete that.
-        if found is None or found.get("project", "") != project:
+        if found is None:
             return None
         self.name = found["repo"]
         was = (self.resource.status.at_provider or {}).get("connectionState")

@@ -15,6 +15,7 @@ _SWITCHES = {"automated", "orphanedResources", "plugin", "clusters", "managedNam
 """Objects that turn something on by being there, even if they are empty."""
 _LITERALS = {"valuesObject", "elements", "input", "revisionHistoryLimit", "shard", "enabled"}
 """Values in which zero, false and empty mean something."""
+_LITERALS |= {"requeueAfterSeconds", "maxUpdate", "includeSharedProjects"}
 _STRING_MAPS = {"labels", "annotations", "projectLabels", "matchLabels", "values", "map"}
 _STRING_MAPS |= {"commonLabels", "commonAnnotations"}
 

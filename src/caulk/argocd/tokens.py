@@ -54,8 +54,6 @@ class Tokens(managed.External[Token, Api]):
     late = ("id",)
     references = (managed.Reference("project", Project),)
 
-    _issued: int
-
     def default_name(self) -> str:
         """Never Argo CD's choice, which a lost reply would take with it."""
         return self.resource.spec.for_provider.id or self.resource.metadata.uid
@@ -80,11 +78,13 @@ class Tokens(managed.External[Token, Api]):
             if role["name"] == self.location["role"]
             for token in role.get("jwtTokens") or ()
         }
-        names = filter(None, [self.name, self.resource.spec.for_provider.id])
+        # One with another ID gets revoked, so it must be this object's own, not a copied name.
+        wanted = self.resource.spec.for_provider.id
+        names = [self.remembered.get("id", wanted), wanted] if wanted else [self.name]
         if (name := next((each for each in names if each in tokens), None)) is None:
             return None
         issued, expires = int(tokens[name]["iat"]), int(tokens[name].get("exp") or 0)
-        self.name, self._issued = name, issued
+        self.name = self.remembered["id"] = name
         renewal = self._renewal(issued, expires)
         return managed.Observation(
             {"id": name},
@@ -97,7 +97,7 @@ class Tokens(managed.External[Token, Api]):
         lifetime = _seconds(self.resource.spec.for_provider.expires_in)
         body = {**without(self.parameters, _OURS), **wanted, "expiresIn": lifetime}
         reply = await self.client.call("POST", *self._path, body=body)
-        self.name = wanted["id"]
+        self.name = self.remembered["id"] = wanted["id"]
         return picked(reply, ["token"])
 
     async def update(self, wanted: Json) -> dict[str, str]:
@@ -106,7 +106,8 @@ class Tokens(managed.External[Token, Api]):
         return await self.create(wanted)
 
     async def delete(self) -> None:
-        await self.client.call("DELETE", *self._path, str(self._issued), query={"id": self.name})
+        """By ID alone. Given a time too, Argo CD falls back on any token issued in that second."""
+        await self.client.call("DELETE", *self._path, "-1", query={"id": self.name})
 
     @property
     def _path(self) -> tuple[str, ...]:
@@ -121,15 +122,14 @@ class Tokens(managed.External[Token, Api]):
         return min(times, default=None)
 
     def _reasons(self, issued: int, expires: int, renewal: float | None) -> list[str]:
+        """They name no one token, so that renewals are slowed if each new one is as bad."""
         if (expires and expires - issued) != _seconds(self.resource.spec.for_provider.expires_in):
             return ["expiresIn"]
         if renewal and renewal <= time.time():
-            return [f"the token issued at {issued}, which was due for renewal"]
-        if self.published is not None and _claims(self.published.get("token")) != (
-            self.name,
-            issued,
-        ):
-            return [f"the token issued at {issued}, which its Secret lacks"]
+            return ["the token, which is due for renewal"]
+        published = self.published
+        if published is not None and _claims(published.get("token")) != (self.name, issued):
+            return ["the token, which its Secret lacks"]
         return []
 
 

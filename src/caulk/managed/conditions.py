@@ -7,7 +7,7 @@ from caulk.runtime.verbs.context import Context
 def declare(
     ctx: Context, resource: Resource, type: str, holds: bool, reason: str, message: str = ""
 ) -> bool:
-    """Returns whether it is news. Whatever is set is first searched for Secrets, which is slow."""
+    """Returns whether it is news. Whatever is set is first searched for Secrets."""
     said = type, str(holds), reason, message and ctx._token.secrets.hide(message)
     conditions = resource.status.conditions
     old = next((c for c in conditions if (c.type, c.status, c.reason, c.message) == said), None)

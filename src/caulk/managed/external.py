@@ -67,6 +67,8 @@ class External(ABC, Generic[R, C]):
         """The external name. What `observe`, `create` or `update` sets is saved."""
         self.location: dict[str, str] = {}
         """Where to look: what `locate` said when the resource was last found or made."""
+        self.remembered: dict[str, str] = {}
+        """What later passes should know of it, though the spec may change. Saved in plain text."""
         self.published: Mapping[str, bytes] | None = None
         """What the connection Secret holds, if one is asked for."""
         self._vault = vault

@@ -14,9 +14,9 @@ from caulk.managed.details import Publisher
 from caulk.managed.external import Details, External, Observation, Refused
 from caulk.managed.memory import BACKOFF, Memory
 from caulk.managed.models import EXTERNAL_NAME
+from caulk.managed.places import LOCATION, Place
 from caulk.managed.record import (
     FAILED,
-    LOCATION,
     PENDING,
     SUCCEEDED,
     WRITTEN,
@@ -46,16 +46,16 @@ class Steps:
         self.reason = ""
         self.interrupted = False
         """An operation outside has not returned."""
-        self._timeout = timeout
+        self.timeout = timeout
 
     async def outside(self, reason: str, operation: Awaitable[T]) -> T:
         self.reason, self.interrupted = reason, True
         try:
-            async with asyncio.timeout(self._timeout) as limit:
+            async with asyncio.timeout(self.timeout) as limit:
                 result = await operation
         except TimeoutError:
             if limit.expired():
-                raise Error(f"the server has not answered within {self._timeout:g} s") from None
+                raise Error(f"the server has not answered within {self.timeout:g} s") from None
             raise
         self.interrupted = False
         return result
@@ -87,7 +87,8 @@ class Lifecycle:
         """Reads what is needed from Kubernetes. To delete, that is as little as possible."""
         external, record = self._external, self._record
         self._steps.reason = "CannotObserveExternalResource"
-        external.location = record.location
+        place = record.place
+        external.location, external.remembered = place.at, place.remembered
         if record.document.meta.deleting:
             external.location = external.location or await external.locate()
             return
@@ -104,6 +105,7 @@ class Lifecycle:
         external = self._external
         if external.location and external.location != self._target:
             await self._check_nothing_is_stranded()
+            external.remembered = {}
         external.location = dict(self._target)
         seen = await self._observe()
         if seen is None and self._may_yet_appear():
@@ -129,7 +131,8 @@ class Lifecycle:
         if len(record.document.meta.finalizers) > 1:  # their owners may still be using it
             return BACKOFF[1]
         if await self._observe() is None:
-            in_flight = record.create_is_open and record.age(PENDING) < GRACE and not memory.seen
+            recent = record.age(PENDING) < self._steps.timeout + GRACE
+            in_flight = record.create_is_open and recent and not memory.seen
             return SETTLING if in_flight or self._may_yet_appear() else None
 
         await record.save(self._identity())
@@ -183,7 +186,8 @@ class Lifecycle:
             memory.seen = seen_before
             await record.insist(record.stamp(FAILED))
             raise
-        ctx.event("CreatedExternalResource", "Created the outside resource")
+        name = self._external.name  # which would otherwise be lost, should it fail to be saved
+        ctx.event("CreatedExternalResource", f"Created the outside resource {name}")
         await self._conclude(record.stamp(SUCCEEDED), details)
         return 0
 
@@ -235,7 +239,10 @@ class Lifecycle:
         declare(self._ctx, self._external.resource, "Ready", ready, reason)
 
     def _identity(self) -> dict[str, str]:
-        return {EXTERNAL_NAME: self._external.name, LOCATION: encoded(self._external.location)}
+        external = self._external
+        place = Place(self._record.document.meta.uid, external.location, external.remembered)
+        known = place.at or place.remembered
+        return {EXTERNAL_NAME: external.name, LOCATION: encoded(known and place)}
 
     def _written(self) -> dict[str, str]:
         fields = comparison.claims(self._external, self._desired)

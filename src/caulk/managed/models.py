@@ -7,6 +7,7 @@ from msgspec import field
 from caulk.kube import models
 from caulk.kube.markers import Column
 from caulk.kube.models import Condition, Model
+from caulk.managed.places import place_in
 
 EXTERNAL_NAME = "crossplane.io/external-name"
 
@@ -87,6 +88,11 @@ class Resource(models.Resource):
     def external_name(self) -> str:
         """Empty until the outside resource has been seen, or is about to be made."""
         return self.metadata.annotations.get(EXTERNAL_NAME, "")
+
+    @property
+    def external_location(self) -> dict[str, str]:
+        """What `External.locate` gave when the outside resource was last found or made."""
+        return place_in(self.metadata.annotations, self.metadata.uid).at
 
 
 class Variable(Model):

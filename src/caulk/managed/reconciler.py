@@ -32,6 +32,8 @@ SHORTEST_POLL = 1.0
 """That an annotation can ask for."""
 
 _FOR_LONG = 3600.0
+_LONGEST_MESSAGE = 2000
+"""Cut only once Secrets are hidden, since half of one would not be recognised."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -168,7 +170,7 @@ class Reconciler:
 
     def _setback(self, error: Exception) -> Setback:
         ctx, reason, outcome = self._ctx, self._steps.reason, outcome_of(error)
-        message = ctx._token.secrets.hide(outcome.message)
+        message = ctx._token.secrets.hide(outcome.message)[:_LONGEST_MESSAGE]
         if isinstance(error, Refused) or not self._steps.interrupted:
             ctx._pass.loans.end(
                 suspect=False

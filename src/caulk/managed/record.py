@@ -3,7 +3,7 @@
 import asyncio
 from collections.abc import Mapping
 from datetime import UTC, datetime
-from typing import Any, TypeVar
+from typing import Any
 
 import msgspec
 
@@ -13,11 +13,10 @@ from caulk.kube.errors import ApiError, Unreachable
 from caulk.kube.wire import Document
 from caulk.managed.comparison import Claims
 from caulk.managed.models import EXTERNAL_NAME
+from caulk.managed.places import LOCATION, Place, place_in
 from caulk.managed.policies import PAUSED
 from caulk.runtime.outcomes import Superseded
 from caulk.runtime.verbs.owner import Owner
-
-T = TypeVar("T")
 
 FINALIZER = "finalizer.managedresource.crossplane.io"
 PENDING, SUCCEEDED, FAILED = (
@@ -25,7 +24,6 @@ PENDING, SUCCEEDED, FAILED = (
 )
 POLL_INTERVAL = "crossplane.io/poll-interval"
 REQUESTED = "crossplane.io/reconcile-requested-at"
-LOCATION = "caulk.dev/external-location"
 WRITTEN = "caulk.dev/external-written"
 
 _USERS_KEYS = {EXTERNAL_NAME, PAUSED, POLL_INTERVAL, REQUESTED}
@@ -64,12 +62,15 @@ class Record:
         return copy
 
     @property
-    def location(self) -> dict[str, str]:
-        return self._parsed(LOCATION, dict[str, str]) or {}
+    def place(self) -> Place:
+        return place_in(self.notes, self.document.meta.uid)
 
     @property
     def written(self) -> Written:
-        return self._parsed(WRITTEN, Written) or Written()
+        try:
+            return msgspec.json.decode(self.notes[WRITTEN], type=Written)
+        except (KeyError, msgspec.DecodeError):
+            return Written()
 
     @property
     def create_is_open(self) -> bool:
@@ -137,12 +138,6 @@ class Record:
         except (KeyError, ValueError):
             return None
         return moment if moment.tzinfo else None
-
-    def _parsed(self, key: str, model: type[T]) -> T | None:
-        try:
-            return msgspec.json.decode(self.notes[key], type=model)
-        except (KeyError, msgspec.DecodeError):
-            return None
 
 
 def encoded(value: Any) -> str:

@@ -1,0 +1,24 @@
+"""The annotation that says where an outside resource is, and so what a deletion deletes."""
+
+from collections.abc import Mapping
+
+import msgspec
+
+LOCATION = "caulk.dev/external-location"
+
+
+class Place(msgspec.Struct, omit_defaults=True):
+    """Where the outside resource was last found or made."""
+
+    uid: str = ""
+    """Of the object that found it. Annotations get copied, and a copy must not delete it."""
+    at: dict[str, str] = {}
+    remembered: dict[str, str] = {}
+
+
+def place_in(annotations: Mapping[str, str], uid: str) -> Place:
+    try:
+        place = msgspec.json.decode(annotations[LOCATION], type=Place)
+    except (KeyError, msgspec.DecodeError):
+        return Place()
+    return place if place.uid == uid else Place()
