@@ -58,6 +58,20 @@ def test_classes_of_one_kind_are_its_versions():
     assert crd["spec"]["names"]["shortNames"] == ["th", "t"]
 
 
+def test_a_base_class_can_add_columns():
+    column = {"name": "Owner", "type": "string", "jsonPath": ".metadata.labels.owner"}
+
+    class Base(Resource):
+        __columns__ = (column,)
+
+    class Thing(Base, api="example.com/v1", define=True):
+        size: Annotated[int, Column("Size")]
+
+    columns = crds([Thing])[0]["spec"]["versions"][0]["additionalPrinterColumns"]
+    assert [each["name"] for each in columns] == ["Ready", "Owner", "Size", "Age"]
+    assert columns[1] == column
+
+
 def test_a_spec_may_be_left_out_only_if_an_empty_one_surely_passes():
     assert root(spec=Free)["properties"]["spec"]["default"] == {}
     assert "required" not in root(spec=Free)
