@@ -1,8 +1,150 @@
-"""`caulk clusters`"""
+"""`caulk clusters run`, `provider`, `manifests` and `scale`"""
+
+import shutil
+import signal
+from contextlib import ExitStack
+from pathlib import Path
+from typing import IO, Any
 
 import click
+import msgspec
+
+from caulk.cli import applying
+from caulk.cli.flags import Duration, GoCommand, namespace_flag
+from caulk.cli.running import Plan, provide_helm, run_flags
+from caulk.clusters.api import definitions
+from caulk.clusters.api.base import VERSION, Json
+from caulk.formats.manifests import read_manifests
+from caulk.formats.yaml import dump_all
+from caulk.runtime.controller import check_name
+from caulk.runtime.settings import Settings
+
+MOST_CLUSTERS = 5000
+
+_crds_flag = click.option(
+    "--crds",
+    metavar="PATH",
+    help="Cluster API's own CRDs, in place of caulk's: a file or a folder.",
+)
 
 
 @click.group("clusters")
 def command() -> None:
     """Run Cluster API topologies on simulated machines."""
+
+
+@command.command("run", cls=GoCommand)
+@click.option("--helm", metavar="PROGRAM", help="For a class's Go templates. By default from PATH.")
+@run_flags
+def run(helm: str | None, plan: Plan) -> None:
+    """Run the controllers, from ClusterClass down to Machine. Never beside Cluster API's own."""
+    from caulk.clusters.app import build
+
+    if plan.sandbox and not helm:
+        provide_helm()
+    if not (found := shutil.which(helm or "helm")) and helm:
+        raise click.UsageError(f"--helm: {helm} is not a program")
+    app = build(Path(found).absolute() if found else None)
+    plan.run(app, crds=definitions.own() if plan.sandbox else ())
+
+
+@command.command("provider", cls=GoCommand)
+@run_flags
+def provider(plan: Plan) -> None:
+    """Simulate DevMachines, and serve each DevCluster's Nodes on loopback."""
+    from caulk.clusters.provider.app import build
+    from caulk.fleet.descriptors import raise_limit
+
+    raise_limit()
+    plan.run(build(), crds=definitions.own() if plan.sandbox else ())
+
+
+@command.command("manifests")
+@click.option("--only", type=click.Choice(["crds", "rbac"]), help="Print just these.")
+@_crds_flag
+@click.option("--install-namespace", default="clusters-system", metavar="NAME", show_default=True)
+@namespace_flag
+def manifests(
+    only: str | None, crds: str | None, install_namespace: str, namespaces: list[str]
+) -> None:
+    """Print the CRDs, and an account with its rules for the controllers and for the provider."""
+    from caulk.clusters import app
+    from caulk.clusters.provider import app as provider_app
+    from caulk.runtime.manifests import rbac
+
+    home = check_name("a namespace", install_namespace)
+    objects = _definitions(crds) if only != "rbac" else []
+    if only != "crds":
+        settings = Settings(namespaces=namespaces, leader_elect=True)
+        objects.append({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": home}})
+        for operator in (app.build(), provider_app.build()):
+            objects += rbac(operator, settings, operator.name, home)
+    click.echo(dump_all(objects), nl=False)
+
+
+@command.command("scale")
+@click.option("--clusters", type=click.IntRange(1, MOST_CLUSTERS), help="[10]")
+@click.option("--faults", is_flag=True, help="Lose replies, reject writes, drop references, kill.")
+@click.option("--brief", is_flag=True, help="Leave out scaling and upgrading.")
+@click.option("--seed", type=int, help="For the faults. [0]")
+@click.option(
+    "--json", "output", type=click.File("wb", lazy=False), help="Write the report here too."
+)
+@_crds_flag
+@click.option(
+    "--kubeconfig",
+    type=click.Path(exists=True, dir_okay=False, path_type=Path),
+    help="Use this server, which has the CRDs, in place of a sandbox.",
+)
+@click.option("--startup", type=Duration(), help="How long a simulated VM takes to start. [10s]")
+@click.option("--rest", type=Duration(), help="How long to count writes at rest. [30s]")
+@click.option("--timeout", type=Duration(), help="For each phase. [30m]")
+@click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
+def scale(
+    output: IO[bytes] | None, crds: str | None, kubeconfig: Path | None, **given: Any
+) -> None:
+    """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
+    import uvloop
+
+    from caulk.clusters.scale import trial
+    from caulk.clusters.scale.report import progress
+    from caulk.sandbox.control_plane import ControlPlane
+
+    options = trial.Options(**{name: value for name, value in given.items() if value is not None})
+    if kubeconfig and (options.faults or crds):
+        raise click.UsageError("--faults and --crds need the sandbox: drop --kubeconfig")
+    if min(options.startup, options.rest, options.grace) < 0 or options.timeout <= options.rest:
+        raise click.UsageError("no time can be negative, and --timeout must be longer than --rest")
+    signal.signal(signal.SIGTERM, signal.default_int_handler)
+    with ExitStack() as stack:
+        server: Path | ControlPlane
+        if kubeconfig:
+            server = kubeconfig
+        else:
+            sandbox = ControlPlane(crds=_definitions(crds))
+            click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
+            server = stack.enter_context(sandbox)
+        report = uvloop.run(trial.run(server, options, progress(options.clusters)))
+    click.echo(report.text())
+    if output:
+        document = msgspec.to_builtins(report) | {"passed": report.passed}
+        output.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+    if not report.passed:
+        raise SystemExit(1)
+
+
+def _definitions(path: str | None) -> list[Json]:
+    if path is None:
+        return definitions.own()
+    found = {}
+    for each in read_manifests(path):
+        match each.object:
+            case {
+                "kind": applying.CRD,
+                "spec": {"names": {"kind": str(kind)}, "versions": [*all_]},
+            }:
+                if any(isinstance(one, dict) and one.get("name") == VERSION for one in all_):
+                    found[kind] = definitions.prepared(each.object)
+    if missing := [kind.__name__ for kind in definitions.KINDS if kind.__name__ not in found]:
+        raise click.UsageError(f"{path} has no CRD at {VERSION} for {', '.join(missing)}")
+    return list(found.values())

@@ -1,0 +1,117 @@
+"""The ClusterClass."""
+
+from typing import Any
+
+import caulk
+from caulk.clusters.api.base import CORE, Gate, Json, Object, Part, Status
+from caulk.clusters.api.cluster import Role
+
+
+class TemplateReference(Part):
+    api_version: str
+    kind: str
+    name: str
+
+
+class Templated(Part):
+    template_ref: TemplateReference
+
+
+class Naming(Part):
+    template: str = ""
+
+
+class InfrastructureClass(Templated):
+    naming: Naming = caulk.field(default_factory=Naming)
+
+
+class RoleClass(Role):
+    naming: Naming = caulk.field(default_factory=Naming)
+
+
+class ControlPlaneClass(RoleClass):
+    template_ref: TemplateReference
+    machine_infrastructure: Templated | None = None
+
+
+class WorkerClass(RoleClass):
+    name: str = caulk.field(name="class")
+    bootstrap: Templated
+    infrastructure: Templated
+
+
+class WorkerClasses(Part):
+    machine_deployments: list[WorkerClass] = []
+
+
+class VariableSchema(Part):
+    open_api: Json = caulk.field(name="openAPIV3Schema")
+
+
+class VariableDefinition(Part):
+    name: str
+    required: bool = False
+    schema: VariableSchema
+
+
+class ValueSource(Part):
+    variable: str | None = None
+    template: str | None = None
+
+
+class Operation(Part):
+    op: str
+    path: str
+    value: Any = None
+    value_from: ValueSource | None = None
+
+
+class Names(Part):
+    names: list[str] = []
+
+
+class Roles(Part):
+    infrastructure_cluster: bool = False
+    control_plane: bool = False
+    machine_deployment_class: Names = caulk.field(default_factory=Names)
+    machine_pool_class: Names = caulk.field(default_factory=Names)
+
+
+class PatchSelector(Part):
+    api_version: str
+    kind: str
+    match_resources: Roles
+
+
+class PatchDefinition(Part):
+    selector: PatchSelector
+    json_patches: list[Operation]
+
+
+class Patch(Part):
+    name: str
+    enabled_if: str | None = None
+    definitions: list[PatchDefinition] = []
+    external: Json | None = None
+
+
+class ClassSpec(Part):
+    infrastructure: InfrastructureClass
+    control_plane: ControlPlaneClass
+    workers: WorkerClasses = caulk.field(default_factory=WorkerClasses)
+    variables: list[VariableDefinition] = []
+    patches: list[Patch] = []
+    availability_gates: list[Gate] | None = None
+    kubernetes_versions: list[str] = []
+    upgrade: Json | None = None
+
+
+class ClassStatus(Status):
+    variables: list[Json] | None = None
+
+
+class ClusterClass(Object, api=CORE):
+    """The templates, variables and patches from which Clusters are made."""
+
+    spec: ClassSpec
+    status: ClassStatus

@@ -1,0 +1,68 @@
+"""What Cluster API's contract asks of every controller."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import TypeVar
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Json, Object
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.names import LONGEST, is_name
+from caulk.clusters.api.refusal import Refusal
+
+T = TypeVar("T", bound=Object)
+
+PATIENCE = 600
+"""Seconds until a pass runs anyway, where what it waits for is sure to wake it."""
+
+
+def wait(message: str) -> caulk.Wait:
+    return caulk.Wait(message, after=PATIENCE)
+
+
+def is_paused(obj: Object, cluster: Cluster | None) -> bool:
+    return keys.PAUSED in obj.metadata.annotations or bool(cluster and cluster.spec.paused)
+
+
+def heed_pause(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None:
+    """Nothing is done for a paused object, not even its deletion."""
+    ctx.condition("Paused", paused := is_paused(obj, cluster))
+    if paused:
+        raise wait("it is paused")
+
+
+@contextmanager
+def refusals_in(condition: str, ctx: caulk.Context) -> Iterator[None]:
+    try:
+        yield
+    except Refusal as refusal:
+        ctx.condition(condition, False, refusal.reason, str(refusal))
+        raise
+
+
+async def amend(obj: Object, ctx: caulk.Context, patch: Json, *, exactly: bool = False) -> None:
+    """Patches the pass's own object. A new spec ends the pass, so that one status covers both."""
+    try:
+        patched = await ctx.patch(obj, patch, if_unchanged=exactly)
+    except (caulk.Conflict, caulk.NotFound):
+        raise caulk.Wait("it has changed", after=0) from None
+    if patched.metadata.generation != obj.metadata.generation:
+        raise caulk.Wait("its spec has been filled in", after=0)
+
+
+async def find(kind: type[T], name: str, ctx: caulk.Context) -> T | None:
+    """For a name that a user wrote. One that no object could have must not hold up a deletion."""
+    return await ctx.get(kind, name) if is_name(name) else None
+
+
+async def owning(kind: type[T], obj: Object, ctx: caulk.Context) -> T | None:
+    """The object's owner of that kind, and never a later namesake."""
+    reference = obj.owner(kind)
+    found = await ctx.get(kind, reference.name) if reference else None
+    return found if found and found.owns(obj) else None
+
+
+async def of_cluster(kind: type[T], cluster: str, ctx: caulk.Context) -> Sequence[T]:
+    labels = {keys.CLUSTER_NAME: cluster}
+    return await ctx.list(kind, labels=labels) if len(cluster) <= LONGEST else []

@@ -1,0 +1,190 @@
+"""Machines, and the kinds that keep a number of them."""
+
+from typing import Literal, TypeAlias
+
+import caulk
+from caulk.clusters.api.base import (
+    BOOTSTRAP,
+    CONTROL_PLANE,
+    CORE,
+    Gate,
+    GroupStatus,
+    Json,
+    Metadata,
+    Object,
+    Part,
+    Reference,
+    Rollout,
+    Status,
+    Template,
+)
+
+Order: TypeAlias = Literal["Random", "Newest", "Oldest"]
+
+
+class Deletion(Part):
+    order: Order | None = None
+    node_deletion_timeout_seconds: int | None = None
+    node_drain_timeout_seconds: int | None = None
+    node_volume_detach_timeout_seconds: int | None = None
+
+
+class Settings(Part):
+    """What can be changed in a Machine without replacing it."""
+
+    deletion: Deletion = caulk.field(default_factory=Deletion)
+    min_ready_seconds: int | None = None
+    readiness_gates: list[Gate] | None = None
+    taints: list[Json] | None = None
+
+
+class Bootstrap(Part):
+    config_ref: Reference | None = None
+    data_secret_name: str | None = None
+
+
+class MachineSpec(Settings):
+    cluster_name: str
+    bootstrap: Bootstrap
+    infrastructure_ref: Reference
+    version: str | None = None
+    failure_domain: str | None = None
+    provider_id: str | None = caulk.field(name="providerID", default=None)
+
+
+class MachineInitialization(Part):
+    bootstrap_data_secret_created: bool = False
+    infrastructure_provisioned: bool = False
+
+
+class NodeReference(Part):
+    name: str
+
+
+class MachineStatus(Status):
+    initialization: MachineInitialization = caulk.field(default_factory=MachineInitialization)
+    node_ref: NodeReference | None = None
+    node_info: Json | None = None
+    phase: str = ""
+
+
+class Machine(Object, api=CORE):
+    """One host, which becomes a Node."""
+
+    spec: MachineSpec
+    status: MachineStatus = caulk.field(default_factory=MachineStatus)
+
+    @property
+    def available(self) -> bool:
+        return self.status.holds("Available") and not self.deleting
+
+
+class MachineTemplate(Part):
+    metadata: Metadata = caulk.field(default_factory=Metadata)
+    spec: MachineSpec
+
+
+class Selector(Part):
+    match_labels: dict[str, str] = {}
+    match_expressions: list[Json] | None = None
+
+
+class SetSpec(Part):
+    cluster_name: str
+    replicas: int | None = None
+    selector: Selector
+    template: MachineTemplate
+    deletion: Deletion = caulk.field(default_factory=Deletion)
+    machine_naming: Json | None = None
+
+
+class MachineSet(Object, api=CORE):
+    """A number of Machines that are alike."""
+
+    spec: SetSpec
+    status: GroupStatus = caulk.field(default_factory=GroupStatus)
+
+
+class DeploymentSpec(SetSpec):
+    paused: bool = False
+    rollout: Rollout = caulk.field(default_factory=Rollout)
+    remediation: Json | None = None
+
+
+class DeploymentStatus(GroupStatus):
+    phase: str = ""
+
+
+class MachineDeployment(Object, api=CORE):
+    """Workers, which are replaced a few at a time when their template changes."""
+
+    spec: DeploymentSpec
+    status: DeploymentStatus
+
+
+class MachineHealthCheck(Object, api=CORE):
+    """When Machines count as unhealthy. Nothing acts on it."""
+
+    spec: Json
+
+
+class ControlPlaneMachineSpec(Settings):
+    infrastructure_ref: Reference
+
+
+class ControlPlaneMachine(Part):
+    metadata: Metadata = caulk.field(default_factory=Metadata)
+    spec: ControlPlaneMachineSpec
+
+
+class ControlPlaneSpec(Part):
+    version: str
+    replicas: int | None = None
+    machine_template: ControlPlaneMachine
+    kubeadm_config_spec: Json = {}
+    rollout: Rollout = caulk.field(default_factory=Rollout)
+    machine_naming: Json | None = None
+    remediation: Json | None = None
+
+
+class ControlPlaneInitialization(Part):
+    control_plane_initialized: bool = False
+
+
+class ControlPlaneStatus(GroupStatus):
+    initialization: ControlPlaneInitialization = caulk.field(
+        default_factory=ControlPlaneInitialization
+    )
+    version: str | None = None
+    """The lowest among its Machines, once it is initialized."""
+
+
+class KubeadmControlPlane(Object, api=CONTROL_PLANE):
+    """A simulated control plane."""
+
+    spec: ControlPlaneSpec
+    status: ControlPlaneStatus
+
+
+class KubeadmControlPlaneTemplate(Template, api=CONTROL_PLANE):
+    """What a class makes each KubeadmControlPlane from."""
+
+
+class ConfigInitialization(Part):
+    data_secret_created: bool = False
+
+
+class ConfigStatus(Status):
+    initialization: ConfigInitialization = caulk.field(default_factory=ConfigInitialization)
+    data_secret_name: str | None = None
+
+
+class KubeadmConfig(Object, api=BOOTSTRAP):
+    """How a Machine would join its cluster. Its data is a placeholder."""
+
+    spec: Json = {}
+    status: ConfigStatus
+
+
+class KubeadmConfigTemplate(Template, api=BOOTSTRAP):
+    """What each worker's KubeadmConfig is made from."""

@@ -1,0 +1,1 @@
+"""The controllers beneath a topology: from the Cluster down to each Machine."""

@@ -1,0 +1,144 @@
+"""A simulated KubeadmControlPlane: credentials, and Machines that change one at a time."""
+
+from collections.abc import Sequence
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Metadata, Secret
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.conduct import find, heed_pause, owning, refusals_in, wait
+from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
+from caulk.clusters.api.machines import (
+    Bootstrap,
+    KubeadmConfig,
+    KubeadmControlPlane,
+    Machine,
+    MachineSpec,
+)
+from caulk.clusters.api.names import as_label
+from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.versions import Version
+from caulk.clusters.core import checks, credentials, replicas
+from caulk.clusters.core.ownership import remove
+
+
+def declare(app: caulk.Operator) -> None:
+    planes = app.controller(
+        KubeadmControlPlane,
+        owns=[Machine, DevMachine, KubeadmConfig, Secret],
+        reads=[Secret],
+        watches=[Cluster, DevMachineTemplate],
+        edits=[KubeadmControlPlane],
+        finalizer=keys.CONTROL_PLANE_FINALIZER,
+    )
+    planes.reconcile(reconcile)
+    planes.finalize(finalize)
+
+
+async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
+    if (cluster := await owning(Cluster, plane, ctx)) is None:
+        raise wait("no Cluster refers to it")
+    heed_pause(plane, cluster, ctx)
+    machines = list(await ctx.children(Machine))
+    await ctx.children(Secret)  # they are made once, and not applied on each pass
+    with refusals_in("Available", ctx):
+        checks.check_control_plane(plane.spec)
+        mould = await _mould(plane, cluster, ctx)
+        wanted = await replicas.desired(plane, plane.spec.replicas, len(machines), ctx)
+        outdated = [
+            each
+            for each in machines
+            if not mould.fits(each) or replicas.is_overdue(each, plane.spec.rollout.after, ctx)
+        ]
+        if cluster.status.initialization.infrastructure_provisioned and not cluster.deleting:
+            authority = await credentials.keep_authority(plane, cluster, ctx)
+            if any(map(_has_started, machines)):  # or Fleet would be backing off when one does
+                await credentials.keep_kubeconfig(cluster, authority, ctx)
+                plane.status.initialization.control_plane_initialized = True
+            await mould.keep(machines, ctx)
+            await _step(plane, mould, wanted, machines, outdated, ctx)
+    _report(plane, cluster, wanted, list(await ctx.children(Machine)), len(outdated), ctx)
+
+
+async def finalize(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
+    heed_pause(plane, await owning(Cluster, plane, ctx), ctx)
+    await remove(await ctx.children(Machine), plane, ctx)
+
+
+def _has_started(machine: Machine) -> bool:
+    return machine.status.initialization.infrastructure_provisioned
+
+
+async def _mould(
+    plane: KubeadmControlPlane, cluster: Cluster, ctx: caulk.Context
+) -> replicas.Mould:
+    template = plane.spec.machine_template
+    reference = template.spec.infrastructure_ref
+    if (infrastructure := await find(DevMachineTemplate, reference.name, ctx)) is None:
+        why = f"there is no DevMachineTemplate {reference.name}"
+        raise Refusal("spec.machineTemplate.spec", why, reason="TemplateNotFound")
+    checks.check_simulated(infrastructure)
+    spec = MachineSpec(
+        cluster_name=cluster.name,
+        version=Version.parse(plane.spec.version).text,
+        bootstrap=Bootstrap(),
+        infrastructure_ref=reference,
+        deletion=template.spec.deletion,
+        readiness_gates=template.spec.readiness_gates,
+    )
+    labels = {
+        keys.CLUSTER_NAME: cluster.name,
+        keys.CONTROL_PLANE: "",
+        keys.CONTROL_PLANE_NAME: as_label(plane.name),
+    }
+    metadata = template.metadata | Metadata(labels=labels)
+    return replicas.Mould(metadata, spec, infrastructure, plane.spec.kubeadm_config_spec)
+
+
+async def _step(
+    plane: KubeadmControlPlane,
+    mould: replicas.Mould,
+    wanted: int,
+    machines: Sequence[Machine],
+    outdated: Sequence[Machine],
+    ctx: caulk.Context,
+) -> None:
+    """Adds or removes one Machine, and only while all the others are available."""
+    if any(each.deleting for each in machines):
+        return
+    surge = plane.spec.rollout.strategy.rolling_update.max_surge not in (0, "0")
+    most = wanted + (surge and bool(outdated))
+    if stillborn := [each for each in outdated if not _has_started(each)]:
+        await ctx.delete(stillborn[0])  # it may never start, and would hold up its own remedy
+    elif len(machines) < most and len(machines) - len(outdated) < wanted:
+        if all(each.available for each in machines):
+            await mould.make(next(replicas.free_names(plane, machines)), ctx)
+    elif outdated or len(machines) > wanted:
+        leaving = min(
+            outdated or machines,
+            key=lambda m: (keys.DELETE_FIRST not in m.metadata.annotations, m.available, m.created),
+        )
+        if all(each.available for each in machines if each is not leaving):
+            await ctx.delete(leaving)
+
+
+def _report(
+    plane: KubeadmControlPlane,
+    cluster: Cluster,
+    wanted: int,
+    machines: Sequence[Machine],
+    outdated: int,
+    ctx: caulk.Context,
+) -> None:
+    status = plane.status
+    replicas.count(status, machines, max(len(machines) - outdated, 0))
+    status.selector = f"{keys.CLUSTER_NAME}={cluster.name},{keys.CONTROL_PLANE}"
+    status.observed_generation = plane.metadata.generation
+    if status.available_replicas and status.versions:
+        status.version = min(Version.parse(each.version) for each in status.versions).text
+    ctx.condition("Initialized", status.initialization.control_plane_initialized)
+    ctx.condition("ScalingUp", len(machines) < wanted)
+    ctx.condition("ScalingDown", len(machines) > wanted)
+    ctx.condition("RollingOut", outdated > 0)
+    none = "" if status.available_replicas else "no Machine is available"
+    ctx.condition("Available", not none, message=none)

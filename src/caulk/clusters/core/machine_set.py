@@ -1,0 +1,133 @@
+"""Keeps a number of Machines that are alike."""
+
+import copy
+import itertools
+from collections.abc import Sequence
+from typing import TypeVar
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Metadata, Template
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.conduct import find, heed_pause, refusals_in
+from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
+from caulk.clusters.api.machines import (
+    KubeadmConfig,
+    KubeadmConfigTemplate,
+    Machine,
+    MachineSet,
+    Order,
+)
+from caulk.clusters.api.names import as_label
+from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.versions import Version
+from caulk.clusters.core import checks, replicas
+from caulk.clusters.core.ownership import join, remove
+
+T = TypeVar("T", bound=Template)
+
+BATCH = 50
+"""Machines made or deleted in one pass, so a large set neither times out nor holds a worker."""
+
+
+def declare(app: caulk.Operator) -> None:
+    sets = app.controller(
+        MachineSet,
+        owns=[Machine, DevMachine, KubeadmConfig],
+        watches=[Cluster, DevMachineTemplate, KubeadmConfigTemplate],
+        edits=[MachineSet],
+        finalizer=keys.SET_FINALIZER,
+    )
+    sets.reconcile(reconcile)
+    sets.finalize(finalize)
+
+
+async def reconcile(group: MachineSet, ctx: caulk.Context) -> None:
+    try:
+        with refusals_in("ScalingUp", ctx):
+            await _scale(group, await join(group, group.spec.cluster_name, ctx), ctx)
+    except (Refusal, caulk.Invalid, caulk.NotOurs):
+        await _report(group, ctx)  # or a set that cannot grow would hold up its own replacement
+        raise
+    await _report(group, ctx)
+
+
+async def finalize(group: MachineSet, ctx: caulk.Context) -> None:
+    heed_pause(group, await find(Cluster, group.spec.cluster_name, ctx), ctx)
+    await remove(await ctx.children(Machine), group, ctx)
+
+
+async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> None:
+    spec, machines = group.spec, list(await ctx.children(Machine))
+    checks.check_replicas(spec.replicas, "spec")
+    wanted = await replicas.desired(group, spec.replicas, len(machines), ctx)
+    living = [each for each in machines if not each.deleting]
+    surplus = _deletion_order(living, spec.deletion.order)[: max(len(living) - wanted, 0)]
+    for machine in surplus[:BATCH]:
+        await ctx.delete(machine)
+    missing = wanted - len(machines)  # one that is being deleted still counts
+    if max(missing, len(surplus)) > BATCH:
+        ctx.again(0)
+    ctx.condition("ScalingDown", missing < 0)
+    if surplus or not wanted:
+        ctx.condition("ScalingUp", False)
+        return
+
+    mould = await _mould(group, ctx)
+    await mould.keep(living, ctx)
+    if missing > 0 and (cluster.deleting or not _is_joinable(cluster)):
+        ctx.condition("ScalingUp", True, "WaitingForControlPlane", "there is no cluster to join")
+        return
+    for name in itertools.islice(replicas.free_names(group, machines), min(max(missing, 0), BATCH)):
+        await mould.make(name, ctx)
+    ctx.condition("ScalingUp", len(await ctx.children(Machine)) < wanted)
+
+
+def _is_joinable(cluster: Cluster) -> bool:
+    return cluster.status.initialization.control_plane_initialized
+
+
+def _deletion_order(machines: Sequence[Machine], order: Order | None) -> list[Machine]:
+    """Those marked for it first, and then those that are of no use."""
+    sign = {"Oldest": 1, "Newest": -1}.get(order or "", 0)
+
+    def rank(machine: Machine) -> tuple[bool, bool, float]:
+        marked = keys.DELETE_FIRST in machine.metadata.annotations
+        return not marked, machine.available, sign * machine.created.timestamp()
+
+    return sorted(machines, key=rank)
+
+
+async def _mould(group: MachineSet, ctx: caulk.Context) -> replicas.Mould:
+    checks.check_workers(group.spec)
+    spec = copy.copy(group.spec.template.spec)
+    spec.version = Version.parse(spec.version).text if spec.version else None
+    infrastructure = await _template(DevMachineTemplate, spec.infrastructure_ref.name, ctx)
+    checks.check_simulated(infrastructure)
+    config = spec.bootstrap.config_ref
+    bootstrap = await _template(KubeadmConfigTemplate, config.name, ctx) if config else None
+    metadata = group.spec.template.metadata | Metadata(labels=_selector(group))
+    return replicas.Mould(metadata, spec, infrastructure, bootstrap)
+
+
+async def _template(kind: type[T], name: str, ctx: caulk.Context) -> T:
+    if (template := await find(kind, name, ctx)) is None:
+        why = f"there is no {kind.__name__} {name}"
+        raise Refusal("spec.template.spec", why, reason="TemplateNotFound")
+    return template
+
+
+def _selector(group: MachineSet) -> dict[str, str]:
+    return {keys.CLUSTER_NAME: group.spec.cluster_name, keys.SET_NAME: as_label(group.name)}
+
+
+async def _report(group: MachineSet, ctx: caulk.Context) -> None:
+    """The generation comes last: with it, a deployment knows that no Machine is on its way."""
+    machines, revision = (
+        list(await ctx.children(Machine)),
+        replicas.revision(group.spec.template.spec),
+    )
+    alike = sum(each.metadata.annotations.get(keys.REVISION) == revision for each in machines)
+    replicas.count(group.status, machines, alike)
+    group.status.selector = ",".join(f"{k}={v}" for k, v in _selector(group).items())
+    group.status.observed_generation = group.metadata.generation

@@ -1,0 +1,52 @@
+"""Taking charge of objects that a user made, and deleting only those that are in our charge."""
+
+from collections.abc import Sequence
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Json, Object
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.conduct import find, heed_pause
+from caulk.clusters.api.refusal import Refusal
+
+
+def check_unclaimed(obj: Object, owner: Object, path: str) -> None:
+    """Raises if it has another controller, so that no two owners can delete one object."""
+    for each in obj.metadata.owner_references:
+        if each.controller and each.uid != owner.metadata.uid:
+            whose = f"{each.kind} {each.name} ({each.uid})"
+            raise Refusal(path, f"{type(obj).__name__} {obj.name} belongs to {whose}")
+
+
+async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.Context) -> None:
+    metadata: Json = {"labels": {keys.CLUSTER_NAME: cluster}}
+    if not owner.owns(obj):
+        check_unclaimed(obj, owner, path)
+        metadata["ownerReferences"] = [*obj.metadata.owner_references, owner.as_owner()]
+    elif obj.metadata.labels.get(keys.CLUSTER_NAME) == cluster:
+        return
+    await ctx.patch(obj, {"metadata": metadata}, if_unchanged=True)
+
+
+async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
+    """The Cluster that an object names. It owns the object, unless something else does."""
+    if (cluster := await find(Cluster, name, ctx)) is None:
+        raise Refusal("spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound")
+    heed_pause(obj, cluster, ctx)
+    if cluster.owns(obj) or not any(each.controller for each in obj.metadata.owner_references):
+        await adopt(obj, cluster, name, "spec.clusterName", ctx)
+    return cluster
+
+
+async def remove(dependents: Sequence[Object], owner: Object, ctx: caulk.Context) -> None:
+    """Deletes those that a deleted object owns, and waits until they have gone."""
+    if "orphan" in owner.metadata.finalizers:
+        return
+    if owned := [each for each in dependents if owner.owns(each)]:
+        if living := [each for each in owned if not each.deleting]:
+            for each in living:
+                await ctx.delete(each)
+            raise caulk.Wait("it is deleting what it owns", after=0)  # most are gone at once
+        kinds = " and ".join(sorted({type(each).__name__ for each in owned}))
+        ctx.condition("Deleting", True, "WaitingForDeletion", f"waiting for each {kinds} to go")
+        raise caulk.Wait(f"each {kinds} must go first")

@@ -1,0 +1,170 @@
+"""Making and counting Machines, for a MachineSet or a control plane.
+
+A Machine's name comes from its owner's UID and the lowest number that is free. So a pass that
+does not know of its last attempt's Machine makes that same one again, and never a further one.
+"""
+
+import copy
+import itertools
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from datetime import UTC, datetime
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import GroupStatus, Json, Metadata, Object, Template, VersionCount
+from caulk.clusters.api.conduct import amend
+from caulk.clusters.api.infrastructure import DevMachine
+from caulk.clusters.api.machines import (
+    Bootstrap,
+    Deletion,
+    KubeadmConfig,
+    Machine,
+    MachineSpec,
+)
+from caulk.clusters.api.names import derived, digest
+
+NODE_DELETION_TIMEOUT = 10
+
+
+@dataclass(frozen=True, slots=True)
+class Mould:
+    """All that goes into a Machine, its DevMachine and its KubeadmConfig."""
+
+    metadata: Metadata
+    spec: MachineSpec
+    """Its references still name templates."""
+    infrastructure: Template | None
+    bootstrap: Template | Json | None
+    """A control plane has a KubeadmConfig's spec, and no template for it."""
+
+    @property
+    def revision(self) -> str:
+        return revision(self.spec, self.bootstrap if isinstance(self.bootstrap, dict) else None)
+
+    def fits(self, machine: Machine) -> bool:
+        return machine.metadata.annotations.get(keys.REVISION) == self.revision
+
+    async def make(self, name: str, ctx: caulk.Context) -> Machine:
+        spec = copy.copy(self.spec)
+        spec.infrastructure_ref = DevMachine.reference(name)
+        if self.bootstrap is not None:
+            spec.bootstrap = Bootstrap(config_ref=KubeadmConfig.reference(name))
+        machine = await ctx.create(self._machine(name, spec, self.revision))
+        await self._complete(machine, ctx)
+        return machine
+
+    async def keep(self, machines: Iterable[Machine], ctx: caulk.Context) -> None:
+        """Makes the changes that need no new Machine, and finishes any that was left half made."""
+        for machine in machines:
+            if machine.deleting:
+                continue
+            annotations = machine.metadata.annotations
+            wanted = self._machine(machine.name, machine.spec, annotations.get(keys.REVISION, ""))
+            if annotations.get(keys.SETTINGS) != wanted.metadata.annotations[keys.SETTINGS]:
+                await ctx.apply(wanted)
+            if not machine.status.initialization.infrastructure_provisioned:
+                await self._complete(machine, ctx)
+
+    def _machine(self, name: str, fixed: MachineSpec, revision: str) -> Machine:
+        own = self.spec
+        timeout = own.deletion.node_deletion_timeout_seconds
+        timeout = NODE_DELETION_TIMEOUT if timeout is None else timeout
+        settings = digest(self.metadata, timeout, own.min_ready_seconds, own.readiness_gates)
+        spec = copy.copy(fixed)
+        spec.deletion = Deletion(node_deletion_timeout_seconds=timeout)
+        spec.min_ready_seconds, spec.readiness_gates = own.min_ready_seconds, own.readiness_gates
+        marks = {keys.REVISION: revision, keys.SETTINGS: settings}
+        metadata = caulk.ObjectMeta(
+            name=name,
+            labels=self.metadata.labels,
+            annotations=self.metadata.annotations | marks,
+            finalizers=[keys.MACHINE_FINALIZER],
+        )
+        return Machine(metadata=metadata, spec=spec)
+
+    async def _complete(self, machine: Machine, ctx: caulk.Context) -> None:
+        """The parts come second and belong to the Machine, so that none can be left without one."""
+        if machine.deleting or not self.fits(machine):
+            return
+        parts = ((KubeadmConfig, self.bootstrap), (DevMachine, self.infrastructure))
+        for kind, source in parts:
+            if source is not None:
+                part = clone(kind, machine.name, source, self.metadata)
+                part["metadata"]["ownerReferences"] = [machine.as_owner()]
+                await ctx.create(part, retain=True)
+
+
+def revision(spec: MachineSpec, config: Json | None = None) -> str:
+    version = spec.version and spec.version.removeprefix("v")
+    return digest(version, spec.infrastructure_ref, spec.bootstrap, spec.failure_domain, config)
+
+
+def clone(kind: type[Object], name: str, source: Template | Json, metadata: Metadata) -> Json:
+    """An object made from a template, or from a bare spec."""
+    body: Json = {"spec": source}
+    marks = {}
+    if isinstance(source, Template):
+        body, marks = source.spec.template, cloned_from(source)
+    own = body.get("metadata") or {}
+    made = kind.__kind__(
+        name,
+        labels=(own.get("labels") or {}) | metadata.labels,
+        annotations=(own.get("annotations") or {}) | metadata.annotations | marks,
+    )
+    return made | ({"spec": body["spec"]} if body.get("spec") else {})
+
+
+def cloned_from(template: Template) -> dict[str, str]:
+    kind = template.__kind__
+    return {
+        keys.CLONED_FROM_NAME: template.name,
+        keys.CLONED_FROM_KIND: f"{kind.kind}.{kind.group}",
+    }
+
+
+def free_names(owner: Object, machines: Iterable[Machine]) -> Iterator[str]:
+    taken = {each.name for each in machines}
+    for number in itertools.count():
+        if (name := derived(owner.name, owner.metadata.uid, number)) not in taken:
+            taken.add(name)
+            yield name
+
+
+async def desired(owner: Object, replicas: int | None, present: int, ctx: caulk.Context) -> int:
+    """Replicas that nobody states start at 1. If they stop being stated, no Machine goes."""
+    if replicas is None:
+        replicas = present or 1
+        await amend(owner, ctx, {"spec": {"replicas": replicas}}, exactly=True)
+    return replicas
+
+
+def is_overdue(obj: Object, after: datetime | None, ctx: caulk.Context) -> bool:
+    """Whether ``rollout.after`` has come, and the object is older than that."""
+    if after is None:
+        return False
+    if (left := (after - datetime.now(UTC)).total_seconds()) > 0:
+        ctx.again(left)
+    return left <= 0 and obj.created < after.replace(microsecond=0)
+
+
+def count(status: GroupStatus, machines: Sequence[Machine], up_to_date: int) -> None:
+    status.replicas, status.up_to_date_replicas = len(machines), up_to_date
+    status.ready_replicas = sum(m.status.holds("Ready") and not m.deleting for m in machines)
+    status.available_replicas = sum(each.available for each in machines)
+    status.versions = _listed(Counter(m.spec.version for m in machines if m.spec.version))
+
+
+def totals(groups: Sequence[GroupStatus]) -> Json:
+    """The counts of several groups together, by the fields' names."""
+    versions = Counter[str]()
+    for each in (each for group in groups for each in group.versions or ()):
+        versions[each.version] += each.replicas
+    fields = ("replicas", "ready_replicas", "available_replicas", "up_to_date_replicas")
+    sums = {name: sum(getattr(group, name) or 0 for group in groups) for name in fields}
+    return {**sums, "versions": _listed(versions)}
+
+
+def _listed(versions: Counter[str]) -> list[VersionCount] | None:
+    return [VersionCount(version=v, replicas=n) for v, n in sorted(versions.items())] or None

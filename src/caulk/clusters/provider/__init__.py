@@ -1,0 +1,1 @@
+"""The in-memory provider: simulated hosts, and an API server for each cluster's Nodes."""

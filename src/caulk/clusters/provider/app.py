@@ -1,0 +1,12 @@
+"""The operator behind ``caulk clusters provider``."""
+
+import caulk
+from caulk.clusters.provider import hosts
+from caulk.clusters.provider.clusters import DevClusters
+
+
+def build() -> caulk.Operator:
+    app = caulk.Operator("clusters-provider")
+    DevClusters(app)
+    hosts.declare(app)
+    return app

@@ -1,0 +1,118 @@
+"""A TLS port on loopback for each cluster. One task owns each port and all its connections."""
+
+import asyncio
+import contextvars
+import socket
+import ssl
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from functools import partial
+
+from aiohttp import web
+
+import caulk
+from caulk.clusters.provider.api_server import answer
+from caulk.clusters.provider.nodes import Nodes
+
+HOST = "127.0.0.1"
+PORTS = range(20_000, 30_000)
+
+_HANDSHAKE = 10.0
+_IDLE = 120.0
+
+
+class Endpoint:
+    """Holds its port from the start, and accepts connections once it has an authority."""
+
+    def __init__(self, listener: socket.socket) -> None:
+        self.port: int = listener.getsockname()[1]
+        self.nodes = Nodes()
+        self.trusted: bytes | None = None
+        """The certificate of its authority."""
+        self._listener = listener
+        self._tls: ssl.SSLContext | None = None
+        self._closing = False
+        self._changed = asyncio.Event()
+
+    def secure(self, authority: caulk.Authority) -> None:
+        self._tls, self.trusted = _tls(authority), authority.certificate
+        self._changed.set()
+
+    def close(self) -> None:
+        self._closing = True
+        self._changed.set()
+
+    async def run(self) -> None:
+        with self._listener:
+            await self._changed.wait()
+            while self._tls and not self._closing:
+                self._changed.clear()
+                async with self._serving(self._tls):
+                    await self._changed.wait()
+
+    @asynccontextmanager
+    async def _serving(self, tls: ssl.SSLContext) -> AsyncIterator[None]:
+        http = web.Server(
+            partial(answer, self.nodes),
+            handler_cancellation=True,
+            access_log=None,
+            keepalive_timeout=_IDLE,
+        )
+        server = await asyncio.get_running_loop().create_server(
+            http, sock=self._listener.dup(), ssl=tls, ssl_handshake_timeout=_HANDSHAKE
+        )
+        try:
+            yield
+        finally:
+            server.close()
+            for connection in http.connections:
+                if connection.transport:
+                    connection.transport.abort()
+            await http.shutdown(1)
+
+
+def _tls(authority: caulk.Authority) -> ssl.SSLContext:
+    """Unlike upstream's, it admits only clients that the cluster's authority vouches for."""
+    context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
+    context.verify_mode = ssl.CERT_REQUIRED
+    context.load_verify_locations(cadata=authority.certificate.decode("ascii", "ignore"))
+    authority.server(HOST, "localhost").load_into(context)
+    return context
+
+
+class Endpoints:
+    """By the UID of their DevClusters. They belong to `serve`, whoever asks for them."""
+
+    def __init__(self) -> None:
+        self._open: dict[str, Endpoint] = {}
+        self._owner: tuple[asyncio.TaskGroup, contextvars.Context] | None = None
+
+    async def serve(self) -> None:
+        try:
+            async with asyncio.TaskGroup() as tasks:
+                self._owner = tasks, contextvars.copy_context()
+                await asyncio.Future()
+        finally:
+            self._owner = None
+            self._open.clear()
+
+    def get(self, uid: str) -> Endpoint | None:
+        return self._open.get(uid)
+
+    def open(self, uid: str, port: int) -> Endpoint | None:
+        """In place of any that it had. `None` if the port cannot be had."""
+        if self._owner is None:
+            raise caulk.Wait("the provider is starting")
+        tasks, context = self._owner
+        try:
+            listener = context.run(socket.create_server, (HOST, port))
+        except OSError:
+            return None
+        self.close(uid)
+        endpoint = self._open[uid] = Endpoint(listener)
+        context.run(tasks.create_task, endpoint.run(), name=f"endpoint {port}")
+        return endpoint
+
+    def close(self, uid: str) -> None:
+        if endpoint := self._open.pop(uid, None):
+            endpoint.close()

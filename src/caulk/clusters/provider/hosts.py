@@ -1,0 +1,60 @@
+"""Starts each DevMachine, which only takes the time that its spec says."""
+
+import random
+from datetime import UTC, datetime
+
+import caulk
+from caulk.clusters.api import keys
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.conduct import amend, heed_pause, owning, refusals_in, wait
+from caulk.clusters.api.infrastructure import DevMachine
+from caulk.clusters.api.machines import Machine
+from caulk.clusters.api.refusal import Refusal
+from caulk.formats.duration import parse_duration
+
+
+def declare(app: caulk.Operator) -> None:
+    app.controller(DevMachine, watches=[Cluster, Machine], edits=[DevMachine]).reconcile(reconcile)
+
+
+async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
+    if host.status.initialization.provisioned and host.spec.provider_id:
+        return
+    if (machine := await owning(Machine, host, ctx)) is None:
+        raise wait("no Machine refers to it")
+    heed_pause(host, cluster := await ctx.get(Cluster, machine.spec.cluster_name), ctx)
+    with refusals_in("Ready", ctx):
+        host.spec.backend.check()
+        seconds = startup(host, control_plane=keys.CONTROL_PLANE in machine.metadata.labels)
+
+    data = machine.status.condition("BootstrapConfigReady")
+    ready = cluster and cluster.status.initialization.infrastructure_provisioned
+    if ready and data and data.status == "True" and data.last_transition_time:
+        # From times that are stored anyway, so a restart loses nothing. Those are rounded down.
+        since = datetime.now(UTC) - max(data.last_transition_time, host.created)
+        if not seconds or (left := seconds + 1 - since.total_seconds()) <= 0:
+            await amend(host, ctx, {"spec": {"providerID": f"in-memory://{host.name}"}})
+            host.status.initialization.provisioned = True
+            ctx.condition("Ready", True)
+            return
+        ctx.again(left)
+    ctx.condition("Ready", False, "Provisioning", "the host is starting")
+
+
+def startup(host: DevMachine, *, control_plane: bool) -> float:
+    """Seconds for the VM, then the Node, and then etcd and the API server side by side."""
+    dice = random.Random(host.metadata.uid)
+
+    def stage(name: str) -> float:
+        path = f"spec.backend.inMemory.{name}.provisioning"
+        try:
+            given = (host.spec.backend.in_memory or {}).get(name, {}).get("provisioning", {})
+            seconds = parse_duration(given.get("startupDuration", "0s"))
+            jitter = float(given.get("startupJitter") or 0)
+        except (AttributeError, TypeError, ValueError) as error:
+            raise Refusal(path, str(error)) from None
+        if seconds < 0 or not 0 <= jitter <= 100:
+            raise Refusal(path, "a duration cannot be negative, and jitter is from 0 to 100")
+        return seconds * (1 + jitter * dice.random())
+
+    return stage("vm") + stage("node") + control_plane * max(stage("etcd"), stage("apiServer"))

@@ -1,0 +1,1 @@
+"""The scale test: many clusters through their whole life, watched for duplicates and leaks."""

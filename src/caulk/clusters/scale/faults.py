@@ -1,0 +1,80 @@
+"""What goes wrong on purpose. The first three are the ways in which upstream makes duplicates."""
+
+import asyncio
+import random
+from collections import Counter
+from collections.abc import Mapping, Sequence
+from contextlib import suppress
+
+import caulk
+from caulk.clusters.api.base import Json
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.scale.process import Process
+from caulk.sandbox.proxy import Proxy
+
+LOST = 0.03
+"""Of the replies to all writes."""
+REJECTED = 0.1
+"""Of the writes to Clusters."""
+DROPPED = 0.25
+"""Of the Clusters in each phase."""
+
+
+class Faults:
+    """They keep step with the operators' writes, so they fall amid the work on any machine."""
+
+    def __init__(self, proxy: Proxy, client: caulk.Client, seed: int) -> None:
+        self._proxy, self._client, self._dice = proxy, client, random.Random(seed)
+        self._struck = Counter({"references dropped": 0, "controllers killed": 0})
+        self._writes = 0
+        self._rejected = proxy.reject(
+            verb="write", resource="clusters", times=None, where=self._rejects
+        )
+        self._lost = proxy.lose_reply(verb="write", times=None, where=self._loses)
+
+    @property
+    def counts(self) -> dict[str, int]:
+        return {
+            "replies lost": self._lost.hits,
+            "writes rejected": self._rejected.hits,
+            **self._struck,
+        }
+
+    def _rejects(self, request: object) -> bool:
+        return self._dice.random() < REJECTED
+
+    def _loses(self, request: object) -> bool:
+        self._writes += 1
+        return self._dice.random() < LOST
+
+    async def drop_references(self, manifests: Mapping[str, Json]) -> None:
+        """Replaces some Clusters with their manifests, as upstream's test did."""
+        for name in self._dice.sample(sorted(manifests), max(round(len(manifests) * DROPPED), 1)):
+            await self._after(self._dice.randrange(1, 40))
+            while not await self._replace(name, manifests[name]):
+                await asyncio.sleep(0.1)
+            self._struck["references dropped"] += 1
+
+    async def _replace(self, name: str, manifest: Json) -> bool:
+        with suppress(caulk.Conflict):
+            cluster = await self._client.get(Cluster, name)
+            if cluster and cluster.spec.infrastructure_ref:
+                version = {"resourceVersion": cluster.metadata.resource_version}
+                await self._client.replace(manifest | {"metadata": manifest["metadata"] | version})
+                return True
+        return False
+
+    async def kill(self, operators: Sequence[Process], clusters: int) -> None:
+        for operator in operators:
+            await self._after(self._dice.randrange(clusters, 5 * clusters))
+            await operator.kill()
+            await operator.start()
+            self._struck["controllers killed"] += 1
+
+    async def _after(self, writes: int) -> None:
+        """Or sooner, if they have stopped writing."""
+        wanted, last, idle = self._writes + writes, -1, 0
+        while self._writes < wanted and idle < 20:
+            last, idle = self._writes, idle + 1 if last == self._writes else 0
+            await asyncio.sleep(0.05)
+            self._proxy.clear()  # nobody reads its record

@@ -1,0 +1,201 @@
+"""The phases of a scale test."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import TypeAlias
+
+import caulk
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.cluster_class import ClusterClass
+from caulk.clusters.scale import workload
+from caulk.clusters.scale.duplicates import Duplicates
+from caulk.clusters.scale.leftovers import Baseline
+from caulk.clusters.scale.observer import Observer
+from caulk.clusters.scale.report import Phase, Report
+from caulk.clusters.scale.stage import Stage, set_up
+from caulk.clusters.scale.workload import Shape
+from caulk.sandbox.control_plane import ControlPlane
+
+Progress: TypeAlias = Callable[[str, int], None]
+"""Told of a phase, and how many clusters have got through it."""
+
+_AT_ONCE = 8
+_POLL = 0.2
+
+
+@dataclass(frozen=True, kw_only=True, slots=True)
+class Options:
+    """Times are in seconds."""
+
+    clusters: int = 10
+    faults: bool = False
+    brief: bool = False
+    """Neither scales nor upgrades."""
+    seed: int = 0
+    startup: float = 10
+    rest: float = 30
+    timeout: float = 1800
+    """For each phase."""
+    grace: float = 60
+    """For garbage collection, and for connections to close."""
+
+
+async def run(server: ControlPlane | Path, options: Options, progress: Progress) -> Report:
+    report = Report(options.clusters)
+    try:
+        async with set_up(server, faults=options.faults, seed=options.seed) as stage:
+            await _Trial(stage, options, report, progress).run()
+    except* caulk.Error as group:
+        error: BaseException = group
+        while isinstance(error, BaseExceptionGroup):
+            error = error.exceptions[0]
+        if isinstance(error, caulk.ConfigError):
+            raise error from None
+        report.error = str(error)
+    return report
+
+
+class _Trial:
+    def __init__(self, stage: Stage, options: Options, report: Report, progress: Progress) -> None:
+        self._stage, self._options, self._report, self._progress = stage, options, report, progress
+        self._client = stage.client
+        self._observer, self._duplicates = Observer(stage.client), Duplicates(stage.client)
+        self._names = [f"scale-{number:05}" for number in range(options.clusters)]
+
+    async def run(self) -> None:
+        report, duplicates = self._report, self._duplicates
+        await self._install_class()
+        baseline = await Baseline.take(self._client, self._stage.operators)
+        report.idle_controllers_mib = self._stage.controllers.resident_mib
+        report.idle_provider_mib = self._stage.provider.resident_mib
+        try:
+            async with asyncio.TaskGroup() as tasks, duplicates.watching():
+                following = tasks.create_task(self._observer.follow())
+                await self._reshape("create", workload.CREATED)
+                async with self._phase("rest"):
+                    await asyncio.sleep(self._options.rest)
+                if not self._options.brief:
+                    duplicates.workers = workload.SCALED.workers
+                    await self._reshape("scale", workload.SCALED)
+                    duplicates.control_plane += 1  # each may surge by one
+                    duplicates.workers += 1
+                    await self._reshape("upgrade", workload.UPGRADED)
+                await self._delete()
+                following.cancel()
+        finally:
+            report.duplicates = sorted(duplicates.found.values())
+            report.objects_watched = duplicates.seen
+            report.faults = self._stage.faults.counts if self._stage.faults else {}
+        await self._take_census(baseline)
+
+    async def _install_class(self) -> None:
+        for manifest in workload.cluster_class(self._options.startup):
+            await self._client.create(manifest)
+        async with self._limit("class"):
+            while not (found := await self._client.get(ClusterClass, workload.NAME)) or not (
+                found.status.holds("Ready")
+            ):
+                await self._pause()
+
+    async def _reshape(self, phase: str, shape: Shape) -> None:
+        manifests = {name: shape.manifest(name) for name in self._names}
+        waiting, clusters = set(self._names), self._observer.clusters
+
+        async def submit(name: str) -> None:
+            if phase == "create":
+                await self._client.create(manifests[name])
+            else:
+                await self._client.patch(manifests[name], {"spec": manifests[name]["spec"]})
+
+        async def verify(name: str) -> None:
+            if await self._observer.has_nodes(name, shape):
+                waiting.remove(name)
+
+        async with self._phase(phase, waiting):
+            async with asyncio.TaskGroup() as mishaps:
+                if faults := self._stage.faults:
+                    mishaps.create_task(faults.kill(self._stage.operators, len(manifests)))
+                await _for_each(self._names, submit)
+                if faults:
+                    mishaps.create_task(faults.drop_references(manifests))
+            while waiting:
+                await self._pause()
+                reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
+                await _for_each(reached, verify)
+                self._progress(phase, len(manifests) - len(waiting))
+            await self._settle()
+
+    async def _delete(self) -> None:
+        left = set(self._names)
+        async with self._phase("delete", left), asyncio.TaskGroup() as mishaps:
+            if faults := self._stage.faults:
+                mishaps.create_task(faults.kill(self._stage.operators, len(left)))
+            await _for_each(self._names, lambda name: self._client.delete(Cluster.__kind__(name)))
+            while left:
+                await self._pause()
+                left.intersection_update(self._observer.clusters)
+                self._progress("delete", len(self._names) - len(left))
+
+    async def _settle(self) -> None:
+        """Until no pass is queued or running, so that a phase's last writes count as its own."""
+        calm = 0
+        while calm < 3:
+            await self._pause()
+            statistics = [await each.statistics() for each in self._stage.operators]
+            controllers = [each for found in statistics for each in found["controllers"].values()]
+            busy = any(each["queued"] or each["running"] for each in controllers)
+            busy = busy or any(each["connected"] < each["clusters"] for each in statistics)
+            calm = 0 if busy else calm + 1
+
+    async def _take_census(self, baseline: Baseline) -> None:
+        deadline = time.monotonic() + self._options.grace
+        while True:
+            self._report.leftovers = found = await baseline.leftovers()
+            if not any(found.values()) or time.monotonic() > deadline:
+                return
+            await asyncio.sleep(1)
+
+    @asynccontextmanager
+    async def _phase(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
+        self._progress(name, 0)
+        writes, began = await self._observer.writes(), time.monotonic()
+        async with self._limit(name, waiting):
+            yield
+        seconds, writes = time.monotonic() - began, await self._observer.writes() - writes
+        peaks = (each.peak_mib() for each in self._stage.operators)
+        self._report.phases.append(Phase(name, seconds, writes, *peaks))
+
+    @asynccontextmanager
+    async def _limit(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
+        try:
+            async with asyncio.timeout(self._options.timeout):
+                yield
+        except TimeoutError:
+            late = sorted(waiting)
+            which = (
+                late and f" for {len(late)}, such as {late[0]} ({self._observer.trouble(late[0])})"
+            )
+            raise caulk.Error(
+                f"{name} took over {self._options.timeout:g} s{which or ''}"
+            ) from None
+
+    async def _pause(self) -> None:
+        await asyncio.sleep(_POLL)
+        for each in self._stage.operators:
+            each.check()
+
+
+async def _for_each(names: Iterable[str], work: Callable[[str], Awaitable[None]]) -> None:
+    remaining = iter(names)
+
+    async def worker() -> None:
+        for name in remaining:
+            await work(name)
+
+    async with asyncio.TaskGroup() as workers:
+        for _ in range(_AT_ONCE):
+            workers.create_task(worker())

@@ -1,0 +1,1 @@
+"""From a Cluster's topology and its class to the objects beneath it."""

@@ -1,0 +1,38 @@
+"""Checks each ClusterClass once for all its Clusters, and publishes its variables."""
+
+import caulk
+from caulk.clusters.api.cluster_class import ClusterClass
+from caulk.clusters.api.conduct import heed_pause, refusals_in
+from caulk.clusters.topology import checks
+from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
+
+
+def declare(app: caulk.Operator) -> None:
+    app.controller(ClusterClass, watches=TEMPLATES).reconcile(reconcile)
+
+
+async def reconcile(cluster_class: ClusterClass, ctx: caulk.Context) -> None:
+    heed_pause(cluster_class, None, ctx)
+    spec, status = cluster_class.spec, cluster_class.status
+    status.observed_generation = cluster_class.metadata.generation
+    with refusals_in("Ready", ctx):
+        with refusals_in("VariablesReady", ctx):
+            checks.check_variables(spec)
+        ctx.condition("VariablesReady", True)
+        status.variables = [
+            {
+                "name": each.name,
+                "definitionsConflict": False,
+                "definitions": [
+                    {
+                        "from": "inline",
+                        "required": each.required,
+                        "schema": {"openAPIV3Schema": each.schema.open_api},
+                    }
+                ],
+            }
+            for each in sorted(spec.variables, key=lambda each: each.name)
+        ] or None
+        checks.check_class(spec)
+        await Blueprint.read(cluster_class, ctx)
+    ctx.condition("Ready", True)

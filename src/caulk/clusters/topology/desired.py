@@ -1,0 +1,224 @@
+"""Every object that a topology calls for. All are computed before any is written."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple, TypeVar
+
+import msgspec
+
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Json, Metadata, Object, Reference, Template
+from caulk.clusters.api.cluster import Cluster, RoleTopology, Topology, WorkerTopology
+from caulk.clusters.api.cluster_class import Naming
+from caulk.clusters.api.infrastructure import DevCluster
+from caulk.clusters.api.machines import (
+    ControlPlaneSpec,
+    KubeadmControlPlane,
+    MachineDeployment,
+    MachineHealthCheck,
+)
+from caulk.clusters.api.names import LONGEST, derived, digest, suffix
+from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.core.checks import check_control_plane
+from caulk.clusters.core.replicas import clone, cloned_from
+from caulk.clusters.topology import builtins, settings, variables
+from caulk.clusters.topology.blueprint import Blueprint
+from caulk.clusters.topology.checks import check_name
+from caulk.clusters.topology.current import Current
+from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
+from caulk.clusters.topology.templates import Renderer
+from caulk.clusters.topology.upgrades import Steps
+from caulk.formats.merge_patch import merged
+
+T = TypeVar("T", bound=Template)
+
+
+class Wanted(NamedTuple):
+    kind: type[Object]
+    manifest: Json
+    held: bool
+    """It is to be left as it is, or not made yet."""
+
+    @property
+    def name(self) -> str:
+        return str(self.manifest["metadata"]["name"])
+
+
+@dataclass(slots=True)
+class Desired:
+    cluster: Cluster
+    topology: Topology
+    blueprint: Blueprint
+    current: Current
+    steps: Steps
+    renderer: Renderer
+    objects: list[Wanted] = field(default_factory=list)
+    """In the order in which they are to be written."""
+    cluster_patch: Json = field(default_factory=dict)
+    """References, and the defaults of variables."""
+    _values: Json = field(default_factory=dict)
+
+    def compute(self) -> None:
+        """Blocks, if the class has Go templates."""
+        definitions = self.blueprint.cluster_class.spec.variables
+        self._values = variables.complete(self.topology.variables, definitions)
+        spec: Json = {
+            "infrastructureRef": self._infrastructure(),
+            "controlPlaneRef": self._control_plane(),
+        }
+        for worker in self.topology.workers.machine_deployments:
+            self._workers(worker)
+        if self._values != {each.name: each.value for each in self.topology.variables}:
+            listed = [{"name": name, "value": value} for name, value in self._values.items()]
+            spec["topology"] = {"variables": listed}
+        self.cluster_patch = {"metadata": {"labels": self._labels().labels}, "spec": spec}
+
+    def _infrastructure(self) -> Reference:
+        template, spec = self.blueprint.infrastructure, self.blueprint.cluster_class.spec
+        present, reference = self.current.infrastructure, self.cluster.spec.infrastructure_ref
+        name = self._name(present, spec.infrastructure.naming, "infrastructure")
+        _check_reference(reference, name, "spec.infrastructureRef")
+        values = self._values | builtins.of(self.cluster, self.topology)
+        patched = self._patched(template, INFRASTRUCTURE, values)
+        self._want(DevCluster, clone(DevCluster, name, patched, self._labels()), template, patched)
+        return DevCluster.reference(name)
+
+    def _control_plane(self) -> Reference:
+        given, defaults = (
+            self.topology.control_plane,
+            self.blueprint.cluster_class.spec.control_plane,
+        )
+        present, held = self.current.control_plane, self.steps.control_plane_held
+        name = self._name(present, defaults.naming, "controlPlane")
+        _check_reference(self.cluster.spec.control_plane_ref, name, "spec.controlPlaneRef")
+        metadata = settings.metadata(defaults, given) | self._labels()
+        version, path = self.steps.control_plane, "spec.topology.controlPlane"
+
+        def values(machine: str) -> Json:
+            own = builtins.control_plane(name, version, given.replicas, metadata, machine)
+            return self._overridden(given, path) | builtins.of(self.cluster, self.topology, own)
+
+        source = self.blueprint.machine
+        machine = self._template_name(source, CONTROL_PLANE, values(name), self.cluster.name)
+        self._template(source, machine, CONTROL_PLANE, values(machine), self._labels(), held)
+        template = self.blueprint.control_plane
+        patched = self._patched(template, CONTROL_PLANE, values(machine))
+        plane = clone(KubeadmControlPlane, name, patched, metadata)
+        ours = settings.control_plane(defaults, given, metadata, source.reference(machine))
+        plane["spec"] = merged(plane.get("spec"), ours | {"version": version})
+        _check_control_plane(plane["spec"], template)
+        plane["metadata"]["finalizers"] = [keys.CONTROL_PLANE_FINALIZER]
+        self._want(KubeadmControlPlane, plane, template, patched, held=held)
+        selector = {keys.CONTROL_PLANE: "", keys.OWNED: ""}
+        self._health_check(name, settings.health_checks(defaults, given, path), selector, held)
+        return KubeadmControlPlane.reference(name)
+
+    def _workers(self, given: WorkerTopology) -> None:
+        defaults, *sources = self.blueprint.workers[given.class_name]
+        present, held = self.current.workers.get(given.name), given.name in self.steps.held
+        name = self._name(present, defaults.naming, "workers", given.name)
+        selector = self._labels() | Metadata(labels={keys.WORKER_NAME: given.name})
+        metadata = settings.metadata(defaults, given) | selector
+        version = self.steps.workers[given.name]
+        path = f"spec.topology.workers.machineDeployments[{given.name}]"
+
+        def values(machine: str, bootstrap: str) -> Json:
+            own = builtins.deployment(name, given, version, metadata, machine, bootstrap)
+            return self._overridden(given, path) | builtins.of(self.cluster, self.topology, own)
+
+        role, prefix = given.class_name, f"{self.cluster.name}-{given.name}"
+        templates: list[Template] = [*sources]
+        names = [self._template_name(each, role, values(name, name), prefix) for each in templates]
+        for source, template in zip(templates, names, strict=True):
+            self._template(source, template, role, values(*names), selector, held)
+        machine, bootstrap = (s.reference(n) for s, n in zip(templates, names, strict=True))
+        own = {
+            "clusterName": self.cluster.name,
+            "selector": {"matchLabels": selector.labels},
+            "template": {
+                "spec": {
+                    "clusterName": self.cluster.name,
+                    "version": version,
+                    "infrastructureRef": machine,
+                    "bootstrap": {"configRef": bootstrap},
+                }
+            },
+        }
+        spec = merged(settings.deployment(defaults, given, metadata), own)
+        group = clone(MachineDeployment, name, spec, metadata)
+        group["metadata"]["finalizers"] = [keys.DEPLOYMENT_FINALIZER]
+        self.objects.append(Wanted(MachineDeployment, group, held))
+        self._health_check(
+            name, settings.health_checks(defaults, given, path), selector.labels, held
+        )
+
+    def _health_check(self, name: str, checks: Json | None, labels: Json, held: bool) -> None:
+        if checks is not None:
+            selector = {"matchLabels": labels}
+            spec = {"clusterName": self.cluster.name, "selector": selector, "checks": checks}
+            manifest = clone(MachineHealthCheck, name, spec, self._labels())
+            self.objects.append(Wanted(MachineHealthCheck, manifest, held))
+
+    def _template_name(self, source: Template, role: str, values: Json, prefix: str) -> str:
+        """From its spec, so a new spec is a new template. Its own name has a stand-in for this."""
+        spec = self._patched(source, role, values).spec.template.get("spec")
+        return derived(prefix, self.cluster.metadata.uid, prefix, spec)
+
+    def _template(
+        self, source: Template, name: str, role: str, values: Json, labels: Metadata, held: bool
+    ) -> None:
+        patched, metadata = (
+            self._patched(source, role, values),
+            Metadata(annotations=cloned_from(source)),
+        )
+        manifest = clone(type(source), name, {"template": patched.spec.template}, labels | metadata)
+        self._want(type(source), manifest, source, patched, held=held)
+
+    def _want(
+        self, kind: type[Object], manifest: Json, source: T, patched: T, *, held: bool = False
+    ) -> None:
+        if patched is not source:
+            manifest["metadata"]["annotations"][keys.PATCHED] = digest(patched.spec.template)
+        self.objects.append(Wanted(kind, manifest, held))
+
+    def _name(self, present: Object | None, naming: Naming, role: str, worker: str = "") -> str:
+        if present:
+            return present.name
+        seed = self.cluster.metadata.uid, role, worker
+        if not naming.template:
+            return derived(f"{self.cluster.name}-{worker}", *seed)
+        path = f"ClusterClass {self.blueprint.cluster_class.name}: spec.{role}.naming.template"
+        data: Json = {"cluster": {"name": self.cluster.name}, "random": suffix(*seed)}
+        data |= {"machineDeployment": {"topologyName": worker}} if worker else {}
+        name = self.renderer.render(naming.template, data, path)
+        name = derived(name, *seed) if len(name) > LONGEST else name
+        check_name(name, path)
+        if worker and any(e.name == name and e.kind is MachineDeployment for e in self.objects):
+            raise Refusal(path, f"names two MachineDeployments {name}: use {{{{ .random }}}}")
+        return name
+
+    def _patched(self, template: T, role: str, values: Json) -> T:
+        return Patcher(self.blueprint.cluster_class, self.renderer).patched(template, role, values)
+
+    def _overridden(self, role: RoleTopology, path: str) -> Json:
+        definitions, path = (
+            self.blueprint.cluster_class.spec.variables,
+            f"{path}.variables.overrides",
+        )
+        return self._values | variables.given(role.variables.overrides, definitions, path)
+
+    def _labels(self) -> Metadata:
+        return Metadata(labels={keys.CLUSTER_NAME: self.cluster.name, keys.OWNED: ""})
+
+
+def _check_reference(reference: Reference | None, name: str, path: str) -> None:
+    if reference and reference.name != name:
+        raise Refusal(path, f"there is no {reference.kind} {reference.name}: make it, or drop this")
+
+
+def _check_control_plane(spec: Json, template: Template) -> None:
+    """So that what its own controller would refuse is never made."""
+    origin = f"the control plane made from {template.name}"
+    try:
+        check_control_plane(msgspec.convert(msgspec.to_builtins(spec), ControlPlaneSpec))
+    except (msgspec.ValidationError, Refusal) as error:
+        raise Refusal(origin, str(error)) from None

@@ -1,0 +1,160 @@
+"""A class's inline patches, applied to a copy of a template."""
+
+import copy
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, TypeVar
+
+from caulk.clusters.api.base import Json, Template, TemplateSpec
+from caulk.clusters.api.cluster_class import ClusterClass, Operation, Patch, PatchSelector
+from caulk.clusters.api.refusal import Refusal, refuse_any
+from caulk.clusters.topology.templates import Renderer, check_functions
+from caulk.formats.errors import FormatError
+from caulk.formats.yaml import load
+
+T = TypeVar("T", bound=Template)
+
+INFRASTRUCTURE, CONTROL_PLANE = "<infrastructure>", "<control plane>"
+"""Roles. Any other is the name of a class of workers."""
+
+_VARIABLE_STEP = re.compile(r"\[([0-9]{1,9})\]|([^.\[\]]+)")
+
+
+def check_patches(patches: Sequence[Patch], variables: Sequence[str]) -> None:
+    """Finds what is wrong whatever the Cluster."""
+    for patch in patches:
+        path = f"spec.patches[{patch.name}]"
+        refuse_any(path, {"external": (patch.external is not None, "runtime extensions")})
+        check_functions(patch.enabled_if or "", f"{path}.enabledIf")
+        for where, _, operation in _operations(patch, path):
+            _check_operation(operation, where, variables)
+
+
+def _check_operation(operation: Operation, path: str, variables: Sequence[str]) -> None:
+    if operation.op not in ("add", "replace", "remove"):
+        raise Refusal(f"{path}.op", "must be add, replace or remove")
+    if not operation.path.startswith("/spec/"):
+        raise Refusal(f"{path}.path", "must start with /spec/")
+    source = operation.value_from
+    sources = (operation.value, source and source.variable, source and source.template)
+    if operation.op != "remove" and sum(each is not None for each in sources) != 1:
+        raise Refusal(path, "needs one of value, valueFrom.variable and valueFrom.template")
+    if source and source.template:
+        check_functions(source.template, f"{path}.valueFrom.template")
+    if source and source.variable is not None:
+        name = re.split(r"[.\[]", source.variable)[0]
+        if name not in ("builtin", *variables):
+            raise Refusal(f"{path}.valueFrom.variable", f"the class defines no variable {name!r}")
+
+
+def _operations(patch: Patch, path: str) -> Iterator[tuple[str, PatchSelector, Operation]]:
+    for d, definition in enumerate(patch.definitions):
+        for o, operation in enumerate(definition.json_patches):
+            yield f"{path}.definitions[{d}].jsonPatches[{o}]", definition.selector, operation
+
+
+@dataclass(frozen=True, slots=True)
+class Patcher:
+    cluster_class: ClusterClass
+    renderer: Renderer
+
+    def patched(self, template: T, role: str, variables: Json) -> T:
+        """The template itself, if no patch applies. Blocks."""
+        document: Json | None = None
+        for patch in self.cluster_class.spec.patches:
+            path = f"ClusterClass {self.cluster_class.name}: spec.patches[{patch.name}]"
+            steps = [each for each in _operations(patch, path) if _selects(each[1], template, role)]
+            if steps and self._is_enabled(patch, variables, path):
+                document = document or {"spec": {"template": copy.deepcopy(template.spec.template)}}
+                for where, _, operation in steps:
+                    _apply(document, operation, self._value(operation, variables, where), where)
+                _check_shape(document, path)
+        if document is None:
+            return template
+        result = copy.copy(template)
+        result.spec = TemplateSpec(template=document["spec"]["template"])
+        return result
+
+    def _is_enabled(self, patch: Patch, variables: Json, path: str) -> bool:
+        if patch.enabled_if is None:
+            return True
+        return self._evaluate(patch.enabled_if, variables, f"{path}.enabledIf") is True
+
+    def _value(self, operation: Operation, variables: Json, path: str) -> Any:
+        source = operation.value_from
+        if source and source.template is not None:
+            return self._evaluate(source.template, variables, f"{path}.valueFrom.template")
+        if source and source.variable is not None:
+            return copy.deepcopy(_look_up(source.variable, variables, f"{path}.valueFrom.variable"))
+        return copy.deepcopy(operation.value)
+
+    def _evaluate(self, text: str, variables: Json, path: str) -> Any:
+        try:
+            return load(self.renderer.render(text, variables, path), source="its result")
+        except FormatError as error:
+            raise Refusal(path, str(error)) from None
+
+
+def _selects(selector: PatchSelector, template: Template, role: str) -> bool:
+    kind, roles = template.__kind__, selector.match_resources
+    if (selector.api_version, selector.kind) != (kind.api_version, kind.kind):
+        return False
+    if role in (INFRASTRUCTURE, CONTROL_PLANE):
+        return roles.infrastructure_cluster if role == INFRASTRUCTURE else roles.control_plane
+    return any(
+        name == role
+        or (name.startswith("*") and role.endswith(name[1:]))
+        or (name.endswith("*") and role.startswith(name[:-1]))
+        for name in roles.machine_deployment_class.names
+    )
+
+
+def _look_up(name: str, variables: Json, path: str) -> Any:
+    value: Any = variables
+    for index, key in _VARIABLE_STEP.findall(name):
+        if key and isinstance(value, dict) and key in value:
+            value = value[key]
+        elif index and isinstance(value, list) and int(index) < len(value):
+            value = value[int(index)]
+        else:
+            raise Refusal(path, f"{name} has no value here: set it, or give the patch an enabledIf")
+    return value
+
+
+def _apply(document: Json, operation: Operation, value: Any, path: str) -> None:
+    def cannot(why: str) -> Refusal:
+        return Refusal(path, f"cannot {operation.op} {operation.path}: {why}")
+
+    *parents, last = (
+        s.replace("~1", "/").replace("~0", "~") for s in operation.path.split("/")[1:]
+    )
+    target: Any = document
+    for step in parents:
+        if isinstance(target, list) and operation.op == "add" and step == "0" and target:
+            target = target[0]
+        elif isinstance(target, dict) and step in target:
+            target = target[step]
+        else:
+            raise cannot(f"the template has no {step} there")
+    if isinstance(target, list):
+        if operation.op != "add" or last not in ("0", "-"):
+            raise cannot("an array can only be added to, at 0 or -")
+        target.insert(0 if last == "0" else len(target), value)
+    elif not isinstance(target, dict) or (operation.op != "add" and last not in target):
+        raise cannot(f"the template has no {last} there")
+    elif operation.op == "remove" or value is None:
+        target.pop(last, None)
+    else:
+        target[last] = value
+
+
+def _check_shape(document: Json, path: str) -> None:
+    """The server judges the rest, but these are merged into first."""
+    inner = ["metadata/labels", "metadata/annotations", "spec/machineTemplate/spec"]
+    inner += ["spec/machineTemplate/metadata/labels", "spec/machineTemplate/metadata/annotations"]
+    for each in inner:
+        target = document["spec"]
+        for step in ("template", *each.split("/")):
+            if not isinstance(target := target.get(step, None if step == "template" else {}), dict):
+                raise Refusal(path, f"leaves the template's {step} other than an object")

@@ -1,0 +1,118 @@
+"""`caulk clusters`, on the CRDs that it prints itself."""
+
+import asyncio
+import json
+
+import pytest
+
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.infrastructure import DevCluster
+from caulk.clusters.api.machines import KubeadmConfig
+from caulk.formats.yaml import load_all
+from caulk.kube.kinds import Kind
+from caulk.sandbox.programs import find
+from caulk.testing import ControlPlane
+from tests.cli.commands import EXAMPLES, caulk, ended, started
+from tests.clusters.support import UPSTREAM, needs_upstream, until
+
+QUICK = ("--startup=0s", "--rest=1s")
+
+
+@pytest.fixture(scope="module")
+def control_plane():
+    with ControlPlane() as plane:
+        yield plane
+
+
+@pytest.fixture
+async def installed(control_plane):
+    printed = await caulk("clusters", "manifests")
+    objects = load_all(printed.out, source="manifests")
+    control_plane.install([each for each in objects if each["kind"] == "CustomResourceDefinition"])
+    control_plane.kubectl("apply", "--server-side", "--filename=-", input=printed.out)
+
+
+@pytest.mark.timeout(900)
+async def test_ten_clusters_come_through_every_fault(tmp_path):
+    output = tmp_path / "report.json"
+    result = await caulk("clusters", "scale", "--clusters=10", "--faults", "--json", output, *QUICK)
+    assert result.status == 0, result.out + result.err
+    report = json.loads(output.read_text())
+    assert [each["name"] for each in report["phases"]] == "create rest scale upgrade delete".split()  # noqa: SIM905
+    assert report["leftovers"] == {"objects": [], "listeners": [], "tasks": [], "series": []}
+    assert (report["duplicates"], report["objects_watched"]) == ([], 10 * (3 + 6 * 2))
+    assert len(report["faults"]) == 4
+    assert min(report["faults"].values()) > 0
+    assert "upgrade: 10 of 10 clusters" in result.err
+
+
+@pytest.mark.timeout(900)
+@pytest.mark.parametrize("planted", ["duplicate", "leftover"])
+async def test_what_is_planted_fails_the_scale_test(installed, control_plane, kube, planted):
+    flags = ("--clusters=1", "--kubeconfig", control_plane.kubeconfig, *QUICK)
+    grace = "--grace=60s" if planted == "duplicate" else "--grace=1s"
+    async with started("clusters", "scale", *flags, grace) as process:
+        [first] = await until(lambda: kube.list(DevCluster, namespace="*"))
+        place = {"namespace": first.metadata.namespace, "labels": first.metadata.labels}
+        if planted == "duplicate":
+            await kube.delete(await kube.create(DevCluster.__kind__("planted", **place)))
+        else:
+            await kube.create(Kind("v1", "Secret")("planted", **place))
+        result = await ended(process)
+    assert result.status == 1, result.out + result.err
+    if planted == "duplicate":
+        assert f"had 2 of DevCluster, not 1: planted, {first.name}" in result.out
+        assert "Left over: 0 objects, 0 listeners, 0 tasks, 0 series" in result.out
+    else:
+        assert "Duplicates: 0" in result.out
+        assert f"Secret {first.metadata.namespace}/planted" in result.out
+
+
+@pytest.mark.timeout(900)
+async def test_the_example_runs_with_the_printed_accounts(installed, control_plane, kube):
+    def flags(account):
+        kubeconfig = control_plane.kubeconfig_for(account, "clusters-system")
+        return "--kubeconfig", kubeconfig, "-n", kube.namespace, "--health-probe-bind-address=0"
+
+    async def available():
+        return (await kube.get(Cluster, "demo")).status.holds("Available")
+
+    control_plane.kubectl("apply", "-n", kube.namespace, "--filename", EXAMPLES / "clusters.yaml")
+    helm = await asyncio.to_thread(find, "helm")
+    async with (
+        started("clusters", "run", "--helm", helm, "--log-level=error", *flags("clusters")),
+        started("clusters", "provider", "--log-level=error", *flags("clusters-provider")),
+    ):
+        await until(available)
+        configs = await kube.list(KubeadmConfig, labels="cluster.x-k8s.io/set-name")
+        assert [each.spec for each in configs] == [{"preKubeadmCommands": ["echo HELLO"]}] * 2
+        await kube.delete(Cluster.__kind__("demo"))
+
+        async def gone():
+            return not await kube.get(Cluster, "demo")
+
+        await until(gone)
+
+
+@needs_upstream
+async def test_upstreams_crds_are_printed_fit_for_use():
+    printed = await caulk("clusters", "manifests", "--only=crds", "--crds", UPSTREAM / "crds")
+    crds = load_all(printed.out, source="manifests")
+    assert {each["metadata"]["labels"]["cluster.x-k8s.io/v1beta2"] for each in crds} == {"v1beta2"}
+    assert {v["name"] for each in crds for v in each["spec"]["versions"] if v["served"]} == {
+        "v1beta2"
+    }
+
+
+@pytest.mark.parametrize(
+    ("arguments", "phrase"),
+    [
+        (["scale", "--clusters=0"], "not in the range"),
+        (["scale", "--json=/nonexistent/report.json"], "No such file"),
+        (["scale", "--faults", "--kubeconfig", __file__], "need the sandbox"),
+        (["scale", "--crds", EXAMPLES / "clusters.yaml"], "has no CRD at v1beta2 for ClusterClass"),
+        (["run", "--helm=/nonexistent/helm"], "is not a program"),
+    ],
+)
+async def test_wrong_usage_starts_nothing(arguments, phrase):
+    (await caulk("clusters", *arguments)).refused(2, phrase)

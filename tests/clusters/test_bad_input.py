@@ -1,0 +1,108 @@
+"""Upstream's webhooks are absent, so the server admits all of this."""
+
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.machines import KubeadmConfigTemplate, KubeadmControlPlaneTemplate
+from caulk.formats.merge_patch import merged
+from tests.clusters.support import UPSTREAM, cluster, cluster_class, patch, until, variable, workers
+
+WORKERS = {"machineDeploymentClass": {"names": ["worker"]}}
+MD = "spec.topology.workers.machineDeployments"
+
+
+def patching(path, **value):
+    """The workers are made last, so all else would be there by the time that this failed."""
+    operation = {"op": "add", "path": f"/spec/template/spec/{path}", **value}
+    return {"patches": [patch(KubeadmConfigTemplate, WORKERS, operation)]}
+
+
+REAL = {"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "AWSClusterTemplate"}
+SURGE = {"op": "add", "path": "/spec/template/spec/rollout", "value": {"strategy": 3}}
+SIZE = {"variables": [variable("size", required=True, type="integer", maximum=9)]}
+PATCH = "spec.patches[patch].definitions[0].jsonPatches[0]"
+
+CASES = [  # of the class, of the topology, and what the message holds
+    ({}, {"classRef": {"name": "absent"}}, "spec.topology.classRef.name: there is no ClusterClass"),
+    (
+        {},
+        {"classRef": {"namespace": "far"}},
+        "spec.topology.classRef: this operator does not watch",
+    ),
+    ({}, {"version": "banana"}, "spec.topology.version: 'banana' is not a version"),
+    ({}, {"controlPlane": {"replicas": -1}}, "spec.topology.controlPlane.replicas: -1"),
+    ({}, {"workers": workers({"name": "a", "class": "gpu"})}, f"{MD}[a].class: there is no gpu"),
+    ({}, {"workers": workers({"name": "a", "replicas": -1})}, f"{MD}[a].replicas: -1"),
+    ({}, {"workers": workers({"name": "a", "metadata": {"labels": {"a": "b c"}}})}, "labels[a]"),
+    ({}, {"workers": {"machinePools": [{"class": "a", "name": "b"}]}}, "not support MachinePools"),
+    ({}, {"controlPlane": {"deletion": {"nodeDrainTimeoutSeconds": 5}}}, "not support draining"),
+    (
+        {},
+        {"variables": [{"name": "x", "value": 1}]},
+        "spec.topology.variables[x]: the class defines",
+    ),
+    (SIZE, {}, "spec.topology.variables[size]: is required"),
+    (SIZE, {"variables": [{"name": "size", "value": 10}]}, "[size].value: its maximum is 9"),
+    (patching("no/such", value=1), {}, f"{PATCH}: cannot add /spec/template/spec/no/such"),
+    (patching("files", valueFrom={"template": "{{ nonesuch }}"}), {}, '"nonesuch" not defined'),
+    (patching("files", valueFrom={"template": "{{ now }}"}), {}, "the function now"),
+    (patching("files", valueFrom={"variable": "builtin.x"}), {}, f"{PATCH}.valueFrom.variable"),
+    (
+        {"patches": [patch(KubeadmControlPlaneTemplate, {"controlPlane": True}, SURGE)]},
+        {},
+        "rollout",
+    ),
+    ({"patches": [{"name": "p", "external": {"generatePatchesExtension": "x"}}]}, {}, "extensions"),
+    ({"infrastructure": {"templateRef": REAL}}, {}, "not support AWSClusterTemplate"),
+    ({"infrastructure": {"templateRef": {"name": "gone"}}}, {}, "no DevClusterTemplate gone"),
+]
+BY_THE_SERVER = [  # which only upstream's schemas can find
+    (patching("files", value="text"), {}, ".spec.template.spec.files"),
+    (patching("format", value="punched-cards"), {}, "spec.template.spec.format"),
+]
+
+
+async def test_nothing_is_made_of_a_wrong_cluster(world, kube, proxy):
+    cases = CASES + (BY_THE_SERVER if UPSTREAM.exists() else [])
+    await world.start()
+    for number, (of_class, of_topology, _) in enumerate(cases):
+        await kube.create(cluster_class(name := f"case-{number}", **of_class))
+        await kube.create(cluster(name, **merged({"classRef": {"name": name}}, of_topology)))
+    for number, (*_, phrase) in enumerate(cases):
+        said = await world.condition("TopologyReconciled", "ReconcileFailed", f"case-{number}")
+        assert (said.status, phrase in said.message) == ("False", True), said.message
+    await kube.create(cluster(long := "x" * 64))
+    said = await world.condition("TopologyReconciled", "ReconcileFailed", long)
+    assert said.message.startswith("metadata.name: ")
+    await world.quiet()
+    assert {each.resource for each in proxy.writes} <= {"clusters", "clusterclasses", "events"}
+
+    await world.change("case-2", version="v1.33.0")
+    await world.reaches(name="case-2")
+    for each in await kube.list(Cluster):
+        await kube.delete(each)
+
+    async def all_gone():
+        return not await kube.list(Cluster)
+
+    await until(all_gone)
+
+
+async def test_a_running_cluster_is_left_as_it_is(world, kube):
+    await world.start()
+    await kube.create(good := cluster())
+    await world.reaches()
+    await world.quiet()
+    before = await world.objects()
+    fewer = {"workers": None}  # which would delete the workers, if any of it were acted on
+    for spec, phrase in [
+        ({"topology": {"version": "v1.32.9", **fewer}}, "v1.32.9 would be a downgrade"),
+        ({"topology": {"version": "v1.35.0"}}, "v1.35.0 skips a minor version"),
+        ({"topology": {"version": "v1.33.0", "classRef": {"name": "absent"}}}, "no ClusterClass"),
+        ({"topology": None}, "spec.topology: cannot be removed"),
+        (good["spec"] | {"clusterNetwork": {"pods": {"cidrBlocks": ["10/8"]}}}, "cidrBlocks[0]"),
+        ({"clusterNetwork": None, "controlPlaneRef": {"name": "other"}}, "cannot be changed"),
+    ]:
+        await kube.patch(good, {"spec": spec})
+        assert phrase in (await world.condition("TopologyReconciled", "ReconcileFailed")).message
+    await world.quiet()
+    assert await world.objects() == before
+    await world.delete()

@@ -1,0 +1,216 @@
+"""A cluster's life when nothing goes wrong."""
+
+import asyncio
+import socket
+from datetime import UTC, datetime
+
+import pytest
+
+from caulk.clusters.api import keys
+from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
+from caulk.clusters.api.machines import (
+    KubeadmConfigTemplate,
+    KubeadmControlPlane,
+    Machine,
+    MachineDeployment,
+    MachineHealthCheck,
+    MachineSet,
+)
+from caulk.clusters.scale.duplicates import Duplicates
+from caulk.clusters.scale.workload import CREATED, NAME, Shape
+from tests.clusters.support import cluster, cluster_class, patch, until, variable, workers
+
+
+async def test_restarts_change_nothing_and_bring_the_nodes_back(world, kube, proxy):
+    await world.start()
+    await kube.create(cluster(version="1.33.0"))
+    found = await world.reaches()
+    await world.quiet()
+    before = await world.objects()
+
+    await world.provider.stop()
+    with pytest.raises(ConnectionRefusedError):
+        socket.create_connection(("127.0.0.1", found.spec.control_plane_endpoint.port))
+    await world.controllers.stop()
+    await world.provider.start()
+    await world.controllers.start()
+    await world.reaches()
+    await world.quiet()
+    assert await world.objects() == before
+
+    proxy.clear()
+    for controller in (*world.controllers.app.controllers, *world.provider.app.controllers):
+        for name in ("one", *(name for _, name in before)):
+            controller.wake(name, namespace=kube.namespace)
+    await world.quiet()
+    assert proxy.writes == []
+
+
+async def test_deletion_takes_workers_then_the_control_plane_then_the_rest(world, kube, proxy):
+    await world.start()
+    await kube.create(cluster())
+    await world.reaches()
+    await kube.patch(cluster(), {"spec": {"paused": True}})
+    await kube.delete(cluster())
+    await world.condition("Paused", "Paused")
+    await world.quiet()
+    assert [w for w in proxy.writes if w.verb == "delete"] == []
+
+    await kube.patch(cluster(), {"spec": {"paused": None}})
+    await world.delete()
+    deleted = [w.resource for w in proxy.writes if w.verb == "delete"]
+    assert [each for each in deleted if each not in ("devmachines", "kubeadmconfigs")] == [
+        *("machinedeployments", "machinesets", "machines"),
+        *("kubeadmcontrolplanes", "machines"),
+        "devclusters",
+    ]
+    await world.quiet()
+    assert world.controllers.app.statistics().clusters == 0
+
+
+async def test_an_upgrade_goes_in_order_and_waits_where_it_is_deferred(world, kube):
+    def groups(**annotations):
+        last = {"name": "a", "replicas": 1, "metadata": {"annotations": annotations or {"x": "y"}}}
+        return workers({"name": "c", "replicas": 1}, {"name": "b", "replicas": 1}, last)
+
+    await world.start()
+    await kube.create(cluster(workers=groups(**{keys.DEFER_UPGRADE: ""})))
+    await world.reaches(Shape("v1.33.0", 3))
+    events = []
+
+    async def record():
+        async for change in kube.watch(Machine):
+            role = change.object.metadata.labels.get(keys.WORKER_NAME, "plane")
+            if change.type != "MODIFIED":
+                events.append((change.type, role))
+
+    recording = asyncio.create_task(record())
+    await until(lambda: len(events) == 4)
+    await world.change(version="v1.34.0")
+    await world.condition("TopologyReconciled", "MachineDeploymentsUpgradeDeferred")
+    await world.change(workers=groups())
+    await world.reaches(Shape("v1.34.0", 3))
+    await until(lambda: len(events) >= 12)
+    recording.cancel()
+    await asyncio.wait([recording])
+    assert events[4:] == [
+        (type, role) for role in ("plane", *"cba") for type in ("ADDED", "DELETED")
+    ]
+
+
+async def test_a_new_spec_rotates_templates_and_new_metadata_does_not(world, kube):
+    value = {"valueFrom": {"template": "[echo {{ .word | upper }} {{ .builtin.cluster.name }}]"}}
+    command = {"op": "add", "path": "/spec/template/spec/preKubeadmCommands", **value}
+    custom = cluster_class(
+        "custom",
+        variables=[variable("word", type="string", default="first")],
+        patches=[
+            patch(KubeadmConfigTemplate, {"machineDeploymentClass": {"names": ["work*"]}}, command)
+        ],
+        infrastructure={"naming": {"template": "{{ .cluster.name }}-infra-{{ .random }}"}},
+    )
+    await world.start()
+    await kube.create(custom)
+    await kube.create(cluster(classRef={"name": "custom"}))
+    found = await world.reaches()
+    assert found.spec.infrastructure_ref.name.startswith("one-infra-")
+    before = (await world.objects()).keys()
+
+    async def labelled():
+        return await kube.list(Machine, labels={"team": "red"})
+
+    await world.change(workers=workers({"name": "md-0", "metadata": {"labels": {"team": "red"}}}))
+    [worker] = await until(labelled)
+    await world.quiet()
+    assert (await world.objects()).keys() == before
+
+    async def rolled():
+        machines, sets = await labelled(), await kube.list(MachineSet)
+        configs = await kube.list(KubeadmConfigTemplate, labels=keys.OWNED)
+        return (
+            worker.name not in [m.name for m in machines] and len(sets + configs) == 2 and configs
+        )
+
+    await world.change(variables=[{"name": "word", "value": "second"}])
+    [template] = await until(rolled)
+    assert template.spec.template["spec"]["preKubeadmCommands"] == ["echo SECOND one"]
+    assert ("KubeadmConfigTemplate", template.name) not in before
+
+
+async def test_a_control_plane_of_three_changes_one_machine_at_a_time(world, kube):
+    async def settled(replicas, unlike=""):
+        [plane] = await kube.list(KubeadmControlPlane)
+        status, name = plane.status, plane.spec.machine_template.spec.infrastructure_ref.name
+        counts = {status.replicas, status.available_replicas, status.up_to_date_replicas}
+        current = status.observed_generation == plane.metadata.generation
+        return current and counts == {replicas} and name != unlike and name
+
+    await world.start()
+    async with (duplicates := Duplicates(kube, control_plane=3)).watching():
+        await kube.create(cluster(controlPlane={"replicas": 3}, workers=None))
+        await world.condition("Available", "Available")
+        first = await until(lambda: settled(3))
+        duplicates.control_plane = 4
+        faster = {"spec": {"backend": {"inMemory": {"etcd": None}}}}
+        await kube.patch(DevMachineTemplate.__kind__(NAME), {"spec": {"template": faster}})
+        second = await until(lambda: settled(3, unlike=first))
+        await world.change(controlPlane={"replicas": 1})
+        await until(lambda: settled(1))
+    assert (duplicates.found, duplicates.seen) == ({}, 2 + 6 * 2)
+    assert [each.name for each in await kube.list(DevMachineTemplate, labels=keys.OWNED)] == [
+        second
+    ]
+
+
+async def test_workers_are_replaced_on_request_and_go_with_their_entry(world, kube):
+    async def worker():
+        found = await kube.list(Machine, labels=keys.WORKER_NAME)
+        return len(found) == 1 and found[0].available and found[0].metadata.uid
+
+    async def other_than(uid):
+        return (now := await worker()) != uid and now
+
+    await world.start()
+    await kube.create(cluster())
+    await world.reaches()
+    first = await worker()
+    await kube.delete((await kube.list(Machine, labels=keys.WORKER_NAME))[0])
+    second = await until(lambda: other_than(first))
+    after = f"{datetime.fromtimestamp(datetime.now(UTC).timestamp() + 1, UTC):%Y-%m-%dT%H:%M:%SZ}"
+    await world.change(
+        workers=workers({"name": "md-0", "replicas": 1, "rollout": {"after": after}})
+    )
+    await until(lambda: other_than(second))
+
+    async def workerless():
+        return not [name for _, name in await world.objects() if "md-0" in name]
+
+    await world.change(workers=None)
+    await until(workerless)
+    assert (await kube.list(MachineDeployment), len(await kube.list(MachineHealthCheck))) == ([], 1)
+
+
+async def test_a_cluster_needs_no_topology(world, kube):
+    hosts = {"infrastructureRef": DevMachineTemplate.reference(NAME)}
+    machine = {"clusterName": "one", "version": CREATED.version, **hosts}
+    machine["bootstrap"] = {"configRef": KubeadmConfigTemplate.reference(NAME)}
+    references = {
+        "infrastructureRef": DevCluster.reference("one"),
+        "controlPlaneRef": KubeadmControlPlane.reference("one"),
+    }
+    await world.start()
+    for kind, spec in {
+        MachineDeployment: {"clusterName": "one", "selector": {}, "template": {"spec": machine}},
+        KubeadmControlPlane: {"version": CREATED.version, "machineTemplate": {"spec": hosts}},
+        DevCluster: {"backend": {"inMemory": {}}},
+        Cluster: references,
+    }.items():
+        await kube.create(kind.__kind__("one", spec=spec))
+
+    async def running():
+        return [each.status.phase for each in await kube.list(Machine)] == ["Running"] * 2
+
+    await until(running)
+    await world.condition("Available", "Available")
+    await world.delete()
