@@ -7,6 +7,7 @@ from benchmarks.harness.scale import Scale
 from benchmarks.suites import (
     argocd,
     churn,
+    clusters,
     converge,
     failing,
     failover,
@@ -43,4 +44,6 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "soak-known": soak_known.measure,
     "soak-healthy": soak_healthy.measure,
     "soak-duration": soak_duration.measure,
+    "clusters": clusters.measure,
+    "clusters-faults": clusters.measure_faults,
 }
