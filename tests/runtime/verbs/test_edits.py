@@ -139,3 +139,18 @@ async def test_a_wrong_edit_says_what_to_change(rig, proxy, edit, complaint):
     await rig.create(widget())
     assert complaint in (await rig.ready()).message
     assert writes(proxy) == ["patch widgets/w/status"]
+
+
+async def test_a_delete_if_unchanged_spares_what_has_changed(rig, kube):
+    read = await kube.create(ConfigMap("a"))
+    current = await kube.patch(read, {"data": {"new": "1"}})
+
+    async def reconcile(obj, ctx):
+        with pytest.raises(caulk.Conflict):
+            await ctx.delete(read, if_unchanged=True)
+        obj.status.seen = (await kube.get(ConfigMap, "a"))["data"]["new"]
+        await ctx.delete(current, if_unchanged=True)
+
+    await rig.start(reconcile, edits=[ConfigMap])
+    await rig.create(widget())
+    assert ((await rig.get()).status.seen, await kube.get(ConfigMap, "a")) == ("1", None)

@@ -152,10 +152,13 @@ class Context:
         site = self._site
         return cast(T, await site.do(site.edits.patch(obj, merge, if_unchanged)))
 
-    async def delete(self, obj: object) -> None:
-        """Deletes that very object, if it is still there, and never a later namesake."""
+    async def delete(self, obj: object, *, if_unchanged: bool = False) -> None:
+        """Deletes that very object, if it is still there, and never a later namesake.
+
+        With `if_unchanged`, raises `Conflict` if it has changed since it was read.
+        """
         site = self._site
-        await site.do(site.edits.delete(obj))
+        await site.do(site.edits.delete(obj, if_unchanged))
 
     async def prune(self, *kinds: KindLike) -> None:
         """Deletes the children of these kinds that this pass has neither applied nor created.

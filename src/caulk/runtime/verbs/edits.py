@@ -66,15 +66,21 @@ class Edits:
             raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone")
         return self._reads.decode(model, reply.body)
 
-    async def delete(self, obj: object) -> None:
+    async def delete(self, obj: object, if_unchanged: bool) -> None:
         kind, metadata = kind_of(model_of(obj)), _metadata(obj)
         key = await self._place(kind, metadata, "delete")
         if not metadata.get("uid"):
             raise UsageError(
                 f"delete takes the very {kind.kind} that was read, with its UID: get it first"
             )
+
+        def allowed(known: Document) -> bool:
+            if if_unchanged and known.meta.resource_version != metadata.get("resourceVersion"):
+                raise Conflict(409, "Conflict", f"{kind.kind} {key} has changed since it was read")
+            return self._check(kind, known, "delete")
+
         if known := await self._writer.find(kind, key, metadata["uid"]):
-            await self._writer.delete(kind, known, lambda d: self._check(kind, d, "delete"))
+            await self._writer.delete(kind, known, allowed)
 
     async def _place(self, kind: Kind, metadata: Json, verb: str) -> Key:
         declared = self._access.declared
