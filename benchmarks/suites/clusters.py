@@ -18,6 +18,7 @@ from caulk.sandbox.control_plane import ControlPlane
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     few, many = [await _run(trial.Options(clusters=scale(n), brief=True)) for n in (50, 500)]
+    expect([few.passed, many.passed], [True, True], "whether nothing was left or made twice")
     size, created = f"{many.clusters:,} clusters", many.phase("create")
     yield Figure(f"{size}: until all are Available", created.seconds, "s", at_most=600)
     yield Figure(f"{size}: writes for each", created.writes / many.clusters, at_most=80)

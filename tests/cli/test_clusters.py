@@ -13,7 +13,7 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.programs import find
 from caulk.testing import ControlPlane
 from tests.cli.commands import EXAMPLES, caulk, ended, started
-from tests.clusters.support import UPSTREAM, needs_upstream, until
+from tests.clusters.support import UPSTREAM, World, cluster, needs_upstream, until
 
 QUICK = ("--startup=0s", "--rest=1s")
 
@@ -35,11 +35,14 @@ async def installed(control_plane):
 @pytest.mark.timeout(900)
 async def test_ten_clusters_come_through_every_fault(tmp_path):
     output = tmp_path / "report.json"
-    result = await caulk("clusters", "scale", "--clusters=10", "--faults", "--json", output, *QUICK)
+    result = await caulk(
+        "clusters", "scale", "--clusters=10", "--faults", "--timeout=5m", "--json", output, *QUICK
+    )
     assert result.status == 0, result.out + result.err
     report = json.loads(output.read_text())
     assert [each["name"] for each in report["phases"]] == "create rest scale upgrade delete".split()  # noqa: SIM905
     assert report["leftovers"] == {"objects": [], "listeners": [], "tasks": [], "series": []}
+    assert report["phases"][1]["writes"] == 0
     assert (report["duplicates"], report["objects_watched"]) == ([], 10 * (3 + 6 * 2))
     assert len(report["faults"]) == 4
     assert min(report["faults"].values()) > 0
@@ -92,6 +95,21 @@ async def test_the_example_runs_with_the_printed_accounts(installed, control_pla
             return not await kube.get(Cluster, "demo")
 
         await until(gone)
+
+
+@pytest.mark.timeout(900)
+async def test_a_misspelling_that_these_crds_admit_deletes_no_worker(installed, operate, kube):
+    await (world := World(operate, kube)).start()
+    await kube.create(cluster())
+    await world.reaches()
+    await world.quiet()
+    before, workers = await world.objects(), cluster()["spec"]["topology"]["workers"]
+    await world.change(workers=None, worker=workers)
+    said = await world.condition("TopologyReconciled", "ReconcileFailed")
+    assert said.message == "spec.topology.worker: there is no such field: did you mean workers?"
+    await world.quiet()
+    assert await world.objects() == before
+    await world.delete()
 
 
 @needs_upstream

@@ -1,7 +1,13 @@
 """Upstream's webhooks are absent, so the server admits all of this."""
 
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.machines import KubeadmConfigTemplate, KubeadmControlPlaneTemplate
+from caulk.clusters.api.infrastructure import DevMachineTemplate
+from caulk.clusters.api.machines import (
+    KubeadmConfigTemplate,
+    KubeadmControlPlaneTemplate,
+    MachineDeployment,
+)
+from caulk.clusters.scale import workload
 from caulk.formats.merge_patch import merged
 from tests.clusters.support import UPSTREAM, cluster, cluster_class, patch, until, variable, workers
 
@@ -50,6 +56,7 @@ CASES = [  # of the class, of the topology, and what the message holds
         {},
         "rollout",
     ),
+    ({"patches": [patch(KubeadmConfigTemplate, {"controlPlane": True}, SURGE)]}, {}, "matches no"),
     ({"patches": [{"name": "p", "external": {"generatePatchesExtension": "x"}}]}, {}, "extensions"),
     ({"infrastructure": {"templateRef": REAL}}, {}, "not support AWSClusterTemplate"),
     ({"infrastructure": {"templateRef": {"name": "gone"}}}, {}, "no DevClusterTemplate gone"),
@@ -106,3 +113,53 @@ async def test_a_running_cluster_is_left_as_it_is(world, kube):
     await world.quiet()
     assert await world.objects() == before
     await world.delete()
+
+
+async def test_what_others_do_around_a_running_cluster_deletes_nothing_of_it(world, kube):
+    async def refused(phrase):
+        async def said():
+            found = (await kube.get(Cluster, "one")).status.condition("TopologyReconciled")
+            return phrase in found.message
+
+        await until(said)
+        await world.quiet()
+        assert (await world.objects()).keys() >= before.keys()
+
+    await world.start()
+    await kube.create(cluster())
+    await world.reaches()
+    await world.quiet()
+    before, hosts = await world.objects(), await kube.get(DevMachineTemplate, workload.NAME)
+    for wrong, phrase in [
+        ({"spec": {"backend": {"inMemory": None, "docker": {}}}}, "the Docker backend"),
+        ({"metadata": {"labels": {"a": "b c"}}}, "spec.template.metadata.labels[a]"),
+    ]:
+        await kube.patch(hosts, {"spec": {"template": wrong}})
+        await refused(phrase)
+        assert await world.objects() == before
+        undo = [{"op": "replace", "path": "/spec/template", "value": hosts.spec.template}]
+        await kube.patch(hosts, undo)
+
+    [original] = await kube.list(MachineDeployment.__kind__)
+    metadata = {"name": "zz-copy", "labels": original["metadata"]["labels"]}
+    spec = original["spec"] | {"replicas": 0}
+    await kube.create(MachineDeployment.__kind__("zz-copy", metadata=metadata, spec=spec))
+    await refused("and zz-copy bear its label")
+    await world.delete()
+
+
+async def test_an_orphaning_delete_leaves_every_machine(world, kube):
+    await world.start()
+    one = await kube.create(cluster())
+    await world.reaches()
+    await world.quiet()
+    before = await world.objects()
+    await kube.delete(one, propagation="Orphan")
+
+    async def gone():
+        return not await kube.get(Cluster, "one")
+
+    await until(gone)
+    await world.quiet()
+    after = await world.objects()
+    assert [key for key in before if key not in after] == []

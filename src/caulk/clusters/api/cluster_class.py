@@ -42,6 +42,8 @@ class WorkerClass(RoleClass):
 
 class WorkerClasses(Part):
     machine_deployments: list[WorkerClass] = []
+    machine_pools: list[Json] = []
+    """A class may offer them, but a topology that asks for one is refused."""
 
 
 class VariableSchema(Part):
@@ -52,6 +54,7 @@ class VariableDefinition(Part):
     name: str
     required: bool = False
     schema: VariableSchema
+    deprecated: Json | None = caulk.field(name="deprecatedV1Beta1Metadata", default=None)
 
 
 class ValueSource(Part):
@@ -90,6 +93,7 @@ class PatchDefinition(Part):
 
 class Patch(Part):
     name: str
+    description: str | None = None
     enabled_if: str | None = None
     definitions: list[PatchDefinition] = []
     external: Json | None = None

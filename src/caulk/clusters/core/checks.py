@@ -96,4 +96,4 @@ def check_simulated(template: Template) -> None:
             backend = Backend(in_memory=named.get("inMemory"), docker=named.get("docker"))
         case _:
             backend = Backend()
-    backend.check(f"DevMachineTemplate {template.name}: spec.template.spec.backend")
+    backend.check(f"{type(template).__name__} {template.name}: spec.template.spec.backend")

@@ -93,6 +93,8 @@ async def _part(
     if (part := await find(kind, reference.name, ctx)) and not cluster.owns(part):
         if any(map(cluster.owns, await of_cluster(kind, cluster.name, ctx))):
             raise Refusal(path, f"cannot be changed while the Cluster has another {kind.__name__}")
+        if cluster.spec.topology:  # which may be making another at this moment, and so decides
+            return None
         await adopt(part, cluster, cluster.name, path, ctx)
     return part
 

@@ -1,12 +1,13 @@
 """Taking charge of objects that a user made, and deleting only those that are in our charge."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 
 import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Object
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import find, heed_pause
+from caulk.clusters.api.conduct import find, heed_pause, wait
 from caulk.clusters.api.refusal import Refusal
 
 
@@ -21,6 +22,8 @@ def check_unclaimed(obj: Object, owner: Object, path: str) -> None:
 async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.Context) -> None:
     metadata: Json = {"labels": {keys.CLUSTER_NAME: cluster}}
     if not owner.owns(obj):
+        if owner.deleting:  # which may just have orphaned it
+            raise wait(f"{type(owner).__name__} {owner.name} is being deleted")
         check_unclaimed(obj, owner, path)
         metadata["ownerReferences"] = [*obj.metadata.owner_references, owner.as_owner()]
     elif obj.metadata.labels.get(keys.CLUSTER_NAME) == cluster:
@@ -33,7 +36,11 @@ async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
     if (cluster := await find(Cluster, name, ctx)) is None:
         raise Refusal("spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound")
     heed_pause(obj, cluster, ctx)
-    if cluster.owns(obj) or not any(each.controller for each in obj.metadata.owner_references):
+    free = not any(each.controller for each in obj.metadata.owner_references)
+    # The cache may not show yet that the Cluster is being deleted, and has orphaned this.
+    if free and not cluster.owns(obj) and await ctx.get(Cluster, name, live=True) != cluster:
+        raise caulk.Wait("its Cluster has changed", after=0)
+    if free or cluster.owns(obj):
         await adopt(obj, cluster, name, "spec.clusterName", ctx)
     return cluster
 
@@ -45,7 +52,8 @@ async def remove(dependents: Sequence[Object], owner: Object, ctx: caulk.Context
     if owned := [each for each in dependents if owner.owns(each)]:
         if living := [each for each in owned if not each.deleting]:
             for each in living:
-                await ctx.delete(each)
+                with suppress(caulk.Conflict):  # it may have been orphaned, so look again
+                    await ctx.delete(each, if_unchanged=True)
             raise caulk.Wait("it is deleting what it owns", after=0)  # most are gone at once
         kinds = " and ".join(sorted({type(each).__name__ for each in owned}))
         ctx.condition("Deleting", True, "WaitingForDeletion", f"waiting for each {kinds} to go")

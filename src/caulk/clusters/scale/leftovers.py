@@ -33,7 +33,15 @@ class Baseline:
     async def leftovers(self) -> dict[str, list[str]]:
         added = (await census.take(self.client, self.kinds)).since(self.objects).added
         ours = (e for e in added if e.namespace == self.client.namespace and e.name != _AUTHORITY)
-        found = {"objects": sorted(map(str, ours)), "listeners": [], "tasks": [], "series": []}
+        return {"objects": sorted(map(str, ours)), **await self._held()}
+
+    async def check_sight(self) -> None:
+        """While there are clusters, the census must see what it is later to find none of."""
+        if blind := [what for what, found in (await self._held()).items() if not found]:
+            raise caulk.Error(f"the census cannot see {' or '.join(blind)}")
+
+    async def _held(self) -> dict[str, list[str]]:
+        found: dict[str, list[str]] = {"listeners": [], "tasks": [], "series": []}
         for operator, before in self.tasks.items():
             name = operator.name
             found["listeners"] += [f"{name} on port {port}" for port in operator.listeners()]

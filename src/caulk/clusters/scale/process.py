@@ -2,6 +2,7 @@
 
 import asyncio
 import sys
+import time
 from collections.abc import Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -47,11 +48,12 @@ class Process:
                 stderr=log,
                 start_new_session=True,  # Ctrl-C is for the test, which then ends this
             )
-        async with asyncio.timeout(_STARTING):
-            self._ports = set()
-            while len(self._ports) < _SERVERS or await self._fetch("/readyz") is None:
-                await asyncio.sleep(0.1)
-                self._ports = {port for port in self._listening() if port not in PORTS}
+        self._ports, deadline = set(), time.monotonic() + _STARTING
+        while len(self._ports) < _SERVERS or await self._fetch("/readyz") is None:
+            if time.monotonic() > deadline:
+                raise caulk.Error(f"{self.name} was not ready in {_STARTING} s:\n{self.last_words}")
+            await asyncio.sleep(0.1)
+            self._ports = {port for port in self._listening() if port not in PORTS}
 
     async def kill(self) -> None:
         process, self._process = self._process, None
@@ -63,8 +65,11 @@ class Process:
 
     def check(self) -> None:
         if self._process and (status := self._process.returncode) is not None:
-            last = "\n".join(self._log.read_text(errors="replace").splitlines()[-10:])
-            raise caulk.Error(f"{self.name} ended with status {status}:\n{last}")
+            raise caulk.Error(f"{self.name} ended with status {status}:\n{self.last_words}")
+
+    @property
+    def last_words(self) -> str:
+        return "\n".join(self._log.read_text(errors="replace").splitlines()[-10:])
 
     @property
     def pid(self) -> int:

@@ -78,6 +78,7 @@ class _Trial:
                 await self._reshape("create", workload.CREATED)
                 async with self._phase("rest"):
                     await asyncio.sleep(self._options.rest)
+                await baseline.check_sight()
                 if not self._options.brief:
                     duplicates.workers = workload.SCALED.workers
                     await self._reshape("scale", workload.SCALED)
@@ -115,6 +116,13 @@ class _Trial:
             if await self._observer.has_nodes(name, shape):
                 waiting.remove(name)
 
+        async def until_reached() -> None:
+            while waiting:
+                await self._pause()
+                reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
+                await _for_each(reached, verify)
+                self._progress(phase, len(manifests) - len(waiting))
+
         async with self._phase(phase, waiting):
             async with asyncio.TaskGroup() as mishaps:
                 if faults := self._stage.faults:
@@ -122,23 +130,30 @@ class _Trial:
                 await _for_each(self._names, submit)
                 if faults:
                     mishaps.create_task(faults.drop_references(manifests))
-            while waiting:
-                await self._pause()
-                reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
-                await _for_each(reached, verify)
-                self._progress(phase, len(manifests) - len(waiting))
+                await until_reached()
+            waiting.update(self._names if faults else ())  # the last fault may have come late
+            await until_reached()
             await self._settle()
 
     async def _delete(self) -> None:
         left = set(self._names)
-        async with self._phase("delete", left), asyncio.TaskGroup() as mishaps:
-            if faults := self._stage.faults:
-                mishaps.create_task(faults.kill(self._stage.operators, len(left)))
-            await _for_each(self._names, lambda name: self._client.delete(Cluster.__kind__(name)))
-            while left:
+
+        async def delete(names: list[str]) -> None:
+            await _for_each(names, lambda name: self._client.delete(Cluster.__kind__(name)))
+            while not left.isdisjoint(names):
                 await self._pause()
                 left.intersection_update(self._observer.clusters)
                 self._progress("delete", len(self._names) - len(left))
+
+        async with self._phase("delete", left):
+            # A kill wipes out what has leaked, so half are left for the processes of the census.
+            if faults := self._stage.faults:
+                half = self._names[: len(self._names) // 2]
+                async with asyncio.TaskGroup() as mishaps:
+                    mishaps.create_task(faults.kill(self._stage.operators, len(half) or 1))
+                    await delete(half)
+                await self._settle()
+            await delete(sorted(left))
 
     async def _settle(self) -> None:
         """Until no pass is queued or running, so that a phase's last writes count as its own."""
@@ -179,8 +194,9 @@ class _Trial:
             which = (
                 late and f" for {len(late)}, such as {late[0]} ({self._observer.trouble(late[0])})"
             )
+            logs = "".join(f"\n{each.name}:\n{each.last_words}" for each in self._stage.operators)
             raise caulk.Error(
-                f"{name} took over {self._options.timeout:g} s{which or ''}"
+                f"{name} took over {self._options.timeout:g} s{which or ''}{logs}"
             ) from None
 
     async def _pause(self) -> None:

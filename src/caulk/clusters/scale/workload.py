@@ -30,7 +30,8 @@ class Shape(NamedTuple):
     def is_reached_by(self, cluster: Cluster) -> bool:
         status = cluster.status
         return (
-            status.holds("Available")
+            None not in (cluster.spec.infrastructure_ref, cluster.spec.control_plane_ref)
+            and status.holds("Available")
             and status.holds("TopologyReconciled")
             and self._is_counted(status.control_plane, 1)
             and self._is_counted(status.workers, self.workers)

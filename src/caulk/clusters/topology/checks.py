@@ -4,8 +4,10 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 
+import msgspec
+
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Metadata
+from caulk.clusters.api.base import Metadata, Strategy, Template
 from caulk.clusters.api.cluster import Cluster, Role, Topology
 from caulk.clusters.api.cluster_class import ClassSpec
 from caulk.clusters.api.names import LONGEST, NAME, is_name
@@ -41,13 +43,15 @@ def check_class(spec: ClassSpec) -> None:
     refuse_any("spec", {"upgrade": (spec.upgrade, "runtime extensions")})
     _check_unique((each.name for each in workers), path)
     _check_unique((each.name for each in spec.patches), "spec.patches")
-    check_patches(spec.patches, [each.name for each in spec.variables])
+    check_patches(spec.patches, [v.name for v in spec.variables], [w.name for w in workers])
     check_functions(spec.infrastructure.naming.template, "spec.infrastructure.naming.template")
     named = [
         (spec.control_plane, "spec.controlPlane"),
         *((w, f"{path}[{w.name}]") for w in workers),
     ]
+    _check_control_plane(spec.control_plane, "spec.controlPlane")
     for role, where in named:
+        refuse_any(where, {"rollout.after": (role.rollout.after, "this in a class")})
         _check_role(role, where)
         check_functions(role.naming.template, f"{where}.naming.template")
 
@@ -62,6 +66,7 @@ def check_topology(cluster: Cluster, topology: Topology, spec: ClassSpec) -> Non
     if not re.fullmatch(r"[1-9][0-9]{0,8}", concurrency):
         raise Refusal(f"metadata.annotations[{keys.UPGRADE_CONCURRENCY}]", "must be 1 or more")
     _check_role(topology.control_plane, path := "spec.topology.controlPlane")
+    _check_control_plane(topology.control_plane, path)
     checks.check_replicas(topology.control_plane.replicas, path, least=1)
 
     workers, path = topology.workers, "spec.topology.workers"
@@ -92,6 +97,25 @@ def _check_role(role: Role, path: str) -> None:
     checks.check_settings(role, path)
     checks.check_rollout(role.rollout, path)
     _check_metadata(role.metadata, f"{path}.metadata")
+
+
+def _check_control_plane(role: Role, path: str) -> None:
+    for_workers = {
+        "failureDomain": role.failure_domain,
+        "minReadySeconds": role.min_ready_seconds,
+        "deletion.order": role.deletion.order,
+        "rollout.strategy": role.rollout.strategy != Strategy(),
+    }
+    refuse_any(path, {k: (v, "this for a control plane") for k, v in for_workers.items()})
+
+
+def check_template(template: Template) -> None:
+    path = f"{type(template).__name__} {template.name}: spec.template.metadata"
+    try:
+        metadata = msgspec.convert(template.spec.template.get("metadata") or {}, Metadata)
+    except msgspec.ValidationError as error:
+        raise Refusal(path, str(error)) from None
+    _check_metadata(metadata, path)
 
 
 def _check_metadata(metadata: Metadata, path: str) -> None:

@@ -5,6 +5,7 @@ from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.conduct import heed_pause, refusals_in
 from caulk.clusters.topology import checks
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
+from caulk.clusters.topology.spelling import check_spelling
 
 
 def declare(app: caulk.Operator) -> None:
@@ -34,5 +35,7 @@ async def reconcile(cluster_class: ClusterClass, ctx: caulk.Context) -> None:
             for each in sorted(spec.variables, key=lambda each: each.name)
         ] or None
         checks.check_class(spec)
+        if stored := await ctx.get(ClusterClass.__kind__, cluster_class.name):
+            check_spelling(spec, stored["spec"], "spec")
         await Blueprint.read(cluster_class, ctx)
     ctx.condition("Ready", True)

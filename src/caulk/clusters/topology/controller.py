@@ -23,6 +23,7 @@ from caulk.clusters.topology import checks, upgrades
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
 from caulk.clusters.topology.current import Current
 from caulk.clusters.topology.desired import Desired, Wanted
+from caulk.clusters.topology.spelling import check_spelling
 from caulk.clusters.topology.templates import Renderer
 
 CONDITION = "TopologyReconciled"
@@ -67,6 +68,8 @@ class Topologies:
         ctx.condition(CONDITION, *desired.steps.verdict)
 
     async def _compute(self, cluster: Cluster, topology: Topology, ctx: caulk.Context) -> Desired:
+        if stored := await ctx.get(Cluster.__kind__, cluster.name):
+            check_spelling(topology, stored["spec"].get("topology"), "spec.topology")
         blueprint = await _blueprint(topology, ctx)
         spec = blueprint.cluster_class.spec
         checks.check_topology(cluster, topology, spec)
@@ -154,15 +157,17 @@ async def _sweep_templates(desired: Desired, ctx: caulk.Context) -> None:
     """Deletes each template that nothing could make another Machine from."""
     name = desired.cluster.name
     used = {each.name for each in desired.objects if each.kind in _ROTATED}
-    for plane in await ctx.children(KubeadmControlPlane):
+    planes = await ctx.children(KubeadmControlPlane)
+    for plane in planes:
         used.add(plane.spec.machine_template.spec.infrastructure_ref.name)
     templates: list[Object] = [each for kind in _ROTATED for each in await ctx.children(kind)]
     if not (unused := [each for each in templates if each.name not in used]):
         return
-    groups: list[MachineDeployment | MachineSet] = [
-        *await of_cluster(MachineDeployment, name, ctx),
-        *await of_cluster(MachineSet, name, ctx),
-    ]
+    deployments = await of_cluster(MachineDeployment, name, ctx)
+    sets = await of_cluster(MachineSet, name, ctx)
+    groups: list[MachineDeployment | MachineSet] = [*deployments, *sets]
+    if len([*groups, *planes]) < len(deployments) + len(sets) + len(planes):
+        return  # one does not fit its model, and may be using any of them
     for spec in (each.spec.template.spec for each in groups):
         used.update(r.name for r in (spec.infrastructure_ref, spec.bootstrap.config_ref) if r)
     for template in unused:

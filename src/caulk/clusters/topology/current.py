@@ -38,12 +38,20 @@ class Current:
             await _sole(
                 KubeadmControlPlane, spec.control_plane_ref, "spec.controlPlaneRef", cluster, ctx
             ),
-            {
-                each.metadata.labels[keys.WORKER_NAME]: each
-                for each in await of_cluster(MachineDeployment, cluster.name, ctx)
-                if cluster.owns(each) and keys.WORKER_NAME in each.metadata.labels
-            },
+            await _workers(cluster, ctx),
         )
+
+
+async def _workers(cluster: Cluster, ctx: caulk.Context) -> dict[str, MachineDeployment]:
+    found: dict[str, MachineDeployment] = {}
+    for each in filter(cluster.owns, await of_cluster(MachineDeployment, cluster.name, ctx)):
+        name = each.metadata.labels.get(keys.WORKER_NAME)
+        if name is not None and (first := found.setdefault(name, each)) is not each:
+            raise Refusal(
+                f"spec.topology.workers.machineDeployments[{name}]",
+                f"both {first.name} and {each.name} bear its label {keys.WORKER_NAME}",
+            )
+    return found
 
 
 async def _sole(
@@ -52,6 +60,9 @@ async def _sole(
     labelled = list(await of_cluster(kind, cluster.name, ctx))
     known = {each.name: each for each in (*await ctx.children(kind), *labelled)}
     owned = {name: each for name, each in known.items() if cluster.owns(each)}
+    if len(owned) > 1:
+        both = " and ".join(sorted(owned))
+        raise Refusal(path, f"this Cluster owns more than one {kind.__name__}: {both}")
     if reference:
         check_kind(reference, kind, path)
         if owned and reference.name not in owned:
@@ -60,7 +71,7 @@ async def _sole(
             check_unclaimed(named, cluster, path)
             return named
     if owned:
-        return min(owned.values(), key=lambda each: each.created)
+        return owned.popitem()[1]
     if labelled:
         why = f"{kind.__name__} {labelled[0].name} bears this Cluster's name, but is not its own"
         raise Refusal(path, f"{why}: refer to it, or delete it")

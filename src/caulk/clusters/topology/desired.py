@@ -9,7 +9,7 @@ from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Metadata, Object, Reference, Template
 from caulk.clusters.api.cluster import Cluster, RoleTopology, Topology, WorkerTopology
 from caulk.clusters.api.cluster_class import Naming
-from caulk.clusters.api.infrastructure import DevCluster
+from caulk.clusters.api.infrastructure import DevCluster, DevClusterTemplate, DevMachineTemplate
 from caulk.clusters.api.machines import (
     ControlPlaneSpec,
     KubeadmControlPlane,
@@ -18,11 +18,11 @@ from caulk.clusters.api.machines import (
 )
 from caulk.clusters.api.names import LONGEST, derived, digest, suffix
 from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.core.checks import check_control_plane
+from caulk.clusters.core.checks import check_control_plane, check_simulated
 from caulk.clusters.core.replicas import clone, cloned_from
 from caulk.clusters.topology import builtins, settings, variables
 from caulk.clusters.topology.blueprint import Blueprint
-from caulk.clusters.topology.checks import check_name
+from caulk.clusters.topology.checks import check_name, check_template
 from caulk.clusters.topology.current import Current
 from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.templates import Renderer
@@ -197,7 +197,13 @@ class Desired:
         return name
 
     def _patched(self, template: T, role: str, values: Json) -> T:
-        return Patcher(self.blueprint.cluster_class, self.renderer).patched(template, role, values)
+        patcher = Patcher(self.blueprint.cluster_class, self.renderer)
+        check_template(patched := patcher.patched(template, role, values))
+        # Any other Cluster gets its objects, to show what its class renders. None of them starts.
+        running = self.cluster.status.initialization.infrastructure_provisioned
+        if running and isinstance(patched, DevClusterTemplate | DevMachineTemplate):
+            check_simulated(patched)
+        return patched
 
     def _overridden(self, role: RoleTopology, path: str) -> Json:
         definitions, path = (

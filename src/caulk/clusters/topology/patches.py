@@ -8,6 +8,8 @@ from typing import Any, TypeVar
 
 from caulk.clusters.api.base import Json, Template, TemplateSpec
 from caulk.clusters.api.cluster_class import ClusterClass, Operation, Patch, PatchSelector
+from caulk.clusters.api.infrastructure import DevClusterTemplate, DevMachineTemplate
+from caulk.clusters.api.machines import KubeadmConfigTemplate, KubeadmControlPlaneTemplate
 from caulk.clusters.api.refusal import Refusal, refuse_any
 from caulk.clusters.topology.templates import Renderer, check_functions
 from caulk.formats.errors import FormatError
@@ -21,7 +23,9 @@ INFRASTRUCTURE, CONTROL_PLANE = "<infrastructure>", "<control plane>"
 _VARIABLE_STEP = re.compile(r"\[([0-9]{1,9})\]|([^.\[\]]+)")
 
 
-def check_patches(patches: Sequence[Patch], variables: Sequence[str]) -> None:
+def check_patches(
+    patches: Sequence[Patch], variables: Sequence[str], workers: Sequence[str]
+) -> None:
     """Finds what is wrong whatever the Cluster."""
     for patch in patches:
         path = f"spec.patches[{patch.name}]"
@@ -29,6 +33,21 @@ def check_patches(patches: Sequence[Patch], variables: Sequence[str]) -> None:
         check_functions(patch.enabled_if or "", f"{path}.enabledIf")
         for where, _, operation in _operations(patch, path):
             _check_operation(operation, where, variables)
+        for index, definition in enumerate(patch.definitions):
+            _check_selector(definition.selector, f"{path}.definitions[{index}].selector", workers)
+
+
+def _check_selector(selector: PatchSelector, path: str, workers: Sequence[str]) -> None:
+    """One that matched nothing would drop its patch, and roll every Machine without it."""
+    places: list[tuple[type[Template], str]] = [
+        (DevClusterTemplate, INFRASTRUCTURE),
+        (KubeadmControlPlaneTemplate, CONTROL_PLANE),
+        (DevMachineTemplate, CONTROL_PLANE),
+        *((kind, name) for kind in (DevMachineTemplate, KubeadmConfigTemplate) for name in workers),
+    ]
+    for_pools = selector.match_resources.machine_pool_class.names
+    if not (for_pools or any(_selects(selector, *place) for place in places)):
+        raise Refusal(path, f"matches no {selector.kind} ({selector.api_version}) of the class")
 
 
 def _check_operation(operation: Operation, path: str, variables: Sequence[str]) -> None:
@@ -62,9 +81,10 @@ class Patcher:
     def patched(self, template: T, role: str, variables: Json) -> T:
         """The template itself, if no patch applies. Blocks."""
         document: Json | None = None
+        kind = type(template)
         for patch in self.cluster_class.spec.patches:
             path = f"ClusterClass {self.cluster_class.name}: spec.patches[{patch.name}]"
-            steps = [each for each in _operations(patch, path) if _selects(each[1], template, role)]
+            steps = [each for each in _operations(patch, path) if _selects(each[1], kind, role)]
             if steps and self._is_enabled(patch, variables, path):
                 document = document or {"spec": {"template": copy.deepcopy(template.spec.template)}}
                 for where, _, operation in steps:
@@ -96,7 +116,7 @@ class Patcher:
             raise Refusal(path, str(error)) from None
 
 
-def _selects(selector: PatchSelector, template: Template, role: str) -> bool:
+def _selects(selector: PatchSelector, template: type[Template], role: str) -> bool:
     kind, roles = template.__kind__, selector.match_resources
     if (selector.api_version, selector.kind) != (kind.api_version, kind.kind):
         return False

@@ -1,0 +1,27 @@
+"""Fields that a model lacks. A misspelt list of workers would otherwise read as none at all."""
+
+from difflib import get_close_matches
+from functools import cache
+
+import msgspec
+
+from caulk.clusters.api.refusal import Refusal
+
+
+def check_spelling(decoded: object, stored: object, path: str) -> None:
+    """Walks a decoded value beside the JSON that it came from."""
+    if isinstance(decoded, list) and isinstance(stored, list):
+        for index, (item, source) in enumerate(zip(decoded, stored, strict=False)):
+            check_spelling(item, source, f"{path}[{index}]")
+    elif isinstance(decoded, msgspec.Struct) and isinstance(stored, dict):
+        known = _attributes(type(decoded))
+        for key, source in stored.items():
+            if key not in known:
+                hint = "".join(f": did you mean {x}?" for x in get_close_matches(key, known, 1))
+                raise Refusal(f"{path}.{key[:80]}", f"there is no such field{hint}")
+            check_spelling(getattr(decoded, known[key]), source, f"{path}.{key}")
+
+
+@cache
+def _attributes(model: type[msgspec.Struct]) -> dict[str, str]:
+    return dict(zip(model.__struct_encode_fields__, model.__struct_fields__, strict=True))
