@@ -160,7 +160,10 @@ async def test_one_that_does_nothing_is_inconclusive_and_a_crash_is_a_finding(tm
 
 
 @pytest.mark.timeout(600)
-async def test_what_only_a_started_sandbox_shows_to_be_wrong_is_refused():
+async def test_what_only_a_started_sandbox_shows_to_be_wrong_is_refused(tmp_path):
+    scenario = only(tmp_path, status=[{"kind": "deployment", "status": {}}])
+    misspelt = await caulk("soak", *planted.FILES, *scenario, "--", "true")
+    misspelt.refused(2, "'deployment', which is no kind")
     no_crd = await caulk("soak", *planted.FILES[2:], "--", "true")
     no_crd.refused(2, "sample.yaml:1", "Widget (specimen.example.com/v1) has no CRD")
     quits = await caulk("soak", *planted.FILES, "--", "sh", "-c", "echo no such flag >&2; exit 7")

@@ -1,6 +1,5 @@
 """An operator under test, with all that works on it and measures it."""
 
-import asyncio
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import dataclass, field
@@ -8,6 +7,7 @@ from pathlib import Path
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
 from caulk.kube.secrecy import spellings
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
@@ -48,7 +48,6 @@ class Rig:
     """Copies that several phases in a row work on."""
     convicted: dict[tuple[str, str], Finding] = field(default_factory=dict)
     """What has been found to leak, by signal and key, and need not be proved again."""
-    reacted: bool = False
 
     @property
     def pace(self) -> Pace:
@@ -100,10 +99,13 @@ async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncI
         applied = await setting.furnish(client, plan.manifests, plan.samples, journal.note)
         proxy = await cleanup.enter_async_context(Proxy(plane))
         web = await cleanup.enter_async_context(Web(token=plane.token, trust=False))
-        objects = Objects(client, await cleanup.enter_async_context(asyncio.TaskGroup()), hear)
-        cleanup.callback(objects.stop)
+        objects = Objects(client, hear)
+        cleanup.push_async_callback(objects.stop)
         await objects.discover()
         objects.follow("", "secrets")
+        for fake in plan.scenario.status:
+            if not objects.follow_all(fake.kind):
+                raise UsageError(f"the scenario gives a status to {fake.kind!r}, which is no kind")
 
         probes = plane.directory / "probes"
         variables = python.variables(probes) | go.variables()

@@ -98,8 +98,7 @@ async def _conduct(rig: Rig) -> None:
             journal.doubt("the operator never called the API server that KUBECONFIG names")
             return
     with journal.during("samples"):
-        await opening.introduce(rig)
-    takes_samples = rig.reacted
+        takes_samples = await opening.introduce(rig)
     for name in PHASES:
         if name in rig.plan.scenario.skip:
             continue

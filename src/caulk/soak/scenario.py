@@ -41,7 +41,7 @@ class Allowance(msgspec.Struct, forbid_unknown_fields=True):
     kind: str
     culprit: str = ""
     """Text that the culprit must hold."""
-    reason: str = ""
+    reason: str | None = None
 
     def __post_init__(self) -> None:
         _one_of(self.kind, tuple(FIXES), "a kind of finding")

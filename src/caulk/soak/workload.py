@@ -88,7 +88,7 @@ class Workload:
         async with self._clock.prodding("create"):
             each = (self.make(self.copy()) for _ in range(copies))
             batch = [made for copy in await asyncio.gather(*each) for made in copy]
-            await self._heard([made.obj for made in batch])
+            await self.heard([made.obj for made in batch])
             if not hampered:
                 await self.until_held(batch)
                 if not await self._clock.until(lambda: children() >= self.children, _MAKING):
@@ -202,9 +202,9 @@ class Workload:
                 return made.obj
 
         async with self._clock.prodding(how):
-            await self._heard(await asyncio.gather(*itertools.starmap(send, patches)))
+            await self.heard(await asyncio.gather(*itertools.starmap(send, patches)))
 
-    async def _heard(self, written: Sequence[Json]) -> None:
+    async def heard(self, written: Sequence[Json]) -> None:
         """Once our watch has brought a change, the operator's has too, or very nearly."""
         await self._clock.until(lambda: all(map(self._objects.has_seen, written)), 10)
 

@@ -39,8 +39,12 @@ async def namespace(rig: Rig) -> None:
     await rig.clear()
     workload = rig.workload
     home = workload.samples[workload.leading[0]]["metadata"].get("namespace") or "default"
-    if not any(workload.finalizers.values()):
-        rig.journal.unmeasured("namespace", "the operator gives the samples no finalizer")
+    kinds = [
+        samples.kind_of(workload.samples[n]) for n in workload.leading if workload.finalizers.get(n)
+    ]
+    resources = (rig.objects.resource(kind.group, kind.kind) for kind in kinds)
+    if not any(each and each.namespaced for each in resources):
+        rig.journal.unmeasured("namespace", "no sample in a namespace gets a finalizer")
         return
 
     def dependency(obj: Json) -> Json:

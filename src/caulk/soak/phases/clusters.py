@@ -65,6 +65,7 @@ async def _visit(
     copies = _with_kubeconfig(rig.workload.copy(objects), remote.kubeconfig.read_text())
     made = await rig.workload.make(copies)
     connected = await rig.clock.until(lambda: remote in rig.traffic.called, patience)
+    await rig.workload.heard([each.obj for each in made])
     await rig.clock.settle()
     if outage:
         with rig.journal.fault("remote cluster down"), remote.reject(503, times=None):

@@ -6,6 +6,7 @@ from caulk.soak.rig import Rig
 from caulk.soak.rounds import Work, measure
 from caulk.soak.setting import CRD
 from caulk.soak.signals.traffic import TRANSIENT_GROUP
+from caulk.soak.workload import Made
 
 _AT_A_TIME = 2
 _OMNIVOROUS = 20
@@ -21,29 +22,26 @@ async def crds(rig: Rig) -> None:
     if not polls and "customresourcedefinitions" not in watched:
         rig.journal.unmeasured("crds", "the operator does not watch CRDs")
         return
-    present: list[Json] = []
+    present: list[Made] = []
     patience = _POLLING if polls else 2
 
     async def replace() -> None:
         nonlocal present, patience
         await remove()
-        present = [await rig.client.create(_definition()) for _ in range(_AT_A_TIME)]
-        plurals = {crd["spec"]["names"]["plural"] for crd in present}
-        if await rig.clock.until(
+        present = await rig.workload.make([_definition() for _ in range(_AT_A_TIME)])
+        plurals = {made.obj["spec"]["names"]["plural"] for made in present}
+        await rig.workload.heard([made.obj for made in present])
+        if not await rig.clock.until(
             lambda: plurals <= {w.resource for w in rig.proxy.watches}, patience
         ):
-            rig.reacted = True
-        else:
             patience = 0.2  # it has no use for them
         await rig.clock.idle(0.2)
         await rig.clock.settle()
 
     async def remove() -> None:
-        for crd in present:
-            await rig.client.delete(crd)
-        for crd in present:
-            while await rig.client.get(CRD, crd["metadata"]["name"]):
-                await rig.clock.sleep(0.05)
+        for made in present:
+            await rig.client.delete(made.obj)
+        await rig.workload.until_gone(present)
 
     await measure(
         rig, Work(round=replace, per="CRD", units=_AT_A_TIME, span=1, warm_up=1, slow=polls)

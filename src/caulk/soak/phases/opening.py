@@ -19,8 +19,8 @@ async def start(rig: Rig) -> bool:
     return True
 
 
-async def introduce(rig: Rig) -> None:
-    """Shows the operator one copy of the samples, and then as many as a round has."""
+async def introduce(rig: Rig) -> bool:
+    """Shows it one copy of the samples and, if it reacts, as many as a round has."""
     workload, clock = rig.workload, rig.clock
     rig.journal.step("trying the samples")
     clock.most_alike = 30 * len(workload.samples) + 10 * workload.copies
@@ -31,9 +31,9 @@ async def introduce(rig: Rig) -> None:
         if reacted := await _activity(rig) > before:
             break
         await clock.idle(0.5)
-    rig.reacted, rig.standing = reacted, batch
+    rig.standing = batch
     if not reacted:
-        return
+        return False
     await clock.idle(0.5)
     await clock.settle()
     costly = rig.subject.cpu_seconds - cpu > _COSTLY and not clock.restless
@@ -52,6 +52,7 @@ async def introduce(rig: Rig) -> None:
     _note_states(rig, batch)
     if workload.copies > 1:
         rig.standing += await workload.create(workload.copies - 1)
+    return True
 
 
 async def _activity(rig: Rig) -> float:

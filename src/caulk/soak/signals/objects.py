@@ -14,12 +14,13 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.sandbox import census
 from caulk.sandbox.census import Census, Entry, Resource
+from caulk.soak.samples import POKE
 from caulk.soak.signals.source import Blame, Reading, Replay, Signal, Source
 
 OBJECTS = Signal("objects", "orphans", "objects")
 SIZES = Signal("object size", "swelling", "bytes", floor=8)
 
-_BOOKKEEPING = ("metadata.resourceVersion", "metadata.generation")
+_BOOKKEEPING = ("metadata.resourceVersion", "metadata.generation", f"metadata.annotations.{POKE}")
 _DEPTH = 5
 _SERIAL = re.compile(r"\bs\d+-")
 
@@ -27,16 +28,17 @@ Listener = Callable[[Json], Awaitable[None]]
 
 
 class Objects(Source):
-    def __init__(self, client: Client, tasks: asyncio.TaskGroup, listener: Listener) -> None:
+    def __init__(self, client: Client, listener: Listener) -> None:
         """The listener hears of every new version of every object."""
         self.live: dict[str, tuple[Entry, Json]] = {}
         self.ours: set[str] = set()
         """The UIDs of all that the run itself has made."""
         self.creations: dict[tuple[str, str], str] = {}
         """The latest request that made an object, by group and plural."""
-        self._client, self._tasks, self._listener = client, tasks, listener
+        self._client, self._listener = client, listener
+        self._tasks: list[asyncio.Task[None]] = []
         self._resources: list[Resource] = []
-        self._followed: dict[Resource, asyncio.Task[None]] = {}
+        self._followed: set[Resource] = set()
         self._sought: set[tuple[str, str]] = set()
         self._gone: set[str] = set()
         self._latest: Counter[str] = Counter()
@@ -54,15 +56,25 @@ class Objects(Source):
     def follow(self, group: str, name: str) -> None:
         if resource := self.resource(group, name):
             if resource not in self._followed:
-                self._followed[resource] = self._tasks.create_task(self._watch(resource))
+                self._followed.add(resource)
+                self._tasks.append(asyncio.create_task(self._watch(resource)))
         elif (group, name) not in self._sought:  # the operator may have installed its CRD
             self._sought.add((group, name))
-            self._tasks.create_task(self._follow_anew(group, name))
+            self._tasks.append(asyncio.create_task(self._follow_anew(group, name)))
 
-    def stop(self) -> None:
-        self._resources = []
-        for task in self._followed.values():
+    def follow_all(self, kind: str) -> bool:
+        """In whichever groups have it. Says whether any does."""
+        groups = [each.kind.group for each in self._resources if each.kind.kind == kind]
+        for group in groups:
+            self.follow(group, kind)
+        return bool(groups)
+
+    async def stop(self) -> None:
+        for task in self._tasks:
             task.cancel()
+        for outcome in await asyncio.gather(*self._tasks, return_exceptions=True):
+            if isinstance(outcome, Exception):
+                raise outcome
 
     def entry(self, uid: str) -> Entry | None:
         return self.live[uid][0] if uid in self.live else None
@@ -126,10 +138,9 @@ class Objects(Source):
         return max((path for path, n in growth.items() if n >= 0.7 * most), key=len, default="")
 
     async def _follow_anew(self, group: str, name: str) -> None:
-        if self._resources:
-            with suppress(Error):
-                await self.discover()
-                self.follow(group, name)
+        with suppress(Error):
+            await self.discover()
+            self.follow(group, name)
 
     async def _watch(self, resource: Resource) -> None:
         changes = self._client.watch(resource.kind, namespace=ALL_NAMESPACES)
