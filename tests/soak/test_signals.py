@@ -48,6 +48,7 @@ def test_the_label_with_new_values_is_blamed_and_client_gos_hosts_are_excused():
         (["bytes.Clone", "k8s.io/client-go/rest.New", "example.com/op.Run", "main.main"], 2),
         (["net/http.(*persistConn).readLoop", "k8s.io/client-go/rest.New", "runtime.goexit"], 1),
         (["encoding/json.Marshal", "operator/controllers.Run", "main.main"], 1),
+        (["runtime.gopark", "net.(*conn).Read", "net/http.(*persistConn).readLoop"], 2),
         (["runtime.gopark", "sigs.k8s.io/cluster-api/remote.Watch"], 1),
     ],
 )

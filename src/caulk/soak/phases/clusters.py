@@ -4,7 +4,7 @@ import base64
 import itertools
 import re
 from collections.abc import Iterator
-from typing import Any
+from typing import Any, NamedTuple
 
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
@@ -21,11 +21,17 @@ _WANTED_LABEL = re.compile(r"(?:^|,)([\w./-]+)(?:==?([\w.-]*))?(?=,|$)")
 _CONNECTING = 10
 
 
+class _Visit(NamedTuple):
+    connected: bool
+    watched: bool
+
+
 async def clusters(rig: Rig) -> None:
     await rig.stand()
     given = rig.plan.scenario.cluster
     for objects in [given] if given else _guesses(rig):
-        if await _visit(rig, objects, patience=_CONNECTING if given else 1):
+        first = await _visit(rig, objects, watching=True, patience=_CONNECTING if given else 2)
+        if first.connected:
             break
     else:
         if given:
@@ -35,7 +41,9 @@ async def clusters(rig: Rig) -> None:
     turns = itertools.count()
 
     async def visit() -> None:
-        await _visit(rig, objects, outage=rig.pace.noisy and next(turns) % 4 == 0)
+        await _visit(
+            rig, objects, watching=first.watched, outage=rig.pace.noisy and next(turns) % 4 == 0
+        )
 
     # What it has put into a cluster is rightly left there when the cluster is taken away.
     ignored = (WRITES, EVENTS, DISCOVERY, OBJECTS, SIZES)
@@ -57,16 +65,24 @@ def _guesses(rig: Rig) -> Iterator[list[Json]]:
 
 
 async def _visit(
-    rig: Rig, objects: list[Json], *, patience: float = _CONNECTING, outage: bool = False
-) -> bool:
-    """Says whether the operator connected. The proxy stays, to show what is still asked of it."""
+    rig: Rig,
+    objects: list[Json],
+    *,
+    watching: bool,
+    patience: float = _CONNECTING,
+    outage: bool = False,
+) -> _Visit:
+    """The proxy stays, to show what is still asked of it."""
     remote = await rig.cleanup.enter_async_context(Proxy(rig.proxy.control_plane))
     rig.traffic.remotes.append(remote)
     copies = _with_kubeconfig(rig.workload.copy(objects), remote.kubeconfig.read_text())
     made = await rig.workload.make(copies)
     connected = await rig.clock.until(lambda: remote in rig.traffic.called, patience)
+    if connected and watching:
+        await rig.clock.until(lambda: remote.watches, patience)
     await rig.workload.heard([each.obj for each in made])
     await rig.clock.settle()
+    watched = bool(remote.watches)
     if outage:
         with rig.journal.fault("remote cluster down"), remote.reject(503, times=None):
             remote.cut_watches()
@@ -76,7 +92,7 @@ async def _visit(
     await rig.workload.until_gone(made)
     await rig.clock.until(lambda: not remote.watches, 0.3)
     await rig.clock.settle()
-    return connected
+    return _Visit(connected, watched)
 
 
 def _with_kubeconfig(value: Any, text: str) -> Any:

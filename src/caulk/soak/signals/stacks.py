@@ -18,6 +18,7 @@ _GO_LIBRARY = re.compile(
     r"k8s\.io/(?!kubernetes/)|sigs\.k8s\.io/(controller-runtime|json|yaml|structured)|golang\.org/"
     r"|google\.golang\.org/|go\.uber\.org/|github\.com/(prometheus|go-logr|json-iterator|gogo)/"
 )
+_GO_PLUMBING = re.compile(r"(runtime|sync|net|bufio|io|crypto/tls)\.|internal/")
 _GENERATED = re.compile(r"/zz_generated|\.pb\.go$")
 _PYTHON_STANDARD = re.compile(r"^<|/lib/python[\d.]+t?/(?!(site|dist)-packages/)")
 _PYTHON_LIBRARY = re.compile(r"/(site|dist)-packages/")
@@ -38,7 +39,9 @@ class Frame(NamedTuple):
 
     @property
     def distance(self) -> int:
-        """From the operator's own code: 0, then 1 for a library and 2 for the language's own."""
+        """From the operator's own code: 0, then libraries, the standard one, and the plumbing."""
+        if _GO_PLUMBING.match(self.function) and self.file.endswith((".go", ".s")):
+            return 3
         if self.file.endswith((".go", ".s")) or not self.file:
             standard, library = _GO_STANDARD.match(self.function), _GO_LIBRARY.match(self.function)
             library = library or _GENERATED.search(self.file)
