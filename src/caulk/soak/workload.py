@@ -117,7 +117,7 @@ class Workload:
                     edits = [guess]
             self._edits[made.sample] = edits = edits or [_RELABEL]
             changed = dict.fromkeys(path for edit in edits for path in samples.paths_in(edit))
-            self._journal.note(f"Edits to a {kind} change {', '.join(changed)}.")
+            self._journal.note(f"Edits to each {kind} change {', '.join(changed)}.")
 
     async def edit(self, batch: Sequence[Made], first: int = 0) -> None:
         """Makes the next of the edits, or takes the last one back."""

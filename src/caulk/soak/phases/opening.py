@@ -71,4 +71,4 @@ def _note_states(rig: Rig, batch: list[Made]) -> None:
                     for each in conditions
                     if isinstance(each, dict)
                 ]
-                rig.journal.note(f"A {kind} gets as far as {', '.join(states)}.")
+                rig.journal.note(f"Each {kind} gets as far as {', '.join(states)}.")
