@@ -121,3 +121,13 @@ def test_a_comparison_calls_fixed_only_what_was_measured_again():
     assert "NEW: heap" in comparison.render(after, before)
     del after.checks[2]
     assert "NOT MEASURED AGAIN: heap" in comparison.render(before, after)
+
+
+def test_one_of_a_thing_is_singular():
+    units = ["watches", "processes", "series", "writes"]
+    assert [model.quantity(1, unit) for unit in units] == [
+        "1 watch",
+        "1 process",
+        "1 series",
+        "1 write",
+    ]

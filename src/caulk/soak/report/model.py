@@ -131,7 +131,7 @@ def quantity(amount: float, unit: str) -> str:
                 amount, unit = amount / 1024, larger
     number = f"{amount:,.0f}" if abs(amount) >= 100 else f"{amount:.3g}"
     if number == "1" and unit != "series":
-        unit = "process" if unit == "processes" else unit.removesuffix("s")
+        unit = unit.removesuffix("es" if unit.endswith(("sses", "ches")) else "s")
     return f"{number} {unit}"
 
 
