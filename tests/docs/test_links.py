@@ -29,3 +29,9 @@ def test_every_verb_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text()
     verbs = [name for name in vars(caulk.Context) if not name.startswith("_")]
     assert [verb for verb in verbs if not re.search(rf"\| `(await )?{verb}\b", reference)] == []
+
+
+def test_every_test_that_a_page_names_exists():
+    named = re.findall(r"`(tests/\S+\.py)::(\w+)`", "".join(page.read_text() for page in PAGES))
+    assert named
+    assert [test for file, test in named if f"def {test}(" not in (ROOT / file).read_text()] == []
