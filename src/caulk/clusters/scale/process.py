@@ -36,6 +36,7 @@ class Process:
         self._log = log
         self._process: asyncio.subprocess.Process | None = None
         self._ports: set[int] = set()
+        self._answered: dict[str, int] = {}
         self._peak = 0
 
     async def start(self) -> None:
@@ -104,12 +105,16 @@ class Process:
         return text
 
     async def _fetch(self, path: str) -> str | None:
-        """The system chose the ports, so each is asked."""
-        async with aiohttp.ClientSession() as session:
-            for port in self._ports:
+        """The system chose the ports, so each is asked, starting with the one that last answered.
+
+        A connection that stayed open to another would count among the operator's tasks.
+        """
+        async with aiohttp.ClientSession(headers={"Connection": "close"}) as session:
+            for port in sorted(self._ports, key=lambda port: port != self._answered.get(path)):
                 with suppress(aiohttp.ClientError):
                     async with session.get(f"http://127.0.0.1:{port}{path}") as reply:
                         if reply.ok:
+                            self._answered[path] = port
                             return await reply.text()
         return None
 
