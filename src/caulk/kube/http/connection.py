@@ -7,7 +7,6 @@ from typing import cast
 
 import httptools
 
-from caulk.kube.http.batch import Batch
 from caulk.kube.http.failures import Broken, NotHttp, TooLarge
 
 LONGEST_HEAD = 1024 * 1024
@@ -58,7 +57,6 @@ class Connection(asyncio.BufferedProtocol):
     def __init__(self, tls: ssl.SSLContext | None) -> None:
         self.tls = tls
         self.reusable = True
-        self.batch: Batch | None = None
         self._loop = asyncio.get_running_loop()
         self.closed = self._loop.create_future()
         self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
@@ -138,8 +136,6 @@ class Connection(asyncio.BufferedProtocol):
         elif self._response.size > _READ_AHEAD and not (self._paused or self._error):
             self._paused = True
             self.transport.pause_reading()
-            if self.batch:
-                self.batch.release()
 
     def eof_received(self) -> None:
         self.reusable = False
@@ -174,20 +170,19 @@ class Connection(asyncio.BufferedProtocol):
             self._response.status, self._undigested = status, 0
             self.reusable = self._parser.should_keep_alive() and not self._bodiless
             self._response.complete = self._bodiless
-            if self._limit is None or self._bodiless:
-                self._wake()
+            self._wake()
 
     def on_body(self, chunk: bytes) -> None:
         self._response.chunks.append(chunk)
         self._response.size += len(chunk)
         self._undigested = 0
         if self._limit is None:
-            self._hand_over(reply=False)
+            self._wake()
 
     def on_message_complete(self) -> None:
         if self._response.status:
             self._response.complete = True
-            self._hand_over(reply=True)
+            self._wake()
 
     def _take(self) -> bytes:
         response = self._response
@@ -208,13 +203,6 @@ class Connection(asyncio.BufferedProtocol):
                 del error
         self._waiter = self._loop.create_future()
         return self._waiter
-
-    def _hand_over(self, *, reply: bool) -> None:
-        if self.batch is None or self._waiter is None:
-            self._wake()
-        else:
-            waiter, self._waiter = self._waiter, None
-            self.batch.hand_over(waiter, reply=reply)
 
     def _wake(self) -> None:
         waiter, self._waiter = self._waiter, None

@@ -7,7 +7,6 @@ from contextvars import Context
 from typing import Any
 
 from caulk.kube.deadlines import Deadlines
-from caulk.kube.http.batch import Batch
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.failures import NotConnected
 from caulk.kube.http.route import Route
@@ -26,7 +25,6 @@ class Connections:
         self._open: dict[asyncio.Future[None], Connection] = {}
         self._idle = Deadlines(IDLE_SECONDS, Connection.close)
         self._asking = Deadlines(limits.request, _time_out)
-        self._batch = Batch()
 
     def __len__(self) -> int:
         return len(self._opening) + len(self._open)
@@ -62,14 +60,12 @@ class Connections:
     ) -> tuple[Response, bytes]:
         """Sends a request, unless the `fence` raises, and takes the connection back."""
         self._asking.set(connection)
-        self._batch.under_way += 1
         try:
             if fence is not None:
                 fence()
             response = connection.send(request, limit=self._limits.reply)
             return response, await connection.body(self._limits.reply)
         finally:
-            self._batch.under_way -= 1
             self._asking.withdraw(connection)
             if connection.idle:
                 self._idle.set(connection)
@@ -79,7 +75,6 @@ class Connections:
     async def close(self) -> None:
         self._idle.close()
         self._asking.close()
-        self._batch.release()
         for task in self._opening:
             task.cancel()
         for connection in self._open.values():
@@ -94,7 +89,6 @@ class Connections:
                 connection = await self._route.connect(tls)
         except Exception as error:
             raise NotConnected from error
-        connection.batch = self._batch
         self._open[connection.closed] = connection
         connection.closed.add_done_callback(self._forget)
         return connection
