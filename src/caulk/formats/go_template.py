@@ -1,25 +1,56 @@
 """Go templates with Sprig's functions, evaluated by Helm: Python has no maintained engine."""
 
 import base64
+import hashlib
 import re
 import subprocess
+import sys
 import tempfile
-from functools import lru_cache
+import threading
+from collections import OrderedDict
 from pathlib import Path
 from typing import Any
 
 from caulk.formats.errors import FormatError
 from caulk.formats.yaml import dump_json
 
-REMEMBERED = 256
+REMEMBERED = 8 * 1024 * 1024
+"""Bytes. That is some 30,000 short results, so several for each of thousands of clusters."""
 LONGEST = 64 * 1024
-"""Characters in a template and its data, and bytes in its result. With `REMEMBERED`, the bound."""
+"""Characters in a template and its data, and bytes in its result."""
 SECONDS = 30
 
+_OVERHEAD = 200
 _CHART = "apiVersion: v2\nname: template\nversion: 1.0.0\n"
 _TEMPLATE = 'result: "{{ tpl .Values.text .Values.data | b64enc }}"\n'
 _RESULT = re.compile(rb'^result: "(.*)"$', re.MULTILINE)
 _OUR_FRAMES = re.compile(r".*\bgotpl:[\d:]+\s*", re.DOTALL)
+
+
+class _Results:
+    """Those most lately used, by a digest of what made them. Threads share it."""
+
+    def __init__(self) -> None:
+        self._results = OrderedDict[bytes, str]()
+        self._size = 0
+        self._lock = threading.Lock()
+
+    def get(self, key: bytes) -> str | None:
+        with self._lock:
+            if key in self._results:
+                self._results.move_to_end(key)
+            return self._results.get(key)
+
+    def put(self, key: bytes, result: str) -> None:
+        with self._lock:
+            if key not in self._results:
+                self._results[key] = result
+                self._size += sys.getsizeof(result) + _OVERHEAD
+            while self._size > REMEMBERED:
+                self._size -= sys.getsizeof(self._results.popitem(last=False)[1]) + _OVERHEAD
+
+
+_results = _Results()
 
 
 def render(text: str, data: Any = None, *, helm: Path) -> str:
@@ -29,10 +60,12 @@ def render(text: str, data: Any = None, *, helm: Path) -> str:
     values = dump_json({"text": text, "data": {} if data is None else data})
     if len(values) > LONGEST:
         raise FormatError(f"a template and its data are limited to {LONGEST:,} characters")
-    return _evaluate(helm, values)
+    key = hashlib.sha256(f"{helm}\0{values}".encode(errors="replace")).digest()
+    if (result := _results.get(key)) is None:
+        _results.put(key, result := _evaluate(helm, values))
+    return result
 
 
-@lru_cache(maxsize=REMEMBERED)
 def _evaluate(helm: Path, values: str) -> str:
     with tempfile.TemporaryDirectory(prefix="caulk-template-") as folder:
         Path(folder, "templates").mkdir()
