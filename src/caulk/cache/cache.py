@@ -3,7 +3,7 @@
 import asyncio
 import contextvars
 import traceback
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
@@ -53,6 +53,8 @@ class Cache:
         """
         self.api = api
         self.namespaces = tuple(namespaces)
+        self.whole: Container[Kind] = ()
+        """Kinds of which every object will be kept, so that a narrower watch would only repeat."""
         self._most_bytes = most_bytes
         self._unweighed = 0
         self._closed = False

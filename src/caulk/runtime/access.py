@@ -7,6 +7,8 @@ from functools import partial
 from typing import Any, Protocol
 from weakref import WeakValueDictionary
 
+import msgspec
+
 from caulk.cache.cache import Cache
 from caulk.cache.compact import Entry, Term
 from caulk.cache.informer import Change, Informer
@@ -88,8 +90,9 @@ class Access:
         if (informer := self._owned.get(kind)) or not covered(kind, self.declared.owns):
             return informer
         kept = kind in self.declared.owns
-        labels = LabelSelector.of({OPERATOR_LABEL: self._controller.operator})
-        informer = self.cache.informer(Selection(kind, labels=labels), endpoint, kept=kept)
+        ours = None if kind in self.cache.whole else {OPERATOR_LABEL: self._controller.operator}
+        selection = Selection(kind, labels=LabelSelector.of(ours))
+        informer = self.cache.informer(selection, endpoint, kept=kept)
         if self not in informer.listeners:
             informer.add_index(self, partial(self._owners, kind))
             informer.listeners[self] = partial(self._child_changed, kind)
@@ -143,16 +146,27 @@ class Access:
         return (each for each in self.cache if isinstance(each, Informer))
 
     def _owners(self, kind: Kind, child: Document) -> Iterator[Hashable]:
-        mark, controller = mark_on(kind, child.meta), self._controller
+        meta, controller = child.meta, self._controller
+        mark = meta.labels.get(OPERATOR_LABEL) == controller.operator and mark_on(kind, meta)
         if mark and (mark.operator, mark.controller) == (controller.operator, controller.name):
             yield mark.owner_key, mark.uid
 
     def _child_changed(self, kind: Kind, change: Change) -> None:
         if change.initial:
             return
-        terms: list[Any] = [term for e in (change.old, change.new) if e for term in e.terms]
-        for owner in {value[0] for index, value in terms if index is self}:
-            self._listener.child_changed(owner, kind, change)
+        before, after = self._owner_of(change.old), self._owner_of(change.new)
+        if before and before != after:  # to its owner, one that is no longer a child has gone
+            self._listener.child_changed(before, kind, msgspec.structs.replace(change, new=None))
+        if after:
+            self._listener.child_changed(after, kind, change)
+
+    def _owner_of(self, child: Entry | None) -> Key | None:
+        terms: tuple[Any, ...] = child.terms if child else ()
+        for index, value in terms:
+            if index is self:
+                owner: Key = value[0]
+                return owner
+        return None
 
     def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
         entries: list[Entry | None] = [] if change.initial else [change.old, change.new]
@@ -164,6 +178,15 @@ class Access:
                 self._listener.wake(Key(*name))
             else:
                 log.error("wakes= must give names or (namespace, name) pairs, not %r", name)
+
+
+def kept_whole(controller: Controller[Any], shard: LabelSelector) -> Iterator[Kind]:
+    """The kinds of which a controller has every object kept."""
+    if not controller.labels and not shard:
+        yield controller.kind
+    for watch in controller.declared.watches:
+        if not (watch.labels or watch.fields or watch.kind.wildcard):
+            yield watch.kind
 
 
 def _call(

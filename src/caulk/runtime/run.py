@@ -18,6 +18,7 @@ from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import LabelSelector
 from caulk.runtime import permissions
+from caulk.runtime.access import kept_whole
 from caulk.runtime.engine import Engine
 from caulk.runtime.events import Recorder
 from caulk.runtime.guards.guards import Guards
@@ -174,11 +175,12 @@ class Run:
         for pool in operator.pools:
             self.lenders[pool] = lender = Lender(pool, self._tasks, self.guards)
             stack.push_async_callback(lender.close)
-        sources = []
+        sources, shard = [], LabelSelector.of(settings.selector)
+        self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
         for controller in operator.controllers:
             engine = Engine(controller, self.cache, self.recorder, self.lenders, self.guards)
             stack.callback(engine.close)
-            sources += await engine.start(LabelSelector.of(settings.selector))
+            sources += await engine.start(shard)
             self.engines.append(engine)
         for source in sources:
             await source.ready()

@@ -79,8 +79,9 @@ CONTAINER = "/spec/template/spec/containers/0"
     ],
     ids=["edit", "removal", "reordering", "unlabelling"],
 )
-async def test_drift_is_repaired(rig, kube, drift):
-    await rig.start(server, owns=[Deployment])
+@pytest.mark.parametrize("watches", [[], [Deployment]], ids=["alone", "watched"])
+async def test_drift_is_repaired(rig, kube, drift, watches):
+    await rig.start(server, owns=[Deployment], watches=watches)
     await rig.create(widget())
     before = await kube.get(Deployment, "d")
     await kube.patch(before, [drift])
@@ -88,6 +89,33 @@ async def test_drift_is_repaired(rig, kube, drift):
     after = await kube.get(Deployment, "d")
     assert after["spec"] == before["spec"]
     assert after["metadata"]["labels"] == before["metadata"]["labels"]
+
+
+@pytest.mark.parametrize(("labels", "times"), [(None, 1), ("caulk.dev/owner", 2)])
+async def test_a_kind_that_is_kept_whole_is_not_kept_again_for_its_owner(rig, proxy, labels, times):
+    watcher = rig.app.controller(Secret, watches=[caulk.Watch(ConfigMap, labels=labels)])
+
+    @watcher.reconcile
+    async def nothing(secret, ctx):
+        pass
+
+    await rig.start(page, owns=[ConfigMap])
+    await rig.create(widget())
+    assert rig.app.statistics().cached["v1/ConfigMap"].objects == times
+    assert sum(each.resource == "configmaps" for each in proxy.watches) == times
+
+
+async def test_a_child_that_stops_being_one_is_forgotten(rig, kube):
+    async def once(w, ctx):
+        if len(rig.passes) == 1:
+            await page(w, ctx)
+
+    await rig.start(once, owns=[ConfigMap])
+    await rig.create(widget())
+    assert rig.app.statistics().controllers["widget"].children == 1
+    await kube.patch(ConfigMap("page"), {"metadata": {"ownerReferences": None}})
+    await rig.running.quiet()
+    assert rig.app.statistics().controllers["widget"].children == 0
 
 
 async def test_a_deleted_child_comes_back(rig, kube):

@@ -159,8 +159,10 @@ async def test_children_of_an_owner_deleted_as_orphan_are_not_adopted_back(rig, 
     assert "ownerReferences" not in (await kube.get(ConfigMap, "a"))["metadata"]
 
 
-async def test_prune_deletes_only_this_owners_unapplied_children(rig, kube, elsewhere):
-    await rig.start(parts(), owns=[ConfigMap], settings={"namespaces": [kube.namespace, elsewhere]})
+@pytest.mark.parametrize("watches", [[], [ConfigMap]], ids=["alone", "watched"])
+async def test_prune_deletes_only_this_owners_unapplied_children(rig, kube, elsewhere, watches):
+    settings = {"namespaces": [kube.namespace, elsewhere]}
+    await rig.start(parts(), owns=[ConfigMap], watches=watches, settings=settings)
     await rig.create(widget("w", parts=["keep", "drop", "orphaned"]))
     await rig.create(widget("other", parts=["others"]))
     metadata = (await kube.get(ConfigMap, "drop"))["metadata"]
