@@ -163,6 +163,29 @@ async def test_a_control_plane_of_three_changes_one_machine_at_a_time(world, kub
     ]
 
 
+async def test_replicas_that_stop_being_stated_stay_as_they_were(world, kube):
+    def groups(**replicas):
+        return workers(*({"name": name, **replicas.get(name, {})} for name in ("none", "one")))
+
+    async def stated():
+        found = await kube.list(KubeadmControlPlane) + await kube.list(MachineDeployment)
+        return [each.spec.replicas for each in found]
+
+    async def count(wanted):
+        return len(await kube.list(Machine)) == wanted
+
+    await world.start()
+    await kube.create(cluster(workers=groups(none={"replicas": 0}, one={"replicas": 1})))
+    await world.reaches()
+    stuck = {"spec": {"backend": {"inMemory": {"vm": {"provisioning": {"startupDuration": "1h"}}}}}}
+    await kube.patch(DevMachineTemplate.__kind__(NAME), {"spec": {"template": stuck}})
+    await until(lambda: count(4))  # so both are amid a rollout, with a Machine too many
+    await world.change(controlPlane=None, workers=groups())
+    await world.condition("TopologyReconciled", "ReconcileSucceeded")
+    await world.quiet()
+    assert await stated() == [1, 0, 1]
+
+
 async def test_workers_are_replaced_on_request_and_go_with_their_entry(world, kube):
     async def worker():
         found = await kube.list(Machine, labels=keys.WORKER_NAME)

@@ -10,6 +10,7 @@ WORKER_NAME = "topology.cluster.x-k8s.io/deployment-name"
 
 PAUSED = "cluster.x-k8s.io/paused"
 DELETE_FIRST = "cluster.x-k8s.io/delete-machine"
+DESIRED_REPLICAS = "machinedeployment.clusters.x-k8s.io/desired-replicas"
 CLONED_FROM_NAME = "cluster.x-k8s.io/cloned-from-name"
 CLONED_FROM_KIND = "cluster.x-k8s.io/cloned-from-groupkind"
 UPGRADE_CONCURRENCY = "topology.cluster.x-k8s.io/upgrade-concurrency"

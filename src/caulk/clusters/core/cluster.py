@@ -118,8 +118,9 @@ async def _control_plane(cluster: Cluster, ctx: caulk.Context) -> Verdict:
     if plane is None:
         cluster.status.control_plane = None
         return unavailable
-    counts = totals([plane.status])
-    cluster.status.control_plane = Counts(desired_replicas=plane.spec.replicas, **counts)
+    before = cluster.status.control_plane or Counts()
+    wanted = plane.spec.replicas or before.desired_replicas  # which it restores from here
+    cluster.status.control_plane = Counts(desired_replicas=wanted, **totals([plane.status]))
     if plane.status.initialization.control_plane_initialized:
         cluster.status.initialization.control_plane_initialized = True
     return mirror(plane.status, "Available", unavailable)

@@ -44,7 +44,9 @@ async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
     with refusals_in("Available", ctx):
         checks.check_control_plane(plane.spec)
         mould = await _mould(plane, cluster, ctx)
-        wanted = await replicas.desired(plane, plane.spec.replicas, len(machines), ctx)
+        counts = cluster.status.control_plane  # amid a rollout, the Machines may be one too many
+        last = (counts and counts.desired_replicas) or len(machines) or None
+        wanted = await replicas.desired(plane, plane.spec.replicas, last, ctx)
         outdated = [
             each
             for each in machines

@@ -37,11 +37,10 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
         checks.check_workers(spec)
         checks.check_rollout(spec.rollout, "spec")
     sets = sorted(await ctx.children(MachineSet), key=lambda each: each.created)
-    present = sum(_size(each).wanted for each in sets)
-    wanted = await replicas.desired(deployment, spec.replicas, present, ctx)
-    bounds = Bounds.of(wanted, spec.rollout.strategy.rolling_update)
     new = next((each for each in reversed(sets) if _is_current(each, deployment, ctx)), None)
     old = [each for each in sets if each is not new]
+    wanted = await replicas.desired(deployment, spec.replicas, _last_desired(new, sets), ctx)
+    bounds = Bounds.of(wanted, spec.rollout.strategy.rolling_update)
 
     if spec.paused:
         ctx.condition("Paused", True)
@@ -60,6 +59,14 @@ async def finalize(deployment: MachineDeployment, ctx: caulk.Context) -> None:
 def _is_current(group: MachineSet, deployment: MachineDeployment, ctx: caulk.Context) -> bool:
     ours, theirs = (replicas.revision(each.spec.template.spec) for each in (deployment, group))
     return ours == theirs and not replicas.is_overdue(group, deployment.spec.rollout.after, ctx)
+
+
+def _last_desired(new: MachineSet | None, sets: Sequence[MachineSet]) -> int | None:
+    """Amid a rollout the sets add up to more or fewer, so the one that grows has a note of it."""
+    if not sets:
+        return None
+    noted = (new or sets[-1]).metadata.annotations.get(keys.DESIRED_REPLICAS, "")
+    return int(noted) if noted.isdecimal() else sum(_size(each).wanted for each in sets)
 
 
 def _has_reported(group: MachineSet) -> bool:
@@ -82,7 +89,7 @@ async def _roll(
 ) -> None:
     grown, shrunk = step(bounds, _size(new), [_size(each) for each in old])
     name = new.name if new else _next_name(deployment, old)
-    await ctx.apply(_machine_set(deployment, name, grown))
+    await ctx.apply(_machine_set(deployment, name, grown, bounds.replicas))
     for group, wanted in zip(old, shrunk, strict=True):
         if _size(group) == (0, 0, 0):
             await ctx.delete(group)
@@ -102,7 +109,7 @@ def _selector(deployment: MachineDeployment) -> dict[str, str]:
     return {keys.CLUSTER_NAME: cluster, keys.DEPLOYMENT_NAME: as_label(deployment.name)}
 
 
-def _machine_set(deployment: MachineDeployment, name: str, wanted: int) -> MachineSet:
+def _machine_set(deployment: MachineDeployment, name: str, wanted: int, total: int) -> MachineSet:
     own, template = deployment.spec, copy.copy(deployment.spec.template)
     template.metadata |= Metadata(labels=_selector(deployment))
     selector = Selector(match_labels=_selector(deployment) | {keys.SET_NAME: name})
@@ -111,8 +118,12 @@ def _machine_set(deployment: MachineDeployment, name: str, wanted: int) -> Machi
     )
     if own.deletion.order:
         spec.deletion = own.deletion
-    labels = template.metadata.labels
-    metadata = caulk.ObjectMeta(name=name, labels=labels, finalizers=[keys.SET_FINALIZER])
+    metadata = caulk.ObjectMeta(
+        name=name,
+        labels=template.metadata.labels,
+        annotations={keys.DESIRED_REPLICAS: str(total)},
+        finalizers=[keys.SET_FINALIZER],
+    )
     return MachineSet(metadata=metadata, spec=spec)
 
 

@@ -60,7 +60,7 @@ async def finalize(group: MachineSet, ctx: caulk.Context) -> None:
 async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> None:
     spec, machines = group.spec, list(await ctx.children(Machine))
     checks.check_replicas(spec.replicas, "spec")
-    wanted = await replicas.desired(group, spec.replicas, len(machines), ctx)
+    wanted = await replicas.desired(group, spec.replicas, len(machines) or None, ctx)
     living = [each for each in machines if not each.deleting]
     surplus = _deletion_order(living, spec.deletion.order)[: max(len(living) - wanted, 0)]
     for machine in surplus[:BATCH]:

@@ -132,10 +132,10 @@ def free_names(owner: Object, machines: Iterable[Machine]) -> Iterator[str]:
             yield name
 
 
-async def desired(owner: Object, replicas: int | None, present: int, ctx: caulk.Context) -> int:
-    """Replicas that nobody states start at 1. If they stop being stated, no Machine goes."""
+async def desired(owner: Object, replicas: int | None, last: int | None, ctx: caulk.Context) -> int:
+    """Replicas that nobody states start at 1. If they stop being stated, they stay as they were."""
     if replicas is None:
-        replicas = present or 1
+        replicas = 1 if last is None else last
         await amend(owner, ctx, {"spec": {"replicas": replicas}}, exactly=True)
     return replicas
 
