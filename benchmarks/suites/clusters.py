@@ -2,7 +2,7 @@
 
 import os
 import sys
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Callable
 from contextlib import ExitStack
 from unittest import mock
 
@@ -17,15 +17,25 @@ from caulk.sandbox.control_plane import ControlPlane
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
-    few, many = [await _run(trial.Options(clusters=scale(n), brief=True)) for n in (50, 500)]
-    expect([few.passed, many.passed], [True, True], "whether nothing was left or made twice")
+    sizes = 1, max(scale(50), 2), max(scale(500), 3)
+    one, few, many = runs = [await _run(trial.Options(clusters=n, brief=True)) for n in sizes]
+    expect(all(each.passed for each in runs), True, "whether nothing was left or made twice")
     size, created = f"{many.clusters:,} clusters", many.phase("create")
     yield Figure(f"{size}: until all are Available", created.seconds, "s", at_most=600)
     yield Figure(f"{size}: writes for each", created.writes / many.clusters, at_most=80)
     yield Figure(f"{size} at rest for 30 s: writes", many.phase("rest").writes, at_most=0)
     note = f"Idle {many.idle_controllers_mib:.0f} MiB. The provider: {created.provider_mib:.0f} MiB"
     yield Figure(f"{size}: controllers' peak memory", _peak(many), "MiB", at_most=200, note=note)
-    for what, each, unit in (("time", _seconds_each, "s"), ("memory", _kib_each, "KiB")):
+
+    def further(amount: Callable[[Report], float]) -> Callable[[Report], float]:
+        """Less what one cluster costs, which would flatter the ratio by swelling the few."""
+        return lambda report: (amount(report) - amount(one)) / (report.clusters - 1)
+
+    for what, each, unit in (
+        ("time", lambda report: report.phase("create").seconds / report.clusters, "s"),
+        ("CPU", further(lambda report: report.phase("create").controllers_cpu_seconds), "s"),
+        ("memory", further(lambda report: _peak(report) * 1024), "KiB"),
+    ):
         note = f"{each(many):,.2f} {unit} against {each(few):,.2f} {unit}"
         name = f"{size} against {few.clusters}: {what} for each"
         yield Figure(name, each(many) / each(few), "times", at_most=1.5, note=note)
@@ -54,11 +64,3 @@ async def _run(options: trial.Options) -> Report:
 
 def _peak(report: Report) -> float:
     return max(each.controllers_mib for each in report.phases)
-
-
-def _seconds_each(report: Report) -> float:
-    return report.phase("create").seconds / report.clusters
-
-
-def _kib_each(report: Report) -> float:
-    return (_peak(report) - report.idle_controllers_mib) * 1024 / report.clusters

@@ -2,20 +2,29 @@
 
 import asyncio
 import json
+import re
+from contextlib import suppress
 
 import pytest
 
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.infrastructure import DevCluster
-from caulk.clusters.api.machines import KubeadmConfig
+from caulk.clusters.api.infrastructure import DevCluster, DevMachine
+from caulk.clusters.api.machines import KubeadmConfig, Machine
 from caulk.formats.yaml import load_all
 from caulk.kube.kinds import Kind
+from caulk.sandbox import processes
+from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.programs import find
 from caulk.testing import ControlPlane
 from tests.cli.commands import EXAMPLES, caulk, ended, started
 from tests.clusters.support import UPSTREAM, World, cluster, needs_upstream, until
 
 QUICK = ("--startup=0s", "--rest=1s")
+NO_HOST = {
+    "clusterName": "scale-00000",
+    "bootstrap": {"dataSecretName": "none"},
+    "infrastructureRef": DevMachine.reference("none"),
+}
 
 
 @pytest.fixture(scope="module")
@@ -52,23 +61,42 @@ async def test_ten_clusters_come_through_every_fault(tmp_path):
 @pytest.mark.timeout(900)
 @pytest.mark.parametrize("planted", ["duplicate", "leftover"])
 async def test_what_is_planted_fails_the_scale_test(installed, control_plane, kube, planted):
-    flags = ("--clusters=1", "--kubeconfig", control_plane.kubeconfig, *QUICK)
+    flags = ("--clusters=1", "--brief", "--kubeconfig", control_plane.kubeconfig, *QUICK)
     grace = "--grace=60s" if planted == "duplicate" else "--grace=1s"
     async with started("clusters", "scale", *flags, grace) as process:
         [first] = await until(lambda: kube.list(DevCluster, namespace="*"))
         place = {"namespace": first.metadata.namespace, "labels": first.metadata.labels}
         if planted == "duplicate":
             await kube.delete(await kube.create(DevCluster.__kind__("planted", **place)))
+            for name in ("surplus-1", "surplus-2"):
+                await kube.create(Machine.__kind__(name, **place, spec=NO_HOST))
+            for name in ("surplus-1", "surplus-2"):
+                await kube.delete(Machine.__kind__(name, **place))
         else:
             await kube.create(Kind("v1", "Secret")("planted", **place))
         result = await ended(process)
     assert result.status == 1, result.out + result.err
     if planted == "duplicate":
         assert f"had 2 of DevCluster, not 1: planted, {first.name}" in result.out
+        assert re.search("of worker Machine, not 1: .*surplus-1, surplus-2", result.out)
         assert "Left over: 0 objects, 0 listeners, 0 tasks, 0 series" in result.out
     else:
         assert "Duplicates: 0" in result.out
         assert f"Secret {first.metadata.namespace}/planted" in result.out
+
+
+async def test_the_operators_die_with_a_scale_test_that_is_killed(installed, control_plane):
+    def operators():
+        return [pid for pid in processes.family_of(process.pid)[1:] if is_operator(pid)]
+
+    def is_operator(pid):
+        with suppress(SandboxError):
+            return "clusters" in processes.arguments_of(pid)
+
+    async with started("clusters", "scale", "--kubeconfig", control_plane.kubeconfig) as process:
+        both = await until(lambda: len(found := operators()) == 2 and found)
+        process.kill()
+        await until(lambda: not any(map(is_operator, both)))
 
 
 @pytest.mark.timeout(900)

@@ -67,8 +67,7 @@ class Faults:
     async def kill(self, operators: Sequence[Process], clusters: int) -> None:
         for operator in operators:
             await self._after(self._dice.randrange(clusters, 5 * clusters))
-            await operator.kill()
-            await operator.start()
+            await operator.restart()
             self._struck["controllers killed"] += 1
 
     async def _after(self, writes: int) -> None:

@@ -1,6 +1,7 @@
 """An operator as a process of its own, so that it can be measured and killed."""
 
 import asyncio
+import os
 import sys
 import time
 from collections.abc import Sequence
@@ -14,11 +15,12 @@ import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.provider.endpoints import PORTS
 from caulk.sandbox import processes
+from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.workspace import Program, Workspace
 
 MIB = 1024 * 1024
 
 _STARTING = 300
-_LISTENING = "0A"
 _FLAGS = (
     "--log-level=warning",
     "--health-probe-bind-address=127.0.0.1:0",
@@ -30,25 +32,17 @@ _SERVERS = 3
 
 
 class Process:
-    def __init__(self, command: str, flags: Sequence[str], log: Path) -> None:
+    def __init__(self, command: str, flags: Sequence[str], workspace: Workspace) -> None:
         self.name = f"caulk clusters {command}"
         self._arguments = ["-m", "caulk", "clusters", command, *_FLAGS, *flags]
-        self._log = log
-        self._process: asyncio.subprocess.Process | None = None
+        self._workspace = workspace
+        self._program: Program | None = None
         self._ports: set[int] = set()
         self._answered: dict[str, int] = {}
-        self._peak = 0
+        self._peak, self._cpu_before = 0, 0.0
 
     async def start(self) -> None:
-        with self._log.open("ab") as log:
-            self._process = await asyncio.create_subprocess_exec(
-                sys.executable,
-                *self._arguments,
-                stdin=asyncio.subprocess.DEVNULL,
-                stdout=log,
-                stderr=log,
-                start_new_session=True,  # Ctrl-C is for the test, which then ends this
-            )
+        self._program = self._workspace.start(Path(sys.executable), self._arguments, os.environ)
         self._ports, deadline = set(), time.monotonic() + _STARTING
         while len(self._ports) < _SERVERS or await self._fetch("/readyz") is None:
             if time.monotonic() > deadline:
@@ -56,31 +50,34 @@ class Process:
             await asyncio.sleep(0.1)
             self._ports = {port for port in self._listening() if port not in PORTS}
 
-    async def kill(self) -> None:
-        process, self._process = self._process, None
-        if process and process.returncode is None:
-            with suppress(OSError, caulk.Error):
-                self._peak = max(self._peak, processes.peak_resident_bytes(process.pid))
-            process.kill()
-            await process.wait()
+    async def restart(self) -> None:
+        """With SIGKILL."""
+        self._peak = max(self._peak, processes.peak_resident_bytes(self.pid))
+        self._cpu_before = self.cpu_seconds
+        await self.start()
 
     def check(self) -> None:
-        if self._process and (status := self._process.returncode) is not None:
+        if self._program and (status := self._program.status) is not None:
             raise caulk.Error(f"{self.name} ended with status {status}:\n{self.last_words}")
 
     @property
     def last_words(self) -> str:
-        return "\n".join(self._log.read_text(errors="replace").splitlines()[-10:])
+        return "\n".join(self._program.output().splitlines()[-10:]) if self._program else ""
 
     @property
     def pid(self) -> int:
         self.check()
-        assert self._process
-        return self._process.pid
+        assert self._program
+        return self._program.pid
 
     @property
     def resident_mib(self) -> float:
         return processes.resident_bytes(self.pid) / MIB
+
+    @property
+    def cpu_seconds(self) -> float:
+        """Across restarts."""
+        return self._cpu_before + processes.cpu_seconds(self.pid)
 
     def peak_mib(self) -> float:
         """Since the last call, across restarts."""
@@ -119,14 +116,9 @@ class Process:
         return None
 
     def _listening(self) -> set[int]:
-        sockets = set()
-        with suppress(OSError):  # it has just ended, which `check` will say
-            for descriptor in Path(f"/proc/{self.pid}/fd").iterdir():
-                with suppress(OSError):
-                    sockets.add(str(descriptor.readlink()))
-        rows = (line.split() for line in Path("/proc/net/tcp").read_text().splitlines())
-        return {
-            int(row[1].rpartition(":")[2], 16)
-            for row in rows
-            if row[3] == _LISTENING and f"socket:[{row[9]}]" in sockets
-        }
+        pid = self.pid
+        try:
+            held, known = processes.descriptors(pid), processes.tcp_sockets(pid)
+        except SandboxError:  # it has just ended, which `check` will say
+            return set()
+        return {known[each].port for each in held if each in known and not known[each].peer}

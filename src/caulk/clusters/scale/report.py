@@ -14,6 +14,7 @@ class Phase(msgspec.Struct):
     seconds: float
     writes: int
     """By the API server's own count, failed ones too."""
+    controllers_cpu_seconds: float
     controllers_mib: float
     """The peak resident size."""
     provider_mib: float
@@ -39,10 +40,11 @@ class Report(msgspec.Struct):
         return next(each for each in self.phases if each.name == name)
 
     def text(self) -> str:
-        lines = ["Phase       Time   Writes  A cluster  Controllers  Provider"]
+        lines = ["Phase       Time   Writes  A cluster  Controllers    Their CPU  Provider"]
         lines += [
             f"{p.name:7} {p.seconds:6.1f} s {p.writes:8,} {p.writes / self.clusters:10.1f} "
-            f"{p.controllers_mib:8.1f} MiB {p.provider_mib:5.1f} MiB"
+            f"{p.controllers_mib:8.1f} MiB {p.controllers_cpu_seconds:10.1f} s "
+            f"{p.provider_mib:5.1f} MiB"
             for p in self.phases
         ]
         lines.append("")

@@ -2,9 +2,8 @@
 
 import asyncio
 import secrets
-import tempfile
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -15,6 +14,7 @@ from caulk.clusters.scale.faults import Faults
 from caulk.clusters.scale.process import Process
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
+from caulk.sandbox.workspace import Workspace
 
 _NAMESPACE = caulk.Kind("v1", "Namespace")
 _CRD = caulk.Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -50,11 +50,11 @@ async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> Asy
             assert isinstance(server, ControlPlane)
             proxy = await stack.enter_async_context(Proxy(server))
             kubeconfig, injected = proxy.kubeconfig, Faults(proxy, client, seed)
-        logs = Path(stack.enter_context(tempfile.TemporaryDirectory(prefix="caulk-scale-")))
         flags = [f"--kubeconfig={kubeconfig}", f"--namespace={namespace}"]
-        operators = [Process(command, flags, logs / command) for command in ("run", "provider")]
-        for each in operators:
-            stack.push_async_callback(each.kill)
+        operators = [
+            Process(command, flags, stack.enter_context(closing(Workspace())))
+            for command in ("run", "provider")
+        ]
         async with asyncio.TaskGroup() as starting:
             for each in operators:
                 starting.create_task(each.start())

@@ -177,12 +177,15 @@ class _Trial:
     @asynccontextmanager
     async def _phase(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
         self._progress(name, 0)
+        controllers = self._stage.controllers
         writes, began = await self._observer.writes(), time.monotonic()
+        cpu = controllers.cpu_seconds
         async with self._limit(name, waiting):
             yield
         seconds, writes = time.monotonic() - began, await self._observer.writes() - writes
+        cpu = controllers.cpu_seconds - cpu
         peaks = (each.peak_mib() for each in self._stage.operators)
-        self._report.phases.append(Phase(name, seconds, writes, *peaks))
+        self._report.phases.append(Phase(name, seconds, writes, cpu, *peaks))
 
     @asynccontextmanager
     async def _limit(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
