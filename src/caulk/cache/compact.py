@@ -29,9 +29,15 @@ _WINDOW = 256
 _WORSE = 1.3
 _MOVES = 2
 
-# Sized for a typical object: the defaults would hold megabytes for each kind.
+# Sized for a typical object: the defaults would hold megabytes for each kind. Tables four times
+# these sizes make pods 0.1% smaller, and cost 300 KiB a kind.
 _PARAMETERS = zstandard.ZstdCompressionParameters.from_level(
-    3, source_size=_LONGEST_SAMPLE, dict_size=DICTIONARY_SIZE, write_content_size=True
+    3,
+    source_size=_LONGEST_SAMPLE,
+    dict_size=DICTIONARY_SIZE,
+    hash_log=14,
+    chain_log=13,
+    write_content_size=True,
 )
 
 
