@@ -24,10 +24,10 @@ def definition(kind):
     spec = {
         "group": kind.group,
         "scope": "Namespaced",
-        "names": {"kind": kind.kind, "plural": kind.resource},
+        "names": {"kind": kind.kind, "plural": kind._resource},
         "versions": [version],
     }
-    return Definition(f"{kind.resource}.{kind.group}", spec=spec)
+    return Definition(f"{kind._resource}.{kind.group}", spec=spec)
 
 
 async def test_objects_may_come_before_their_namespace_and_crd(kube, Gizmo):

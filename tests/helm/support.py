@@ -113,8 +113,8 @@ class Rig:
         text = self.write_watches(*entries).read_text()
         watches = _read_once(text, self.program, self.folder.parent)
         self.app = build(watches, self.program.path, Options(**options))
-        for controller in self.app.controllers:
-            controller.backoff = backoff
+        for controller in self.app._controllers:
+            controller._backoff = backoff
         self.running = await self._operate(self.app, admin=True, **(settings or {}))
         await self.quiet()
 
@@ -137,7 +137,7 @@ class Rig:
         assert await self._kube.get(kind, name) is None
 
     async def wake(self, name="k"):
-        self.app.controllers[0].wake(name, namespace=self._kube.namespace)
+        self.app._controllers[0].wake(name, namespace=self._kube.namespace)
         await self.quiet()
 
     async def data(self, name="k"):

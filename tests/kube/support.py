@@ -36,11 +36,11 @@ def definition(kind, scope="Namespaced"):
     schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     version = {"name": kind.version, "served": True, "storage": True}
     return CRD(
-        f"{kind.resource}.{kind.group}",
+        f"{kind._resource}.{kind.group}",
         spec={
             "group": kind.group,
             "scope": scope,
-            "names": {"kind": kind.kind, "plural": kind.resource},
+            "names": {"kind": kind.kind, "plural": kind._resource},
             "versions": [{**version, "schema": {"openAPIV3Schema": schema}}],
         },
     )

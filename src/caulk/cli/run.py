@@ -23,7 +23,7 @@ def command(file: Path, plan: Plan) -> None:
     try:
         plan.run(app)
     except UnknownKind as error:
-        if not any(each.defines and str(each.kind) in str(error) for each in app.controllers):
+        if not any(each._defines and str(each.kind) in str(error) for each in app._controllers):
             raise
         fix = f"caulk manifests {shlex.quote(str(file))} --only crds | kubectl apply -f -"
         raise UnknownKind(f"{error}, with\n  {fix}") from None

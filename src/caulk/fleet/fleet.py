@@ -40,7 +40,7 @@ class Fleet:
         self._app = app
         self._declared: dict[Controller[Any], Declarations] = {}
         app._declare(app._directories, lambda: Members(source, probes, limits, self._declared))
-        app.allowances.extend(source._needs())
+        app._allowances.extend(source._needs())
 
     def attach(
         self,
@@ -53,7 +53,7 @@ class Fleet:
     ) -> Attachment:
         """Lets a controller's passes into the clusters, to use these kinds as they do at home."""
         app = self._app
-        if controller not in app.controllers:
+        if controller not in app._controllers:
             raise UsageError(f"attach takes a controller of operator {app.name}")
         if controller in self._declared:
             raise UsageError(f"controller {controller.name} is attached already")
@@ -61,8 +61,8 @@ class Fleet:
             raise UsageError(f"operator {app.name} is running, and can be given nothing new")
         declared = self._declared[controller] = Declarations.of(owns, reads, watches, edits)
         if declared.owns:  # for the finalizer
-            app.allowances.append(Need(controller.kind, ("patch",)))
-        controller.reach = attachment = Attachment(self, controller)
+            app._allowances.append(Need(controller.kind, ("patch",)))
+        controller._reach = attachment = Attachment(self, controller)
         return attachment
 
     def health(self) -> dict[str, Health]:

@@ -53,4 +53,4 @@ def _kind_of(obj: Json) -> Kind | None:
         kind = Kind(obj.get("apiVersion", ""), obj.get("kind", ""))
     except UsageError:
         return None
-    return None if kind.wildcard else kind
+    return None if kind._wildcard else kind

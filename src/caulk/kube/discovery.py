@@ -126,7 +126,7 @@ class Discovery:
         """Raises `UnknownKind` only on the word of a request that was sent after this call."""
         if endpoint := self.known(kind):
             return endpoint
-        if kind.wildcard:
+        if kind._wildcard:
             raise UsageError(f"{kind} is a wildcard, which can only be declared: use a real kind")
         called = time.monotonic()
         async with self._asking:

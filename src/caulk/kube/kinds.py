@@ -68,11 +68,11 @@ class Kind:
         return self.api_version.rpartition("/")[2]
 
     @property
-    def wildcard(self) -> bool:
+    def _wildcard(self) -> bool:
         return self.kind == "*" or self.version == "*"
 
     @property
-    def resource(self) -> str:
+    def _resource(self) -> str:
         """The name in URLs and RBAC rules: `plural`, or else the regular one."""
         word = self.kind.lower()
         if self.plural or word in ("*", "endpoints"):
@@ -83,7 +83,7 @@ class Kind:
             return word[:-1] + "ies"
         return word + "s"
 
-    def covers(self, other: "Kind") -> bool:
+    def _covers(self, other: "Kind") -> bool:
         """Whether declaring this kind allows the use of `other`."""
         return (
             self.group in ("*", other.group)

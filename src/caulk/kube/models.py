@@ -161,8 +161,8 @@ def _annotated(namespace: dict[str, Any]) -> Mapping[str, object]:
 def _check_definition(name: str, kind: Kind, definition: Definition) -> None:
     if "." not in kind.group:
         raise UsageError(f'{name} needs a group with a dot in it, as in api="example.com/v1"')
-    if not _WORD.fullmatch(kind.resource):
-        raise UsageError(f"{name}: plural is a lower-case word, not {kind.resource!r}")
+    if not _WORD.fullmatch(kind._resource):
+        raise UsageError(f"{name}: plural is a lower-case word, not {kind._resource!r}")
     for names in (definition.short_names, definition.categories):
         if isinstance(names, str) or not all(_WORD.fullmatch(each) for each in names):
             raise UsageError(
@@ -192,7 +192,7 @@ class _ResourceMeta(_ModelMeta):
             scope = scope or ("Namespaced" if define else None)
             namespace["__kind__"] = Kind(api, kind or name, plural=plural, scope=scope)
             namespace["__definition__"] = None
-            if namespace["__kind__"].wildcard:
+            if namespace["__kind__"]._wildcard:
                 raise UsageError(f"{name} is one kind, so it can have no *; use caulk.Kind")
         elif define or kind or plural or scope:
             raise UsageError(f'{name} needs its group and version, as in api="example.com/v1"')

@@ -31,14 +31,14 @@ class Configs:
         self._connections = connections
         self._users: list[Kind] = []
         self._controller = app.controller(model, finalizer=IN_USE)
-        self._controller.judges = False
+        self._controller._judges = False
         self._controller.reconcile(self._reconcile)
         self._controller.finalize(self._finalize)
 
     def admit(self, kind: Kind) -> None:
         self._users.append(kind)
         watches = [Watch(each, indexes={"config": _config_name}) for each in self._users]
-        self._controller.declared = Declarations.of((), (), watches, ())
+        self._controller._declared = Declarations.of((), (), watches, ())
 
     async def get(self, ctx: Context, resource: Resource) -> Config:
         name = resource.spec.provider_config_ref.name

@@ -66,8 +66,8 @@ class Provider:
             finalizer=FINALIZER,
             tolerate=["stray"],  # a connection Secret that is no longer named may still be in use
         )
-        controller.judges = False  # Ready is about the outside resource, and Synced about the pass
-        controller.lends_finalizer = True
+        controller._judges = False  # Ready is about the outside resource, and Synced about the pass
+        controller._lends_finalizer = True
         setup.configs.admit(controller.kind)
 
         async def reconcile(resource: Resource, ctx: Context) -> None:

@@ -63,11 +63,11 @@ class Access:
         for kinds, source_of in (
             (declared.owns, self.owned),
             (declared.reads, self.read),
-            ([watch.kind for watch in declared.watches], self.watched),
+            ([watch._kind for watch in declared.watches], self.watched),
             (declared.edits, lambda kind, endpoint: None),
         ):
             for kind in kinds:
-                if not kind.wildcard:
+                if not kind._wildcard:
                     with suppress(*tolerate):
                         sources.append(source_of(kind, await self.cache.api.endpoint(kind)))
         return [source for source in sources if source is not None]
@@ -90,7 +90,7 @@ class Access:
         if (informer := self._owned.get(kind)) or not covered(kind, self.declared.owns):
             return informer
         kept = kind in self.declared.owns
-        ours = None if kind in self.cache.whole else {OPERATOR_LABEL: self._controller.operator}
+        ours = None if kind in self.cache.whole else {OPERATOR_LABEL: self._controller._operator}
         selection = Selection(kind, labels=LabelSelector.of(ours))
         informer = self.cache.informer(selection, endpoint, kept=kept)
         if self not in informer.listeners:
@@ -108,14 +108,14 @@ class Access:
     def watched(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (watch := self.declared.watch_of(kind)) is None:
             return None
-        selection = Selection(kind, labels=watch.labels, fields=watch.fields)
-        informer = self.cache.informer(selection, endpoint, kept=not watch.kind.wildcard)
-        model = kind if watch.kind.wildcard else watch.model
-        for name, function in watch.indexes.items():
+        selection = Selection(kind, labels=watch._labels, fields=watch._fields)
+        informer = self.cache.informer(selection, endpoint, kept=not watch._kind._wildcard)
+        model = kind if watch._kind._wildcard else watch._model
+        for name, function in watch._indexes.items():
             index = partial(_call, f"index {name!r}", function, kind, model)
             informer.add_index((watch, name), lambda item, index=index: index(item.body))  # type: ignore[misc]
-        if watch.wakes:
-            wakes = partial(_call, "wakes=", watch.wakes, kind, model)
+        if watch._wakes:
+            wakes = partial(_call, "wakes=", watch._wakes, kind, model)
             informer.listeners[self, watch] = partial(self._wake_named, wakes)
         return informer
 
@@ -147,8 +147,8 @@ class Access:
 
     def _owners(self, kind: Kind, child: Document) -> Iterator[Hashable]:
         meta, controller = child.meta, self._controller
-        mark = meta.labels.get(OPERATOR_LABEL) == controller.operator and mark_on(kind, meta)
-        if mark and (mark.operator, mark.controller) == (controller.operator, controller.name):
+        mark = meta.labels.get(OPERATOR_LABEL) == controller._operator and mark_on(kind, meta)
+        if mark and (mark.operator, mark.controller) == (controller._operator, controller.name):
             yield mark.owner_key, mark.uid
 
     def _child_changed(self, kind: Kind, change: Change) -> None:
@@ -182,11 +182,11 @@ class Access:
 
 def kept_whole(controller: Controller[Any], shard: LabelSelector) -> Iterator[Kind]:
     """The kinds of which a controller has every object kept."""
-    if not controller.labels and not shard:
+    if not controller._labels and not shard:
         yield controller.kind
-    for watch in controller.declared.watches:
-        if not (watch.labels or watch.fields or watch.kind.wildcard):
-            yield watch.kind
+    for watch in controller._declared.watches:
+        if not (watch._labels or watch._fields or watch._kind._wildcard):
+            yield watch._kind
 
 
 def _call(

@@ -59,56 +59,56 @@ class Controller(Generic[T]):
         field_manager: str | None,
         tolerate: Iterable[Guard],
     ) -> None:
-        self.model = model
+        self._model = model
         self.kind = kind_of(model)
-        if self.kind.wildcard:
+        if self.kind._wildcard:
             raise UsageError(f"a controller is for one kind, not for {self.kind}")
         if not isinstance(workers, int) or workers < 1:
             raise UsageError(f"workers= is a whole number, one or more, not {workers!r}")
         if not isinstance(backoff, (tuple, list)) or len(backoff) != 2:
             raise UsageError(f"backoff= is the first and the longest delay, not {backoff!r}")
-        self.operator = operator
+        self._operator = operator
         self.name = check_name("a controller", name or self.kind.kind.lower(), _LONGEST_NAME)
-        self.defines = getattr(model, "__definition__", None) is not None
-        self.judges = self.defines
+        self._defines = getattr(model, "__definition__", None) is not None
+        self._judges = self._defines
         """It writes ``Ready`` and ``observedGeneration``."""
-        self.declared = declared
-        self.labels = LabelSelector.of(labels)
-        self.workers = workers
-        self.timeout = check_seconds("timeout=", timeout)
-        self.backoff = tuple(check_seconds("backoff=", each, zero=True) for each in backoff)
-        self.every = None if every is None else check_seconds("every=", every)
-        self.field_manager = field_manager or f"{operator}/{self.name}"
+        self._declared = declared
+        self._labels = LabelSelector.of(labels)
+        self._workers = workers
+        self._timeout = check_seconds("timeout=", timeout)
+        self._backoff = tuple(check_seconds("backoff=", each, zero=True) for each in backoff)
+        self._every = None if every is None else check_seconds("every=", every)
+        self._field_manager = field_manager or f"{operator}/{self.name}"
 
         own = f"{operator}.caulk.dev/{self.name}"
-        self.finalizers = (finalizer,) if isinstance(finalizer, str) else tuple(finalizer or [own])
+        self._finalizers = (finalizer,) if isinstance(finalizer, str) else tuple(finalizer or [own])
         """The first is added; all are released."""
-        self.lends_finalizer = False
+        self._lends_finalizer = False
         """A library's passes add the finalizer, once something outside may exist. So it is never
         released without `finalize`, even from an object that has stopped fitting its model."""
-        self.children_finalizer = f"{own}.children"
-        self.clusters_annotation = f"{own}.clusters"
-        if wrong := [each for each in self.finalizers if not is_label_key(each)]:
+        self._children_finalizer = f"{own}.children"
+        self._clusters_annotation = f"{own}.clusters"
+        if wrong := [each for each in self._finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
 
-        self.tolerated = frozenset([tolerate] if isinstance(tolerate, str) else tolerate)
-        if not self.tolerated <= {*_TOLERABLE}:
+        self._tolerated = frozenset([tolerate] if isinstance(tolerate, str) else tolerate)
+        if not self._tolerated <= {*_TOLERABLE}:
             raise UsageError(f"tolerate= takes any of {', '.join(_TOLERABLE)}, not {tolerate!r}")
 
-        self.reconciler: Handler[T] | None = None
-        self.finalizer: Handler[T] | None = None
-        self.forgetter: Callable[[str], None] | None = None
-        self.on_wake: Callable[[Key], None] | None = None
-        self.reach: Reach | None = None
+        self._reconciler: Handler[T] | None = None
+        self._finalizer: Handler[T] | None = None
+        self._forgetter: Callable[[str], None] | None = None
+        self._on_wake: Callable[[Key], None] | None = None
+        self._reach: Reach | None = None
 
     def reconcile(self, function: Handler[T]) -> Handler[T]:
         """Decorates the function that makes the world match one object."""
-        self.reconciler = self._checked("reconcile", self.reconciler, function)
+        self._reconciler = self._checked("reconcile", self._reconciler, function)
         return function
 
     def finalize(self, function: Handler[T]) -> Handler[T]:
         """Decorates the function that cleans up after one object, which stays until it returns."""
-        self.finalizer = self._checked("finalize", self.finalizer, function)
+        self._finalizer = self._checked("finalize", self._finalizer, function)
         return function
 
     def forget(self, function: Callable[[str], None]) -> Callable[[str], None]:
@@ -117,11 +117,11 @@ class Controller(Generic[T]):
         It is called after the object's last pass: when it has gone, has stopped matching, or the
         operator stops. Unlike `finalize` it needs no finalizer, so it cannot be bypassed.
         """
-        if self.forgetter is not None:
+        if self._forgetter is not None:
             raise UsageError(f"controller {self.name} already has a forget function")
         if inspect.iscoroutinefunction(function):
             raise UsageError(f"{function.__name__} cannot wait: write it with `def`")
-        self.forgetter = function
+        self._forgetter = function
         return function
 
     def wake(self, name: str, *, namespace: str = "") -> None:
@@ -129,8 +129,8 @@ class Controller(Generic[T]):
 
         Does nothing if there is no such object, or the operator is not running.
         """
-        if self.on_wake is not None:
-            self.on_wake(Key(namespace, name))
+        if self._on_wake is not None:
+            self._on_wake(Key(namespace, name))
 
     def _checked(self, role: str, present: object, function: Handler[T]) -> Handler[T]:
         if present is not None:

@@ -59,12 +59,12 @@ class Watch(Generic[T]):
         indexes: Indexes[Any] | None = None,
         wakes: Wakes[Any] | None = None,
     ) -> None:
-        self.model = kind
-        self.kind = kind_of(kind)
-        self.labels = LabelSelector.of(labels)
-        self.fields = FieldSelector.of(fields)
-        self.indexes = dict(indexes or {})
-        self.wakes = wakes
+        self._model = kind
+        self._kind = kind_of(kind)
+        self._labels = LabelSelector.of(labels)
+        self._fields = FieldSelector.of(fields)
+        self._indexes = dict(indexes or {})
+        self._wakes = wakes
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,7 +88,7 @@ class Declarations:
         watched = tuple(
             w if isinstance(w, Watch) else Watch(w) for w in _listed("watches", watches)
         )
-        kinds = [watch.kind for watch in watched]
+        kinds = [watch._kind for watch in watched]
         if twice := next((kind for kind in kinds if kinds.count(kind) > 1), None):
             raise UsageError(f"{twice} is in watches= twice: use one Watch that selects both")
         return cls(
@@ -96,16 +96,16 @@ class Declarations:
             tuple(map(kind_of, reads)),
             watched,
             tuple(map(kind_of, edits)),
-            (*owns, *reads, *(watch.model for watch in watched), *edits),
+            (*owns, *reads, *(watch._model for watch in watched), *edits),
         )
 
     def watch_of(self, kind: Kind) -> Watch[Any] | None:
-        covering = (watch for watch in self.watches if watch.kind.covers(kind))
-        return min(covering, key=lambda watch: watch.kind.wildcard, default=None)
+        covering = (watch for watch in self.watches if watch._kind._covers(kind))
+        return min(covering, key=lambda watch: watch._kind._wildcard, default=None)
 
 
 def covered(kind: Kind, declared: tuple[Kind, ...]) -> bool:
-    return kind in declared or any(each.covers(kind) for each in declared)
+    return kind in declared or any(each._covers(kind) for each in declared)
 
 
 def _listed(argument: str, given: Iterable[T]) -> list[T]:

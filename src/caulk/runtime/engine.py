@@ -51,16 +51,16 @@ class Engine:
         guards: Guards,
     ) -> None:
         self.controller = controller
-        self.access = Access(cache, controller, controller.declared, self)
+        self.access = Access(cache, controller, controller._declared, self)
         self.recorder = recorder
         self.lenders = lenders
         self.guards = guards
         self.queue = Queue[Key]()
         self.subjects: dict[Key, Subject] = {}
         self.tally = PassTally()
-        self.deadlines = Deadlines(controller.timeout, _time_out)
+        self.deadlines = Deadlines(controller._timeout, _time_out)
         self._namespaced = True
-        self._free = asyncio.Semaphore(controller.workers)
+        self._free = asyncio.Semaphore(controller._workers)
         self._working: set[Key] = set()
 
     async def start(self, shard: LabelSelector) -> list[Source]:
@@ -68,12 +68,12 @@ class Engine:
         controller, cache = self.controller, self.access.cache
         endpoint = await cache.api.endpoint(controller.kind)
         self._namespaced = endpoint.namespaced
-        selection = Selection(controller.kind, labels=controller.labels & shard)
+        selection = Selection(controller.kind, labels=controller._labels & shard)
         self.informer = cache.informer(selection, endpoint, kept=True)
         self.informer.listeners[self] = self._object_changed
         for key in self.informer.store.keys():  # noqa: SIM118 (not a dict)
             self.queue.add(key, urgent=False)  # another controller started the informer
-        controller.on_wake = self.wake
+        controller._on_wake = self.wake
         return [self.informer, *await self.access.start()]
 
     async def run(self) -> None:
@@ -89,7 +89,7 @@ class Engine:
                     )
 
     def close(self) -> None:
-        self.controller.on_wake = None
+        self.controller._on_wake = None
         self.queue.close()
         for key in list(self.subjects):
             self._forget(key)
@@ -98,7 +98,7 @@ class Engine:
     def stuck(self) -> Key | None:
         """An object whose pass has ignored its time-out, and outlived any write that follows."""
         limits = self.access.cache.api.limits
-        patience = self.controller.timeout + 2 * (limits.retries + 1) * limits.request
+        patience = self.controller._timeout + 2 * (limits.retries + 1) * limits.request
         now = asyncio.get_running_loop().time()
         return next((key for key, at in self.queue.active.items() if now - at > patience), None)
 
@@ -178,7 +178,7 @@ class Engine:
         delays = [again]
         if result is Result.ERROR:
             if outcome.after is None:
-                delays = [doubled(controller.backoff, subject.failures)]
+                delays = [doubled(controller._backoff, subject.failures)]
             else:
                 delays.append(outcome.after)
             tally.timeouts += isinstance(outcome.bug, TimedOut)
@@ -192,8 +192,8 @@ class Engine:
             if result is Result.WAIT:
                 after = outcome.after
                 delays.append(doubled(WAITS, subject.waits) if after is None else after)
-            if controller.every and polling:
-                delays.append(controller.every * random.uniform(1 - JITTER, 1))
+            if controller._every and polling:
+                delays.append(controller._every * random.uniform(1 - JITTER, 1))
         delay = min((each for each in delays if each is not None), default=None)
         if delay is not None:
             self.queue.tally.retries += 1
@@ -215,8 +215,8 @@ class Engine:
             self.recorder.forget(subject.uid)
             self.guards.strays.forget(self.controller.name, key)
             try:
-                if self.controller.forgetter:
-                    self.controller.forgetter(subject.uid)
+                if self.controller._forgetter:
+                    self.controller._forgetter(subject.uid)
             except Exception:  # which must not end the watch that brought the news
                 log.exception("Controller %s failed to forget %s", self.controller.name, key)
 

@@ -32,17 +32,17 @@ class Gauge:
                 f"a gauge has the labels {', '.join(OBJECT_LABELS)}; add each other once"
             )
         self.name = name
-        self.description = description
-        self.labels = tuple(labels)
+        self._description = description
+        self._labels = tuple(labels)
 
     def set(self, ctx: Context, value: float, /, **labels: str) -> None:
         """Sets it for the pass's object, until a pass succeeds, or sets others, without it."""
-        if labels.keys() != {*self.labels}:
+        if labels.keys() != {*self._labels}:
             raise UsageError(
-                f"{self.name} takes the labels {list(self.labels)}, not {list(labels)}"
+                f"{self.name} takes the labels {list(self._labels)}, not {list(labels)}"
             )
         work = ctx._pass
-        values = tuple(work.token.secrets.hide(str(labels[name])) for name in self.labels)
+        values = tuple(work.token.secrets.hide(str(labels[name])) for name in self._labels)
         if len(work.readings) >= MOST_SERIES and (self, values) not in work.readings:
             raise UsageError(f"one object can have at most {MOST_SERIES} series")
         work.readings[self, values] = float(value)

@@ -65,12 +65,12 @@ class Operator:
 
     def __init__(self, name: str) -> None:
         self.name = check_name("an operator", name)
-        self.controllers: list[Controller[Any]] = []
-        self.pools: list[Pool[Any, *tuple[Any, ...]]] = []
-        self.services: list[Service] = []
-        self.gauges: list[Gauge] = []
-        self.webhooks: list[Webhook] = []
-        self.allowances: list[Need] = []
+        self._controllers: list[Controller[Any]] = []
+        self._pools: list[Pool[Any, *tuple[Any, ...]]] = []
+        self._services: list[Service] = []
+        self._gauges: list[Gauge] = []
+        self._webhooks: list[Webhook] = []
+        self._allowances: list[Need] = []
         self._directories: list[Callable[[], Directory]] = []
         self._launch: Launch | None = None
 
@@ -129,11 +129,11 @@ class Operator:
             field_manager=field_manager,
             tolerate=tolerate,
         )
-        if any(other.name == controller.name for other in self.controllers):
+        if any(other.name == controller.name for other in self._controllers):
             raise UsageError(f"there is a controller named {controller.name}: give this a name=")
-        if any(other.judges and other.kind == controller.kind for other in self.controllers):
-            controller.judges = False  # two would undo each other's verdict for ever
-        self._declare(self.controllers, controller)
+        if any(other._judges and other.kind == controller.kind for other in self._controllers):
+            controller._judges = False  # two would undo each other's verdict for ever
+        self._declare(self._controllers, controller)
         return controller
 
     def pool(
@@ -150,9 +150,9 @@ class Operator:
 
         def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
             pool = Pool(function, idle, limit, shared)
-            if any(other.name == pool.name for other in self.pools):
+            if any(other.name == pool.name for other in self._pools):
                 raise UsageError(f"there is a pool named {pool.name}: rename the function")
-            self._declare(self.pools, pool)
+            self._declare(self._pools, pool)
             return pool
 
         return declare
@@ -171,16 +171,16 @@ class Operator:
         def declare(function: S) -> S:
             if not inspect.iscoroutinefunction(function):
                 raise UsageError(f"a service must be written as `async def {function.__name__}()`")
-            self._declare(self.services, Service(function, leader))
+            self._declare(self._services, Service(function, leader))
             return function
 
         return declare(function) if function else declare
 
     def gauge(self, name: str, description: str, *, labels: Sequence[str] = ()) -> Gauge:
         """Declares a metric that passes set for their object, and that goes with that object."""
-        if any(other.name == name for other in self.gauges):
+        if any(other.name == name for other in self._gauges):
             raise UsageError(f"there is a gauge named {name} already")
-        self._declare(self.gauges, gauge := Gauge(name, description, labels))
+        self._declare(self._gauges, gauge := Gauge(name, description, labels))
         return gauge
 
     def validate(
@@ -223,7 +223,7 @@ class Operator:
         """Adds an RBAC rule, for what the operator does through its `client`."""
         if not verbs:
             raise UsageError('name the verbs to allow, as in app.allow(Pod, "get", "list")')
-        self._declare(self.allowances, Need(kind_of(kind), verbs, subresource, certain=False))
+        self._declare(self._allowances, Need(kind_of(kind), verbs, subresource, certain=False))
 
     @property
     def client(self) -> Client:
@@ -261,14 +261,14 @@ class Operator:
     @property
     def _defined(self) -> list[type[Resource]]:
         """The classes with ``define=True`` among all that it names."""
-        used = [m for each in self.controllers for m in (each.model, *each.declared.models)]
-        used += [model for each in self.webhooks for model in each.models]
+        used = [m for each in self._controllers for m in (each._model, *each._declared.models)]
+        used += [model for each in self._webhooks for model in each.models]
         return [m for m in used if isinstance(m, type) and getattr(m, "__definition__", None)]
 
     def _webhook(self, make: Callable[[Any], Webhook]) -> Callable[[Any], Any]:
         def declare(function: Any) -> Any:
-            check_unique(webhook := make(function), self.webhooks)
-            self._declare(self.webhooks, webhook)
+            check_unique(webhook := make(function), self._webhooks)
+            self._declare(self._webhooks, webhook)
             return function
 
         return declare

@@ -48,7 +48,7 @@ class Pass:
         """Each remote cluster that it has asked for, and the answer, which stands until it ends."""
         self.began = time.monotonic()
         self.status = Status(
-            document.meta.generation, self.token.secrets, defined=controller.judges
+            document.meta.generation, self.token.secrets, defined=controller._judges
         )
         self.loans = Loans(engine.lenders, self.token.secrets)
         self.readings: Readings = {}
@@ -119,7 +119,7 @@ class Pass:
         except (Exception, SystemExit) as error:
             if limit.expired():
                 late = TimedOut(
-                    f"the pass took longer than its timeout of {self._controller.timeout:g} s"
+                    f"the pass took longer than its timeout of {self._controller._timeout:g} s"
                 )
                 late.__cause__ = error.__cause__ or error  # which shows where it was waiting
                 outcome = outcome_of(late)
@@ -136,39 +136,39 @@ class Pass:
             obj = self._decode()
         except Misfit as error:
             raise Fail(str(error), reason="Misfit") from None
-        saves = controller.finalizer and not controller.lends_finalizer
-        if saves and controller.finalizers[0] not in owner.meta.finalizers:
-            await owner.hold(controller.finalizers[0])
+        saves = controller._finalizer and not controller._lends_finalizer
+        if saves and controller._finalizers[0] not in owner.meta.finalizers:
+            await owner.hold(controller._finalizers[0])
             if self._subject.changed:
                 raise Superseded(f"{self.token} has changed")
             obj = self._decode()
-        if controller.reconciler:
-            await self._call(controller.reconciler, obj)
+        if controller._reconciler:
+            await self._call(controller._reconciler, obj)
 
     async def _finalize(self) -> None:
         controller, owner = self._controller, self.owner
-        if controller.finalizer and not set(owner.meta.finalizers).isdisjoint(
-            controller.finalizers
+        if controller._finalizer and not set(owner.meta.finalizers).isdisjoint(
+            controller._finalizers
         ):
             try:
                 obj = self._decode()
             except Misfit as error:  # holding on would make it undeletable
-                if controller.lends_finalizer:
+                if controller._lends_finalizer:
                     raise Fail(str(error), reason="Misfit") from None
                 message = f"finalize was skipped, so clean up by hand: {error}"
                 PassLog(self.token).error("%s", message)
                 self.event("FinalizeSkipped", message, warning=True)
             else:
-                await self._call(controller.finalizer, obj)
+                await self._call(controller._finalizer, obj)
         meta = owner.latest().meta
-        far = controller.children_finalizer in (*meta.finalizers, *meta.annotations)
+        far = controller._children_finalizer in (*meta.finalizers, *meta.annotations)
         if far and not self._subject.orphaning:
             await self.home.children.sweep()
-            if controller.reach:
-                await controller.reach._sweep(self)
+            if controller._reach:
+                await controller._reach._sweep(self)
 
     def _decode(self) -> Any:
-        return self.home.reads.decode(self._controller.model, self.owner.latest().body)
+        return self.home.reads.decode(self._controller._model, self.owner.latest().body)
 
     async def _call(self, handler: Handler[Any], obj: Any) -> None:
         self.status.follow(obj)
@@ -195,8 +195,8 @@ class Pass:
                 outcome, done = outcome_of(error), False
                 await self._write_outcome(outcome)
             if done and self.owner.meta.deleting:
-                await self.owner.release(*controller.finalizers, controller.children_finalizer)
-            elif controller.judges and self.owner.latest().meta.generation != generation:
+                await self.owner.release(*controller._finalizers, controller._children_finalizer)
+            elif controller._judges and self.owner.latest().meta.generation != generation:
                 self.again = 0  # it patched its own spec, and no pass has observed that
         except Exception as error:
             if outcome.result is not Result.ERROR:  # or else the first error says more
@@ -206,7 +206,7 @@ class Pass:
     async def _write_outcome(self, outcome: Outcome) -> None:
         done, status = outcome.result is Result.DONE, self.status
         judged = outcome.result is not Result.SUPERSEDED and not (done and self.owner.meta.deleting)
-        if judged and self._controller.judges and not (done and "Ready" in status.conditions):
+        if judged and self._controller._judges and not (done and "Ready" in status.conditions):
             status.set_condition("Ready", str(done), outcome.reason, outcome.message)
         await self._write_status(observed=judged)
 
@@ -224,8 +224,8 @@ class Pass:
             explained = self.loans.used or outcome.result not in (Result.DONE, Result.WAIT)
             own = controller.kind, subject.key, subject.cluster
             for loop in subject.loops.end(own, explained=explained):
-                write_loops.report(guards.findings, name, controller.field_manager, *loop)
-        if (controller.declared.owns or controller.reach) and guards.minds(controller, "stray"):
+                write_loops.report(guards.findings, name, controller._field_manager, *loop)
+        if (controller._declared.owns or controller._reach) and guards.minds(controller, "stray"):
             judged = outcome.result is Result.DONE and not self.owner.meta.deleting
             sites = [self.home, *self.abroad.values()] if judged else []
             strays = [x for site in sites if isinstance(site, Site) for x in site.children.strays()]

@@ -45,9 +45,9 @@ class Need(NamedTuple):
 
 def needs(operator: "Operator", settings: Settings, home: str) -> Iterator[Need]:
     """`home` is the namespace that the operator runs in."""
-    for controller in operator.controllers:
+    for controller in operator._controllers:
         yield from _controller_needs(controller)
-    yield from operator.allowances
+    yield from operator._allowances
     if settings.leader_elect:
         namespace = settings.leader_election_namespace or home
         # Existing roles often limit these to one Lease by name, which a check would not see.
@@ -58,18 +58,18 @@ def needs(operator: "Operator", settings: Settings, home: str) -> Iterator[Need]
 
 
 def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
-    kind, declared, defines = controller.kind, controller.declared, controller.defines
+    kind, declared, defines = controller.kind, controller._declared, controller._defines
     yield Need(kind, _READ)
-    if defines or controller.finalizer or declared.owns:
-        yield Need(kind, ("patch",), certain=controller.finalizer is not None)
-    if defines or "status" in getattr(controller.model, "__struct_fields__", ["status"]):
+    if defines or controller._finalizer or declared.owns:
+        yield Need(kind, ("patch",), certain=controller._finalizer is not None)
+    if defines or "status" in getattr(controller._model, "__struct_fields__", ["status"]):
         yield Need(kind, ("patch",), "status", certain=defines)
     if declared.owns:  # for blockOwnerDeletion, where the server enforces that
         yield Need(kind, ("update",), "finalizers", certain=False)
     for each in declared.owns:
         yield Need(each, (*_READ, "create", "patch"))
         yield Need(each, ("delete",), certain=False)
-    for each in (*declared.reads, *(watch.kind for watch in declared.watches)):
+    for each in (*declared.reads, *(watch._kind for watch in declared.watches)):
         yield Need(each, _READ)
     for each in declared.edits:
         yield Need(each, ("get", "patch", "delete"), certain=False)
@@ -82,7 +82,7 @@ async def check(api: Api, wanted: Iterator[Need], namespaces: Sequence[str]) -> 
     """Raises `Forbidden`, naming every missing rule, before anything has been written."""
     questions: dict[tuple[Kind, str, str, str], None] = {}
     for need in wanted:
-        if need.certain and not (kind := need.kind).wildcard:
+        if need.certain and not (kind := need.kind)._wildcard:
             endpoint = await api.endpoint(kind)
             resource = f"{endpoint.plural}/{need.subresource}".rstrip("/")
             for namespace in need.namespaces(namespaces, namespaced=endpoint.namespaced):

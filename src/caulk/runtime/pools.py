@@ -40,10 +40,10 @@ class Pool(Generic[T, *Args]):
             raise UsageError(f"{self.name} must be an `async def` that yields its connection once")
         if not isinstance(limit, int) or limit < 1:
             raise UsageError(f"limit= is a whole number, one or more, not {limit!r}")
-        self.open = asynccontextmanager(function)
-        self.idle = check_seconds("idle=", idle, zero=True)
-        self.limit = limit
-        self.shared = shared
+        self._open = asynccontextmanager(function)
+        self._idle = check_seconds("idle=", idle, zero=True)
+        self._limit = limit
+        self._shared = shared
 
     def __repr__(self) -> str:
         return f"<pool {self.name}>"
@@ -79,7 +79,7 @@ class Lender:
     async def borrow(self, args: tuple[Hashable, ...], borrower: "Loans") -> Connection:
         """The borrower must `give_back` the connection, which may still be opening."""
         while (connection := self._reuse(args)) is None:
-            if len(self.connections) < self.pool.limit:
+            if len(self.connections) < self.pool._limit:
                 connection = Connection(args)
                 self.connections[connection] = None
                 connection.task = self._tasks.create_task(
@@ -118,7 +118,7 @@ class Lender:
         else:
             self.connections[connection] = self.connections.pop(connection)
             connection.timer = asyncio.get_running_loop().call_later(
-                self.pool.idle, self._close, connection, context=contextvars.Context()
+                self.pool._idle, self._close, connection, context=contextvars.Context()
             )
             self._freed.set()
 
@@ -140,14 +140,14 @@ class Lender:
         stuck = Counter(each for loans in {*self._waiting} for each in loans.from_lender(self))
         if all(0 < each.borrowers == stuck[each] for each in self.connections):
             raise UsageError(
-                f"all {self.pool.limit} of {self.pool} are held by passes that want more: "
+                f"all {self.pool._limit} of {self.pool} are held by passes that want more: "
                 "raise its limit="
             )
 
     def _reuse(self, args: Hashable) -> Connection | None:
         # The most recently used, so that a surplus stays idle for long enough to be closed.
         for each in reversed(self.connections):
-            if each.args == args and not each.retired and (self.pool.shared or not each.borrowers):
+            if each.args == args and not each.retired and (self.pool._shared or not each.borrowers):
                 return each
         return None
 
@@ -165,10 +165,10 @@ class Lender:
         # Drivers log what they connect with, which came from the Secrets that the pass had read.
         current_pass.set(token := Token("", "Pool", Key("", self.pool.name), secrets=secrets))
         try:
-            with self._guards.around(f"pool {self.pool.name}", self.pool.open, lasting=True):
+            with self._guards.around(f"pool {self.pool.name}", self.pool._open, lasting=True):
                 async with (
                     asyncio.timeout(None) as limit,
-                    self.pool.open(*args) as connection.value,
+                    self.pool._open(*args) as connection.value,
                 ):
                     connection.opened.set()
                     await connection.closing.wait()

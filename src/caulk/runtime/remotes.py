@@ -78,7 +78,7 @@ class Remote:
     @property
     def crowded(self) -> bool:
         """As many passes are stalled on it as the controller has workers, which bounds them."""
-        return len({*self._stalled.values()}) >= self._engine.controller.workers
+        return len({*self._stalled.values()}) >= self._engine.controller._workers
 
     def visit(self, subject: Subject) -> Visit:
         return self._visitors.get(subject.key) or Visit(subject, self.name, self._visitors)

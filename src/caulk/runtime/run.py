@@ -48,8 +48,8 @@ class Service(NamedTuple):
 class Run:
     def __init__(self, operator: "Operator", settings: Settings, prepare: Prepare | None) -> None:
         """`prepare` is awaited when all is ready, before the first pass."""
-        for controller in operator.controllers:
-            if controller.reconciler is None and controller.finalizer is None:
+        for controller in operator._controllers:
+            if controller._reconciler is None and controller._finalizer is None:
                 raise UsageError(
                     f"controller {controller.name} does nothing: decorate a function with its "
                     "reconcile method"
@@ -64,7 +64,7 @@ class Run:
         )
         self.api = self.client._api
         self.recorder = Recorder(self.api)
-        workers = sum(controller.workers for controller in operator.controllers)
+        workers = sum(controller._workers for controller in operator._controllers)
         self.guards = Guards(enabled=settings.guards, workers=workers)
         self.leadership: Leadership | None = None
         if settings.leader_elect:
@@ -165,19 +165,19 @@ class Run:
     async def _start(self, stack: AsyncExitStack) -> None:
         operator, settings = self.operator, self.settings
         await servers.start(self, stack)
-        if operator.webhooks:  # before the caches: listing may need conversion
+        if operator._webhooks:  # before the caches: listing may need conversion
             from caulk.runtime.webhooks import server
 
             await server.start(self, stack)
         if settings.check_permissions:
             needs = permissions.needs(operator, settings, self.client.namespace)
             await permissions.check(self.api, needs, settings.namespaces)
-        for pool in operator.pools:
+        for pool in operator._pools:
             self.lenders[pool] = lender = Lender(pool, self._tasks, self.guards)
             stack.push_async_callback(lender.close)
         sources, shard = [], LabelSelector.of(settings.selector)
-        self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
-        for controller in operator.controllers:
+        self.cache.whole = {k for each in operator._controllers for k in kept_whole(each, shard)}
+        for controller in operator._controllers:
             engine = Engine(controller, self.cache, self.recorder, self.lenders, self.guards)
             stack.callback(engine.close)
             sources += await engine.start(shard)
@@ -224,7 +224,7 @@ class Run:
             with self.guards.around(f"service {function.__name__}", function, lasting=True):
                 await function()
 
-        for function, only_on_leader in self.operator.services:
+        for function, only_on_leader in self.operator._services:
             if only_on_leader == leader:
                 name = f"service {function.__name__}"
                 await stack.enter_async_context(self.background(guarded(function), name))

@@ -162,12 +162,12 @@ class Operate:
 
     async def _clear(self, apps: list[Operator]) -> None:
         """Nothing is left to release finalizers, and a later test may watch the whole cluster."""
-        for controller in (controller for app in apps for controller in app.controllers):
+        for controller in (controller for app in apps for controller in app._controllers):
             with suppress(ApiError, UnknownKind):
                 endpoint = await self._admin._api.endpoint(controller.kind)
-                if not (endpoint.namespaced or controller.defines):
+                if not (endpoint.namespaced or controller._defines):
                     continue  # Nodes or Namespaces, say, which are not the test's own
-                everywhere = "*" if controller.defines else None
+                everywhere = "*" if controller._defines else None
                 for obj in await self._admin.list(controller.kind, namespace=everywhere):
                     with suppress(ApiError):
                         if obj["metadata"].get("finalizers"):

@@ -29,7 +29,7 @@ class LocalWebhooks:
         self._name = f"{app.name}.{secrets.token_hex(4)}"
         self._configurations: list[Json] = []
         reach = None
-        if app.webhooks and Address.parse(settings.webhook_address):
+        if app._webhooks and Address.parse(settings.webhook_address):
             address = f"{HOST}:{free_port()}"
             folder = control_plane.directory / self._name
             identity = control_plane.authority.server(HOST)
@@ -76,7 +76,7 @@ class LocalWebhooks:
 
 def _tripwire(name: str, client_config: Json) -> Json:
     """Refuses the probe of this name, without a call: for that, its condition cannot be judged."""
-    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [_PROBE.resource]}
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [_PROBE._resource]}
     return {
         "name": "tripwire.testing.caulk.dev",
         "clientConfig": client_config,

@@ -22,7 +22,7 @@ def test_paths_are_controller_runtimes():
     app.default(Deployment)(judge)
     app.default(Pod)(judge)
     app.convert(OldSchedule, Schedule)(convert)
-    assert [each.path for each in app.webhooks] == [
+    assert [each.path for each in app._webhooks] == [
         "/validate-example-com-v1-schedule",
         "/mutate-apps-v1-deployment",
         "/mutate--v1-pod",

@@ -63,7 +63,7 @@ class Caller:
 async def caller(control_plane, tmp_path, monkeypatch):
     monkeypatch.setattr(server, "ADMISSION_SECONDS", 1.0)
     app = caulk.Operator("served")
-    app.webhooks += schedule.app.webhooks
+    app._webhooks += schedule.app._webhooks
 
     @app.validate(ConfigMap, labels="!exempt")
     async def check(obj, request):

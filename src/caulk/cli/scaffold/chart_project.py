@@ -33,7 +33,7 @@ def chart_project(
     source = Source.read(chart)
     names = names_for(re.sub(r"[^a-z0-9]+", "-", source.name.lower()), kind_name)
     kind = Kind(api, names.kind)
-    if "." not in kind.group or kind.wildcard:
+    if "." not in kind.group or kind._wildcard:
         raise UsageError(f"--api needs a group with a dot, as in example.com/v1, not {api!r}")
     files = dict(chart_files(source.path))
     if outside := next(
@@ -71,9 +71,9 @@ def definition(kind: Kind) -> Json:
             {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
         ],
     }
-    names = {"kind": kind.kind, "plural": kind.resource, "singular": kind.kind.lower()}
+    names = {"kind": kind.kind, "plural": kind._resource, "singular": kind.kind.lower()}
     spec = {"group": kind.group, "scope": "Namespaced", "names": names, "versions": [version]}
-    return _CRD(f"{kind.resource}.{kind.group}", spec=spec)
+    return _CRD(f"{kind._resource}.{kind.group}", spec=spec)
 
 
 def _installation(

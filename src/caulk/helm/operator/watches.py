@@ -91,7 +91,7 @@ def read_watches(path: Path, helm: Program) -> list[Entry]:
 
 def _entry(written: _Written, helm: Program) -> Entry:
     kind = Kind(f"{written.group or ''}/{written.version}".removeprefix("/"), written.kind)
-    if kind.wildcard or not written.chart:
+    if kind._wildcard or not written.chart:
         raise FormatError("give one kind, and the path of its chart")
     chart = Source.read(written.chart).path
     helm.output("show", "chart", "--", str(chart))

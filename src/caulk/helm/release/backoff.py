@@ -17,7 +17,7 @@ _EARLY = 0.01
 def begin(site: Site, fingerprint: str, error: ReleaseError) -> ReleaseError:
     last = site.memory.failure
     times = last.times + 1 if last and last.fingerprint == fingerprint else 1
-    delay = doubled(site.controller.backoff, times)
+    delay = doubled(site.controller._backoff, times)
     site.memory.failure = Failure(fingerprint, times, time.monotonic() + delay, error)
     return error._again(delay)
 

@@ -44,7 +44,7 @@ class Site:
         self.controller = work.home.controller
         if ctx._site.remote:
             raise UsageError("a chart is released only in the operator's own cluster")
-        if self.controller.finalizer is None:
+        if self.controller._finalizer is None:
             raise UsageError(
                 f"controller {self.controller.name} needs a finalize function "
                 "that calls the chart's uninstall"

@@ -49,14 +49,14 @@ def _crd(versions: dict[type[Resource], Definition]) -> Json:
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{kind.resource}.{kind.group}"},
+        "metadata": {"name": f"{kind._resource}.{kind.group}"},
         "spec": {
             "group": kind.group,
             "scope": kind.scope,
             "names": {
                 "kind": kind.kind,
                 "listKind": f"{kind.kind}List",
-                "plural": kind.resource,
+                "plural": kind._resource,
                 "singular": kind.kind.lower(),
                 **{key: list(dict.fromkeys(names)) for key, names in aliases.items() if names},
             },
@@ -72,7 +72,7 @@ def _stored_version(versions: dict[type[Resource], Definition]) -> type[Resource
         raise UsageError(
             f"{these} define {kinds[0].kind} {version} twice; keep one for each version"
         )
-    if len({(kind.resource, kind.scope) for kind in kinds}) > 1:
+    if len({(kind._resource, kind.scope) for kind in kinds}) > 1:
         raise UsageError(f"{these} are versions of one kind, so they need one plural and scope")
     stored = [each for each in versions if versions[each].storage or len(versions) == 1]
     if len(stored) != 1:

@@ -31,7 +31,7 @@ class Guards:
         self._leftovers = Leftovers(self.findings, tolerance=max(10, 2 * workers))
 
     def minds(self, controller: Controller[Any], guard: Guard) -> bool:
-        return self.enabled and guard not in controller.tolerated
+        return self.enabled and guard not in controller._tolerated
 
     @asynccontextmanager
     async def standing(self) -> AsyncIterator[None]:
@@ -88,7 +88,7 @@ class Guards:
                 raise UsageError(message)
 
         before_opening.set(refuse_client)
-        return self.around(name, handler, tolerated=controller.tolerated)
+        return self.around(name, handler, tolerated=controller._tolerated)
 
 
 class _Guarded:

@@ -22,7 +22,7 @@ def installation(
     """By part. `authority` is what signed the webhooks' certificate: `None` leaves it all to
     cert-manager, and an empty one leaves it to the user.
     """
-    site, hooked = Site(operator.name, namespace), bool(operator.webhooks)
+    site, hooked = Site(operator.name, namespace), bool(operator._webhooks)
     injection = cert_manager.injection(site) if authority is None else {}
     reach = Reach(Key(namespace, site.name("webhook")), authority or b"", injection)
     granted = workload.deployed(settings) if image else settings

@@ -62,7 +62,7 @@ def _namespaced(kind: Kind) -> bool:
 def _rules(wanted: Iterable[Need]) -> Iterator[Json]:
     verbs: dict[tuple[str, str], set[str]] = {}
     for need in wanted:
-        resource = f"{need.kind.resource}/{need.subresource}".rstrip("/")
+        resource = f"{need.kind._resource}/{need.subresource}".rstrip("/")
         verbs.setdefault((need.kind.group, resource), set()).update(need.verbs)
     resources: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for (group, resource), allowed in sorted(verbs.items()):

@@ -67,7 +67,7 @@ def configurations(
 
     Otherwise a webhook on pods that is down would keep its own pod from starting.
     """
-    hooks = [each for each in operator.webhooks if isinstance(each, Hook)]
+    hooks = [each for each in operator._webhooks if isinstance(each, Hook)]
     return [
         {
             "apiVersion": "admissionregistration.k8s.io/v1",
@@ -94,7 +94,7 @@ def _webhook(hook: Hook, reach: Reach, namespaces: Sequence[str], spared: Sequen
             {
                 "apiGroups": [kind.group],
                 "apiVersions": [kind.version],
-                "resources": [kind.resource],
+                "resources": [kind._resource],
                 "operations": list(hook.operations),
             }
         ],

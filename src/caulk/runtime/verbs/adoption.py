@@ -73,7 +73,7 @@ def _cluster_was_renamed(
     controller: Controller[Any], parent: Parent, kind: Kind, namesake: Meta
 ) -> bool:
     """Whether this very owner made it, under a name for the cluster that is no more."""
-    mark, reach = mark_on(kind, namesake), controller.reach
+    mark, reach = mark_on(kind, namesake), controller._reach
     if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
         return False
     return not reach._has(mark.cluster)

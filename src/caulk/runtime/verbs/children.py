@@ -135,9 +135,9 @@ class Children:
         """
         cache, owns = self._access.cache, self._access.declared.owns
         labels = LabelSelector.of({OWNER_LABEL: self._parent.uid})
-        noted = noted_kinds(self._owner.latest().meta, self._controller.children_finalizer)
+        noted = noted_kinds(self._owner.latest().meta, self._controller._children_finalizer)
         for kind in dict.fromkeys([*owns, *noted]):
-            if kind.wildcard or not covered(kind, owns):
+            if kind._wildcard or not covered(kind, owns):
                 continue
 
             def is_far(child: Document, kind: Kind = kind) -> bool:
@@ -189,7 +189,7 @@ class Children:
         if tie == "finalizer":
             declared = kind in self._access.declared.owns
             noting = kind if self._owner.meta.deleting or not declared else None
-            await self._owner.hold(self._controller.children_finalizer, noting=noting)
+            await self._owner.hold(self._controller._children_finalizer, noting=noting)
             if cluster:
                 await self._owner.note_cluster(cluster)
 
@@ -224,7 +224,7 @@ class Children:
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
         """The index knows the owner, but not the name by which the cluster was reached."""
         return self._term in entry.terms and (
-            self._controller.reach is None
+            self._controller._reach is None
             or self._parent.tie_to(kind, entry.document.meta) is not None
         )
 

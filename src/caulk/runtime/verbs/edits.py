@@ -93,7 +93,7 @@ class Edits:
 
     def _own_kind(self, kind: Kind, verb: str) -> bool:
         own = kind == self._controller.kind and not self._parent.cluster
-        return own and verb == "patch" and self._controller.defines
+        return own and verb == "patch" and self._controller._defines
 
     def _check(self, kind: Kind, known: Document, verb: str) -> bool:
         parent = self._parent

@@ -30,9 +30,9 @@ class Owner:
         document: Document,
     ) -> None:
         self.parent = Parent(
-            controller.operator, controller.name, controller.kind, subject.key, subject.uid
+            controller._operator, controller.name, controller.kind, subject.key, subject.uid
         )
-        self.writer = Writer(cache, subject, controller.field_manager)
+        self.writer = Writer(cache, subject, controller._field_manager)
         self.meta = document.meta
         """As it was when the pass began."""
         self._controller = controller
@@ -125,13 +125,13 @@ class Owner:
             if (wanted := noted.union(add).difference(remove)) == noted:
                 return None
             value = msgspec.json.encode(sorted(wanted)).decode() if wanted else None
-            return {"metadata": {"annotations": {self._controller.clusters_annotation: value}}}
+            return {"metadata": {"annotations": {self._controller._clusters_annotation: value}}}
 
         await self.amend(change)
         self.clusters = self.clusters.union(add).difference(remove)
 
     def _noted_clusters(self, document: Document) -> set[str]:
-        noted = document.meta.annotations.get(self._controller.clusters_annotation, "[]")
+        noted = document.meta.annotations.get(self._controller._clusters_annotation, "[]")
         try:
             return msgspec.json.decode(noted, type=set[str])
         except msgspec.DecodeError:

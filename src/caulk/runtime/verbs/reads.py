@@ -155,10 +155,10 @@ class Reads:
         if (watch := access.declared.watch_of(kind)) is None:
             hint = "; for your own, use ctx.children" if covered(kind, access.declared.owns) else ""
             raise UsageError(f"{access.undeclared(kind, 'list', 'watches=[...]')}{hint}")
-        if index is not None and (not isinstance(index, tuple) or index[0] not in watch.indexes):
+        if index is not None and (not isinstance(index, tuple) or index[0] not in watch._indexes):
             raise UsageError(
                 f"index= is (name, value), with a name from the indexes= of the Watch of {kind}: "
-                f"{sorted(watch.indexes)}"
+                f"{sorted(watch._indexes)}"
             )
         endpoint = await self.endpoint(kind)
         everywhere = namespace == ALL_NAMESPACES or not endpoint.namespaced

@@ -39,7 +39,7 @@ class Site:
         self.parent, self.writer = owner.parent, owner.writer
         if remote:
             self.parent = owner.parent._replace(cluster=remote.name)
-            self.writer = Writer(self.access.cache, self.presence, self.controller.field_manager)
+            self.writer = Writer(self.access.cache, self.presence, self.controller._field_manager)
 
     @cached_property
     def children(self) -> Children:

@@ -93,8 +93,8 @@ async def _judge(
             response = _refusal(403, "Forbidden", call.shown(str(denial)) or "no reason given")
         else:
             response = _refusal(500, "InternalError", call.failed(error))
-    if request.warnings:  # the server drops any that holds a line break
-        response["warnings"] = [" ".join(call.shown(each).split()) for each in request.warnings]
+    if request._warnings:  # the server drops any that holds a line break
+        response["warnings"] = [" ".join(call.shown(each).split()) for each in request._warnings]
     return response
 
 

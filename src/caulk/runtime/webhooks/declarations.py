@@ -34,11 +34,11 @@ class Admission(Generic[T]):
     groups: tuple[str, ...] = ()
     dry_run: bool = False
     """Nothing will be stored, so the function must change nothing elsewhere."""
-    warnings: list[str] = field(default_factory=list, init=False, repr=False)
+    _warnings: list[str] = field(default_factory=list, init=False, repr=False)
 
     def warn(self, message: str) -> None:
         """Has kubectl print a warning, whether or not the request is admitted."""
-        self.warnings.append(str(message))
+        self._warnings.append(str(message))
 
 
 Judge: TypeAlias = Callable[[T, Admission[T]], Awaitable[None] | None]
@@ -65,7 +65,7 @@ class Hook:
         self.failure_policy = failure_policy
         self.path = f"/{role}-{kind.group.replace('.', '-')}-{kind.version}-{kind.kind.lower()}"
 
-        if kind.wildcard:
+        if kind._wildcard:
             raise UsageError(f"a webhook is for one kind, not for {kind}")
         possible = [each for each in get_args(Operation) if (role, each) != ("mutate", "DELETE")]
         if not self.operations or not set(self.operations).issubset(possible):

@@ -18,7 +18,7 @@ Routes: TypeAlias = dict[Kind, dict[Kind, Route]]
 
 def routes(operator: "Operator") -> Routes:
     """Raises `UsageError` if one is missing: the server may ask for any of them."""
-    converters = [each for each in operator.webhooks if isinstance(each, Converter)]
+    converters = [each for each in operator._webhooks if isinstance(each, Converter)]
     converted = {(each.source.group, each.source.kind) for each in converters}
     defined = dict.fromkeys(map(kind_of, operator._defined))
     found = {k: _reachable(k, converters) for k in defined if (k.group, k.kind) in converted}

@@ -117,7 +117,7 @@ def _endpoints(run: "Run") -> dict[str, _Endpoint]:
         hook.path: _Endpoint(
             partial(admission.answer, hook, run.guards), ADMISSION_BYTES, ADMISSION_SECONDS
         )
-        for hook in run.operator.webhooks
+        for hook in run.operator._webhooks
         if isinstance(hook, Hook)
     }
     if ways := routes(run.operator):

@@ -51,7 +51,7 @@ class Fault:
     ) -> None:
         if times is not None and times < 1:
             raise UsageError(f"times= takes 1 or more, or None for no limit, not {times}")
-        self.effect = effect
+        self._effect = effect
         self.hits = 0
         """Requests struck so far; for `delay_watches`, events."""
         self._matcher = matcher
@@ -60,7 +60,7 @@ class Fault:
         self._removed = asyncio.Event()
 
     def __repr__(self) -> str:
-        return f"{self.effect.name}({self._matcher})"
+        return f"{self._effect.name}({self._matcher})"
 
     def __enter__(self) -> Self:
         return self
@@ -78,21 +78,21 @@ class Fault:
             lambda: self.hits >= n, timeout, lambda: f"{self} has {self.hits} of {n} hits"
         )
 
-    async def removed(self, deadline: float | None = None) -> None:
+    async def _until_removed(self, deadline: float | None = None) -> None:
         """Waits until it is removed, or the loop's clock reaches the deadline."""
         with suppress(TimeoutError):
             async with asyncio.timeout_at(deadline):
                 await self._removed.wait()
 
     @property
-    def armed(self) -> bool:
+    def _armed(self) -> bool:
         return not self._removed.is_set() and (self._times is None or self.hits < self._times)
 
-    def strike(self, request: Request, hits: int) -> bool:
-        if not (self.armed and self._matcher(request)):
+    def _strike(self, request: Request, hits: int) -> bool:
+        if not (self._armed and self._matcher(request)):
             return False
         self.hits += hits
-        request.fault = self.effect.name
+        request.fault = self._effect.name
         self._activity.notify()
         return True
 
@@ -104,12 +104,12 @@ class Faults:
 
     def add(self, effect: Effect, criteria: Criteria, times: int | None) -> Fault:
         fault = Fault(effect, Matcher(criteria), times, self._activity)
-        self._faults = [*(each for each in self._faults if each.armed), fault]
+        self._faults = [*(each for each in self._faults if each._armed), fault]
         return fault
 
     def strike(self, request: Request, *effects: type[Effect], hits: int = 1) -> Fault | None:
         """The oldest fault with one of these effects that strikes the request, if any does."""
         for fault in self._faults:
-            if isinstance(fault.effect, effects) and fault.strike(request, hits):
+            if isinstance(fault._effect, effects) and fault._strike(request, hits):
                 return fault
         return None

@@ -61,9 +61,9 @@ class Relay:
         self._activity.notify()
 
         if hold := self.faults.strike(request, HoldRequest):
-            await hold.removed()
+            await hold._until_removed()
         match self.faults.strike(request, Reject, Reset):
-            case Fault(effect=Reject() as rejection):
+            case Fault(_effect=Reject() as rejection):
                 self._answered(request, rejection.status)
                 return _refusal(rejection)
             case Fault():
@@ -79,7 +79,7 @@ class Relay:
         ) as reply:
             self._answered(request, reply.status)
             if hold := self.faults.strike(request, HoldReply):
-                await hold.removed()
+                await hold._until_removed()
             if self.faults.strike(request, LoseReply):
                 await reset(client)
             if request.verb == "watch" and reply.ok:

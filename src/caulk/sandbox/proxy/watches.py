@@ -61,7 +61,7 @@ class Watch:
 
     def _scheduled(self, lines: bytes) -> _Events:
         match self._faults.strike(self.request, Delay, hits=lines.count(b"\n")):
-            case Fault(effect=Delay(seconds=seconds)) as delay:
+            case Fault(_effect=Delay(seconds=seconds)) as delay:
                 now = asyncio.get_running_loop().time()
                 return _Events(lines, delay, None if seconds is None else now + seconds)
         return _Events(lines)
@@ -70,7 +70,7 @@ class Watch:
         try:
             while events := await self._backlog.get():
                 if events.delay:
-                    await events.delay.removed(events.due)
+                    await events.delay._until_removed(events.due)
                 if not self.ending:
                     await send(events.lines)
             self.end(Ending.CLEAN)

@@ -89,7 +89,7 @@ def _passes(running: Sequence[Engine]) -> Iterator[Family]:
         "controller_runtime_max_concurrent_reconciles",
         "The most passes that may run at once.",
         labels,
-        {key: engine.controller.workers for key, engine in engines.items()},
+        {key: engine.controller._workers for key, engine in engines.items()},
     )
 
 

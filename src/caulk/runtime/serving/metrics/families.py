@@ -32,7 +32,7 @@ def families(run: "Run", replies: compatible.Replies) -> list[Family]:
 
 def check_names(run: "Run") -> None:
     taken = {name for family in _built_in(run, Counter()) for name in family.names}
-    for each in run.operator.gauges:
+    for each in run.operator._gauges:
         if each.name in taken or each.name in _OF_THE_PROCESS:
             raise UsageError(f"{each.name} is a built-in metric: give the gauge another name")
 
@@ -45,11 +45,11 @@ def _built_in(run: "Run", replies: compatible.Replies) -> Iterator[Family]:
 
 
 def _per_object(run: "Run") -> Iterator[Family]:
-    series: dict[Gauge, dict[Labels, float]] = {each: {} for each in run.operator.gauges}
+    series: dict[Gauge, dict[Labels, float]] = {each: {} for each in run.operator._gauges}
     for engine in run.engines:
         for key, subject in engine.subjects.items():
             for (each, values), value in (subject.readings or {}).items():
                 if each in series:  # or else it is another operator's
                     series[each][engine.controller.name, key.namespace, key.name, *values] = value
     for each, found in series.items():
-        yield gauge(each.name, each.description, (*OBJECT_LABELS, *each.labels), found)
+        yield gauge(each.name, each._description, (*OBJECT_LABELS, *each._labels), found)
