@@ -153,7 +153,7 @@ async def test_a_cluster_scoped_object_is_refused_and_can_be_deleted(rig, namesp
 
 
 async def test_helm_processes_are_capped_repairs_go_on_and_shutdown_reaps(rig, kube):
-    await rig.start(processes=1, settings={"grace": 0})
+    await rig.start(processes=1, settings={"shutdown_grace": 0})
     await rig.create("settled")
     for name in ("a", "b"):
         await kube.create(Kit(name, spec={"objects": [hook(job(name), "pre-install")]}))

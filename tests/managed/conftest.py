@@ -55,7 +55,7 @@ class Mail:
             example, app = self.example, caulk.Operator("mailboxes")
             provider = managed.Provider(app, example.ProviderConfig, example.connect, poll=poll)
             provider.manage(example.Mailbox, external or example.Mailboxes)
-        running = await self.operate(app, namespaces=[], grace=0.1, **rights)
+        running = await self.operate(app, namespaces=[], shutdown_grace=0.1, **rights)
         self.config = await self.configure()
         return running
 

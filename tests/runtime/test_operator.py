@@ -102,7 +102,7 @@ async def test_shutdown_lets_passes_finish_and_starts_no_more(rig, kube):
     async def reconcile(w, ctx):
         await proceed.wait()
 
-    await rig.start(reconcile, workers=1, settings={"grace": 60})
+    await rig.start(reconcile, workers=1, settings={"shutdown_grace": 60})
     for name in "ab":
         await kube.create(widget(name))
     await eventually(lambda: rig.app.statistics().controllers["widget"].queued == 1 and rig.passes)

@@ -128,7 +128,7 @@ _FLAGS = (
         metavar="ADDRESS",
         help="For /debug/; on loopback unless it names a host. [0]",
     ),
-    _flag("--shutdown-grace", "grace", type=Duration(), help="For passes to finish. [25s]"),
+    _flag("--shutdown-grace", type=Duration(), help="For passes to finish. [25s]"),
     _flag("--check-permissions/--no-check-permissions", help="Before starting. [true]"),
     _flag("--guards/--no-guards", help="Report leaks in passes. [true]"),
     _flag(

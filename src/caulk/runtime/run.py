@@ -216,8 +216,10 @@ class Run:
             await self.stopping.wait()
             for engine in self.engines:
                 engine.queue.close()
-            if working and (await asyncio.wait(working, timeout=self.settings.grace))[1]:
-                log.warning("Cancelling passes that took over %g s to end", self.settings.grace)
+            if working and (await asyncio.wait(working, timeout=self.settings.shutdown_grace))[1]:
+                log.warning(
+                    "Cancelling passes that took over %g s to end", self.settings.shutdown_grace
+                )
 
     async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
         async def guarded(function: Callable[[], Work]) -> None:

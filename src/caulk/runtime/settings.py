@@ -25,7 +25,7 @@ class Settings:
     """Watch only these. By default, all."""
     selector: Labels = None
     """Reconcile only objects with these labels. What passes read and own is not affected."""
-    grace: float = 25
+    shutdown_grace: float = 25
     """For passes to finish at shutdown, within the 30 s that a pod gets."""
     check_permissions: bool = True
     """Ask the server about the rules before starting, rather than find out in a pass."""
@@ -65,7 +65,7 @@ class Settings:
         names = sorted({check_name("a namespace", name) for name in self.namespaces})
         object.__setattr__(self, "namespaces", tuple(names))
         LabelSelector.of(self.selector)
-        check_seconds("grace", self.grace, zero=True)
+        check_seconds("the shutdown grace", self.shutdown_grace, zero=True)
         check_seconds("the retry period", self.retry_period)
         if not self.retry_period < self.renew_deadline < self.lease_duration:
             raise UsageError(

@@ -109,7 +109,7 @@ class Operate:
         namespace = self._admin.namespace
         settings.setdefault("namespaces", [namespace])
         settings.setdefault("leader_election_namespace", namespace)
-        settings.setdefault("grace", 5)
+        settings.setdefault("shutdown_grace", 5)
         webhooks = LocalWebhooks(app, self._control_plane, Settings(**settings))
         self._webhooks.append(webhooks)
         settings.update(webhooks.settings)

@@ -217,7 +217,7 @@ async def test_a_pass_cancelled_at_shutdown_still_writes_its_status(rig, kube):
         w.status.seen = "half way"
         await asyncio.Event().wait()
 
-    await rig.start(reconcile, settings={"grace": 0})
+    await rig.start(reconcile, settings={"shutdown_grace": 0})
     await kube.create(widget())
     await eventually(lambda: rig.passes)
     await rig.running.stop()
