@@ -54,7 +54,7 @@ def test_a_client_shows_its_user_and_groups():
 
 
 def test_a_server_is_a_client_only_if_asked():
-    server, peer = AUTHORITY.server("a"), AUTHORITY.server("b", also_client=True)
+    server, peer = AUTHORITY.server("a"), AUTHORITY._peer("b")
     assert handshake(server, "a", peer)["subjectAltName"] == (("DNS", "b"),)
     with pytest.raises(ssl.SSLCertVerificationError, match="purpose"):
         handshake(server, "a", server)

@@ -73,15 +73,11 @@ class Authority:
         """What `load` takes."""
         return Identity(self.certificate, _pem(self._key))
 
-    def server(
-        self, *hosts: str, also_client: bool = False, lifetime: timedelta = _YEAR
-    ) -> Identity:
+    def server(self, *hosts: str, lifetime: timedelta = _YEAR) -> Identity:
         """For a server reached at these DNS names or IP addresses."""
         if not hosts:
             raise UsageError("a server certificate needs at least one host name or address")
         purposes = [ExtendedKeyUsageOID.SERVER_AUTH]
-        if also_client:
-            purposes.append(ExtendedKeyUsageOID.CLIENT_AUTH)
         return self._issue(_subject(hosts[0][:_LONGEST_COMMON_NAME]), purposes, hosts, lifetime)
 
     def client(
@@ -93,6 +89,11 @@ class Authority:
     def trust(self) -> ssl.SSLContext:
         """A client's context that trusts this authority and no other."""
         return ssl.create_default_context(cadata=self.certificate.decode())
+
+    def _peer(self, host: str) -> Identity:
+        """For a server that is its own client too."""
+        purposes = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
+        return self._issue(_subject(host), purposes, [host], _YEAR)
 
     def _issue(
         self,

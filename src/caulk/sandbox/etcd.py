@@ -17,7 +17,7 @@ class Etcd:
         self._executable = executable
         authority = Authority("caulk sandbox etcd")
         # etcd's JSON gateway is its own client, and shows the serving certificate.
-        identity = authority.server(HOST, also_client=True)
+        identity = authority._peer(HOST)
         self._trusted = workspace.write("etcd-ca.crt", authority.certificate)
         self._certificate = workspace.write("etcd.crt", identity.certificate)
         self._key = workspace.write("etcd.key", identity.key)
