@@ -1,8 +1,18 @@
 """pytest fixtures for operators. Installing caulk makes them available; these are their types."""
 
 from caulk.sandbox.control_plane import ControlPlane
-from caulk.sandbox.proxy import Proxy
+from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.proxy import Fault, Proxy, Request
 from caulk.testing.running import Operate, Running
 from caulk.testing.waiting import eventually
 
-__all__ = ["ControlPlane", "Operate", "Proxy", "Running", "eventually"]
+__all__ = [
+    "ControlPlane",
+    "Fault",
+    "Operate",
+    "Proxy",
+    "Request",
+    "Running",
+    "SandboxError",
+    "eventually",
+]
