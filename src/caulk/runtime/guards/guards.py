@@ -1,21 +1,21 @@
 """All the guards of one running operator."""
 
 import asyncio
-import sys
 from collections.abc import AsyncIterator, Callable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
+from functools import partial
 from typing import Any
 
 from caulk.kube.client import before_opening
-from caulk.kube.errors import UsageError
 from caulk.runtime.controller import Controller
 from caulk.runtime.current import Token
 from caulk.runtime.guards import hooks, strays
 from caulk.runtime.guards.blocking import Blocking
+from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.descriptors import Descriptors
 from caulk.runtime.guards.findings import Findings, Guard
 from caulk.runtime.guards.leftovers import Leftovers, Scope
-from caulk.runtime.guards.sites import package_of, user_site
+from caulk.runtime.guards.sites import package_of
 
 ROUND = 15.0
 """Seconds between looks at what changes slowly."""
@@ -76,18 +76,8 @@ class Guards:
         self, controller: Controller[Any], token: Token, handler: object
     ) -> AbstractContextManager[None]:
         name = f"a pass of controller {controller.name}"
-
-        def refuse_client() -> None:
-            site = user_site(sys._getframe(1), package_of(handler))
-            message = (
-                f"{name} opened a caulk.Client at {site}, which would connect and discover on "
-                "every pass: use ctx or app.client, or for another cluster an @app.pool"
-            )
-            if token.active:
-                self.findings.report("client", site, message)
-                raise UsageError(message)
-
-        before_opening.set(refuse_client)
+        fix = "use ctx or app.client, or for another cluster an @app.pool"
+        before_opening.set(partial(refuse_client, self.findings, token, name, handler, fix))
         return self.around(name, handler, tolerated=controller._tolerated)
 
 

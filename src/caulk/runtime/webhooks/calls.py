@@ -2,18 +2,16 @@
 
 import inspect
 import logging
-import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from typing import Any
 
 from caulk.kube.client import before_opening
-from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.wire import Document
 from caulk.runtime.current import Token, current_pass
+from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.guards import Guards
-from caulk.runtime.guards.sites import package_of, user_site
 from caulk.runtime.webhooks.declarations import Webhook, name_of
 
 log = logging.getLogger("caulk.webhooks")
@@ -58,11 +56,5 @@ class Call:
         return f"{message}; the operator's log says more"
 
     def _refuse_client(self) -> None:
-        if self.token.active:
-            site = user_site(sys._getframe(1), package_of(self._function))
-            message = (
-                f"webhook {self.name} opened a caulk.Client at {site}, which would connect and "
-                "discover on every request: use app.client"
-            )
-            self._guards.findings.report("client", site, message)
-            raise UsageError(message)
+        name, findings = f"webhook {self.name}", self._guards.findings
+        refuse_client(findings, self.token, name, self._function, "use app.client")
