@@ -148,6 +148,9 @@ async def test_a_delete_if_unchanged_spares_what_has_changed(rig, kube):
     async def reconcile(obj, ctx):
         with pytest.raises(caulk.Conflict):
             await ctx.delete(read, if_unchanged=True)
+        unread = ConfigMap("a", metadata={"uid": read["metadata"]["uid"]})
+        with pytest.raises(caulk.UsageError, match="read from the server"):
+            await ctx.delete(unread, if_unchanged=True)
         obj.status.seen = (await kube.get(ConfigMap, "a"))["data"]["new"]
         await ctx.delete(current, if_unchanged=True)
 

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 import msgspec
 
 from caulk.formats.merge_patch import difference, merged
+from caulk.kube.client import preconditions
 from caulk.kube.codec import Json, plain
 from caulk.kube.errors import Conflict, NotFound, UsageError
 from caulk.kube.kinds import SECRET, Kind, kind_of, model_of
@@ -38,8 +39,7 @@ class Edits:
         kind, metadata = kind_of(model), _metadata(obj)
         if not isinstance(patch, dict):
             raise UsageError('a patch is a dict, such as {"spec": {"paused": True}}')
-        if if_unchanged and not metadata.get("resourceVersion"):
-            raise UsageError("if_unchanged needs an object that was read from the server")
+        version = _version(metadata, if_unchanged)
         if kind == SECRET:
             self._token.secrets.bodies.append(msgspec.json.encode(patch))
             encode_string_data(patch)
@@ -57,8 +57,8 @@ class Edits:
             current = msgspec.json.decode(known.body)
             if not (needed := difference(current, merged(current, patch))):
                 self._tally.writes_skipped += 1
-            elif if_unchanged and known.meta.resource_version != metadata["resourceVersion"]:
-                raise Conflict(409, "Conflict", f"{kind.kind} {key} has changed since it was read")
+            else:
+                _check_version(kind, known, version)
             return needed
 
         known = await self._writer.find(kind, key, metadata.get("uid", ""))
@@ -73,10 +73,10 @@ class Edits:
             raise UsageError(
                 f"delete takes the very {kind.kind} that was read, with its UID: get it first"
             )
+        version = _version(metadata, if_unchanged)
 
         def allowed(known: Document) -> bool:
-            if if_unchanged and known.meta.resource_version != metadata.get("resourceVersion"):
-                raise Conflict(409, "Conflict", f"{kind.kind} {key} has changed since it was read")
+            _check_version(kind, known, version)
             return self._check(kind, known, "delete")
 
         if known := await self._writer.find(kind, key, metadata["uid"]):
@@ -111,3 +111,14 @@ class Edits:
 
 def _metadata(obj: Any) -> Json:
     return plain(obj.get("metadata") if isinstance(obj, dict) else obj.metadata) or {}
+
+
+def _version(metadata: Json, if_unchanged: bool) -> str | None:
+    return preconditions(metadata, if_unchanged=if_unchanged).get("resourceVersion")
+
+
+def _check_version(kind: Kind, known: Document, version: str | None) -> None:
+    if version not in (None, known.meta.resource_version):
+        raise Conflict(
+            409, "Conflict", f"{kind.kind} {known.meta.key} has changed since it was read"
+        )
