@@ -52,23 +52,12 @@ class Marks:
     def owner_type(self) -> str:
         return f"{self.owner.kind.kind}.{self.owner.kind.group}".rstrip(".")
 
-    @property
-    def reference(self) -> Json:
-        return {
-            "apiVersion": self.owner.kind.api_version,
-            "kind": self.owner.kind.kind,
-            "name": self.owner.key.name,
-            "uid": self.owner.uid,
-            "controller": True,
-            "blockOwnerDeletion": True,
-        }
-
     def put(self, obj: Json, namespace: str) -> None:
         """An owner reference where garbage collection can and may act, or else annotations."""
         metadata = obj["metadata"]
         _add(metadata, "labels", {CHART: self.chart})
         if namespace == self.release.namespace and not is_kept(metadata.get("annotations")):
-            metadata["ownerReferences"] = [self.reference]
+            metadata["ownerReferences"] = [self.owner.reference()]
         else:
             _add(metadata, "annotations", self._primary)
 

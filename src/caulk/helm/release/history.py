@@ -83,7 +83,10 @@ class History:
             marks = self._site.marks
             if self.is_adopted(base) != marks.refers(base.meta):  # either one earns the other
                 await mark_hooks(self._site, await self.record(base.meta.key))
-                tie = {"ownerReferences": [marks.reference], "labels": {OWNER_UID: marks.owner.uid}}
+                tie = {
+                    "ownerReferences": [marks.owner.reference()],
+                    "labels": {OWNER_UID: marks.owner.uid},
+                }
                 base = await self._amend(base, tie)
             memory.revision = await self._summarise(base)
         if not (known and memory.revision and known.version == memory.revision.version):

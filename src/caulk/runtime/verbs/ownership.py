@@ -77,6 +77,15 @@ class Parent(NamedTuple):
     def made(self, mark: Mark) -> bool:
         return mark.operator == self.operator and mark.controller == self.controller
 
+    def reference(self, *, controlling: bool = True) -> Json:
+        return {
+            "apiVersion": self.kind.api_version,
+            "kind": self.kind.kind,
+            "name": self.key.name,
+            "uid": self.uid,
+            **({"controller": True, "blockOwnerDeletion": True} if controlling else {}),
+        }
+
     def stamp(self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool) -> None:
         metadata = child["metadata"]
         for field, expected in (("labels", dict), ("annotations", dict), ("ownerReferences", list)):
@@ -106,15 +115,7 @@ class Parent(NamedTuple):
             r for r in metadata.pop("ownerReferences", None) or () if r["uid"] != self.uid
         ]
         if tie == "reference":
-            reference: Json = {
-                "apiVersion": self.kind.api_version,
-                "kind": self.kind.kind,
-                "name": self.key.name,
-                "uid": self.uid,
-            }
-            if controlling:
-                reference.update(controller=True, blockOwnerDeletion=True)
-            references.append(reference)
+            references.append(self.reference(controlling=controlling))
         if references:
             metadata["ownerReferences"] = references
 
