@@ -25,15 +25,22 @@ _WORD = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 
 class _ModelMeta(msgspec.StructMeta):
     def __new__(
-        mcs, name: str, bases: tuple[type, ...], namespace: dict[str, Any], /, **options: Any
+        mcs,
+        name: str,
+        bases: tuple[type, ...],
+        namespace: dict[str, Any],
+        /,
+        *,
+        rules: Sequence[Rule] = (),
+        keep_unknown: bool | None = None,
+        **options: Any,
     ) -> "_ModelMeta":
-        rules = options.pop("rules", ())
         if not (isinstance(rules, (list, tuple)) and all(isinstance(r, Rule) for r in rules)):
             raise UsageError(f'{name}: rules is a list, as in rules=[Rule("self.min <= self.max")]')
         inherited = [rule for base in bases for rule in getattr(base, "__rules__", ())]
         namespace["__rules__"] = tuple(dict.fromkeys([*inherited, *rules]))
-        if "keep_unknown" in options:
-            namespace["__keep_unknown__"] = options.pop("keep_unknown")
+        if keep_unknown is not None:
+            namespace["__keep_unknown__"] = keep_unknown
         return super().__new__(mcs, name, bases, namespace, **{"kw_only": True, **options})
 
     if not TYPE_CHECKING:  # or type checkers would lose each model's signature
