@@ -1,12 +1,15 @@
 """caulk's own tests use the fixtures that it gives its users: see caulk.testing.plugin."""
 
 import asyncio
+import os
 
 import pytest
 import uvloop
 from hypothesis import settings
 
 pytest_plugins = ["pytester"]
+
+os.environ.setdefault("GOGC", "400")  # or the control planes spend much of their time collecting
 
 settings.register_profile("caulk", derandomize=True, deadline=None, database=None)
 settings.load_profile("caulk")
