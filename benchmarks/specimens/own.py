@@ -1,7 +1,8 @@
 """How to soak caulk's own operators."""
 
+import shlex
 import subprocess
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import Any
@@ -14,6 +15,7 @@ from caulk.sandbox import programs
 from tests.argocd import support as argocd
 from tests.argocd.front import Front, serving, standing_in
 from tests.argocd.stand_in import TOKEN, StandIn
+from tests.managed.mail import MailService
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 SERVING = [
@@ -48,16 +50,32 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
             (folder / f"{name}-{flag}.yaml").write_text(dump_all(documents))
         return [*(f"--{flag}={folder}/{name}-{flag}.yaml" for flag in files), "--", *command]
 
-    def example(name: str, **scenario: Any) -> list[str]:
-        program, objects = str(EXAMPLES / f"{name}.py"), _objects(EXAMPLES / f"{name}.yaml")
+    def example(name: str, objects: Sequence[Json] = (), **scenario: Any) -> list[str]:
+        program = str(EXAMPLES / f"{name}.py")
+        objects = objects or _objects(EXAMPLES / f"{name}.yaml")
         if name == "buckets":
             objects[0]["stringData"]["url"] = backend
         crds = _printed(folder, "manifests", program, "--only=crds") if name != "mirror" else []
-        return arguments(name, crds + objects, [*CAULK, "run", program, *SERVING], scenario)
+        command = [*CAULK, "run", program, *SERVING, "--webhook-bind-address=0"]
+        return arguments(name, [*crds, *objects], command, scenario)
+
+    def clusters(soaked: str, beside: str) -> list[str]:
+        """Each of the two operators needs the other, so a shell starts that first."""
+        objects = _printed(folder, "clusters", "manifests", "--only=crds")
+        objects += _objects(EXAMPLES / "clusters.yaml")
+        for each in objects:
+            if each["kind"] == "DevMachineTemplate":
+                each["spec"]["template"]["spec"]["backend"]["inMemory"] = {}  # starts at once
+        other = shlex.join([*CAULK, "clusters", beside, "--health-probe-bind-address=0"])
+        shell = ["sh", "-c", f'env -u PYTHONPATH {other} & exec "$@"', "sh"]
+        command = ["env", path, *shell, *CAULK, "clusters", soaked, *SERVING]
+        return arguments(f"clusters-{soaked}", objects, command, {"objects": 1})
 
     helm = EXAMPLES / "helm"
     path = f"PATH={programs.find('helm').parent}:/usr/bin:/bin"
     found = {
+        "caulk clusters run": clusters("run", "provider"),
+        "caulk clusters provider": clusters("provider", "run"),
         "website": example("website", status=[READY]),
         "caulk helm": arguments(
             "helm",
@@ -68,13 +86,15 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
         "addon": example("addon", cluster=[REMOTE], edits=[{"patch": {"spec": {"image": "b"}}}]),
         "buckets": example("buckets"),
         "mirror": example("mirror", edits=[{"patch": {"data": {"colour": "plum"}}}]),
+        "schedule": example("schedule", _objects(EXAMPLES / "schedule.yaml")[-1:]),
         "welcome": example("welcome"),
     }
-    front = Front(standing_in(StandIn(recent=True)))
-    async with serving(front.handle) as address:
+    front, mail = Front(standing_in(StandIn(recent=True))), MailService()
+    async with serving(front.handle) as address, serving(mail.handle) as mail_address:
+        found["mailboxes"] = example("mailboxes", _mailbox(mail_address, mail.token))
         objects = _printed(folder, "argocd", "manifests", "--only=crds") + _argocd(address)
         command = [*CAULK, "argocd", "run", "--poll=2s", *SERVING]
-        yield {"caulk argocd": arguments("argocd", objects, command, {})} | found
+        yield found | {"caulk argocd": arguments("argocd", objects, command, {})}
 
 
 def _argocd(address: str) -> list[Json]:
@@ -86,6 +106,18 @@ def _argocd(address: str) -> list[Json]:
         Kind("v1", "Secret")("argocd", stringData={"token": TOKEN}),
         argocd.ProviderConfig("default", spec=spec),
         argocd.Project("shop", spec={"forProvider": project}),
+    ]
+
+
+def _mailbox(address: str, token: str) -> list[Json]:
+    secret, api = {"namespace": "default", "name": "mail"}, "mail.example.com/v1"
+    login = {"source": "Secret", "secretRef": secret | {"key": "token"}}
+    spec = {"url": f"http://{address}", "credentials": login}
+    box = {"address": "ann@example.com", "passwordRef": secret | {"key": "password"}, "quota": 50}
+    return [
+        Kind("v1", "Secret")("mail", stringData={"token": token, "password": "hunter22"}),
+        Kind(api, "ProviderConfig")("default", spec=spec),
+        Kind(api, "Mailbox")("ann", spec={"forProvider": box}),
     ]
 
 
