@@ -5,12 +5,12 @@ objects:
   kind: Application
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"appNamespace":""},"remembered":{"project":"team"},"uid":"03c65090-238c-4c58-b872-f5f3e886efd2"}'
+      caulk.dev/external-location: '{"at":{"appNamespace":""},"remembered":{"project":"team"},"uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106"}'
       caulk.dev/external-written: '{"fields":{"destination":[],"project":[],"source":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.315454Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.326198Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.443141Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.451245Z'
       crossplane.io/external-name: shop
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -35,7 +35,7 @@ objects:
               f:server: {}
       manager: provider-argocd/application
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: applications.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -63,7 +63,7 @@ objects:
       manager: provider-argocd/application
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: applications.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -90,10 +90,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: shop
-    resourceVersion: "395"
-    uid: 03c65090-238c-4c58-b872-f5f3e886efd2
+    resourceVersion: "396"
+    uid: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -113,13 +113,13 @@ objects:
       name: default
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -130,12 +130,12 @@ objects:
   kind: ApplicationSet
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"appsetNamespace":""},"uid":"265feb9f-f20a-4fa4-9331-04ed8dbde408"}'
+      caulk.dev/external-location: '{"at":{"appsetNamespace":""},"uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c"}'
       caulk.dev/external-written: '{"fields":{"generators":[],"template":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.383157Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.389531Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.522272Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.532296Z'
       crossplane.io/external-name: shops
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -162,7 +162,7 @@ objects:
                   f:server: {}
       manager: provider-argocd/applicationset
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -190,7 +190,7 @@ objects:
       manager: provider-argocd/applicationset
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -224,10 +224,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: shops
-    resourceVersion: "404"
-    uid: 265feb9f-f20a-4fa4-9331-04ed8dbde408
+    resourceVersion: "405"
+    uid: b12bef21-ae22-4ed4-a53c-b076ac44a34c
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -254,13 +254,13 @@ objects:
       name: default
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -271,12 +271,12 @@ objects:
   kind: Cluster
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"server":"https://prod.example.com"},"remembered":{"project":""},"uid":"7aaefb1a-6bb0-487e-911f-f087656a8a52"}'
+      caulk.dev/external-location: '{"at":{"server":"https://prod.example.com"},"remembered":{"project":""},"uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a"}'
       caulk.dev/external-written: '{"fields":{"config":[],"labels":["a"],"name":[],"server":[]},"hidden":"4df9337cc4a8ade1bb703203fcdec23f"}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.058830Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.068530Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.125281Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.136456Z'
       crossplane.io/external-name: https://prod.example.com
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -300,7 +300,7 @@ objects:
             f:name: {}
       manager: provider-argocd/cluster
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: cluster.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -339,7 +339,7 @@ objects:
       manager: provider-argocd/cluster
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: cluster.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -370,10 +370,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: prod
-    resourceVersion: "355"
-    uid: 7aaefb1a-6bb0-487e-911f-f087656a8a52
+    resourceVersion: "356"
+    uid: 4f370059-6a6c-4a5b-a702-6dbbad98384a
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -400,18 +400,18 @@ objects:
       connectionState:
         applicationsCount: 0
         connectionState:
-          attemptedAt: '2026-12-25T13:08:10Z'
+          attemptedAt: '2026-12-25T14:53:14Z'
           message: ""
           status: Successful
         serverVersion: "1.34"
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -423,14 +423,14 @@ objects:
   metadata:
     name: provider-argocd
     namespace: argocd
-    uid: 1b8e1582-cef2-4d77-ba6d-a6fbbbcea7ec
-    resourceVersion: "407"
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    uid: 49ede70f-9222-41d0-9363-d78346e06245
+    resourceVersion: "408"
+    creationTimestamp: '2026-12-25T14:53:14Z'
     managedFields:
     - manager: provider-argocd
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -442,19 +442,19 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T13:08:10.034713Z'
-    renewTime: '2026-12-25T13:08:10.034713Z'
+    acquireTime: '2026-12-25T14:53:14.087519Z'
+    renewTime: '2026-12-25T14:53:14.087519Z'
     leaseTransitions: 0
 - apiVersion: projects.argocd.crossplane.io/v1alpha1
   kind: Project
   metadata:
     annotations:
       caulk.dev/external-written: '{"fields":{"destinations":[],"roles":[],"sourceRepos":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.179401Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.188479Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.295674Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.303379Z'
       crossplane.io/external-name: team
       crossplane.io/reconcile-requested-at: now
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 1
@@ -474,7 +474,7 @@ objects:
             v:"finalizer.managedresource.crossplane.io": {}
       manager: provider-argocd/project
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -509,7 +509,7 @@ objects:
       manager: provider-argocd/project
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -530,10 +530,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: team
-    resourceVersion: "406"
-    uid: fd2f0205-9550-4263-a2a7-69e16de708fa
+    resourceVersion: "407"
+    uid: 26440e09-b348-459d-bdd1-4fe0ac770c26
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -553,16 +553,16 @@ objects:
       jwtTokensByRole:
         ci:
           items:
-          - iat: 1798204090
-            id: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+          - iat: 1798210394
+            id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 1
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 1
       reason: ReconcileSuccess
@@ -572,7 +572,7 @@ objects:
 - apiVersion: argocd.crossplane.io/v1alpha1
   kind: ProviderConfig
   metadata:
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    creationTimestamp: '2026-12-25T14:53:13Z'
     finalizers:
     - in-use.crossplane.io
     generation: 1
@@ -591,7 +591,7 @@ objects:
           f:serverAddr: {}
       manager: user
       operation: Apply
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     - apiVersion: argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -601,7 +601,7 @@ objects:
             v:"in-use.crossplane.io": {}
       manager: provider-argocd/providerconfig
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -611,10 +611,10 @@ objects:
       manager: provider-argocd/providerconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: default
-    resourceVersion: "397"
-    uid: 8ac2c044-a3e4-4c87-a2cf-4a38f6981b8c
+    resourceVersion: "399"
+    uid: de032a92-9549-462b-91f7-27b7400f8cb0
   spec:
     credentials:
       secretRef:
@@ -623,19 +623,19 @@ objects:
         namespace: argocd
       source: Secret
     plainText: true
-    serverAddr: 127.0.0.1:33415
+    serverAddr: 127.0.0.1:40381
   status:
     users: 6
 - apiVersion: argocd.crossplane.io/v1alpha1
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"application","owner":"shop","uid":"03c65090-238c-4c58-b872-f5f3e886efd2","child":"ProviderConfigUsage.argocd.crossplane.io/03c65090-238c-4c58-b872-f5f3e886efd2","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"repository","owner":"apps","uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502","child":"ProviderConfigUsage.argocd.crossplane.io/0d61c0d7-0e34-40f9-89ac-03c23a682502","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 03c65090-238c-4c58-b872-f5f3e886efd2
+      caulk.dev/owner: 0d61c0d7-0e34-40f9-89ac-03c23a682502
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -649,203 +649,7 @@ objects:
             f:caulk.dev/owner: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"03c65090-238c-4c58-b872-f5f3e886efd2"}: {}
-        f:providerConfigRef:
-          f:name: {}
-        f:resourceRef:
-          f:apiVersion: {}
-          f:kind: {}
-          f:name: {}
-      manager: provider-argocd/application
-      operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: 03c65090-238c-4c58-b872-f5f3e886efd2
-    ownerReferences:
-    - apiVersion: applications.argocd.crossplane.io/v1alpha1
-      blockOwnerDeletion: true
-      controller: true
-      kind: Application
-      name: shop
-      uid: 03c65090-238c-4c58-b872-f5f3e886efd2
-    resourceVersion: "390"
-    uid: 83a504a5-8949-4eb1-854d-7b1cdea6fc0d
-  providerConfigRef:
-    name: default
-  resourceRef:
-    apiVersion: applications.argocd.crossplane.io/v1alpha1
-    kind: Application
-    name: shop
-- apiVersion: argocd.crossplane.io/v1alpha1
-  kind: ProviderConfigUsage
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"applicationset","owner":"shops","uid":"265feb9f-f20a-4fa4-9331-04ed8dbde408","child":"ProviderConfigUsage.argocd.crossplane.io/265feb9f-f20a-4fa4-9331-04ed8dbde408","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 265feb9f-f20a-4fa4-9331-04ed8dbde408
-      crossplane.io/provider-config: default
-    managedFields:
-    - apiVersion: argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:crossplane.io/provider-config: {}
-          f:ownerReferences:
-            k:{"uid":"265feb9f-f20a-4fa4-9331-04ed8dbde408"}: {}
-        f:providerConfigRef:
-          f:name: {}
-        f:resourceRef:
-          f:apiVersion: {}
-          f:kind: {}
-          f:name: {}
-      manager: provider-argocd/applicationset
-      operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: 265feb9f-f20a-4fa4-9331-04ed8dbde408
-    ownerReferences:
-    - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
-      blockOwnerDeletion: true
-      controller: true
-      kind: ApplicationSet
-      name: shops
-      uid: 265feb9f-f20a-4fa4-9331-04ed8dbde408
-    resourceVersion: "399"
-    uid: d2af3b1d-a49c-43e1-903b-9a4dcf53b5aa
-  providerConfigRef:
-    name: default
-  resourceRef:
-    apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
-    kind: ApplicationSet
-    name: shops
-- apiVersion: argocd.crossplane.io/v1alpha1
-  kind: ProviderConfigUsage
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8","child":"ProviderConfigUsage.argocd.crossplane.io/278bd0b4-3a60-4f4f-93cb-3228eea29cc8","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
-      crossplane.io/provider-config: default
-    managedFields:
-    - apiVersion: argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:crossplane.io/provider-config: {}
-          f:ownerReferences:
-            k:{"uid":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8"}: {}
-        f:providerConfigRef:
-          f:name: {}
-        f:resourceRef:
-          f:apiVersion: {}
-          f:kind: {}
-          f:name: {}
-      manager: provider-argocd/token
-      operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
-    ownerReferences:
-    - apiVersion: projects.argocd.crossplane.io/v1alpha1
-      blockOwnerDeletion: true
-      controller: true
-      kind: Token
-      name: ci
-      uid: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
-    resourceVersion: "377"
-    uid: ab22d8dc-7d3d-4a36-945c-c228f3f3c439
-  providerConfigRef:
-    name: default
-  resourceRef:
-    apiVersion: projects.argocd.crossplane.io/v1alpha1
-    kind: Token
-    name: ci
-- apiVersion: argocd.crossplane.io/v1alpha1
-  kind: ProviderConfigUsage
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"cluster","owner":"prod","uid":"7aaefb1a-6bb0-487e-911f-f087656a8a52","child":"ProviderConfigUsage.argocd.crossplane.io/7aaefb1a-6bb0-487e-911f-f087656a8a52","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 7aaefb1a-6bb0-487e-911f-f087656a8a52
-      crossplane.io/provider-config: default
-    managedFields:
-    - apiVersion: argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:crossplane.io/provider-config: {}
-          f:ownerReferences:
-            k:{"uid":"7aaefb1a-6bb0-487e-911f-f087656a8a52"}: {}
-        f:providerConfigRef:
-          f:name: {}
-        f:resourceRef:
-          f:apiVersion: {}
-          f:kind: {}
-          f:name: {}
-      manager: provider-argocd/cluster
-      operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: 7aaefb1a-6bb0-487e-911f-f087656a8a52
-    ownerReferences:
-    - apiVersion: cluster.argocd.crossplane.io/v1alpha1
-      blockOwnerDeletion: true
-      controller: true
-      kind: Cluster
-      name: prod
-      uid: 7aaefb1a-6bb0-487e-911f-f087656a8a52
-    resourceVersion: "347"
-    uid: 6d62fecb-3865-4ed1-9d18-d3c0f5c65cc2
-  providerConfigRef:
-    name: default
-  resourceRef:
-    apiVersion: cluster.argocd.crossplane.io/v1alpha1
-    kind: Cluster
-    name: prod
-- apiVersion: argocd.crossplane.io/v1alpha1
-  kind: ProviderConfigUsage
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"repository","owner":"apps","uid":"7c5f70ae-3149-4e01-9d06-318bdbcc812f","child":"ProviderConfigUsage.argocd.crossplane.io/7c5f70ae-3149-4e01-9d06-318bdbcc812f","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 7c5f70ae-3149-4e01-9d06-318bdbcc812f
-      crossplane.io/provider-config: default
-    managedFields:
-    - apiVersion: argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:crossplane.io/provider-config: {}
-          f:ownerReferences:
-            k:{"uid":"7c5f70ae-3149-4e01-9d06-318bdbcc812f"}: {}
+            k:{"uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
@@ -854,17 +658,17 @@ objects:
           f:name: {}
       manager: provider-argocd/repository
       operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: 7c5f70ae-3149-4e01-9d06-318bdbcc812f
+      time: '2026-12-25T14:53:14Z'
+    name: 0d61c0d7-0e34-40f9-89ac-03c23a682502
     ownerReferences:
     - apiVersion: repositories.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: Repository
       name: apps
-      uid: 7c5f70ae-3149-4e01-9d06-318bdbcc812f
+      uid: 0d61c0d7-0e34-40f9-89ac-03c23a682502
     resourceVersion: "358"
-    uid: b3b26d6a-8a3a-45bd-b34e-b8ff2c1f2403
+    uid: 3c220b1a-63ff-4b1a-957f-d62c3066d686
   providerConfigRef:
     name: default
   resourceRef:
@@ -875,12 +679,12 @@ objects:
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"project","owner":"team","uid":"fd2f0205-9550-4263-a2a7-69e16de708fa","child":"ProviderConfigUsage.argocd.crossplane.io/fd2f0205-9550-4263-a2a7-69e16de708fa","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:10Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"project","owner":"team","uid":"26440e09-b348-459d-bdd1-4fe0ac770c26","child":"ProviderConfigUsage.argocd.crossplane.io/26440e09-b348-459d-bdd1-4fe0ac770c26","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: fd2f0205-9550-4263-a2a7-69e16de708fa
+      caulk.dev/owner: 26440e09-b348-459d-bdd1-4fe0ac770c26
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -894,7 +698,7 @@ objects:
             f:caulk.dev/owner: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"fd2f0205-9550-4263-a2a7-69e16de708fa"}: {}
+            k:{"uid":"26440e09-b348-459d-bdd1-4fe0ac770c26"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
@@ -903,33 +707,229 @@ objects:
           f:name: {}
       manager: provider-argocd/project
       operation: Apply
-      time: '2026-12-25T13:08:10Z'
-    name: fd2f0205-9550-4263-a2a7-69e16de708fa
+      time: '2026-12-25T14:53:14Z'
+    name: 26440e09-b348-459d-bdd1-4fe0ac770c26
     ownerReferences:
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: Project
       name: team
-      uid: fd2f0205-9550-4263-a2a7-69e16de708fa
-    resourceVersion: "368"
-    uid: 5c9c56b6-38a8-47a3-9628-5da39ec56ce7
+      uid: 26440e09-b348-459d-bdd1-4fe0ac770c26
+    resourceVersion: "369"
+    uid: 2df4689c-2e1c-42f7-abae-8ec7d9682b9c
   providerConfigRef:
     name: default
   resourceRef:
     apiVersion: projects.argocd.crossplane.io/v1alpha1
     kind: Project
     name: team
+- apiVersion: argocd.crossplane.io/v1alpha1
+  kind: ProviderConfigUsage
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"application","owner":"shop","uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106","child":"ProviderConfigUsage.argocd.crossplane.io/3055bd8c-73c3-45ca-bfe4-eeb71b054106","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: provider-argocd
+      caulk.dev/owner: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
+      crossplane.io/provider-config: default
+    managedFields:
+    - apiVersion: argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:crossplane.io/provider-config: {}
+          f:ownerReferences:
+            k:{"uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106"}: {}
+        f:providerConfigRef:
+          f:name: {}
+        f:resourceRef:
+          f:apiVersion: {}
+          f:kind: {}
+          f:name: {}
+      manager: provider-argocd/application
+      operation: Apply
+      time: '2026-12-25T14:53:14Z'
+    name: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
+    ownerReferences:
+    - apiVersion: applications.argocd.crossplane.io/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Application
+      name: shop
+      uid: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
+    resourceVersion: "391"
+    uid: 6b568107-365f-4924-a752-4d3c2469ab55
+  providerConfigRef:
+    name: default
+  resourceRef:
+    apiVersion: applications.argocd.crossplane.io/v1alpha1
+    kind: Application
+    name: shop
+- apiVersion: argocd.crossplane.io/v1alpha1
+  kind: ProviderConfigUsage
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"cluster","owner":"prod","uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a","child":"ProviderConfigUsage.argocd.crossplane.io/4f370059-6a6c-4a5b-a702-6dbbad98384a","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: provider-argocd
+      caulk.dev/owner: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+      crossplane.io/provider-config: default
+    managedFields:
+    - apiVersion: argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:crossplane.io/provider-config: {}
+          f:ownerReferences:
+            k:{"uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a"}: {}
+        f:providerConfigRef:
+          f:name: {}
+        f:resourceRef:
+          f:apiVersion: {}
+          f:kind: {}
+          f:name: {}
+      manager: provider-argocd/cluster
+      operation: Apply
+      time: '2026-12-25T14:53:14Z'
+    name: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+    ownerReferences:
+    - apiVersion: cluster.argocd.crossplane.io/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Cluster
+      name: prod
+      uid: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+    resourceVersion: "348"
+    uid: c9f56d64-3f54-47f6-a66d-b1f2a2fdfb82
+  providerConfigRef:
+    name: default
+  resourceRef:
+    apiVersion: cluster.argocd.crossplane.io/v1alpha1
+    kind: Cluster
+    name: prod
+- apiVersion: argocd.crossplane.io/v1alpha1
+  kind: ProviderConfigUsage
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f","child":"ProviderConfigUsage.argocd.crossplane.io/981d7f6d-3f99-4f32-9f8a-a328ca614c6f","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: provider-argocd
+      caulk.dev/owner: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      crossplane.io/provider-config: default
+    managedFields:
+    - apiVersion: argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:crossplane.io/provider-config: {}
+          f:ownerReferences:
+            k:{"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}: {}
+        f:providerConfigRef:
+          f:name: {}
+        f:resourceRef:
+          f:apiVersion: {}
+          f:kind: {}
+          f:name: {}
+      manager: provider-argocd/token
+      operation: Apply
+      time: '2026-12-25T14:53:14Z'
+    name: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+    ownerReferences:
+    - apiVersion: projects.argocd.crossplane.io/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Token
+      name: ci
+      uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+    resourceVersion: "378"
+    uid: 8266ebce-9186-4d1a-af34-2637cea8e7b4
+  providerConfigRef:
+    name: default
+  resourceRef:
+    apiVersion: projects.argocd.crossplane.io/v1alpha1
+    kind: Token
+    name: ci
+- apiVersion: argocd.crossplane.io/v1alpha1
+  kind: ProviderConfigUsage
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"applicationset","owner":"shops","uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c","child":"ProviderConfigUsage.argocd.crossplane.io/b12bef21-ae22-4ed4-a53c-b076ac44a34c","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:14Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: provider-argocd
+      caulk.dev/owner: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+      crossplane.io/provider-config: default
+    managedFields:
+    - apiVersion: argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:crossplane.io/provider-config: {}
+          f:ownerReferences:
+            k:{"uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c"}: {}
+        f:providerConfigRef:
+          f:name: {}
+        f:resourceRef:
+          f:apiVersion: {}
+          f:kind: {}
+          f:name: {}
+      manager: provider-argocd/applicationset
+      operation: Apply
+      time: '2026-12-25T14:53:14Z'
+    name: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+    ownerReferences:
+    - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: ApplicationSet
+      name: shops
+      uid: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+    resourceVersion: "400"
+    uid: c82a5b45-ec23-49c0-ac6e-454774418464
+  providerConfigRef:
+    name: default
+  resourceRef:
+    apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
+    kind: ApplicationSet
+    name: shops
 - apiVersion: repositories.argocd.crossplane.io/v1alpha1
   kind: Repository
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"project":"","repo":"https://git.example.com/apps.git"},"uid":"7c5f70ae-3149-4e01-9d06-318bdbcc812f"}'
+      caulk.dev/external-location: '{"at":{"project":"","repo":"https://git.example.com/apps.git"},"uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502"}'
       caulk.dev/external-written: '{"fields":{"password":[],"repo":[],"type":[],"username":[]},"hidden":"8faaafd369f461a25574f36c760eefb7"}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.129047Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.132973Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.220527Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.228559Z'
       crossplane.io/external-name: https://git.example.com/apps.git
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -953,7 +953,7 @@ objects:
             f:type: {}
       manager: provider-argocd/repository
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: repositories.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -988,7 +988,7 @@ objects:
       manager: provider-argocd/repository
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: repositories.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1010,10 +1010,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: apps
-    resourceVersion: "365"
-    uid: 7c5f70ae-3149-4e01-9d06-318bdbcc812f
+    resourceVersion: "366"
+    uid: 0d61c0d7-0e34-40f9-89ac-03c23a682502
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -1031,17 +1031,17 @@ objects:
   status:
     atProvider:
       connectionState:
-        attemptedAt: '2026-12-25T13:08:10Z'
+        attemptedAt: '2026-12-25T14:53:14Z'
         message: ""
         status: Successful
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -1053,26 +1053,26 @@ objects:
   metadata:
     name: ci
     namespace: argocd
-    uid: c1b4db21-58ba-4bab-9e28-713550528c38
-    resourceVersion: "382"
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    uid: 9132ae98-d8cd-4a84-b71e-71c735893e97
+    resourceVersion: "383"
+    creationTimestamp: '2026-12-25T14:53:14Z'
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+      caulk.dev/owner: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8","child":"Secret/argocd/ci","tie":"reference"}'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f","child":"Secret/argocd/ci","tie":"reference"}'
     ownerReferences:
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       kind: Token
       name: ci
-      uid: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+      uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: provider-argocd/token
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
@@ -1082,33 +1082,33 @@ objects:
             f:caulk.dev/operator: {}
             f:caulk.dev/owner: {}
           f:ownerReferences:
-            k:{"uid":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8"}: {}
+            k:{"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}: {}
         f:type: {}
     - manager: provider-argocd/token
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
           .: {}
           f:token: {}
   data:
-    token: ZTMwLmV5SnFkR2tpT2lBaU1qYzRZbVF3WWpRdE0yRTJNQzAwWmpSbUxUa3pZMkl0TXpJeU9HVmxZVEk1WTJNNElpd2dJbWxoZENJNklERTNPVGd5TURRd09UQjkuYjYxZWEyYTMxYThjNTA4OA==
+    token: ZTMwLmV5SnFkR2tpT2lBaU9UZ3haRGRtTm1RdE0yWTVPUzAwWmpNeUxUbG1PR0V0WVRNeU9HTmhOakUwWXpabUlpd2dJbWxoZENJNklERTNPVGd5TVRBek9UUjkuZTA2OGRlNTdkZjhiNDgxNw==
   type: connection.crossplane.io/v1alpha1
 - apiVersion: v1
   kind: Secret
   metadata:
     name: login
     namespace: argocd
-    uid: ee239636-e2d5-4239-bdab-fa61b7d6ded3
-    resourceVersion: "342"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 75e47d16-fef1-43ca-8df0-620faa4c85ec
+    resourceVersion: "343"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     managedFields:
     - manager: user
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -1130,12 +1130,12 @@ objects:
   kind: Token
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"project":"team","role":"ci"},"remembered":{"id":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8"},"uid":"278bd0b4-3a60-4f4f-93cb-3228eea29cc8"}'
+      caulk.dev/external-location: '{"at":{"project":"team","role":"ci"},"remembered":{"id":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"},"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}'
       caulk.dev/external-written: '{"fields":{"id":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T13:08:10.251414Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T13:08:10.257083Z'
-      crossplane.io/external-name: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
-    creationTimestamp: '2026-12-25T13:08:10Z'
+      crossplane.io/external-create-pending: '2026-12-25T14:53:14.358356Z'
+      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.367608Z'
+      crossplane.io/external-name: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+    creationTimestamp: '2026-12-25T14:53:14Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 3
@@ -1160,7 +1160,7 @@ objects:
             f:project: {}
       manager: provider-argocd/token
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1192,7 +1192,7 @@ objects:
       manager: provider-argocd/token
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1215,14 +1215,14 @@ objects:
             f:namespace: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:10Z'
+      time: '2026-12-25T14:53:14Z'
     name: ci
     resourceVersion: "387"
-    uid: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+    uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
   spec:
     deletionPolicy: Delete
     forProvider:
-      id: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+      id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
       project: team
       projectRef:
         name: team
@@ -1236,16 +1236,16 @@ objects:
       namespace: argocd
   status:
     atProvider:
-      iat: 1798204090
-      id: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+      iat: 1798210394
+      id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:10Z'
+    - lastTransitionTime: '2026-12-25T14:53:14Z'
       message: ""
       observedGeneration: 3
       reason: ReconcileSuccess
@@ -1287,16 +1287,16 @@ outside:
           roles:
           - name: ci
             jwtTokens:
-            - iat: 1798204090
-              id: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+            - iat: 1798210394
+              id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
           sourceRepos:
           - '*'
         status:
           jwtTokensByRole:
             ci:
               items:
-              - iat: 1798204090
-                id: 278bd0b4-3a60-4f4f-93cb-3228eea29cc8
+              - iat: 1798210394
+                id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
     applications:
       shop:
         metadata:

@@ -4,7 +4,7 @@ objects:
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Cluster
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     finalizers:
     - cluster.cluster.x-k8s.io
     generation: 3
@@ -35,7 +35,7 @@ objects:
             f:variables: {}
       manager: capi-topology
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -50,7 +50,7 @@ objects:
             f:port: {}
       manager: clusters/cluster
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -70,7 +70,7 @@ objects:
               f:machineDeployments: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -87,7 +87,7 @@ objects:
       manager: capi-topology
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -184,11 +184,11 @@ objects:
       manager: clusters/cluster
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:13Z'
+      time: '2026-12-25T14:53:16Z'
     name: demo
     namespace: clusters
     resourceVersion: "500"
-    uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+    uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
   spec:
     controlPlaneEndpoint:
       host: 127.0.0.1
@@ -196,11 +196,11 @@ objects:
     controlPlaneRef:
       apiGroup: controlplane.cluster.x-k8s.io
       kind: KubeadmControlPlane
-      name: demo-d8k28
+      name: demo-xpfcc
     infrastructureRef:
       apiGroup: infrastructure.cluster.x-k8s.io
       kind: DevCluster
-      name: demo-g6st2
+      name: demo-h4f2w
     topology:
       classRef:
         name: demo
@@ -217,55 +217,55 @@ objects:
           replicas: 2
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 3
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: ControlPlaneAvailable
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: WorkersAvailable
       status: "True"
       type: WorkersAvailable
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: ProbeSucceeded
       status: "True"
       type: RemoteConnectionProbe
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: ControlPlaneInitialized
       status: "True"
       type: ControlPlaneInitialized
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 3
       reason: NotDeleting
       status: "False"
       type: Deleting
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: Available
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: ReconcileSucceeded
@@ -297,7 +297,7 @@ objects:
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: ClusterClass
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     managedFields:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -336,7 +336,7 @@ objects:
       manager: clusters/clusterclass
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -370,11 +370,11 @@ objects:
             f:machineDeployments: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     name: demo
     namespace: clusters
-    resourceVersion: "419"
-    uid: 6165fc14-49a6-4ad0-b176-603d7f5b876c
+    resourceVersion: "418"
+    uid: cc103776-05bb-4d9c-bb20-04841377de8d
   spec:
     controlPlane:
       machineInfrastructure:
@@ -429,19 +429,19 @@ objects:
             name: demo
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: VariablesReady
       status: "True"
       type: VariablesReady
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: Ready
@@ -463,14 +463,14 @@ objects:
   kind: DevCluster
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"DevCluster.infrastructure.cluster.x-k8s.io/clusters/demo-g6st2","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevCluster.infrastructure.cluster.x-k8s.io/clusters/demo-h4f2w","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevClusterTemplate.infrastructure.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -488,7 +488,7 @@ objects:
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
         f:spec:
           f:backend:
             f:inMemory: {}
@@ -497,7 +497,7 @@ objects:
             f:port: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -527,8 +527,8 @@ objects:
       manager: clusters-provider/devcluster
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:11Z'
-    name: demo-g6st2
+      time: '2026-12-25T14:53:15Z'
+    name: demo-h4f2w
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -536,9 +536,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "426"
-    uid: 5f970d09-2565-4114-b6b6-36905e1d512f
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "425"
+    uid: c4a3b7a4-e973-4590-97dc-29ce60e1c9d3
   spec:
     backend:
       inMemory: {}
@@ -547,13 +547,13 @@ objects:
       port: 19443
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: Ready
@@ -564,7 +564,7 @@ objects:
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
   kind: DevClusterTemplate
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -585,11 +585,11 @@ objects:
                 f:port: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     name: demo
     namespace: clusters
-    resourceVersion: "411"
-    uid: cefea53e-478e-4721-91a4-e5f25f4e4a76
+    resourceVersion: "412"
+    uid: c70942c1-336f-41b0-af7d-c9e3b13f35e8
   spec:
     template:
       spec:
@@ -602,17 +602,239 @@ objects:
   kind: DevMachine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-d8k28","uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-d8k28-s5792","tie":"retained"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"retained"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-6gzsf
-    creationTimestamp: '2026-12-25T13:08:11Z'
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-z6hdw
+    creationTimestamp: '2026-12-25T14:53:16Z'
     generation: 2
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"dcab731b-8961-4f23-81e2-21ec812c5194"}: {}
+        f:spec:
+          f:backend:
+            f:inMemory: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:providerID: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:provisioned: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-jlwlj
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Machine
+      name: demo-md-0-cr97r-k4tkl-jlwlj
+      uid: dcab731b-8961-4f23-81e2-21ec812c5194
+    resourceVersion: "484"
+    uid: d20043f2-8fa3-40b9-838d-d8d019bad3eb
+  spec:
+    backend:
+      inMemory: {}
+    providerID: in-memory://demo-md-0-cr97r-k4tkl-jlwlj
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 2
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 2
+      reason: Ready
+      status: "True"
+      type: Ready
+    initialization:
+      provisioned: true
+- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+  kind: DevMachine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"retained"}'
+      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-z6hdw
+    creationTimestamp: '2026-12-25T14:53:16Z'
+    generation: 2
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"851012e1-16df-4a54-bbd2-a151532fbec3"}: {}
+        f:spec:
+          f:backend:
+            f:inMemory: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:providerID: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:provisioned: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-wjpsg
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Machine
+      name: demo-md-0-cr97r-k4tkl-wjpsg
+      uid: 851012e1-16df-4a54-bbd2-a151532fbec3
+    resourceVersion: "490"
+    uid: b45755c5-ecb6-48a5-9025-96cee1926e5b
+  spec:
+    backend:
+      inMemory: {}
+    providerID: in-memory://demo-md-0-cr97r-k4tkl-wjpsg
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 2
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 2
+      reason: Ready
+      status: "True"
+      type: Ready
+    initialization:
+      provisioned: true
+- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+  kind: DevMachine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"retained"}'
+      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo-t45px
+    creationTimestamp: '2026-12-25T14:53:15Z'
+    generation: 2
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-d8k28
+      cluster.x-k8s.io/control-plane-name: demo-xpfcc
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -631,13 +853,13 @@ objects:
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"231c775f-18b5-4726-88c4-8e527dfb7abe"}: {}
+            k:{"uid":"5f32226b-e584-40d3-9614-d09963090021"}: {}
         f:spec:
           f:backend:
             f:inMemory: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -645,7 +867,7 @@ objects:
           f:providerID: {}
       manager: clusters-provider/devmachine
       operation: Update
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -675,253 +897,31 @@ objects:
       manager: clusters-provider/devmachine
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-d8k28-s5792
+      time: '2026-12-25T14:53:16Z'
+    name: demo-xpfcc-hx9n8
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-d8k28-s5792
-      uid: 231c775f-18b5-4726-88c4-8e527dfb7abe
-    resourceVersion: "447"
-    uid: 94dc029d-c9c6-49db-a101-a1c7eda51412
+      name: demo-xpfcc-hx9n8
+      uid: 5f32226b-e584-40d3-9614-d09963090021
+    resourceVersion: "446"
+    uid: d837aff7-6ab1-4068-adb3-e3aa1db09304
   spec:
     backend:
       inMemory: {}
-    providerID: in-memory://demo-d8k28-s5792
+    providerID: in-memory://demo-xpfcc-hx9n8
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 2
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 2
-      reason: Ready
-      status: "True"
-      type: Ready
-    initialization:
-      provisioned: true
-- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-  kind: DevMachine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-mvhmh","tie":"retained"}'
-      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-gl5rw
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    generation: 2
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"22b5a336-b893-426f-b5a1-6b30f06e0240"}: {}
-        f:spec:
-          f:backend:
-            f:inMemory: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:providerID: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:provisioned: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-jsbsq-b4txw-mvhmh
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Machine
-      name: demo-md-0-jsbsq-b4txw-mvhmh
-      uid: 22b5a336-b893-426f-b5a1-6b30f06e0240
-    resourceVersion: "486"
-    uid: cd378718-c1f2-4c33-ad03-82268fa3cdc8
-  spec:
-    backend:
-      inMemory: {}
-    providerID: in-memory://demo-md-0-jsbsq-b4txw-mvhmh
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 2
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 2
-      reason: Ready
-      status: "True"
-      type: Ready
-    initialization:
-      provisioned: true
-- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-  kind: DevMachine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-rbpkn","tie":"retained"}'
-      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-gl5rw
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    generation: 2
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"6d3c285f-674e-4c76-81b0-b9a08cb99def"}: {}
-        f:spec:
-          f:backend:
-            f:inMemory: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:providerID: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:provisioned: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-jsbsq-b4txw-rbpkn
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Machine
-      name: demo-md-0-jsbsq-b4txw-rbpkn
-      uid: 6d3c285f-674e-4c76-81b0-b9a08cb99def
-    resourceVersion: "492"
-    uid: 87d158d8-e6b0-419e-a807-5d8b738c000d
-  spec:
-    backend:
-      inMemory: {}
-    providerID: in-memory://demo-md-0-jsbsq-b4txw-rbpkn
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 2
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 2
       reason: Ready
@@ -932,7 +932,7 @@ objects:
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
   kind: DevMachineTemplate
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -949,11 +949,11 @@ objects:
                 f:inMemory: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     name: demo
     namespace: clusters
-    resourceVersion: "412"
-    uid: a5c848fa-c793-4ebb-9cdb-c0728cd1763d
+    resourceVersion: "414"
+    uid: f2ebdd8d-6883-4dd6-b6b0-f72747746346
   spec:
     template:
       spec:
@@ -963,70 +963,14 @@ objects:
   kind: DevMachineTemplate
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-6gzsf","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-z6hdw","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:16Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-      cluster.x-k8s.io/cluster-name: demo
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
-        f:spec:
-          f:template:
-            f:spec:
-              .: {}
-              f:backend:
-                .: {}
-                f:inMemory: {}
-      manager: capi-topology
-      operation: Apply
-      time: '2026-12-25T13:08:11Z'
-    name: demo-6gzsf
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Cluster
-      name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "424"
-    uid: ab1d0f64-873e-4166-b6f5-d0a967d27078
-  spec:
-    template:
-      spec:
-        backend:
-          inMemory: {}
-- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-  kind: DevMachineTemplate
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-gl5rw","tie":"reference"}'
-      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -1046,7 +990,7 @@ objects:
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
         f:spec:
           f:template:
             f:spec:
@@ -1056,8 +1000,8 @@ objects:
                 f:inMemory: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-gl5rw
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-z6hdw
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1065,9 +1009,65 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "457"
-    uid: e2a6ebdb-8b97-40d3-83e6-3cb0834211d7
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "456"
+    uid: dc625922-00f1-4d55-a647-f250e819f8e1
+  spec:
+    template:
+      spec:
+        backend:
+          inMemory: {}
+- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+  kind: DevMachineTemplate
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-t45px","tie":"reference"}'
+      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo
+    creationTimestamp: '2026-12-25T14:53:15Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      cluster.x-k8s.io/cluster-name: demo
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+        f:spec:
+          f:template:
+            f:spec:
+              .: {}
+              f:backend:
+                .: {}
+                f:inMemory: {}
+      manager: capi-topology
+      operation: Apply
+      time: '2026-12-25T14:53:15Z'
+    name: demo-t45px
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Cluster
+      name: demo
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "423"
+    uid: 88757604-4bcb-4115-9cfb-56ec21037cde
   spec:
     template:
       spec:
@@ -1077,15 +1077,225 @@ objects:
   kind: KubeadmConfig
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-d8k28","uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-d8k28-s5792","tie":"retained"}'
-    creationTimestamp: '2026-12-25T13:08:11Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"retained"}'
+      cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-hlslz
+    creationTimestamp: '2026-12-25T14:53:16Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"dcab731b-8961-4f23-81e2-21ec812c5194"}: {}
+        f:spec:
+          f:preKubeadmCommands: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:dataSecretName: {}
+          f:initialization:
+            .: {}
+            f:dataSecretCreated: {}
+          f:observedGeneration: {}
+      manager: clusters/kubeadmconfig
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-jlwlj
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Machine
+      name: demo-md-0-cr97r-k4tkl-jlwlj
+      uid: dcab731b-8961-4f23-81e2-21ec812c5194
+    resourceVersion: "471"
+    uid: 0cce7080-df75-474f-8cee-4397be469601
+  spec:
+    preKubeadmCommands:
+    - echo HELLO
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 1
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 1
+      reason: Ready
+      status: "True"
+      type: Ready
+    dataSecretName: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
+    initialization:
+      dataSecretCreated: true
+    observedGeneration: 1
+- apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+  kind: KubeadmConfig
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"retained"}'
+      cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-hlslz
+    creationTimestamp: '2026-12-25T14:53:16Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"851012e1-16df-4a54-bbd2-a151532fbec3"}: {}
+        f:spec:
+          f:preKubeadmCommands: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:dataSecretName: {}
+          f:initialization:
+            .: {}
+            f:dataSecretCreated: {}
+          f:observedGeneration: {}
+      manager: clusters/kubeadmconfig
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-wjpsg
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Machine
+      name: demo-md-0-cr97r-k4tkl-wjpsg
+      uid: 851012e1-16df-4a54-bbd2-a151532fbec3
+    resourceVersion: "479"
+    uid: 3e16aeb2-d660-467e-b4f4-4500e640385c
+  spec:
+    preKubeadmCommands:
+    - echo HELLO
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 1
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 1
+      reason: Ready
+      status: "True"
+      type: Ready
+    dataSecretName: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
+    initialization:
+      dataSecretCreated: true
+    observedGeneration: 1
+- apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+  kind: KubeadmConfig
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"retained"}'
+    creationTimestamp: '2026-12-25T14:53:15Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-d8k28
+      cluster.x-k8s.io/control-plane-name: demo-xpfcc
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -1102,12 +1312,12 @@ objects:
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"231c775f-18b5-4726-88c4-8e527dfb7abe"}: {}
+            k:{"uid":"5f32226b-e584-40d3-9614-d09963090021"}: {}
         f:spec:
           f:preKubeadmCommands: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1139,253 +1349,43 @@ objects:
       manager: clusters/kubeadmconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:11Z'
-    name: demo-d8k28-s5792
+      time: '2026-12-25T14:53:16Z'
+    name: demo-xpfcc-hx9n8
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-d8k28-s5792
-      uid: 231c775f-18b5-4726-88c4-8e527dfb7abe
-    resourceVersion: "438"
-    uid: d17a0960-931e-4d65-92f2-e16ef3c5e26a
+      name: demo-xpfcc-hx9n8
+      uid: 5f32226b-e584-40d3-9614-d09963090021
+    resourceVersion: "437"
+    uid: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
   spec:
     preKubeadmCommands:
     - echo control plane
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: Ready
       status: "True"
       type: Ready
-    dataSecretName: demo-d8k28-s5792-ycnftcon
-    initialization:
-      dataSecretCreated: true
-    observedGeneration: 1
-- apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-  kind: KubeadmConfig
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-mvhmh","tie":"retained"}'
-      cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-gct76
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"22b5a336-b893-426f-b5a1-6b30f06e0240"}: {}
-        f:spec:
-          f:preKubeadmCommands: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:dataSecretName: {}
-          f:initialization:
-            .: {}
-            f:dataSecretCreated: {}
-          f:observedGeneration: {}
-      manager: clusters/kubeadmconfig
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-jsbsq-b4txw-mvhmh
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Machine
-      name: demo-md-0-jsbsq-b4txw-mvhmh
-      uid: 22b5a336-b893-426f-b5a1-6b30f06e0240
-    resourceVersion: "471"
-    uid: 3c8b1d67-3408-498d-a06a-81b844df030c
-  spec:
-    preKubeadmCommands:
-    - echo HELLO
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 1
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 1
-      reason: Ready
-      status: "True"
-      type: Ready
-    dataSecretName: demo-md-0-jsbsq-b4txw-mvhmh-cwwukiij
-    initialization:
-      dataSecretCreated: true
-    observedGeneration: 1
-- apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-  kind: KubeadmConfig
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-rbpkn","tie":"retained"}'
-      cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-gct76
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"6d3c285f-674e-4c76-81b0-b9a08cb99def"}: {}
-        f:spec:
-          f:preKubeadmCommands: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:dataSecretName: {}
-          f:initialization:
-            .: {}
-            f:dataSecretCreated: {}
-          f:observedGeneration: {}
-      manager: clusters/kubeadmconfig
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-jsbsq-b4txw-rbpkn
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Machine
-      name: demo-md-0-jsbsq-b4txw-rbpkn
-      uid: 6d3c285f-674e-4c76-81b0-b9a08cb99def
-    resourceVersion: "480"
-    uid: 0c059b8a-5631-4ab6-a871-f02ef56d3147
-  spec:
-    preKubeadmCommands:
-    - echo HELLO
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 1
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 1
-      reason: Ready
-      status: "True"
-      type: Ready
-    dataSecretName: demo-md-0-jsbsq-b4txw-rbpkn-6ptakzda
+    dataSecretName: demo-xpfcc-hx9n8-24aeoir2
     initialization:
       dataSecretCreated: true
     observedGeneration: 1
 - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
   kind: KubeadmConfigTemplate
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     managedFields:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -1400,11 +1400,11 @@ objects:
               f:preKubeadmCommands: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     name: demo
     namespace: clusters
-    resourceVersion: "415"
-    uid: 07736e4b-fac5-4378-897e-65281c3be33d
+    resourceVersion: "416"
+    uid: 8b099bf4-8bfa-49ea-958d-2a686bf3baa4
   spec:
     template:
       spec:
@@ -1414,15 +1414,15 @@ objects:
   kind: KubeadmConfigTemplate
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-gct76","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-hlslz","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
       clusters.caulk.dev/patched: ba3adb75e6cff2dc
-    creationTimestamp: '2026-12-25T13:08:12Z'
+    creationTimestamp: '2026-12-25T14:53:16Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -1443,7 +1443,7 @@ objects:
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
         f:spec:
           f:template:
             f:spec:
@@ -1451,8 +1451,8 @@ objects:
               f:preKubeadmCommands: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-gct76
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-hlslz
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1460,9 +1460,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "458"
-    uid: a4727632-7629-4e07-84c1-7d4498d1f36b
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "457"
+    uid: a1756fb1-2e3e-48da-8c0b-b5d1876e86a4
   spec:
     template:
       spec:
@@ -1472,16 +1472,16 @@ objects:
   kind: KubeadmControlPlane
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"KubeadmControlPlane.controlplane.cluster.x-k8s.io/clusters/demo-d8k28","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"KubeadmControlPlane.controlplane.cluster.x-k8s.io/clusters/demo-xpfcc","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmControlPlaneTemplate.controlplane.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     finalizers:
     - kubeadm.controlplane.cluster.x-k8s.io
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -1501,7 +1501,7 @@ objects:
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
         f:spec:
           f:kubeadmConfigSpec:
             f:preKubeadmCommands: {}
@@ -1519,7 +1519,7 @@ objects:
           f:version: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1589,8 +1589,8 @@ objects:
       manager: clusters/kubeadmcontrolplane
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-d8k28
+      time: '2026-12-25T14:53:16Z'
+    name: demo-xpfcc
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1598,9 +1598,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "455"
-    uid: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "454"
+    uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
   spec:
     kubeadmConfigSpec:
       preKubeadmCommands:
@@ -1614,43 +1614,43 @@ objects:
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-6gzsf
+          name: demo-t45px
     replicas: 1
     version: v1.33.0
   status:
     availableReplicas: 1
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: Initialized
       status: "True"
       type: Initialized
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
       status: "False"
       type: ScalingUp
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 1
       reason: NotRollingOut
       status: "False"
       type: RollingOut
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: Available
@@ -1670,7 +1670,7 @@ objects:
 - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
   kind: KubeadmControlPlaneTemplate
   metadata:
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    creationTimestamp: '2026-12-25T14:53:15Z'
     generation: 1
     managedFields:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
@@ -1687,11 +1687,11 @@ objects:
                 f:preKubeadmCommands: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     name: demo
     namespace: clusters
-    resourceVersion: "414"
-    uid: a634ab63-989a-4bde-8dc0-db7db2178385
+    resourceVersion: "415"
+    uid: 80adaa43-88cc-4a14-8d6d-e8dd4c6d0b01
   spec:
     template:
       spec:
@@ -1703,14 +1703,14 @@ objects:
   metadata:
     name: clusters-85b61920
     namespace: clusters
-    uid: caede835-31a6-406c-8343-f78d6e21a8ff
-    resourceVersion: "503"
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    uid: a415d90d-4a75-4d66-8a55-5201030228f6
+    resourceVersion: "501"
+    creationTimestamp: '2026-12-25T14:53:15Z'
     managedFields:
     - manager: clusters
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T13:08:13Z'
+      time: '2026-12-25T14:53:17Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -1722,22 +1722,22 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T13:08:11.432575Z'
-    renewTime: '2026-12-25T13:08:13.425401Z'
+    acquireTime: '2026-12-25T14:53:15.691371Z'
+    renewTime: '2026-12-25T14:53:15.691371Z'
     leaseTransitions: 0
 - apiVersion: coordination.k8s.io/v1
   kind: Lease
   metadata:
     name: clusters-provider-85b61920
     namespace: clusters
-    uid: 4604d976-7557-494e-ad60-86e6a95213b1
-    resourceVersion: "504"
-    creationTimestamp: '2026-12-25T13:08:10Z'
+    uid: 7155ee6b-aae0-4655-bffb-cea536cccdc2
+    resourceVersion: "502"
+    creationTimestamp: '2026-12-25T14:53:14Z'
     managedFields:
     - manager: clusters-provider
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T13:08:13Z'
+      time: '2026-12-25T14:53:17Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -1749,26 +1749,486 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T13:08:10.680202Z'
-    renewTime: '2026-12-25T13:08:12.504804Z'
+    acquireTime: '2026-12-25T14:53:14.947210Z'
+    renewTime: '2026-12-25T14:53:16.925544Z'
     leaseTransitions: 0
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Machine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-d8k28","uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f","child":"Machine.cluster.x-k8s.io/clusters/demo-d8k28-s5792","tie":"reference"}'
-      clusters.caulk.dev/revision: dd919cdb6eb883dd
-      clusters.caulk.dev/settings: 38983d3d5be1f28c
-    creationTimestamp: '2026-12-25T13:08:11Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"reference"}'
+      clusters.caulk.dev/revision: 72c029a437f8ee62
+      clusters.caulk.dev/settings: 8b945f826b9eec22
+    creationTimestamp: '2026-12-25T14:53:16Z'
     finalizers:
     - machine.cluster.x-k8s.io
     generation: 3
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:clusters.caulk.dev/revision: {}
+            f:clusters.caulk.dev/settings: {}
+          f:finalizers:
+            v:"machine.cluster.x-k8s.io": {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"10187ab4-c845-417e-8851-116206ff3ce9"}: {}
+        f:spec:
+          f:bootstrap:
+            f:configRef:
+              f:apiGroup: {}
+              f:kind: {}
+              f:name: {}
+          f:clusterName: {}
+          f:deletion:
+            f:nodeDeletionTimeoutSeconds: {}
+          f:infrastructureRef:
+            f:apiGroup: {}
+            f:kind: {}
+            f:name: {}
+          f:version: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:bootstrap:
+            f:dataSecretName: {}
+          f:providerID: {}
+      manager: clusters/machine
+      operation: Update
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Available"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"BootstrapConfigReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"InfrastructureReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"NodeReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:bootstrapDataSecretCreated: {}
+            f:infrastructureProvisioned: {}
+          f:nodeInfo:
+            .: {}
+            f:architecture: {}
+            f:bootID: {}
+            f:containerRuntimeVersion: {}
+            f:kernelVersion: {}
+            f:kubeProxyVersion: {}
+            f:kubeletVersion: {}
+            f:machineID: {}
+            f:operatingSystem: {}
+            f:osImage: {}
+            f:systemUUID: {}
+          f:nodeRef:
+            .: {}
+            f:name: {}
+          f:observedGeneration: {}
+          f:phase: {}
+      manager: clusters/machine
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-jlwlj
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: MachineSet
+      name: demo-md-0-cr97r-k4tkl
+      uid: 10187ab4-c845-417e-8851-116206ff3ce9
+    resourceVersion: "489"
+    uid: dcab731b-8961-4f23-81e2-21ec812c5194
+  spec:
+    bootstrap:
+      configRef:
+        apiGroup: bootstrap.cluster.x-k8s.io
+        kind: KubeadmConfig
+        name: demo-md-0-cr97r-k4tkl-jlwlj
+      dataSecretName: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
+    clusterName: demo
+    deletion:
+      nodeDeletionTimeoutSeconds: 10
+    infrastructureRef:
+      apiGroup: infrastructure.cluster.x-k8s.io
+      kind: DevMachine
+      name: demo-md-0-cr97r-k4tkl-jlwlj
+    providerID: in-memory://demo-md-0-cr97r-k4tkl-jlwlj
+    version: v1.33.0
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: BootstrapConfigReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: InfrastructureReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: NodeReady
+      status: "True"
+      type: NodeReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: Ready
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Available
+      status: "True"
+      type: Available
+    initialization:
+      bootstrapDataSecretCreated: true
+      infrastructureProvisioned: true
+    nodeInfo:
+      architecture: amd64
+      bootID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
+      containerRuntimeVersion: in-memory://0
+      kernelVersion: simulated
+      kubeProxyVersion: ""
+      kubeletVersion: v1.33.0
+      machineID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
+      operatingSystem: linux
+      osImage: simulated
+      systemUUID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
+    nodeRef:
+      name: demo-md-0-cr97r-k4tkl-jlwlj
+    observedGeneration: 3
+    phase: Running
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: Machine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"reference"}'
+      clusters.caulk.dev/revision: 72c029a437f8ee62
+      clusters.caulk.dev/settings: 8b945f826b9eec22
+    creationTimestamp: '2026-12-25T14:53:16Z'
+    finalizers:
+    - machine.cluster.x-k8s.io
+    generation: 3
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:clusters.caulk.dev/revision: {}
+            f:clusters.caulk.dev/settings: {}
+          f:finalizers:
+            v:"machine.cluster.x-k8s.io": {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"10187ab4-c845-417e-8851-116206ff3ce9"}: {}
+        f:spec:
+          f:bootstrap:
+            f:configRef:
+              f:apiGroup: {}
+              f:kind: {}
+              f:name: {}
+          f:clusterName: {}
+          f:deletion:
+            f:nodeDeletionTimeoutSeconds: {}
+          f:infrastructureRef:
+            f:apiGroup: {}
+            f:kind: {}
+            f:name: {}
+          f:version: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:bootstrap:
+            f:dataSecretName: {}
+          f:providerID: {}
+      manager: clusters/machine
+      operation: Update
+      time: '2026-12-25T14:53:16Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Available"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"BootstrapConfigReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"InfrastructureReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"NodeReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:bootstrapDataSecretCreated: {}
+            f:infrastructureProvisioned: {}
+          f:nodeInfo:
+            .: {}
+            f:architecture: {}
+            f:bootID: {}
+            f:containerRuntimeVersion: {}
+            f:kernelVersion: {}
+            f:kubeProxyVersion: {}
+            f:kubeletVersion: {}
+            f:machineID: {}
+            f:operatingSystem: {}
+            f:osImage: {}
+            f:systemUUID: {}
+          f:nodeRef:
+            .: {}
+            f:name: {}
+          f:observedGeneration: {}
+          f:phase: {}
+      manager: clusters/machine
+      operation: Update
+      subresource: status
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl-wjpsg
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: MachineSet
+      name: demo-md-0-cr97r-k4tkl
+      uid: 10187ab4-c845-417e-8851-116206ff3ce9
+    resourceVersion: "494"
+    uid: 851012e1-16df-4a54-bbd2-a151532fbec3
+  spec:
+    bootstrap:
+      configRef:
+        apiGroup: bootstrap.cluster.x-k8s.io
+        kind: KubeadmConfig
+        name: demo-md-0-cr97r-k4tkl-wjpsg
+      dataSecretName: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
+    clusterName: demo
+    deletion:
+      nodeDeletionTimeoutSeconds: 10
+    infrastructureRef:
+      apiGroup: infrastructure.cluster.x-k8s.io
+      kind: DevMachine
+      name: demo-md-0-cr97r-k4tkl-wjpsg
+    providerID: in-memory://demo-md-0-cr97r-k4tkl-wjpsg
+    version: v1.33.0
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: BootstrapConfigReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: InfrastructureReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: NodeReady
+      status: "True"
+      type: NodeReady
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: Ready
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
+      message: ""
+      observedGeneration: 3
+      reason: Available
+      status: "True"
+      type: Available
+    initialization:
+      bootstrapDataSecretCreated: true
+      infrastructureProvisioned: true
+    nodeInfo:
+      architecture: amd64
+      bootID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+      containerRuntimeVersion: in-memory://0
+      kernelVersion: simulated
+      kubeProxyVersion: ""
+      kubeletVersion: v1.33.0
+      machineID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+      operatingSystem: linux
+      osImage: simulated
+      systemUUID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+    nodeRef:
+      name: demo-md-0-cr97r-k4tkl-wjpsg
+    observedGeneration: 3
+    phase: Running
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: Machine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Machine.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"reference"}'
+      clusters.caulk.dev/revision: 5a6c97d4f438819d
+      clusters.caulk.dev/settings: 2dbb96e3623a8b03
+    creationTimestamp: '2026-12-25T14:53:15Z'
+    finalizers:
+    - machine.cluster.x-k8s.io
+    generation: 3
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-d8k28
+      cluster.x-k8s.io/control-plane-name: demo-xpfcc
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1789,7 +2249,7 @@ objects:
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f"}: {}
+            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
         f:spec:
           f:bootstrap:
             f:configRef:
@@ -1806,7 +2266,7 @@ objects:
           f:version: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1816,7 +2276,7 @@ objects:
           f:providerID: {}
       manager: clusters/machine
       operation: Update
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1896,67 +2356,67 @@ objects:
       manager: clusters/machine
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-d8k28-s5792
+      time: '2026-12-25T14:53:16Z'
+    name: demo-xpfcc-hx9n8
     namespace: clusters
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: KubeadmControlPlane
-      name: demo-d8k28
-      uid: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
-    resourceVersion: "453"
-    uid: 231c775f-18b5-4726-88c4-8e527dfb7abe
+      name: demo-xpfcc
+      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+    resourceVersion: "451"
+    uid: 5f32226b-e584-40d3-9614-d09963090021
   spec:
     bootstrap:
       configRef:
         apiGroup: bootstrap.cluster.x-k8s.io
         kind: KubeadmConfig
-        name: demo-d8k28-s5792
-      dataSecretName: demo-d8k28-s5792-ycnftcon
+        name: demo-xpfcc-hx9n8
+      dataSecretName: demo-xpfcc-hx9n8-24aeoir2
     clusterName: demo
     deletion:
       nodeDeletionTimeoutSeconds: 10
     infrastructureRef:
       apiGroup: infrastructure.cluster.x-k8s.io
       kind: DevMachine
-      name: demo-d8k28-s5792
-    providerID: in-memory://demo-d8k28-s5792
+      name: demo-xpfcc-hx9n8
+    providerID: in-memory://demo-xpfcc-hx9n8
     version: v1.33.0
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:11Z'
+    - lastTransitionTime: '2026-12-25T14:53:15Z'
       message: ""
       observedGeneration: 3
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: NodeReady
       status: "True"
       type: NodeReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 3
       reason: Available
@@ -1967,491 +2427,31 @@ objects:
       infrastructureProvisioned: true
     nodeInfo:
       architecture: amd64
-      bootID: 94dc029d-c9c6-49db-a101-a1c7eda51412
+      bootID: d837aff7-6ab1-4068-adb3-e3aa1db09304
       containerRuntimeVersion: in-memory://0
       kernelVersion: simulated
       kubeProxyVersion: ""
       kubeletVersion: v1.33.0
-      machineID: 94dc029d-c9c6-49db-a101-a1c7eda51412
+      machineID: d837aff7-6ab1-4068-adb3-e3aa1db09304
       operatingSystem: linux
       osImage: simulated
-      systemUUID: 94dc029d-c9c6-49db-a101-a1c7eda51412
+      systemUUID: d837aff7-6ab1-4068-adb3-e3aa1db09304
     nodeRef:
-      name: demo-d8k28-s5792
-    observedGeneration: 3
-    phase: Running
-- apiVersion: cluster.x-k8s.io/v1beta2
-  kind: Machine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-mvhmh","tie":"reference"}'
-      clusters.caulk.dev/revision: cfff076bf8f77de2
-      clusters.caulk.dev/settings: 8be3cc09cf904d97
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    finalizers:
-    - machine.cluster.x-k8s.io
-    generation: 3
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:clusters.caulk.dev/revision: {}
-            f:clusters.caulk.dev/settings: {}
-          f:finalizers:
-            v:"machine.cluster.x-k8s.io": {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e"}: {}
-        f:spec:
-          f:bootstrap:
-            f:configRef:
-              f:apiGroup: {}
-              f:kind: {}
-              f:name: {}
-          f:clusterName: {}
-          f:deletion:
-            f:nodeDeletionTimeoutSeconds: {}
-          f:infrastructureRef:
-            f:apiGroup: {}
-            f:kind: {}
-            f:name: {}
-          f:version: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:bootstrap:
-            f:dataSecretName: {}
-          f:providerID: {}
-      manager: clusters/machine
-      operation: Update
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Available"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"BootstrapConfigReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"InfrastructureReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"NodeReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:bootstrapDataSecretCreated: {}
-            f:infrastructureProvisioned: {}
-          f:nodeInfo:
-            .: {}
-            f:architecture: {}
-            f:bootID: {}
-            f:containerRuntimeVersion: {}
-            f:kernelVersion: {}
-            f:kubeProxyVersion: {}
-            f:kubeletVersion: {}
-            f:machineID: {}
-            f:operatingSystem: {}
-            f:osImage: {}
-            f:systemUUID: {}
-          f:nodeRef:
-            .: {}
-            f:name: {}
-          f:observedGeneration: {}
-          f:phase: {}
-      manager: clusters/machine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:12Z'
-    name: demo-md-0-jsbsq-b4txw-mvhmh
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: MachineSet
-      name: demo-md-0-jsbsq-b4txw
-      uid: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-    resourceVersion: "491"
-    uid: 22b5a336-b893-426f-b5a1-6b30f06e0240
-  spec:
-    bootstrap:
-      configRef:
-        apiGroup: bootstrap.cluster.x-k8s.io
-        kind: KubeadmConfig
-        name: demo-md-0-jsbsq-b4txw-mvhmh
-      dataSecretName: demo-md-0-jsbsq-b4txw-mvhmh-cwwukiij
-    clusterName: demo
-    deletion:
-      nodeDeletionTimeoutSeconds: 10
-    infrastructureRef:
-      apiGroup: infrastructure.cluster.x-k8s.io
-      kind: DevMachine
-      name: demo-md-0-jsbsq-b4txw-mvhmh
-    providerID: in-memory://demo-md-0-jsbsq-b4txw-mvhmh
-    version: v1.33.0
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: NodeReady
-      status: "True"
-      type: NodeReady
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: Available
-      status: "True"
-      type: Available
-    initialization:
-      bootstrapDataSecretCreated: true
-      infrastructureProvisioned: true
-    nodeInfo:
-      architecture: amd64
-      bootID: cd378718-c1f2-4c33-ad03-82268fa3cdc8
-      containerRuntimeVersion: in-memory://0
-      kernelVersion: simulated
-      kubeProxyVersion: ""
-      kubeletVersion: v1.33.0
-      machineID: cd378718-c1f2-4c33-ad03-82268fa3cdc8
-      operatingSystem: linux
-      osImage: simulated
-      systemUUID: cd378718-c1f2-4c33-ad03-82268fa3cdc8
-    nodeRef:
-      name: demo-md-0-jsbsq-b4txw-mvhmh
-    observedGeneration: 3
-    phase: Running
-- apiVersion: cluster.x-k8s.io/v1beta2
-  kind: Machine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-jsbsq-b4txw","uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw-rbpkn","tie":"reference"}'
-      clusters.caulk.dev/revision: cfff076bf8f77de2
-      clusters.caulk.dev/settings: 8be3cc09cf904d97
-    creationTimestamp: '2026-12-25T13:08:12Z'
-    finalizers:
-    - machine.cluster.x-k8s.io
-    generation: 3
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-      cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:clusters.caulk.dev/revision: {}
-            f:clusters.caulk.dev/settings: {}
-          f:finalizers:
-            v:"machine.cluster.x-k8s.io": {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e"}: {}
-        f:spec:
-          f:bootstrap:
-            f:configRef:
-              f:apiGroup: {}
-              f:kind: {}
-              f:name: {}
-          f:clusterName: {}
-          f:deletion:
-            f:nodeDeletionTimeoutSeconds: {}
-          f:infrastructureRef:
-            f:apiGroup: {}
-            f:kind: {}
-            f:name: {}
-          f:version: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:bootstrap:
-            f:dataSecretName: {}
-          f:providerID: {}
-      manager: clusters/machine
-      operation: Update
-      time: '2026-12-25T13:08:12Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Available"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"BootstrapConfigReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"InfrastructureReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"NodeReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:bootstrapDataSecretCreated: {}
-            f:infrastructureProvisioned: {}
-          f:nodeInfo:
-            .: {}
-            f:architecture: {}
-            f:bootID: {}
-            f:containerRuntimeVersion: {}
-            f:kernelVersion: {}
-            f:kubeProxyVersion: {}
-            f:kubeletVersion: {}
-            f:machineID: {}
-            f:operatingSystem: {}
-            f:osImage: {}
-            f:systemUUID: {}
-          f:nodeRef:
-            .: {}
-            f:name: {}
-          f:observedGeneration: {}
-          f:phase: {}
-      manager: clusters/machine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T13:08:13Z'
-    name: demo-md-0-jsbsq-b4txw-rbpkn
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: MachineSet
-      name: demo-md-0-jsbsq-b4txw
-      uid: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
-    resourceVersion: "496"
-    uid: 6d3c285f-674e-4c76-81b0-b9a08cb99def
-  spec:
-    bootstrap:
-      configRef:
-        apiGroup: bootstrap.cluster.x-k8s.io
-        kind: KubeadmConfig
-        name: demo-md-0-jsbsq-b4txw-rbpkn
-      dataSecretName: demo-md-0-jsbsq-b4txw-rbpkn-6ptakzda
-    clusterName: demo
-    deletion:
-      nodeDeletionTimeoutSeconds: 10
-    infrastructureRef:
-      apiGroup: infrastructure.cluster.x-k8s.io
-      kind: DevMachine
-      name: demo-md-0-jsbsq-b4txw-rbpkn
-    providerID: in-memory://demo-md-0-jsbsq-b4txw-rbpkn
-    version: v1.33.0
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
-      message: ""
-      observedGeneration: 3
-      reason: NodeReady
-      status: "True"
-      type: NodeReady
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: Ready
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
-      message: ""
-      observedGeneration: 3
-      reason: Available
-      status: "True"
-      type: Available
-    initialization:
-      bootstrapDataSecretCreated: true
-      infrastructureProvisioned: true
-    nodeInfo:
-      architecture: amd64
-      bootID: 87d158d8-e6b0-419e-a807-5d8b738c000d
-      containerRuntimeVersion: in-memory://0
-      kernelVersion: simulated
-      kubeProxyVersion: ""
-      kubeletVersion: v1.33.0
-      machineID: 87d158d8-e6b0-419e-a807-5d8b738c000d
-      operatingSystem: linux
-      osImage: simulated
-      systemUUID: 87d158d8-e6b0-419e-a807-5d8b738c000d
-    nodeRef:
-      name: demo-md-0-jsbsq-b4txw-rbpkn
+      name: demo-xpfcc-hx9n8
     observedGeneration: 3
     phase: Running
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: MachineDeployment
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4","child":"MachineDeployment.cluster.x-k8s.io/clusters/demo-md-0-jsbsq","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:12Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"MachineDeployment.cluster.x-k8s.io/clusters/demo-md-0-cr97r","tie":"reference"}'
+    creationTimestamp: '2026-12-25T14:53:16Z'
     finalizers:
     - cluster.x-k8s.io/machinedeployment
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
+      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -2471,7 +2471,7 @@ objects:
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f7bfdd8-d887-4d8c-88da-3b36615f07c4"}: {}
+            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
         f:spec:
           f:clusterName: {}
           f:replicas: {}
@@ -2506,7 +2506,7 @@ objects:
               f:version: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2565,8 +2565,8 @@ objects:
       manager: clusters/machinedeployment
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:13Z'
-    name: demo-md-0-jsbsq
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -2574,9 +2574,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: 5f7bfdd8-d887-4d8c-88da-3b36615f07c4
-    resourceVersion: "499"
-    uid: 5b55d4be-ebc7-4500-8bf3-c3076dd455cf
+      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "498"
+    uid: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
   spec:
     clusterName: demo
     replicas: 2
@@ -2602,41 +2602,41 @@ objects:
           configRef:
             apiGroup: bootstrap.cluster.x-k8s.io
             kind: KubeadmConfigTemplate
-            name: demo-md-0-gct76
+            name: demo-md-0-hlslz
         clusterName: demo
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-md-0-gl5rw
+          name: demo-md-0-z6hdw
         version: v1.33.0
   status:
     availableReplicas: 2
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
       status: "False"
       type: ScalingUp
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotRollingOut
       status: "False"
       type: RollingOut
-    - lastTransitionTime: '2026-12-25T13:08:13Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: Available
@@ -2646,7 +2646,7 @@ objects:
     phase: Running
     readyReplicas: 2
     replicas: 2
-    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/deployment-name=demo-md-0-jsbsq
+    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/deployment-name=demo-md-0-cr97r
     upToDateReplicas: 2
     versions:
     - replicas: 2
@@ -2655,16 +2655,17 @@ objects:
   kind: MachineSet
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machinedeployment","owner":"clusters/demo-md-0-jsbsq","uid":"5b55d4be-ebc7-4500-8bf3-c3076dd455cf","child":"MachineSet.cluster.x-k8s.io/clusters/demo-md-0-jsbsq-b4txw","tie":"reference"}'
-    creationTimestamp: '2026-12-25T13:08:12Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"machinedeployment","owner":"clusters/demo-md-0-cr97r","uid":"920a3c83-abf2-43ab-95bd-f9c173ceb9c1","child":"MachineSet.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl","tie":"reference"}'
+      machinedeployment.clusters.x-k8s.io/desired-replicas: "2"
+    creationTimestamp: '2026-12-25T14:53:16Z'
     finalizers:
     - cluster.x-k8s.io/machineset
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 5b55d4be-ebc7-4500-8bf3-c3076dd455cf
+      caulk.dev/owner: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
+      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -2674,6 +2675,7 @@ objects:
         f:metadata:
           f:annotations:
             f:caulk.dev/child: {}
+            f:machinedeployment.clusters.x-k8s.io/desired-replicas: {}
           f:finalizers:
             v:"cluster.x-k8s.io/machineset": {}
           f:labels:
@@ -2684,7 +2686,7 @@ objects:
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5b55d4be-ebc7-4500-8bf3-c3076dd455cf"}: {}
+            k:{"uid":"920a3c83-abf2-43ab-95bd-f9c173ceb9c1"}: {}
         f:spec:
           f:clusterName: {}
           f:replicas: {}
@@ -2715,7 +2717,7 @@ objects:
               f:version: {}
       manager: clusters/machinedeployment
       operation: Apply
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2757,32 +2759,32 @@ objects:
       manager: clusters/machineset
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:13Z'
-    name: demo-md-0-jsbsq-b4txw
+      time: '2026-12-25T14:53:16Z'
+    name: demo-md-0-cr97r-k4tkl
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: MachineDeployment
-      name: demo-md-0-jsbsq
-      uid: 5b55d4be-ebc7-4500-8bf3-c3076dd455cf
-    resourceVersion: "498"
-    uid: eafb8c84-2866-4bc1-a1b3-bf52e1a1d71e
+      name: demo-md-0-cr97r
+      uid: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
+    resourceVersion: "496"
+    uid: 10187ab4-c845-417e-8851-116206ff3ce9
   spec:
     clusterName: demo
     replicas: 2
     selector:
       matchLabels:
         cluster.x-k8s.io/cluster-name: demo
-        cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
-        cluster.x-k8s.io/set-name: demo-md-0-jsbsq-b4txw
+        cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+        cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
     template:
       metadata:
         annotations: {}
         labels:
           cluster.x-k8s.io/cluster-name: demo
-          cluster.x-k8s.io/deployment-name: demo-md-0-jsbsq
+          cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
           topology.cluster.x-k8s.io/deployment-name: md-0
           topology.cluster.x-k8s.io/owned: ""
       spec:
@@ -2790,29 +2792,29 @@ objects:
           configRef:
             apiGroup: bootstrap.cluster.x-k8s.io
             kind: KubeadmConfigTemplate
-            name: demo-md-0-gct76
+            name: demo-md-0-hlslz
         clusterName: demo
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-md-0-gl5rw
+          name: demo-md-0-z6hdw
         version: v1.33.0
   status:
     availableReplicas: 2
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T13:08:12Z'
+    - lastTransitionTime: '2026-12-25T14:53:16Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
@@ -2821,7 +2823,7 @@ objects:
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
-    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/set-name=demo-md-0-jsbsq-b4txw
+    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/set-name=demo-md-0-cr97r-k4tkl
     upToDateReplicas: 2
     versions:
     - replicas: 2
@@ -2831,27 +2833,27 @@ objects:
   metadata:
     name: demo-ca
     namespace: clusters
-    uid: 557d9649-8918-4149-b40b-488bb213918b
-    resourceVersion: "430"
-    creationTimestamp: '2026-12-25T13:08:11Z'
+    uid: 326cb897-2da6-419a-a9b4-3548813cd9b0
+    resourceVersion: "429"
+    creationTimestamp: '2026-12-25T14:53:15Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-d8k28","uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f","child":"Secret/clusters/demo-ca","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Secret/clusters/demo-ca","tie":"reference"}'
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      name: demo-d8k28
-      uid: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      name: demo-xpfcc
+      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmcontrolplane
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:11Z'
+      time: '2026-12-25T14:53:15Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -2865,84 +2867,39 @@ objects:
             f:caulk.dev/owner: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f"}: {}
+            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
         f:type: {}
   data:
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJrekNDQVRxZ0F3SUJBZ0lVQUtrUTB5eTFJVk5sWlRYc1ZTbXd3SHFUbENJd0NnWUlLb1pJemowRUF3SXcKRlRFVE1CRUdBMVVFQXd3S2EzVmlaWEp1WlhSbGN6QWdGdzAzTnpBeE1EWXhNekE0TVRGYUdBOHlNRGMyTVRJeApNakV6TURneE1Wb3dGVEVUTUJFR0ExVUVBd3dLYTNWaVpYSnVaWFJsY3pCWk1CTUdCeXFHU000OUFnRUdDQ3FHClNNNDlBd0VIQTBJQUJJdXUvQjRZQ3NDTUxYNWhlRXJWbklncEdnYngxdmlYZkNTTkU2SjRnajhsTDNsSDdzVmsKN3VtUHBvWGNEZ1dQQThVWmpWTGNPZk5aQ2gxeEN6WXdpU2FqWmpCa01CMEdBMVVkRGdRV0JCUkI1dFlxVHJERQpxQWVoUU4waE1Lbm9DVGxTSERBZkJnTlZIU01FR0RBV2dCUkI1dFlxVHJERXFBZWhRTjBoTUtub0NUbFNIREFTCkJnTlZIUk1CQWY4RUNEQUdBUUgvQWdFQU1BNEdBMVVkRHdFQi93UUVBd0lDaERBS0JnZ3Foa2pPUFFRREFnTkgKQURCRUFpQUgxM2k4RkZIUFRTMGloaTBtaStoTDY2ajVHalRNUHowUnkzNjZ6SmEzZGdJZ0t5OHUxMVZsbWRPMQpnRysyVm5uUHRzSDN6RzZld2lYU0x1VFAybGxlOUYwPQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUV3Y0YzYkVzZ2FYaW56ZWNyMUFROFVVSGxrem1ZTjFtaGYwTUtSYkRaSG1vQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFaTY3OEhoZ0t3SXd0Zm1GNFN0V2NpQ2thQnZIVytKZDhKSTBUb25pQ1B5VXZlVWZ1eFdUdQo2WSttaGR3T0JZOER4Um1OVXR3NTgxa0tIWEVMTmpDSkpnPT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
-  type: cluster.x-k8s.io/secret
-- apiVersion: v1
-  kind: Secret
-  metadata:
-    name: demo-d8k28-s5792-ycnftcon
-    namespace: clusters
-    uid: f8403304-d0ff-4ba6-9e65-9e70b7b8fd72
-    resourceVersion: "436"
-    creationTimestamp: '2026-12-25T13:08:11Z'
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: d17a0960-931e-4d65-92f2-e16ef3c5e26a
-      cluster.x-k8s.io/cluster-name: demo
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-d8k28-s5792","uid":"d17a0960-931e-4d65-92f2-e16ef3c5e26a","child":"Secret/clusters/demo-d8k28-s5792-ycnftcon","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      kind: KubeadmConfig
-      name: demo-d8k28-s5792
-      uid: d17a0960-931e-4d65-92f2-e16ef3c5e26a
-      controller: true
-      blockOwnerDeletion: true
-    managedFields:
-    - manager: clusters/kubeadmconfig
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:11Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:format: {}
-          f:value: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-          f:ownerReferences:
-            k:{"uid":"d17a0960-931e-4d65-92f2-e16ef3c5e26a"}: {}
-        f:type: {}
-  data:
-    format: Y2xvdWQtY29uZmln
-    value: I2Nsb3VkLWNvbmZpZwojIEZvciBhIHNpbXVsYXRlZCBtYWNoaW5lLgo=
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJsRENDQVRxZ0F3SUJBZ0lVQlJYamhpc2hUZDVmdjh3UVRuTU5SeVN3TWJrd0NnWUlLb1pJemowRUF3SXcKRlRFVE1CRUdBMVVFQXd3S2EzVmlaWEp1WlhSbGN6QWdGdzAzTnpBeE1EWXhORFV6TVRWYUdBOHlNRGMyTVRJeApNakUwTlRNeE5Wb3dGVEVUTUJFR0ExVUVBd3dLYTNWaVpYSnVaWFJsY3pCWk1CTUdCeXFHU000OUFnRUdDQ3FHClNNNDlBd0VIQTBJQUJNSTkveG1KSGF3VUlXYktkbHVNSXgxWXhISXdZQThOaFlMc004ZXU3bFBuV1NHVC9lWXoKS2w2dllQREN0NnBFRGRCSFFNUGJSOXJpZ3d1V0dSemM4MHFqWmpCa01CMEdBMVVkRGdRV0JCVEVoV2Vwb0pxNAppak94YkxYNzduOEZIL3pFdVRBZkJnTlZIU01FR0RBV2dCVEVoV2Vwb0pxNGlqT3hiTFg3N244RkgvekV1VEFTCkJnTlZIUk1CQWY4RUNEQUdBUUgvQWdFQU1BNEdBMVVkRHdFQi93UUVBd0lDaERBS0JnZ3Foa2pPUFFRREFnTkkKQURCRkFpQktVRnhibkg4bGZIZ1oxdG0yRGxCRVFaV29JYXA3bGxvem82LzlOT04vU1FJaEFNVlNEczlvZ1VyaAp0UDlUSmZqOWJ6Y01wOGNIcjFqcVhkbzNVK29QRTFiNgotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSU1rL093Ylk1UGxrUUUwYkVTZFNSamJmYi9mc3N6V3V2Q1lLQlNGNkdIRmRvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFd2ozL0dZa2RyQlFoWnNwMlc0d2pIVmpFY2pCZ0R3MkZndXd6eDY3dVUrZFpJWlA5NWpNcQpYcTlnOE1LM3FrUU4wRWRBdzl0SDJ1S0RDNVlaSE56elNnPT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   type: cluster.x-k8s.io/secret
 - apiVersion: v1
   kind: Secret
   metadata:
     name: demo-kubeconfig
     namespace: clusters
-    uid: e576ebe6-0e6e-4c90-b740-16158badae50
-    resourceVersion: "450"
-    creationTimestamp: '2026-12-25T13:08:12Z'
+    uid: 2bbd32a5-b739-4fd1-bcb7-83f50fb94b06
+    resourceVersion: "449"
+    creationTimestamp: '2026-12-25T14:53:16Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-d8k28","uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f","child":"Secret/clusters/demo-kubeconfig","tie":"reference"}'
-      clusters.caulk.dev/revision: 1c933bfd6793dd93
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Secret/clusters/demo-kubeconfig","tie":"reference"}'
+      clusters.caulk.dev/revision: b21a93aa7e5738e5
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      name: demo-d8k28
-      uid: 4b745f7b-95b1-4be5-8093-711cfb81dd2f
+      name: demo-xpfcc
+      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmcontrolplane
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -2956,37 +2913,37 @@ objects:
             f:caulk.dev/owner: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"4b745f7b-95b1-4be5-8093-711cfb81dd2f"}: {}
+            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
         f:type: {}
   data:
-    value: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmNsdXN0ZXJzOgotIG5hbWU6IGRlbW8KICBjbHVzdGVyOgogICAgc2VydmVyOiBodHRwczovLzEyNy4wLjAuMToxOTQ0MwogICAgY2VydGlmaWNhdGUtYXV0aG9yaXR5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUpyZWtORFFWUnhaMEYzU1VKQlowbFZRVXRyVVRCNWVURkpWazVzV2xSWWMxWlRiWGQzU0hGVWJFTkpkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE5la0UwVFZSR1lVZEJPSGxOUkdNeVRWUkplQXBOYWtWNlRVUm5lRTFXYjNkR1ZFVlVUVUpGUjBFeFZVVkJkM2RMWVROV2FWcFlTblZhV0ZKc1kzcENXazFDVFVkQ2VYRkhVMDAwT1VGblJVZERRM0ZIQ2xOTk5EbEJkMFZJUVRCSlFVSkpkWFV2UWpSWlEzTkRUVXhZTldobFJYSldia2xuY0VkblluZ3hkbWxZWmtOVFRrVTJTalJuYWpoc1RETnNTRGR6Vm1zS04zVnRVSEJ2V0dORVoxZFFRVGhWV21wV1RHTlBaazVhUTJneGVFTjZXWGRwVTJGcVdtcENhMDFDTUVkQk1WVmtSR2RSVjBKQ1VrSTFkRmx4VkhKRVJRcHhRV1ZvVVU0d2FFMUxibTlEVkd4VFNFUkJaa0puVGxaSVUwMUZSMFJCVjJkQ1VrSTFkRmx4VkhKRVJYRkJaV2hSVGpCb1RVdHViME5VYkZOSVJFRlRDa0puVGxaSVVrMUNRV1k0UlVORVFVZEJVVWd2UVdkRlFVMUJORWRCTVZWa1JIZEZRaTkzVVVWQmQwbERhRVJCUzBKblozRm9hMnBQVUZGUlJFRm5Ua2dLUVVSQ1JVRnBRVWd4TTJrNFJrWklVRlJUTUdsb2FUQnRhU3RvVERZMmFqVkhhbFJOVUhvd1Vua3pOalo2U21FelpHZEpaMHQ1T0hVeE1WWnNiV1JQTVFwblJ5c3lWbTV1VUhSelNETjZSelpsZDJsWVUweDFWRkF5Ykd4bE9VWXdQUW90TFMwdExVVk9SQ0JEUlZKVVNVWkpRMEZVUlMwdExTMHRDZz09CnVzZXJzOgotIG5hbWU6IGRlbW8tYWRtaW4KICB1c2VyOgogICAgY2xpZW50LWNlcnRpZmljYXRlLWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUozVkVORFFWZHBaMEYzU1VKQlowbFZRMGswWjJwSFZVa3pVRUpWTkZaV1MxaExZV2h1WlV4Q09Xc3dkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE5la0UwVFZSS1lVZEJPSGxOUkdNeVRWUkplQXBOYWtWNlRVUm5lRTFzYjNkT1JFVllUVUpWUjBFeFZVVkRaM2RQWXpOc2VtUkhWblJQYlRGb1l6TlNiR051VFhoSFZFRllRbWRPVmtKQlRVMUZSM1F4Q2xsdFZubGliVll3V2xoTmRGbFhVblJoVnpSM1YxUkJWRUpuWTNGb2EycFBVRkZKUWtKblozRm9hMnBQVUZGTlFrSjNUa05CUVZOQmRWVXdOMFZrTDJjS1ZWZFJSbkJxYkhwaGMyWkhPVVJtYW1KTlZIWkdkalJWZWt3eFYzUnNNM0pHWWxOQlFYRTNhbXRzVjI1R2MyeEdjMGRoZWsxTE0yb3dhRlJ1ZGxaamFncFVabmh1T0hvckt6TkJibXB2TTFWM1kzcEJaRUpuVGxaSVVUUkZSbWRSVlVJeU1Wb3dObTlsYmxGbGVsYzJNWGRZT0VOSFRqUnlibkJRTkhkSWQxbEVDbFpTTUdwQ1FtZDNSbTlCVlZGbFlsZExhelozZUV0blNHOVZSR1JKVkVOd05rRnJOVlZvZDNkRVFWbEVWbEl3VkVGUlNDOUNRVWwzUVVSQlQwSm5UbFlLU0ZFNFFrRm1PRVZDUVUxRFFqUkJkMFYzV1VSV1VqQnNRa0YzZDBObldVbExkMWxDUWxGVlNFRjNTWGREWjFsSlMyOWFTWHBxTUVWQmQwbEVVbmRCZHdwU1FVbG5ZVTFyYUZoeEx6UmtPVFp1VUU1amJXbGxOMWhhUXpsdFJHZHNWRXRPUVZZNWJrOTVjRTgxWmxoUlRVTkpRbGxQYmt3emVreE5kMDVZTDJ4dUNrZzJiWFkwWjNGNFQwRTFXaXR2UVVwVk5UUlJWSGN2VTI1T2VUTUtMUzB0TFMxRlRrUWdRMFZTVkVsR1NVTkJWRVV0TFMwdExRbz0KICAgIGNsaWVudC1rZXktZGF0YTogTFMwdExTMUNSVWRKVGlCRlF5QlFVa2xXUVZSRklFdEZXUzB0TFMwdENrMUlZME5CVVVWRlNVc3lhSFZFWVdOa09IVjJhMjRyUjA1SldWSTVXVXhWUkdka1MwOTFhVkpqVDJZNE1tbDFOMFZCTVRadlFXOUhRME54UjFOTk5Ea0tRWGRGU0c5VlVVUlJaMEZGWjB4c1RrOTRTR1kwUmtaclFtRlpOV015Y2toNGRsRXpOREo2UlRkNFlpdEdUWGs1Vm5KYVpEWjRWekJuUVV0MU5EVktWZ3B3ZUdKS1VtSkNiWE42UTNRME9VbFZOVGN4V0Vrd016aGFMMDB2ZG5SM1NqUjNQVDBLTFMwdExTMUZUa1FnUlVNZ1VGSkpWa0ZVUlNCTFJWa3RMUzB0TFFvPQpjb250ZXh0czoKLSBuYW1lOiBkZW1vLWFkbWluQGRlbW8KICBjb250ZXh0OgogICAgY2x1c3RlcjogZGVtbwogICAgdXNlcjogZGVtby1hZG1pbgpjdXJyZW50LWNvbnRleHQ6IGRlbW8tYWRtaW5AZGVtbwo=
+    value: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmNsdXN0ZXJzOgotIG5hbWU6IGRlbW8KICBjbHVzdGVyOgogICAgc2VydmVyOiBodHRwczovLzEyNy4wLjAuMToxOTQ0MwogICAgY2VydGlmaWNhdGUtYXV0aG9yaXR5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUpzUkVORFFWUnhaMEYzU1VKQlowbFZRbEpZYW1ocGMyaFVaRFZtZGpoM1VWUnVUVTVTZVZOM1RXSnJkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE9SRlY2VFZSV1lVZEJPSGxOUkdNeVRWUkplQXBOYWtVd1RsUk5lRTVXYjNkR1ZFVlVUVUpGUjBFeFZVVkJkM2RMWVROV2FWcFlTblZhV0ZKc1kzcENXazFDVFVkQ2VYRkhVMDAwT1VGblJVZERRM0ZIQ2xOTk5EbEJkMFZJUVRCSlFVSk5TVGt2ZUcxS1NHRjNWVWxYWWt0a2JIVk5TWGd4V1hoSVNYZFpRVGhPYUZsTWMwMDRaWFUzYkZCdVYxTkhWQzlsV1hvS1MydzJkbGxRUkVOME5uQkZSR1JDU0ZGTlVHSlNPWEpwWjNkMVYwZFNlbU00TUhGcVdtcENhMDFDTUVkQk1WVmtSR2RSVjBKQ1ZFVm9WMlZ3YjBweE5BcHBhazk0WWt4WU56ZHVPRVpJTDNwRmRWUkJaa0puVGxaSVUwMUZSMFJCVjJkQ1ZFVm9WMlZ3YjBweE5HbHFUM2hpVEZnM04yNDRSa2d2ZWtWMVZFRlRDa0puVGxaSVVrMUNRV1k0UlVORVFVZEJVVWd2UVdkRlFVMUJORWRCTVZWa1JIZEZRaTkzVVVWQmQwbERhRVJCUzBKblozRm9hMnBQVUZGUlJFRm5Ua2tLUVVSQ1JrRnBRa3RWUm5oaWJrZzRiR1pJWjFveGRHMHlSR3hDUlZGYVYyOUpZWEEzYkd4dmVtODJMemxPVDA0dlUxRkphRUZOVmxORWN6bHZaMVZ5YUFwMFVEbFVTbVpxT1dKNlkwMXdPR05JY2pGcWNWaGtiek5WSzI5UVJURmlOZ290TFMwdExVVk9SQ0JEUlZKVVNVWkpRMEZVUlMwdExTMHRDZz09CnVzZXJzOgotIG5hbWU6IGRlbW8tYWRtaW4KICB1c2VyOgogICAgY2xpZW50LWNlcnRpZmljYXRlLWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUozZWtORFFWZHBaMEYzU1VKQlowbFZSMHQzTTFsMWEzQnlNemR4TmxkaFdtVTBZelZTTm1RMFdGUjNkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE9SRlY2VFZSYVlVZEJPSGxOUkdNeVRWUkplQXBOYWtVd1RsUk5lRTVzYjNkT1JFVllUVUpWUjBFeFZVVkRaM2RQWXpOc2VtUkhWblJQYlRGb1l6TlNiR051VFhoSFZFRllRbWRPVmtKQlRVMUZSM1F4Q2xsdFZubGliVll3V2xoTmRGbFhVblJoVnpSM1YxUkJWRUpuWTNGb2EycFBVRkZKUWtKblozRm9hMnBQVUZGTlFrSjNUa05CUVZKbWJtVlVTV2RTVW5JS2FsUlZlRFUxYkRNMlVGSnpibVl3VDJRM1NWUk1PV2RVYnpWWkwzTjZNbnBxTUhoSFMwbDZia3BGSzNaWVlWbGlaRkpxY2preVNETjJhM2xhTDBKM1ZnbzJTSGRCZDFoMWNrbFdWa3h2TTFWM1kzcEJaRUpuVGxaSVVUUkZSbWRSVlhGdGRVODJjRFJ1YVVKVVJ6RmpRV3RXWWpkamNtaE1RVEZFZDNkSWQxbEVDbFpTTUdwQ1FtZDNSbTlCVlhoSlZtNXhZVU5oZFVsdmVuTlhlVEVyS3pVdlFsSXZPSGhNYTNkRVFWbEVWbEl3VkVGUlNDOUNRVWwzUVVSQlQwSm5UbFlLU0ZFNFFrRm1PRVZDUVUxRFFqUkJkMFYzV1VSV1VqQnNRa0YzZDBObldVbExkMWxDUWxGVlNFRjNTWGREWjFsSlMyOWFTWHBxTUVWQmQwbEVVMUZCZHdwU1owbG9RVTVqUVN0SUswVm1NWFpuYVhKNFVXcExiVU5TWVdWdE1HeGxRbWhYV1U4dmFWQlBSSFJoU2tFNU5UVkJhVVZCYjBOS1RrbFhSRVYyZW1kdENrTlZiMVYzV25veFNuSk1aMWt6UVM4eGFuQTVNbWhOYlhrell5dHRSMUU5Q2kwdExTMHRSVTVFSUVORlVsUkpSa2xEUVZSRkxTMHRMUzBLCiAgICBjbGllbnQta2V5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkZReUJRVWtsV1FWUkZJRXRGV1MwdExTMHRDazFJWTBOQlVVVkZTVVJ4VkU1RVNrTlVUbVJEVm5WMVV6Tk1UMlpYYVdSTGFuUkRXblV2VkhobEsybE9VR2xRYzB4elZIbHZRVzlIUTBOeFIxTk5ORGtLUVhkRlNHOVZVVVJSWjBGRldEVXphM2xKUlZWaE5EQXhUV1ZsV21RcmFqQmlTak01Ukc1bGVVVjVMMWxGTms5WFVEZE5PWE0wT1UxU2FXbE5OWGxTVUFweU1USnRSek5WV1RZdlpHZzVOelZOYldaM1kwWmxhRGhCVFVZM2NYbEdWbE4zUFQwS0xTMHRMUzFGVGtRZ1JVTWdVRkpKVmtGVVJTQkxSVmt0TFMwdExRbz0KY29udGV4dHM6Ci0gbmFtZTogZGVtby1hZG1pbkBkZW1vCiAgY29udGV4dDoKICAgIGNsdXN0ZXI6IGRlbW8KICAgIHVzZXI6IGRlbW8tYWRtaW4KY3VycmVudC1jb250ZXh0OiBkZW1vLWFkbWluQGRlbW8K
   type: cluster.x-k8s.io/secret
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: demo-md-0-jsbsq-b4txw-mvhmh-cwwukiij
+    name: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
     namespace: clusters
-    uid: 7f71e788-6254-4ce9-b0ce-d47fc90ee07c
-    resourceVersion: "469"
-    creationTimestamp: '2026-12-25T13:08:12Z'
+    uid: f03e425e-a16e-4eb6-a784-12e03a117856
+    resourceVersion: "467"
+    creationTimestamp: '2026-12-25T14:53:16Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 3c8b1d67-3408-498d-a06a-81b844df030c
+      caulk.dev/owner: 0cce7080-df75-474f-8cee-4397be469601
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-jsbsq-b4txw-mvhmh","uid":"3c8b1d67-3408-498d-a06a-81b844df030c","child":"Secret/clusters/demo-md-0-jsbsq-b4txw-mvhmh-cwwukiij","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-cr97r-k4tkl-jlwlj","uid":"0cce7080-df75-474f-8cee-4397be469601","child":"Secret/clusters/demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5","tie":"reference"}'
     ownerReferences:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       kind: KubeadmConfig
-      name: demo-md-0-jsbsq-b4txw-mvhmh
-      uid: 3c8b1d67-3408-498d-a06a-81b844df030c
+      name: demo-md-0-cr97r-k4tkl-jlwlj
+      uid: 0cce7080-df75-474f-8cee-4397be469601
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmconfig
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -3000,7 +2957,7 @@ objects:
             f:caulk.dev/owner: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"3c8b1d67-3408-498d-a06a-81b844df030c"}: {}
+            k:{"uid":"0cce7080-df75-474f-8cee-4397be469601"}: {}
         f:type: {}
   data:
     format: Y2xvdWQtY29uZmln
@@ -3009,29 +2966,29 @@ objects:
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: demo-md-0-jsbsq-b4txw-rbpkn-6ptakzda
+    name: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
     namespace: clusters
-    uid: 7191779c-375c-4a82-a9f2-a0b9de40a37d
-    resourceVersion: "477"
-    creationTimestamp: '2026-12-25T13:08:12Z'
+    uid: 37f6959a-3d79-41bd-b3c7-2dcedcbcba87
+    resourceVersion: "476"
+    creationTimestamp: '2026-12-25T14:53:16Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 0c059b8a-5631-4ab6-a871-f02ef56d3147
+      caulk.dev/owner: 3e16aeb2-d660-467e-b4f4-4500e640385c
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-jsbsq-b4txw-rbpkn","uid":"0c059b8a-5631-4ab6-a871-f02ef56d3147","child":"Secret/clusters/demo-md-0-jsbsq-b4txw-rbpkn-6ptakzda","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-cr97r-k4tkl-wjpsg","uid":"3e16aeb2-d660-467e-b4f4-4500e640385c","child":"Secret/clusters/demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr","tie":"reference"}'
     ownerReferences:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       kind: KubeadmConfig
-      name: demo-md-0-jsbsq-b4txw-rbpkn
-      uid: 0c059b8a-5631-4ab6-a871-f02ef56d3147
+      name: demo-md-0-cr97r-k4tkl-wjpsg
+      uid: 3e16aeb2-d660-467e-b4f4-4500e640385c
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmconfig
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:12Z'
+      time: '2026-12-25T14:53:16Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -3045,7 +3002,52 @@ objects:
             f:caulk.dev/owner: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"0c059b8a-5631-4ab6-a871-f02ef56d3147"}: {}
+            k:{"uid":"3e16aeb2-d660-467e-b4f4-4500e640385c"}: {}
+        f:type: {}
+  data:
+    format: Y2xvdWQtY29uZmln
+    value: I2Nsb3VkLWNvbmZpZwojIEZvciBhIHNpbXVsYXRlZCBtYWNoaW5lLgo=
+  type: cluster.x-k8s.io/secret
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: demo-xpfcc-hx9n8-24aeoir2
+    namespace: clusters
+    uid: 579506f5-2be6-49d0-b427-b3a0b2f3fb31
+    resourceVersion: "435"
+    creationTimestamp: '2026-12-25T14:53:15Z'
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
+      cluster.x-k8s.io/cluster-name: demo
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-xpfcc-hx9n8","uid":"9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae","child":"Secret/clusters/demo-xpfcc-hx9n8-24aeoir2","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KubeadmConfig
+      name: demo-xpfcc-hx9n8
+      uid: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
+      controller: true
+      blockOwnerDeletion: true
+    managedFields:
+    - manager: clusters/kubeadmconfig
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:15Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:format: {}
+          f:value: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+          f:ownerReferences:
+            k:{"uid":"9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae"}: {}
         f:type: {}
   data:
     format: Y2xvdWQtY29uZmln

@@ -6,9 +6,9 @@ objects:
   metadata:
     name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
     namespace: helm-annex
-    uid: b1c8924b-e315-448b-aaff-8565ed860073
-    resourceVersion: "335"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: f21159da-5274-48ef-b937-1fbf64f41e5e
+    resourceVersion: "336"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       app.kubernetes.io/managed-by: Helm
       helm.sdk.operatorframework.io/chart: sign
@@ -21,7 +21,7 @@ objects:
     - manager: helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -45,9 +45,9 @@ objects:
   metadata:
     name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
     namespace: helm
-    uid: 7a59224c-360a-4357-92e2-496e67f20b95
-    resourceVersion: "334"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 3d1d2a3d-c1f6-4892-97e0-dea0f3e5c638
+    resourceVersion: "335"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       app.kubernetes.io/managed-by: Helm
       helm.sdk.operatorframework.io/chart: sign
@@ -58,14 +58,14 @@ objects:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Sign
       name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
-      uid: a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1
+      uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -83,23 +83,23 @@ objects:
             f:helm.sdk.operatorframework.io/chart: {}
           f:ownerReferences:
             .: {}
-            k:{"uid":"a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1"}: {}
+            k:{"uid":"133bde68-7b60-43dc-bbd4-1dbfdde8366e"}: {}
   data:
-    random: cMacEQvI
+    random: fpWX5hiQ
     text: Geöffnet
 - apiVersion: coordination.k8s.io/v1
   kind: Lease
   metadata:
     name: sign-helm-operator-422c8474
     namespace: helm
-    uid: 7165e383-4195-4363-bfdd-72ccebb3c0b9
-    resourceVersion: "339"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 9bbb7396-f8f3-404e-ab1a-34aea48389c3
+    resourceVersion: "340"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     managedFields:
     - manager: sign-helm-operator
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -111,24 +111,24 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T13:08:09.689228Z'
-    renewTime: '2026-12-25T13:08:09.689228Z'
+    acquireTime: '2026-12-25T14:53:13.481911Z'
+    renewTime: '2026-12-25T14:53:13.481911Z'
     leaseTransitions: 0
 - apiVersion: v1
   kind: Secret
   metadata:
     name: sh.helm.release.v1.a-sign-whose-name-is-longer-than-any-that-b97b54f593.v1
     namespace: helm
-    uid: f89382f3-a7f6-4b66-83c3-fece0073def6
-    resourceVersion: "337"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 7aeed5a4-731e-4cf3-aa1f-d54aed05260c
+    resourceVersion: "338"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       caulk.dev/capabilities: any
-      caulk.dev/fingerprint: d2b4c1ff7338258c1e9fe010bc9019e5
+      caulk.dev/fingerprint: 33bf49e009e8fafdbffbd22d199cc739
       caulk.dev/owner-type: a52916cea5eec513f13bf8362becb13b
-      caulk.dev/owner-uid: a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1
+      caulk.dev/owner-uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
       caulk.dev/revision: "1"
-      modifiedAt: "1798204089"
+      modifiedAt: "1798210393"
       name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
       owner: helm
       status: deployed
@@ -137,14 +137,14 @@ objects:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Sign
       name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
-      uid: a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1
+      uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: Helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -167,22 +167,22 @@ objects:
     - manager: helm-operator
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
           f:ownerReferences:
             .: {}
-            k:{"uid":"a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1"}: {}
+            k:{"uid":"133bde68-7b60-43dc-bbd4-1dbfdde8366e"}: {}
   data:
-    release: SDRzSUFBQUFBQUFDLzh4VjIwN2pPQmgrRmVUcnVpUXBwU1RTWEV3TGJiUEFJQ2piUTZhamxlUDhPVkRIam15bnRLQysxcjdBdnRqS1NSczZ6QjYwb3gxcHVNSDVEOS8zSHo2N3I0aVRISkNIQ0ZaWnd2RnpLaFJnWThPWndrendCQ1RXS2VHWThLMDVhQnk2dmJCN0ZuZmREbXFoak1jQ2VhOG96cVRTdjBWUU1MR0ZDSG5Jc1p4emJEdlk2VDdhSGMrNjhDeTMzZXZaNTJlT2UrWUVxSVVZK1k4SkVURFFWV2oxb2FqTUNwMEpqanprYzZVSll5ZFU1SVVKUWkya05OR2xRaDVxS0hZdFJGTWl0U2szQjAwaW9vazU3d2RnMmtjdHRBYXBhbEM3YmJVdDFFS2t5S2FOY2UwWUhDYm9Dbm04Wkt5Rk5PUUZJeG9VOGo0M1lJM3hsRERXM3BLY21ab3JRclNZOTR0cFB0MVNoNjNESjVGRVQxZlh4R0ZsY0NtU2U4Y3RnNXp4eDlud2VaRGJMQm9OVjR2NVEzcVhpTVFmZGROdzl1dTVQOVk5ZjlDZEJMTU5XOHcvc1p0VlpVL2l1WFVkakliVzRsRmMrNE8rRmN4VDZ5N3I5MkQ3c1p6bVF4WE5waTgzL0lIQitENkpCLzFOTkhPdFlOSjM0M3VSK09OZjBqQi9XSWVQSW9HT1NtZytMSU9yb2FLak5IM2tVKzFmSnU5ejlNM0V1djZSdmZpRGZybVkyWXgyK3VuQytidlk2UXNkRForcW1pWjJHdVpkQmgrTE41N3hwd0x5Sm5lMm1HM3NZSDViVW9lZEI1UCtoVDhlMm1IbmdmbGoyeDBrSHo2ZzNaY1dXaE5XbW5YVysxVTBoWndjdnVLTUhWeEdUNExIV1dKRXBMSVhRSjV0MVg5R0ZSdU5QRFNDUDM2UFl3N2FxQ1luUEl0QkdUdkdlTWxmbC96a1pIbWtyeVh5VHBab2JTOVJxM2F0TWg3VnhrSEZkRXVLeG5lUXNQRlhTTVpvNUZjbmZNOTkzbU1iSUVaQ1lPb0kyeGhUWUhsYlJhdTJLRUFTTFdRc1NRN1BRcTdhbVRpdExsZE5icWlYcUU3Y05aamltWU44Z0Jna2NBb1YrT2NEZU1QeVZ4TXBpMFNTQ05xVWxHelZqbUI5MnN6b2tQSTJxVW5GL1pYemU2Wmllc1dFTWZHc01NRVNHQkFGNzNETGJNOUpla0E3Ym5TQnFSdFJmR1oxTHJBYlJpRzJhUys2aU04akt3emZGMHdGMTFJd0J0SkFhRm5DVis3UVBERjNabUNYNXRuYmo4S0VIYUoyOWVHTCtiZmJhK0liUFJnWjFpVTJTanhhc2lROEVubnRwN2VFWHQydi9YcHR1eVhmTGZsUHIxS1RvUXBDOTJqMXpqaUh6UTlXTXVGY2FHSzI4aDc0Z0lkVnREb3RaSllUdWNVU2xDamxjWlduLzU4US80VVQ2MjBCYnplai9jMWRhcnI3UnlHWjk2MUdPYnh4eDBJNS90MjBXMjlyUVY3VkxkcjlHUUFBLy85TzVXd0dad2dBQUE9PQ==
+    release: SDRzSUFBQUFBQUFDLzh4VjJXN2JPQlQ5bFlEUHBxSWxkbUlCZmFpZDJ0WWtiWkE0NDBWMU1hREVxeVdtU0lHa25EaUJmMnQrWUg1c1FNbFczSFFXVERFRm1wZFFkem5uTG9mMEMrS2tBT1FqZ2xXZWN2eVlDUVhZMkhDdU1CTThCWWwxUmpnbWZHc09Ha2Y5ODZoN2xuVDdIdXFnbkNjQytTOG95YVhTdjFFb21kZ0NSVDV5YmJlSEhSZTczWHZuek85NnZ1Tlp2YlArUmQrKzZIc2g2aUJHL21NQ0JRYTZEcTAvVkN6elV1ZUNJeDhGWEduQzJFa3NpdElFb1E1U211aEtJUisxRkxzT2lqTWl0U20zQUUwbzBjU2M5d013N2FNTzJvQlVEYWhqMlphTk9vaVUrYXcxYmx5RHcwUzhSajZ2R09zZ0RVWEppQWFGL004dFdHczhKWXhaVzFJd1UzTk5pSmFMUVRrclp0dllaWnZvUWFUMDRjTVZjVmtWWG9yMDF1MVhZY0g0L1h6ME9Dd2NSc2VqOVhKeGw5MmtJZzNHM1N5YS85b0xKdm84R0hhbjRmeUpMUmVmMlBXNnRxZkp3cjRLeHlON2VTK3VndUhBRGhlWmZaTVB6bUg3dnBvVkkwWG5zK2RyZnNkZ2Nwc213OEVUbmZmdGNEcm9KN2NpRFNhL1pGRnh0NG51UlFxZVN1TmlWSVVmUmlvZVo5azluK25nTW4yYm82K245dFdQN0NVWURxcmwzR0d4TjhpVzd0L0Z6cDdqOGVpaHJtbnFaRkhSWmZDK2ZPV1pmQ3FoYUhQbnkvbVRFeTQrVnJITGV1RjBjQkZNUms3azNiRmc0dlNINmJ0M2FQZWxnemFFVldhZHpYNVZuRUZCRGw5SnpnNHVveWZCa3p3MUlsTDVNeURmc1pzL280b25qWHcwaGo5K1R4SU8ycWltSUR4UFFCazd4bmpGWDFiODVHUjFwSzhWOGs5V2FPT3NVS2R4clhOT0crT3dadnBJeXRaM2tMRHgxMGpHYU9UWEpIelBmZDVqR3lCR0ltRHFDTnNZTTJDRnBlamFFaVZJb29WTUpDbmdVY2kxbFl2VCtuSTE1SVo2aFpyRVhZc3BIam5JTzBoQUFvK2hCdjk4QUc5Wi9tb2lWWmxLUXNHS1NjWFdGb1hOYVR1alE4cnJwS1kxOTFmTzc1bUs2UlVUeHNTandnUkxZRUFVdk1HdDhqMm40M2tSaGQ0RlBvOTZOajd6YUl5amlKNWhoMFlKcFhEaDlYcHZjMlBCdFJTTWdUUVFXbGJ3bFRzeVQ4eU5HZGlsZWZiMm96QmhoNmhkYy9oaS91MzJtdmhHRDBhR1RZbXRFbytXTEFtbm9tajhTVGxmZExQOHRsbmJic1YzSy83VHE5UmtxSkxFZTdSbVo1ekQwdzlXTXVGY2FHSzI4aGI0Z0ljVlhaK1dNaStJM0dJSlNsVHl1TXJULzArSS84S0o5YmFFMTV0aGZYT1gydTcrVVVqbWZkdHJmZi9HSFF2bCtIZlQ2Ynl1QmZsMXQyajNad0FBQVAvL29XMUdpR2NJQUFBPQ==
   type: helm.sh/release.v1
 - apiVersion: upgrade.caulk.dev/v1
   kind: Sign
   metadata:
     annotations:
       caulk.dev/helm-objects: '[["v1","ConfigMap","helm-annex","a-sign-whose-name-is-longer-than-any-that-b97b54f593"]]'
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    creationTimestamp: '2026-12-25T14:53:13Z'
     finalizers:
     - helm.sdk.operatorframework.io/uninstall-release
     generation: 1
@@ -199,7 +199,7 @@ objects:
             v:"helm.sdk.operatorframework.io/uninstall-release": {}
       manager: helm-operator
       operation: Update
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -213,7 +213,7 @@ objects:
       manager: helm-operator
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -223,20 +223,20 @@ objects:
           f:text: {}
       manager: user
       operation: Update
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
     namespace: helm
-    resourceVersion: "338"
-    uid: a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1
+    resourceVersion: "339"
+    uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
   spec:
     size: 10000000
     text: Geöffnet
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:09Z'
+    - lastTransitionTime: '2026-12-25T14:53:13Z'
       status: "True"
       type: Initialized
-    - lastTransitionTime: '2026-12-25T13:08:09Z'
+    - lastTransitionTime: '2026-12-25T14:53:13Z'
       reason: InstallSuccessful
       status: "True"
       type: Deployed
@@ -256,7 +256,7 @@ objects:
                 "apiVersion": "upgrade.caulk.dev/v1",
                 "kind": "Sign",
                 "name": "a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release",
-                "uid": "a7ec39d8-c9dc-4038-9bdb-1c7d8f6d0bb1",
+                "uid": "133bde68-7b60-43dc-bbd4-1dbfdde8366e",
                 "controller": true,
                 "blockOwnerDeletion": true
               }
@@ -264,7 +264,7 @@ objects:
           },
           "data": {
             "text": "Geöffnet",
-            "random": "cMacEQvI"
+            "random": "fpWX5hiQ"
           }
         }
         ---

@@ -4,81 +4,21 @@ objects:
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-jam-honey-stock-z7nt7bs4
+    name: corner-jam-honey-stock-3mgramcs
     namespace: runtime-annex
-    uid: 61647528-fdc6-4718-bcb4-86b5317317d5
-    resourceVersion: "323"
-    creationTimestamp: '2026-12-25T13:08:09Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime-annex/corner-jam-honey-stock-z7nt7bs4","tie":"finalizer"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-  data:
-    holds: Jam & Honey
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-tea-stock-hx4ee3t6
-    namespace: runtime-annex
-    uid: ebb8d443-4220-49b3-8ad4-40db85c37075
-    resourceVersion: "319"
-    creationTimestamp: '2026-12-25T13:08:09Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime-annex/corner-tea-stock-hx4ee3t6","tie":"finalizer"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-  data:
-    holds: tea
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-jam-honey-branch-fgtfsun7
-    namespace: runtime
-    uid: 02dc84df-adcb-47aa-9e62-29f3b62e5953
+    uid: 09a37045-5ae3-4b7f-a8ce-484c64a37101
     resourceVersion: "324"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-jam-honey-branch-fgtfsun7","tie":"finalizer","cluster":"runtime/branch"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime-annex/corner-jam-honey-stock-3mgramcs","tie":"finalizer"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -94,28 +34,21 @@ objects:
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-jam-honey-sjmftsty
-    namespace: runtime
-    uid: f83d56af-5614-4de4-bcb2-26e63d78670c
-    resourceVersion: "322"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    name: corner-tea-stock-lggdtb5j
+    namespace: runtime-annex
+    uid: ac57f8cd-13fc-4e66-8377-3ce158688a10
+    resourceVersion: "320"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-jam-honey-sjmftsty","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: upgrade.caulk.dev/v1
-      kind: Shop
-      name: corner
-      uid: 442a5556-53e1-4368-abdd-4e0cf25524b2
-      controller: true
-      blockOwnerDeletion: true
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime-annex/corner-tea-stock-lggdtb5j","tie":"finalizer"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -126,126 +59,193 @@ objects:
           f:labels:
             f:caulk.dev/operator: {}
             f:caulk.dev/owner: {}
-          f:ownerReferences:
-            k:{"uid":"442a5556-53e1-4368-abdd-4e0cf25524b2"}: {}
-  data:
-    holds: Jam & Honey
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-ledger-x6opovei
-    namespace: runtime
-    uid: afd6be5e-96dc-49a2-bedd-a47caaa24954
-    resourceVersion: "316"
-    creationTimestamp: '2026-12-25T13:08:09Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-ledger-x6opovei","tie":"retained"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-shared-7bbz7hhk
-    namespace: runtime
-    uid: 9e403777-78dd-4095-b56b-ad556a5f5b54
-    resourceVersion: "317"
-    creationTimestamp: '2026-12-25T13:08:09Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-shared-7bbz7hhk","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: upgrade.caulk.dev/v1
-      kind: Shop
-      name: corner
-      uid: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-          f:ownerReferences:
-            k:{"uid":"442a5556-53e1-4368-abdd-4e0cf25524b2"}: {}
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-tea-26xxqmo2
-    namespace: runtime
-    uid: a3ac93fa-d4ea-4354-b7f3-35dcf5dd27a8
-    resourceVersion: "318"
-    creationTimestamp: '2026-12-25T13:08:09Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-tea-26xxqmo2","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: upgrade.caulk.dev/v1
-      kind: Shop
-      name: corner
-      uid: 442a5556-53e1-4368-abdd-4e0cf25524b2
-      controller: true
-      blockOwnerDeletion: true
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-          f:ownerReferences:
-            k:{"uid":"442a5556-53e1-4368-abdd-4e0cf25524b2"}: {}
   data:
     holds: tea
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-tea-branch-xpw5rcm6
+    name: corner-jam-honey-branch-elg4dwed
     namespace: runtime
-    uid: d75a9d38-ad5d-4a3c-8245-1bfa19336803
-    resourceVersion: "321"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 28807b2d-9531-4ba8-9883-872aa2c50e21
+    resourceVersion: "325"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"ConfigMap/runtime/corner-tea-branch-xpw5rcm6","tie":"finalizer","cluster":"runtime/branch"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-jam-honey-branch-elg4dwed","tie":"finalizer","cluster":"runtime/branch"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+  data:
+    holds: Jam & Honey
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-jam-honey-btuim6gg
+    namespace: runtime
+    uid: 1dc6bf7d-459a-4c72-93b3-bf8d48634500
+    resourceVersion: "323"
+    creationTimestamp: '2026-12-25T14:53:13Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-jam-honey-btuim6gg","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: upgrade.caulk.dev/v1
+      kind: Shop
+      name: corner
+      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      controller: true
+      blockOwnerDeletion: true
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:13Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+          f:ownerReferences:
+            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+  data:
+    holds: Jam & Honey
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-ledger-jjkewrzu
+    namespace: runtime
+    uid: 85af2aee-d2db-46dc-ac9b-e2cd873f8ddf
+    resourceVersion: "317"
+    creationTimestamp: '2026-12-25T14:53:13Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-ledger-jjkewrzu","tie":"retained"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:13Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-shared-5frmwphh
+    namespace: runtime
+    uid: 7f90ffb8-2cb2-4185-8c0f-5f8cbb59d5b0
+    resourceVersion: "318"
+    creationTimestamp: '2026-12-25T14:53:13Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-shared-5frmwphh","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: upgrade.caulk.dev/v1
+      kind: Shop
+      name: corner
+      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:13Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+          f:ownerReferences:
+            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-tea-7riedarn
+    namespace: runtime
+    uid: e509095c-7af1-4015-b657-eeffc2c96f7d
+    resourceVersion: "319"
+    creationTimestamp: '2026-12-25T14:53:13Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-tea-7riedarn","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: upgrade.caulk.dev/v1
+      kind: Shop
+      name: corner
+      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      controller: true
+      blockOwnerDeletion: true
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:13Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner: {}
+          f:ownerReferences:
+            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+  data:
+    holds: tea
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-tea-branch-zyx3iavu
+    namespace: runtime
+    uid: 6b8fecd1-e572-403b-a982-95d7a37e2786
+    resourceVersion: "322"
+    creationTimestamp: '2026-12-25T14:53:13Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-tea-branch-zyx3iavu","tie":"finalizer","cluster":"runtime/branch"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -263,14 +263,14 @@ objects:
   metadata:
     name: shops-34a340be
     namespace: runtime
-    uid: de32e6da-b607-43cc-8c71-fd8a151d5976
-    resourceVersion: "326"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: 46525ee8-e5b4-45d2-a4a2-9b0c7ac34b1f
+    resourceVersion: "327"
+    creationTimestamp: '2026-12-25T14:53:12Z'
     managedFields:
     - manager: shops
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -282,27 +282,27 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T13:08:09.321113Z'
-    renewTime: '2026-12-25T13:08:09.321113Z'
+    acquireTime: '2026-12-25T14:53:12.938395Z'
+    renewTime: '2026-12-25T14:53:12.938395Z'
     leaseTransitions: 0
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: corner-spare-key-2acyuqw3
+    name: corner-spare-key-jcg2l2kv
     namespace: runtime-annex
-    uid: 099309f1-056a-46ba-983f-5eafcd57dfd0
-    resourceVersion: "315"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: c2bd543b-b1d3-4a22-bd0e-56044482c3ce
+    resourceVersion: "316"
+    creationTimestamp: '2026-12-25T14:53:13Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"Secret/runtime-annex/corner-spare-key-2acyuqw3","tie":"finalizer"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"Secret/runtime-annex/corner-spare-key-jcg2l2kv","tie":"finalizer"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
@@ -315,28 +315,28 @@ objects:
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: corner-key-k6wzh5nd
+    name: corner-key-dtru4urc
     namespace: runtime
-    uid: 9319a815-f758-4b67-aa0b-0e90b23b0ab9
-    resourceVersion: "313"
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    uid: a426bc14-667b-4bd9-9163-ff7016dc752d
+    resourceVersion: "314"
+    creationTimestamp: '2026-12-25T14:53:12Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"442a5556-53e1-4368-abdd-4e0cf25524b2","child":"Secret/runtime/corner-key-k6wzh5nd","tie":"reference"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"Secret/runtime/corner-key-dtru4urc","tie":"reference"}'
     ownerReferences:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Shop
       name: corner
-      uid: 442a5556-53e1-4368-abdd-4e0cf25524b2
+      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:12Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -348,7 +348,7 @@ objects:
             f:caulk.dev/operator: {}
             f:caulk.dev/owner: {}
           f:ownerReferences:
-            k:{"uid":"442a5556-53e1-4368-abdd-4e0cf25524b2"}: {}
+            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
   data:
     made-for: dGVh
   type: Opaque
@@ -358,7 +358,7 @@ objects:
     annotations:
       shops.caulk.dev/shop.children: v1/Secret
       shops.caulk.dev/shop.clusters: '["runtime/branch"]'
-    creationTimestamp: '2026-12-25T13:08:09Z'
+    creationTimestamp: '2026-12-25T14:53:12Z'
     finalizers:
     - shops.caulk.dev/shop
     - shops.caulk.dev/shop.children
@@ -366,6 +366,19 @@ objects:
     labels:
       tier: a
     managedFields:
+    - apiVersion: upgrade.caulk.dev/v1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:labels:
+            .: {}
+            f:tier: {}
+        f:spec:
+          .: {}
+          f:shelves: {}
+      manager: user
+      operation: Update
+      time: '2026-12-25T14:53:12Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -380,7 +393,7 @@ objects:
             v:"shops.caulk.dev/shop.children": {}
       manager: shops/shop
       operation: Update
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -400,31 +413,18 @@ objects:
       manager: shops/shop
       operation: Update
       subresource: status
-      time: '2026-12-25T13:08:09Z'
-    - apiVersion: upgrade.caulk.dev/v1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:labels:
-            .: {}
-            f:tier: {}
-        f:spec:
-          .: {}
-          f:shelves: {}
-      manager: user
-      operation: Update
-      time: '2026-12-25T13:08:09Z'
+      time: '2026-12-25T14:53:13Z'
     name: corner
     namespace: runtime
-    resourceVersion: "325"
-    uid: 442a5556-53e1-4368-abdd-4e0cf25524b2
+    resourceVersion: "326"
+    uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
   spec:
     shelves:
     - tea
     - Jam & Honey
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T13:08:09Z'
+    - lastTransitionTime: '2026-12-25T14:53:13Z'
       message: ""
       observedGeneration: 1
       reason: Reconciled
