@@ -98,8 +98,13 @@ async def test_a_410_after_each_healthy_stream_is_routine(caplog):
 
 @pytest.mark.parametrize(
     "attempt",
-    [reply(422), stream(added("ghost", "1")), stream(added("ghost", "1"), ending=b"")],
-    ids=["refused", "ended early", "never marked complete"],
+    [
+        reply(422),
+        stream({"type": "ERROR", "object": {"kind": "Status", "code": 500}}),
+        stream(added("ghost", "1")),
+        stream(added("ghost", "1"), ending=b""),
+    ],
+    ids=["refused", "refused in the stream", "ended early", "never marked complete"],
 )
 async def test_a_streaming_list_that_fails_is_dropped_for_pages(attempt):
     answers = UNAGGREGATED, GROUP, attempt, listed("2", item("a", "1")), stream(ending=b"")

@@ -12,6 +12,7 @@ from typing import Any
 import pytest
 from yarl import URL
 
+from caulk import Kind
 from caulk.kube.errors import Expired, Forbidden, NotFound, Unauthorized, Unreachable, UsageError
 from caulk.sandbox import loopback, programs
 from caulk.sandbox.control_plane import ControlPlane
@@ -160,6 +161,15 @@ def test_every_file_is_private(plane):
     cached = set(plane.directory.glob("cache/*/**/*"))
     for path in {plane.directory, *plane.directory.rglob("*")} - cached:
         assert stat.S_IMODE(path.stat().st_mode) & 0o077 == 0, path
+
+
+async def test_a_watch_from_no_version_starts_on_a_kind_that_others_have_overtaken(
+    control_plane, kube
+):
+    await kube.create(Kind("v1", "ServiceAccount")("quiet"))
+    await kube.create(Kind("v1", "ConfigMap")("later"))
+    path = f"/api/v1/namespaces/{kube.namespace}/serviceaccounts?watch=true&timeoutSeconds=1"
+    assert endpoint(control_plane.kubeconfig).call("GET", path)["type"] == "ADDED"
 
 
 def test_pods_need_no_service_account(api):

@@ -1,5 +1,6 @@
 """The sandbox's kube-apiserver."""
 
+import re
 import secrets
 from collections.abc import Sequence
 from pathlib import Path
@@ -7,6 +8,17 @@ from pathlib import Path
 from caulk.kube.certificates import Authority, private_key
 from caulk.sandbox.loopback import HOST, Endpoint, on_free_port
 from caulk.sandbox.workspace import Workspace
+
+
+def without_streaming_lists(workspace: Workspace, executable: Path) -> list[str]:
+    """The flags that turn them off, in a version that has them on.
+
+    Such a server takes every watch without a `resourceVersion` for one, and if its etcd does not
+    report progress, fails it on any kind but the last to have changed.
+    """
+    usage = workspace.run(executable, ["--help"], input="", timeout=60)
+    on = re.search(r"\bWatchList=true\|false \(\w+ - default=true\)", usage)
+    return ["--feature-gates=WatchList=false"] if on else []
 
 
 class ApiServer:

@@ -50,7 +50,7 @@ class ControlPlane:
         if self._open_workspace:
             raise UsageError("this control plane is running already")
         with needs_extra():
-            from caulk.sandbox.api_server import ApiServer
+            from caulk.sandbox.api_server import ApiServer, without_streaming_lists
             from caulk.sandbox.etcd import Etcd
 
         self._paths = programs.find_all("etcd", "kube-apiserver", _MANAGER)
@@ -58,8 +58,10 @@ class ControlPlane:
         workspace = self._open_workspace = Workspace(self._variables)
         try:
             self._etcd = Etcd(workspace, self._paths["etcd"])
-            flags = [*self._etcd.api_server_flags, *self._api_server_flags]
-            self._server = ApiServer(workspace, self._paths["kube-apiserver"], flags)
+            server, flags = self._paths["kube-apiserver"], self._etcd.api_server_flags
+            if not self._etcd.reports_progress:
+                flags += without_streaming_lists(workspace, server)
+            self._server = ApiServer(workspace, server, [*flags, *self._api_server_flags])
             self.directory = workspace.directory
             self.url = self._server.endpoint.url
             self.authority = self._server.authority

@@ -1,5 +1,6 @@
 """The sandbox's etcd."""
 
+import re
 from pathlib import Path
 
 from caulk.kube.certificates import Authority
@@ -33,6 +34,13 @@ class Etcd:
             f"--etcd-certfile={self._certificate}",
             f"--etcd-keyfile={self._key}",
         ]
+
+    @property
+    def reports_progress(self) -> bool:
+        """Whether the API server can ask it how far a watch has come."""
+        said = self.endpoint.call("GET", "/version")["etcdserver"]
+        version = tuple(map(int, re.findall(r"\d+", said)[:3]))
+        return version >= (3, 5, 13) or (3, 4, 31) <= version < (3, 5)
 
     def compact(self) -> int:
         status = self.endpoint.call("POST", "/v3/maintenance/status", {})
