@@ -19,6 +19,9 @@ from caulk.sandbox.proxy import Proxy
 from caulk.testing.waiting import eventually
 from caulk.testing.webhooks import LocalWebhooks
 
+_LETTING_GO = (0, 0.1, 0.5, 2)
+"""Pauses for the loop and its threads to drop work that has just ended, if they need them."""
+
 
 class Running:
     """An operator that `Operate` has started."""
@@ -58,8 +61,11 @@ class Running:
             await self._stack.aclose()
         finally:
             self._leaks += [finding.message for finding in findings.found.values()]
-        await asyncio.sleep(0)  # for the loop to let go of the tasks that have just ended
-        self._leaks += _still_held(held)
+        for pause in _LETTING_GO:
+            await asyncio.sleep(pause)
+            if not (kept := _still_held(held)):
+                break
+        self._leaks += kept
 
     async def quiet(self, *, timeout: float = 30) -> None:
         """Waits until it has seen the cluster as it is, and has nothing left to do."""

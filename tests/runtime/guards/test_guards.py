@@ -1,11 +1,13 @@
 """Each guard finds its leak, names the culprit once, and leaves healthy code alone."""
 
 import asyncio
+import gc
 import itertools
 import os
 import socket
 import sys
 import time
+import weakref
 
 import aiohttp
 import pytest
@@ -13,6 +15,7 @@ from aiohttp import web
 
 import caulk
 from caulk.runtime.guards import descriptors, guards, strays, write_loops
+from caulk.runtime.guards.blocking import INTERVAL, Blocking
 from caulk.runtime.guards.findings import Findings
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
@@ -176,6 +179,24 @@ async def test_blocking_the_loop_is_reported_with_its_stack(rig, caplog, where):
     [leak] = await rig.running.leaks()
     assert "blocked the event loop" in leak
     assert leak.index("in culprit") < leak.index("in slow_library")
+
+
+async def test_the_guard_does_not_keep_a_task_that_it_saw_blocking():
+    async def blocks():
+        time.sleep(5 * INTERVAL)
+
+    def freed():
+        gc.collect()
+        return task() is None
+
+    guard = Blocking(Findings())
+    try:
+        guard.begin(None, "", lasting=False)
+        task = weakref.ref(asyncio.create_task(blocks()))
+        guard.end(lasting=False)
+        await eventually(freed, timeout=10)
+    finally:
+        guard.close()
 
 
 class TestWriteLoops:

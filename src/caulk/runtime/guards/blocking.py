@@ -61,14 +61,18 @@ class Blocking:
 
     def _watch(self) -> None:
         while self._busy.wait() and not self._closed.wait(INTERVAL):
-            self._answered.clear()
-            self._call(self._answer)
-            culprit, intervals = None, 0
-            while not self._answered.wait(INTERVAL) and not self._closed.is_set():
-                task = asyncio.current_task(self._loop)
-                culprit, intervals = task, intervals + 1 if task is culprit else 1
-                if intervals in (SHORT, LONG):
-                    self._look(task, intervals)
+            self._ask()
+
+    def _ask(self) -> None:
+        """A function of its own, so that the sleeping thread keeps no task."""
+        self._answered.clear()
+        self._call(self._answer)
+        culprit, intervals = None, 0
+        while not self._answered.wait(INTERVAL) and not self._closed.is_set():
+            task = asyncio.current_task(self._loop)
+            culprit, intervals = task, intervals + 1 if task is culprit else 1
+            if intervals in (SHORT, LONG):
+                self._look(task, intervals)
 
     def _answer(self) -> None:
         self._answered.set()
