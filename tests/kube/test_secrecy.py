@@ -7,6 +7,7 @@ import traceback
 import pytest
 
 import caulk
+from caulk.kube.secrecy import has_escapes, hide, spellings
 from tests.support import Secret
 
 SENT, KEPT, NUMBER = "hunter2-sent", "hunter2-kept", 80417735
@@ -74,3 +75,25 @@ async def test_a_misfit_does_not_quote_the_value_that_does_not_fit(kube):
     with pytest.raises(caulk.Misfit) as misfit:
         await kube.get(Choice, "a")
     assert_hidden(misfit.value)
+
+
+AWKWARD = 'hunter2<&>"pä s/\x1b'
+
+
+@pytest.mark.parametrize(
+    ("value", "logged"),
+    [
+        pytest.param(AWKWARD, r"hunter2\u003c\u0026\u003e\"pä s/\u001b", id="Go's JSON"),
+        pytest.param(AWKWARD, r"hunter2<&>\"pä s/\u001b", id="plain JSON"),
+        pytest.param(AWKWARD, r"hunter2<&>\"p\u00e4 s/\u001b", id="Python's JSON"),
+        pytest.param(AWKWARD, r"hunter2<&>\"pä s/\x1b", id="%q"),
+        pytest.param(AWKWARD, r"hunter2<&>\\\"pä s/\\x1b", id="%q in JSON"),
+        pytest.param(AWKWARD, r"hunter2\\u003c\\u0026\\u003e\\\"pä s/\\u001b", id="JSON in JSON"),
+        pytest.param(AWKWARD, "hunter2%3C%26%3E%22p%C3%A4+s%2F%1B", id="a query"),
+        pytest.param("open sesame", "open+sesame", id="a query without a percent sign"),
+    ],
+)
+def test_a_value_is_hidden_however_a_log_escapes_it(value, logged):
+    for secret in ({"stringData": {"k": value}}, {"data": {"k": encoded(value)}}):
+        spelt = spellings(secret, escaped=has_escapes(logged))
+        assert hide(f'key="{logged}"', spelt) == 'key="[secret]"'

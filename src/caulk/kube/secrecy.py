@@ -7,7 +7,7 @@ import json
 import re
 from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
-from urllib.parse import quote
+from urllib.parse import quote, quote_plus
 
 from caulk.kube.errors import ApiError, Cause
 
@@ -16,6 +16,13 @@ SHORTEST = 4
 """Hiding shorter values would shred every message, and show them by where the holes are."""
 
 _LONG_LINE = 16
+_NEVER_ESCAPED = re.compile(r"[\w.~-]*", re.ASCII)
+_GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
+"""What encoding/json escapes beyond need."""
+_GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
+    ord(each): f"\\{letter}" for each, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
+}
+"""What ``%q`` escapes of ASCII."""
 # The server quotes a value of the wrong type, and the whole Secret when a patch does not decode.
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
@@ -44,14 +51,23 @@ def spellings(
 
 
 def has_escapes(text: str) -> bool:
-    return "\\" in text or "%" in text
+    return "\\" in text or "%" in text or "+" in text
 
 
 def _spell(value: str, escaped: bool) -> Iterator[str]:
     yield (value := value.removeprefix("\ufeff").strip())
-    if escaped:
-        yield from (repr(value)[1:-1], json.dumps(value)[1:-1], quote(value, safe=""))
+    if escaped and not _NEVER_ESCAPED.fullmatch(value):
+        quoted = {repr(value)[1:-1], value.translate(_GO_QUOTED), *_in_json(value)}
+        yield from quoted.union(*map(_in_json, quoted))  # a JSON log quotes a message once more
+        raw = value.encode(errors="replace")
+        yield from {quote(raw, safe=""), quote(raw), quote_plus(raw)}
     yield from (line for line in map(str.strip, value.splitlines()) if len(line) >= _LONG_LINE)
+
+
+def _in_json(text: str) -> set[str]:
+    """As Python writes it, as most others do, and as Go does."""
+    least = json.dumps(text, ensure_ascii=False)[1:-1]
+    return {json.dumps(text)[1:-1], least, least.translate(_GO_JSON)}
 
 
 def hide(text: str, secrets: Iterable[str]) -> str:
