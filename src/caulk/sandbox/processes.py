@@ -43,6 +43,23 @@ def family_of(pid: int, *, without: Container[int] = ()) -> list[int]:
     return family
 
 
+def marked(variable: str, group: int | None) -> list[int]:
+    """The living that were started with this ``NAME=value``, or that this `group` has taken in.
+
+    Both pass to a process's offspring, and stay when it ends. A group's leader is not counted.
+    """
+    found = []
+    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):  # noqa: PTH208
+        with suppress(OSError, ValueError):  # it has ended, or is another user's
+            with io.FileIO(f"/proc/{pid}/stat") as stat:
+                state, _, its_group, *_ = _after_name(stat.readall())
+            if state in b"ZX" or pid == group:
+                continue
+            if int(its_group) == group or variable.encode() in _variables(pid):
+                found.append(pid)
+    return found
+
+
 def thread_states(pid: int) -> list[str]:
     """A letter for each thread: R if it runs or waits for a core, Z if it was not reaped."""
     return [_after_name(stat)[0].decode() for stat in _of_each_thread(pid, "stat")]
@@ -133,6 +150,11 @@ def _of_each_thread(pid: int, file: str) -> list[bytes]:
             ):
                 contents.append(opened.readall())
     return contents
+
+
+def _variables(pid: int) -> list[bytes]:
+    with io.FileIO(f"/proc/{pid}/environ") as opened:
+        return opened.readall().split(b"\0")
 
 
 def _after_name(stat: bytes) -> list[bytes]:

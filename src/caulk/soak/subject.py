@@ -5,6 +5,7 @@ import re
 import shutil
 import signal
 import time
+import uuid
 from collections.abc import Iterable, Mapping, Sequence
 from contextlib import suppress
 from pathlib import Path
@@ -18,6 +19,7 @@ from caulk.soak.scenario import KUBECONFIG
 
 _LINES_KEPT = 40
 _DYING = 10
+_MARK = "CAULK_SOAK_RUN"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CLUSTER_FLAGS = ("kubeconfig", "master", "kube-context", "kube-apiserver")
 _CLUSTER_VARIABLES = ("KUBECONFIG", "KUBERNETES_SERVICE_", "KUBERNETES_MASTER", "HELM_KUBE")
@@ -49,6 +51,8 @@ class Subject:
     ) -> None:
         self._command = [each.replace(KUBECONFIG, str(kubeconfig)) for each in command]
         self._environment = _environment(kubeconfig, _home(folder, kubeconfig)) | dict(variables)
+        self._environment[_MARK] = uuid.uuid4().hex
+        self._group: int | None = None
         self._running: tuple[Workspace, Program] | None = None
         self._last_words = ""
         self._zombies: set[int] = set()
@@ -62,21 +66,25 @@ class Subject:
             workspace.close()
             raise UsageError(str(error)) if isinstance(error, SandboxError) else error from None
         self._running = workspace, program
+        # The workspace's group keeps its number until it is closed, and so is nobody else's.
+        group = os.getpgid(program.pid)
+        self._group = None if group == program.pid else group
 
     def kill(self) -> None:
         """Ends it as a crash would, with all that it has started."""
         if self._running:
             workspace, program = self._running
             self._last_words = program.output()
-            family = self.family
-            for pid in family:  # some may have left the workspace's process group
-                with suppress(ProcessLookupError):
-                    os.kill(pid, signal.SIGKILL)
+            deadline = time.monotonic() + _DYING
+            # Again and again, for one may fork just before it is struck.
+            while (living := [*filter(_alive, self.lineage)]) and time.monotonic() < deadline:
+                for pid in living:
+                    with suppress(ProcessLookupError, PermissionError):
+                        os.kill(pid, signal.SIGKILL)
+                while any(map(_alive, living)) and time.monotonic() < deadline:
+                    time.sleep(0.01)
             workspace.close()
             self._running = None
-            deadline = time.monotonic() + _DYING
-            while any(map(_alive, family)) and time.monotonic() < deadline:
-                time.sleep(0.01)
 
     def check(self) -> None:
         if self._running and (status := self._running[1].status) is not None:
@@ -93,6 +101,21 @@ class Subject:
         if not (self._running and self._running[1].running):
             return []
         return processes.family_of(self._running[1].pid, without=self._zombies)
+
+    @property
+    def lineage(self) -> list[int]:
+        """It comes first, if it runs. Then all its offspring, with zombies and orphans.
+
+        This looks at every process of the machine, and so costs more than `family`.
+        """
+        if not self._running:
+            return []
+        program = self._running[1]
+        found = dict.fromkeys(processes.family_of(program.pid) if program.running else ())
+        for pid in processes.marked(f"{_MARK}={self._environment[_MARK]}", self._group):
+            if pid not in found:
+                found |= dict.fromkeys(processes.family_of(pid))
+        return list(found)
 
     @property
     def runnable(self) -> bool:

@@ -1,11 +1,12 @@
 """What the operator's processes hold, as /proc tells it of a program in any language."""
 
 import re
+import tempfile
 from collections import Counter
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 from dataclasses import replace
-from pathlib import PurePath
+from pathlib import Path
 
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
@@ -20,10 +21,13 @@ SUBPROCESSES = Signal("subprocesses", "subprocesses", "processes")
 RESIDENT = Signal("resident memory", "heap", "bytes", Nature.NOISY, floor=128 * KIB)
 # Beside a heap signal it need only catch what that cannot see, such as a C library's memory.
 _RESIDENT_BESIDE_HEAP = replace(RESIDENT, floor=512 * KIB)
+_MADE_UP = re.compile(r"caulk-sandbox-.*|tmp.+|.*\d.*")
+"""The name of a temporary folder, or a pid, that will be another next time."""
 
 
 def listeners(subject: Subject) -> list[TcpSocket]:
-    return [each for _, each in _held(subject, {}) if each and not each.peer]
+    held = (each for pid in subject.family for _, each in _held(pid, {}))
+    return [each for each in held if each and not each.peer]
 
 
 class System(Source):
@@ -39,64 +43,91 @@ class System(Source):
         self._resident = _RESIDENT_BESIDE_HEAP if beside_heap else RESIDENT
         self._sockets: dict[str, TcpSocket | None] = {}
         self._commands: dict[str, str] = {}
+        self._files: dict[str, str] = {}
+        self._elders = set(subject.family)
 
     async def count(self) -> Reading:
-        held = list(_held(self._subject, self._sockets))
-        serving = {socket.port for _, socket in held if socket and not socket.peer}
-        peers = Counter(
-            f"clients of port {socket.port}"
-            if socket.port in serving
-            else self._name_peer(socket.peer)
-            for _, socket in held
-            if socket and socket.peer
-        )
-        others = Counter(_sort_of(target) for target, socket in held if not socket)
-        threads: Counter[str] = Counter()
+        held = {pid: list(_held(pid, self._sockets)) for pid in self._subject.family}
+        serving = {each.port for its in held.values() for _, each in its if each and not each.peer}
+        peers = {pid: Counter[str]() for pid in held}
+        others = {pid: Counter[str]() for pid in held}
+        for pid, its in held.items():
+            for target, socket in its:
+                if not socket:
+                    others[pid][sort := _sort_of(target)] += 1
+                    self._files[sort] = target
+                elif socket.peer and socket.port in serving:
+                    peers[pid][f"clients of port {socket.port}"] += 1
+                elif socket.peer:
+                    peers[pid][self._name_peer(socket.peer)] += 1
+        threads: dict[int, Counter[str]] = {}
         children: Counter[str] = Counter()
-        root = self._subject.family[:1]
-        for index, pid in enumerate(processes.family_of(*root) if root else ()):
+        for index, pid in enumerate(self._subject.lineage):
             with suppress(SandboxError):
                 name, states = processes.name_of(pid), processes.thread_states(pid)
                 if index:
                     key = f"{name} (ended, but never waited for)" if states == ["Z"] else name
                     children[key] += 1
                     self._commands[key] = " ".join(processes.arguments_of(pid))
-                threads[f"threads of {name}"] += max(0, len(states) - 1)
-        reading: Reading = {CONNECTIONS: peers, DESCRIPTORS: others, SUBPROCESSES: children}
-        return reading if self._python else reading | {THREADS: threads}
+                threads[pid] = Counter({f"threads of {name}": max(0, len(states) - 1)})
+        reading: Reading = {
+            CONNECTIONS: self._total(peers),
+            DESCRIPTORS: self._total(others),
+            SUBPROCESSES: children,
+        }
+        return reading if self._python else reading | {THREADS: self._total(threads)}
 
     async def weigh(self) -> Reading:
-        total = 0
+        weights = {}
         for pid in self._subject.family:
             with suppress(SandboxError):
-                total += processes.anonymous_bytes(pid)
-        return {self._resident: {"": total}}
+                weights[pid] = Counter({"": processes.anonymous_bytes(pid)})
+        return {self._resident: {"": self._total(weights)[""]}}
+
+    async def mark(self) -> None:
+        self._elders = set(self._subject.family)
 
     async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
         if signal == self._resident:
             return Blame("resident memory", ["No heap signal shows what holds it."])
         if signal == SUBPROCESSES and self._commands.get(key):
             return Blame(key, [f"The latest: {self._commands[key]}"])
+        if signal == DESCRIPTORS and self._files[key].startswith("/"):
+            return Blame(key, [f"The latest: {self._files[key]}"])
         if signal == CONNECTIONS and self._python:
             return Blame(key, await self._python.diallers(key, replay))
         return Blame(key)
 
+    def _total(self, counts: Mapping[int, Counter[str]]) -> Counter[str]:
+        """Of the processes started since `mark`, only the one that holds most is counted.
 
-def _held(
-    subject: Subject, known: dict[str, TcpSocket | None]
-) -> Iterator[tuple[str, TcpSocket | None]]:
+        If they pile up that is a finding of its own, and what each inherits or needs is not.
+        """
+        elders, newcomers = Counter[str](), Counter[str]()
+        for pid, its in counts.items():
+            if pid in self._elders:
+                elders += its
+            else:
+                newcomers |= its
+        return elders + newcomers
+
+
+def _held(pid: int, known: dict[str, TcpSocket | None]) -> Iterator[tuple[str, TcpSocket | None]]:
     """The kernel's table has every socket of the machine, so it is read only for new ones."""
-    for pid in subject.family:
-        with suppress(SandboxError):
-            targets = processes.descriptors(pid)
-            if new := [t for t in targets if t.startswith("socket:") and t not in known]:
-                table = processes.tcp_sockets(pid)
-                known.update({target: table.get(target) for target in new})
-            yield from ((target, known.get(target)) for target in targets)
+    with suppress(SandboxError):
+        targets = processes.descriptors(pid)
+        if new := [t for t in targets if t.startswith("socket:") and t not in known]:
+            table = processes.tcp_sockets(pid)
+            known.update({target: table.get(target) for target in new})
+        yield from ((target, known.get(target)) for target in targets)
 
 
 def _sort_of(target: str) -> str:
     if target.startswith("/"):
-        return f"files in {PurePath(target).parent}"
+        folder = Path(target).parent
+        for root in filter(folder.is_relative_to, (tempfile.gettempdir(), "/proc")):
+            steps = folder.relative_to(root).parts
+            folder = Path(root, *("*" if _MADE_UP.fullmatch(each) else each for each in steps))
+        return f"files in {folder}"
     sort = re.sub(r":\[\d+\]", "", target)
     return "sockets that are closed by their peer, or not TCP" if sort == "socket" else sort
