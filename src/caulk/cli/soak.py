@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -107,4 +108,9 @@ def command(
             quick=quick,
             timeout=timeout or math.inf,
         )
-    return soak(plan, stop, show)
+
+    def show_if_possible(progress: Progress) -> None:
+        with suppress(OSError):  # the terminal may be gone
+            show(progress)
+
+    return soak(plan, stop, show_if_possible)

@@ -1,6 +1,7 @@
-"""Ctrl-C and SIGTERM, which end the work but never the cleaning up or the report."""
+"""Ctrl-C, SIGTERM and SIGHUP, which end the work but never the cleaning up or the report."""
 
 import asyncio
+import os
 import signal
 from collections.abc import Callable, Coroutine, Iterator
 from contextlib import contextmanager
@@ -8,7 +9,7 @@ from typing import Self, TypeVar
 
 T = TypeVar("T")
 
-_SIGNALS = (signal.SIGINT, signal.SIGTERM)
+_OUTPUTS = (1, 2)
 
 
 class Stop:
@@ -17,11 +18,15 @@ class Stop:
         self._interrupt: Callable[[], object] | None = None
 
     def __enter__(self) -> Self:
-        self._before = [signal.signal(each, self._ask) for each in _SIGNALS]
+        self._terminals = [each for each in _OUTPUTS if os.isatty(each)]
+        signals = [signal.SIGINT, signal.SIGTERM]
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+            signals.append(signal.SIGHUP)
+        self._before = {each: signal.signal(each, self._ask) for each in signals}
         return self
 
     def __exit__(self, *_: object) -> None:
-        for each, handler in zip(_SIGNALS, self._before, strict=True):
+        for each, handler in self._before.items():
             signal.signal(each, handler)
 
     @contextmanager
@@ -48,6 +53,10 @@ class Stop:
             self._interrupt = None
 
     def _ask(self, *_: object) -> None:
+        for each in self._terminals:
+            if not os.isatty(each):  # it has hung up, and writing to it would raise
+                os.dup2(nowhere := os.open(os.devnull, os.O_WRONLY), each)
+                os.close(nowhere)
         first, self.asked = not self.asked, True
         if first and self._interrupt:
             self._interrupt()
