@@ -11,7 +11,7 @@ from caulk.formats.errors import FormatError
 from caulk.soak.journal import Journal
 from caulk.soak.report import comparison, junit, model, page, text
 from caulk.soak.report.model import Check, Finding, Rate
-from caulk.soak.scenario import Allowance
+from caulk.soak.scenario import PHASES, Allowance
 
 STORED = Path(__file__).with_name("report-1.json")
 HOSTILE = '</pre></title>"><script>document.title="run"</script>]]>&amp;\x1b[2J\x00\ud800'
@@ -96,6 +96,31 @@ def test_the_verdict_follows_the_worst_and_spares_what_is_allowed():
     assert ElementTree.fromstring(junit.render(journal.report()).encode())[0].get("errors") == "1"
     journal.found(finding(culprit="main.other"))
     assert journal.report().verdict == "leak"
+
+
+def test_a_run_that_measured_no_phase_is_inconclusive():
+    journal = Journal("run", "quick")
+    for phase in PHASES[1:]:
+        journal.unmeasured(phase, "the scenario skips it")
+    assert journal.report().verdict == "clean"
+    journal.unmeasured(PHASES[0], "there was nothing to do")
+    assert journal.report().verdict == "inconclusive"
+
+
+def test_nothing_is_clean_in_a_phase_that_is_unmeasured():
+    journal = Journal("run", "quick")
+    for phase in ("churn", "namespace"):
+        journal.checked(Check(phase=phase, signal="deletion", outcome="clean"))
+    journal.unmeasured("namespace", "no sample gets a finalizer")
+    assert [check.phase for check in journal.report().checks] == ["churn"]
+
+
+def test_an_allowance_that_covers_nothing_gets_a_note():
+    journal = Journal("run", "quick", [Allowance("heap", "render"), Allowance("heap", "rendre")])
+    journal.found(finding())
+    assert journal.report().notes == [
+        "The scenario allows heap with 'rendre' in its culprit, but there was none."
+    ]
 
 
 def test_junit_counts_its_cases():

@@ -19,7 +19,7 @@ from caulk.soak.report.model import (
     Verdict,
     printable,
 )
-from caulk.soak.scenario import Allowance
+from caulk.soak.scenario import PHASES, Allowance
 
 _LONGEST_TEXT = 4000
 
@@ -106,7 +106,7 @@ class Journal:
         checks.append(check)
 
     def unmeasured(self, what: str, why: str) -> None:
-        if all(each.what != what for each in self.draft.unmeasured):
+        if what not in self._unmeasured:
             self.draft.unmeasured.append(Unmeasured(what, why))
 
     def note(self, text: str) -> None:
@@ -124,9 +124,23 @@ class Journal:
         report = self.draft
         order = ("leak", "suspected", "warning", "allowed")
         report.findings.sort(key=lambda finding: order.index(finding.severity))
+        # Tidying up is checked too, which must not pass for the work of a phase.
+        report.checks = [
+            check
+            for check in report.checks
+            if check.outcome != "clean" or check.phase not in self._unmeasured
+        ]
+        for each in self.allowed:
+            if not any(each.covers(found.kind, found.culprit) for found in report.findings):
+                culprit = f" with {each.culprit!r} in its culprit" if each.culprit else ""
+                self.note(f"The scenario allows {each.kind}{culprit}, but there was none.")
         report.verdict, report.reason = self._verdict()
         report.seconds, report.plots = self.now, list(self._plots.values())
         return report.rewritten(self.safe)
+
+    @property
+    def _unmeasured(self) -> set[str]:
+        return {each.what for each in self.draft.unmeasured}
 
     def _verdict(self) -> tuple[Verdict, str]:
         doubts = self._doubts + [
@@ -140,6 +154,8 @@ class Journal:
                 return verdict, "; ".join([", ".join(dict.fromkeys(kinds)), *self._doubts])
         if doubts:
             return "inconclusive", "; ".join(doubts)
+        if self._unmeasured.issuperset(PHASES):
+            return "inconclusive", "every phase was skipped, or had nothing to measure"
         return "clean", "no measured signal keeps growing"
 
     @contextmanager

@@ -163,12 +163,14 @@ class Workload:
 
         patience = 2 * self._plan.pace.grace
         await self._clock.until(hopeless, patience)
-        self._journal.checked(Check(phase=self._journal.phase, signal="deletion", outcome="clean"))
         if stuck := left():
             if not blameless and not hopeless():
                 self._report(stuck, len(stuck) / len(batch), patience, when)
             await self.release([made for made in batch if self._objects.entry(made.uid)])
             await self._clock.until(lambda: not left(), patience)
+        elif batch:
+            phase = self._journal.phase
+            self._journal.checked(Check(phase=phase, signal="deletion", outcome="clean"))
 
     async def release(self, batch: Sequence[Made]) -> None:
         for made in batch:
