@@ -159,6 +159,40 @@ async def test_one_that_does_nothing_is_inconclusive_and_a_crash_is_a_finding(tm
     assert "ZeroDivisionError" in crashed.out
 
 
+FAILS_AND_GOES_DEAF = """
+import contextlib, json, os, ssl, threading, time, urllib.request, prometheus_client
+config = json.load(open(os.environ["KUBECONFIG"]))
+url = config["clusters"][0]["cluster"]["server"] + "/apis/specimen.example.com/v1/widgets"
+headers = {"Authorization": "Bearer " + config["users"][0]["user"]["token"]}
+request = urllib.request.Request(url + "?watch=1", headers=headers)
+reconciles = prometheus_client.Counter("controller_runtime_reconcile", "", ["result"])
+prometheus_client.start_http_server(0, "127.0.0.1")
+heard = False
+while not heard and not time.sleep(0.2):
+    with contextlib.suppress(Exception):
+        for event in urllib.request.urlopen(request, context=ssl._create_unverified_context()):
+            if b"ADDED" in event or b"MODIFIED" in event:
+                heard = True
+                reconciles.labels("error").inc()
+                print("DATABASE_URL is not set")
+threading.Event().wait()
+"""
+
+
+@pytest.mark.timeout(600)
+async def test_one_that_only_fails_or_stops_reacting_is_inconclusive(tmp_path):
+    scenario = only(tmp_path, "rest", "faults", "restart", grace="500ms", rest="1500ms")
+    command = [sys.executable, "-c", FAILS_AND_GOES_DEAF]
+    result, report = await soak(tmp_path, "--quick", *scenario, "--", *command)
+
+    failing, deaf = report["reason"].split("; ")
+    assert result.status == 3 and "DATABASE_URL is not set" in result.out
+    assert failing.startswith("every reconcile of the samples failed")
+    assert "in the phase faults: the operator did nothing about a new object" in deaf
+    assert "faults" not in {each["phase"] for each in report["checks"]}
+    assert "longer than 0.5 s to come round" in " ".join(report["notes"])
+
+
 @pytest.mark.timeout(600)
 async def test_what_only_a_started_sandbox_shows_to_be_wrong_is_refused(tmp_path):
     scenario = only(tmp_path, status=[{"kind": "deployment", "status": {}}])

@@ -10,7 +10,7 @@ from caulk.kube.errors import UsageError
 from caulk.soak.clock import Clock
 from caulk.soak.journal import Journal
 from caulk.soak.plan import Plan
-from caulk.soak.signals import go, metrics, system, web
+from caulk.soak.signals import failures, go, metrics, system, web
 from caulk.soak.signals.python import Python
 from caulk.soak.signals.source import Blame, Reading, Replay, Signal, Source, Unreadable
 from caulk.soak.signals.traffic import Traffic
@@ -87,6 +87,9 @@ class Instruments:
 
     async def reconciles(self) -> float | None:
         return (await self._metrics.scrape()).reconciles if self._metrics else None
+
+    async def outcomes(self) -> failures.Outcomes | None:
+        return failures.outcomes(await self._metrics.scrape()) if self._metrics else None
 
     async def _read(self, ask: Callable[[Source], Awaitable[Reading]]) -> Reading:
         reading: Reading = {}

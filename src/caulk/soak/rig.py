@@ -16,6 +16,7 @@ from caulk.soak.clock import Clock
 from caulk.soak.instruments import Instruments
 from caulk.soak.journal import Journal
 from caulk.soak.plan import Pace, Plan
+from caulk.soak.pulse import Pulse
 from caulk.soak.report.model import Finding
 from caulk.soak.signals import go, python
 from caulk.soak.signals.objects import Objects
@@ -43,6 +44,7 @@ class Rig:
     clock: Clock
     instruments: Instruments
     workload: Workload
+    pulse: Pulse
     cleanup: AsyncExitStack
     standing: list[Made] = field(default_factory=list)
     """Copies that several phases in a row work on."""
@@ -112,6 +114,9 @@ async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncI
         subject = Subject(plan.command, proxy.kubeconfig, plane.directory, variables)
         traffic = Traffic(proxy, objects, keep_secret)
         clock = Clock(subject, traffic)
+        instruments = Instruments(journal, traffic, objects)
+        workload = Workload(plan, client, objects, clock, journal, applied)
+        pulse = Pulse(journal, traffic, objects, clock, instruments, workload, plan.pace.grace)
         try:
             yield Rig(
                 plan=plan,
@@ -124,8 +129,9 @@ async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncI
                 traffic=traffic,
                 objects=objects,
                 clock=clock,
-                instruments=Instruments(journal, traffic, objects),
-                workload=Workload(plan, client, objects, clock, journal, applied),
+                instruments=instruments,
+                workload=workload,
+                pulse=pulse,
                 cleanup=cleanup,
             )
         finally:

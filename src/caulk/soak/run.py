@@ -99,14 +99,17 @@ async def _conduct(rig: Rig) -> None:
             return
     with journal.during("samples"):
         takes_samples = await opening.introduce(rig)
-    for name in PHASES:
-        if name in rig.plan.scenario.skip:
-            continue
+    phases = [name for name in PHASES if name not in rig.plan.scenario.skip]
+    # A restart would hide that the operator had stopped reacting.
+    last_of_a_process = {*phases[-1:], *[name for name in phases if name != "restart"][-1:]}
+    for name in phases:
         if not takes_samples and name not in _WITHOUT_SAMPLES:
             journal.unmeasured(name, "the operator did nothing about the samples")
             continue
         with journal.during(name), rig.clock.forgetting(unless=name == "rest"):
             await _PHASES[name](rig)
+            if name in last_of_a_process:
+                await rig.pulse.take()
     if not takes_samples:
         journal.doubt("the operator did nothing about the samples")
 

@@ -75,8 +75,10 @@ async def faults(rig: Rig) -> None:
             await brood.inspect(name, before, batch)
         with rig.journal.fault("cut watches"):
             cut = rig.proxy.cut_watches()
-            await clock.until(lambda: len(rig.proxy.watches) >= cut, rig.pace.grace)
+            resumed = await clock.until(lambda: len(rig.proxy.watches) >= cut, rig.pace.grace)
             await clock.settle()
+        if not resumed:
+            await rig.pulse.take()
 
     await measure(
         rig, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=1)
@@ -170,7 +172,9 @@ class _Brood:
             return self._since(before).counts() - self.usual
 
         await rig.workload.poke(batch)
-        await rig.clock.until(lambda: self._since(before).counts() >= self.usual, _RECOVERY)
+        served = await rig.clock.until(
+            lambda: self._since(before).counts() >= self.usual, _RECOVERY
+        )
         await rig.workload.until_held(batch)
         rig.journal.checked(Check(phase=rig.journal.phase, signal=OBJECTS.name, outcome="clean"))
         self._strikes.update((fault, kind) for kind in surplus())
@@ -179,6 +183,8 @@ class _Brood:
         await rig.clock.until(lambda: not any(surplus()[kind] for kind in new), rig.pace.grace)
         brood, extra = self._since(before), surplus()
         await rig.workload.delete(batch, blameless=True)
+        if not served:  # it may only be backing off
+            await rig.pulse.take()
         for kind in filter(extra.get, new):
             await self._make_sure(kind, len(brood.of(kind)))
         for kind in accused:

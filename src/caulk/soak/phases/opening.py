@@ -1,12 +1,16 @@
 """Starts the operator, and learns how it behaves."""
 
+import math
+
 from caulk.soak.rig import Rig
+from caulk.soak.signals.failures import complains
 from caulk.soak.workload import Made
 
 _FIRST_REACTION = 20
 """Seconds of idleness. An operator may have to wait out another's Lease."""
 _COSTLY = 0.4
 """CPU seconds for one object. Above this, rounds have one object, or a run would take too long."""
+_RETRY = 0.5
 
 
 async def start(rig: Rig) -> bool:
@@ -21,14 +25,14 @@ async def start(rig: Rig) -> bool:
 
 async def introduce(rig: Rig) -> bool:
     """Shows it one copy of the samples and, if it reacts, as many as a round has."""
-    workload, clock = rig.workload, rig.clock
+    workload, clock, pulse = rig.workload, rig.clock, rig.pulse
     rig.journal.step("trying the samples")
     clock.most_alike = 30 * len(workload.samples) + 10 * workload.copies
-    cpu, before = rig.subject.cpu_seconds, await _activity(rig)
-    theirs = rig.objects.theirs
+    cpu, first = rig.subject.cpu_seconds, await pulse.baseline()
+    writes, output = rig.traffic.writes, rig.subject.output
     batch = await workload.make(workload.copy())
     for _ in range(2 * _FIRST_REACTION):
-        if reacted := await _activity(rig) > before:
+        if reacted := await pulse.activity() > first.activity:
             break
         await clock.idle(0.5)
     rig.standing = batch
@@ -43,22 +47,51 @@ async def introduce(rig: Rig) -> bool:
     for made in batch:
         if entry := rig.objects.entry(made.uid):
             workload.finalizers[made.sample] = set(entry.finalizers)
-    workload.children = len(rig.objects.theirs.since(theirs).added)
+    workload.children = len(rig.objects.theirs.since(first.theirs).added)
     await workload.choose_edits(batch)
 
-    before = await _activity(rig)
+    before = await pulse.activity()
     await workload.annotate(batch)
-    workload.pokes_work = await _activity(rig) > before
+    workload.pokes_work = await pulse.activity() > before
     _note_states(rig, batch)
-    if workload.copies > 1:
-        rig.standing += await workload.create(workload.copies - 1)
+    if not workload.children:
+        await _doubt_if_failing(rig, batch, writes, output)
+    await pulse.learn(first, batch)
+    if workload.copies > 1:  # some operators serve only the first of a kind
+        second, more = await pulse.baseline(), await workload.create(workload.copies - 1)
+        await pulse.learn(second, more)
+        rig.standing += more
     return True
 
 
-async def _activity(rig: Rig) -> float:
-    reconciles = await rig.instruments.reconciles() or 0
-    rig.traffic.absorb()
-    return reconciles + rig.traffic.deeds
+async def _doubt_if_failing(rig: Rig, batch: list[Made], writes: int, output: str) -> None:
+    """Pokes an operator that has had errors, until a reconcile succeeds or the grace is over.
+
+    The run goes on either way, since failing reconciles can leak too.
+    """
+    counted = await rig.instruments.outcomes()
+
+    def only_complains() -> bool:
+        return rig.traffic.writes == writes and complains(output, rig.subject.output)
+
+    if not (counted.failed if counted else only_complains()):
+        return
+    theirs, now = rig.objects.theirs, counted
+    for _ in range(math.ceil(rig.pace.grace / _RETRY)):
+        output = rig.subject.output
+        await rig.workload.poke(batch)
+        if not counted and not await rig.clock.until(only_complains, _RETRY):
+            return
+        now = await rig.instruments.outcomes()
+        if counted and now and now.succeeded > counted.succeeded:
+            return
+        await rig.clock.idle(_RETRY)
+    if len(rig.objects.theirs.since(theirs).added):
+        return
+    if not counted:
+        rig.journal.doubt("the operator wrote nothing, and logged an error at every poke")
+    elif now and now.failed > counted.failed:
+        rig.journal.doubt("every reconcile of the samples failed, with no fault injected")
 
 
 def _note_states(rig: Rig, batch: list[Made]) -> None:

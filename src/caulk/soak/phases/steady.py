@@ -17,6 +17,7 @@ async def rest(rig: Rig) -> None:
     traffic, clock = rig.traffic, rig.clock
     seconds = rig.pace.rest / (FIRST_LOOK if rig.pace.noisy else SPANS)
     began, before, cpu = time.monotonic(), traffic.seen.copy(), rig.subject.cpu_seconds
+    period = rig.pace.rest / SPANS
     work = Work(
         round=lambda: clock.sleep(seconds),
         per="second",
@@ -24,8 +25,13 @@ async def rest(rig: Rig) -> None:
         ignored=(DISCOVERY,),
         mild=(EVENTS,),
         warm_up=None if rig.pace.noisy else 1,
+        grace=max(rig.pace.grace, 2 * period),  # a loop that pauses for half of it has ended
     )
     await measure(rig, work)
+    rig.journal.note(
+        f"At rest, a loop that takes longer than {period:.3g} s to come round may go unseen. "
+        "To see it, set `rest` in a scenario to more than three times its period."
+    )
     lasted = time.monotonic() - began
     traffic.chatter = {key for key, n in (traffic.seen - before).items() if n > _CHATTY * lasted}
     clock.restless = bool(traffic.chatter) or rig.subject.cpu_seconds - cpu > lasted / 2

@@ -54,7 +54,7 @@ def render(report: Report) -> str:
         ]
         parts += ["\n".join([f"{title}:", *wrapped])] if lines else []
     crashed = any(finding.kind == "crash" for finding in report.findings)
-    if report.output and (crashed or not report.checks):
+    if report.output and (crashed or report.verdict == "inconclusive"):
         last = [f"  {line[:250]}" for line in report.output[-15:]]
         parts.append("\n".join(["The operator's last output:", *last]))
     return "\n\n".join([*parts, f"Verdict: {report.verdict} ({report.reason})"])

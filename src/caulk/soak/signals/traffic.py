@@ -66,6 +66,10 @@ class Traffic(Source):
         self.last_reaction = 0.0
         self.deeds = 0
         """How many requests were for one object, and not routine."""
+        self.writes = 0
+        """How many of those were writes, other than of Events."""
+        self.named: dict[str, float] = {}
+        """When a request first named each object."""
         self.called: set[Proxy] = set()
         self._objects, self._keep_secret = objects, keep_secret
         self._pending: list[tuple[Request, bool]] = []
@@ -123,6 +127,9 @@ class Traffic(Source):
         self.seen[signature(request)] += 1
         self.reactions += self._is_reaction(request)
         self.deeds += not is_routine(request) and (request.is_write or request.verb == "get")
+        self.writes += is_work(request)
+        if request.name and not is_routine(request):
+            self.named.setdefault(request.name, request.time)
         if request.resource == "secrets":  # the census never sees one that was rejected
             with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
                 self._keep_secret(msgspec.json.decode(request.body, type=dict))

@@ -1,0 +1,38 @@
+"""Whether reconciles fail, as the operator's metrics or else its output tell it."""
+
+import re
+from typing import NamedTuple
+
+from caulk.soak.signals.metrics import Scrape
+
+_RECONCILES = "controller_runtime_reconcile_total"
+_COMPLAINT = re.compile(
+    r"""^E\d{4}\ |(?<!no\ )(?<!without\ )\b(\w*error|exception|traceback|panic)\b
+    (?!["']?\s*[=:]\s*(null|<?nil|none|false|0\b|""|''))""",
+    re.IGNORECASE | re.VERBOSE,
+)
+
+
+class Outcomes(NamedTuple):
+    succeeded: float
+    failed: float
+
+
+def outcomes(scrape: Scrape) -> Outcomes | None:
+    """`None` if the metrics do not tell them apart."""
+    series = scrape.samples.get(_RECONCILES, {})
+    if any('result="' in labels for labels in series):
+        failed = sum(count for labels, count in series.items() if 'result="error"' in labels)
+    elif (
+        series and (errors := scrape.total("controller_runtime_reconcile_errors_total")) is not None
+    ):
+        failed = errors
+    else:
+        return None
+    return Outcomes(sum(series.values()) - failed, failed)
+
+
+def complains(earlier: str, output: str) -> bool:
+    """Whether it has logged an error since. Each is the end of its output at the time."""
+    start = len(earlier) if output.startswith(earlier) else output.rfind(earlier[-1000:]) + 1000
+    return any(map(_COMPLAINT.search, output[start:].splitlines()))
