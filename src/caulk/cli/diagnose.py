@@ -1,7 +1,9 @@
 """`caulk diagnose`"""
 
+import re
 import ssl
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from pathlib import Path
 from typing import TextIO
 
@@ -22,6 +24,9 @@ from caulk.soak.stopping import Stop
 _READINGS = 32
 _MOST_READINGS = 10_000
 _SHORTEST_PAUSE = 0.1
+_PATH = re.compile(r"[./~]|[^:]*\.(gz|pb|pprof|prof|out|txt)$")
+_HOST_AND_PORT = re.compile(r"[^/]*:\d+(/|$)")
+_USAGE = "give one URL, with --pprof for a second, or two profiles"
 
 
 @click.command("diagnose")
@@ -53,11 +58,13 @@ def command(
     It only reads the metrics and pprof at URL over time, or two saved Go profiles. Exits with 0
     for clean, 1 for a suspected leak and 3 for inconclusive.
     """
-    if len(what) == 2 and not any("://" in each for each in what):
+    if len(what) == 2 and not any(map(_is_address, what)):
         with stop.by_exception():
             return compare_profiles(Path(what[0]), Path(what[1]))
-    if len(what) != 1 or ("://" not in what[0] and Path(what[0]).is_file()):
-        raise UsageError("give one URL, with --pprof for a second, or two profiles")
+    if len(what) != 1 or _is_file(what[0]):
+        raise UsageError(_USAGE)
+    if _PATH.match(what[0]):
+        raise UsageError(f"{what[0]} is neither a file nor an address: {_USAGE}")
     every = every or seconds / (_READINGS - 1)
     if every < _SHORTEST_PAUSE or not BLOCKS <= seconds / every + 1 <= _MOST_READINGS:
         raise UsageError(
@@ -75,6 +82,16 @@ def command(
     )
     pages = web.Web(token=_token(token_file), trust=False if insecure else _trust(ca_file))
     return diagnose(target, pages, stop, show)
+
+
+def _is_address(given: str) -> bool:
+    return "://" in given or bool(_HOST_AND_PORT.match(given) and not _is_file(given))
+
+
+def _is_file(given: str) -> bool:
+    with suppress(OSError):  # a URL may be too long for a file's name
+        return Path(given).is_file()
+    return False
 
 
 def _token(file: TextIO | None) -> str:

@@ -1,6 +1,9 @@
 """Fetches pages from an operator's own servers."""
 
+import ipaddress
+import re
 import ssl
+from contextlib import suppress
 from types import TracebackType
 from typing import Self
 
@@ -12,18 +15,22 @@ from caulk.soak.signals.pprof import MAX_SIZE
 from caulk.soak.signals.source import Unreadable
 
 _PPROF = "/debug/pprof"
+_HOST_NAME = re.compile(r"(?![\d.]+$)([\w-]{1,63}\.)*[\w-]{1,63}\.?")
+_FOR_WANT_OF_A_TOKEN = (400, 401, 403)
+"""Go's TLS server answers plain HTTP with 400."""
 
 
 def address(given: str) -> URL:
     """Takes ``:8080`` and ``host:8080`` too, as an operator's own flags do."""
     text = given if "://" in given else f"http://{'127.0.0.1' * given.startswith(':')}{given}"
-    try:
+    with suppress(ValueError, IndexError):  # yarl raises the second for some stray brackets
         url = URL(text)
         if url.scheme in ("http", "https") and url.host and url.port:
+            if not _HOST_NAME.fullmatch(host := url.raw_host or ""):
+                ipaddress.ip_address(host)
             return url
-    except ValueError:
-        pass
-    raise UsageError(f"{given!r} is not an address such as http://127.0.0.1:8080/metrics")
+    named = re.sub(r"(^|(?<=://))[^/]*@", "", given)  # without a password
+    raise UsageError(f"{named!r} is not an address such as http://127.0.0.1:8080/metrics")
 
 
 def metrics_at(url: URL) -> URL:
@@ -64,12 +71,12 @@ class Web:
         try:
             async with self._session.get(
                 url,
-                headers=self._bearer if url.scheme == "https" and not url.user else None,
+                headers=None if _withholds_token(url) else self._bearer,
                 allow_redirects=False,
                 timeout=aiohttp.ClientTimeout(total=patience),
             ) as reply:
                 if reply.status != 200:
-                    raise Unreadable(f"{shown(url)} answers {reply.status} {reply.reason}")
+                    raise Unreadable(self._refusal(url, reply))
                 async for chunk in reply.content.iter_any():
                     body += chunk
                     if len(body) > MAX_SIZE:
@@ -84,4 +91,21 @@ class Web:
             raise Unreadable(f"cannot reach {shown(url)}: {why}") from None
         except aiohttp.ClientError as error:
             raise Unreadable(f"cannot read {shown(url)}: {type(error).__name__}") from None
+        except ValueError:
+            raise Unreadable(f"{shown(url)}: HTTP cannot carry this user or password") from None
         return bytes(body)
+
+    def _refusal(self, url: URL, reply: aiohttp.ClientResponse) -> str:
+        refusal = f"{shown(url)} answers {reply.status} {reply.reason}"
+        if self._bearer and reply.status in _FOR_WANT_OF_A_TOKEN and (why := _withholds_token(url)):
+            return f"{refusal} (the token was withheld: {why})"
+        return refusal
+
+
+def _withholds_token(url: URL) -> str | None:
+    """The reason, if there is one."""
+    if url.scheme != "https":
+        return "it is sent only to an https:// address"
+    if url.user is not None or url.password is not None:
+        return "the address has a user or password of its own"
+    return None
