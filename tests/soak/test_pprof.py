@@ -59,6 +59,10 @@ def test_it_reads_what_go_writes(tmp_path):
 
     for form in "012":
         assert stacks.by_entry(read((tmp_path / form).read_bytes()).stacks)["main.wait"] == 12
+    assert (
+        0 < read((tmp_path / "0").read_bytes()).taken < read((tmp_path / "heap").read_bytes()).taken
+    )
+    assert read((tmp_path / "heap").read_bytes()).allocated >= 12 * 2**20
     starters = {by.function for _, by in pprof.creators((tmp_path / "2").read_text()) if by}
     assert "main.main" in starters
     blame = stacks.blame(read((tmp_path / "heap").read_bytes()).stacks, "bytes")
@@ -72,6 +76,40 @@ def test_a_profile_cut_anywhere_is_refused(zipped):
     for length in range(len(whole)):
         with pytest.raises(FormatError, match=r"^saved: cannot read this as a Go profile"):
             read(whole[:length])
+
+
+def started(number):
+    return (
+        f"goroutine {number} [sleep]:\ntime.Sleep(0x1)\n\tt.go:3 +0x1\nmain.f()\n\tm.go:5 +0x1\n"
+        "created by main.main in goroutine 1\n\tm.go:9 +0x1\n"
+    )
+
+
+MAIN = "goroutine 1 [select]:\nmain.run()\n\tm.go:3 +0x1\nmain.main()\n\tm.go:8 +0x1\n"
+
+
+def test_a_dump_cut_at_a_line_end_is_refused_unless_that_is_between_goroutines():
+    lines = "\n".join([started(7), MAIN, started(8)]).splitlines(keepends=True)
+    totals = {}
+    for count in range(1, len(lines) + 1):
+        try:
+            totals[count] = read("".join(lines[:count]).encode()).total
+        except FormatError as refusal:
+            assert "truncated" in str(refusal)
+    assert totals == {13: 2, 14: 2, 21: 3}
+
+
+@pytest.mark.parametrize(
+    "last",
+    [
+        "goroutine 17 [select, locked to thread]:\nmain.fromC()\n\tm.go:3 +0x1\n",
+        "goroutine 5 [sleep]:\nmain.f()\n\tm.go:3\nruntime.runFinalizers()\n\tmfinal.go:9\n",
+        started(9) + "\n\n",
+    ],
+    ids=["called from C", "finalizer", "blank lines"],
+)
+def test_a_whole_dump_may_end_in_other_ways(last):
+    assert read(f"{MAIN}\n{last}".replace("\n", "\r\n").encode()).total == 2
 
 
 @pytest.mark.parametrize(

@@ -27,6 +27,10 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
             f"{earlier} measures {before.measure} and {later} measures {after.measure}: "
             "give two heap profiles, or two goroutine profiles"
         )
+    if disorder := _disorder(before, after, same_file=earlier.samefile(later)):
+        raise UsageError(
+            f"{earlier} and {later} {disorder}: give two of one process, the earlier first"
+        )
     journal = Journal(f"{earlier} {later}", "diagnose")
     heap = before.measure == "inuse_space"
     signal = go.HEAP if heap else metrics.GOROUTINES
@@ -35,7 +39,15 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
     journal.note("In all, from {} to {}.".format(*totals))
     journal.note("Two profiles cannot tell a leak from more work, or from a cache that is filling.")
     journal.unmeasured("all other signals", "they are not in these profiles")
-    for blame in _heap(before, after) if heap else _goroutines(before, after):
+    grown = _heap if heap else _goroutines
+    blames = grown(before, after)
+    if not blames and not (before.taken and after.taken):
+        unknown = "the profiles do not say when they were taken"
+        if before == after:
+            journal.doubt(f"{unknown}, and one may be a copy of the other")
+        elif grown(after, before):
+            journal.doubt(f"{unknown}, and there is growth if they are in the wrong order")
+    for blame in blames:
         journal.found(
             Finding(
                 kind=signal.kind,
@@ -48,6 +60,18 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
             )
         )
     return journal.report()
+
+
+def _disorder(before: Profile, after: Profile, *, same_file: bool) -> str | None:
+    if same_file or (before.taken and before.taken == after.taken):
+        return "are the same profile"
+    if not (before.taken and after.taken):
+        return None
+    if before.taken > after.taken:
+        return f"are in the wrong order, by {(before.taken - after.taken) / 1e9:,.1f} s"
+    if before.allocated and after.allocated is not None and after.allocated < before.allocated:
+        return "are of two processes, for the later has allocated less since it started"
+    return None
 
 
 def _heap(before: Profile, after: Profile) -> list[Blame]:

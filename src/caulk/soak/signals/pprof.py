@@ -14,6 +14,7 @@ MAX_SIZE = 64 * 1024 * 1024
 _MAX_FRAMES = 5_000_000
 _GOROUTINE = re.compile(r"goroutine \d+ [^\n]*\]:\n")
 _CALL = re.compile(r"^(\S.*)\n\t(.+):(\d{1,9})\b", re.MULTILINE)
+_UNSTARTED = re.compile(r"(main\.main|runtime\.(main|runfinq|runFinalizers|runCleanups))\(")
 _COUNTED = re.compile(r"^(\d{1,18}) @.*\n((?:#.*\n)*)", re.MULTILINE)
 _COUNTED_CALL = re.compile(r"^#\t\w+\t+(\S+)\+\w+\t+(.+):(\d{1,9})$", re.MULTILINE)
 
@@ -23,6 +24,10 @@ class Profile:
     measure: str
     """``inuse_space`` or ``goroutine``."""
     stacks: dict[Stack, float]
+    taken: int | None = None
+    """Nanoseconds since 1970. The text forms do not say."""
+    allocated: int | None = None
+    """Bytes in all, by a heap profile. In one process this never falls."""
 
     @property
     def total(self) -> float:
@@ -81,12 +86,29 @@ def _goroutine_text(text: str) -> Profile:
             stacks[stack] = stacks.get(stack, 0) + int(count)
         if sum(stacks.values()) != int(declared[1]):
             raise _Malformed("it is truncated")
-    else:
+    elif _ends_whole(text):
         for stack, _ in creators(text):
             stacks[stack] = stacks.get(stack, 0) + 1
     if not stacks or not text.endswith("\n"):
         raise _Malformed("it is truncated")
     return Profile("goroutine", stacks)
+
+
+def _ends_whole(dump: str) -> bool:
+    """``debug=2`` has no total and no end mark, so a cut between two goroutines may pass.
+
+    Go ends a goroutine with the call that started it, except for the main one, the runtime's own,
+    and calls from C, which are locked to their thread.
+    """
+    headers = _GOROUTINE.findall(dump)
+    if not any(each.startswith("goroutine 1 ") for each in headers):
+        return False
+    last = _CALL.match("\n".join(dump.rstrip().rsplit("\n", 2)[-2:]))
+    return last is not None and bool(
+        last[1].startswith("created by ")
+        or _UNSTARTED.match(last[1])
+        or "locked to thread" in headers[-1]
+    )
 
 
 def _protobuf(data: memoryview) -> Profile:
@@ -108,8 +130,12 @@ def _protobuf(data: memoryview) -> Profile:
         measure = _wanted(measures)
         column, frames = measures.index(measure), 0
         stacks: dict[Stack, float] = {}
+        allocated = 0
+        ever = measures.index("alloc_space") if "alloc_space" in measures else None
         for sample in profile.messages(2):
-            if value := sample.numbers(2)[column]:
+            values = sample.numbers(2)
+            allocated += 0 if ever is None else values[ever]
+            if value := values[column]:
                 calls = [locations[each] for each in sample.numbers(1)]
                 if (frames := frames + sum(map(len, calls))) > _MAX_FRAMES:
                     raise _Malformed(f"its stacks have more than {_MAX_FRAMES:,} frames")
@@ -117,7 +143,8 @@ def _protobuf(data: memoryview) -> Profile:
                 stacks[stack] = stacks.get(stack, 0) + (value - (value >> 63 << 64))  # int64
     except LookupError:
         raise _Malformed("it refers to parts that it lacks, so it may be truncated") from None
-    return Profile(measure, stacks)
+    heap = measure == "inuse_space" and ever is not None
+    return Profile(measure, stacks, profile.number(9) or None, allocated if heap else None)
 
 
 def _wanted(measures: list[str]) -> str:
