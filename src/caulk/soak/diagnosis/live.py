@@ -6,6 +6,7 @@ from itertools import pairwise
 
 import uvloop
 
+from caulk.soak.diagnosis.breaks import judge_restarts, judge_silences
 from caulk.soak.diagnosis.visits import (
     GOROUTINES,
     HEAP,
@@ -44,6 +45,8 @@ def diagnose(
         uvloop.run(stop.guard(watch()))
     if stop.asked:
         journal.note("It was interrupted, so this is from the readings until then.")
+    judge_silences(visitor.answered, journal)
+    judge_restarts(visitor.lifetimes, journal)
     judge(visitor.lifetimes, journal)
     return journal.report()
 
@@ -62,14 +65,18 @@ class _Case:
         self._life, self._visits, self._journal = life, life.visits, journal
         first, last = life.visits[0], life.visits[-1]
         self._seconds = last.time - first.time
-        self._reconciles = (last.reconciles or 0) - (first.reconciles or 0)
-        self._more_objects = 0.0
-        if first.objects is not None and last.objects is not None:
-            self._more_objects = max(0, last.objects - first.objects) / max(1, first.objects)
-            journal.note(f"Its objects went from {first.objects:,.0f} to {last.objects:,.0f}.")
+        # A total falls when series are dropped, as those of a controller that has stopped.
+        counts = pairwise(visit.reconciles or 0 for visit in life.visits)
+        self._reconciles = sum(max(0, later - earlier) for earlier, later in counts)
+        self._objects = objects = [v.objects for v in life.visits if v.objects is not None]
+        if len(objects) == len(life.visits):
+            journal.note(f"Its objects went from {objects[0]:,.0f} to {objects[-1]:,.0f}.")
         else:
+            self._objects = []
             journal.note("More objects would explain growth too. --objects allows for that.")
-        if first.reconciles is not None and not self._reconciles:
+        if all(visit.reconciles is None for visit in life.visits):
+            journal.unmeasured("reconciles", "they are not counted, so it may have been idle")
+        elif not self._reconciles:
             journal.doubt("the operator reconciled nothing meanwhile")
 
     def judge(self) -> None:
@@ -103,10 +110,9 @@ class _Case:
         self, signal: Signal, key: str, values: list[float], trend: Trend, suspects: int
     ) -> Outcome:
         floor = self._floor(signal)
-        growth = trend.mean * (len(values) - 1)
         if trend.clean(floor):
             return "clean"
-        if self._more_objects and growth <= _LEEWAY * self._more_objects * values[0]:
+        if self._follows_objects(signal, values, trend):
             self._journal.note(f"{signal.name} grew no faster than the number of objects.")
             return "clean"
         if not trend.leaks(floor, max(1, suspects)):
@@ -129,6 +135,18 @@ class _Case:
             )
         )
         return "leak"
+
+    def _follows_objects(self, signal: Signal, values: list[float], trend: Trend) -> bool:
+        """Whether it grew in proportion to the objects, and only when they did."""
+        if not (objects := self._objects) or objects[-1] <= objects[0]:
+            return False
+        share = (objects[-1] - objects[0]) / max(1, objects[0])
+        if trend.mean * (len(values) - 1) > _LEEWAY * share * values[0]:
+            return False
+        # A heap shows new objects only after a collection, so they excuse the next block too.
+        rises = pairwise((0, *Trend.of(objects, min).steps))
+        apart = [step for step, rise in zip(trend.steps, rises, strict=True) if max(rise) <= 0]
+        return sum(apart) / len(trend.steps) < self._floor(signal)
 
     def _judge_writes(self) -> None:
         """A busy cluster looks the same from here, so this is only a warning."""

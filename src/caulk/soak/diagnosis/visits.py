@@ -49,13 +49,16 @@ class Visit:
     values: dict[Signal, dict[str, float]] = field(default_factory=dict)
     started: float | None = None
     reconciles: float | None = None
+    allocated: float | None = None
     writes: float | None = None
     objects: float | None = None
 
     def follows(self, earlier: "Visit") -> bool:
         """Whether this is the same process. A start time is worked out anew, so it may waver."""
-        same_start = abs((self.started or 0) - (earlier.started or 0)) < 2
-        return same_start and (self.reconciles or 0) >= (earlier.reconciles or 0)
+        if self.started is not None and earlier.started is not None:
+            return abs(self.started - earlier.started) < 2
+        counters = (self.reconciles, earlier.reconciles), (self.allocated, earlier.allocated)
+        return all((now or 0) >= (then or 0) for now, then in counters)
 
 
 @dataclass
@@ -79,6 +82,8 @@ class Lifetime:
 class Visitor:
     def __init__(self, target: Target, pages: web.Web, journal: Journal) -> None:
         self.lifetimes: list[Lifetime] = []
+        self.answered: list[bool] = []
+        """For each reading that was tried."""
         self._target, self._pages, self._journal = target, pages, journal
         self._metrics: URL | None = target.metrics
         self._pprof: URL | None = target.pprof
@@ -92,7 +97,9 @@ class Visitor:
             await asyncio.sleep(began + number * self._target.every - self._journal.now)
             try:
                 self._keep(*await self._visit())
+                self.answered.append(True)
             except Unreadable as error:
+                self.answered.append(False)
                 self._journal.note(f"Some readings are missing: {error}.")
 
     async def _find_what_answers(self) -> None:
@@ -124,6 +131,7 @@ class Visitor:
             goroutines = self._pprof / "goroutine"
             detail.goroutines = await go.profile(self._pages, goroutines, patience=_PATIENCE)
             detail.heap = await go.profile(self._pages, self._pprof / "heap", patience=_PATIENCE)
+            visit.allocated = detail.heap.allocated
             visit.values[GOROUTINES] = stacks.by_entry(detail.goroutines.stacks)
             visit.values.setdefault(HEAP, {"the Go heap": detail.heap.total})
         return visit, detail
@@ -146,7 +154,7 @@ class Visitor:
         if not self.lifetimes or not visit.follows(self.lifetimes[-1].visits[-1]):
             if self.lifetimes:
                 with self._journal.fault("restart"):
-                    self._journal.note("The operator restarted. Only its longest life is judged.")
+                    self._journal.note("Only the longest life of one process is judged for growth.")
             self.lifetimes.append(Lifetime(detail, detail, []))
         self.lifetimes[-1].last = detail
         self.lifetimes[-1].visits.append(visit)

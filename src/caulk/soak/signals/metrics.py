@@ -50,9 +50,8 @@ class Scrape:
 
     @property
     def reconciles(self) -> float | None:
-        return self.total("controller_runtime_reconcile_total") or self.total(
-            "workqueue_adds_total"
-        )
+        count = self.total("controller_runtime_reconcile_total")
+        return self.total("workqueue_adds_total") if count is None else count
 
     @property
     def live_heap(self) -> float | None:
