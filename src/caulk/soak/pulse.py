@@ -17,6 +17,8 @@ from caulk.soak.workload import Made, Workload
 _GRACES = 10
 """By default a minute or more, which is the longest that client-go waits to watch again."""
 _STEP = 0.1
+_WORK = 2
+"""The strength of work on the very objects. Any other activity, which may be a timer's, has 1."""
 
 
 class Deaf(Error):
@@ -40,12 +42,13 @@ class Pulse:
 
     def __post_init__(self) -> None:
         self._usual = 0
+        self._metered = True
         self._felt = time.monotonic()
 
     async def activity(self) -> float:
-        reconciles = await self.instruments.reconciles() or 0
+        reconciles = await self.instruments.reconciles() if self._metered else None
         self.traffic.absorb()
-        return reconciles + self.traffic.deeds
+        return (reconciles or 0) + self.traffic.deeds
 
     async def baseline(self) -> Baseline:
         return Baseline(await self.activity(), self.objects.theirs)
@@ -53,6 +56,12 @@ class Pulse:
     async def learn(self, before: Baseline, batch: Sequence[Made]) -> None:
         """No more is expected of it later than it did about these."""
         self._usual, self._felt = await self._strength(before, batch), time.monotonic()
+
+    def lose_metrics(self) -> None:
+        """After a restart they may be on another port, so only work on the objects can be asked."""
+        self._metered = False
+        if self._usual < _WORK:
+            self._usual = 0
 
     async def take(self) -> None:
         """Shows it a fresh copy of the samples, and raises `Deaf` if it does less than usual."""
@@ -73,11 +82,11 @@ class Pulse:
         await self.workload.delete(batch, blameless=True)
 
     async def _strength(self, before: Baseline, batch: Sequence[Made]) -> int:
-        """2 for work on these very objects, and 1 for any at all, which may be a timer's."""
         active = await self.activity() > before.activity
         names = [made.obj["metadata"]["name"] for made in batch]
         named = any(name in each for each in self.traffic.named for name in names)
-        return 2 if named or len(self.objects.theirs.since(before.theirs).added) else int(active)
+        children = len(self.objects.theirs.since(before.theirs).added)
+        return _WORK if named or children else int(active)
 
     def _give_up(self, waited: float) -> Deaf:
         journal = self.journal

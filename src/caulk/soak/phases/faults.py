@@ -110,6 +110,7 @@ async def restart(rig: Rig) -> None:
                 batch = await workload.make(workload.copy())
                 await rig.clock.until(lambda: held.hits or not brood.usual, _RECOVERY)
                 rig.subject.kill()
+                rig.pulse.lose_metrics()
             for made in elders:
                 if made.sample in workload.leading:
                     await rig.client.delete(made.obj)
