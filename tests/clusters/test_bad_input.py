@@ -1,11 +1,15 @@
 """Upstream's webhooks are absent, so the server admits all of this."""
 
+from caulk.clusters.api import keys
+from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.infrastructure import DevMachineTemplate
+from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfigTemplate,
     KubeadmControlPlaneTemplate,
+    Machine,
     MachineDeployment,
+    MachineSet,
 )
 from caulk.clusters.scale import workload
 from caulk.formats.merge_patch import merged
@@ -25,6 +29,12 @@ REAL = {"apiVersion": "infrastructure.cluster.x-k8s.io/v1beta2", "kind": "AWSClu
 SURGE = {"op": "add", "path": "/spec/template/spec/rollout", "value": {"strategy": 3}}
 SIZE = {"variables": [variable("size", required=True, type="integer", maximum=9)]}
 PATCH = "spec.patches[patch].definitions[0].jsonPatches[0]"
+SLOW = {
+    "op": "replace",
+    "path": "/spec/template/spec/backend/inMemory/vm/provisioning/startupDuration",
+    "value": "ten seconds",
+}
+REMEDIATED = {"metadata": {"annotations": {keys.REMEDIATE: ""}}}
 
 CASES = [  # of the class, of the topology, and what the message holds
     ({}, {"classRef": {"name": "absent"}}, "spec.topology.classRef.name: there is no ClusterClass"),
@@ -60,6 +70,12 @@ CASES = [  # of the class, of the topology, and what the message holds
     ({"patches": [{"name": "p", "external": {"generatePatchesExtension": "x"}}]}, {}, "extensions"),
     ({"infrastructure": {"templateRef": REAL}}, {}, "not support AWSClusterTemplate"),
     ({"infrastructure": {"templateRef": {"name": "gone"}}}, {}, "no DevClusterTemplate gone"),
+    (
+        {"patches": [patch(DevMachineTemplate, WORKERS, SLOW)]},
+        {},
+        "'ten seconds' is not a duration",
+    ),
+    ({}, {"controlPlane": REMEDIATED}, f"[{keys.REMEDIATE}]: caulk does not support remediation"),
 ]
 BY_THE_SERVER = [  # which only upstream's schemas can find
     (patching("files", value="text"), {}, ".spec.template.spec.files"),
@@ -110,6 +126,24 @@ async def test_a_running_cluster_is_left_as_it_is(world, kube):
     ]:
         await kube.patch(good, {"spec": spec})
         assert phrase in (await world.condition("TopologyReconciled", "ReconcileFailed")).message
+
+    later = '{{ semverCompare ">=1.34.0" .builtin.machineDeployment.version }}'
+    wrong = [("no/such", "workers could not follow to v1.34.0"), ("format", "that is refused")]
+    for number, (path, phrase) in enumerate(wrong[: 1 + UPSTREAM.exists()]):
+        patches = [patching(path, value="x")["patches"][0] | {"enabledIf": later}]
+        await kube.create(cluster_class(name := f"later-{number}", patches=patches))
+        upgrade = cluster(classRef={"name": name}, version="v1.34.0")
+        await kube.patch(good, {"spec": upgrade["spec"] | {"controlPlaneRef": None}})
+        assert phrase in (await world.condition("TopologyReconciled", "ReconcileFailed")).message
+
+    async def references():
+        spec = (await kube.get(Cluster, "one")).spec
+        return spec.infrastructure_ref and spec.control_plane_ref
+
+    for topology in ({"version": "v1.32.9"}, None):
+        dropped = {"infrastructureRef": None, "controlPlaneRef": None, "topology": topology}
+        await kube.patch(good, {"spec": dropped})
+        await until(references)
     await world.quiet()
     assert await world.objects() == before
     await world.delete()
@@ -126,7 +160,12 @@ async def test_what_others_do_around_a_running_cluster_deletes_nothing_of_it(wor
         assert (await world.objects()).keys() >= before.keys()
 
     await world.start()
+    foreign = await kube.create(Secret.__kind__("one-kubeconfig"))
     await kube.create(cluster())
+    said = await world.condition("ControlPlaneAvailable", "NameTaken")
+    assert "one-kubeconfig already exists" in said.message
+    assert said.message.endswith("rename or delete one of them")
+    await kube.delete(foreign)
     await world.reaches()
     await world.quiet()
     before, hosts = await world.objects(), await kube.get(DevMachineTemplate, workload.NAME)
@@ -140,6 +179,12 @@ async def test_what_others_do_around_a_running_cluster_deletes_nothing_of_it(wor
         undo = [{"op": "replace", "path": "/spec/template", "value": hosts.spec.template}]
         await kube.patch(hosts, undo)
 
+    for kind, key in ((Machine, keys.REMEDIATE), (DevCluster, keys.MANAGED_BY)):
+        obj, *_ = await kube.list(kind)
+        await kube.patch(obj, {"metadata": {"annotations": {key: ""}}})
+        assert key in (await world.condition("Ready", "NotSupported", obj.name, kind)).message
+        await kube.patch(obj, {"metadata": {"annotations": {key: None}}})
+
     [original] = await kube.list(MachineDeployment.__kind__)
     metadata = {"name": "zz-copy", "labels": original["metadata"]["labels"]}
     spec = original["spec"] | {"replicas": 0}
@@ -148,10 +193,10 @@ async def test_what_others_do_around_a_running_cluster_deletes_nothing_of_it(wor
     await world.delete()
 
 
-async def test_an_orphaning_delete_leaves_every_machine(world, kube):
+async def test_an_orphaned_cluster_is_taken_back_with_every_machine(world, kube, proxy):
     await world.start()
-    one = await kube.create(cluster())
-    await world.reaches()
+    await kube.create(cluster())
+    one = await world.reaches()
     await world.quiet()
     before = await world.objects()
     await kube.delete(one, propagation="Orphan")
@@ -161,5 +206,61 @@ async def test_an_orphaning_delete_leaves_every_machine(world, kube):
 
     await until(gone)
     await world.quiet()
-    after = await world.objects()
-    assert [key for key in before if key not in after] == []
+    assert (await world.objects()).keys() == before.keys()
+
+    references = {
+        "infrastructureRef": one.spec.infrastructure_ref,
+        "controlPlaneRef": one.spec.control_plane_ref,
+    }
+    # The topology comes first, before the deployment has joined the new Cluster.
+    with proxy.reject(resource="machinedeployments", where=is_joining, times=None):
+        await kube.create(merged(cluster(), {"spec": references}))
+        await world.condition("TopologyReconciled", "ReconcileSucceeded")
+    await world.reaches()
+    await world.quiet()
+    assert (await world.objects()).keys() == before.keys()
+    assert [each for each in proxy.writes if each.verb == "delete"] == []
+
+    # Its deployment now has a name that the Cluster would not give it.
+    [group] = await kube.list(MachineDeployment)
+    for lost in (None, "other"):
+        await kube.patch(
+            group, {"metadata": {"labels": {keys.WORKER_NAME: lost, keys.OWNED: None}}}
+        )
+        said = await world.condition("TopologyReconciled", "ReconcileFailed")
+        assert f"{group.name} has lost its label {keys.WORKER_NAME}=md-0" in said.message
+        await kube.patch(group, {"metadata": {"labels": {keys.WORKER_NAME: "md-0"}}})
+        await world.condition("TopologyReconciled", "ReconcileSucceeded")
+    await world.quiet()
+    assert (await world.objects()).keys() == before.keys()
+    await world.delete()
+
+
+def is_joining(request):
+    return b"ownerReferences" in request.body and b"selector" not in request.body
+
+
+async def test_a_template_stays_while_another_cluster_refers_to_it(world, kube):
+    async def templates(count):
+        return len(await kube.list(DevMachineTemplate, labels=keys.WORKER_NAME)) == count
+
+    async def workerless():
+        return not await kube.list(KubeadmConfigTemplate, labels=keys.WORKER_NAME)
+
+    await world.start()
+    await kube.create(cluster(workers=workers({"name": "md-0", "replicas": 0})))
+    [group] = await until(lambda: kube.list(MachineDeployment))
+    machine = {
+        "clusterName": "other",
+        "bootstrap": {"dataSecretName": "none"},
+        "infrastructureRef": group.spec.template.spec.infrastructure_ref,
+    }
+    spec = {"clusterName": "other", "selector": {}, "template": {"spec": machine}}
+    borrower = await kube.create(MachineSet.__kind__("borrower", spec=spec))
+    await world.condition("ScalingUp", "ClusterNotFound", "borrower", MachineSet)
+    await world.change(workers=None)
+    await until(workerless)
+    await world.quiet()
+    assert await templates(1)
+    await kube.delete(borrower)
+    await until(lambda: templates(0))

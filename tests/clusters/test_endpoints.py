@@ -53,7 +53,7 @@ async def test_a_watch_resumes_or_is_told_to_list_again(served):
     [
         ("DELETE", "/api/v1/nodes/a", 405),
         ("GET", "/api/v1/nodes/absent", 404),
-        ("GET", "/api/v1/pods", 404),
+        ("GET", "/api/v1/services", 404),
         ("GET", "/api/v1/nodes?labelSelector=a in", 400),
         ("GET", "/api/v1/nodes?fieldSelector=spec.x=1", 400),
         ("GET", "/api/v1/nodes?watch=1&resourceVersion=x", 400),

@@ -8,7 +8,7 @@ import pytest
 
 from caulk.clusters.api import keys
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
+from caulk.clusters.api.infrastructure import DevCluster, DevMachine, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfigTemplate,
     KubeadmControlPlane,
@@ -57,7 +57,17 @@ async def test_deletion_takes_workers_then_the_control_plane_then_the_rest(world
     await world.quiet()
     assert [w for w in proxy.writes if w.verb == "delete"] == []
 
+    [worker] = await kube.list(Machine, labels=keys.WORKER_NAME)
+    hooks = {
+        f"{keys.PRE_DRAIN_HOOK}/a": "WaitingForPreDrainHook",
+        f"{keys.PRE_TERMINATE_HOOK}/b": "WaitingForPreTerminateHook",
+    }
+    await kube.patch(worker, {"metadata": {"annotations": dict.fromkeys(hooks, "")}})
     await kube.patch(cluster(), {"spec": {"paused": None}})
+    for hook, reason in hooks.items():
+        assert hook in (await world.condition("Deleting", reason, worker.name, Machine)).message
+        assert len(await kube.list(DevMachine)) == 2
+        await kube.patch(worker, {"metadata": {"annotations": {hook: None}}})
     await world.delete()
     deleted = [w.resource for w in proxy.writes if w.verb == "delete"]
     assert [each for each in deleted if each not in ("devmachines", "kubeadmconfigs")] == [
@@ -87,7 +97,12 @@ async def test_an_upgrade_goes_in_order_and_waits_where_it_is_deferred(world, ku
 
     recording = asyncio.create_task(record())
     await until(lambda: len(events) == 4)
+    hook = f"{keys.BEFORE_UPGRADE_HOOK}/backup"
+    await kube.patch(cluster(), {"metadata": {"annotations": {hook: ""}}})
     await world.change(version="v1.34.0")
+    assert hook in (await world.condition("TopologyReconciled", "ClusterUpgrading")).message
+    assert [each.spec.version for each in await kube.list(KubeadmControlPlane)] == ["v1.33.0"]
+    await kube.patch(cluster(), {"metadata": {"annotations": {hook: None}}})
     await world.condition("TopologyReconciled", "MachineDeploymentsUpgradeDeferred")
     await world.change(workers=groups())
     await world.reaches(Shape("v1.34.0", 3))
@@ -122,6 +137,9 @@ async def test_a_new_spec_rotates_templates_and_new_metadata_does_not(world, kub
 
     await world.change(workers=workers({"name": "md-0", "metadata": {"labels": {"team": "red"}}}))
     [worker] = await until(labelled)
+    [group] = await kube.list(MachineDeployment)
+    await kube.patch(group, {"metadata": {"labels": {keys.WORKER_NAME: None}}})
+    await until(lambda: kube.list(MachineDeployment, labels=keys.WORKER_NAME))
     await world.quiet()
     assert (await world.objects()).keys() == before
 

@@ -32,12 +32,16 @@ async def test_kubectl_watches_the_in_memory_cluster_come_up(world, kube, tmp_pa
     await kube.create(template("cluster-template-in-memory", kube.namespace))
     secret = await until(lambda: kube.get(Secret, "one-kubeconfig"))
     (tmp_path / "config").write_bytes(secret.data["value"])
-    kubectl = await asyncio.create_subprocess_exec(
-        await asyncio.to_thread(find, "kubectl"),
-        *("get", "nodes", "--watch", f"--kubeconfig={tmp_path}/config"),
-        env={"HOME": str(tmp_path)},
-        stdout=subprocess.PIPE,
-    )
+    program = await asyncio.to_thread(find, "kubectl")
+
+    def run(*arguments):
+        return asyncio.create_subprocess_exec(
+            *(program, *arguments, f"--kubeconfig={tmp_path}/config"),
+            env={"HOME": str(tmp_path)},
+            stdout=subprocess.PIPE,
+        )
+
+    kubectl = await run("get", "nodes", "--watch")
     try:
         heading, *rows = [(await kubectl.stdout.readline()).decode().split() for _ in range(3)]
     finally:
@@ -48,6 +52,9 @@ async def test_kubectl_watches_the_in_memory_cluster_come_up(world, kube, tmp_pa
         ("Ready", "control-plane", "v1.33.0"),
         ("Ready", "<none>", "v1.33.0"),
     }
+    kubectl = await run("describe", "node", rows[0][0])
+    described, _ = await kubectl.communicate()
+    assert (kubectl.returncode, f"in-memory://{rows[0][0]}" in described.decode()) == (0, True)
     await world.reaches(CREATED)
     assert {m.status.node_ref.name for m in await kube.list(Machine)} == {row[0] for row in rows}
     await world.delete()

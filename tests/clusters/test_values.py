@@ -6,12 +6,13 @@ import msgspec
 import pytest
 
 from caulk.clusters.api.cluster_class import ClusterClass
-from caulk.clusters.api.infrastructure import DevClusterTemplate
+from caulk.clusters.api.infrastructure import Backend, DevClusterTemplate
+from caulk.clusters.api.machines import KubeadmControlPlaneTemplate
 from caulk.clusters.api.names import derived
 from caulk.clusters.api.refusal import Refusal
 from caulk.clusters.api.versions import Version
 from caulk.clusters.provider.selectors import matcher
-from caulk.clusters.topology.patches import INFRASTRUCTURE, Patcher
+from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.schema import check_schema, check_value, defaulted
 from caulk.clusters.topology.templates import Renderer, check_functions, mentioned
 from tests.clusters.support import cluster_class, patch
@@ -51,6 +52,10 @@ OBJECT = {"type": "object", "properties": {"a": {"type": "string"}}}
         ({"maxLength": 2}, "éé", "abc", "maxLength is 2"),
         ({"minItems": 1}, [0], [], "minItems is 1"),
         ({"pattern": "^a"}, "ab", "ba", "must match"),
+        ({"pattern": "^a$"}, "a", "a\n", "must match ^a$"),
+        ({"pattern": r"^(a$|[]$]\$\z)"}, "$$", "a\n", "must match"),
+        ({"pattern": "(?m)^a$"}, "a\n", "ab\n", "must match"),
+        ({"pattern": r"^\d$"}, "3", "\N{ARABIC-INDIC DIGIT THREE}", "must match"),
         ({"format": "cidr"}, "10.0.0.0/8", "10.0.0.0", "format cidr"),
         ({"format": "duration"}, "0s", "soon", "format duration"),
         ({"uniqueItems": True}, [{"a": 1}, {"a": 2}], [{"a": 1}, {"a": 1}], "twice"),
@@ -82,6 +87,7 @@ def test_each_keyword_is_enforced(schema, good, bad, phrase):
         {"nullable": True},
         {"format": "isbn"},
         {"pattern": "("},
+        {"pattern": "^[[:alpha:]]+$"},
         {"minimum": "1"},
         {"type": "int"},
         3,
@@ -158,6 +164,36 @@ def test_operations_run_in_order():
 def test_an_operation_that_cannot_apply_is_refused(wrong, phrase):
     with pytest.raises(Refusal, match=phrase):
         patched(wrong)
+
+
+@pytest.mark.parametrize(
+    ("path", "value"),
+    [
+        ("replicas", 3),
+        ("version", "v1.34.0"),
+        ("machineTemplate", {"spec": {"infrastructureRef": {"name": "other"}}}),
+    ],
+)
+def test_a_patch_cannot_set_what_the_topology_decides(path, value):
+    kind, setting = KubeadmControlPlaneTemplate, operation("add", path, value=value)
+    patches = [patch(kind, {"controlPlane": True}, setting)]
+    patcher = Patcher(msgspec.convert(cluster_class(patches=patches), ClusterClass), Renderer(None))
+    template = msgspec.convert({"metadata": {}, "spec": {"template": {"spec": {}}}}, kind)
+    with pytest.raises(Refusal, match=rf"\[patch\]: cannot set a control plane's {path}"):
+        patcher.patched(template, CONTROL_PLANE, {})
+
+
+@pytest.mark.parametrize(
+    "wrong",
+    [
+        *({"startupDuration": each} for each in ("ten seconds", "-1s", 10, ["1s"])),
+        *({"startupJitter": each} for each in ("some", "nan", "101")),
+        "10s",
+    ],
+)
+def test_a_start_that_cannot_be_timed_is_refused(wrong):
+    with pytest.raises(Refusal, match=r"^spec\.backend\.inMemory\.etcd\.provisioning: "):
+        Backend(in_memory={"etcd": {"provisioning": wrong}}).stages()
 
 
 @pytest.mark.parametrize(

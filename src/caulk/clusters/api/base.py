@@ -113,6 +113,10 @@ class Object(caulk.Resource, keep_unknown=True):
         assert self.metadata.creation_timestamp
         return self.metadata.creation_timestamp
 
+    @property
+    def controlled(self) -> bool:
+        return any(each.controller for each in self.metadata.owner_references)
+
     def owns(self, other: "Object") -> bool:
         return any(each.uid == self.metadata.uid for each in other.metadata.owner_references)
 

@@ -32,13 +32,26 @@ def heed_pause(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None
         raise wait("it is paused")
 
 
+def hooks(obj: Object, prefix: str) -> str:
+    """The annotations by which others hold up a step, as text for a message."""
+    return ", ".join(sorted(key for key in obj.metadata.annotations if key.startswith(prefix)))
+
+
 @contextmanager
-def refusals_in(condition: str, ctx: caulk.Context) -> Iterator[None]:
+def refusals_in(condition: str, ctx: caulk.Context, reason: str = "") -> Iterator[None]:
+    """Ours, the server's, and that of a name which somebody else's object has."""
     try:
         yield
     except Refusal as refusal:
-        ctx.condition(condition, False, refusal.reason, str(refusal))
+        ctx.condition(condition, False, reason or refusal.reason, str(refusal))
         raise
+    except (caulk.Invalid, caulk.Misfit) as error:
+        ctx.condition(condition, False, reason or "Invalid", str(error))
+        raise
+    except caulk.NotOurs as error:
+        why = str(error).removesuffix(", or pass adopt=True")  # which only a programmer could
+        ctx.condition(condition, False, reason or "NameTaken", why)
+        raise caulk.NotOurs(why) from None
 
 
 async def amend(obj: Object, ctx: caulk.Context, patch: Json, *, exactly: bool = False) -> None:

@@ -1,8 +1,21 @@
 """The kinds of Cluster API's development provider."""
 
+from functools import lru_cache
+from typing import Any, NamedTuple
+
 import caulk
 from caulk.clusters.api.base import INFRASTRUCTURE, Endpoint, Json, Object, Part, Status, Template
-from caulk.clusters.api.refusal import unsupported
+from caulk.clusters.api.refusal import Refusal, unsupported
+from caulk.formats.duration import parse_duration
+
+_seconds = lru_cache(maxsize=64)(parse_duration)
+
+
+class Stage(NamedTuple):
+    """Of a host's start."""
+
+    seconds: float
+    jitter: float
 
 
 class Backend(Part):
@@ -13,6 +26,27 @@ class Backend(Part):
         """As upstream, it means Docker if it names none."""
         if self.in_memory is None or self.docker is not None:
             raise unsupported(path, "the Docker backend, only inMemory")
+
+    def stages(self, path: str = "spec.backend") -> list[Stage]:
+        """Those of the VM, the Node, etcd and the API server."""
+        return [_stage(self.in_memory, name, path) for name in ("vm", "node", "etcd", "apiServer")]
+
+
+def _stage(given: Any, name: str, backend: str) -> Stage:
+    def wrong(why: str) -> Refusal:
+        return Refusal(f"{backend}.inMemory.{name}.provisioning", why)
+
+    try:
+        given = (given or {}).get(name, {}).get("provisioning", {})
+        duration, jitter = given.get("startupDuration", "0s"), given.get("startupJitter")
+        stage = Stage(_seconds(duration), float(jitter or 0))
+    except (AttributeError, TypeError):
+        raise wrong('must be such as {startupDuration: 10s, startupJitter: "0.2"}') from None
+    except ValueError as error:
+        raise wrong(str(error)) from None
+    if stage.seconds < 0 or not 0 <= stage.jitter <= 100:
+        raise wrong("a duration cannot be negative, and jitter is from 0 to 100")
+    return stage
 
 
 class Initialization(Part):

@@ -16,6 +16,12 @@ CLONED_FROM_KIND = "cluster.x-k8s.io/cloned-from-groupkind"
 UPGRADE_CONCURRENCY = "topology.cluster.x-k8s.io/upgrade-concurrency"
 DEFER_UPGRADE = "topology.cluster.x-k8s.io/defer-upgrade"
 HOLD_UPGRADES = "topology.cluster.x-k8s.io/hold-upgrade-sequence"
+REMEDIATE = "cluster.x-k8s.io/remediate-machine"
+MANAGED_BY = "cluster.x-k8s.io/managed-by"
+
+PRE_DRAIN_HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io"
+PRE_TERMINATE_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io"
+BEFORE_UPGRADE_HOOK = "before-upgrade.hook.cluster.cluster.x-k8s.io"
 
 CLUSTER_FINALIZER = "cluster.cluster.x-k8s.io"
 CONTROL_PLANE_FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io"

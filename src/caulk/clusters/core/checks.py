@@ -1,7 +1,9 @@
 """What upstream's webhooks would check in the kinds that keep Machines, and what is left out."""
 
 import re
+from collections.abc import Mapping
 
+from caulk.clusters.api import keys
 from caulk.clusters.api.base import Object, Reference, Rollout, Template
 from caulk.clusters.api.infrastructure import Backend, DevMachineTemplate
 from caulk.clusters.api.machines import (
@@ -15,11 +17,18 @@ from caulk.clusters.api.versions import Version
 
 MOST_REPLICAS = 10_000
 _AMOUNT = re.compile(r"[0-9]{1,9}%?")
+_LEFT_OUT = {keys.REMEDIATE: "remediation", keys.MANAGED_BY: "externally managed infrastructure"}
 
 
 def check_kind(reference: Reference, kind: type[Object], path: str) -> None:
     if not kind.is_named_by(reference):
         raise unsupported(path, f"{reference.kind}.{reference.api_group}, only {kind.__name__}")
+
+
+def check_annotations(annotations: Mapping[str, str], path: str = "metadata") -> None:
+    for key, feature in _LEFT_OUT.items():
+        if key in annotations:
+            raise unsupported(f"{path}.annotations[{key}]", feature)
 
 
 def check_replicas(replicas: int | None, path: str, *, least: int = 0) -> None:
@@ -59,6 +68,7 @@ def check_workers(spec: SetSpec) -> None:
     machine, path = spec.template.spec, "spec.template.spec"
     refuse_any("spec", {"machineNaming": (spec.machine_naming, "naming templates for Machines")})
     check_replicas(spec.replicas, "spec")
+    check_annotations(spec.template.metadata.annotations, "spec.template.metadata")
     check_settings(machine, path)
     check_kind(machine.infrastructure_ref, DevMachineTemplate, f"{path}.infrastructureRef")
     if config := machine.bootstrap.config_ref:
@@ -81,6 +91,7 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
     Version.parse(spec.version)
     check_replicas(spec.replicas, "spec", least=1)
     check_rollout(spec.rollout, "spec")
+    check_annotations(spec.machine_template.metadata.annotations, "spec.machineTemplate.metadata")
     check_settings(machine, path)
     check_kind(machine.infrastructure_ref, DevMachineTemplate, f"{path}.infrastructureRef")
     surge = spec.rollout.strategy.rolling_update.max_surge
@@ -89,11 +100,14 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
         raise Refusal(where, "must be 1, or 0 with three replicas or more")
 
 
-def check_simulated(template: Template) -> None:
-    """Real hosts would never join a cluster: their bootstrap data is a placeholder."""
+def check_backend(template: Template, *, allow_real: bool = False) -> None:
+    """Its times, and that it is simulated: a real host could not join with placeholder data."""
     match template.spec.template:
         case {"spec": {"backend": dict(named)}}:
             backend = Backend(in_memory=named.get("inMemory"), docker=named.get("docker"))
         case _:
             backend = Backend()
-    backend.check(f"{type(template).__name__} {template.name}: spec.template.spec.backend")
+    path = f"{type(template).__name__} {template.name}: spec.template.spec.backend"
+    if not allow_real:
+        backend.check(path)
+    backend.stages(path)

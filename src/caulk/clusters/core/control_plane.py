@@ -79,7 +79,7 @@ async def _mould(
     if (infrastructure := await find(DevMachineTemplate, reference.name, ctx)) is None:
         why = f"there is no DevMachineTemplate {reference.name}"
         raise Refusal("spec.machineTemplate.spec", why, reason="TemplateNotFound")
-    checks.check_simulated(infrastructure)
+    checks.check_backend(infrastructure)
     spec = MachineSpec(
         cluster_name=cluster.name,
         version=Version.parse(plane.spec.version).text,

@@ -38,7 +38,9 @@ async def keep_authority(
         data = {"tls.crt": new.certificate, "tls.key": new.key}
         return await ctx.create(secret(name, cluster.name, data))
     if saved.owner(KubeadmControlPlane) and not plane.owns(saved):
-        raise caulk.Wait(f"Secret {name} belongs to an earlier control plane")
+        why = f"Secret {name} belongs to an earlier control plane"
+        ctx.condition("Available", False, "NameTaken", why)
+        raise caulk.Wait(why)
     return saved
 
 

@@ -47,7 +47,8 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
     elif not all(map(_has_reported, sets)):
         raise wait("a MachineSet has yet to say how many Machines it has")
     elif not cluster.deleting:
-        await _roll(deployment, bounds, new, old, ctx)
+        with refusals_in("Available", ctx):
+            await _roll(deployment, bounds, new, old, ctx)
     _report(deployment, bounds, new, old, ctx)
 
 

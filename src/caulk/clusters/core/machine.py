@@ -8,7 +8,7 @@ from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Object, Part, Reference, Status
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.conditions import Verdict, gated, mirror, summary
-from caulk.clusters.api.conduct import amend, find, heed_pause, refusals_in
+from caulk.clusters.api.conduct import amend, find, heed_pause, hooks, refusals_in, wait
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import KubeadmConfig, Machine, NodeReference
 from caulk.clusters.core import checks
@@ -20,6 +20,10 @@ T = TypeVar("T", bound=Object)
 
 _STARTING = Verdict(False, "Provisioning", "the host is starting")
 _NO_NODE = Verdict(False, "NodeDoesNotExist", "it has no Node")
+_HOOKS = {
+    keys.PRE_DRAIN_HOOK: "WaitingForPreDrainHook",
+    keys.PRE_TERMINATE_HOOK: "WaitingForPreTerminateHook",
+}
 
 
 class NodeSpec(Part):
@@ -52,6 +56,7 @@ class Machines:
         with refusals_in("Ready", ctx):
             await join(machine, machine.spec.cluster_name, ctx)
             checks.check_settings(machine.spec, "spec")
+            checks.check_annotations(machine.metadata.annotations)
             parts = {
                 "BootstrapConfigReady": await _bootstrap(machine, ctx),
                 "InfrastructureReady": await _infrastructure(machine, ctx),
@@ -79,6 +84,7 @@ class Machines:
             [await find(KubeadmConfig, ref.name, ctx)] if (ref := spec.bootstrap.config_ref) else []
         )
         try:
+            _heed_hooks(machine, ctx)
             await remove([each for each in parts if each], machine, ctx)
             if cluster and not cluster.deleting:
                 await self._await_node_gone(machine, ctx)
@@ -119,6 +125,15 @@ class Machines:
         ctx.again(max(left.total_seconds(), 1))
         if await self._find_node(machine, ctx):
             raise caulk.Wait("its Node must go first")
+
+
+def _heed_hooks(machine: Machine, ctx: caulk.Context) -> None:
+    for prefix, reason in _HOOKS.items():
+        if held := hooks(machine, prefix):
+            ctx.condition("Deleting", True, reason, why := f"its deletion is held by {held}")
+            raise wait(why)
+    if machine.status.condition("Deleting"):  # which must not go on naming a hook
+        ctx.condition("Deleting", True, "WaitingForDeletion", "waiting for its host and Node to go")
 
 
 async def _part(

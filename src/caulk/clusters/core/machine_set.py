@@ -103,7 +103,7 @@ async def _mould(group: MachineSet, ctx: caulk.Context) -> replicas.Mould:
     spec = copy.copy(group.spec.template.spec)
     spec.version = Version.parse(spec.version).text if spec.version else None
     infrastructure = await _template(DevMachineTemplate, spec.infrastructure_ref.name, ctx)
-    checks.check_simulated(infrastructure)
+    checks.check_backend(infrastructure)
     config = spec.bootstrap.config_ref
     bootstrap = await _template(KubeadmConfigTemplate, config.name, ctx) if config else None
     metadata = group.spec.template.metadata | Metadata(labels=_selector(group))

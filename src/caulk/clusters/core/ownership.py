@@ -36,7 +36,7 @@ async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
     if (cluster := await find(Cluster, name, ctx)) is None:
         raise Refusal("spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound")
     heed_pause(obj, cluster, ctx)
-    free = not any(each.controller for each in obj.metadata.owner_references)
+    free = not obj.controlled
     # The cache may not show yet that the Cluster is being deleted, and has orphaned this.
     if free and not cluster.owns(obj) and await ctx.get(Cluster, name, live=True) != cluster:
         raise caulk.Wait("its Cluster has changed", after=0)

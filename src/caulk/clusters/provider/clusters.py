@@ -18,6 +18,7 @@ from caulk.clusters.api.conduct import (
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine
 from caulk.clusters.api.machines import Machine
 from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.core.checks import check_annotations
 from caulk.clusters.core.credentials import authority_in
 from caulk.clusters.provider.endpoints import HOST, PORTS, Endpoint, Endpoints
 from caulk.clusters.provider.nodes import node_of
@@ -46,6 +47,8 @@ class DevClusters:
             heed_pause(dev, cluster, ctx)
         with refusals_in("Ready", ctx):
             dev.spec.backend.check()
+            if not dev.status.initialization.provisioned:
+                check_annotations(dev.metadata.annotations)
             endpoint = await self._endpoint(dev, ctx)
             await amend(
                 dev, ctx, {"spec": {"controlPlaneEndpoint": {"host": HOST, "port": endpoint.port}}}
@@ -54,6 +57,7 @@ class DevClusters:
             saved = await ctx.get(Secret, f"{cluster.name}-ca")
             if saved and saved.data.get("tls.crt") != endpoint.trusted:
                 endpoint.secure(authority_in(saved))
+            check_annotations(dev.metadata.annotations)  # last, so that it is still served
         dev.status.initialization.provisioned = True
         ctx.condition("Paused", is_paused(dev, cluster))
         ctx.condition("Ready", True)

@@ -9,8 +9,6 @@ from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.conduct import amend, heed_pause, owning, refusals_in, wait
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import Machine
-from caulk.clusters.api.refusal import Refusal
-from caulk.formats.duration import parse_duration
 
 
 def declare(app: caulk.Operator) -> None:
@@ -44,17 +42,7 @@ async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
 def startup(host: DevMachine, *, control_plane: bool) -> float:
     """Seconds for the VM, then the Node, and then etcd and the API server side by side."""
     dice = random.Random(host.metadata.uid)
-
-    def stage(name: str) -> float:
-        path = f"spec.backend.inMemory.{name}.provisioning"
-        try:
-            given = (host.spec.backend.in_memory or {}).get(name, {}).get("provisioning", {})
-            seconds = parse_duration(given.get("startupDuration", "0s"))
-            jitter = float(given.get("startupJitter") or 0)
-        except (AttributeError, TypeError, ValueError) as error:
-            raise Refusal(path, str(error)) from None
-        if seconds < 0 or not 0 <= jitter <= 100:
-            raise Refusal(path, "a duration cannot be negative, and jitter is from 0 to 100")
-        return seconds * (1 + jitter * dice.random())
-
-    return stage("vm") + stage("node") + control_plane * max(stage("etcd"), stage("apiServer"))
+    vm, node, etcd, api_server = (
+        each.seconds * (1 + each.jitter * dice.random()) for each in host.spec.backend.stages()
+    )
+    return vm + node + control_plane * max(etcd, api_server)

@@ -119,6 +119,7 @@ def check_template(template: Template) -> None:
 
 
 def _check_metadata(metadata: Metadata, path: str) -> None:
+    checks.check_annotations(metadata.annotations, path)
     for part, entries in (("labels", metadata.labels), ("annotations", metadata.annotations)):
         for key, value in entries.items():
             if not _KEY.fullmatch(key) or (part == "labels" and not _VALUE.fullmatch(value)):

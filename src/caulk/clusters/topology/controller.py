@@ -5,33 +5,25 @@ from collections.abc import Sequence
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Object
+from caulk.clusters.api.base import Json, Template
 from caulk.clusters.api.cluster import Cluster, Topology
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.conditions import Verdict, mirror
-from caulk.clusters.api.conduct import PATIENCE, amend, is_paused, of_cluster, wait
-from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
-from caulk.clusters.api.machines import (
-    KubeadmConfigTemplate,
-    KubeadmControlPlane,
-    MachineDeployment,
-    MachineHealthCheck,
-    MachineSet,
-)
+from caulk.clusters.api.conduct import PATIENCE, amend, is_paused, of_cluster, refusals_in, wait
+from caulk.clusters.api.infrastructure import DevCluster
+from caulk.clusters.api.machines import KubeadmControlPlane, MachineDeployment, MachineSet
 from caulk.clusters.api.refusal import Refusal
 from caulk.clusters.topology import checks, upgrades
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
-from caulk.clusters.topology.current import Current
+from caulk.clusters.topology.current import OWNED, PRUNED, SOLE, Current, Objects
 from caulk.clusters.topology.desired import Desired, Wanted
-from caulk.clusters.topology.spelling import check_spelling
+from caulk.clusters.topology.spelling import check_fields, check_spelling
+from caulk.clusters.topology.sweep import sweep
 from caulk.clusters.topology.templates import Renderer
 
 CONDITION = "TopologyReconciled"
 
 _MANAGER = "capi-topology"
-_SOLE = (DevCluster, KubeadmControlPlane)
-_ROTATED = (DevMachineTemplate, KubeadmConfigTemplate)
-_PRUNED = (MachineDeployment, MachineHealthCheck)
 
 
 class Topologies:
@@ -40,8 +32,8 @@ class Topologies:
         app.controller(
             Cluster,
             name="topology",
-            owns=[*_SOLE, *_ROTATED, *_PRUNED],
-            watches=[ClusterClass, *TEMPLATES, *_SOLE, MachineDeployment, MachineSet],
+            owns=OWNED,
+            watches=[ClusterClass, *TEMPLATES, *SOLE, MachineDeployment, MachineSet],
             edits=[Cluster],
             field_manager=_MANAGER,
         ).reconcile(self.reconcile)
@@ -51,6 +43,7 @@ class Topologies:
             if cluster.status.condition(CONDITION):
                 why = "spec.topology: cannot be removed, so the cluster is left as it is"
                 ctx.condition(CONDITION, False, "ReconcileFailed", why)
+                await _restore_references(cluster, ctx)
                 raise caulk.Fail(why)
             return
         if is_paused(cluster, cluster):
@@ -59,16 +52,18 @@ class Topologies:
         if keys.CLUSTER_FINALIZER not in cluster.metadata.finalizers:
             raise wait("it has no finalizer yet")
         try:
-            desired = await self._compute(cluster, topology, ctx)
-            await self._rehearse(desired.objects, cluster, ctx)
-            await _write(desired, ctx)
-        except (Refusal, caulk.Invalid, caulk.Misfit, caulk.NotOurs) as error:
-            ctx.condition(CONDITION, False, "ReconcileFailed", str(error))
+            with refusals_in(CONDITION, ctx, "ReconcileFailed"):
+                desired = await self._compute(cluster, topology, ctx)
+                await self._rehearse([*desired.objects, *desired.later], cluster, ctx)
+                await _write(desired, ctx)
+        except (Refusal, caulk.Invalid, caulk.Misfit, caulk.NotOurs):
+            await _restore_references(cluster, ctx)
             raise
         ctx.condition(CONDITION, *desired.steps.verdict)
 
     async def _compute(self, cluster: Cluster, topology: Topology, ctx: caulk.Context) -> Desired:
         if stored := await ctx.get(Cluster.__kind__, cluster.name):
+            check_fields(cluster.spec, stored["spec"], "spec")
             check_spelling(topology, stored["spec"].get("topology"), "spec.topology")
         blueprint = await _blueprint(topology, ctx)
         spec = blueprint.cluster_class.spec
@@ -132,44 +127,44 @@ async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
 
 
 async def _write(desired: Desired, ctx: caulk.Context) -> None:
-    cluster = desired.cluster
-    present: dict[tuple[type[Object], str], Object] = {
-        (kind, each.name): each for kind in (*_SOLE, *_PRUNED) for each in await ctx.children(kind)
-    }
+    cluster, current = desired.cluster, desired.current
+    # First, since nothing leads to these once what refers to them has been taken over.
+    for (kind, name), orphan in current.inherited.items():
+        await ctx.create(kind.__kind__(name, spec=getattr(orphan, "spec", None)), adopt=True)
     # Only what the Cluster refers to, or owns already, is ever taken over.
-    current = desired.current
-    inherited = (current.infrastructure, current.control_plane, *current.workers.values())
-    adoptable = {(type(each), each.name) for each in inherited if each}
+    roles = (current.infrastructure, current.control_plane, *current.workers.values())
+    adoptable: Objects = {(type(each), each.name): each for each in roles if each}
     for wanted in desired.objects:
-        child = present.get(key := (wanted.kind, wanted.name))
-        if not wanted.held and not (child and child.deleting):
+        key = wanted.kind, wanted.name
+        present = adoptable.get(key) or current.children.get(key)
+        if present and present.deleting:
+            continue
+        if not wanted.held:
             await ctx.apply(wanted.manifest, adopt=key in adoptable)
-        elif child and not child.deleting:
-            await ctx.create(wanted.manifest)  # which leaves it untouched, and out of the pruning
-    await _sweep_templates(desired, ctx)
-    await ctx.prune(*_PRUNED)
+        elif present:  # this leaves it untouched, and out of the pruning
+            await ctx.create(wanted.manifest, adopt=key in adoptable)
+    kept = {(each.kind, each.name) for each in desired.objects}
+    others = (
+        each for key, each in (current.children | current.inherited).items() if key not in kept
+    )
+    await sweep([each for each in others if isinstance(each, Template)], cluster.name, ctx)
+    await ctx.prune(*PRUNED)
     await amend(
         cluster, ctx, desired.cluster_patch, exactly="topology" in desired.cluster_patch["spec"]
     )
 
 
-async def _sweep_templates(desired: Desired, ctx: caulk.Context) -> None:
-    """Deletes each template that nothing could make another Machine from."""
-    name = desired.cluster.name
-    used = {each.name for each in desired.objects if each.kind in _ROTATED}
-    planes = await ctx.children(KubeadmControlPlane)
-    for plane in planes:
-        used.add(plane.spec.machine_template.spec.infrastructure_ref.name)
-    templates: list[Object] = [each for kind in _ROTATED for each in await ctx.children(kind)]
-    if not (unused := [each for each in templates if each.name not in used]):
+async def _restore_references(cluster: Cluster, ctx: caulk.Context) -> None:
+    """They say what the Cluster has, whatever may be wrong with what it asks for."""
+    if is_paused(cluster, cluster):
         return
-    deployments = await of_cluster(MachineDeployment, name, ctx)
-    sets = await of_cluster(MachineSet, name, ctx)
-    groups: list[MachineDeployment | MachineSet] = [*deployments, *sets]
-    if len([*groups, *planes]) < len(deployments) + len(sets) + len(planes):
-        return  # one does not fit its model, and may be using any of them
-    for spec in (each.spec.template.spec for each in groups):
-        used.update(r.name for r in (spec.infrastructure_ref, spec.bootstrap.config_ref) if r)
-    for template in unused:
-        if template.name not in used:
-            await ctx.delete(template)
+    spec: Json = {}
+    for field, kind, reference in (
+        ("infrastructureRef", DevCluster, cluster.spec.infrastructure_ref),
+        ("controlPlaneRef", KubeadmControlPlane, cluster.spec.control_plane_ref),
+    ):
+        owned = [each for each in await of_cluster(kind, cluster.name, ctx) if cluster.owns(each)]
+        if reference is None and len(owned) == 1:
+            spec[field] = kind.reference(owned[0].name)
+    if spec:
+        await amend(cluster, ctx, {"spec": spec}, exactly=True)

@@ -4,21 +4,37 @@ Upstream asks only the Cluster's references, and makes another object when they 
 what the Cluster owns comes first, so references can be lost, or never written, without harm.
 """
 
+from collections.abc import Iterable
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Self, TypeAlias, TypeVar
 
 import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Object, Reference
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import of_cluster
-from caulk.clusters.api.infrastructure import DevCluster
-from caulk.clusters.api.machines import KubeadmControlPlane, MachineDeployment
+from caulk.clusters.api.conduct import find, of_cluster
+from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
+from caulk.clusters.api.machines import (
+    KubeadmConfigTemplate,
+    KubeadmControlPlane,
+    MachineDeployment,
+    MachineHealthCheck,
+)
+from caulk.clusters.api.names import derived
 from caulk.clusters.api.refusal import Refusal
 from caulk.clusters.core.checks import check_kind
 from caulk.clusters.core.ownership import check_unclaimed
 
 T = TypeVar("T", bound=Object)
+
+Objects: TypeAlias = dict[tuple[type[Object], str], Object]
+"""By kind and name."""
+Group: TypeAlias = KubeadmControlPlane | MachineDeployment
+
+SOLE = (DevCluster, KubeadmControlPlane)
+ROTATED = (DevMachineTemplate, KubeadmConfigTemplate)
+PRUNED = (MachineDeployment, MachineHealthCheck)
+OWNED = (*SOLE, *ROTATED, *PRUNED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,25 +43,78 @@ class Current:
     control_plane: KubeadmControlPlane | None
     workers: dict[str, MachineDeployment]
     """By their names in the topology."""
+    children: Objects
+    inherited: Objects
+    """Templates and health checks that an earlier Cluster of this name has orphaned."""
 
     @classmethod
     async def read(cls, cluster: Cluster, ctx: caulk.Context) -> Self:
+        children: Objects = {
+            (kind, each.name): each for kind in OWNED for each in await ctx.children(kind)
+        }
+
+        async def known(kind: type[T]) -> list[T]:
+            ours = (each for each in children.values() if isinstance(each, kind))
+            labelled = await of_cluster(kind, cluster.name, ctx)
+            return list({each.name: each for each in (*ours, *labelled)}.values())
+
+        async def sole(kind: type[T], reference: Reference | None, path: str) -> T | None:
+            return await _sole(kind, reference, path, await known(kind), cluster, ctx)
+
         spec = cluster.spec
-        return cls(
-            await _sole(
-                DevCluster, spec.infrastructure_ref, "spec.infrastructureRef", cluster, ctx
-            ),
-            await _sole(
-                KubeadmControlPlane, spec.control_plane_ref, "spec.controlPlaneRef", cluster, ctx
-            ),
-            await _workers(cluster, ctx),
-        )
+        infrastructure = await sole(DevCluster, spec.infrastructure_ref, "spec.infrastructureRef")
+        plane = await sole(KubeadmControlPlane, spec.control_plane_ref, "spec.controlPlaneRef")
+        workers = _workers(cluster, await known(MachineDeployment), children)
+        inherited: Objects = {}
+        for group in (plane, *workers.values()):
+            if group and (type(group), group.name) not in children:
+                inherited |= await _orphans(group, cluster, ctx)
+        return cls(infrastructure, plane, workers, children, inherited)
 
 
-async def _workers(cluster: Cluster, ctx: caulk.Context) -> dict[str, MachineDeployment]:
+def default_name(cluster: Cluster, role: str, worker: str = "") -> str:
+    """An object's, where its class has no naming template."""
+    return derived(f"{cluster.name}-{worker}", cluster.metadata.uid, role, worker)
+
+
+def templates_of(group: Group) -> list[tuple[type[Object], str]]:
+    """The kind and name of its hosts' template, and then of a deployment's bootstrap template."""
+    if isinstance(group, KubeadmControlPlane):
+        return [(DevMachineTemplate, group.spec.machine_template.spec.infrastructure_ref.name)]
+    spec = group.spec.template.spec
+    config = spec.bootstrap.config_ref
+    return [
+        (DevMachineTemplate, spec.infrastructure_ref.name),
+        (KubeadmConfigTemplate, config.name if config else ""),
+    ]
+
+
+async def _orphans(group: Group, cluster: Cluster, ctx: caulk.Context) -> Objects:
+    """Only what a topology made: a group may also refer to a template that others share."""
+    found: Objects = {}
+    named = templates_of(group)
+    named.append((MachineHealthCheck, group.name))
+    for kind, name in named:
+        if (each := await find(kind, name, ctx)) and not (each.controlled or each.deleting):
+            labels = each.metadata.labels
+            if keys.OWNED in labels and labels.get(keys.CLUSTER_NAME) == cluster.name:
+                found[kind, name] = each
+    return found
+
+
+def _workers(
+    cluster: Cluster, groups: Iterable[MachineDeployment], children: Objects
+) -> dict[str, MachineDeployment]:
     found: dict[str, MachineDeployment] = {}
-    for each in filter(cluster.owns, await of_cluster(MachineDeployment, cluster.name, ctx)):
-        name = each.metadata.labels.get(keys.WORKER_NAME)
+    for each in groups:
+        # One that is free is about to join the Cluster, and must not be made a second time.
+        free = not (each.controlled or each.deleting) and each.spec.cluster_name == cluster.name
+        if (MachineDeployment, each.name) in children and not each.deleting:
+            name: str | None = _worker_name(each, cluster)
+        else:
+            name = (
+                each.metadata.labels.get(keys.WORKER_NAME) if free or cluster.owns(each) else None
+            )
         if name is not None and (first := found.setdefault(name, each)) is not each:
             raise Refusal(
                 f"spec.topology.workers.machineDeployments[{name}]",
@@ -54,12 +123,26 @@ async def _workers(cluster: Cluster, ctx: caulk.Context) -> dict[str, MachineDep
     return found
 
 
+def _worker_name(child: MachineDeployment, cluster: Cluster) -> str:
+    """One that was not recognised would be pruned with its Machines, and made again."""
+    name = child.metadata.labels.get(keys.WORKER_NAME)
+    selected = child.spec.selector.match_labels.get(keys.WORKER_NAME, name)
+    if selected and (selected == name or child.name == default_name(cluster, "workers", selected)):
+        return selected
+    label = f"{keys.WORKER_NAME}={selected}" if selected else keys.WORKER_NAME
+    why = f"MachineDeployment {child.name} has lost its label {label}: put it back, or delete it"
+    raise Refusal("spec.topology.workers.machineDeployments", why)
+
+
 async def _sole(
-    kind: type[T], reference: Reference | None, path: str, cluster: Cluster, ctx: caulk.Context
+    kind: type[T],
+    reference: Reference | None,
+    path: str,
+    known: list[T],
+    cluster: Cluster,
+    ctx: caulk.Context,
 ) -> T | None:
-    labelled = list(await of_cluster(kind, cluster.name, ctx))
-    known = {each.name: each for each in (*await ctx.children(kind), *labelled)}
-    owned = {name: each for name, each in known.items() if cluster.owns(each)}
+    owned = {each.name: each for each in known if cluster.owns(each)}
     if len(owned) > 1:
         both = " and ".join(sorted(owned))
         raise Refusal(path, f"this Cluster owns more than one {kind.__name__}: {both}")
@@ -72,7 +155,7 @@ async def _sole(
             return named
     if owned:
         return owned.popitem()[1]
-    if labelled:
-        why = f"{kind.__name__} {labelled[0].name} bears this Cluster's name, but is not its own"
+    if known:
+        why = f"{kind.__name__} {known[0].name} bears this Cluster's name, but is not its own"
         raise Refusal(path, f"{why}: refer to it, or delete it")
     return None

@@ -1,6 +1,7 @@
 """Every object that a topology calls for. All are computed before any is written."""
 
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 from typing import NamedTuple, TypeVar
 
 import msgspec
@@ -18,16 +19,16 @@ from caulk.clusters.api.machines import (
 )
 from caulk.clusters.api.names import LONGEST, derived, digest, suffix
 from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.core.checks import check_control_plane, check_simulated
+from caulk.clusters.core.checks import check_backend, check_control_plane
 from caulk.clusters.core.replicas import clone, cloned_from
 from caulk.clusters.topology import builtins, settings, variables
 from caulk.clusters.topology.blueprint import Blueprint
 from caulk.clusters.topology.checks import check_name, check_template
-from caulk.clusters.topology.current import Current
+from caulk.clusters.topology.current import Current, Group, default_name, templates_of
 from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.templates import Renderer
 from caulk.clusters.topology.upgrades import Steps
-from caulk.formats.merge_patch import merged
+from caulk.formats.merge_patch import merged, same
 
 T = TypeVar("T", bound=Template)
 
@@ -53,6 +54,8 @@ class Desired:
     renderer: Renderer
     objects: list[Wanted] = field(default_factory=list)
     """In the order in which they are to be written."""
+    later: list[Wanted] = field(default_factory=list)
+    """The workers' objects at the version that the control plane is about to get. Only to check."""
     cluster_patch: Json = field(default_factory=dict)
     """References, and the defaults of variables."""
     _values: Json = field(default_factory=dict)
@@ -67,10 +70,23 @@ class Desired:
         }
         for worker in self.topology.workers.machine_deployments:
             self._workers(worker)
+        if self.steps.begins_upgrade:
+            self._look_ahead()
         if self._values != {each.name: each.value for each in self.topology.variables}:
             listed = [{"name": name, "value": value} for name, value in self._values.items()]
             spec["topology"] = {"variables": listed}
         self.cluster_patch = {"metadata": {"labels": self._labels().labels}, "spec": spec}
+
+    def _look_ahead(self) -> None:
+        target = self.steps.control_plane
+        steps = Steps(target, dict.fromkeys(self.steps.workers, target))
+        upgraded = replace(self, steps=steps, objects=self.later)
+        try:
+            for worker in self.topology.workers.machine_deployments:
+                upgraded._workers(worker)
+        except Refusal as error:
+            why = f"the workers could not follow to {target}: {error}"
+            raise Refusal("spec.topology.version", why) from None
 
     def _infrastructure(self) -> Reference:
         template, spec = self.blueprint.infrastructure, self.blueprint.cluster_class.spec
@@ -98,7 +114,7 @@ class Desired:
             return self._overridden(given, path) | builtins.of(self.cluster, self.topology, own)
 
         source = self.blueprint.machine
-        machine = self._template_name(source, CONTROL_PLANE, values(name), self.cluster.name)
+        [machine] = self._template_names([source], CONTROL_PLANE, values, name, present)
         self._template(source, machine, CONTROL_PLANE, values(machine), self._labels(), held)
         template = self.blueprint.control_plane
         patched = self._patched(template, CONTROL_PLANE, values(machine))
@@ -125,9 +141,9 @@ class Desired:
             own = builtins.deployment(name, given, version, metadata, machine, bootstrap)
             return self._overridden(given, path) | builtins.of(self.cluster, self.topology, own)
 
-        role, prefix = given.class_name, f"{self.cluster.name}-{given.name}"
+        role = given.class_name
         templates: list[Template] = [*sources]
-        names = [self._template_name(each, role, values(name, name), prefix) for each in templates]
+        names = self._template_names(templates, role, values, name, present, given.name)
         for source, template in zip(templates, names, strict=True):
             self._template(source, template, role, values(*names), selector, held)
         machine, bootstrap = (s.reference(n) for s, n in zip(templates, names, strict=True))
@@ -158,10 +174,34 @@ class Desired:
             manifest = clone(MachineHealthCheck, name, spec, self._labels())
             self.objects.append(Wanted(MachineHealthCheck, manifest, held))
 
-    def _template_name(self, source: Template, role: str, values: Json, prefix: str) -> str:
-        """From its spec, so a new spec is a new template. Its own name has a stand-in for this."""
-        spec = self._patched(source, role, values).spec.template.get("spec")
-        return derived(prefix, self.cluster.metadata.uid, prefix, spec)
+    def _template_names(
+        self,
+        sources: Sequence[Template],
+        role: str,
+        values: Callable[..., Json],
+        stand_in: str,
+        present: Group | None,
+        worker: str = "",
+    ) -> list[str]:
+        """From their specs, so a new spec is a new template. `values` takes the names themselves.
+
+        One that is in use keeps its name while its spec holds, since that name may come from an
+        earlier Cluster's UID.
+        """
+        prefix, names = f"{self.cluster.name}-{worker}".removesuffix("-"), []
+        for source in sources:
+            patched = self._patched(source, role, values(*[stand_in] * len(sources)))
+            spec = patched.spec.template.get("spec")
+            names.append(derived(prefix, self.cluster.metadata.uid, prefix, spec))
+        in_use = templates_of(present) if present else []
+        for index, key in enumerate(in_use):
+            old = self.current.children.get(key) or self.current.inherited.get(key)
+            if not isinstance(old, Template) or old.name == names[index]:
+                continue
+            patched = self._patched(sources[index], role, values(*(name for _, name in in_use)))
+            if old.metadata.labels.get(keys.WORKER_NAME, "") == worker and _is_alike(old, patched):
+                names[index] = old.name
+        return names
 
     def _template(
         self, source: Template, name: str, role: str, values: Json, labels: Metadata, held: bool
@@ -183,9 +223,9 @@ class Desired:
     def _name(self, present: Object | None, naming: Naming, role: str, worker: str = "") -> str:
         if present:
             return present.name
-        seed = self.cluster.metadata.uid, role, worker
         if not naming.template:
-            return derived(f"{self.cluster.name}-{worker}", *seed)
+            return default_name(self.cluster, role, worker)
+        seed = self.cluster.metadata.uid, role, worker
         path = f"ClusterClass {self.blueprint.cluster_class.name}: spec.{role}.naming.template"
         data: Json = {"cluster": {"name": self.cluster.name}, "random": suffix(*seed)}
         data |= {"machineDeployment": {"topologyName": worker}} if worker else {}
@@ -201,8 +241,8 @@ class Desired:
         check_template(patched := patcher.patched(template, role, values))
         # Any other Cluster gets its objects, to show what its class renders. None of them starts.
         running = self.cluster.status.initialization.infrastructure_provisioned
-        if running and isinstance(patched, DevClusterTemplate | DevMachineTemplate):
-            check_simulated(patched)
+        if isinstance(patched, DevClusterTemplate | DevMachineTemplate):
+            check_backend(patched, allow_real=not running)
         return patched
 
     def _overridden(self, role: RoleTopology, path: str) -> Json:
@@ -214,6 +254,13 @@ class Desired:
 
     def _labels(self) -> Metadata:
         return Metadata(labels={keys.CLUSTER_NAME: self.cluster.name, keys.OWNED: ""})
+
+
+def _is_alike(stored: Template, wanted: Template) -> bool:
+    """The server may have added defaults to what patches made, but not to its digest."""
+    ours, theirs = wanted.spec.template, stored.spec.template
+    patched = stored.metadata.annotations.get(keys.PATCHED)
+    return same(ours.get("spec"), theirs.get("spec")) or patched == digest(ours)
 
 
 def _check_reference(reference: Reference | None, name: str, path: str) -> None:

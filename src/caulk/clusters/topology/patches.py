@@ -20,6 +20,8 @@ T = TypeVar("T", bound=Template)
 INFRASTRUCTURE, CONTROL_PLANE = "<infrastructure>", "<control plane>"
 """Roles. Any other is the name of a class of workers."""
 
+_RESERVED = ("replicas", "version", "machineTemplate/spec/infrastructureRef")
+"""Of a control plane's spec."""
 _VARIABLE_STEP = re.compile(r"\[([0-9]{1,9})\]|([^.\[\]]+)")
 
 
@@ -90,6 +92,8 @@ class Patcher:
                 for where, _, operation in steps:
                     _apply(document, operation, self._value(operation, variables, where), where)
                 _check_shape(document, path)
+                if kind is KubeadmControlPlaneTemplate:
+                    _check_reserved(template.spec.template, document["spec"]["template"], path)
         if document is None:
             return template
         result = copy.copy(template)
@@ -167,6 +171,17 @@ def _apply(document: Json, operation: Operation, value: Any, path: str) -> None:
         target.pop(last, None)
     else:
         target[last] = value
+
+
+def _check_reserved(before: Json, after: Json, path: str) -> None:
+    def at(value: Any, field: str) -> Any:
+        for step in ("spec", *field.split("/")):
+            value = value.get(step) if isinstance(value, dict) else None
+        return value
+
+    for field in _RESERVED:
+        if at(after, field) not in (None, at(before, field)):
+            raise Refusal(path, f"cannot set a control plane's {field}, which the topology decides")
 
 
 def _check_shape(document: Json, path: str) -> None:

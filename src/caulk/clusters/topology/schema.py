@@ -9,6 +9,7 @@ import uuid
 from collections.abc import Callable, Iterator
 from datetime import date, datetime
 from fractions import Fraction
+from functools import lru_cache
 from typing import Any
 
 from caulk.clusters.api.base import Json
@@ -31,6 +32,9 @@ _KEEP_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
 _INT_OR_STRING = "x-kubernetes-int-or-string"
 _SIZES: dict[type, str] = {str: "Length", list: "Items", dict: "Properties"}
 _JUNCTIONS = ("allOf", "anyOf", "oneOf")
+_TOKEN = re.compile(r"\\.|\[\^?\]?(?:\\.|[^\]\\])*+\]|\$", re.DOTALL)
+_ENDS = {"$": r"(?:\Z|(?=\n^))", r"\z": r"\Z"}
+"""Go's ``$`` matches before a newline only under ``(?m)``, where ``^`` matches after it."""
 _KEYWORDS: dict[str, tuple[type, ...]] = {
     **dict.fromkeys(("type", "format", "pattern", "description"), (str,)),
     **dict.fromkeys(("properties", "items", "additionalProperties", "not", "x-metadata"), (dict,)),
@@ -75,13 +79,25 @@ def check_schema(schema: Any, path: str, depth: int = 0) -> None:
     if not all(isinstance(name, str) for name in schema.get("required", ())):
         raise Refusal(f"{path}.required", "must be a list of names")
     try:
-        re.compile(schema.get("pattern", ""))
-    except (re.error, OverflowError) as error:
+        _pattern(schema.get("pattern", ""))
+    except (re.error, OverflowError, ValueError) as error:
         raise Refusal(f"{path}.pattern", str(error)) from None
     for where, inner in _inner_schemas(schema):
         check_schema(inner, f"{path}.{where}", depth + 1)
     if "default" in schema:
         check_value(defaulted(schema["default"], schema), schema, f"{path}.default")
+
+
+@lru_cache(maxsize=256)
+def _pattern(text: str) -> re.Pattern[str]:
+    """With Go's meaning, where Python would silently give it another."""
+
+    def translated(token: re.Match[str]) -> str:
+        if re.search(r".\[:\^?[a-z]+:\]$", token[0]):
+            raise ValueError("caulk does not support classes such as [:alpha:]")
+        return _ENDS.get(token[0], token[0])
+
+    return re.compile(_TOKEN.sub(translated, text), re.ASCII)
 
 
 def _inner_schemas(schema: Json) -> Iterator[tuple[str, Any]]:
@@ -140,7 +156,7 @@ def _problems(value: Any, schema: Json) -> Iterator[str]:
     if type(value) in (int, float):
         yield from _number_problems(value, schema)
     if isinstance(value, str):
-        if not re.search(schema.get("pattern", ""), value):
+        if not _pattern(schema.get("pattern", "")).search(value):
             yield f"must match {schema['pattern']}"
         if "format" in schema and not has_format(value, schema["format"]):
             yield f"must be in the format {schema['format']}"

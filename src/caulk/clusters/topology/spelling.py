@@ -5,6 +5,7 @@ from functools import cache
 
 import msgspec
 
+from caulk.clusters.api.base import Json
 from caulk.clusters.api.refusal import Refusal
 
 
@@ -14,12 +15,19 @@ def check_spelling(decoded: object, stored: object, path: str) -> None:
         for index, (item, source) in enumerate(zip(decoded, stored, strict=False)):
             check_spelling(item, source, f"{path}[{index}]")
     elif isinstance(decoded, msgspec.Struct) and isinstance(stored, dict):
+        check_fields(decoded, stored, path)
         known = _attributes(type(decoded))
         for key, source in stored.items():
-            if key not in known:
-                hint = "".join(f": did you mean {x}?" for x in get_close_matches(key, known, 1))
-                raise Refusal(f"{path}.{key[:80]}", f"there is no such field{hint}")
             check_spelling(getattr(decoded, known[key]), source, f"{path}.{key}")
+
+
+def check_fields(decoded: msgspec.Struct, stored: Json, path: str) -> None:
+    """Only its own, and not those further in."""
+    known = _attributes(type(decoded))
+    for key in stored:
+        if key not in known:
+            hint = "".join(f": did you mean {x}?" for x in get_close_matches(key, known, 1))
+            raise Refusal(f"{path}.{key[:80]}", f"there is no such field{hint}")
 
 
 @cache

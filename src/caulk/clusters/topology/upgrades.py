@@ -6,6 +6,7 @@ from caulk.clusters.api import keys
 from caulk.clusters.api.base import GroupStatus
 from caulk.clusters.api.cluster import Cluster, Topology
 from caulk.clusters.api.conditions import Verdict
+from caulk.clusters.api.conduct import hooks
 from caulk.clusters.api.machines import MachineDeployment
 from caulk.clusters.api.refusal import Refusal
 from caulk.clusters.api.versions import Version
@@ -19,6 +20,8 @@ class Steps:
     control_plane: str
     workers: dict[str, str]
     control_plane_held: bool = False
+    begins_upgrade: bool = False
+    """The control plane is about to get a new version, and there is no way back from that."""
     held: set[str] = field(default_factory=set)
     """Workers that await their upgrade or their creation, and get no other change meanwhile."""
     verdict: Verdict = Verdict(True, "ReconcileSucceeded")  # noqa: RUF009 (immutable)
@@ -45,7 +48,10 @@ def plan(cluster: Cluster, topology: Topology, current: Current) -> Steps:
         steps.verdict = Verdict(False, "ClusterCreating", "the control plane is being provisioned")
         return steps
     if now.text != target.text and not (_is_moving(plane.status, now.text) or moving or behind):
-        steps.control_plane = target.text
+        if held := hooks(cluster, keys.BEFORE_UPGRADE_HOOK):
+            steps.verdict = _upgrading(f"the upgrade to {target.text} is held by {held}")
+        else:
+            steps.control_plane, steps.begins_upgrade = target.text, True
     steps.control_plane_held = steps.control_plane != target.text
     if _is_moving(plane.status, steps.control_plane) or steps.control_plane != now.text:
         steps.held = set(names)
