@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import pytest
 
+from caulk.cli.clusters import _helm
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine
 from caulk.clusters.api.machines import KubeadmConfig, Machine
@@ -14,7 +15,7 @@ from caulk.formats.yaml import load_all
 from caulk.kube.kinds import Kind
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.programs import find
+from caulk.sandbox.programs import PACKAGES, find
 from caulk.testing import ControlPlane
 from tests.cli.commands import EXAMPLES, caulk, ended, started
 from tests.clusters.support import UPSTREAM, World, cluster, needs_upstream, until
@@ -85,7 +86,9 @@ async def test_what_is_planted_fails_the_scale_test(installed, control_plane, ku
         assert f"Secret {first.metadata.namespace}/planted" in result.out
 
 
-async def test_the_operators_die_with_a_scale_test_that_is_killed(installed, control_plane):
+async def test_the_operators_die_with_a_scale_test_that_is_killed(
+    installed, control_plane, tmp_path
+):
     def operators():
         return [pid for pid in processes.family_of(process.pid)[1:] if is_operator(pid)]
 
@@ -93,10 +96,22 @@ async def test_the_operators_die_with_a_scale_test_that_is_killed(installed, con
         with suppress(SandboxError):
             return "clusters" in processes.arguments_of(pid)
 
-    async with started("clusters", "scale", "--kubeconfig", control_plane.kubeconfig) as process:
+    flags = "--kubeconfig", control_plane.kubeconfig, "--json", tmp_path / "report.json"
+    async with started("clusters", "scale", *flags) as process:
         both = await until(lambda: len(found := operators()) == 2 and found)
         process.kill()
         await until(lambda: not any(map(is_operator, both)))
+    assert not (tmp_path / "report.json").exists()
+
+
+def test_a_cached_helm_is_used_and_none_is_fetched(tmp_path, monkeypatch):
+    monkeypatch.setenv("PATH", str(tmp_path))
+    monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
+    assert _helm(None) is None
+    cached = next(each.path("helm") for each in PACKAGES if "helm" in each.programs)
+    cached.parent.mkdir(parents=True)
+    cached.touch(0o755)
+    assert _helm(None) == cached
 
 
 @pytest.mark.timeout(900)
@@ -135,6 +150,9 @@ async def test_a_misspelling_that_these_crds_admit_deletes_no_worker(installed, 
     await world.change(workers=None, worker=workers)
     said = await world.condition("TopologyReconciled", "ReconcileFailed")
     assert said.message == "spec.topology.worker: there is no such field: did you mean workers?"
+    await kube.patch(cluster(), {"spec": {"pause": True}})
+    said = await world.condition("TopologyReconciled", "ReconcileFailed")
+    assert said.message == "spec.pause: there is no such field: did you mean paused?"
     await world.quiet()
     assert await world.objects() == before
     await world.delete()

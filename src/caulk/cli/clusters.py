@@ -2,9 +2,10 @@
 
 import shutil
 import signal
+import tempfile
 from contextlib import ExitStack
 from pathlib import Path
-from typing import IO, Any
+from typing import Any
 
 import click
 import msgspec
@@ -34,7 +35,7 @@ def command() -> None:
 
 
 @command.command("run", cls=GoCommand)
-@click.option("--helm", metavar="PROGRAM", help="For a class's Go templates. By default from PATH.")
+@click.option("--helm", metavar="PROGRAM", help="For a class's Go templates. [from PATH or cache]")
 @run_flags
 def run(helm: str | None, plan: Plan) -> None:
     """Run the controllers, from ClusterClass down to Machine. Never beside Cluster API's own."""
@@ -42,9 +43,7 @@ def run(helm: str | None, plan: Plan) -> None:
 
     if plan.sandbox and not helm:
         provide_helm()
-    if not (found := shutil.which(helm or "helm")) and helm:
-        raise click.UsageError(f"--helm: {helm} is not a program")
-    app = build(Path(found).absolute() if found else None)
+    app = build(_helm(helm))
     plan.run(app, crds=definitions.own() if plan.sandbox else ())
 
 
@@ -88,7 +87,10 @@ def manifests(
 @click.option("--brief", is_flag=True, help="Leave out scaling and upgrading.")
 @click.option("--seed", type=int, help="For the faults. [0]")
 @click.option(
-    "--json", "output", type=click.File("wb", lazy=False), help="Write the report here too."
+    "--json",
+    "output",
+    type=click.Path(dir_okay=False, readable=False, writable=True, allow_dash=True),
+    help="Write the report here too.",
 )
 @_crds_flag
 @click.option(
@@ -100,9 +102,7 @@ def manifests(
 @click.option("--rest", type=Duration(), help="How long to count writes at rest. [30s]")
 @click.option("--timeout", type=Duration(), help="For each phase. [30m]")
 @click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
-def scale(
-    output: IO[bytes] | None, crds: str | None, kubeconfig: Path | None, **given: Any
-) -> None:
+def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given: Any) -> None:
     """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
     import uvloop
 
@@ -115,6 +115,8 @@ def scale(
         raise click.UsageError("--faults and --crds need the sandbox: drop --kubeconfig")
     if min(options.startup, options.rest, options.grace) < 0 or options.timeout <= options.rest:
         raise click.UsageError("no time can be negative, and --timeout must be longer than --rest")
+    if output:
+        _check_folder(output)
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         server: Path | ControlPlane
@@ -128,9 +130,31 @@ def scale(
     click.echo(report.text())
     if output:
         document = msgspec.to_builtins(report) | {"passed": report.passed}
-        output.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
+        with click.open_file(output, "wb") as file:
+            file.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
     if not report.passed:
         raise SystemExit(1)
+
+
+def _helm(given: str | None) -> Path | None:
+    """Failing PATH, one that caulk has cached. None is fetched, since many classes need none."""
+    if found := shutil.which(given or "helm"):
+        return Path(found).absolute()
+    if given:
+        raise click.UsageError(f"--helm: {given} is not a program")
+    from caulk.sandbox.programs import PACKAGES
+
+    cached = (str(each.path("helm")) for each in PACKAGES if "helm" in each.programs)
+    return next((Path(each) for each in cached if shutil.which(each)), None)
+
+
+def _check_folder(output: str) -> None:
+    """The file itself is opened only for a report, so that a run without one leaves it as it is."""
+    try:
+        if output != "-" and not Path(output).exists():
+            tempfile.TemporaryFile(dir=Path(output).parent).close()
+    except OSError as error:
+        raise click.UsageError(f"--json: {output}: {error.strerror}") from None
 
 
 def _definitions(path: str | None) -> list[Json]:
