@@ -61,3 +61,8 @@ def test_an_exact_count_must_rise_in_each_of_three_spans():
     assert not climbs([5, 9, 9, 14])
     assert not climbs([5, 6, 7])
     assert not climbs([5, 6, 8, 9], least=2)
+
+
+def test_a_count_that_may_be_late_must_still_rise_from_then_on():
+    assert climbs([0, 0, 11, 27], late=True) and not climbs([0, 0, 11, 27])
+    assert not climbs([0, 0, 11, 11], late=True)

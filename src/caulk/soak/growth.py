@@ -69,6 +69,10 @@ def student(level: float) -> float:
     return low
 
 
-def climbs(counts: Sequence[float], least: float = 1) -> bool:
-    """Whether an exact count rose by `least` or more from each reading to the next."""
-    return len(counts) > SPANS and all(b - a >= least for a, b in pairwise(counts))
+def climbs(counts: Sequence[float], least: float = 1, *, late: bool = False) -> bool:
+    """Whether an exact count rose by `least` or more from each reading to the next.
+
+    If it may be `late`, it need not have risen by the second reading.
+    """
+    steps = pairwise(counts[1:] if late else counts)
+    return len(counts) > SPANS and all(b - a >= least for a, b in steps)

@@ -15,7 +15,7 @@ from caulk.soak.report.model import Check, Finding, Outcome, Rate
 from caulk.soak.rig import Rig
 from caulk.soak.signals.objects import OBJECTS
 from caulk.soak.signals.source import Blame, Nature, Reading, Signal
-from caulk.soak.signals.traffic import DISCOVERY, EVENTS, WRITES
+from caulk.soak.signals.traffic import DISCOVERY, EVENTS, RETRIES, WRITES
 
 FIRST_LOOK = 24
 SECOND_LOOK = 48
@@ -140,14 +140,16 @@ class _Trial:
         for signal, counts in look.counts[-1].items():
             if signal not in self._work.ignored:
                 self._check(signal, "clean")
-                yield from ((signal, key) for key in counts if self._climbs(look, signal, key))
+                # The first retry comes after a back-off, which may outlast a third of the look.
+                late = signal == RETRIES and not self._work.slow
+                yield from ((signal, k) for k in counts if self._climbs(look, signal, k, late=late))
 
-    def _climbs(self, look: _Look, signal: Signal, key: str) -> bool:
+    def _climbs(self, look: _Look, signal: Signal, key: str, *, late: bool = False) -> bool:
         rounds = look.rounds / SPANS
         least = max(1, signal.floor * rounds)
         if signal.nature is Nature.TOLL:  # what is fetched on a timer is no toll on the work
             least = max(least, rounds * self._work.units / 4)
-        return climbs(look.series(signal, key), least)
+        return climbs(look.series(signal, key), least, late=late)
 
     async def _outlasting(
         self, suspects: list[Suspect], first: _Look, last: _Look
