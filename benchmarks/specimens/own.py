@@ -56,7 +56,7 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
         if name == "buckets":
             objects[0]["stringData"]["url"] = backend
         crds = _printed(folder, "manifests", program, "--only=crds") if name != "mirror" else []
-        command = [*CAULK, "run", program, *SERVING, "--webhook-bind-address=0"]
+        command = ["env", path, *CAULK, "run", program, *SERVING, "--webhook-bind-address=0"]
         return arguments(name, [*crds, *objects], command, scenario)
 
     def clusters(soaked: str, beside: str) -> list[str]:
