@@ -15,8 +15,9 @@ from tests.support import ConfigMap, Secret, names
 
 @pytest.fixture(scope="module")
 def control_plane():
-    """Without the server's watch cache, which would hide a compaction."""
-    with ControlPlane(crds=definitions(app), api_server_flags=["--watch-cache=false"]) as private:
+    """Without the watch cache, which would hide a compaction. Any etcd can then stream a list."""
+    flags = ["--watch-cache=false", "--feature-gates=WatchList=true"]
+    with ControlPlane(crds=definitions(app), api_server_flags=flags) as private:
         yield private
 
 
