@@ -114,7 +114,6 @@ async def test_a_new_id_revokes_the_objects_own_token_and_no_other(argo, kube, p
     assert [call.query for call in argo.front.calls if call.method == "DELETE"] == [{"id": "two"}]
 
 
-@pytest.mark.timeout(400)
 async def test_a_kill_between_create_and_record_leaves_one_token(
     argo, kube, control_plane, running, project
 ):

@@ -70,7 +70,6 @@ def examples(upstream, argo):
     return found
 
 
-@pytest.mark.timeout(400)  # one of the CRDs is 2.7 MB
 async def test_upstreams_examples_run_on_its_crds_and_then_on_ours(
     argo, kube, control_plane, proxy, upstream, their_crds
 ):

@@ -42,7 +42,6 @@ async def installed(control_plane):
     control_plane.kubectl("apply", "--server-side", "--filename=-", input=printed.out)
 
 
-@pytest.mark.timeout(900)
 async def test_ten_clusters_come_through_every_fault(tmp_path):
     output = tmp_path / "report.json"
     result = await caulk(
@@ -59,7 +58,6 @@ async def test_ten_clusters_come_through_every_fault(tmp_path):
     assert "upgrade: 10 of 10 clusters" in result.err
 
 
-@pytest.mark.timeout(900)
 @pytest.mark.parametrize("planted", ["duplicate", "leftover"])
 async def test_what_is_planted_fails_the_scale_test(installed, control_plane, kube, planted):
     flags = ("--clusters=1", "--brief", "--kubeconfig", control_plane.kubeconfig, *QUICK)
@@ -114,7 +112,6 @@ def test_a_cached_helm_is_used_and_none_is_fetched(tmp_path, monkeypatch):
     assert _helm(None) == cached
 
 
-@pytest.mark.timeout(900)
 async def test_the_example_runs_with_the_printed_accounts(installed, control_plane, kube):
     def flags(account):
         kubeconfig = control_plane.kubeconfig_for(account, "clusters-system")
@@ -140,7 +137,6 @@ async def test_the_example_runs_with_the_printed_accounts(installed, control_pla
         await until(gone)
 
 
-@pytest.mark.timeout(900)
 async def test_a_misspelling_that_these_crds_admit_deletes_no_worker(installed, operate, kube):
     await (world := World(operate, kube)).start()
     await kube.create(cluster())

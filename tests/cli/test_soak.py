@@ -35,7 +35,6 @@ def missed(language, leaks, report, backend=""):
     return [leak for leak in leaks if not answers[leak].among(report["findings"])]
 
 
-@pytest.mark.timeout(600)
 async def test_leaks_planted_in_python_are_found_with_their_culprits(tmp_path):
     leaks = ["connection", "discovery", "orphan", "series", "subprocess", "swelling", "task"]
     scenario = only(tmp_path, "repeat", "flap", "failing", "churn", allow=[{"kind": "descriptors"}])
@@ -51,7 +50,6 @@ async def test_leaks_planted_in_python_are_found_with_their_culprits(tmp_path):
     assert {"memory", "rest", "restart"} <= {each["what"] for each in report["unmeasured"]}
 
 
-@pytest.mark.timeout(900)
 async def test_leaks_planted_in_go_are_found_with_their_culprits(tmp_path):
     command = await asyncio.to_thread(planted.build_go, tmp_path) or pytest.skip(
         "Go is not installed"
@@ -67,7 +65,6 @@ async def test_leaks_planted_in_go_are_found_with_their_culprits(tmp_path):
     assert "Started by" in result.out
 
 
-@pytest.mark.timeout(600)
 async def test_a_healthy_operator_is_clean_and_sees_only_the_sandbox(tmp_path):
     (tmp_path / ".kube").mkdir()
     write(tmp_path / ".kube" / "config", "the user's own")
@@ -97,7 +94,6 @@ async def test_a_healthy_operator_is_clean_and_sees_only_the_sandbox(tmp_path):
     assert "Sized=1" in result.out and result.out.endswith("keeps growing)\n")
 
 
-@pytest.mark.timeout(600)
 async def test_ctrl_c_leaves_no_process_and_a_report_without_secrets(tmp_path):
     files = {name: tmp_path / f"r.{name}" for name in ("json", "html", "junit")}
     chatty = 'echo "<b>key</b>" hunter2 aHVudGVyMg==; setsid sleep 600 & exec "$@"'
@@ -139,7 +135,6 @@ while not time.sleep(0.2):  # a server that has just started may end a watch at 
 """
 
 
-@pytest.mark.timeout(600)
 async def test_one_that_does_nothing_is_inconclusive_and_a_crash_is_a_finding(tmp_path):
     async def run(name, reaction):
         (tmp_path / name).mkdir()
@@ -179,7 +174,6 @@ threading.Event().wait()
 """
 
 
-@pytest.mark.timeout(600)
 async def test_one_that_only_fails_or_stops_reacting_is_inconclusive(tmp_path):
     scenario = only(tmp_path, "rest", "faults", "restart", grace="500ms", rest="1500ms")
     command = [sys.executable, "-c", FAILS_AND_GOES_DEAF]
@@ -193,7 +187,6 @@ async def test_one_that_only_fails_or_stops_reacting_is_inconclusive(tmp_path):
     assert "longer than 0.5 s to come round" in " ".join(report["notes"])
 
 
-@pytest.mark.timeout(600)
 async def test_what_only_a_started_sandbox_shows_to_be_wrong_is_refused(tmp_path):
     scenario = only(tmp_path, status=[{"kind": "deployment", "status": {}}])
     misspelt = await caulk("soak", *planted.FILES, *scenario, "--", "true")

@@ -12,8 +12,6 @@ from caulk.clusters.scale.duplicates import Duplicates
 from caulk.clusters.scale.workload import CREATED, Shape
 from tests.clusters.support import cluster, until
 
-pytestmark = pytest.mark.timeout(900)
-
 UPGRADED = Shape("v1.34.0", 1)
 
 _VARYING = re.compile(rb'"(resourceVersion|lastTransitionTime|observedGeneration)":[^,}]*')

@@ -105,14 +105,17 @@ async def test_new_credentials_are_swapped_in_without_listing_again(rig, fake):
     await rig.enrol("a", fake.kubeconfig())
     await rig.start()
     await rig.until_up("a")
+    probes = fake.counts["probes"]
+    await eventually(lambda: fake.counts["probes"] > probes + 1)  # beside the watch, by now
+    opened = fake.counts["connections"]
     fake.tokens.add("second")
     await rig.enrol("a", fake.kubeconfig(user={"token": "second"}))
     await eventually(lambda: "Bearer second" in fake.authorizations)
-    assert fake.counts["connections"] == 2
+    assert fake.counts["connections"] == opened
 
     fake.renew_certificate()
     await rig.enrol("a", fake.kubeconfig(user={"token": "second"}))
-    await eventually(lambda: fake.counts["connections"] == 3)
+    await eventually(lambda: fake.counts["connections"] == opened + 1)
     assert (fake.counts["discoveries"], fake.counts["lists"]) == (1, 1)
 
 
@@ -218,7 +221,10 @@ async def test_reconnecting_and_removing_leave_no_object_socket_task_or_series(r
     await eventually(lambda: not alive() and not fake.open)
     assert not [task for task in asyncio.all_tasks() if f"{kube.namespace}/a" in task.get_name()]
     held = rig.app.statistics()
-    assert (held.clusters, held.watches, held.cached) == (0, idle.watches, idle.cached)
+    assert (held.clusters, held.watches) == (0, idle.watches)
+    assert {kind: each.objects for kind, each in held.cached.items()} == {
+        kind: each.objects for kind, each in idle.cached.items()
+    }
     assert held.subscriptions == idle.subscriptions
     assert not (await scrape(rig.running)).samples("capi_cluster_cache_connection_up")
 

@@ -51,7 +51,6 @@ async def _is_absent(kube, name):
     return await kube.get(Secret, name) is None
 
 
-@pytest.mark.timeout(300)
 @pytest.mark.parametrize("how", ["cancelled", "killed"])
 async def test_a_kill_between_create_and_record_makes_no_second(mail, kube, control_plane, how):
     running = await mail.start()

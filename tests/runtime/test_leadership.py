@@ -139,6 +139,10 @@ async def test_it_takes_turns_with_client_go(replica, control_plane, kube):
     running, did = await replica()
     await eventually(lambda: "led" in did)
     ours = await holder(kube)
+
+    async def successor():
+        return (now := await holder(kube)) != ours and now
+
     with process(
         programs.find("kube-controller-manager"),
         f"--kubeconfig={control_plane.kubeconfig}",
@@ -157,8 +161,7 @@ async def test_it_takes_turns_with_client_go(replica, control_plane, kube):
         assert ours in said
         draining = asyncio.create_task(asyncio.to_thread(go.stderr.read))
         await running.stop()
-        theirs = await eventually(lambda: holder(kube))
-        assert theirs != ours
+        theirs = await eventually(successor)
         _, does = await replica()
         assert (await holder(kube), does) == (theirs, ["stood by"])
         go.kill()
