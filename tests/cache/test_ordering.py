@@ -85,7 +85,7 @@ class Play:
 
     def leave(self, key):
         subscriber = self.chance.choice([self.writer, self.onlooker])
-        if subscriber in self.source._subscribers.get(key, ()) and key not in self.world.requests:
+        if subscriber in self.source._subscribers[key] and key not in self.world.requests:
             self.source.unsubscribe(key, subscriber)
             self.seen.pop((subscriber, key), None)
 

@@ -17,6 +17,7 @@ from itertools import chain
 from typing import Protocol, TypeAlias
 
 from caulk.cache.compact import Entry
+from caulk.cache.groups import Groups
 from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error, UnknownKind, Unreachable
 from caulk.kube.kinds import Kind
@@ -47,7 +48,7 @@ class Source(abc.ABC):
         self._namespaces = {watcher.selection.namespace for watcher in watchers}
         self._unlisted = set(watchers)
         self._progress = asyncio.Event()
-        self._subscribers: dict[Topic, set[Subscriber]] = {}
+        self._subscribers = Groups[Topic, Subscriber]()
         self._held: dict[Key, list[Entry | None]] = {}
         self._held_over_gap: set[Key] = set()
         self._doubts: set[Key] = set()
@@ -59,7 +60,7 @@ class Source(abc.ABC):
 
     @property
     def subscriptions(self) -> int:
-        return sum(map(len, self._subscribers.values()))
+        return self._subscribers.members
 
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
@@ -86,13 +87,11 @@ class Source(abc.ABC):
             raise Unreachable(f"could not list {self.kind} in {SYNC_LIMIT:g} s: {why}") from None
 
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:
-        self._subscribers.setdefault(topic, set()).add(subscriber)
+        self._subscribers.add(topic, subscriber)
 
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
-        subscribers = self._subscribers[topic]
-        subscribers.discard(subscriber)
-        if not subscribers:
-            del self._subscribers[topic]
+        self._subscribers.discard(topic, subscriber)
+        if topic not in self._subscribers:
             self._abandon(topic)
         if not self._subscribers and self.on_idle:
             self.on_idle()
@@ -171,7 +170,7 @@ class Source(abc.ABC):
 
     def _wake(self, key: Key, topics: Iterable[Topic], writer: Subscriber | None) -> None:
         for topic in topics:
-            for subscriber in self._subscribers.get(topic, ()):
+            for subscriber in self._subscribers[topic]:
                 if subscriber is not writer:
                     subscriber.wake(self.kind, key)
 

@@ -4,6 +4,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator
 from typing import NamedTuple, TypeAlias
 
 from caulk.cache.compact import Entry, Packer, Term
+from caulk.cache.groups import Groups
 from caulk.kube.wire import Document, Key
 
 Index: TypeAlias = Callable[[Document], Iterable[Hashable]]
@@ -21,7 +22,7 @@ class Store:
         self.indexes: dict[Hashable, Index] = {}
         self._packer = packer
         self._entries: dict[str, dict[str, Entry]] = {}
-        self._filed: dict[Term, set[Key]] = {}
+        self._filed = Groups[Term, Key]()
         self._length = 0
         packer.stores.add(self)
 
@@ -38,7 +39,7 @@ class Store:
     def keys(self, query: Query = Query()) -> list[Key]:  # noqa: B008 (immutable)
         namespace, term = query
         if term is not None:
-            return [key for key in self._filed.get(term, ()) if namespace in ("", key.namespace)]
+            return [key for key in self._filed[term] if namespace in ("", key.namespace)]
         namespaces = [namespace] if namespace else self._entries
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
@@ -84,8 +85,6 @@ class Store:
         if old == new:
             return
         for term in set(old):
-            self._filed[term].remove(key)
-            if not self._filed[term]:
-                del self._filed[term]
+            self._filed.discard(term, key)
         for term in new:
-            self._filed.setdefault(term, set()).add(key)
+            self._filed.add(term, key)

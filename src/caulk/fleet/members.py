@@ -7,6 +7,7 @@ from contextlib import AsyncExitStack
 from typing import Any
 
 from caulk.cache.cache import Cache
+from caulk.cache.groups import Groups
 from caulk.cache.source import Subscriber, Topic
 from caulk.fleet import descriptors, metrics
 from caulk.fleet.cluster import Cluster, cluster_of, key_of
@@ -51,7 +52,7 @@ class Members:
         self.by_name: dict[str, Member] = {}
         self._source = source
         self._roster: Roster | None = None
-        self._subscribers: dict[Topic, set[Subscriber]] = {}
+        self._subscribers = Groups[Topic, Subscriber]()
         self._tasks = asyncio.TaskGroup()
         self._freed = asyncio.Event()
 
@@ -65,7 +66,7 @@ class Members:
 
     @property
     def subscriptions(self) -> int:
-        return sum(map(len, self._subscribers.values()))
+        return self._subscribers.members
 
     @property
     def caches(self) -> Iterator[Cache]:
@@ -125,17 +126,15 @@ class Members:
         self._freed.set()
 
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:
-        self._subscribers.setdefault(topic, set()).add(subscriber)
+        self._subscribers.add(topic, subscriber)
 
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
-        self._subscribers[topic].discard(subscriber)
-        if not self._subscribers[topic]:
-            del self._subscribers[topic]
+        self._subscribers.discard(topic, subscriber)
 
     def announce(self, key: Key, *, listed: bool = False) -> None:
         topics: Sequence[Topic] = [key, key.namespace, "*"] if listed else [key]
         for topic in topics:
-            for subscriber in self._subscribers.get(topic, ()):
+            for subscriber in self._subscribers[topic]:
                 subscriber.wake(_CAUSE, key)
 
     async def _trim(self) -> None:
