@@ -3,6 +3,7 @@
 import asyncio
 import ssl
 import threading
+from contextlib import suppress
 from typing import cast
 
 import httptools
@@ -102,6 +103,16 @@ class Connection(asyncio.BufferedProtocol):
             await self._more()
         self._resume()
         return self._take()
+
+    def shrink(self) -> None:
+        """For one that will send nothing more.
+
+        OpenSSL takes 16 KiB to write from when the server's session tickets come, which is after
+        the request has left, and frees that after the next write. An empty one sends nothing.
+        """
+        if not self._error and (tls := self.transport.get_extra_info("ssl_object")):
+            with suppress(ssl.SSLError):  # the peer has hung up, which reading will tell
+                tls.write(b"")
 
     def fail(self, error: Exception) -> None:
         """Drops the connection. A TLS goodbye to a dead peer would keep the socket for 30 s."""

@@ -210,6 +210,7 @@ class Transport:
                             refusal = await connection.body(self._limits.reply)
                     self._count("GET", response)
                     if response.status < 300:
+                        connection.shrink()
                         unless_streaming.pop_all()
                         return connection
             except NO_ANSWER as error:
