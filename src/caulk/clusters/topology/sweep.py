@@ -1,8 +1,6 @@
 """Deletes each of a Cluster's templates that nothing could make another Machine from."""
 
-from collections.abc import Sequence
-
-import msgspec
+from collections.abc import Iterator, Sequence
 
 import caulk
 from caulk.clusters.api import keys
@@ -12,8 +10,6 @@ from caulk.clusters.api.machines import KubeadmControlPlane, MachineDeployment, 
 
 _REFERRERS = (KubeadmControlPlane, MachineDeployment, MachineSet, ClusterClass)
 
-_encode = msgspec.json.Encoder().encode
-
 
 async def sweep(unwanted: Sequence[Template], cluster: str, ctx: caulk.Context) -> None:
     # Its own objects come first, so that the whole namespace is seldom read or waited on.
@@ -21,9 +17,22 @@ async def sweep(unwanted: Sequence[Template], cluster: str, ctx: caulk.Context) 
         for kind in _REFERRERS:
             if not unwanted:
                 return
-            # As text, since an object that does not fit its model may be using one all the same.
+            # As dicts, since an object that does not fit its model may be using one all the same.
             for each in await ctx.list(kind.__kind__, labels=labels):
-                spec = _encode(each.get("spec"))
-                unwanted = [t for t in unwanted if f'"name":"{t.name}"'.encode() not in spec]
+                used = list(_names_referred_to(each.get("spec")))
+                unwanted = [template for template in unwanted if template.name not in used]
     for template in unwanted:
         await ctx.delete(template)
+
+
+def _names_referred_to(value: object) -> Iterator[object]:
+    """By any ``infrastructureRef``, ``configRef`` or ``templateRef``, wherever it stands."""
+    if isinstance(value, list):
+        for item in value:
+            yield from _names_referred_to(item)
+    elif isinstance(value, dict):
+        for field, item in value.items():
+            if field.lower().endswith("ref") and isinstance(item, dict):
+                yield item.get("name")
+            else:
+                yield from _names_referred_to(item)
