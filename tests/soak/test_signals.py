@@ -1,12 +1,6 @@
-import asyncio
-import os
-import shutil
-import sys
-
 import pytest
 
-from benchmarks.specimens.known import releases
-from caulk.soak.signals import metrics, python, stacks
+from caulk.soak.signals import metrics, stacks
 from caulk.soak.signals.stacks import Frame
 
 SCRAPE = """\
@@ -60,73 +54,3 @@ def test_the_frame_nearest_to_the_operators_own_code_is_blamed(functions, culpri
 def test_client_gos_event_cache_is_excused():
     stack = (Frame("k8s.io/client-go/tools/record.(*eventLogger).eventObserve", "a.go", 1),)
     assert "4,096" in stacks.blame({stack: 9000}, "bytes").excuse
-
-
-LEAKY = """
-import asyncio, sys, threading
-
-kept = []
-
-async def forgotten():
-    await asyncio.sleep(3600)
-
-def grow():
-    kept.append(bytearray(100_000))
-
-async def main():
-    loop = asyncio.get_event_loop()
-    print(getattr(sys, "customized", False), flush=True)
-    while await loop.run_in_executor(None, sys.stdin.readline):
-        grow()
-        kept.append(loop.create_task(forgotten()))
-        threading.Thread(target=threading.Event().wait, daemon=True).start()
-        await asyncio.sleep(0)
-        print(flush=True)
-
-asyncio.run(main())
-"""
-
-
-@pytest.fixture(params=["this Python", "3.8"])
-def interpreter(request):
-    if request.param != "3.8":
-        return sys.executable
-    found = shutil.which("python", path=releases.CACHE / "python-3.8" / "bin")
-    return found or pytest.skip("Python 3.8 comes with the benchmark soak-known")
-
-
-async def test_the_probe_names_what_grows_and_leaves_the_users_own_customizing(
-    interpreter, tmp_path_factory, monkeypatch
-):
-    folder = tmp_path_factory.mktemp("probe")
-    (folder / "sitecustomize.py").write_text("import sys; sys.customized = True")
-    (folder / "leaky.py").write_text(LEAKY)
-    monkeypatch.setenv("PYTHONPATH", str(folder))
-    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
-    variables = os.environ | python.variables(folder / "p")
-    process = await asyncio.create_subprocess_exec(
-        interpreter, folder / "leaky.py", env=variables, **pipes
-    )
-
-    async def work():
-        process.stdin.write(b"\n")
-        await process.stdout.readline()
-
-    try:
-        assert await process.stdout.readline() == b"True\n"
-        probe = await python.Python.attach(folder / "p", [1, process.pid])
-        await work()
-        await probe.mark()
-        before = await probe.count(), await probe.weigh()
-        for _ in range(5):
-            await work()
-        after = await probe.count(), await probe.weigh()
-
-        assert after[0][python.TASKS]["forgotten"] == before[0][python.TASKS]["forgotten"] + 5
-        assert sum(after[0][python.THREADS].values()) >= sum(before[0][python.THREADS].values()) + 5
-        assert 500_000 < after[1][python.HEAP][""] - before[1][python.HEAP][""] < 600_000
-        assert (await probe.blame(python.TASKS, "forgotten", work)).culprit.endswith("leaky.py:7)")
-        assert (await probe.blame(python.HEAP, "", work)).culprit.endswith("leaky.py:10")
-    finally:
-        process.kill()
-        await process.communicate()

@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 
 DEPTH = 24
 MOST_DIALLERS = 256
+TLS_BUFFER = 256 * 1024
+"""What uvloop, and asyncio from Python 3.11, give each TLS connection to read into."""
 
 
 class Probe:
@@ -52,13 +54,18 @@ class Probe:
         return _counted([_calls(frame) for frame in frames.values()])
 
     def heap(self) -> int:
-        """Live bytes of those allocated since it was first asked."""
+        """Live bytes of those allocated since it was first asked.
+
+        The buffers of open TLS connections are left out. Sockets are counted exactly, and a pool
+        that opens or closes one would drown any other change here.
+        """
         import tracemalloc
 
         if not tracemalloc.is_tracing():
-            tracemalloc.start(1)
+            self._trace(1)
         gc.collect()
-        return tracemalloc.get_traced_memory()[0]
+        buffers = sum(map(_has_tls_buffer, gc.get_objects()))
+        return tracemalloc.get_traced_memory()[0] - buffers * TLS_BUFFER
 
     def trace_deeply(self) -> None:
         self._trace(DEPTH)
@@ -98,6 +105,8 @@ class Probe:
         import tracemalloc
 
         tracemalloc.stop()
+        gc.collect()
+        gc.freeze()  # so that `get_objects` gives only what is traced
         tracemalloc.start(depth)
 
     def _find_loops(self) -> None:
@@ -105,6 +114,14 @@ class Probe:
             # Not `isinstance`, which would run the code of lazy proxies.
             found = [each for each in gc.get_objects() if issubclass(type(each), loop)]
             self._loops += [each for each in found if each not in self._loops]
+
+
+def _has_tls_buffer(candidate: Any) -> bool:
+    if type(candidate).__name__ not in ("TCPTransport", "_SelectorSocketTransport"):
+        return False
+    protocol = type(candidate.get_protocol())
+    tls = protocol.__name__ == "SSLProtocol" and hasattr(protocol, "get_buffer")
+    return tls and not candidate.is_closing()
 
 
 def _frame(frame: FrameType) -> Frame:

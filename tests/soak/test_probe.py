@@ -1,0 +1,133 @@
+import asyncio
+import os
+import shutil
+import sys
+from contextlib import asynccontextmanager
+
+import pytest
+
+from benchmarks.specimens.known import releases
+from caulk.kube.certificates import Authority
+from caulk.soak.signals import python
+from tests.kube.peers import scripted, serving_as, silence
+
+LEAKY = """
+import asyncio, sys, threading
+
+kept = []
+
+async def forgotten():
+    await asyncio.sleep(3600)
+
+def grow():
+    kept.append(bytearray(100_000))
+
+async def main():
+    loop = asyncio.get_event_loop()
+    print(getattr(sys, "customized", False), flush=True)
+    while await loop.run_in_executor(None, sys.stdin.readline):
+        grow()
+        kept.append(loop.create_task(forgotten()))
+        threading.Thread(target=threading.Event().wait, daemon=True).start()
+        await asyncio.sleep(0)
+        print(flush=True)
+
+asyncio.run(main())
+"""
+
+DIALLING = """
+import asyncio, ssl, sys, {loop}
+
+async def main():
+    loop, kept = asyncio.get_event_loop(), []
+    tls = ssl._create_unverified_context()
+    print(flush=True)
+    while order := await loop.run_in_executor(None, sys.stdin.readline):
+        if order == "open\\n":
+            kept.append(await asyncio.open_connection("127.0.0.1", {port}, ssl=tls))
+        else:
+            kept.pop()[1].transport.abort()
+            kept.insert(0, bytearray(256 * 1024))
+            await asyncio.sleep(0)
+        print(flush=True)
+
+{loop}.run(main())
+"""
+
+
+@pytest.fixture(params=["this Python", "3.8"])
+def interpreter(request):
+    if request.param != "3.8":
+        return sys.executable
+    found = shutil.which("python", path=releases.CACHE / "python-3.8" / "bin")
+    return found or pytest.skip("Python 3.8 comes with the benchmark soak-known")
+
+
+@pytest.fixture
+def folder(tmp_path_factory):
+    """With a path that is short enough for a socket."""
+    return tmp_path_factory.mktemp("probe")
+
+
+@asynccontextmanager
+async def probed(interpreter, folder, program):
+    """Gives the probe, the program's first line, and a way to send it one and await its answer."""
+    (folder / "program.py").write_text(program)
+    pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
+    variables = os.environ | python.variables(folder / "p")
+    process = await asyncio.create_subprocess_exec(
+        interpreter, folder / "program.py", env=variables, **pipes
+    )
+
+    async def work(order=""):
+        process.stdin.write(f"{order}\n".encode())
+        assert await process.stdout.readline()
+
+    try:
+        greeting = await process.stdout.readline()
+        yield await python.Python.attach(folder / "p", [1, process.pid]), greeting, work
+    finally:
+        process.kill()
+        await process.communicate()
+
+
+async def test_the_probe_names_what_grows_and_leaves_the_users_own_customizing(
+    interpreter, folder, monkeypatch
+):
+    (folder / "sitecustomize.py").write_text("import sys; sys.customized = True")
+    monkeypatch.setenv("PYTHONPATH", str(folder))
+    async with probed(interpreter, folder, LEAKY) as (probe, greeting, work):
+        assert greeting == b"True\n"
+        await work()
+        await probe.mark()
+        before = await probe.count(), await probe.weigh()
+        for _ in range(5):
+            await work()
+        after = await probe.count(), await probe.weigh()
+
+        assert after[0][python.TASKS]["forgotten"] == before[0][python.TASKS]["forgotten"] + 5
+        assert sum(after[0][python.THREADS].values()) >= sum(before[0][python.THREADS].values()) + 5
+        assert 500_000 < after[1][python.HEAP][""] - before[1][python.HEAP][""] < 600_000
+        assert (await probe.blame(python.TASKS, "forgotten", work)).culprit.endswith(
+            "program.py:7)"
+        )
+        assert (await probe.blame(python.HEAP, "", work)).culprit.endswith("program.py:10")
+
+
+@pytest.mark.parametrize("loop", ["asyncio", "uvloop"])
+async def test_an_open_connections_buffer_is_not_weighed_but_its_like_is(loop, folder):
+    async with scripted(silence, tls=serving_as(Authority().server("127.0.0.1"))) as peer:
+        program = DIALLING.format(loop=loop, port=peer.url.rpartition(":")[2])
+        async with probed(sys.executable, folder, program) as (probe, _, work):
+
+            async def buffers():
+                return round((await probe.weigh())[python.HEAP][""] / (256 * 1024))
+
+            await work("open")  # before tracing begins
+            assert await buffers() == 0
+            for _ in range(3):
+                await work("open")
+            assert await buffers() == 0
+            for _ in range(4):
+                await work("swap for a block of that size")
+            assert await buffers() == 4
