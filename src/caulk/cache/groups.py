@@ -4,7 +4,7 @@ from collections.abc import Collection, Hashable
 from typing import Generic, TypeVar
 
 K = TypeVar("K", bound=Hashable)
-V = TypeVar("V", bound=Hashable)
+V = TypeVar("V")
 
 FEW = 8
 """So many are kept in a tuple. That of one member is a quarter the size of the smallest set."""
