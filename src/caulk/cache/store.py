@@ -53,6 +53,8 @@ class Store:
         """Sets or, given `None`, removes an object. Returns what was there."""
         old = self.get(key)
         if entry is not None:
+            if old is not None and old.terms == entry.terms:
+                entry.terms = old.terms  # the index holds on to these, so keep no second copy
             self._packer.pack(entry, among=self._length)
             self._entries.setdefault(key.namespace, {})[key.name] = entry
         elif old is not None:

@@ -66,7 +66,10 @@ class Presence:
 
     def subscribe_only(self, wanted: set[Subscription]) -> None:
         """Ends every subscription but those, which have been made already."""
-        stale, self.subscriptions = set(self.subscriptions) - wanted, tuple(wanted)
+        held = set(self.subscriptions)
+        stale = held - wanted
+        # Sources hold on to the topics that came first, so those are kept rather than their equals.
+        self.subscriptions = (*(held - stale), *(wanted - held))
         for source, topic in stale:
             source.unsubscribe(topic, self)
 
