@@ -69,6 +69,20 @@ async def test_one_replica_works_and_hands_over_on_stopping(replica, kube):
     assert (await kube.get(LEASE, "lock"))["spec"]["leaseTransitions"] == 1
 
 
+@pytest.mark.parametrize(("change", "left_to"), [({}, ""), ({"holderIdentity": "them"}, "them")])
+async def test_a_lease_that_changes_as_it_is_released_is_read_again(
+    replica, kube, proxy, change, left_to
+):
+    running, did = await replica(lease_duration=1000, renew_deadline=900, retry_period=800)
+    await eventually(lambda: "led" in did)
+    with proxy.hold(verb="update", resource="leases") as release:
+        stopping = asyncio.create_task(running.stop())
+        await release.hit()
+        await kube.patch(LEASE("lock"), {"spec": {"leaseTransitions": 7} | change})
+    await stopping
+    assert await holder(kube) == left_to
+
+
 async def test_expiry_is_judged_by_the_local_clock_not_the_leases(replica, kube, proxy):
     def theirs(renewed):
         spec = {"holderIdentity": "them", "leaseDurationSeconds": 2, "renewTime": renewed}

@@ -31,6 +31,8 @@ log = logging.getLogger("caulk")
 
 LEASE = Kind("coordination.k8s.io/v1", "Lease", scope="Namespaced")
 VERBS = ("get", "create", "update")
+RELEASE_LIMIT = 3.0
+"""Seconds. It is what the grace for passes and the last events leave of a pod's 30."""
 
 
 class LeadershipLost(Error):
@@ -94,10 +96,12 @@ class Leadership:
             return
         self._deadline = 0.0
         with contextlib.suppress(Error, TimeoutError):  # then it expires instead
-            async with asyncio.timeout(self._settings.retry_period):
-                await self._read()  # a renewal may have been cancelled in flight
-                if self._holder == self.identity:
-                    await self._write({"holderIdentity": "", "leaseDurationSeconds": 1})
+            async with asyncio.timeout(RELEASE_LIMIT):
+                while self._holder == self.identity:
+                    try:
+                        await self._write({"holderIdentity": "", "leaseDurationSeconds": 1})
+                    except Conflict:  # a renewal that was cancelled in flight may have landed
+                        await self._read()
 
     async def _attempt(self, patience: float) -> bool:
         try:
