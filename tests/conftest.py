@@ -1,6 +1,7 @@
 """caulk's own tests use the fixtures that it gives its users: see caulk.testing.plugin."""
 
 import asyncio
+import gc
 import os
 
 import pytest
@@ -20,6 +21,12 @@ def _no_cluster_of_the_users(monkeypatch):
     """A test that forgets to name its kubeconfig must find none."""
     monkeypatch.setenv("KUBECONFIG", "/nonexistent/kubeconfig")
     monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+
+
+def pytest_collection_finish():
+    """Each look for leaks collects garbage, which need not go through every test's module again."""
+    gc.collect()
+    gc.freeze()
 
 
 def pytest_asyncio_loop_factories(config, item):

@@ -62,9 +62,9 @@ class Etcd:
             f"--listen-peer-urls={peers}",
             f"--initial-advertise-peer-urls={peers}",
             f"--initial-cluster=default={peers}",
-            # It must win an election against nobody before it serves.
-            "--heartbeat-interval=20",
-            "--election-timeout=100",
+            # It must win an election against nobody before it serves. Faster beats cost idle CPU.
+            "--heartbeat-interval=50",
+            "--election-timeout=250",
             *self._if_known("--unsafe-no-fsync"),
         ]
         for side in ("", "peer-"):
