@@ -2,10 +2,10 @@ import asyncio
 from contextlib import asynccontextmanager
 
 import pytest
-from aiohttp import web
 
 from caulk.runtime.run import Run
 from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.messages import TEXT, Response, text
 from caulk.runtime.settings import Address
 
 
@@ -20,7 +20,9 @@ class Owner:
 
 
 async def echo(request):
-    return web.Response(body=await request.read())
+    """Takes a body of up to nine bytes."""
+    body = await request.read(9)
+    return text("too large", 413) if body is None else Response(body, TEXT)
 
 
 @pytest.fixture

@@ -1,15 +1,16 @@
 import asyncio
 import logging
+import re
 import socket
-from contextlib import asynccontextmanager, suppress
+from contextlib import asynccontextmanager, closing, suppress
 
 import pytest
-from aiohttp import web
 
 from caulk.kube.certificates import Authority
 from caulk.kube.errors import ConfigError
-from caulk.runtime.serving import listener
+from caulk.runtime.serving import connection, listener
 from caulk.runtime.serving.certificates import serving_context
+from caulk.runtime.serving.messages import text
 from caulk.runtime.settings import Address
 from caulk.testing import eventually
 from tests.runtime.serving.support import ask, mount
@@ -56,20 +57,85 @@ def test_no_host_means_both_ipv4_and_ipv6(monkeypatch):
         assert not sock.getsockopt(socket.IPPROTO_IPV6, socket.IPV6_V6ONLY)
 
 
-@pytest.mark.parametrize(("limit", "size", "status"), [(9, 9, 200), (9, 10, 413), (0, 10, 413)])
-async def test_a_body_is_bounded(listening, limit, size, status):
-    async with listening(max_body=limit) as address:
-        assert (await ask(at(address), "/", method="POST", data=b"x" * size)).status == status
+@pytest.mark.parametrize("chunked", [None, True])
+@pytest.mark.parametrize(("size", "status"), [(9, 200), (10, 413), (1_000_000, 413)])
+async def test_a_body_is_bounded(listening, size, status, chunked):
+    async with listening() as address:
+        answer = await ask(at(address), "/", method="POST", data=b"x" * size, chunked=chunked)
+        assert answer.status == status
+
+
+async def test_a_large_body_waits_until_it_is_asked_for(listening):
+    async def count(request):
+        await asyncio.sleep(0)
+        return text(str(len(await request.read(2**20))))
+
+    async with listening(count) as address:
+        assert (await ask(at(address), "/", method="POST", data=b"x" * 2**20)).text == "1048576"
+
+
+async def test_a_connection_carries_one_request_after_another(listening):
+    async def where(request):
+        return text(f"{request.method} {request.path} {request.query} {request.headers}.")
+
+    async with listening(where) as address:
+        reader, writer = await asyncio.open_connection(*address)
+        with closing(writer):
+            writer.write(b"HEAD / HTTP/1.1\r\n\r\n")
+            assert b"Content-Length: 13\r\n" in await reader.readuntil(b"\r\n\r\n")
+            for byte in b"GET /a%20b?c=1&c=2&d HTTP/1.1\r\nConnection: close\r\n\r\n":
+                writer.write(bytes([byte]))
+                await asyncio.sleep(0)
+            answer = await until_closed(reader)
+    assert answer.startswith(b"HTTP/1.1 200 OK\r\n")
+    assert answer.endswith(b"GET /a b {'c': ['1', '2'], 'd': ['']} {'connection': 'close'}.")
+
+
+@pytest.mark.parametrize(
+    "sent",
+    [
+        GET * 1000,
+        GET + b"rubbish",
+        b"GET / HTTP/1.0\r\n\r\n",
+        b"GET / HTTP/1.1\r\nConnection: Upgrade\r\nUpgrade: h2c\r\n\r\n",
+    ],
+    ids=["pipelined", "followed by rubbish", "old", "upgrading"],
+)
+async def test_a_whole_request_is_answered_once_before_hanging_up(listening, sent):
+    async with listening() as address, sending(address, sent) as reader:
+        answer = await until_closed(reader)
+    assert re.findall(rb"HTTP/1.1 \d+|Connection: \w+", answer) == [
+        b"HTTP/1.1 200",
+        b"Connection: close",
+    ]
+
+
+async def test_a_handler_is_cancelled_when_its_client_goes(listening):
+    seen = []
+
+    async def handler(request):
+        seen.append("began")
+        try:
+            await asyncio.Event().wait()
+        finally:
+            seen.append("ended")
+
+    async with listening(handler) as address:
+        async with sending(address, GET):
+            await eventually(lambda: seen)
+        await eventually(lambda: seen == ["began", "ended"])
 
 
 async def test_bad_requests_get_400_and_leave_nothing_in_the_log(listening, caplog):
     bad = [
         b"\x16\x03\x01\x02\x00 a TLS hello\r\n\r\n",
         b"GET / HTTP/1.1\r\nHost: x\r\nAuthorization: " + b"x" * 17_000 + b"\r\n\r\n",
+        b"GET / HTTP/1.1\r\nEndless: " + b"x" * 40_000,
+        b"GET /" + b"x" * 17_000,
         b"GET / HTTP/1.1\r\nHost: x\r\n" + b"A: b\r\n" * 100 + b"\r\n",
         b"POST / HTTP/1.1\r\nHost: x\r\nTransfer-Encoding: chunked\r\n\r\nzz\r\n",
     ]
-    async with listening(max_body=100) as address:
+    async with listening() as address:
         for request in bad:
             async with sending(address, request) as reader:
                 assert b" 400 " in await until_closed(reader)
@@ -95,13 +161,13 @@ async def test_a_handlers_own_error_is_logged(listening, caplog):
     ],
 )
 async def test_a_slow_client_is_dropped(listening, monkeypatch, limit, sent):
-    monkeypatch.setattr(listener, limit, 0.05)
-    async with listening(max_body=100) as address, sending(address, sent) as reader:
+    monkeypatch.setattr(connection, limit, 0.05)
+    async with listening() as address, sending(address, sent) as reader:
         assert (b" 200 " in await until_closed(reader)) == (limit == "IDLE")
 
 
 async def test_idle_clients_cannot_lock_others_out(listening, monkeypatch):
-    monkeypatch.setattr(listener, "MOST_CONNECTIONS", 2)
+    monkeypatch.setattr(connection, "MOST_CONNECTIONS", 2)
     async with listening() as address, sending(address, GET) as oldest:
         await oldest.readuntil(b"\r\n\r\n")
         async with sending(address, GET) as newer:
@@ -117,7 +183,7 @@ async def test_leaving_finishes_quick_requests_and_cancels_the_rest(listening, m
     async def handler(request):
         arrived.append(request.path)
         await (leaving if request.path == "/" else asyncio.Event()).wait()
-        return web.Response(text="done")
+        return text("done")
 
     server = listening(handler)
     address = await server.__aenter__()

@@ -27,7 +27,7 @@ async def test_only_what_is_served_is_imported(control_plane):
         sys.executable, "-c", PROGRAM, control_plane.kubeconfig, stdout=asyncio.subprocess.PIPE
     )
     printed = (await program.communicate())[0].decode().splitlines()
-    assert printed == ["", "aiohttp.web", "aiohttp.web prometheus_client"]
+    assert printed == ["", "", "prometheus_client"]
 
 
 async def test_a_taken_port_stops_the_start(rig):

@@ -8,9 +8,8 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, TypeAlias
 
-from aiohttp import web
-
-from caulk.runtime.serving.listener import Handler, listen
+from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.messages import Handler, Request, Response, text
 from caulk.runtime.serving.routes import route
 from caulk.runtime.settings import Address
 
@@ -38,18 +37,18 @@ def serve(run: "Run", address: Address) -> AbstractAsyncContextManager[None]:
 
 
 def _probe(run: "Run", probe: str, checks: Mapping[str, Check]) -> Handler:
-    async def answer(request: web.BaseRequest) -> web.Response:
-        excluded = request.query.getall("exclude", ())
+    async def answer(request: Request) -> Response:
+        excluded = request.query.get("exclude", ())
         found = {name: check(run) for name, check in checks.items() if name not in excluded}
         failed = any(found.values())
         if not failed and "verbose" not in request.query:
-            return web.Response(text="ok")
+            return text("ok")
         lines = [
             f"[-]{name} failed: {trouble}\n" if trouble else f"[+]{name} ok\n"
             for name, trouble in found.items()
         ]
         verdict = f"{probe} check {'failed' if failed else 'passed'}\n"
-        return web.Response(status=500 if failed else 200, text="".join(lines) + verdict)
+        return text("".join(lines) + verdict, 500 if failed else 200)
 
     return answer
 

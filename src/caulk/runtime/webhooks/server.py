@@ -10,11 +10,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING
 
-from aiohttp import web
-
 from caulk.kube.errors import ConfigError
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.messages import JSON, Refusal, Request, Response
 from caulk.runtime.settings import Address
 from caulk.runtime.tally import WebhookTally
 from caulk.runtime.webhooks import admission, conversion
@@ -51,15 +50,13 @@ async def start(run: "Run", stack: AsyncExitStack) -> None:
             "or serve no webhooks with --webhook-bind-address=0"
         ) from None
 
-    async def handle(request: web.BaseRequest) -> web.StreamResponse:
+    async def handle(request: Request) -> Response:
         if endpoint := endpoints.get(request.path):
             return await endpoint.handle(request)
         return _refusal(404, f"the webhooks here are {', '.join(endpoints)}")
 
     run.webhook_tallies.update({path: each.tally for path, each in endpoints.items()})
-    await stack.enter_async_context(
-        listen(run, "webhook", address, handle, tls=tls, max_body=CONVERSION_BYTES)
-    )
+    await stack.enter_async_context(listen(run, "webhook", address, handle, tls=tls))
 
 
 @dataclass(frozen=True, slots=True)
@@ -69,7 +66,7 @@ class _Endpoint:
     seconds: float
     tally: WebhookTally = field(default_factory=WebhookTally)
 
-    async def handle(self, request: web.BaseRequest) -> web.Response:
+    async def handle(self, request: Request) -> Response:
         began, status = time.monotonic(), _HUNG_UP
         self.tally.in_flight += 1
         try:
@@ -81,17 +78,17 @@ class _Endpoint:
             self.tally.requests[status] += 1
             self.tally.seconds.observe(time.monotonic() - began)
 
-    async def _respond(self, request: web.BaseRequest) -> web.Response:
+    async def _respond(self, request: Request) -> Response:
         if request.method != "POST":
             return _refusal(405, "a webhook takes POST", Allow="POST")
-        if request.content_type != "application/json":
+        if request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
             return _refusal(415, "a webhook takes application/json")
         body = None
         try:
             async with asyncio.timeout(self.seconds):
-                if (body := await self._read(request)) is None:
+                if (body := await request.read(self.most_bytes)) is None:
                     return _refusal(413, f"a review takes up to {self.most_bytes >> 20} MiB")
-                return web.Response(body=await self.answer(body), content_type="application/json")
+                return Response(await self.answer(body), JSON)
         except Malformed as error:
             return _refusal(400, str(error))
         except TimeoutError:
@@ -99,17 +96,6 @@ class _Endpoint:
                 return _refusal(408, f"the review did not arrive in {self.seconds:g} s")
             log.error("Cancelled the webhook at %s after %g s", request.path, self.seconds)
             return _refusal(504, f"the webhook took over {self.seconds:g} s")
-
-    async def _read(self, request: web.BaseRequest) -> bytes | None:
-        """`None` as soon as it is known to be too large."""
-        if (request.content_length or 0) > self.most_bytes:
-            return None
-        body = bytearray()
-        async for chunk in request.content.iter_any():
-            body += chunk
-            if len(body) > self.most_bytes:
-                return None
-        return bytes(body)
 
 
 def _endpoints(run: "Run") -> dict[str, _Endpoint]:
@@ -126,5 +112,5 @@ def _endpoints(run: "Run") -> dict[str, _Endpoint]:
     return found
 
 
-def _refusal(status: int, message: str, **headers: str) -> web.Response:
-    return web.Response(status=status, text=f"{message}\n", headers=headers)
+def _refusal(status: int, message: str, **headers: str) -> Response:
+    return Refusal(status, message, headers).response

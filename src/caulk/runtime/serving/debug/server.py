@@ -4,14 +4,15 @@ import ipaddress
 import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from http import HTTPStatus
 from typing import TYPE_CHECKING
 
 import msgspec
-from aiohttp import web
 
 from caulk.runtime.serving.debug import tasks
 from caulk.runtime.serving.debug.memory import Tracing
 from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.messages import JSON, Refusal, Request, Response, text
 from caulk.runtime.serving.routes import route
 from caulk.runtime.settings import Address
 
@@ -49,12 +50,12 @@ async def serve(run: "Run", address: Address) -> AsyncIterator[None]:
         }
     )
 
-    async def handle(request: web.BaseRequest) -> web.StreamResponse:
+    async def handle(request: Request) -> Response:
         # A web page can reach loopback: directly, or by pointing a name of its own at it.
-        if "Origin" in request.headers:
-            raise web.HTTPForbidden(text="web pages may not call this server\n")
-        if private and not _is_loopback(_host(request.headers.get("Host", ""))):
-            raise web.HTTPForbidden(text="ask for this server as localhost or 127.0.0.1\n")
+        if "origin" in request.headers:
+            raise Refusal(HTTPStatus.FORBIDDEN, "web pages may not call this server")
+        if private and not _is_loopback(_host(request.headers.get("host", ""))):
+            raise Refusal(HTTPStatus.FORBIDDEN, "ask for this server as localhost or 127.0.0.1")
         return await routed(request)
 
     try:
@@ -69,42 +70,37 @@ class _Pages:
         self._run = run
         self._tracing = tracing
 
-    async def index(self, request: web.BaseRequest) -> web.Response:
-        return _text(_INDEX)
+    async def index(self, request: Request) -> Response:
+        return text(_INDEX)
 
-    async def statistics(self, request: web.BaseRequest) -> web.Response:
+    async def statistics(self, request: Request) -> Response:
         return _json(self._run.statistics())
 
-    async def findings(self, request: web.BaseRequest) -> web.Response:
+    async def findings(self, request: Request) -> Response:
         findings = self._run.guards.findings
         found = [each._asdict() for each in findings.found.values()]
         return _json({"counts": {**findings.counts}, "findings": found})
 
-    async def tasks(self, request: web.BaseRequest) -> web.Response:
-        return _text(tasks.report())
+    async def tasks(self, request: Request) -> Response:
+        return text(tasks.report())
 
-    async def memory(self, request: web.BaseRequest) -> web.Response:
+    async def memory(self, request: Request) -> Response:
         if (report := await self._tracing.report()) is None:
-            raise web.HTTPConflict(text="not tracing: POST to /debug/memory/start first\n")
-        return _text(report)
+            raise Refusal(HTTPStatus.CONFLICT, "not tracing: POST to /debug/memory/start first")
+        return text(report)
 
-    async def start_tracing(self, request: web.BaseRequest) -> web.Response:
+    async def start_tracing(self, request: Request) -> Response:
         self._tracing.start()
-        return _text("tracing\n")
+        return text("tracing\n")
 
-    async def stop_tracing(self, request: web.BaseRequest) -> web.Response:
+    async def stop_tracing(self, request: Request) -> Response:
         self._tracing.stop()
-        return _text("not tracing\n")
+        return text("not tracing\n")
 
 
-def _text(text: str) -> web.Response:
-    body = text.encode(errors="backslashreplace")  # a file's name need not be UTF-8
-    return web.Response(body=body, content_type="text/plain", charset="utf-8")
-
-
-def _json(value: object) -> web.Response:
+def _json(value: object) -> Response:
     body = msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-    return web.Response(body=body, content_type="application/json")
+    return Response(body, JSON)
 
 
 def _host(header: str) -> str:

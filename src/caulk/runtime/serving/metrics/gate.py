@@ -9,11 +9,11 @@ from collections import OrderedDict, deque
 from http import HTTPStatus
 
 import msgspec
-from aiohttp import web
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Error, Forbidden
 from caulk.kube.http.transport import Transport
+from caulk.runtime.serving.messages import Refusal, Request
 
 log = logging.getLogger("caulk")
 
@@ -41,19 +41,21 @@ class Gate:
         self._turns = asyncio.Semaphore(4)
         self._complaint = ""
 
-    async def admit(self, request: web.BaseRequest) -> None:
+    async def admit(self, request: Request) -> None:
         """Returns, or raises the refusal."""
-        bearer = _BEARER.fullmatch(request.headers.get("Authorization", "").strip())
+        bearer = _BEARER.fullmatch(request.headers.get("authorization", ""))
         verdict = await self._verdict(bearer[1]) if bearer else HTTPStatus.UNAUTHORIZED
         if verdict is HTTPStatus.UNAUTHORIZED:
-            raise web.HTTPUnauthorized(
-                text="send a bearer token that the cluster accepts\n",
-                headers={"WWW-Authenticate": "Bearer"},
+            raise Refusal(
+                verdict,
+                "send a bearer token that the cluster accepts",
+                {"WWW-Authenticate": "Bearer"},
             )
         if verdict is HTTPStatus.FORBIDDEN:
-            raise web.HTTPForbidden(
-                text="this account needs a ClusterRole with the rule "
-                f"{{nonResourceURLs: [{self._path}], verbs: [get]}}\n"
+            raise Refusal(
+                verdict,
+                "this account needs a ClusterRole with the rule "
+                f"{{nonResourceURLs: [{self._path}], verbs: [get]}}",
             )
 
     async def _verdict(self, token: str) -> HTTPStatus:
@@ -67,8 +69,9 @@ class Gate:
                 verdict = await self._review(token)
         except (Error, TimeoutError) as error:
             self._complain(error)
-            raise web.HTTPServiceUnavailable(
-                text="the cluster could not review the token: see the operator's log\n"
+            raise Refusal(
+                HTTPStatus.SERVICE_UNAVAILABLE,
+                "the cluster could not review the token: see the operator's log",
             ) from None
         self._complaint = ""
         if verdict is HTTPStatus.OK:
@@ -81,8 +84,10 @@ class Gate:
     def _count_stranger(self) -> None:
         now = time.monotonic()
         if len(self._strangers) == STRANGERS and now - self._strangers[0] < 1:
-            raise web.HTTPTooManyRequests(
-                text="too many unknown tokens at once\n", headers={"Retry-After": "1"}
+            raise Refusal(
+                HTTPStatus.TOO_MANY_REQUESTS,
+                "too many unknown tokens at once",
+                {"Retry-After": "1"},
             )
         self._strangers.append(now)
 

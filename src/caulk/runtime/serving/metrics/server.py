@@ -9,10 +9,9 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
 from typing import TYPE_CHECKING
 
-from aiohttp import web
-
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
+from caulk.runtime.serving.messages import Request, Response
 from caulk.runtime.serving.metrics.compatible import Replies
 from caulk.runtime.serving.metrics.exposition import CONTENT_TYPE, Exposition
 from caulk.runtime.serving.metrics.families import families
@@ -58,17 +57,17 @@ class _Scrapes:
         self._replies: Replies = Counter()
         run.api.transport.on_reply = self._count
 
-    async def answer(self, request: web.BaseRequest) -> web.Response:
+    async def answer(self, request: Request) -> Response:
         if self._gate:
             await self._gate.admit(request)
-        headers = {"Content-Type": CONTENT_TYPE}
+        headers = {}
         async with self._turn:  # or every waiting scrape would hold its own copy of the values
             work = self._thread.submit(self._exposition.render, families(self._run, self._replies))
             body = await asyncio.wrap_future(work)
-            if "gzip" in request.headers.get("Accept-Encoding", ""):
+            if "gzip" in request.headers.get("accept-encoding", ""):
                 body = await asyncio.wrap_future(self._thread.submit(gzip.compress, body, 1))
                 headers["Content-Encoding"] = "gzip"
-        return web.Response(body=body, headers=headers)
+        return Response(body, CONTENT_TYPE, headers=headers)
 
     def close(self) -> None:
         self._run.api.transport.on_reply = None
