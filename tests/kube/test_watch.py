@@ -229,7 +229,8 @@ async def test_metadata_alone_keeps_its_real_kind(kube):
     watcher = Watcher(kube._api, Selection(Secret, kube.namespace, metadata_only=True))
     bodies = []
     async with asyncio.timeout(60), aclosing(watcher.events()) as events:
-        async for news, item in events:
+        async for event in events:
+            news, item = event.news, event.document
             if news is News.LISTED:
                 await kube.create(Secret("b", stringData={"k": "v"}))
             if item:

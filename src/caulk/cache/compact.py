@@ -12,6 +12,7 @@ from collections import deque
 from collections.abc import Hashable, Iterable
 from typing import TypeAlias
 
+import msgspec
 import zstandard
 
 from caulk.kube.wire import Document, meta_of
@@ -25,35 +26,31 @@ WORTH_PACKING = 256 * 1024
 
 _LONGEST_SAMPLE = DICTIONARY_SIZE // 4
 _SAMPLE_EVERY = 16
-_WINDOW = 256
+_WINDOW = 16 * _SAMPLE_EVERY
 _WORSE = 1.3
 _MOVES = 2
 
-# Sized for a typical object: the defaults would hold megabytes for each kind. Tables four times
-# these sizes make pods 0.1% smaller, and cost 300 KiB a kind.
+# Sized for a typical object: the defaults would hold megabytes for each kind. Level 3 makes pods
+# 1% smaller, and takes half as long again.
 _PARAMETERS = zstandard.ZstdCompressionParameters.from_level(
-    3,
+    1,
     source_size=_LONGEST_SAMPLE,
     dict_size=DICTIONARY_SIZE,
     hash_log=14,
-    chain_log=13,
     write_content_size=True,
 )
 
 
-class Entry:
+class Entry(msgspec.Struct, eq=False):
     """One version of one object."""
 
-    __slots__ = ("blob", "packed", "reported", "terms", "unpacker", "version")
-
-    def __init__(self, version: str, body: bytes, terms: tuple[Term, ...] = ()) -> None:
-        self.version = version
-        self.terms = terms
-        self.blob = body
-        self.unpacker: zstandard.ZstdDecompressor | None = None
-        self.packed = False
-        self.reported = False
-        """Somebody has been told that it does not fit its model."""
+    version: str
+    blob: bytes
+    terms: tuple[Term, ...] = ()
+    unpacker: zstandard.ZstdDecompressor | None = None
+    packed: bool = False
+    reported: bool = False
+    """Somebody has been told that it does not fit its model."""
 
     @property
     def body(self) -> bytes:
@@ -86,21 +83,30 @@ class Packer:
                 self._compress(entry, entry.body)
             return
         body, entry.packed = entry.blob, True
-        among = max(among, len(self.stores) - 1)  # many small clusters add up
-        if self._secret or (self._compressor is None and among * len(body) < WORTH_PACKING // 2):
-            entry.blob = _exact(body)
-            return
-        if self._compressor is None or self._count % _SAMPLE_EVERY == 0:
+        # Dictionaries are made first, since a new one could not find this entry to move it.
+        if self._compressor is None:
+            self._begin_if_worthwhile(body, among)
+        elif self._count % _SAMPLE_EVERY == 0:
             self._sample(body)
-        if self._compressor is None and among * len(body) >= WORTH_PACKING:
-            self._rebuild()
-        self._judge()  # first, since a new dictionary could not find this entry to move it
+            self._judge()
         self._compress(entry, body)
-        for moving in (self._to_move.pop() for _ in range(min(_MOVES, len(self._to_move)))):
-            self._compress(moving, moving.body)
+        if self._to_move:
+            self._move_some()
         self._count += 1
         self._raw += len(body)
         self._packed += len(entry.blob)
+
+    def _begin_if_worthwhile(self, body: bytes, among: int) -> None:
+        size = max(among, len(self.stores) - 1) * len(body)  # many small clusters add up
+        if not self._secret and size >= WORTH_PACKING // 2:
+            self._sample(body)
+            if size >= WORTH_PACKING:
+                self._rebuild()
+
+    def _move_some(self) -> None:
+        for entry in self._to_move[-_MOVES:]:
+            self._compress(entry, entry.body)
+        del self._to_move[-_MOVES:]
 
     def _compress(self, entry: Entry, body: bytes) -> None:
         entry.blob = _exact(self._compressor.compress(body) if self._compressor else body)
@@ -113,7 +119,7 @@ class Packer:
 
     def _judge(self) -> None:
         """Makes a new dictionary if objects have come to compress worse than they did."""
-        if self._count % _WINDOW or not self._count or self._compressor is None:
+        if self._count % _WINDOW:
             return
         ratio, self._raw, self._packed = self._packed / self._raw, 0, 0
         self._best = min(self._best, ratio)

@@ -7,7 +7,7 @@ under way, an older version can show for a moment. Subscribers are woken when th
 
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
@@ -35,13 +35,12 @@ class Change(msgspec.Struct, frozen=True):
     """It comes from the first list, and so is no news."""
 
 
-@dataclass(slots=True)
-class _Lead:
+class _Lead(msgspec.Struct):
     """How far the store is ahead of the watch for one object, having taken in replies."""
 
     heard: str
     """The last version that the watch brought."""
-    echoes: deque[str] = field(default_factory=lambda: deque(maxlen=64))
+    echoes: deque[str] = msgspec.field(default_factory=lambda: deque(maxlen=64))
     """The versions that it has yet to bring, oldest first."""
     gap: bool = False
     """A list may have swallowed some of them."""
@@ -102,6 +101,9 @@ class Informer(Source):
     def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
         if not self._watches(key):
             return
+        if document is not None and (echo := self._early_echo(key, document)):
+            self._announce(key, self.store.put(key, echo), echo, writer)
+            return
         if document is not None and not self._selects(document):
             document = None
         if document is not None and self.selection.metadata_only:
@@ -131,6 +133,16 @@ class Informer(Source):
             and all((e := self.store.get(key)) and e.version == v for key, v in live.items())
         )
 
+    def _early_echo(self, key: Key, reply: Document) -> Entry | None:
+        """Takes the event that echoes a reply, if it came first and alone, as it often does."""
+        held = self._held[key]
+        if len(held) != 1 or key in self._leads or key in self._doubts:
+            return None
+        echo = held[0]
+        if echo is None or echo.version != reply.meta.resource_version:
+            return None
+        return None if echo.version == _version(self.store.get(key)) else held.pop()
+
     def _selects(self, document: Document) -> bool:
         labels, fields = self.selection.labels, self.selection.fields
         return labels.matches(document.meta.labels) and (
@@ -138,7 +150,7 @@ class Informer(Source):
         )
 
     def _take(self, watcher: Watcher, event: Event) -> None:
-        news, document = event
+        news, document = event.news, event.document
         if document is None:
             listing = self._listings.pop(watcher, None)
             if news is News.LISTING:
@@ -207,7 +219,7 @@ class Informer(Source):
         change = Change(key, old, new, writer, initial=not self.synced)
         for listener in self.listeners.values():
             listener(change)
-        if self._subscribers and self.synced:  # until then, nobody has read anything
+        if not change.initial and self._subscribers:  # until then, nobody has read anything
             self._wake(key, _topics(change), writer)
 
 

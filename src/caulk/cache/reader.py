@@ -61,7 +61,7 @@ class Reader(Source):
         return True
 
     def _take(self, watcher: Watcher, event: Event) -> None:
-        news, document = event
+        news, document = event.news, event.document
         if document is not None:
             if (key := document.meta.key) in self.known or key in self._held:
                 heard = Entry(document.meta.resource_version, b"")

@@ -1,6 +1,7 @@
 """Entries by namespace and name, and by index."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
 from caulk.cache.compact import Entry, Packer, Term
@@ -8,6 +9,8 @@ from caulk.cache.groups import Groups
 from caulk.kube.wire import Document, Key
 
 Index: TypeAlias = Callable[[Document], Iterable[Hashable]]
+
+_NO_NAMES: Mapping[str, Entry] = {}
 
 
 class Query(NamedTuple):
@@ -33,8 +36,7 @@ class Store:
         return (entry for names in self._entries.values() for entry in names.values())
 
     def get(self, key: Key) -> Entry | None:
-        names = self._entries.get(key.namespace)
-        return names.get(key.name) if names else None
+        return self._entries.get(key.namespace, _NO_NAMES).get(key.name)
 
     def keys(self, query: Query = Query()) -> list[Key]:  # noqa: B008 (immutable)
         namespace, term = query
@@ -44,25 +46,23 @@ class Store:
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
     def entry_for(self, document: Document) -> Entry:
-        terms = tuple(
-            (name, value) for name, index in self.indexes.items() for value in index(document)
-        )
-        return Entry(document.meta.resource_version, document.body, terms)
+        entry = Entry(document.meta.resource_version, document.body)
+        for name, index in self.indexes.items():
+            entry.terms += tuple(zip(repeat(name), index(document)))
+        return entry
 
     def put(self, key: Key, entry: Entry | None) -> Entry | None:
         """Sets or, given `None`, removes an object. Returns what was there."""
-        old = self.get(key)
-        if entry is not None:
-            if old is not None and old.terms == entry.terms:
-                entry.terms = old.terms  # the index holds on to these, so keep no second copy
-            self._packer.pack(entry, among=self._length)
-            self._entries.setdefault(key.namespace, {})[key.name] = entry
-        elif old is not None:
-            del self._entries[key.namespace][key.name]
-            if not self._entries[key.namespace]:
-                del self._entries[key.namespace]
-        self._length += (entry is not None) - (old is not None)
-        self._refile(key, old.terms if old else (), entry.terms if entry else ())
+        if entry is None:
+            return self._remove(key)
+        self._packer.pack(entry, among=self._length)
+        names = self._entries.setdefault(key.namespace, {})
+        old, names[key.name] = names.get(key.name), entry
+        self._length += old is None
+        if (terms := old.terms if old else ()) == entry.terms:
+            entry.terms = terms  # the index holds on to these, so keep no second copy
+        else:
+            self._refile(key, terms, entry.terms)
         return old
 
     def add_index(self, name: Hashable, index: Index) -> None:
@@ -83,9 +83,16 @@ class Store:
         twin.indexes.update(self.indexes)
         return twin
 
+    def _remove(self, key: Key) -> Entry | None:
+        if old := self.get(key):
+            del self._entries[key.namespace][key.name]
+            if not self._entries[key.namespace]:
+                del self._entries[key.namespace]
+            self._length -= 1
+            self._refile(key, old.terms, ())
+        return old
+
     def _refile(self, key: Key, old: tuple[Term, ...], new: tuple[Term, ...]) -> None:
-        if old == new:
-            return
         for term in set(old):
             self._filed.discard(term, key)
         for term in new:

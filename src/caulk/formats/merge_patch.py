@@ -18,12 +18,15 @@ def merged(target: Any, patch: Any) -> Any:
 
 def difference(old: dict[str, Any], new: dict[str, Any]) -> dict[str, Any]:
     """The smallest patch from `old` to `new`. A patch cannot set `None`, so that means absent."""
-    patch: dict[str, Any] = {
-        k: None for k, v in old.items() if v is not None and new.get(k) is None
-    }
+    patch: dict[str, Any] = {}
+    for key, was in old.items():
+        if was is not None and new.get(key) is None:
+            patch[key] = None
     for key, value in new.items():
-        was = old.get(key)
-        if isinstance(value, dict) and isinstance(was, dict):
+        if (was := old.get(key)) is None:
+            if value is not None:
+                patch[key] = value
+        elif isinstance(value, dict) and isinstance(was, dict):
             if inner := difference(was, value):
                 patch[key] = inner
         elif value is not None and not same(was, value):

@@ -3,29 +3,25 @@
 Reading gives only JSON values. It refuses more than 64 MiB, more than 200 levels of nesting, and
 aliases that add more than 500,000 values. Errors are `FormatError`s that give the source, line and
 cause, and never the text, which may hold credentials.
+
+PyYAML is imported on first use, since an operator in a pod never needs it.
 """
 
 import json
 import math
 import re
-import sys
 from collections.abc import Iterable
 from typing import Any
 
-import yaml
-
-from caulk.formats import scalars
 from caulk.formats.document import Document
 from caulk.formats.errors import FormatError
 from caulk.formats.json_reader import read_json
 from caulk.formats.text import decode
-from caulk.formats.yaml_reader import read_yaml
 
 _MAYBE_JSON = re.compile(r"\s*[{\[]")
 _MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
 _COMMENTED_JSON = re.compile(r"(//|/\*).*\n\s*[{\[]")
 _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
-_OTHER_LINE_BREAK = re.compile("[\r\x85\u2028\u2029]")
 
 
 def load(data: str | bytes, *, source: str, most_values: float = math.inf) -> Any:
@@ -54,9 +50,9 @@ def load_documents(
 
 def dump_all(documents: Iterable[Any]) -> str:
     """JSON values as a YAML stream, with keys in their given order."""
-    return yaml.dump_all(
-        documents, Dumper=_Dumper, sort_keys=False, allow_unicode=True, width=sys.maxsize
-    )
+    from caulk.formats.yaml_writer import write_yaml
+
+    return write_yaml(documents)
 
 
 def dump_json(value: Any, *, indent: int | None = None) -> str:
@@ -69,31 +65,21 @@ def _read(text: str, source: str, most_values: float) -> list[Document]:
     if _COMMENTED_JSON.match(text):
         raise FormatError(f"{source}:1: not valid JSON: a comment; remove it")
     if not _MAYBE_JSON.match(text):
-        return read_yaml(text, source, most_values)
+        return _read_yaml(text, source, most_values)
     try:
         return list(read_json(text, source))
     except json.JSONDecodeError as error:
         cause = error.msg.removesuffix(" at").removesuffix(" starting")
         not_json = FormatError(f"{source}:{error.lineno}: not valid JSON: {cause}")
     try:
-        return read_yaml(text, source, most_values)
+        return _read_yaml(text, source, most_values)
     except FormatError:
         if _MEANT_AS_JSON.match(text) and "\n---" not in text:
             raise not_json from None
         raise
 
 
-class _Dumper(yaml.SafeDumper):
-    def ignore_aliases(self, data: Any) -> bool:
-        return True
+def _read_yaml(text: str, source: str, most_values: float) -> list[Document]:
+    from caulk.formats.yaml_reader import read_yaml
 
-    def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = None  # PyYAML adds quotes where Python would misread
-        if _OTHER_LINE_BREAK.search(data) or not isinstance(scalars.resolve(data), str):
-            style = '"'
-        elif "\n" in data:
-            style = "|"
-        return self.represent_scalar("tag:yaml.org,2002:str", data, style)
-
-
-_Dumper.add_representer(str, _Dumper.represent_str)
+    return read_yaml(text, source, most_values)

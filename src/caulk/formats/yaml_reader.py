@@ -22,7 +22,7 @@ MAX_ALIASED = 500_000
 _LOCATED_DEPTH = 5  # reaches a label of an item of a List
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
-_UNPRINTABLE = re.compile(r"[^\t\n -~\x85\xa0-\ud7ff\ue000-\ufffd\U00010000-\U0010ffff]")
+_UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNFINISHED = object()
 _SLIPS = {
     r" *\t": "a tab in the indentation; use spaces",

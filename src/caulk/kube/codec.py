@@ -48,7 +48,10 @@ def plain(value: Any) -> Any:
     if type(value) in _SCALARS:
         return value
     if isinstance(value, dict):
-        return {k if type(k) is str else _key(k): plain(v) for k, v in value.items()}
+        return {
+            k if type(k) is str else _key(k): v if type(v) is str else plain(v)
+            for k, v in value.items()
+        }
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     if isinstance(value, msgspec.Struct):

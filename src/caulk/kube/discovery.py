@@ -6,7 +6,6 @@ and a broken group, whose 503 means "unknown" and must not be taken for "removed
 """
 
 import asyncio
-import re
 import sys
 import time
 from dataclasses import dataclass
@@ -24,7 +23,7 @@ from caulk.kube.wire import parse
 _AGGREGATED = (
     "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
 )
-_ORDINARY = re.compile(r"[a-z0-9][-a-z0-9.]*")
+_ORDINARY = "-.0123456789abcdefghijklmnopqrstuvwxyz"
 _BURST = 10
 _INTERVAL = 1.0
 """After a burst of misses, the server is asked once in this many seconds."""
@@ -61,12 +60,10 @@ def _shared(prefix: str, plural: str, namespaced: bool, has_status: bool) -> End
 
 
 def _segment(name: str) -> str:
-    if type(name) is str and _ORDINARY.fullmatch(name):
-        return name
     # The server would read these as another path, however they were encoded.
     if not isinstance(name, str) or name in ("", ".", "..") or "/" in name or "%" in name:
         raise UsageError(f"{name!r} cannot be the name of an object or a namespace")
-    return quote(name, safe="")
+    return quote(name, safe="") if name.strip(_ORDINARY) else name
 
 
 def _prefix(api_version: str) -> str:

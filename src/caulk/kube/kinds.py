@@ -37,6 +37,11 @@ class Kind:
         if self.scope not in (None, "Namespaced", "Cluster"):
             raise UsageError(f'scope is "Namespaced" or "Cluster", not {self.scope!r}')
 
+    def __eq__(self, other: object) -> bool:
+        if not isinstance(other, Kind):
+            return NotImplemented
+        return self.kind == other.kind and self.api_version == other.api_version
+
     def __hash__(self) -> int:
         return hash(self.kind)
 

@@ -23,7 +23,7 @@ import time
 from collections.abc import AsyncGenerator, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import replace
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
@@ -51,7 +51,7 @@ class News(enum.Enum):
     FAILED = "An attempt failed, and will be repeated. See `Watcher.error`."
 
 
-class Event(NamedTuple):
+class Event(msgspec.Struct, frozen=True, gc=False):
     news: News
     document: Document | None = None
 
@@ -235,7 +235,8 @@ async def changes(
     listed: dict[Key, Document] = {}
     began = False
     async with aclosing(watcher.events()) as events:
-        async for news, item in events:
+        async for event in events:
+            news, item = event.news, event.document
             states: dict[Key, Document | None] = {}
             error = watcher.error if news is News.FAILED else None
             if error and (not began or isinstance(error, UsageError)):  # its client has closed

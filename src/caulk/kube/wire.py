@@ -1,7 +1,7 @@
 """Objects as they travel and are kept: JSON bytes, of which only the metadata is parsed."""
 
 import re
-from typing import NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeVar
 
 import msgspec
 
@@ -15,6 +15,8 @@ TOO_DEEP = rb'"\u0000caulk: nested too deeply"'
 """Stands in for the part of an object that was cut off by `parse`."""
 
 _TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
+_NOTHING = msgspec.Raw()
+_MANAGED = b',"managedFields":'
 
 
 class Key(NamedTuple):
@@ -74,6 +76,17 @@ class _Envelope(msgspec.Struct, gc=False):
     metadata: Meta
 
 
+class _Managed(Meta):
+    managed_fields: msgspec.Raw = _NOTHING
+
+
+class _Sent(msgspec.Struct, rename="camel", gc=False):
+    metadata: _Managed | None = None
+    api_version: Any = None
+    kind: Any = None
+
+
+_sent = msgspec.json.Decoder(_Sent)
 _envelope = msgspec.json.Decoder(_Envelope)
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _meta = msgspec.json.Decoder(Meta)
@@ -86,6 +99,27 @@ def meta_of(body: bytes) -> Meta:
 
 def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
     """Trims an object from the server, and names its kind, which list items may lack."""
+    return _cut(kind, bytes(raw)) or _rebuilt(kind, raw)
+
+
+def _cut(kind: Kind, raw: bytes) -> Document | None:
+    """The quick way, for a whole object as an API server writes it."""
+    try:
+        sent = _sent.decode(raw)
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return None
+    meta = sent.metadata
+    if meta is None or sent.kind != kind.kind or sent.api_version != kind.api_version:
+        return None
+    if meta.managed_fields:
+        parts = raw.split(meta.managed_fields)
+        if len(parts) != 2 or not parts[0].endswith(_MANAGED):
+            return None
+        raw, meta.managed_fields = parts[0].removesuffix(_MANAGED) + parts[1], _NOTHING
+    return Document(meta, raw)
+
+
+def _rebuilt(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
     members: dict[str, object] = {"apiVersion": None, "kind": None, **parse(_members, raw)}
     metadata = members.get("metadata")
     if not isinstance(metadata, msgspec.Raw):

@@ -5,15 +5,15 @@ context holds this small token, which is emptied when the pass ends, and never t
 """
 
 from contextvars import ContextVar
-from dataclasses import dataclass, field
+
+import msgspec
 
 from caulk.kube.errors import UsageError
 from caulk.kube.wire import Key
 from caulk.runtime.secrets import Secrets
 
 
-@dataclass(slots=True, eq=False)
-class Token:
+class Token(msgspec.Struct, eq=False):
     controller: str
     kind: str
     key: Key
@@ -22,7 +22,7 @@ class Token:
     """Applies that have been called for and have not ended."""
     skipped: bool = False
     """A listing has left out an object that does not fit its model."""
-    secrets: Secrets = field(default_factory=Secrets)
+    secrets: Secrets = msgspec.field(default_factory=Secrets)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"

@@ -2,7 +2,8 @@
 
 import enum
 import re
-from typing import NamedTuple
+
+import msgspec
 
 from caulk.kube.errors import ApiError, Error, Misfit, UsageError
 from caulk.runtime.controller import check_seconds
@@ -73,7 +74,7 @@ class Result(enum.Enum):
     ERROR = enum.auto()
 
 
-class Outcome(NamedTuple):
+class Outcome(msgspec.Struct, frozen=True):
     result: Result
     reason: str = "Reconciled"
     message: str = ""

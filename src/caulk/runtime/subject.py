@@ -1,7 +1,7 @@
 """All that a controller remembers about one object between passes. It ends with the object."""
 
 from collections.abc import Iterable
-from typing import TYPE_CHECKING, NamedTuple, Protocol, TypeAlias
+from typing import TYPE_CHECKING, Protocol, TypeAlias
 
 from caulk.cache.informer import Change
 from caulk.cache.source import Subscriber, Topic
@@ -9,6 +9,7 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.guards.write_loops import WriteLoops
 from caulk.runtime.queue import Queue
+from caulk.runtime.verbs.fingerprints import Applied
 
 if TYPE_CHECKING:
     from caulk.runtime.gauges import Readings
@@ -21,14 +22,6 @@ class Publisher(Protocol):
 
 
 Subscription: TypeAlias = tuple[Publisher, Topic]
-
-
-class Applied(NamedTuple):
-    """What was last sent for a child, and what the server made of it."""
-
-    intent: bytes
-    reply: bytes
-    version: str
 
 
 class Note(Protocol):
@@ -75,7 +68,8 @@ class Presence:
 
     def resubscribe(self, made: set[Subscription], *, finished: bool) -> None:
         """A pass that stopped early may still depend on what the one before it read."""
-        self.subscribe_only(made.union(() if finished else self.subscriptions))
+        if made or self.subscriptions:
+            self.subscribe_only(made.union(() if finished else self.subscriptions))
 
 
 class Subject(Presence):

@@ -10,7 +10,7 @@ from tests.runtime.serving.support import LOOPBACK, nothing
 PROGRAM = """
 import asyncio, sys, caulk
 
-HEAVY = "aiohttp.web", "prometheus_client", "cryptography"
+HEAVY = "aiohttp.web", "prometheus_client", "cryptography", "yaml"
 
 async def main():
     for servers in ([], ["health_probe_address"], ["metrics_address"]):

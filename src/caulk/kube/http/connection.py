@@ -7,12 +7,14 @@ from contextlib import suppress
 from typing import cast
 
 import httptools
+import msgspec
 
 from caulk.kube.http.failures import Broken, NotHttp, TooLarge
 
 LONGEST_HEAD = 1024 * 1024
 _READ_AHEAD = 128 * 1024
-_KEPT = frozenset({b"content-type", b"etag", b"retry-after", b"warning"})
+_FRAMING = frozenset({b"content-length", b"transfer-encoding"})
+_KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning"}
 
 
 class _Shared(threading.local):
@@ -36,20 +38,20 @@ class _Lost(asyncio.Transport):
 _LOST = _Lost()
 
 
-class Response:
+class Response(msgspec.Struct, gc=False):
     """Filled in as it arrives."""
 
-    __slots__ = ("chunks", "complete", "framed", "headers", "size", "status")
+    status: int = 0
+    headers: dict[bytes, str] = {}
+    """Only those that caulk reads, by their lower-case names."""
+    chunks: list[bytes] = []
+    size: int = 0
+    complete: bool = False
 
-    def __init__(self) -> None:
-        self.status = 0
-        self.headers: dict[bytes, str] = {}
-        """Only those that caulk reads, by their lower-case names."""
-        self.chunks: list[bytes] = []
-        self.size = 0
-        self.framed = False
+    @property
+    def framed(self) -> bool:
         """It says where it ends. Otherwise it ends with the connection."""
-        self.complete = False
+        return not _FRAMING.isdisjoint(self.headers)
 
 
 class Connection(asyncio.BufferedProtocol):
@@ -61,8 +63,7 @@ class Connection(asyncio.BufferedProtocol):
         self._loop = asyncio.get_running_loop()
         self.closed = self._loop.create_future()
         self._parser: httptools.HttpResponseParser | None = httptools.HttpResponseParser(self)
-        self._response = Response()
-        self._response.complete = True
+        self._response = Response(complete=True)
         self._bodiless = False
         self._limit: int | None = None
         self._undigested = 0
@@ -168,12 +169,9 @@ class Connection(asyncio.BufferedProtocol):
             raise NotHttp  # nothing was asked, so it would be taken for the next request's reply
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        name, response = name.lower(), self._response
-        if name in _KEPT and not response.status:
-            text, earlier = value.decode(errors="replace"), response.headers.get(name)
-            response.headers[name] = f"{earlier}, {text}" if earlier else text
-        elif name in (b"content-length", b"transfer-encoding"):
-            response.framed = True
+        if (name := name.lower()) in _KEPT and not self._response.status:
+            headers, text = self._response.headers, value.decode(errors="replace")
+            headers[name] = f"{headers[name]}, {text}" if name in headers else text
 
     def on_headers_complete(self) -> None:
         assert self._parser is not None

@@ -7,15 +7,14 @@ from urllib.parse import quote, urlencode
 
 from caulk.kube.errors import UsageError
 
-_METHOD = re.compile(r"[A-Z]+")
 _UNFIT_FOR_PATH = re.compile(r"[^!-~]")
 _UNFIT_FOR_HEADER = re.compile(r"[\x00-\x08\x0a-\x1f\x7f]")
 
 
 def request_line(method: str, path: str, query: Mapping[str, str] | None) -> bytes:
-    if not _METHOD.fullmatch(method):
+    if not (method.isascii() and method.isalpha() and method.isupper()):
         raise UsageError(f"{method!r} is not an HTTP method")
-    if _UNFIT_FOR_PATH.search(path):
+    if " " in path or not (path.isascii() and path.isprintable()):
         path = _UNFIT_FOR_PATH.sub(lambda char: quote(char[0]), path)
     if query:
         path += ("&" if "?" in path else "?") + _query(tuple(query.items()))

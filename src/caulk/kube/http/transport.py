@@ -5,7 +5,8 @@ import time
 from collections.abc import AsyncIterator, Callable, Mapping
 from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
-from typing import NamedTuple
+
+import msgspec
 
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
@@ -24,7 +25,7 @@ from caulk.kube.login.credentials import Credentials, Identity
 JSON = "application/json"
 
 
-class Reply(NamedTuple):
+class Reply(msgspec.Struct, frozen=True, gc=False):
     status: int
     body: bytes
     content_type: str

@@ -101,8 +101,9 @@ class Connection(asyncio.Protocol):
 
     def connection_lost(self, exc: Exception | None) -> None:
         self._others.discard(self)
-        for each in filter(None, (self._timer, self._task)):
-            each.cancel()
+        for each in (self._timer, self._task):
+            if each:
+                each.cancel()
         self._transport = self._parser = self._timer = None
 
     # The parser calls these, and stops if one raises.

@@ -22,9 +22,8 @@ from caulk.kube.wire import Document, Key
 from caulk.runtime.declarations import covered
 from caulk.runtime.logs import PassLog
 from caulk.runtime.secrets import encode_string_data
-from caulk.runtime.subject import Applied
 from caulk.runtime.verbs.adoption import check_adoption, missing_marks
-from caulk.runtime.verbs.fingerprints import digest, fingerprint
+from caulk.runtime.verbs.fingerprints import Applied, digest, fingerprint
 from caulk.runtime.verbs.owner import noted_kinds
 from caulk.runtime.verbs.ownership import OWNER_LABEL, Tie
 from caulk.runtime.verbs.reads import Objects
@@ -50,7 +49,7 @@ class Children:
         self._tally = site.tally
         self._term = site.access.children_of(site.parent.key, site.parent.uid)
         # By group, since one object can be named at several versions.
-        self._wanted: dict[tuple[str, str, Key], bytes | None] = {}
+        self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
         self._minded: set[Kind] = set()
         self._under_way = 0
@@ -178,9 +177,10 @@ class Children:
             encode_string_data(child)
         informer = await self._informer(kind)
         key = await self._place(kind, child["metadata"])
-        if (kind.group, kind.kind) in self._pruned:
+        identity = kind.group, kind.kind, key
+        if identity[:2] in self._pruned:
             raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
-        self._wanted.setdefault(identity := (kind.group, kind.kind, key), None)
+        self._wanted.setdefault(identity, None)
 
         cluster = self._parent.cluster
         reachable = not cluster and self._parent.key.namespace in ("", key.namespace)
@@ -204,11 +204,7 @@ class Children:
         entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
             known = None  # the cache cannot say that it is absent or foreign; the server will
-        elif once or (
-            last is not None
-            and last.intent == wanted
-            and (last.version == entry.version or last.reply == fingerprint(entry.body, child))
-        ):
+        elif once or (last and last.intent == wanted and last.holds_for(entry, child)):
             self._tally.writes_skipped += 1
             return entry.body
         else:
@@ -217,8 +213,9 @@ class Children:
         applied.pop((kind, key), None)  # first, since a write whose reply is lost may land
         reply = await self._write(kind, key, known, child, once, adopt)
         if not once:
-            version = reply.meta.resource_version
-            applied[kind, key] = Applied(wanted, fingerprint(reply.body, child), version)
+            version, entry = reply.meta.resource_version, informer.store.get(key)
+            made = entry if entry and entry.version == version else fingerprint(reply.body, child)
+            applied[kind, key] = Applied(wanted, version, made)
         return reply.body
 
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
@@ -253,7 +250,7 @@ class Children:
             raise UsageError(
                 f"generateName would make another {kind.kind} on every retry: use ctx.name(...)"
             )
-        if any(metadata.get(field) for field in ("uid", "resourceVersion", "managedFields")):
+        if any(map(metadata.get, ("uid", "resourceVersion", "managedFields"))):
             raise UsageError(
                 f"this {kind.kind} was read from the server, and applying it would claim every "
                 "field: build a new one with only what you want, or use ctx.patch"

@@ -5,35 +5,56 @@ as ``1``, and runs webhooks. So the object is compared with what the server *mad
 last time, in just the parts that the intent speaks of.
 """
 
-import hashlib
+from typing import Any
 
 import msgspec
 
+from caulk.cache.compact import Entry
 from caulk.kube.codec import Json
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 _decode = msgspec.json.Decoder(dict).decode
 
 _SHARED = ("labels", "annotations")
-_PRECONDITIONS = ("resourceVersion", "uid")
 
 
-def digest(value: object) -> bytes:
-    return hashlib.blake2b(_encode(value), digest_size=16).digest()
+class Applied(msgspec.Struct):
+    """What was last sent for a child, and what the server made of it."""
+
+    intent: int
+    version: str
+    made: Entry | int
+    """The cache's own entry, at no cost, until the child changes; from then on its fingerprint."""
+
+    def holds_for(self, entry: Entry, intent: Json) -> bool:
+        """Whether that same intent would leave this version as it is."""
+        if entry.version == self.version:
+            return True
+        if isinstance(self.made, Entry):
+            self.made = fingerprint(self.made.body, intent)
+        return self.made == fingerprint(entry.body, intent)
 
 
-def fingerprint(body: bytes, intent: Json) -> bytes:
-    """Covers the UID, and the whole value of each second-level key that the intent has."""
+def digest(value: object) -> int:
+    """Python's own keyed hash of 64 bits, so it means nothing to another process."""
+    return hash(_encode(value))
+
+
+def fingerprint(body: bytes, intent: Json) -> int:
+    """Covers the UID, and the whole value of each second-level key that the intent has.
+
+    Labels and annotations are shared with other writers, so there it covers only the intent's own.
+    """
     live = _decode(body)
-    parts = [live["metadata"].get("uid")]
-    for section, wanted in sorted(intent.items()):
-        found = live.get(section)
-        if not isinstance(wanted, dict) or not isinstance(found, dict):
-            parts.append(found)
-            continue
-        for key in sorted(wanted):
-            if section == "metadata" and key in _SHARED:
-                parts.append({name: found.get(key, {}).get(name) for name in wanted[key]})
-            elif section != "metadata" or key not in _PRECONDITIONS:
-                parts.append(found.get(key))
+    parts = {section: _only(live.get(section), wanted) for section, wanted in intent.items()}
+    metadata = parts["metadata"]
+    metadata.update(uid=live["metadata"].get("uid"), resourceVersion=None)
+    for shared in metadata.keys() & _SHARED:
+        metadata[shared] = _only(metadata[shared] or {}, intent["metadata"][shared])
     return digest(parts)
+
+
+def _only(found: Any, wanted: object) -> Any:
+    if isinstance(found, dict) and isinstance(wanted, dict):
+        return dict(zip(wanted, map(found.get, wanted), strict=True))
+    return found

@@ -61,8 +61,10 @@ class Owner:
             return decide(document)
 
         kind = self.parent.kind
-        if not await self.writer.amend(kind, self.latest(), if_still_ours, subresource=subresource):
+        left = await self.writer.amend(kind, self.latest(), if_still_ours, subresource=subresource)
+        if left is None:
             raise Superseded(f"{kind.kind} {self.parent.key} has gone")
+        self._document = left  # which spares `latest` from unpacking it
 
     async def hold(self, finalizer: str, *, noting: Kind | None = None) -> None:
         """Saves a finalizer, and beside it a kind that must be swept.

@@ -9,7 +9,7 @@ One cluster can be reached under two names, or be the operator's own as well. So
 remote child says under which name it was made, and no other name can prune it.
 """
 
-from typing import Literal, NamedTuple
+from typing import Literal
 
 import msgspec
 
@@ -21,6 +21,8 @@ from caulk.kube.wire import Key, Meta
 OPERATOR_LABEL = "caulk.dev/operator"
 OWNER_LABEL = "caulk.dev/owner"
 MARK = "caulk.dev/child"
+
+_STAMPED = ("labels", dict), ("annotations", dict), ("ownerReferences", list)
 
 Tie = Literal["reference", "finalizer", "retained"]
 """What ends a child when its owner goes: garbage collection, caulk, or nothing."""
@@ -57,7 +59,7 @@ def mark_on(kind: Kind, meta: Meta) -> Mark | None:
     return mark
 
 
-class Parent(NamedTuple):
+class Parent(msgspec.Struct, frozen=True, gc=False):
     """One object, as one controller's owner of children in one cluster."""
 
     operator: str
@@ -88,8 +90,8 @@ class Parent(NamedTuple):
 
     def stamp(self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool) -> None:
         metadata = child["metadata"]
-        for field, expected in (("labels", dict), ("annotations", dict), ("ownerReferences", list)):
-            if not isinstance(metadata.get(field) or expected(), expected):
+        for field, expected in _STAMPED:
+            if (given := metadata.get(field)) and not isinstance(given, expected):
                 raise UsageError(
                     f"metadata.{field} of {kind.kind} {key} must be a {expected.__name__}"
                 )

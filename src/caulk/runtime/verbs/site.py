@@ -4,6 +4,8 @@ from collections.abc import Coroutine
 from functools import cached_property
 from typing import TYPE_CHECKING, Any, TypeVar
 
+import msgspec
+
 from caulk.runtime.current import Token
 from caulk.runtime.subject import Presence, Subject
 from caulk.runtime.verbs.children import Children
@@ -38,7 +40,7 @@ class Site:
         self.reads = Reads(self.access, None if remote else engine.informer, self.presence, token)
         self.parent, self.writer = owner.parent, owner.writer
         if remote:
-            self.parent = owner.parent._replace(cluster=remote.name)
+            self.parent = msgspec.structs.replace(owner.parent, cluster=remote.name)
             self.writer = Writer(self.access.cache, self.presence, self.controller._field_manager)
 
     @cached_property

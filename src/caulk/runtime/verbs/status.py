@@ -60,7 +60,7 @@ class Status:
             after = merged(before, self._secrets.hide_credentials(difference(before, after)))
         stored = _decode(document.body).get("status")
         stored = stored if isinstance(stored, dict) else {}
-        if keyed := all(_keyed(each.get("conditions", [])) for each in (stored, before, after)):
+        if keyed := _keyed(stored) and _keyed(before) and _keyed(after):
             was, now = before.pop("conditions", []), after.pop("conditions", [])
         wanted = merged(stored, _keep_unknown(difference(before, after), before, stored))
         if keyed and (self.conditions or was != now):
@@ -77,12 +77,9 @@ class Status:
 
     def _merge_conditions(self, stored: list[Json], was: list[Json], now: list[Json]) -> list[Json]:
         """By type, so that other writers' conditions stay as they are."""
-        result, before, after = ({c["type"]: c for c in each} for each in (stored, was, now))
-        for type in before.keys() - after.keys():
-            result.pop(type, None)
-        for type, condition in after.items():
-            if condition != before.get(type):
-                result[type] = merged(result.get(type), difference(before.get(type, {}), condition))
+        result = _by_type(stored)
+        if was != now:
+            _replay(result, _by_type(was), _by_type(now))
         for type, said in self.conditions.items():
             result[type] = self._stamped(type, said, result.get(type, {}))
         return list(result.values())
@@ -136,10 +133,26 @@ def _formatted(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
 
 
-def _keyed(conditions: object) -> bool:
+def _keyed(status: Json) -> bool:
+    """Whether its conditions, if it has any, can be told apart by their types."""
+    if "conditions" not in status:
+        return True
+    conditions = status["conditions"]
     return isinstance(conditions, list) and all(
         isinstance(each, dict) and isinstance(each.get("type"), str) for each in conditions
     )
+
+
+def _by_type(conditions: list[Json]) -> dict[str, Json]:
+    return {each["type"]: each for each in conditions}
+
+
+def _replay(result: dict[str, Json], before: dict[str, Json], after: dict[str, Json]) -> None:
+    for type in before.keys() - after.keys():
+        result.pop(type, None)
+    for type, condition in after.items():
+        if condition != before.get(type):
+            result[type] = merged(result.get(type), difference(before.get(type, {}), condition))
 
 
 def _keep_unknown(patch: Json, before: Json, stored: Json) -> Json:
@@ -148,10 +161,10 @@ def _keep_unknown(patch: Json, before: Json, stored: Json) -> Json:
         was, there = before.get(key), stored.get(key)
         if isinstance(value, dict) and isinstance(was, dict) and isinstance(there, dict):
             _keep_unknown(value, was, there)
-        elif all(isinstance(each, list) for each in (value, was, there)):
+        elif isinstance(value, list) and isinstance(was, list) and isinstance(there, list):
             originals = [
                 (seen, whole)
-                for seen, whole in zip(was or (), there or (), strict=False)
+                for seen, whole in zip(was, there, strict=False)
                 if isinstance(seen, dict) and _within(seen, whole)
             ]
             patch[key] = [
