@@ -10,7 +10,9 @@ from hypothesis import settings
 
 pytest_plugins = ["pytester"]
 
-os.environ.setdefault("GOGC", "400")  # or the control planes spend much of their time collecting
+# Many control planes share a few cores, and would spend them on collecting and on idle threads.
+os.environ.setdefault("GOGC", "400")
+os.environ.setdefault("GOMAXPROCS", "1")
 
 settings.register_profile("caulk", derandomize=True, deadline=None, database=None)
 settings.load_profile("caulk")

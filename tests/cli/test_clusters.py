@@ -3,11 +3,12 @@
 import asyncio
 import json
 import re
+import shutil
 from contextlib import suppress
 
 import pytest
 
-from caulk.cli.clusters import _helm
+from caulk.cli.running import provide_helm
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine
 from caulk.clusters.api.machines import KubeadmConfig, Machine
@@ -105,11 +106,13 @@ async def test_the_operators_die_with_a_scale_test_that_is_killed(
 def test_a_cached_helm_is_used_and_none_is_fetched(tmp_path, monkeypatch):
     monkeypatch.setenv("PATH", str(tmp_path))
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
-    assert _helm(None) is None
+    provide_helm(fetch=False)
+    assert shutil.which("helm") is None
     cached = next(each.path("helm") for each in PACKAGES if "helm" in each.programs)
     cached.parent.mkdir(parents=True)
     cached.touch(0o755)
-    assert _helm(None) == cached
+    provide_helm(fetch=False)
+    assert shutil.which("helm") == str(cached)
 
 
 async def test_the_example_runs_with_the_printed_accounts(installed, control_plane, kube):

@@ -85,7 +85,7 @@ async def test_it_only_reads_and_says_what_grows_with_each_reconcile(tmp_path):
         ),
         (
             lambda n: steady(n) | {"go_goroutines": 5 * n, "w": n},
-            ["--objects=w"],
+            ["--objects-metric=w"],
             "clean",
             "no faster",
         ),
@@ -100,7 +100,7 @@ async def test_it_only_reads_and_says_what_grows_with_each_reconcile(tmp_path):
         (lambda n: steady(n % 12) | {START: 100}, [], "clean", "no measured signal"),
         (
             lambda n: steady(n) | {HEAP: (20 + 30 * (n > 8)) * MIB, "w": 1 + 2 * (n > 7)},
-            ["--objects=w"],
+            ["--objects-metric=w"],
             "clean",
             "no faster",
         ),

@@ -9,7 +9,7 @@ import caulk
 
 
 async def test_half_open_watches_are_given_up_and_nothing_is_missed(town, operate, proxy):
-    await town.start(operate, limits=caulk.Limits(watch=1, watch_grace=0.5))
+    await town.start(operate, limits=caulk.Limits(watch_timeout=1, watch_grace=0.5))
     await town.begin()
     await town.watched(proxy)
     assert proxy.silence_watches()
@@ -19,7 +19,7 @@ async def test_half_open_watches_are_given_up_and_nothing_is_missed(town, operat
 
 
 async def test_a_write_whose_connection_goes_silent_is_given_up(town, operate, proxy):
-    await town.start(operate, limits=caulk.Limits(request=2))
+    await town.start(operate, limits=caulk.Limits(request_timeout=2))
     await town.begin()
     with proxy.hold(reply=True, verb="apply") as silent:
         await town.change_everything()

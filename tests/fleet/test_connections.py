@@ -165,7 +165,7 @@ async def test_a_cluster_that_stops_answering_holds_up_neither_a_worker_nor_its_
     await rig.enrol("b", (await fakes("b")).kubeconfig())
     patient = {
         "probes": Probes(interval=600),
-        "limits": dataclasses.replace(Fleet.LIMITS, request=600),
+        "limits": dataclasses.replace(Fleet.LIMITS, request_timeout=600),
     }
     await rig.start(ask, home={"workers": 1}, fleet=patient)
     await rig.running.quiet()

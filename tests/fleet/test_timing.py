@@ -56,12 +56,14 @@ async def test_a_first_list_that_never_ends_fails_the_attempt_to_connect(rig, fa
 
 
 async def test_a_watch_outlives_the_time_out_of_requests_and_is_replaced_at_its_own(rig, fake):
-    limits = dataclasses.replace(Fleet.LIMITS, request=0.5, watch=0.1, watch_grace=1)
+    limits = dataclasses.replace(
+        Fleet.LIMITS, request_timeout=0.5, watch_timeout=0.1, watch_grace=1
+    )
     await rig.enrol("a", fake.kubeconfig())
     await rig.start(fleet={"limits": limits})
     await rig.create(widget(text="a"))
     # The server is asked to end it after a second, and never does.
-    assert (await eventually(lambda: fake.watch_seconds))[0] > 2 * limits.request
+    assert (await eventually(lambda: fake.watch_seconds))[0] > 2 * limits.request_timeout
     await eventually(lambda: fake.counts["watches"] > 1 and fake.watching)
     fake.add_node("new")
     await rig.until_count(4)

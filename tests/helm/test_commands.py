@@ -73,17 +73,24 @@ async def test_a_new_project_runs_under_the_role_that_it_was_given(
     project = tmp_path / "greeter-operator"
     assert 'ENTRYPOINT ["caulk", "helm", "run"]' in (project / "Dockerfile").read_text()
     config = {each.object["kind"]: each.object for each in read_manifests(project / "config")}
-    assert config["Tool"]["spec"] == load((GREETER / "values.yaml").read_text(), source="values")
-    await kube.create(config["Tool"])
-    for kind in ("CustomResourceDefinition", "Deployment"):
-        config[kind]["metadata"].pop("namespace", None)
-        await kube.apply(config[kind], dry_run=True)
+    [tool] = (each.object for each in read_manifests(project / "sample.yaml"))
+    assert tool["spec"] == load((GREETER / "values.yaml").read_text(), source="values")
+    await kube.create(tool)
+    await kube.apply(config["CustomResourceDefinition"], dry_run=True)
+    (project / "config" / "crd.yaml").unlink()  # the other tests have their own for this kind
+    assert "deployment.apps/tool-helm-operator created" in control_plane.kubectl(
+        "apply", "--filename", project / "config"
+    )
 
     account = await grant(kube, control_plane, config["ClusterRole"]["rules"])
     where = ("--kubeconfig", account, "-n", kube.namespace)
     ended = await caulk("helm", "run", "--once", *helm, *where, cwd=project)
     assert ended.status == 0, ended.err
     assert await rig.revisions("sample") == {1: "deployed"}
+
+
+async def test_a_chart_in_a_repository_must_be_pulled_first(tmp_path):
+    (await caulk("helm", "new", "bitnami/nginx", cwd=tmp_path)).refused(2, "helm pull")
 
 
 async def test_operator_sdks_flags_and_environment_are_understood(rig, kube, control_plane):

@@ -38,7 +38,7 @@ async def watching(proxy):
 
 @pytest.fixture
 async def client(proxy, kube):
-    async with through(proxy, kube, page=2, retries=0) as client:
+    async with through(proxy, kube, page_size=2, retries=0) as client:
         yield client
 
 
@@ -72,7 +72,10 @@ async def test_a_refused_streaming_list_is_tried_once_and_then_pages_are_used(cl
 
 
 async def test_a_watch_whose_time_is_up_is_renewed_with_no_other_request(proxy, kube, first):
-    async with through(proxy, kube, watch=0.5) as client, listening(client, ConfigMap) as heard:
+    async with (
+        through(proxy, kube, watch_timeout=0.5) as client,
+        listening(client, ConfigMap) as heard,
+    ):
         await heard.next()
         await watching(proxy)
         proxy.clear()
@@ -142,7 +145,7 @@ async def test_after_a_410_the_list_shows_only_as_what_it_changed(client, proxy,
 
 async def test_a_half_open_connection_is_given_up_at_its_deadline(proxy, kube, first):
     async with (
-        through(proxy, kube, watch=0.5, watch_grace=0.5) as client,
+        through(proxy, kube, watch_timeout=0.5, watch_grace=0.5) as client,
         listening(client, ConfigMap) as heard,
     ):
         await heard.next()
@@ -170,7 +173,7 @@ async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cl
 
 
 async def test_an_event_that_cannot_be_read_is_got_past_by_a_list(proxy, kube, first):
-    async with through(proxy, kube, line=4096) as client, listening(client, ConfigMap) as heard:
+    async with through(proxy, kube, max_line=4096) as client, listening(client, ConfigMap) as heard:
         await heard.next()
         await kube.create(ConfigMap("large", data={"a": "x" * 5000}))
         assert await heard.next() == ["ADDED large"]

@@ -89,7 +89,7 @@ async def test_a_secrets_value_reaches_no_log_event_or_status(
 
 
 async def test_a_password_stays_out_of_a_pools_logs_and_of_status_fields(rig, kube, output):
-    @rig.app.pool()
+    @rig.app.pool
     async def database(password):
         logging.getLogger("driver").warning("connecting with %s", password)
         yield

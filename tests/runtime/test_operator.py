@@ -38,7 +38,7 @@ def twice(app):
         (lambda app: app.controller(Widget).reconcile(asyncio.Event.wait), r"wait\(obj, ctx\)"),
         (twice, "already has a reconcile function"),
         (lambda app: app.pool()(nothing), "yields its connection"),
-        (lambda app: app.pool(nothing), r"@app.pool\(\)"),
+        (lambda app: app.pool(nothing), "yields its connection"),
         (lambda app: app.service(print), "async def"),
         (lambda app: app.gauge("a-b", ""), "cannot name a metric"),
         (lambda app: app.gauge("a", "", labels=["name"]), "add each other once"),

@@ -15,10 +15,13 @@ from caulk.runtime.settings import Settings
 _OPTIONS = {"caulk helm run": helm.Options, "caulk clusters scale": trial.Options}
 
 
+def found():
+    return dict(_commands("caulk", main)) | {"caulk soak compare": soak.compare}
+
+
 def lines():
-    found = dict(_commands("caulk", main)) | {"caulk soak compare": soak.compare}
-    common = _flags("caulk run", found["caulk run"])
-    for name, command in sorted(found.items()):
+    common = _flags("caulk run", found()["caulk run"])
+    for name, command in sorted(found().items()):
         arguments = [each for each in command.params if isinstance(each, click.Argument)]
         yield " ".join([name, *map(_argument, arguments)])
         flags = _flags(name, command)

@@ -3,9 +3,13 @@
 import sys
 from pathlib import Path
 
-from tests.surface import commands, names
+from tests.surface import commands, interfaces, names
 
-LISTS = {"names.txt": names.lines, "commands.txt": commands.lines}
+LISTS = {
+    "names.txt": names.lines,
+    "commands.txt": commands.lines,
+    "interfaces.txt": interfaces.lines,
+}
 
 _HEADER = """\
 # Public, and so for good. Each line that a release has had must stay true.

@@ -31,7 +31,8 @@ def test_a_new_keyword_only_adds_but_a_new_default_breaks(monkeypatch):
 
 @pytest.fixture(scope="module")
 def code_in_docs():
-    pieces = (re.findall(r"```.*?```|`[^`]+`", page.read_text(), re.DOTALL) for page in PAGES)
+    pages = (page for page in PAGES if page.stem != "benchmarks")  # it runs others' commands
+    pieces = (re.findall(r"```.*?```|`[^`]+`", page.read_text(), re.DOTALL) for page in pages)
     return " ".join(piece for page in pieces for piece in page)
 
 

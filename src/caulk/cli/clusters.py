@@ -11,7 +11,7 @@ import click
 import msgspec
 
 from caulk.cli import applying
-from caulk.cli.flags import Duration, GoCommand, namespace_flag
+from caulk.cli.flags import Duration, GoCommand, helm_flag, namespace_flag
 from caulk.cli.running import Plan, provide_helm, run_flags
 from caulk.clusters.api import definitions
 from caulk.clusters.api.base import VERSION, Json
@@ -24,6 +24,7 @@ MOST_CLUSTERS = 5000
 
 _crds_flag = click.option(
     "--crds",
+    type=click.Path(readable=False),
     metavar="PATH",
     help="Cluster API's own CRDs, in place of caulk's: a file or a folder.",
 )
@@ -35,15 +36,17 @@ def command() -> None:
 
 
 @command.command("run", cls=GoCommand)
-@click.option("--helm", metavar="PROGRAM", help="For a class's Go templates. [from PATH or cache]")
+@helm_flag
 @run_flags
 def run(helm: str | None, plan: Plan) -> None:
     """Run the controllers, from ClusterClass down to Machine. Never beside Cluster API's own."""
     from caulk.clusters.app import build
 
-    if plan.sandbox and not helm:
-        provide_helm()
-    app = build(_helm(helm))
+    if not helm:
+        provide_helm(fetch=plan.sandbox)  # only a class with Go templates needs it
+    if not (found := shutil.which(helm or "helm")) and helm:
+        raise click.UsageError(f"--helm: {helm} is not a program")
+    app = build(Path(found).absolute() if found else None)
     plan.run(app, crds=definitions.own() if plan.sandbox else ())
 
 
@@ -134,18 +137,6 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
             file.write(msgspec.json.format(msgspec.json.encode(document)) + b"\n")
     if not report.passed:
         raise SystemExit(1)
-
-
-def _helm(given: str | None) -> Path | None:
-    """Failing PATH, one that caulk has cached. None is fetched, since many classes need none."""
-    if found := shutil.which(given or "helm"):
-        return Path(found).absolute()
-    if given:
-        raise click.UsageError(f"--helm: {given} is not a program")
-    from caulk.sandbox.programs import PACKAGES
-
-    cached = (str(each.path("helm")) for each in PACKAGES if "helm" in each.programs)
-    return next((Path(each) for each in cached if shutil.which(each)), None)
 
 
 def _check_folder(output: str) -> None:

@@ -34,7 +34,9 @@ _USAGE = "give one URL, with --pprof for a second, or two profiles"
 @click.option("--pprof", metavar="URL", help="If it is not served beside the metrics.")
 @click.option("--for", "seconds", type=Duration(), default="5m", help="How long to watch. [5m]")
 @click.option("--every", type=Duration(), help=f"By default it takes {_READINGS} readings.")
-@click.option("--objects", metavar="METRIC", help="Allow for growth in step with this metric.")
+@click.option(
+    "--objects-metric", "objects", metavar="NAME", help="Allow for growth in step with this metric."
+)
 @click.option("--token-file", type=click.File(), help="A bearer token, sent only over TLS.")
 @click.option(
     "--ca-file", type=click.Path(exists=True, dir_okay=False), help="Trust this authority."

@@ -82,6 +82,12 @@ namespace_flag = click.option(
     callback=lambda ctx, param, given: " ".join(given).replace(",", " ").split(),
     help="Watch only this namespace. May be repeated.",
 )
+helm_flag = _flag(
+    "--helm",
+    type=click.Path(readable=False),
+    metavar="PROGRAM",
+    help="Helm 3 or 4. By default from PATH, or else caulk's cache.",
+)
 selector_flag = _flag(
     "-l", "--selector", metavar="LABELS", help="Reconcile only objects that match."
 )

@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from caulk.cli.flags import Duration, GoCommand
+from caulk.cli.flags import Duration, GoCommand, helm_flag
 from caulk.cli.running import Plan, provide_helm, run_flags
 from caulk.helm.operator.app import Options, build
 from caulk.helm.operator.watches import read_watches
@@ -17,8 +17,6 @@ _ALIASES = {
     "--metrics-addr": "--metrics-bind-address",
     "--enable-leader-election": "--leader-elect",
 }
-
-_helm_flag = click.option("--helm", metavar="PROGRAM", help="Helm 3 or 4. By default from PATH.")
 
 
 class _Run(GoCommand):
@@ -39,9 +37,13 @@ def command() -> None:
 
 @command.command("run", cls=_Run)
 @click.option(
-    "--watches-file", type=Path, default="./watches.yaml", metavar="FILE", help="[./watches.yaml]"
+    "--watches-file",
+    type=click.Path(readable=False, path_type=Path),
+    default="./watches.yaml",
+    metavar="FILE",
+    help="[./watches.yaml]",
 )
-@_helm_flag
+@helm_flag
 @click.option("--reconcile-period", "period", type=Duration(), help="0 is never. [1m]")
 @click.option(
     "--max-concurrent-reconciles", "workers", type=click.IntRange(1), help="For each kind. [16]"
@@ -73,21 +75,21 @@ def run(
         settings["namespaces"] = os.environ.get("WATCH_NAMESPACE", "").replace(",", " ").split()
     if not settings.get("leader_election_id"):
         settings["leader_election_id"] = os.environ.get("OPERATOR_NAME") or None
-    if plan.sandbox and not helm:
-        provide_helm()
+    if not helm:
+        provide_helm(fetch=plan.sandbox)
     program = Program.find(helm)
     given = Options(**{name: value for name, value in options.items() if value is not None})
     plan.run(build(read_watches(watches_file, program), program.path, given))
 
 
 @command.command("new")
-@click.argument("chart", type=click.Path(exists=True, path_type=Path))
-@click.argument("folder", type=Path, required=False)
+@click.argument("chart", type=click.Path(readable=False, path_type=Path))
+@click.argument("folder", type=click.Path(readable=False, path_type=Path), required=False)
 @click.option("--kind", metavar="KIND", help="[the chart's name in CamelCase]")
 @click.option(
     "--api", default="charts.example.com/v1alpha1", metavar="GROUP/VERSION", show_default=True
 )
-@_helm_flag
+@helm_flag
 def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str | None) -> None:
     """Start a project around CHART, which is a folder or an archive.
 
@@ -96,8 +98,12 @@ def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str 
     from caulk.cli.scaffold import files, origin
     from caulk.cli.scaffold.chart_project import chart_project
 
+    if not chart.exists():
+        raise click.UsageError(
+            f"there is no chart at {chart}. `helm pull` fetches one from a repository"
+        )
     if not helm:
-        provide_helm()
+        provide_helm(fetch=True)
     caulk = origin.installed()
     names, project = chart_project(chart, api, kind, Program.find(helm), caulk)
     files.write(folder := folder or Path(names.distribution), project)
@@ -107,7 +113,7 @@ def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str 
     click.echo(
         f"\nEach {names.kind} becomes a release. To try it:\n"
         f"  cd {shlex.quote(str(folder))}\n"
-        "  caulk helm run --sandbox --apply config/crd.yaml --apply config/sample.yaml --once",
+        "  caulk helm run --sandbox --apply config/crd.yaml --apply sample.yaml --once",
         err=True,
     )
     if caulk.caveat:

@@ -19,7 +19,7 @@ def command(file: Path, plan: Plan) -> None:
     """Run the operator called `app` in FILE."""
     app = load_operator(file)
     if plan.sandbox and "caulk.helm" in sys.modules:
-        provide_helm()
+        provide_helm(fetch=True)
     try:
         plan.run(app)
     except UnknownKind as error:

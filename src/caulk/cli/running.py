@@ -111,12 +111,14 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
     return decorated
 
 
-def provide_helm() -> None:
+def provide_helm(*, fetch: bool) -> None:
     """Puts the sandbox's Helm on ``PATH``, unless there is one."""
-    from caulk.sandbox.programs import find
+    if shutil.which("helm"):
+        return
+    from caulk.sandbox import programs
 
-    if not shutil.which("helm"):
-        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(find("helm").parent)])
+    if helm := programs.find("helm") if fetch else programs.cached("helm"):
+        os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(helm.parent)])
 
 
 def _start_sandbox(

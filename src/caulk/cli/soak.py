@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import Any
 
 import click
+from click.shell_completion import CompletionItem
 
 from caulk.cli.flags import Duration
 from caulk.cli.reporting import reporting
@@ -46,6 +47,12 @@ class _WithCompare(click.Command):
         return super().make_context(info_name, args, parent, **extra)
 
 
+def _complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[CompletionItem]:
+    if not any(ctx.params.values()) and "compare".startswith(begun):
+        return [CompletionItem("compare")]
+    return [CompletionItem(begun, type="file")]
+
+
 @click.command(
     "soak",
     cls=_WithCompare,
@@ -55,6 +62,7 @@ class _WithCompare(click.Command):
 @click.option(
     "--apply",
     "files",
+    type=click.Path(readable=False),
     multiple=True,
     metavar="FILE",
     help="CRDs, and whatever else must exist. May be repeated.",
@@ -62,6 +70,7 @@ class _WithCompare(click.Command):
 @click.option(
     "--sample",
     "samples",
+    type=click.Path(readable=False),
     multiple=True,
     required=True,
     metavar="FILE",
@@ -77,7 +86,9 @@ class _WithCompare(click.Command):
 @click.option("--pprof", metavar="URL", help="Likewise.")
 @click.option("--quick", is_flag=True, help="Only exact signals, and so not memory.")
 @click.option("--timeout", type=Duration(), help="Stop after this long, and report so far.")
-@click.argument("operator", nargs=-1, required=True, metavar="-- COMMAND...")
+@click.argument(
+    "operator", nargs=-1, required=True, metavar="-- COMMAND...", shell_complete=_complete
+)
 @reporting
 def command(
     files: Sequence[str],

@@ -19,7 +19,13 @@ from caulk.runtime.remotes import Remote
 from caulk.runtime.run import Run
 
 LIMITS = Limits(
-    connect=5, request=10, retries=2, connections=4, rate=20, reply=32 * MIB, line=10 * MIB
+    connect_timeout=5,
+    request_timeout=10,
+    retries=2,
+    connections=4,
+    rate=20,
+    max_reply=32 * MIB,
+    max_line=10 * MIB,
 )
 """Tighter than for the operator's own server, which is one and is trusted."""
 MOST_CACHED = 128 * MIB

@@ -131,7 +131,7 @@ class Api:
 
     async def pages(self, selection: Selection, size: int | None = None) -> AsyncIterator[Page]:
         """One consistent list. Raises `Expired` if it takes so long that it must start over."""
-        query = {"limit": str(size or self.limits.page)}
+        query = {"limit": str(size or self.limits.page_size)}
         while True:
             page = await self.page(selection, query)
             yield page

@@ -81,7 +81,7 @@ class Watcher:
         self._items = items
         self._state = _State.LISTING
         self._version = ""
-        self._page = api.limits.page
+        self._page = api.limits.page_size
         self._delay = FIRST_DELAY
         self._heard = time.monotonic()
 
@@ -89,7 +89,11 @@ class Watcher:
     def stuck(self) -> bool:
         """It has outlived every deadline. An outage is not that: it fails, and tries again."""
         limits = self._api.limits
-        patience = 2 * limits.watch + limits.watch_grace + (limits.retries + 1) * limits.request
+        patience = (
+            2 * limits.watch_timeout
+            + limits.watch_grace
+            + (limits.retries + 1) * limits.request_timeout
+        )
         return time.monotonic() - self._heard > patience + 2 * LONGEST_DELAY
 
     async def events(self) -> AsyncGenerator[Event]:
@@ -170,7 +174,7 @@ class Watcher:
         selection, limits = self.selection, self._api.limits
         endpoint = await self._api.endpoint(selection.kind)
         began = time.monotonic()
-        seconds = max(1, round(limits.watch * random.uniform(1, 2)))
+        seconds = max(1, round(limits.watch_timeout * random.uniform(1, 2)))
         watching = {"watch": "true", "allowWatchBookmarks": "true", "timeoutSeconds": str(seconds)}
         try:
             async with self._api.transport.stream(
@@ -195,7 +199,11 @@ class Watcher:
             self._state = _State.DOUBTING  # as when the server shuts down, or loses its place
 
     def _listed(self, version: str) -> None:
-        self._state, self._version, self._page = _State.WATCHING, version, self._api.limits.page
+        self._state, self._version, self._page = (
+            _State.WATCHING,
+            version,
+            self._api.limits.page_size,
+        )
 
     async def _confirm_version(self) -> None:
         # NotOlderThan would ask the server's cache, which for a quiet kind is older than a list.

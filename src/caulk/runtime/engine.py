@@ -98,7 +98,7 @@ class Engine:
     def stuck(self) -> Key | None:
         """An object whose pass has ignored its time-out, and outlived any write that follows."""
         limits = self.access.cache.api.limits
-        patience = self.controller._timeout + 2 * (limits.retries + 1) * limits.request
+        patience = self.controller._timeout + 2 * (limits.retries + 1) * limits.request_timeout
         now = asyncio.get_running_loop().time()
         return next((key for key, at in self.queue.active.items() if now - at > patience), None)
 

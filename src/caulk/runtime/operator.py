@@ -7,7 +7,6 @@ from contextvars import ContextVar
 from typing import (
     TYPE_CHECKING,
     Any,
-    Never,
     Self,
     TypeVar,
     TypeVarTuple,
@@ -136,17 +135,21 @@ class Operator:
         self._declare(self._controllers, controller)
         return controller
 
+    @overload
+    def pool(self, function: Callable[[*Args], AsyncIterator[T]], /) -> Pool[T, *Args]: ...
+    @overload
     def pool(
-        self, *bare: Never, idle: float = 300, limit: int = 50, shared: bool = False
-    ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]:
+        self, /, *, idle: float = 300, limit: int = 50, shared: bool = False
+    ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]: ...
+    def pool(
+        self, function: Any = None, /, *, idle: float = 300, limit: int = 50, shared: bool = False
+    ) -> Any:
         """Decorates a function that opens a connection, yields it, and closes it.
 
         Passes borrow with `Context.use`. There are at most `limit` connections in all, and each
         closes after `idle` seconds unused, or when a pass that borrowed it ends in an error.
         A `shared` connection, such as an HTTP session, is lent to many passes at once.
         """
-        if bare:
-            raise UsageError("write @app.pool(), with its brackets")
 
         def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
             pool = Pool(function, idle, limit, shared)
@@ -155,7 +158,7 @@ class Operator:
             self._declare(self._pools, pool)
             return pool
 
-        return declare
+        return declare(function) if function else declare
 
     @overload
     def service(self, function: S, /) -> S: ...

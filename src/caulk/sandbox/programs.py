@@ -52,6 +52,12 @@ def find_series(program: str, series: str) -> Path:
     return package.path(program)
 
 
+def cached(program: str) -> Path | None:
+    """One that is in the cache already."""
+    paths = (package.path(program) for package in PACKAGES if program in package.programs)
+    return next((path for path in paths if path.exists()), None)
+
+
 def cache_folder() -> Path:
     root = Path(os.environ.get("XDG_CACHE_HOME", ""))
     return (root if root.is_absolute() else Path.home() / ".cache") / "caulk" / "programs"

@@ -35,14 +35,14 @@ def control_plane() -> Iterator[ControlPlane]:
 
 @_async_fixture
 async def kube(control_plane: ControlPlane) -> AsyncIterator[Client]:
-    """An admin's `caulk.Client`, whose default namespace is a fresh one for this test."""
+    """An admin's `caulk.Client`, whose default namespace is a fresh one for this test.
+
+    It stays until the control plane ends, since deleting one costs more than most tests.
+    """
     name = f"test-{secrets.token_hex(4)}"
     async with Client(control_plane.kubeconfig, namespace=name, field_manager="test") as client:
-        made = await client.create(
-            {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}}
-        )
+        await client.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
         yield client
-        await client.delete(made)
 
 
 @pytest.fixture

@@ -160,10 +160,18 @@ async def test_a_write_avoids_an_idle_connection_that_the_server_closed():
 @pytest.mark.parametrize(
     ("answer", "limits", "cause"),
     [
-        (silence, {"request": 0.05}, "timed out after 0.05 s"),
-        (CHUNKED + chunk(b"part"), {"request": 0.05}, "timed out after 0.05 s"),
-        (reply(200, b"x" * 102)[:-1], {"reply": 100}, "the reply is over the limit of 100 bytes"),
-        (CHUNKED + chunk(b"x" * 101), {"reply": 100}, "the reply is over the limit of 100 bytes"),
+        (silence, {"request_timeout": 0.05}, "timed out after 0.05 s"),
+        (CHUNKED + chunk(b"part"), {"request_timeout": 0.05}, "timed out after 0.05 s"),
+        (
+            reply(200, b"x" * 102)[:-1],
+            {"max_reply": 100},
+            "the reply is over the limit of 100 bytes",
+        ),
+        (
+            CHUNKED + chunk(b"x" * 101),
+            {"max_reply": 100},
+            "the reply is over the limit of 100 bytes",
+        ),
         (b"SSH-2.0-OpenSSH\r\n\r\n", {}, "its reply is not HTTP"),
         (b"HTTP/1.1 200 OK\r\nX: " + b"x" * 3_000_000, {}, "the reply's head is over the limit"),
         (CHUNKED + b"0\r\nX: " + b"x" * 3_000_000, {}, "the reply's head is over the limit"),
@@ -229,7 +237,8 @@ async def test_a_handshake_that_never_ends_times_out():
     async with (
         listening(silence) as port,
         opened(
-            Config(server=f"https://127.0.0.1:{port}", insecure_skip_tls_verify=True), connect=0.05
+            Config(server=f"https://127.0.0.1:{port}", insecure_skip_tls_verify=True),
+            connect_timeout=0.05,
         ) as transport,
     ):
         with pytest.raises(Unreachable, match=r"timed out after 0\.05 s while connecting"):
@@ -343,7 +352,10 @@ async def test_a_pooled_connection_keeps_nothing_of_its_first_caller():
         await transport.request("PUT", "/", body=b"x")
         return weakref.ref(current.get())
 
-    async with scripted(reply()) as peer, opened(Config(server=peer.url), request=5) as transport:
+    async with (
+        scripted(reply()) as peer,
+        opened(Config(server=peer.url), request_timeout=5) as transport,
+    ):
         caller = await asyncio.create_task(call(transport))
         await until(lambda: gc.collect() >= 0 and caller() is None)
         assert transport.statistics().connections == 1

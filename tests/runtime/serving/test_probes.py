@@ -65,7 +65,7 @@ async def test_a_pass_that_ignores_its_time_out_is_unhealthy(rig, kube, monkeypa
                 await relent.wait()
 
     address = (await rig.start(stubborn, timeout=0.1, settings=PROBES)).addresses["health"]
-    monkeypatch.setattr(rig.app._running.run.api, "limits", Limits(retries=0, request=0.05))
+    monkeypatch.setattr(rig.app._running.run.api, "limits", Limits(retries=0, request_timeout=0.05))
     await kube.create(widget("private-name"))
     try:
         answer = await eventually(answers(address, "/healthz", 500))

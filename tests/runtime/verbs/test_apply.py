@@ -91,7 +91,7 @@ async def test_drift_is_repaired(rig, kube, drift, watches):
     assert after["metadata"]["labels"] == before["metadata"]["labels"]
 
 
-@pytest.mark.parametrize(("labels", "times"), [(None, 1), ("caulk.dev/owner", 2)])
+@pytest.mark.parametrize(("labels", "times"), [(None, 1), ("caulk.dev/owner-uid", 2)])
 async def test_a_kind_that_is_kept_whole_is_not_kept_again_for_its_owner(rig, proxy, labels, times):
     watcher = rig.app.controller(Secret, watches=[caulk.Watch(ConfigMap, labels=labels)])
 

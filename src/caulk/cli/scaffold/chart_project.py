@@ -47,10 +47,12 @@ def chart_project(
     values = {**names._asdict(), "caulk": origin.url}
     return names, {
         "watches.yaml": yaml.dump_all([[watch]]),
+        "sample.yaml": yaml.dump_all([kind("sample", spec=defaults or {})]),
+        # kubectl applies a folder in the order of the alphabet.
         "config/crd.yaml": yaml.dump_all([definition(kind)]),
-        "config/sample.yaml": yaml.dump_all([kind("sample", spec=defaults or {})]),
         "config/rbac.yaml": yaml.dump_all(rbac),
-        "config/operator.yaml": yaml.dump_all(deployment),
+        "config/workload.yaml": yaml.dump_all(deployment),
+        "README.md": render("README.helm.md", values),
         "Dockerfile": render("Dockerfile.helm", values),
         **{f"{place}/{name}": content for name, content in files.items()},
     }

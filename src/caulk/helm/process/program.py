@@ -24,7 +24,7 @@ class Program:
     def find(cls, given: str | os.PathLike[str] | None) -> "Program":
         if (found := shutil.which(given or "helm")) is None:
             where = f"{given} is not a program" if given else "there is no helm on PATH"
-            raise ConfigError(f"{where}: install Helm 3 or 4, or say where it is")
+            raise ConfigError(f"{where}: install Helm 3 or 4, or name it with --helm or `program=`")
         path = Path(found).absolute()
         said = _ask(path, "version", "--short").stdout
         version = re.match(r"v(\d+)\.(\d+)", said)

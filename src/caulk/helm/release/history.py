@@ -19,13 +19,13 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.outcomes import Wait
 
-FINGERPRINT = "caulk.dev/fingerprint"
-REVISION = "caulk.dev/revision"
+FINGERPRINT = "helm.caulk.dev/fingerprint"
+REVISION = "helm.caulk.dev/revision"
 """Later revisions inherit labels, so one whose number differs from this was made by hand."""
-CAPABILITIES = "caulk.dev/capabilities"
-OWNER_TYPE = "caulk.dev/owner-type"
+CAPABILITIES = "helm.caulk.dev/capabilities"
+OWNER_TYPE = "helm.caulk.dev/owner-type"
 """Helm drops a Secret's owner references whenever it rewrites it, but keeps labels."""
-OWNER_UID = "caulk.dev/owner-uid"
+OWNER_UID = "helm.caulk.dev/owner-uid"
 """Until a release has this, it is only a namesake: not repaired, nor deleted with the object."""
 
 COURTESY = 30

@@ -17,7 +17,7 @@ from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 
-ANNOTATION = "caulk.dev/helm-objects"
+ANNOTATION = "helm.caulk.dev/objects"
 
 _decode = msgspec.json.Decoder(list[tuple[str, str, str, str]]).decode
 

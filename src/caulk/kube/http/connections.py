@@ -24,7 +24,7 @@ class Connections:
         self._opening: set[asyncio.Task[Connection]] = set()
         self._open: dict[asyncio.Future[None], Connection] = {}
         self._idle = Deadlines(IDLE_SECONDS, Connection.close)
-        self._asking = Deadlines(limits.request, _time_out)
+        self._asking = Deadlines(limits.request_timeout, _time_out)
 
     def __len__(self) -> int:
         return len(self._opening) + len(self._open)
@@ -63,8 +63,8 @@ class Connections:
         try:
             if fence is not None:
                 fence()
-            response = connection.send(request, limit=self._limits.reply)
-            return response, await connection.body(self._limits.reply)
+            response = connection.send(request, limit=self._limits.max_reply)
+            return response, await connection.body(self._limits.max_reply)
         finally:
             self._asking.withdraw(connection)
             if connection.idle:
@@ -85,7 +85,7 @@ class Connections:
 
     async def _connect(self, tls: ssl.SSLContext | None) -> Connection:
         try:
-            async with asyncio.timeout(self._limits.connect):
+            async with asyncio.timeout(self._limits.connect_timeout):
                 connection = await self._route.connect(tls)
         except Exception as error:
             raise NotConnected from error

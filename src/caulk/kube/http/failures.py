@@ -60,7 +60,7 @@ def diagnose(error: BaseException, limits: Limits) -> Failure:
     if isinstance(error, TooLarge | Overdue):
         return Failure(str(error))
     if isinstance(error, TimeoutError):
-        return Failure(f"timed out after {limits.request:g} s")
+        return Failure(f"timed out after {limits.request_timeout:g} s")
     if isinstance(error, NotHttp):
         return Failure("its reply is not HTTP: check the address, and http against https")
     if (tls := _find(error, ssl.SSLError)) and "ALERT" in str(tls):
@@ -70,7 +70,7 @@ def diagnose(error: BaseException, limits: Limits) -> Failure:
 
 def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
     if isinstance(error, TimeoutError):
-        return Failure(f"timed out after {limits.connect:g} s while connecting")
+        return Failure(f"timed out after {limits.connect_timeout:g} s while connecting")
     if isinstance(error, ProxyRefused):
         return Failure(f"the proxy refused with status {error}")
     if isinstance(error, NotHttp):

@@ -189,7 +189,7 @@ class Transport:
         timer = loop.call_at(end, connection.fail, Overdue(deadline))
         self._watches += 1
         try:
-            yield Lines(connection, self._limits.line, self._unreachable)
+            yield Lines(connection, self._limits.max_line, self._unreachable)
         finally:
             self._watches -= 1
             timer.cancel()
@@ -204,11 +204,11 @@ class Transport:
                 with ExitStack() as unless_streaming:
                     connection = await self._opened().connect(identity.tls)
                     unless_streaming.callback(connection.close)
-                    async with asyncio.timeout(self._limits.request):
+                    async with asyncio.timeout(self._limits.request_timeout):
                         response = connection.send(request, limit=None)
                         await connection.head()
                         if response.status >= 300:
-                            refusal = await connection.body(self._limits.reply)
+                            refusal = await connection.body(self._limits.max_reply)
                     self._count("GET", response)
                     if response.status < 300:
                         connection.shrink()

@@ -143,14 +143,14 @@ class Context:
         put = site.children.put(obj, once=True, adopt=adopt, retain=retain, controlling=True)
         return site.do(put)
 
-    async def patch(self, obj: T, merge: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
-        """Edits an object without owning or creating it. In `merge`, `None` removes a field.
+    async def patch(self, obj: T, patch: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
+        """Edits an object without owning or creating it. In `patch`, `None` removes a field.
 
         Nothing is sent if nothing would change. With `if_unchanged`, a change since `obj` was
         read raises `Conflict`.
         """
         site = self._site
-        return cast(T, await site.do(site.edits.patch(obj, merge, if_unchanged)))
+        return cast(T, await site.do(site.edits.patch(obj, patch, if_unchanged)))
 
     async def delete(self, obj: object, *, if_unchanged: bool = False) -> None:
         """Deletes that very object, if it is still there, and never a later namesake.

@@ -19,7 +19,7 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key, Meta
 
 OPERATOR_LABEL = "caulk.dev/operator"
-OWNER_LABEL = "caulk.dev/owner"
+OWNER_LABEL = "caulk.dev/owner-uid"
 MARK = "caulk.dev/child"
 
 _STAMPED = ("labels", dict), ("annotations", dict), ("ownerReferences", list)

@@ -73,7 +73,7 @@ class _Case:
             journal.note(f"Its objects went from {objects[0]:,.0f} to {objects[-1]:,.0f}.")
         else:
             self._objects = []
-            journal.note("More objects would explain growth too. --objects allows for that.")
+            journal.note("More objects would explain growth too. --objects-metric allows for that.")
         if all(visit.reconciles is None for visit in life.visits):
             journal.unmeasured("reconciles", "they are not counted, so it may have been idle")
         elif not self._reconciles:

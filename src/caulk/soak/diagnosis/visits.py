@@ -107,7 +107,7 @@ class Visitor:
         try:
             scrape = await metrics.scrape(self._pages, target.metrics, patience=_PATIENCE)
             if target.objects and scrape.total(target.objects) is None:
-                raise UsageError(f"--objects: the operator has no metric {target.objects}")
+                raise UsageError(f"--objects-metric: the operator has no metric {target.objects}")
         except Unreadable as error:
             self._metrics = None
             problems.append(str(error))

@@ -5,12 +5,12 @@ objects:
   kind: Application
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"appNamespace":""},"remembered":{"project":"team"},"uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106"}'
+      caulk.dev/external-location: '{"at":{"appNamespace":""},"remembered":{"project":"team"},"uid":"ed2c3ef3-2346-4d4c-a2f8-bd62aac58417"}'
       caulk.dev/external-written: '{"fields":{"destination":[],"project":[],"source":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.443141Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.451245Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:56.104098Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:56.112295Z'
       crossplane.io/external-name: shop
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    creationTimestamp: '2026-12-26T07:23:56Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -35,7 +35,7 @@ objects:
               f:server: {}
       manager: provider-argocd/application
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: applications.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -63,7 +63,7 @@ objects:
       manager: provider-argocd/application
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: applications.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -90,10 +90,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     name: shop
-    resourceVersion: "396"
-    uid: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
+    resourceVersion: "395"
+    uid: ed2c3ef3-2346-4d4c-a2f8-bd62aac58417
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -113,13 +113,13 @@ objects:
       name: default
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -130,12 +130,12 @@ objects:
   kind: ApplicationSet
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"appsetNamespace":""},"uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c"}'
+      caulk.dev/external-location: '{"at":{"appsetNamespace":""},"uid":"1f8a5900-a383-453c-90ac-9101ba847307"}'
       caulk.dev/external-written: '{"fields":{"generators":[],"template":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.522272Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.532296Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:56.165262Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:56.173686Z'
       crossplane.io/external-name: shops
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    creationTimestamp: '2026-12-26T07:23:56Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -162,7 +162,7 @@ objects:
                   f:server: {}
       manager: provider-argocd/applicationset
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -190,7 +190,7 @@ objects:
       manager: provider-argocd/applicationset
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -224,10 +224,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     name: shops
-    resourceVersion: "405"
-    uid: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+    resourceVersion: "404"
+    uid: 1f8a5900-a383-453c-90ac-9101ba847307
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -254,13 +254,13 @@ objects:
       name: default
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -271,12 +271,12 @@ objects:
   kind: Cluster
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"server":"https://prod.example.com"},"remembered":{"project":""},"uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a"}'
+      caulk.dev/external-location: '{"at":{"server":"https://prod.example.com"},"remembered":{"project":""},"uid":"cefbda0c-e767-40c3-92aa-2bf3a543367d"}'
       caulk.dev/external-written: '{"fields":{"config":[],"labels":["a"],"name":[],"server":[]},"hidden":"4df9337cc4a8ade1bb703203fcdec23f"}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.125281Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.136456Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:55.759533Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:55.768453Z'
       crossplane.io/external-name: https://prod.example.com
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -300,7 +300,7 @@ objects:
             f:name: {}
       manager: provider-argocd/cluster
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: cluster.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -339,7 +339,7 @@ objects:
       manager: provider-argocd/cluster
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: cluster.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -370,10 +370,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     name: prod
     resourceVersion: "356"
-    uid: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+    uid: cefbda0c-e767-40c3-92aa-2bf3a543367d
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -400,18 +400,18 @@ objects:
       connectionState:
         applicationsCount: 0
         connectionState:
-          attemptedAt: '2026-12-25T14:53:14Z'
+          attemptedAt: '2026-12-26T07:23:55Z'
           message: ""
           status: Successful
         serverVersion: "1.34"
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -423,14 +423,14 @@ objects:
   metadata:
     name: provider-argocd
     namespace: argocd
-    uid: 49ede70f-9222-41d0-9363-d78346e06245
-    resourceVersion: "408"
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    uid: ab16fa57-9cb8-4e2d-b70c-61208b8b5f7e
+    resourceVersion: "407"
+    creationTimestamp: '2026-12-26T07:23:55Z'
     managedFields:
     - manager: provider-argocd
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -442,19 +442,19 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T14:53:14.087519Z'
-    renewTime: '2026-12-25T14:53:14.087519Z'
+    acquireTime: '2026-12-26T07:23:55.717636Z'
+    renewTime: '2026-12-26T07:23:55.717636Z'
     leaseTransitions: 0
 - apiVersion: projects.argocd.crossplane.io/v1alpha1
   kind: Project
   metadata:
     annotations:
       caulk.dev/external-written: '{"fields":{"destinations":[],"roles":[],"sourceRepos":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.295674Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.303379Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:55.940484Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:55.948571Z'
       crossplane.io/external-name: team
       crossplane.io/reconcile-requested-at: now
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 1
@@ -474,7 +474,7 @@ objects:
             v:"finalizer.managedresource.crossplane.io": {}
       manager: provider-argocd/project
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -509,7 +509,7 @@ objects:
       manager: provider-argocd/project
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -530,10 +530,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     name: team
-    resourceVersion: "407"
-    uid: 26440e09-b348-459d-bdd1-4fe0ac770c26
+    resourceVersion: "406"
+    uid: 7d1d9fa4-4399-4961-9392-f1532b74f8ce
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -553,16 +553,16 @@ objects:
       jwtTokensByRole:
         ci:
           items:
-          - iat: 1798210394
-            id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+          - iat: 1798269836
+            id: daadd793-d9d3-40c7-aa47-ac124ed15f1e
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 1
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 1
       reason: ReconcileSuccess
@@ -572,7 +572,7 @@ objects:
 - apiVersion: argocd.crossplane.io/v1alpha1
   kind: ProviderConfig
   metadata:
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - in-use.crossplane.io
     generation: 1
@@ -591,7 +591,7 @@ objects:
           f:serverAddr: {}
       manager: user
       operation: Apply
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -601,7 +601,7 @@ objects:
             v:"in-use.crossplane.io": {}
       manager: provider-argocd/providerconfig
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -611,10 +611,10 @@ objects:
       manager: provider-argocd/providerconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     name: default
-    resourceVersion: "399"
-    uid: de032a92-9549-462b-91f7-27b7400f8cb0
+    resourceVersion: "397"
+    uid: f959cecd-db8d-4b6f-b369-c3ab4753bf1c
   spec:
     credentials:
       secretRef:
@@ -623,19 +623,19 @@ objects:
         namespace: argocd
       source: Secret
     plainText: true
-    serverAddr: 127.0.0.1:40381
+    serverAddr: 127.0.0.1:34151
   status:
     users: 6
 - apiVersion: argocd.crossplane.io/v1alpha1
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"repository","owner":"apps","uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502","child":"ProviderConfigUsage.argocd.crossplane.io/0d61c0d7-0e34-40f9-89ac-03c23a682502","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"applicationset","owner":"shops","uid":"1f8a5900-a383-453c-90ac-9101ba847307","child":"ProviderConfigUsage.argocd.crossplane.io/1f8a5900-a383-453c-90ac-9101ba847307","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:56Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 0d61c0d7-0e34-40f9-89ac-03c23a682502
+      caulk.dev/owner-uid: 1f8a5900-a383-453c-90ac-9101ba847307
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -646,45 +646,45 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502"}: {}
+            k:{"uid":"1f8a5900-a383-453c-90ac-9101ba847307"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
           f:apiVersion: {}
           f:kind: {}
           f:name: {}
-      manager: provider-argocd/repository
+      manager: provider-argocd/applicationset
       operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: 0d61c0d7-0e34-40f9-89ac-03c23a682502
+      time: '2026-12-26T07:23:56Z'
+    name: 1f8a5900-a383-453c-90ac-9101ba847307
     ownerReferences:
-    - apiVersion: repositories.argocd.crossplane.io/v1alpha1
+    - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
-      kind: Repository
-      name: apps
-      uid: 0d61c0d7-0e34-40f9-89ac-03c23a682502
-    resourceVersion: "358"
-    uid: 3c220b1a-63ff-4b1a-957f-d62c3066d686
+      kind: ApplicationSet
+      name: shops
+      uid: 1f8a5900-a383-453c-90ac-9101ba847307
+    resourceVersion: "399"
+    uid: db34ea39-0aac-4e49-b501-2a621f371aba
   providerConfigRef:
     name: default
   resourceRef:
-    apiVersion: repositories.argocd.crossplane.io/v1alpha1
-    kind: Repository
-    name: apps
+    apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
+    kind: ApplicationSet
+    name: shops
 - apiVersion: argocd.crossplane.io/v1alpha1
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"project","owner":"team","uid":"26440e09-b348-459d-bdd1-4fe0ac770c26","child":"ProviderConfigUsage.argocd.crossplane.io/26440e09-b348-459d-bdd1-4fe0ac770c26","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"project","owner":"team","uid":"7d1d9fa4-4399-4961-9392-f1532b74f8ce","child":"ProviderConfigUsage.argocd.crossplane.io/7d1d9fa4-4399-4961-9392-f1532b74f8ce","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 26440e09-b348-459d-bdd1-4fe0ac770c26
+      caulk.dev/owner-uid: 7d1d9fa4-4399-4961-9392-f1532b74f8ce
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -695,10 +695,10 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"26440e09-b348-459d-bdd1-4fe0ac770c26"}: {}
+            k:{"uid":"7d1d9fa4-4399-4961-9392-f1532b74f8ce"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
@@ -707,17 +707,17 @@ objects:
           f:name: {}
       manager: provider-argocd/project
       operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: 26440e09-b348-459d-bdd1-4fe0ac770c26
+      time: '2026-12-26T07:23:55Z'
+    name: 7d1d9fa4-4399-4961-9392-f1532b74f8ce
     ownerReferences:
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: Project
       name: team
-      uid: 26440e09-b348-459d-bdd1-4fe0ac770c26
-    resourceVersion: "369"
-    uid: 2df4689c-2e1c-42f7-abae-8ec7d9682b9c
+      uid: 7d1d9fa4-4399-4961-9392-f1532b74f8ce
+    resourceVersion: "367"
+    uid: 3d87b71e-0f10-4ef7-bc5d-8ba8f590c4b6
   providerConfigRef:
     name: default
   resourceRef:
@@ -728,12 +728,12 @@ objects:
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"application","owner":"shop","uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106","child":"ProviderConfigUsage.argocd.crossplane.io/3055bd8c-73c3-45ca-bfe4-eeb71b054106","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"cluster","owner":"prod","uid":"cefbda0c-e767-40c3-92aa-2bf3a543367d","child":"ProviderConfigUsage.argocd.crossplane.io/cefbda0c-e767-40c3-92aa-2bf3a543367d","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
+      caulk.dev/owner-uid: cefbda0c-e767-40c3-92aa-2bf3a543367d
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -744,59 +744,10 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"3055bd8c-73c3-45ca-bfe4-eeb71b054106"}: {}
-        f:providerConfigRef:
-          f:name: {}
-        f:resourceRef:
-          f:apiVersion: {}
-          f:kind: {}
-          f:name: {}
-      manager: provider-argocd/application
-      operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
-    ownerReferences:
-    - apiVersion: applications.argocd.crossplane.io/v1alpha1
-      blockOwnerDeletion: true
-      controller: true
-      kind: Application
-      name: shop
-      uid: 3055bd8c-73c3-45ca-bfe4-eeb71b054106
-    resourceVersion: "391"
-    uid: 6b568107-365f-4924-a752-4d3c2469ab55
-  providerConfigRef:
-    name: default
-  resourceRef:
-    apiVersion: applications.argocd.crossplane.io/v1alpha1
-    kind: Application
-    name: shop
-- apiVersion: argocd.crossplane.io/v1alpha1
-  kind: ProviderConfigUsage
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"cluster","owner":"prod","uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a","child":"ProviderConfigUsage.argocd.crossplane.io/4f370059-6a6c-4a5b-a702-6dbbad98384a","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 4f370059-6a6c-4a5b-a702-6dbbad98384a
-      crossplane.io/provider-config: default
-    managedFields:
-    - apiVersion: argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:crossplane.io/provider-config: {}
-          f:ownerReferences:
-            k:{"uid":"4f370059-6a6c-4a5b-a702-6dbbad98384a"}: {}
+            k:{"uid":"cefbda0c-e767-40c3-92aa-2bf3a543367d"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
@@ -805,17 +756,17 @@ objects:
           f:name: {}
       manager: provider-argocd/cluster
       operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+      time: '2026-12-26T07:23:55Z'
+    name: cefbda0c-e767-40c3-92aa-2bf3a543367d
     ownerReferences:
     - apiVersion: cluster.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: Cluster
       name: prod
-      uid: 4f370059-6a6c-4a5b-a702-6dbbad98384a
+      uid: cefbda0c-e767-40c3-92aa-2bf3a543367d
     resourceVersion: "348"
-    uid: c9f56d64-3f54-47f6-a66d-b1f2a2fdfb82
+    uid: 1aef6bef-04d2-4f82-bdd4-a2351d233c17
   providerConfigRef:
     name: default
   resourceRef:
@@ -826,12 +777,12 @@ objects:
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f","child":"ProviderConfigUsage.argocd.crossplane.io/981d7f6d-3f99-4f32-9f8a-a328ca614c6f","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"daadd793-d9d3-40c7-aa47-ac124ed15f1e","child":"ProviderConfigUsage.argocd.crossplane.io/daadd793-d9d3-40c7-aa47-ac124ed15f1e","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      caulk.dev/owner-uid: daadd793-d9d3-40c7-aa47-ac124ed15f1e
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -842,10 +793,10 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}: {}
+            k:{"uid":"daadd793-d9d3-40c7-aa47-ac124ed15f1e"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
@@ -854,17 +805,17 @@ objects:
           f:name: {}
       manager: provider-argocd/token
       operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      time: '2026-12-26T07:23:55Z'
+    name: daadd793-d9d3-40c7-aa47-ac124ed15f1e
     ownerReferences:
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
       kind: Token
       name: ci
-      uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
-    resourceVersion: "378"
-    uid: 8266ebce-9186-4d1a-af34-2637cea8e7b4
+      uid: daadd793-d9d3-40c7-aa47-ac124ed15f1e
+    resourceVersion: "377"
+    uid: 2838f784-f013-43df-a428-990da8342655
   providerConfigRef:
     name: default
   resourceRef:
@@ -875,12 +826,12 @@ objects:
   kind: ProviderConfigUsage
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"applicationset","owner":"shops","uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c","child":"ProviderConfigUsage.argocd.crossplane.io/b12bef21-ae22-4ed4-a53c-b076ac44a34c","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"application","owner":"shop","uid":"ed2c3ef3-2346-4d4c-a2f8-bd62aac58417","child":"ProviderConfigUsage.argocd.crossplane.io/ed2c3ef3-2346-4d4c-a2f8-bd62aac58417","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:56Z'
     generation: 1
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+      caulk.dev/owner-uid: ed2c3ef3-2346-4d4c-a2f8-bd62aac58417
       crossplane.io/provider-config: default
     managedFields:
     - apiVersion: argocd.crossplane.io/v1alpha1
@@ -891,45 +842,94 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:crossplane.io/provider-config: {}
           f:ownerReferences:
-            k:{"uid":"b12bef21-ae22-4ed4-a53c-b076ac44a34c"}: {}
+            k:{"uid":"ed2c3ef3-2346-4d4c-a2f8-bd62aac58417"}: {}
         f:providerConfigRef:
           f:name: {}
         f:resourceRef:
           f:apiVersion: {}
           f:kind: {}
           f:name: {}
-      manager: provider-argocd/applicationset
+      manager: provider-argocd/application
       operation: Apply
-      time: '2026-12-25T14:53:14Z'
-    name: b12bef21-ae22-4ed4-a53c-b076ac44a34c
+      time: '2026-12-26T07:23:56Z'
+    name: ed2c3ef3-2346-4d4c-a2f8-bd62aac58417
     ownerReferences:
-    - apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
+    - apiVersion: applications.argocd.crossplane.io/v1alpha1
       blockOwnerDeletion: true
       controller: true
-      kind: ApplicationSet
-      name: shops
-      uid: b12bef21-ae22-4ed4-a53c-b076ac44a34c
-    resourceVersion: "400"
-    uid: c82a5b45-ec23-49c0-ac6e-454774418464
+      kind: Application
+      name: shop
+      uid: ed2c3ef3-2346-4d4c-a2f8-bd62aac58417
+    resourceVersion: "390"
+    uid: 425e9d51-39fa-4819-9959-464f0192ad3f
   providerConfigRef:
     name: default
   resourceRef:
-    apiVersion: applicationsets.argocd.crossplane.io/v1alpha1
-    kind: ApplicationSet
-    name: shops
+    apiVersion: applications.argocd.crossplane.io/v1alpha1
+    kind: Application
+    name: shop
+- apiVersion: argocd.crossplane.io/v1alpha1
+  kind: ProviderConfigUsage
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"repository","owner":"apps","uid":"eead8f70-ca26-453b-929e-ae422799e78e","child":"ProviderConfigUsage.argocd.crossplane.io/eead8f70-ca26-453b-929e-ae422799e78e","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:55Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: provider-argocd
+      caulk.dev/owner-uid: eead8f70-ca26-453b-929e-ae422799e78e
+      crossplane.io/provider-config: default
+    managedFields:
+    - apiVersion: argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+            f:crossplane.io/provider-config: {}
+          f:ownerReferences:
+            k:{"uid":"eead8f70-ca26-453b-929e-ae422799e78e"}: {}
+        f:providerConfigRef:
+          f:name: {}
+        f:resourceRef:
+          f:apiVersion: {}
+          f:kind: {}
+          f:name: {}
+      manager: provider-argocd/repository
+      operation: Apply
+      time: '2026-12-26T07:23:55Z'
+    name: eead8f70-ca26-453b-929e-ae422799e78e
+    ownerReferences:
+    - apiVersion: repositories.argocd.crossplane.io/v1alpha1
+      blockOwnerDeletion: true
+      controller: true
+      kind: Repository
+      name: apps
+      uid: eead8f70-ca26-453b-929e-ae422799e78e
+    resourceVersion: "358"
+    uid: 8a1c7efe-1433-4125-a3fa-39be27429560
+  providerConfigRef:
+    name: default
+  resourceRef:
+    apiVersion: repositories.argocd.crossplane.io/v1alpha1
+    kind: Repository
+    name: apps
 - apiVersion: repositories.argocd.crossplane.io/v1alpha1
   kind: Repository
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"project":"","repo":"https://git.example.com/apps.git"},"uid":"0d61c0d7-0e34-40f9-89ac-03c23a682502"}'
+      caulk.dev/external-location: '{"at":{"project":"","repo":"https://git.example.com/apps.git"},"uid":"eead8f70-ca26-453b-929e-ae422799e78e"}'
       caulk.dev/external-written: '{"fields":{"password":[],"repo":[],"type":[],"username":[]},"hidden":"8faaafd369f461a25574f36c760eefb7"}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.220527Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.228559Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:55.854241Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:55.865482Z'
       crossplane.io/external-name: https://git.example.com/apps.git
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 2
@@ -953,7 +953,7 @@ objects:
             f:type: {}
       manager: provider-argocd/repository
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: repositories.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -988,7 +988,7 @@ objects:
       manager: provider-argocd/repository
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: repositories.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1010,10 +1010,10 @@ objects:
             f:name: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:55Z'
     name: apps
-    resourceVersion: "366"
-    uid: 0d61c0d7-0e34-40f9-89ac-03c23a682502
+    resourceVersion: "365"
+    uid: eead8f70-ca26-453b-929e-ae422799e78e
   spec:
     deletionPolicy: Delete
     forProvider:
@@ -1031,17 +1031,17 @@ objects:
   status:
     atProvider:
       connectionState:
-        attemptedAt: '2026-12-25T14:53:14Z'
+        attemptedAt: '2026-12-26T07:23:55Z'
         message: ""
         status: Successful
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 2
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       message: ""
       observedGeneration: 2
       reason: ReconcileSuccess
@@ -1053,26 +1053,26 @@ objects:
   metadata:
     name: ci
     namespace: argocd
-    uid: 9132ae98-d8cd-4a84-b71e-71c735893e97
-    resourceVersion: "383"
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    uid: 388e0e99-c93f-4d1a-b5e6-068e8e9b2c03
+    resourceVersion: "382"
+    creationTimestamp: '2026-12-26T07:23:56Z'
     labels:
       caulk.dev/operator: provider-argocd
-      caulk.dev/owner: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      caulk.dev/owner-uid: daadd793-d9d3-40c7-aa47-ac124ed15f1e
     annotations:
-      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f","child":"Secret/argocd/ci","tie":"reference"}'
+      caulk.dev/child: '{"operator":"provider-argocd","controller":"token","owner":"ci","uid":"daadd793-d9d3-40c7-aa47-ac124ed15f1e","child":"Secret/argocd/ci","tie":"reference"}'
     ownerReferences:
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       kind: Token
       name: ci
-      uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      uid: daadd793-d9d3-40c7-aa47-ac124ed15f1e
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: provider-argocd/token
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
@@ -1080,35 +1080,35 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
           f:ownerReferences:
-            k:{"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}: {}
+            k:{"uid":"daadd793-d9d3-40c7-aa47-ac124ed15f1e"}: {}
         f:type: {}
     - manager: provider-argocd/token
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
           .: {}
           f:token: {}
   data:
-    token: ZTMwLmV5SnFkR2tpT2lBaU9UZ3haRGRtTm1RdE0yWTVPUzAwWmpNeUxUbG1PR0V0WVRNeU9HTmhOakUwWXpabUlpd2dJbWxoZENJNklERTNPVGd5TVRBek9UUjkuZTA2OGRlNTdkZjhiNDgxNw==
+    token: ZTMwLmV5SnFkR2tpT2lBaVpHRmhaR1EzT1RNdFpEbGtNeTAwTUdNM0xXRmhORGN0WVdNeE1qUmxaREUxWmpGbElpd2dJbWxoZENJNklERTNPVGd5TmprNE16WjkuNDAwMzBkNGJhZjNiODc0Ng==
   type: connection.crossplane.io/v1alpha1
 - apiVersion: v1
   kind: Secret
   metadata:
     name: login
     namespace: argocd
-    uid: 75e47d16-fef1-43ca-8df0-620faa4c85ec
-    resourceVersion: "343"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: 3542518f-3939-4bd5-9f6b-64cc05883e1d
+    resourceVersion: "342"
+    creationTimestamp: '2026-12-26T07:23:55Z'
     managedFields:
     - manager: user
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -1130,16 +1130,39 @@ objects:
   kind: Token
   metadata:
     annotations:
-      caulk.dev/external-location: '{"at":{"project":"team","role":"ci"},"remembered":{"id":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"},"uid":"981d7f6d-3f99-4f32-9f8a-a328ca614c6f"}'
+      caulk.dev/external-location: '{"at":{"project":"team","role":"ci"},"remembered":{"id":"daadd793-d9d3-40c7-aa47-ac124ed15f1e"},"uid":"daadd793-d9d3-40c7-aa47-ac124ed15f1e"}'
       caulk.dev/external-written: '{"fields":{"id":[]}}'
-      crossplane.io/external-create-pending: '2026-12-25T14:53:14.358356Z'
-      crossplane.io/external-create-succeeded: '2026-12-25T14:53:14.367608Z'
-      crossplane.io/external-name: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
-    creationTimestamp: '2026-12-25T14:53:14Z'
+      crossplane.io/external-create-pending: '2026-12-26T07:23:56.016725Z'
+      crossplane.io/external-create-succeeded: '2026-12-26T07:23:56.025921Z'
+      crossplane.io/external-name: daadd793-d9d3-40c7-aa47-ac124ed15f1e
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - finalizer.managedresource.crossplane.io
     generation: 3
     managedFields:
+    - apiVersion: projects.argocd.crossplane.io/v1alpha1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          .: {}
+          f:deletionPolicy: {}
+          f:forProvider:
+            .: {}
+            f:projectRef:
+              .: {}
+              f:name: {}
+            f:role: {}
+          f:managementPolicies: {}
+          f:providerConfigRef:
+            .: {}
+            f:name: {}
+          f:writeConnectionSecretToRef:
+            .: {}
+            f:name: {}
+            f:namespace: {}
+      manager: user
+      operation: Update
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1160,7 +1183,7 @@ objects:
             f:project: {}
       manager: provider-argocd/token
       operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     - apiVersion: projects.argocd.crossplane.io/v1alpha1
       fieldsType: FieldsV1
       fieldsV1:
@@ -1192,37 +1215,14 @@ objects:
       manager: provider-argocd/token
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:14Z'
-    - apiVersion: projects.argocd.crossplane.io/v1alpha1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          .: {}
-          f:deletionPolicy: {}
-          f:forProvider:
-            .: {}
-            f:projectRef:
-              .: {}
-              f:name: {}
-            f:role: {}
-          f:managementPolicies: {}
-          f:providerConfigRef:
-            .: {}
-            f:name: {}
-          f:writeConnectionSecretToRef:
-            .: {}
-            f:name: {}
-            f:namespace: {}
-      manager: user
-      operation: Update
-      time: '2026-12-25T14:53:14Z'
+      time: '2026-12-26T07:23:56Z'
     name: ci
-    resourceVersion: "387"
-    uid: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+    resourceVersion: "386"
+    uid: daadd793-d9d3-40c7-aa47-ac124ed15f1e
   spec:
     deletionPolicy: Delete
     forProvider:
-      id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      id: daadd793-d9d3-40c7-aa47-ac124ed15f1e
       project: team
       projectRef:
         name: team
@@ -1236,16 +1236,16 @@ objects:
       namespace: argocd
   status:
     atProvider:
-      iat: 1798210394
-      id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+      iat: 1798269836
+      id: daadd793-d9d3-40c7-aa47-ac124ed15f1e
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:14Z'
+    - lastTransitionTime: '2026-12-26T07:23:56Z'
       message: ""
       observedGeneration: 3
       reason: ReconcileSuccess
@@ -1287,16 +1287,16 @@ outside:
           roles:
           - name: ci
             jwtTokens:
-            - iat: 1798210394
-              id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+            - iat: 1798269836
+              id: daadd793-d9d3-40c7-aa47-ac124ed15f1e
           sourceRepos:
           - '*'
         status:
           jwtTokensByRole:
             ci:
               items:
-              - iat: 1798210394
-                id: 981d7f6d-3f99-4f32-9f8a-a328ca614c6f
+              - iat: 1798269836
+                id: daadd793-d9d3-40c7-aa47-ac124ed15f1e
     applications:
       shop:
         metadata:

@@ -4,7 +4,7 @@ objects:
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Cluster
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - cluster.cluster.x-k8s.io
     generation: 3
@@ -35,42 +35,7 @@ objects:
             f:variables: {}
       manager: capi-topology
       operation: Update
-      time: '2026-12-25T14:53:15Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:finalizers:
-            .: {}
-            v:"cluster.cluster.x-k8s.io": {}
-        f:spec:
-          f:controlPlaneEndpoint:
-            .: {}
-            f:host: {}
-            f:port: {}
-      manager: clusters/cluster
-      operation: Update
-      time: '2026-12-25T14:53:15Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          .: {}
-          f:topology:
-            .: {}
-            f:classRef:
-              .: {}
-              f:name: {}
-            f:controlPlane:
-              .: {}
-              f:replicas: {}
-            f:version: {}
-            f:workers:
-              .: {}
-              f:machineDeployments: {}
-      manager: user
-      operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -87,7 +52,22 @@ objects:
       manager: capi-topology
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:finalizers:
+            .: {}
+            v:"cluster.cluster.x-k8s.io": {}
+        f:spec:
+          f:controlPlaneEndpoint:
+            .: {}
+            f:host: {}
+            f:port: {}
+      manager: clusters/cluster
+      operation: Update
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -184,11 +164,31 @@ objects:
       manager: clusters/cluster
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          .: {}
+          f:topology:
+            .: {}
+            f:classRef:
+              .: {}
+              f:name: {}
+            f:controlPlane:
+              .: {}
+              f:replicas: {}
+            f:version: {}
+            f:workers:
+              .: {}
+              f:machineDeployments: {}
+      manager: user
+      operation: Update
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
-    resourceVersion: "500"
-    uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+    resourceVersion: "498"
+    uid: 0c450794-9296-46af-a450-468802e74fe3
   spec:
     controlPlaneEndpoint:
       host: 127.0.0.1
@@ -196,11 +196,11 @@ objects:
     controlPlaneRef:
       apiGroup: controlplane.cluster.x-k8s.io
       kind: KubeadmControlPlane
-      name: demo-xpfcc
+      name: demo-vkgtz
     infrastructureRef:
       apiGroup: infrastructure.cluster.x-k8s.io
       kind: DevCluster
-      name: demo-h4f2w
+      name: demo-s6mdk
     topology:
       classRef:
         name: demo
@@ -217,55 +217,55 @@ objects:
           replicas: 2
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: ControlPlaneAvailable
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: WorkersAvailable
       status: "True"
       type: WorkersAvailable
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: ProbeSucceeded
       status: "True"
       type: RemoteConnectionProbe
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: ControlPlaneInitialized
       status: "True"
       type: ControlPlaneInitialized
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NotDeleting
       status: "False"
       type: Deleting
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Available
       status: "True"
       type: Available
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: ReconcileSucceeded
@@ -297,7 +297,7 @@ objects:
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: ClusterClass
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     managedFields:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -336,7 +336,7 @@ objects:
       manager: clusters/clusterclass
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -370,11 +370,11 @@ objects:
             f:machineDeployments: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
     resourceVersion: "418"
-    uid: cc103776-05bb-4d9c-bb20-04841377de8d
+    uid: f00d2a9c-729b-4ad5-a87c-6aeebde27f15
   spec:
     controlPlane:
       machineInfrastructure:
@@ -429,19 +429,19 @@ objects:
             name: demo
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: VariablesReady
       status: "True"
       type: VariablesReady
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Ready
@@ -463,14 +463,14 @@ objects:
   kind: DevCluster
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevCluster.infrastructure.cluster.x-k8s.io/clusters/demo-h4f2w","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"DevCluster.infrastructure.cluster.x-k8s.io/clusters/demo-s6mdk","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevClusterTemplate.infrastructure.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -484,11 +484,11 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
         f:spec:
           f:backend:
             f:inMemory: {}
@@ -497,7 +497,7 @@ objects:
             f:port: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -527,8 +527,8 @@ objects:
       manager: clusters-provider/devcluster
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:15Z'
-    name: demo-h4f2w
+      time: '2026-12-26T07:23:57Z'
+    name: demo-s6mdk
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -536,9 +536,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
-    resourceVersion: "425"
-    uid: c4a3b7a4-e973-4590-97dc-29ce60e1c9d3
+      uid: 0c450794-9296-46af-a450-468802e74fe3
+    resourceVersion: "424"
+    uid: d681f5a6-de3a-4ead-852e-bddafe32a660
   spec:
     backend:
       inMemory: {}
@@ -547,13 +547,13 @@ objects:
       port: 19443
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Ready
@@ -564,7 +564,7 @@ objects:
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
   kind: DevClusterTemplate
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -585,11 +585,11 @@ objects:
                 f:port: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
     resourceVersion: "412"
-    uid: c70942c1-336f-41b0-af7d-c9e3b13f35e8
+    uid: 886c31b0-6049-4e6f-892d-294e315b4321
   spec:
     template:
       spec:
@@ -602,17 +602,17 @@ objects:
   kind: DevMachine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"retained"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-2tfnz","tie":"retained"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-z6hdw
-    creationTimestamp: '2026-12-25T14:53:16Z'
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-9rjgp
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 2
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -626,20 +626,20 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/deployment-name: {}
             f:cluster.x-k8s.io/set-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"dcab731b-8961-4f23-81e2-21ec812c5194"}: {}
+            k:{"uid":"ece9d490-7dd2-463f-a99c-354e5841b198"}: {}
         f:spec:
           f:backend:
             f:inMemory: {}
       manager: clusters/machineset
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -647,7 +647,7 @@ objects:
           f:providerID: {}
       manager: clusters-provider/devmachine
       operation: Update
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -677,142 +677,31 @@ objects:
       manager: clusters-provider/devmachine
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-jlwlj
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-2tfnz
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-md-0-cr97r-k4tkl-jlwlj
-      uid: dcab731b-8961-4f23-81e2-21ec812c5194
-    resourceVersion: "484"
-    uid: d20043f2-8fa3-40b9-838d-d8d019bad3eb
-  spec:
-    backend:
-      inMemory: {}
-    providerID: in-memory://demo-md-0-cr97r-k4tkl-jlwlj
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 2
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 2
-      reason: Ready
-      status: "True"
-      type: Ready
-    initialization:
-      provisioned: true
-- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-  kind: DevMachine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"retained"}'
-      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-z6hdw
-    creationTimestamp: '2026-12-25T14:53:16Z'
-    generation: 2
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"851012e1-16df-4a54-bbd2-a151532fbec3"}: {}
-        f:spec:
-          f:backend:
-            f:inMemory: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T14:53:16Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:providerID: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      time: '2026-12-25T14:53:16Z'
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:provisioned: {}
-      manager: clusters-provider/devmachine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-wjpsg
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Machine
-      name: demo-md-0-cr97r-k4tkl-wjpsg
-      uid: 851012e1-16df-4a54-bbd2-a151532fbec3
+      name: demo-md-0-7thhk-j8z6j-2tfnz
+      uid: ece9d490-7dd2-463f-a99c-354e5841b198
     resourceVersion: "490"
-    uid: b45755c5-ecb6-48a5-9025-96cee1926e5b
+    uid: ea10df20-ab0d-4fb9-b2df-b94ec116520b
   spec:
     backend:
       inMemory: {}
-    providerID: in-memory://demo-md-0-cr97r-k4tkl-wjpsg
+    providerID: in-memory://demo-md-0-7thhk-j8z6j-2tfnz
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 2
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 2
       reason: Ready
@@ -824,17 +713,128 @@ objects:
   kind: DevMachine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"retained"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-bdvz5","tie":"retained"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-t45px
-    creationTimestamp: '2026-12-25T14:53:15Z'
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-9rjgp
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 2
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"987faece-2c4e-45d0-91ad-625cb8adc1fd"}: {}
+        f:spec:
+          f:backend:
+            f:inMemory: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:providerID: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:provisioned: {}
+      manager: clusters-provider/devmachine
+      operation: Update
+      subresource: status
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-bdvz5
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Machine
+      name: demo-md-0-7thhk-j8z6j-bdvz5
+      uid: 987faece-2c4e-45d0-91ad-625cb8adc1fd
+    resourceVersion: "485"
+    uid: aadd01d0-9635-494a-9853-59d103e069a6
+  spec:
+    backend:
+      inMemory: {}
+    providerID: in-memory://demo-md-0-7thhk-j8z6j-bdvz5
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 2
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 2
+      reason: Ready
+      status: "True"
+      type: Ready
+    initialization:
+      provisioned: true
+- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+  kind: DevMachine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-vkgtz","uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a","child":"DevMachine.infrastructure.cluster.x-k8s.io/clusters/demo-vkgtz-2k475","tie":"retained"}'
+      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo-h2227
+    creationTimestamp: '2026-12-26T07:23:57Z'
+    generation: 2
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner-uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-xpfcc
+      cluster.x-k8s.io/control-plane-name: demo-vkgtz
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -847,19 +847,19 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/control-plane: {}
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f32226b-e584-40d3-9614-d09963090021"}: {}
+            k:{"uid":"8ffc41b9-4718-4f27-b7f0-597ed0bf4fcd"}: {}
         f:spec:
           f:backend:
             f:inMemory: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -867,7 +867,7 @@ objects:
           f:providerID: {}
       manager: clusters-provider/devmachine
       operation: Update
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -897,31 +897,31 @@ objects:
       manager: clusters-provider/devmachine
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-xpfcc-hx9n8
+      time: '2026-12-26T07:23:57Z'
+    name: demo-vkgtz-2k475
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-xpfcc-hx9n8
-      uid: 5f32226b-e584-40d3-9614-d09963090021
+      name: demo-vkgtz-2k475
+      uid: 8ffc41b9-4718-4f27-b7f0-597ed0bf4fcd
     resourceVersion: "446"
-    uid: d837aff7-6ab1-4068-adb3-e3aa1db09304
+    uid: 65b89ea1-faa0-4024-8a93-a7abeae0e77f
   spec:
     backend:
       inMemory: {}
-    providerID: in-memory://demo-xpfcc-hx9n8
+    providerID: in-memory://demo-vkgtz-2k475
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 2
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 2
       reason: Ready
@@ -932,7 +932,7 @@ objects:
 - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
   kind: DevMachineTemplate
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     managedFields:
     - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
@@ -949,11 +949,11 @@ objects:
                 f:inMemory: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
-    resourceVersion: "414"
-    uid: f2ebdd8d-6883-4dd6-b6b0-f72747746346
+    resourceVersion: "413"
+    uid: 7854be07-3a20-4501-937e-c8f05203c5f3
   spec:
     template:
       spec:
@@ -963,14 +963,70 @@ objects:
   kind: DevMachineTemplate
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-z6hdw","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-h2227","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T14:53:16Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
+      cluster.x-k8s.io/cluster-name: demo
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:cluster.x-k8s.io/cloned-from-groupkind: {}
+            f:cluster.x-k8s.io/cloned-from-name: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
+        f:spec:
+          f:template:
+            f:spec:
+              .: {}
+              f:backend:
+                .: {}
+                f:inMemory: {}
+      manager: capi-topology
+      operation: Apply
+      time: '2026-12-26T07:23:57Z'
+    name: demo-h2227
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: Cluster
+      name: demo
+      uid: 0c450794-9296-46af-a450-468802e74fe3
+    resourceVersion: "422"
+    uid: 51586ef1-8c77-4791-857c-c4a9777ed7b4
+  spec:
+    template:
+      spec:
+        backend:
+          inMemory: {}
+- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
+  kind: DevMachineTemplate
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-md-0-9rjgp","tie":"reference"}'
+      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
+      cluster.x-k8s.io/cloned-from-name: demo
+    creationTimestamp: '2026-12-26T07:23:57Z'
+    generation: 1
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -985,12 +1041,12 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
         f:spec:
           f:template:
             f:spec:
@@ -1000,8 +1056,8 @@ objects:
                 f:inMemory: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-z6hdw
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-9rjgp
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1009,65 +1065,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      uid: 0c450794-9296-46af-a450-468802e74fe3
     resourceVersion: "456"
-    uid: dc625922-00f1-4d55-a647-f250e819f8e1
-  spec:
-    template:
-      spec:
-        backend:
-          inMemory: {}
-- apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-  kind: DevMachineTemplate
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"DevMachineTemplate.infrastructure.cluster.x-k8s.io/clusters/demo-t45px","tie":"reference"}'
-      cluster.x-k8s.io/cloned-from-groupkind: DevMachineTemplate.infrastructure.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T14:53:15Z'
-    generation: 1
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
-      cluster.x-k8s.io/cluster-name: demo
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: infrastructure.cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:cluster.x-k8s.io/cloned-from-groupkind: {}
-            f:cluster.x-k8s.io/cloned-from-name: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
-        f:spec:
-          f:template:
-            f:spec:
-              .: {}
-              f:backend:
-                .: {}
-                f:inMemory: {}
-      manager: capi-topology
-      operation: Apply
-      time: '2026-12-25T14:53:15Z'
-    name: demo-t45px
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: Cluster
-      name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
-    resourceVersion: "423"
-    uid: 88757604-4bcb-4115-9cfb-56ec21037cde
+    uid: efc30944-ad0d-4e61-8138-d0b2bb799ad3
   spec:
     template:
       spec:
@@ -1077,17 +1077,17 @@ objects:
   kind: KubeadmConfig
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"retained"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-2tfnz","tie":"retained"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-hlslz
-    creationTimestamp: '2026-12-25T14:53:16Z'
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-gqnfx
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -1101,19 +1101,19 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/deployment-name: {}
             f:cluster.x-k8s.io/set-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"dcab731b-8961-4f23-81e2-21ec812c5194"}: {}
+            k:{"uid":"ece9d490-7dd2-463f-a99c-354e5841b198"}: {}
         f:spec:
           f:preKubeadmCommands: {}
       manager: clusters/machineset
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1145,36 +1145,36 @@ objects:
       manager: clusters/kubeadmconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-jlwlj
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-2tfnz
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-md-0-cr97r-k4tkl-jlwlj
-      uid: dcab731b-8961-4f23-81e2-21ec812c5194
-    resourceVersion: "471"
-    uid: 0cce7080-df75-474f-8cee-4397be469601
+      name: demo-md-0-7thhk-j8z6j-2tfnz
+      uid: ece9d490-7dd2-463f-a99c-354e5841b198
+    resourceVersion: "480"
+    uid: 092634be-db53-40c0-9d9a-94ef300cdb0b
   spec:
     preKubeadmCommands:
     - echo HELLO
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Ready
       status: "True"
       type: Ready
-    dataSecretName: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
+    dataSecretName: demo-md-0-7thhk-j8z6j-2tfnz-nrdhs6xf
     initialization:
       dataSecretCreated: true
     observedGeneration: 1
@@ -1182,17 +1182,17 @@ objects:
   kind: KubeadmConfig
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"retained"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-bdvz5","tie":"retained"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
-      cluster.x-k8s.io/cloned-from-name: demo-md-0-hlslz
-    creationTimestamp: '2026-12-25T14:53:16Z'
+      cluster.x-k8s.io/cloned-from-name: demo-md-0-gqnfx
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -1206,19 +1206,19 @@ objects:
             f:cluster.x-k8s.io/cloned-from-name: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/deployment-name: {}
             f:cluster.x-k8s.io/set-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"851012e1-16df-4a54-bbd2-a151532fbec3"}: {}
+            k:{"uid":"987faece-2c4e-45d0-91ad-625cb8adc1fd"}: {}
         f:spec:
           f:preKubeadmCommands: {}
       manager: clusters/machineset
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1250,36 +1250,36 @@ objects:
       manager: clusters/kubeadmconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-wjpsg
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-bdvz5
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-md-0-cr97r-k4tkl-wjpsg
-      uid: 851012e1-16df-4a54-bbd2-a151532fbec3
-    resourceVersion: "479"
-    uid: 3e16aeb2-d660-467e-b4f4-4500e640385c
+      name: demo-md-0-7thhk-j8z6j-bdvz5
+      uid: 987faece-2c4e-45d0-91ad-625cb8adc1fd
+    resourceVersion: "469"
+    uid: 95b76d03-394d-4906-9768-62840fec8da8
   spec:
     preKubeadmCommands:
     - echo HELLO
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Ready
       status: "True"
       type: Ready
-    dataSecretName: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
+    dataSecretName: demo-md-0-7thhk-j8z6j-bdvz5-iv2rt7jn
     initialization:
       dataSecretCreated: true
     observedGeneration: 1
@@ -1287,15 +1287,15 @@ objects:
   kind: KubeadmConfig
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"retained"}'
-    creationTimestamp: '2026-12-25T14:53:15Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-vkgtz","uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a","child":"KubeadmConfig.bootstrap.cluster.x-k8s.io/clusters/demo-vkgtz-2k475","tie":"retained"}'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      caulk.dev/owner-uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-xpfcc
+      cluster.x-k8s.io/control-plane-name: demo-vkgtz
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -1306,18 +1306,18 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/control-plane: {}
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"5f32226b-e584-40d3-9614-d09963090021"}: {}
+            k:{"uid":"8ffc41b9-4718-4f27-b7f0-597ed0bf4fcd"}: {}
         f:spec:
           f:preKubeadmCommands: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1349,43 +1349,43 @@ objects:
       manager: clusters/kubeadmconfig
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-xpfcc-hx9n8
+      time: '2026-12-26T07:23:57Z'
+    name: demo-vkgtz-2k475
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: Machine
-      name: demo-xpfcc-hx9n8
-      uid: 5f32226b-e584-40d3-9614-d09963090021
-    resourceVersion: "437"
-    uid: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
+      name: demo-vkgtz-2k475
+      uid: 8ffc41b9-4718-4f27-b7f0-597ed0bf4fcd
+    resourceVersion: "439"
+    uid: 8d223f39-94c1-4dde-9b4f-2481f8b6926d
   spec:
     preKubeadmCommands:
     - echo control plane
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Ready
       status: "True"
       type: Ready
-    dataSecretName: demo-xpfcc-hx9n8-24aeoir2
+    dataSecretName: demo-vkgtz-2k475-gmub67u3
     initialization:
       dataSecretCreated: true
     observedGeneration: 1
 - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
   kind: KubeadmConfigTemplate
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     managedFields:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
@@ -1400,11 +1400,11 @@ objects:
               f:preKubeadmCommands: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
-    resourceVersion: "416"
-    uid: 8b099bf4-8bfa-49ea-958d-2a686bf3baa4
+    resourceVersion: "415"
+    uid: 581a00da-6359-4cbc-ba97-f0d25a2b413c
   spec:
     template:
       spec:
@@ -1414,15 +1414,15 @@ objects:
   kind: KubeadmConfigTemplate
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-hlslz","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io/clusters/demo-md-0-gqnfx","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmConfigTemplate.bootstrap.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
       clusters.caulk.dev/patched: ba3adb75e6cff2dc
-    creationTimestamp: '2026-12-25T14:53:16Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -1438,12 +1438,12 @@ objects:
             f:clusters.caulk.dev/patched: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
         f:spec:
           f:template:
             f:spec:
@@ -1451,8 +1451,8 @@ objects:
               f:preKubeadmCommands: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-hlslz
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-gqnfx
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1460,9 +1460,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      uid: 0c450794-9296-46af-a450-468802e74fe3
     resourceVersion: "457"
-    uid: a1756fb1-2e3e-48da-8c0b-b5d1876e86a4
+    uid: 2c8b385f-0559-401b-b3c0-7602058f9ef2
   spec:
     template:
       spec:
@@ -1472,16 +1472,16 @@ objects:
   kind: KubeadmControlPlane
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"KubeadmControlPlane.controlplane.cluster.x-k8s.io/clusters/demo-xpfcc","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"KubeadmControlPlane.controlplane.cluster.x-k8s.io/clusters/demo-vkgtz","tie":"reference"}'
       cluster.x-k8s.io/cloned-from-groupkind: KubeadmControlPlaneTemplate.controlplane.cluster.x-k8s.io
       cluster.x-k8s.io/cloned-from-name: demo
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - kubeadm.controlplane.cluster.x-k8s.io
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -1497,11 +1497,11 @@ objects:
             v:"kubeadm.controlplane.cluster.x-k8s.io": {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
         f:spec:
           f:kubeadmConfigSpec:
             f:preKubeadmCommands: {}
@@ -1519,7 +1519,7 @@ objects:
           f:version: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1589,8 +1589,8 @@ objects:
       manager: clusters/kubeadmcontrolplane
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-xpfcc
+      time: '2026-12-26T07:23:57Z'
+    name: demo-vkgtz
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -1598,9 +1598,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      uid: 0c450794-9296-46af-a450-468802e74fe3
     resourceVersion: "454"
-    uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+    uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
   spec:
     kubeadmConfigSpec:
       preKubeadmCommands:
@@ -1614,43 +1614,43 @@ objects:
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-t45px
+          name: demo-h2227
     replicas: 1
     version: v1.33.0
   status:
     availableReplicas: 1
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Initialized
       status: "True"
       type: Initialized
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
       status: "False"
       type: ScalingUp
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotRollingOut
       status: "False"
       type: RollingOut
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Available
@@ -1670,7 +1670,7 @@ objects:
 - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
   kind: KubeadmControlPlaneTemplate
   metadata:
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     generation: 1
     managedFields:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
@@ -1687,11 +1687,11 @@ objects:
                 f:preKubeadmCommands: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     name: demo
     namespace: clusters
-    resourceVersion: "415"
-    uid: 80adaa43-88cc-4a14-8d6d-e8dd4c6d0b01
+    resourceVersion: "414"
+    uid: 4b4e34ec-53a8-4860-b64c-51e8b66c1546
   spec:
     template:
       spec:
@@ -1703,14 +1703,14 @@ objects:
   metadata:
     name: clusters-85b61920
     namespace: clusters
-    uid: a415d90d-4a75-4d66-8a55-5201030228f6
-    resourceVersion: "501"
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    uid: ade5e2e4-97a6-42ea-ae33-301ddcee4f0b
+    resourceVersion: "499"
+    creationTimestamp: '2026-12-26T07:23:57Z'
     managedFields:
     - manager: clusters
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T14:53:17Z'
+      time: '2026-12-26T07:23:58Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -1722,22 +1722,22 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T14:53:15.691371Z'
-    renewTime: '2026-12-25T14:53:15.691371Z'
+    acquireTime: '2026-12-26T07:23:57.026018Z'
+    renewTime: '2026-12-26T07:23:57.026018Z'
     leaseTransitions: 0
 - apiVersion: coordination.k8s.io/v1
   kind: Lease
   metadata:
     name: clusters-provider-85b61920
     namespace: clusters
-    uid: 7155ee6b-aae0-4655-bffb-cea536cccdc2
-    resourceVersion: "502"
-    creationTimestamp: '2026-12-25T14:53:14Z'
+    uid: fa6d1acf-2bf6-4a2b-8eaf-c10686c8ced7
+    resourceVersion: "500"
+    creationTimestamp: '2026-12-26T07:23:56Z'
     managedFields:
     - manager: clusters-provider
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T14:53:17Z'
+      time: '2026-12-26T07:23:58Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -1749,26 +1749,26 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T14:53:14.947210Z'
-    renewTime: '2026-12-25T14:53:16.925544Z'
+    acquireTime: '2026-12-26T07:23:56.517142Z'
+    renewTime: '2026-12-26T07:23:56.517142Z'
     leaseTransitions: 0
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Machine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-jlwlj","tie":"reference"}'
-      clusters.caulk.dev/revision: 72c029a437f8ee62
-      clusters.caulk.dev/settings: 8b945f826b9eec22
-    creationTimestamp: '2026-12-25T14:53:16Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-2tfnz","tie":"reference"}'
+      clusters.caulk.dev/revision: a08813398e296ab6
+      clusters.caulk.dev/settings: 0047c8686c428c7a
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - machine.cluster.x-k8s.io
     generation: 3
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -1784,14 +1784,14 @@ objects:
             v:"machine.cluster.x-k8s.io": {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/deployment-name: {}
             f:cluster.x-k8s.io/set-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"10187ab4-c845-417e-8851-116206ff3ce9"}: {}
+            k:{"uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879"}: {}
         f:spec:
           f:bootstrap:
             f:configRef:
@@ -1808,7 +1808,7 @@ objects:
           f:version: {}
       manager: clusters/machineset
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1818,7 +1818,7 @@ objects:
           f:providerID: {}
       manager: clusters/machine
       operation: Update
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -1898,297 +1898,67 @@ objects:
       manager: clusters/machine
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-jlwlj
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-2tfnz
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: MachineSet
-      name: demo-md-0-cr97r-k4tkl
-      uid: 10187ab4-c845-417e-8851-116206ff3ce9
-    resourceVersion: "489"
-    uid: dcab731b-8961-4f23-81e2-21ec812c5194
-  spec:
-    bootstrap:
-      configRef:
-        apiGroup: bootstrap.cluster.x-k8s.io
-        kind: KubeadmConfig
-        name: demo-md-0-cr97r-k4tkl-jlwlj
-      dataSecretName: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
-    clusterName: demo
-    deletion:
-      nodeDeletionTimeoutSeconds: 10
-    infrastructureRef:
-      apiGroup: infrastructure.cluster.x-k8s.io
-      kind: DevMachine
-      name: demo-md-0-cr97r-k4tkl-jlwlj
-    providerID: in-memory://demo-md-0-cr97r-k4tkl-jlwlj
-    version: v1.33.0
-  status:
-    conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: NotPaused
-      status: "False"
-      type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: NodeReady
-      status: "True"
-      type: NodeReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: Ready
-      status: "True"
-      type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
-      message: ""
-      observedGeneration: 3
-      reason: Available
-      status: "True"
-      type: Available
-    initialization:
-      bootstrapDataSecretCreated: true
-      infrastructureProvisioned: true
-    nodeInfo:
-      architecture: amd64
-      bootID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
-      containerRuntimeVersion: in-memory://0
-      kernelVersion: simulated
-      kubeProxyVersion: ""
-      kubeletVersion: v1.33.0
-      machineID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
-      operatingSystem: linux
-      osImage: simulated
-      systemUUID: d20043f2-8fa3-40b9-838d-d8d019bad3eb
-    nodeRef:
-      name: demo-md-0-cr97r-k4tkl-jlwlj
-    observedGeneration: 3
-    phase: Running
-- apiVersion: cluster.x-k8s.io/v1beta2
-  kind: Machine
-  metadata:
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-cr97r-k4tkl","uid":"10187ab4-c845-417e-8851-116206ff3ce9","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl-wjpsg","tie":"reference"}'
-      clusters.caulk.dev/revision: 72c029a437f8ee62
-      clusters.caulk.dev/settings: 8b945f826b9eec22
-    creationTimestamp: '2026-12-25T14:53:16Z'
-    finalizers:
-    - machine.cluster.x-k8s.io
-    generation: 3
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: 10187ab4-c845-417e-8851-116206ff3ce9
-      cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-      cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
-      topology.cluster.x-k8s.io/deployment-name: md-0
-      topology.cluster.x-k8s.io/owned: ""
-    managedFields:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-            f:clusters.caulk.dev/revision: {}
-            f:clusters.caulk.dev/settings: {}
-          f:finalizers:
-            v:"machine.cluster.x-k8s.io": {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-            f:cluster.x-k8s.io/deployment-name: {}
-            f:cluster.x-k8s.io/set-name: {}
-            f:topology.cluster.x-k8s.io/deployment-name: {}
-            f:topology.cluster.x-k8s.io/owned: {}
-          f:ownerReferences:
-            k:{"uid":"10187ab4-c845-417e-8851-116206ff3ce9"}: {}
-        f:spec:
-          f:bootstrap:
-            f:configRef:
-              f:apiGroup: {}
-              f:kind: {}
-              f:name: {}
-          f:clusterName: {}
-          f:deletion:
-            f:nodeDeletionTimeoutSeconds: {}
-          f:infrastructureRef:
-            f:apiGroup: {}
-            f:kind: {}
-            f:name: {}
-          f:version: {}
-      manager: clusters/machineset
-      operation: Apply
-      time: '2026-12-25T14:53:16Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:spec:
-          f:bootstrap:
-            f:dataSecretName: {}
-          f:providerID: {}
-      manager: clusters/machine
-      operation: Update
-      time: '2026-12-25T14:53:16Z'
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:status:
-          .: {}
-          f:conditions:
-            .: {}
-            k:{"type":"Available"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"BootstrapConfigReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"InfrastructureReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"NodeReady"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Paused"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-            k:{"type":"Ready"}:
-              .: {}
-              f:lastTransitionTime: {}
-              f:message: {}
-              f:observedGeneration: {}
-              f:reason: {}
-              f:status: {}
-              f:type: {}
-          f:initialization:
-            .: {}
-            f:bootstrapDataSecretCreated: {}
-            f:infrastructureProvisioned: {}
-          f:nodeInfo:
-            .: {}
-            f:architecture: {}
-            f:bootID: {}
-            f:containerRuntimeVersion: {}
-            f:kernelVersion: {}
-            f:kubeProxyVersion: {}
-            f:kubeletVersion: {}
-            f:machineID: {}
-            f:operatingSystem: {}
-            f:osImage: {}
-            f:systemUUID: {}
-          f:nodeRef:
-            .: {}
-            f:name: {}
-          f:observedGeneration: {}
-          f:phase: {}
-      manager: clusters/machine
-      operation: Update
-      subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl-wjpsg
-    namespace: clusters
-    ownerReferences:
-    - apiVersion: cluster.x-k8s.io/v1beta2
-      blockOwnerDeletion: true
-      controller: true
-      kind: MachineSet
-      name: demo-md-0-cr97r-k4tkl
-      uid: 10187ab4-c845-417e-8851-116206ff3ce9
+      name: demo-md-0-7thhk-j8z6j
+      uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
     resourceVersion: "494"
-    uid: 851012e1-16df-4a54-bbd2-a151532fbec3
+    uid: ece9d490-7dd2-463f-a99c-354e5841b198
   spec:
     bootstrap:
       configRef:
         apiGroup: bootstrap.cluster.x-k8s.io
         kind: KubeadmConfig
-        name: demo-md-0-cr97r-k4tkl-wjpsg
-      dataSecretName: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
+        name: demo-md-0-7thhk-j8z6j-2tfnz
+      dataSecretName: demo-md-0-7thhk-j8z6j-2tfnz-nrdhs6xf
     clusterName: demo
     deletion:
       nodeDeletionTimeoutSeconds: 10
     infrastructureRef:
       apiGroup: infrastructure.cluster.x-k8s.io
       kind: DevMachine
-      name: demo-md-0-cr97r-k4tkl-wjpsg
-    providerID: in-memory://demo-md-0-cr97r-k4tkl-wjpsg
+      name: demo-md-0-7thhk-j8z6j-2tfnz
+    providerID: in-memory://demo-md-0-7thhk-j8z6j-2tfnz
     version: v1.33.0
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NodeReady
       status: "True"
       type: NodeReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Available
@@ -2199,36 +1969,266 @@ objects:
       infrastructureProvisioned: true
     nodeInfo:
       architecture: amd64
-      bootID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+      bootID: ea10df20-ab0d-4fb9-b2df-b94ec116520b
       containerRuntimeVersion: in-memory://0
       kernelVersion: simulated
       kubeProxyVersion: ""
       kubeletVersion: v1.33.0
-      machineID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+      machineID: ea10df20-ab0d-4fb9-b2df-b94ec116520b
       operatingSystem: linux
       osImage: simulated
-      systemUUID: b45755c5-ecb6-48a5-9025-96cee1926e5b
+      systemUUID: ea10df20-ab0d-4fb9-b2df-b94ec116520b
     nodeRef:
-      name: demo-md-0-cr97r-k4tkl-wjpsg
+      name: demo-md-0-7thhk-j8z6j-2tfnz
     observedGeneration: 3
     phase: Running
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: Machine
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Machine.cluster.x-k8s.io/clusters/demo-xpfcc-hx9n8","tie":"reference"}'
-      clusters.caulk.dev/revision: 5a6c97d4f438819d
-      clusters.caulk.dev/settings: 2dbb96e3623a8b03
-    creationTimestamp: '2026-12-25T14:53:15Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"machineset","owner":"clusters/demo-md-0-7thhk-j8z6j","uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879","child":"Machine.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j-bdvz5","tie":"reference"}'
+      clusters.caulk.dev/revision: a08813398e296ab6
+      clusters.caulk.dev/settings: 0047c8686c428c7a
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - machine.cluster.x-k8s.io
     generation: 3
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      caulk.dev/owner-uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
+      cluster.x-k8s.io/cluster-name: demo
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+      cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
+      topology.cluster.x-k8s.io/deployment-name: md-0
+      topology.cluster.x-k8s.io/owned: ""
+    managedFields:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+            f:clusters.caulk.dev/revision: {}
+            f:clusters.caulk.dev/settings: {}
+          f:finalizers:
+            v:"machine.cluster.x-k8s.io": {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+            f:cluster.x-k8s.io/deployment-name: {}
+            f:cluster.x-k8s.io/set-name: {}
+            f:topology.cluster.x-k8s.io/deployment-name: {}
+            f:topology.cluster.x-k8s.io/owned: {}
+          f:ownerReferences:
+            k:{"uid":"c25c4748-c33d-4ed8-8c07-dc3303b75879"}: {}
+        f:spec:
+          f:bootstrap:
+            f:configRef:
+              f:apiGroup: {}
+              f:kind: {}
+              f:name: {}
+          f:clusterName: {}
+          f:deletion:
+            f:nodeDeletionTimeoutSeconds: {}
+          f:infrastructureRef:
+            f:apiGroup: {}
+            f:kind: {}
+            f:name: {}
+          f:version: {}
+      manager: clusters/machineset
+      operation: Apply
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:spec:
+          f:bootstrap:
+            f:dataSecretName: {}
+          f:providerID: {}
+      manager: clusters/machine
+      operation: Update
+      time: '2026-12-26T07:23:57Z'
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:status:
+          .: {}
+          f:conditions:
+            .: {}
+            k:{"type":"Available"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"BootstrapConfigReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"InfrastructureReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"NodeReady"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Paused"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+            k:{"type":"Ready"}:
+              .: {}
+              f:lastTransitionTime: {}
+              f:message: {}
+              f:observedGeneration: {}
+              f:reason: {}
+              f:status: {}
+              f:type: {}
+          f:initialization:
+            .: {}
+            f:bootstrapDataSecretCreated: {}
+            f:infrastructureProvisioned: {}
+          f:nodeInfo:
+            .: {}
+            f:architecture: {}
+            f:bootID: {}
+            f:containerRuntimeVersion: {}
+            f:kernelVersion: {}
+            f:kubeProxyVersion: {}
+            f:kubeletVersion: {}
+            f:machineID: {}
+            f:operatingSystem: {}
+            f:osImage: {}
+            f:systemUUID: {}
+          f:nodeRef:
+            .: {}
+            f:name: {}
+          f:observedGeneration: {}
+          f:phase: {}
+      manager: clusters/machine
+      operation: Update
+      subresource: status
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j-bdvz5
+    namespace: clusters
+    ownerReferences:
+    - apiVersion: cluster.x-k8s.io/v1beta2
+      blockOwnerDeletion: true
+      controller: true
+      kind: MachineSet
+      name: demo-md-0-7thhk-j8z6j
+      uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
+    resourceVersion: "488"
+    uid: 987faece-2c4e-45d0-91ad-625cb8adc1fd
+  spec:
+    bootstrap:
+      configRef:
+        apiGroup: bootstrap.cluster.x-k8s.io
+        kind: KubeadmConfig
+        name: demo-md-0-7thhk-j8z6j-bdvz5
+      dataSecretName: demo-md-0-7thhk-j8z6j-bdvz5-iv2rt7jn
+    clusterName: demo
+    deletion:
+      nodeDeletionTimeoutSeconds: 10
+    infrastructureRef:
+      apiGroup: infrastructure.cluster.x-k8s.io
+      kind: DevMachine
+      name: demo-md-0-7thhk-j8z6j-bdvz5
+    providerID: in-memory://demo-md-0-7thhk-j8z6j-bdvz5
+    version: v1.33.0
+  status:
+    conditions:
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: NotPaused
+      status: "False"
+      type: Paused
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: BootstrapConfigReady
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: InfrastructureReady
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: NodeReady
+      status: "True"
+      type: NodeReady
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: Ready
+      status: "True"
+      type: Ready
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
+      message: ""
+      observedGeneration: 3
+      reason: Available
+      status: "True"
+      type: Available
+    initialization:
+      bootstrapDataSecretCreated: true
+      infrastructureProvisioned: true
+    nodeInfo:
+      architecture: amd64
+      bootID: aadd01d0-9635-494a-9853-59d103e069a6
+      containerRuntimeVersion: in-memory://0
+      kernelVersion: simulated
+      kubeProxyVersion: ""
+      kubeletVersion: v1.33.0
+      machineID: aadd01d0-9635-494a-9853-59d103e069a6
+      operatingSystem: linux
+      osImage: simulated
+      systemUUID: aadd01d0-9635-494a-9853-59d103e069a6
+    nodeRef:
+      name: demo-md-0-7thhk-j8z6j-bdvz5
+    observedGeneration: 3
+    phase: Running
+- apiVersion: cluster.x-k8s.io/v1beta2
+  kind: Machine
+  metadata:
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-vkgtz","uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a","child":"Machine.cluster.x-k8s.io/clusters/demo-vkgtz-2k475","tie":"reference"}'
+      clusters.caulk.dev/revision: b86439c0765942b0
+      clusters.caulk.dev/settings: 6ffad5f7b7157bc3
+    creationTimestamp: '2026-12-26T07:23:57Z'
+    finalizers:
+    - machine.cluster.x-k8s.io
+    generation: 3
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner-uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       cluster.x-k8s.io/cluster-name: demo
       cluster.x-k8s.io/control-plane: ""
-      cluster.x-k8s.io/control-plane-name: demo-xpfcc
+      cluster.x-k8s.io/control-plane-name: demo-vkgtz
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -2243,13 +2243,13 @@ objects:
             v:"machine.cluster.x-k8s.io": {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/control-plane: {}
             f:cluster.x-k8s.io/control-plane-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
+            k:{"uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a"}: {}
         f:spec:
           f:bootstrap:
             f:configRef:
@@ -2266,7 +2266,7 @@ objects:
           f:version: {}
       manager: clusters/kubeadmcontrolplane
       operation: Apply
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2276,7 +2276,7 @@ objects:
           f:providerID: {}
       manager: clusters/machine
       operation: Update
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2356,67 +2356,67 @@ objects:
       manager: clusters/machine
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-xpfcc-hx9n8
+      time: '2026-12-26T07:23:57Z'
+    name: demo-vkgtz-2k475
     namespace: clusters
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: KubeadmControlPlane
-      name: demo-xpfcc
-      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
-    resourceVersion: "451"
-    uid: 5f32226b-e584-40d3-9614-d09963090021
+      name: demo-vkgtz
+      uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
+    resourceVersion: "452"
+    uid: 8ffc41b9-4718-4f27-b7f0-597ed0bf4fcd
   spec:
     bootstrap:
       configRef:
         apiGroup: bootstrap.cluster.x-k8s.io
         kind: KubeadmConfig
-        name: demo-xpfcc-hx9n8
-      dataSecretName: demo-xpfcc-hx9n8-24aeoir2
+        name: demo-vkgtz-2k475
+      dataSecretName: demo-vkgtz-2k475-gmub67u3
     clusterName: demo
     deletion:
       nodeDeletionTimeoutSeconds: 10
     infrastructureRef:
       apiGroup: infrastructure.cluster.x-k8s.io
       kind: DevMachine
-      name: demo-xpfcc-hx9n8
-    providerID: in-memory://demo-xpfcc-hx9n8
+      name: demo-vkgtz-2k475
+    providerID: in-memory://demo-vkgtz-2k475
     version: v1.33.0
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:15Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: BootstrapConfigReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: InfrastructureReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: NodeReady
       status: "True"
       type: NodeReady
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Ready
       status: "True"
       type: Ready
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 3
       reason: Available
@@ -2427,31 +2427,31 @@ objects:
       infrastructureProvisioned: true
     nodeInfo:
       architecture: amd64
-      bootID: d837aff7-6ab1-4068-adb3-e3aa1db09304
+      bootID: 65b89ea1-faa0-4024-8a93-a7abeae0e77f
       containerRuntimeVersion: in-memory://0
       kernelVersion: simulated
       kubeProxyVersion: ""
       kubeletVersion: v1.33.0
-      machineID: d837aff7-6ab1-4068-adb3-e3aa1db09304
+      machineID: 65b89ea1-faa0-4024-8a93-a7abeae0e77f
       operatingSystem: linux
       osImage: simulated
-      systemUUID: d837aff7-6ab1-4068-adb3-e3aa1db09304
+      systemUUID: 65b89ea1-faa0-4024-8a93-a7abeae0e77f
     nodeRef:
-      name: demo-xpfcc-hx9n8
+      name: demo-vkgtz-2k475
     observedGeneration: 3
     phase: Running
 - apiVersion: cluster.x-k8s.io/v1beta2
   kind: MachineDeployment
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85","child":"MachineDeployment.cluster.x-k8s.io/clusters/demo-md-0-cr97r","tie":"reference"}'
-    creationTimestamp: '2026-12-25T14:53:16Z'
+      caulk.dev/child: '{"operator":"clusters","controller":"topology","owner":"clusters/demo","uid":"0c450794-9296-46af-a450-468802e74fe3","child":"MachineDeployment.cluster.x-k8s.io/clusters/demo-md-0-7thhk","tie":"reference"}'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - cluster.x-k8s.io/machinedeployment
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
+      caulk.dev/owner-uid: 0c450794-9296-46af-a450-468802e74fe3
       cluster.x-k8s.io/cluster-name: demo
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
@@ -2466,12 +2466,12 @@ objects:
             v:"cluster.x-k8s.io/machinedeployment": {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85"}: {}
+            k:{"uid":"0c450794-9296-46af-a450-468802e74fe3"}: {}
         f:spec:
           f:clusterName: {}
           f:replicas: {}
@@ -2506,7 +2506,7 @@ objects:
               f:version: {}
       manager: capi-topology
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2565,8 +2565,8 @@ objects:
       manager: clusters/machinedeployment
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
@@ -2574,9 +2574,9 @@ objects:
       controller: true
       kind: Cluster
       name: demo
-      uid: bb7fcb1d-f35b-4c1d-9778-ff0e0b252a85
-    resourceVersion: "498"
-    uid: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
+      uid: 0c450794-9296-46af-a450-468802e74fe3
+    resourceVersion: "497"
+    uid: b72eac7a-f419-45dd-b960-f1dba3777d7d
   spec:
     clusterName: demo
     replicas: 2
@@ -2602,41 +2602,41 @@ objects:
           configRef:
             apiGroup: bootstrap.cluster.x-k8s.io
             kind: KubeadmConfigTemplate
-            name: demo-md-0-hlslz
+            name: demo-md-0-gqnfx
         clusterName: demo
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-md-0-z6hdw
+          name: demo-md-0-9rjgp
         version: v1.33.0
   status:
     availableReplicas: 2
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
       status: "False"
       type: ScalingUp
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotRollingOut
       status: "False"
       type: RollingOut
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: Available
@@ -2646,7 +2646,7 @@ objects:
     phase: Running
     readyReplicas: 2
     replicas: 2
-    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/deployment-name=demo-md-0-cr97r
+    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/deployment-name=demo-md-0-7thhk
     upToDateReplicas: 2
     versions:
     - replicas: 2
@@ -2655,17 +2655,17 @@ objects:
   kind: MachineSet
   metadata:
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"machinedeployment","owner":"clusters/demo-md-0-cr97r","uid":"920a3c83-abf2-43ab-95bd-f9c173ceb9c1","child":"MachineSet.cluster.x-k8s.io/clusters/demo-md-0-cr97r-k4tkl","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"machinedeployment","owner":"clusters/demo-md-0-7thhk","uid":"b72eac7a-f419-45dd-b960-f1dba3777d7d","child":"MachineSet.cluster.x-k8s.io/clusters/demo-md-0-7thhk-j8z6j","tie":"reference"}'
       machinedeployment.clusters.x-k8s.io/desired-replicas: "2"
-    creationTimestamp: '2026-12-25T14:53:16Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     finalizers:
     - cluster.x-k8s.io/machineset
     generation: 1
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
+      caulk.dev/owner-uid: b72eac7a-f419-45dd-b960-f1dba3777d7d
       cluster.x-k8s.io/cluster-name: demo
-      cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+      cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
       topology.cluster.x-k8s.io/deployment-name: md-0
       topology.cluster.x-k8s.io/owned: ""
     managedFields:
@@ -2680,13 +2680,13 @@ objects:
             v:"cluster.x-k8s.io/machineset": {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
             f:cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/deployment-name: {}
             f:topology.cluster.x-k8s.io/owned: {}
           f:ownerReferences:
-            k:{"uid":"920a3c83-abf2-43ab-95bd-f9c173ceb9c1"}: {}
+            k:{"uid":"b72eac7a-f419-45dd-b960-f1dba3777d7d"}: {}
         f:spec:
           f:clusterName: {}
           f:replicas: {}
@@ -2717,7 +2717,7 @@ objects:
               f:version: {}
       manager: clusters/machinedeployment
       operation: Apply
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
     - apiVersion: cluster.x-k8s.io/v1beta2
       fieldsType: FieldsV1
       fieldsV1:
@@ -2759,32 +2759,32 @@ objects:
       manager: clusters/machineset
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:16Z'
-    name: demo-md-0-cr97r-k4tkl
+      time: '2026-12-26T07:23:57Z'
+    name: demo-md-0-7thhk-j8z6j
     namespace: clusters
     ownerReferences:
     - apiVersion: cluster.x-k8s.io/v1beta2
       blockOwnerDeletion: true
       controller: true
       kind: MachineDeployment
-      name: demo-md-0-cr97r
-      uid: 920a3c83-abf2-43ab-95bd-f9c173ceb9c1
+      name: demo-md-0-7thhk
+      uid: b72eac7a-f419-45dd-b960-f1dba3777d7d
     resourceVersion: "496"
-    uid: 10187ab4-c845-417e-8851-116206ff3ce9
+    uid: c25c4748-c33d-4ed8-8c07-dc3303b75879
   spec:
     clusterName: demo
     replicas: 2
     selector:
       matchLabels:
         cluster.x-k8s.io/cluster-name: demo
-        cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
-        cluster.x-k8s.io/set-name: demo-md-0-cr97r-k4tkl
+        cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
+        cluster.x-k8s.io/set-name: demo-md-0-7thhk-j8z6j
     template:
       metadata:
         annotations: {}
         labels:
           cluster.x-k8s.io/cluster-name: demo
-          cluster.x-k8s.io/deployment-name: demo-md-0-cr97r
+          cluster.x-k8s.io/deployment-name: demo-md-0-7thhk
           topology.cluster.x-k8s.io/deployment-name: md-0
           topology.cluster.x-k8s.io/owned: ""
       spec:
@@ -2792,29 +2792,29 @@ objects:
           configRef:
             apiGroup: bootstrap.cluster.x-k8s.io
             kind: KubeadmConfigTemplate
-            name: demo-md-0-hlslz
+            name: demo-md-0-gqnfx
         clusterName: demo
         infrastructureRef:
           apiGroup: infrastructure.cluster.x-k8s.io
           kind: DevMachineTemplate
-          name: demo-md-0-z6hdw
+          name: demo-md-0-9rjgp
         version: v1.33.0
   status:
     availableReplicas: 2
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotPaused
       status: "False"
       type: Paused
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingDown
       status: "False"
       type: ScalingDown
-    - lastTransitionTime: '2026-12-25T14:53:16Z'
+    - lastTransitionTime: '2026-12-26T07:23:57Z'
       message: ""
       observedGeneration: 1
       reason: NotScalingUp
@@ -2823,7 +2823,7 @@ objects:
     observedGeneration: 1
     readyReplicas: 2
     replicas: 2
-    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/set-name=demo-md-0-cr97r-k4tkl
+    selector: cluster.x-k8s.io/cluster-name=demo,cluster.x-k8s.io/set-name=demo-md-0-7thhk-j8z6j
     upToDateReplicas: 2
     versions:
     - replicas: 2
@@ -2833,27 +2833,27 @@ objects:
   metadata:
     name: demo-ca
     namespace: clusters
-    uid: 326cb897-2da6-419a-a9b4-3548813cd9b0
+    uid: e2e3cb82-c1fc-479b-9825-7d06a948ca45
     resourceVersion: "429"
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      caulk.dev/owner-uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Secret/clusters/demo-ca","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-vkgtz","uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a","child":"Secret/clusters/demo-ca","tie":"reference"}'
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      name: demo-xpfcc
-      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      name: demo-vkgtz
+      uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmcontrolplane
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -2864,42 +2864,42 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
+            k:{"uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a"}: {}
         f:type: {}
   data:
-    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJsRENDQVRxZ0F3SUJBZ0lVQlJYamhpc2hUZDVmdjh3UVRuTU5SeVN3TWJrd0NnWUlLb1pJemowRUF3SXcKRlRFVE1CRUdBMVVFQXd3S2EzVmlaWEp1WlhSbGN6QWdGdzAzTnpBeE1EWXhORFV6TVRWYUdBOHlNRGMyTVRJeApNakUwTlRNeE5Wb3dGVEVUTUJFR0ExVUVBd3dLYTNWaVpYSnVaWFJsY3pCWk1CTUdCeXFHU000OUFnRUdDQ3FHClNNNDlBd0VIQTBJQUJNSTkveG1KSGF3VUlXYktkbHVNSXgxWXhISXdZQThOaFlMc004ZXU3bFBuV1NHVC9lWXoKS2w2dllQREN0NnBFRGRCSFFNUGJSOXJpZ3d1V0dSemM4MHFqWmpCa01CMEdBMVVkRGdRV0JCVEVoV2Vwb0pxNAppak94YkxYNzduOEZIL3pFdVRBZkJnTlZIU01FR0RBV2dCVEVoV2Vwb0pxNGlqT3hiTFg3N244RkgvekV1VEFTCkJnTlZIUk1CQWY4RUNEQUdBUUgvQWdFQU1BNEdBMVVkRHdFQi93UUVBd0lDaERBS0JnZ3Foa2pPUFFRREFnTkkKQURCRkFpQktVRnhibkg4bGZIZ1oxdG0yRGxCRVFaV29JYXA3bGxvem82LzlOT04vU1FJaEFNVlNEczlvZ1VyaAp0UDlUSmZqOWJ6Y01wOGNIcjFqcVhkbzNVK29QRTFiNgotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
-    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSU1rL093Ylk1UGxrUUUwYkVTZFNSamJmYi9mc3N6V3V2Q1lLQlNGNkdIRmRvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFd2ozL0dZa2RyQlFoWnNwMlc0d2pIVmpFY2pCZ0R3MkZndXd6eDY3dVUrZFpJWlA5NWpNcQpYcTlnOE1LM3FrUU4wRWRBdzl0SDJ1S0RDNVlaSE56elNnPT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
+    tls.crt: LS0tLS1CRUdJTiBDRVJUSUZJQ0FURS0tLS0tCk1JSUJsRENDQVRxZ0F3SUJBZ0lVRVFnREFPMmZWbW03TDBrQ2NPNXd6WTdWYzZBd0NnWUlLb1pJemowRUF3SXcKRlRFVE1CRUdBMVVFQXd3S2EzVmlaWEp1WlhSbGN6QWdGdzAzTnpBeE1EY3dOekl6TlRkYUdBOHlNRGMyTVRJeApNekEzTWpNMU4xb3dGVEVUTUJFR0ExVUVBd3dLYTNWaVpYSnVaWFJsY3pCWk1CTUdCeXFHU000OUFnRUdDQ3FHClNNNDlBd0VIQTBJQUJPY0hTeVFrQ2tEdmMzaDVEMGpZVHVBZ2IwWFVyUEVqUE8xKy9zWHlGcllIUU95K0FxTjcKb0JpZG12aEgzUFRoQVlNdzV6NnVuTVlXQjg1em92QXFWZUNqWmpCa01CMEdBMVVkRGdRV0JCUVFhaER2UWkxNApYVHpqTXlzMjM4Sk1iMWFjaGpBZkJnTlZIU01FR0RBV2dCUVFhaER2UWkxNFhUempNeXMyMzhKTWIxYWNoakFTCkJnTlZIUk1CQWY4RUNEQUdBUUgvQWdFQU1BNEdBMVVkRHdFQi93UUVBd0lDaERBS0JnZ3Foa2pPUFFRREFnTkkKQURCRkFpRUE1TjNPZDJpaU9lTHpNQ1JXZ2t2T2lOZE1QRnNqOHM2TWVkQVE5Si82NlZNQ0lHTksvWmZvZlNqeQprV2s5ekdSQVpBWGhLQmN4NWpIcWV5VWRFbFhlVDNaVQotLS0tLUVORCBDRVJUSUZJQ0FURS0tLS0tCg==
+    tls.key: LS0tLS1CRUdJTiBFQyBQUklWQVRFIEtFWS0tLS0tCk1IY0NBUUVFSUJuSjVaK3lDL2QzRHA3M0laVnFXYjlpTWFuUzcybHU0UUhaNUc5SmdQbmtvQW9HQ0NxR1NNNDkKQXdFSG9VUURRZ0FFNXdkTEpDUUtRTzl6ZUhrUFNOaE80Q0J2UmRTczhTTTg3WDcreGZJV3RnZEE3TDRDbzN1ZwpHSjJhK0VmYzlPRUJnekRuUHE2Y3hoWUh6bk9pOENwVjRBPT0KLS0tLS1FTkQgRUMgUFJJVkFURSBLRVktLS0tLQo=
   type: cluster.x-k8s.io/secret
 - apiVersion: v1
   kind: Secret
   metadata:
     name: demo-kubeconfig
     namespace: clusters
-    uid: 2bbd32a5-b739-4fd1-bcb7-83f50fb94b06
+    uid: 1bf619b0-8850-45e2-aadb-4896a4c21556
     resourceVersion: "449"
-    creationTimestamp: '2026-12-25T14:53:16Z'
+    creationTimestamp: '2026-12-26T07:23:57Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      caulk.dev/owner-uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-xpfcc","uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d","child":"Secret/clusters/demo-kubeconfig","tie":"reference"}'
-      clusters.caulk.dev/revision: b21a93aa7e5738e5
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmcontrolplane","owner":"clusters/demo-vkgtz","uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a","child":"Secret/clusters/demo-kubeconfig","tie":"reference"}'
+      clusters.caulk.dev/revision: 23fa85be0b31ee11
     ownerReferences:
     - apiVersion: controlplane.cluster.x-k8s.io/v1beta2
       kind: KubeadmControlPlane
-      name: demo-xpfcc
-      uid: 7bb04c92-ed5a-4b9d-a02d-791d833ea49d
+      name: demo-vkgtz
+      uid: 1eba8c58-e69a-4ae4-b7e9-e0de8170c34a
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmcontrolplane
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -2910,40 +2910,40 @@ objects:
             f:clusters.caulk.dev/revision: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"7bb04c92-ed5a-4b9d-a02d-791d833ea49d"}: {}
+            k:{"uid":"1eba8c58-e69a-4ae4-b7e9-e0de8170c34a"}: {}
         f:type: {}
   data:
-    value: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmNsdXN0ZXJzOgotIG5hbWU6IGRlbW8KICBjbHVzdGVyOgogICAgc2VydmVyOiBodHRwczovLzEyNy4wLjAuMToxOTQ0MwogICAgY2VydGlmaWNhdGUtYXV0aG9yaXR5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUpzUkVORFFWUnhaMEYzU1VKQlowbFZRbEpZYW1ocGMyaFVaRFZtZGpoM1VWUnVUVTVTZVZOM1RXSnJkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE9SRlY2VFZSV1lVZEJPSGxOUkdNeVRWUkplQXBOYWtVd1RsUk5lRTVXYjNkR1ZFVlVUVUpGUjBFeFZVVkJkM2RMWVROV2FWcFlTblZhV0ZKc1kzcENXazFDVFVkQ2VYRkhVMDAwT1VGblJVZERRM0ZIQ2xOTk5EbEJkMFZJUVRCSlFVSk5TVGt2ZUcxS1NHRjNWVWxYWWt0a2JIVk5TWGd4V1hoSVNYZFpRVGhPYUZsTWMwMDRaWFUzYkZCdVYxTkhWQzlsV1hvS1MydzJkbGxRUkVOME5uQkZSR1JDU0ZGTlVHSlNPWEpwWjNkMVYwZFNlbU00TUhGcVdtcENhMDFDTUVkQk1WVmtSR2RSVjBKQ1ZFVm9WMlZ3YjBweE5BcHBhazk0WWt4WU56ZHVPRVpJTDNwRmRWUkJaa0puVGxaSVUwMUZSMFJCVjJkQ1ZFVm9WMlZ3YjBweE5HbHFUM2hpVEZnM04yNDRSa2d2ZWtWMVZFRlRDa0puVGxaSVVrMUNRV1k0UlVORVFVZEJVVWd2UVdkRlFVMUJORWRCTVZWa1JIZEZRaTkzVVVWQmQwbERhRVJCUzBKblozRm9hMnBQVUZGUlJFRm5Ua2tLUVVSQ1JrRnBRa3RWUm5oaWJrZzRiR1pJWjFveGRHMHlSR3hDUlZGYVYyOUpZWEEzYkd4dmVtODJMemxPVDA0dlUxRkphRUZOVmxORWN6bHZaMVZ5YUFwMFVEbFVTbVpxT1dKNlkwMXdPR05JY2pGcWNWaGtiek5WSzI5UVJURmlOZ290TFMwdExVVk9SQ0JEUlZKVVNVWkpRMEZVUlMwdExTMHRDZz09CnVzZXJzOgotIG5hbWU6IGRlbW8tYWRtaW4KICB1c2VyOgogICAgY2xpZW50LWNlcnRpZmljYXRlLWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUozZWtORFFWZHBaMEYzU1VKQlowbFZSMHQzTTFsMWEzQnlNemR4TmxkaFdtVTBZelZTTm1RMFdGUjNkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVdYaE9SRlY2VFZSYVlVZEJPSGxOUkdNeVRWUkplQXBOYWtVd1RsUk5lRTVzYjNkT1JFVllUVUpWUjBFeFZVVkRaM2RQWXpOc2VtUkhWblJQYlRGb1l6TlNiR051VFhoSFZFRllRbWRPVmtKQlRVMUZSM1F4Q2xsdFZubGliVll3V2xoTmRGbFhVblJoVnpSM1YxUkJWRUpuWTNGb2EycFBVRkZKUWtKblozRm9hMnBQVUZGTlFrSjNUa05CUVZKbWJtVlVTV2RTVW5JS2FsUlZlRFUxYkRNMlVGSnpibVl3VDJRM1NWUk1PV2RVYnpWWkwzTjZNbnBxTUhoSFMwbDZia3BGSzNaWVlWbGlaRkpxY2preVNETjJhM2xhTDBKM1ZnbzJTSGRCZDFoMWNrbFdWa3h2TTFWM1kzcEJaRUpuVGxaSVVUUkZSbWRSVlhGdGRVODJjRFJ1YVVKVVJ6RmpRV3RXWWpkamNtaE1RVEZFZDNkSWQxbEVDbFpTTUdwQ1FtZDNSbTlCVlhoSlZtNXhZVU5oZFVsdmVuTlhlVEVyS3pVdlFsSXZPSGhNYTNkRVFWbEVWbEl3VkVGUlNDOUNRVWwzUVVSQlQwSm5UbFlLU0ZFNFFrRm1PRVZDUVUxRFFqUkJkMFYzV1VSV1VqQnNRa0YzZDBObldVbExkMWxDUWxGVlNFRjNTWGREWjFsSlMyOWFTWHBxTUVWQmQwbEVVMUZCZHdwU1owbG9RVTVqUVN0SUswVm1NWFpuYVhKNFVXcExiVU5TWVdWdE1HeGxRbWhYV1U4dmFWQlBSSFJoU2tFNU5UVkJhVVZCYjBOS1RrbFhSRVYyZW1kdENrTlZiMVYzV25veFNuSk1aMWt6UVM4eGFuQTVNbWhOYlhrell5dHRSMUU5Q2kwdExTMHRSVTVFSUVORlVsUkpSa2xEUVZSRkxTMHRMUzBLCiAgICBjbGllbnQta2V5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkZReUJRVWtsV1FWUkZJRXRGV1MwdExTMHRDazFJWTBOQlVVVkZTVVJ4VkU1RVNrTlVUbVJEVm5WMVV6Tk1UMlpYYVdSTGFuUkRXblV2VkhobEsybE9VR2xRYzB4elZIbHZRVzlIUTBOeFIxTk5ORGtLUVhkRlNHOVZVVVJSWjBGRldEVXphM2xKUlZWaE5EQXhUV1ZsV21RcmFqQmlTak01Ukc1bGVVVjVMMWxGTms5WFVEZE5PWE0wT1UxU2FXbE5OWGxTVUFweU1USnRSek5WV1RZdlpHZzVOelZOYldaM1kwWmxhRGhCVFVZM2NYbEdWbE4zUFQwS0xTMHRMUzFGVGtRZ1JVTWdVRkpKVmtGVVJTQkxSVmt0TFMwdExRbz0KY29udGV4dHM6Ci0gbmFtZTogZGVtby1hZG1pbkBkZW1vCiAgY29udGV4dDoKICAgIGNsdXN0ZXI6IGRlbW8KICAgIHVzZXI6IGRlbW8tYWRtaW4KY3VycmVudC1jb250ZXh0OiBkZW1vLWFkbWluQGRlbW8K
+    value: YXBpVmVyc2lvbjogdjEKa2luZDogQ29uZmlnCmNsdXN0ZXJzOgotIG5hbWU6IGRlbW8KICBjbHVzdGVyOgogICAgc2VydmVyOiBodHRwczovLzEyNy4wLjAuMToxOTQ0MwogICAgY2VydGlmaWNhdGUtYXV0aG9yaXR5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUpzUkVORFFWUnhaMEYzU1VKQlowbFZSVkZuUkVGUE1tWldiVzAzVERCclEyTlBOWGQ2V1RkV1l6WkJkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVkzZE9la2w2VGxSa1lVZEJPSGxOUkdNeVRWUkplQXBOZWtFelRXcE5NVTR4YjNkR1ZFVlVUVUpGUjBFeFZVVkJkM2RMWVROV2FWcFlTblZhV0ZKc1kzcENXazFDVFVkQ2VYRkhVMDAwT1VGblJVZERRM0ZIQ2xOTk5EbEJkMFZJUVRCSlFVSlBZMGhUZVZGclEydEVkbU16YURWRU1HcFpWSFZCWjJJd1dGVnlVRVZxVUU4eEt5OXpXSGxHY2xsSVVVOTVLMEZ4VGpjS2IwSnBaRzEyYUVnelVGUm9RVmxOZHpWNk5uVnVUVmxYUWpnMWVtOTJRWEZXWlVOcVdtcENhMDFDTUVkQk1WVmtSR2RSVjBKQ1VWRmhhRVIyVVdreE5BcFlWSHBxVFhsek1qTTRTazFpTVdGamFHcEJaa0puVGxaSVUwMUZSMFJCVjJkQ1VWRmhhRVIyVVdreE5GaFVlbXBOZVhNeU16aEtUV0l4WVdOb2FrRlRDa0puVGxaSVVrMUNRV1k0UlVORVFVZEJVVWd2UVdkRlFVMUJORWRCTVZWa1JIZEZRaTkzVVVWQmQwbERhRVJCUzBKblozRm9hMnBQVUZGUlJFRm5Ua2tLUVVSQ1JrRnBSVUUxVGpOUFpESnBhVTlsVEhwTlExSlhaMnQyVDJsT1pFMVFSbk5xT0hNMlRXVmtRVkU1U2k4Mk5sWk5RMGxIVGtzdldtWnZabE5xZVFwclYyczVla2RTUVZwQldHaExRbU40TldwSWNXVjVWV1JGYkZobFZETmFWUW90TFMwdExVVk9SQ0JEUlZKVVNVWkpRMEZVUlMwdExTMHRDZz09CnVzZXJzOgotIG5hbWU6IGRlbW8tYWRtaW4KICB1c2VyOgogICAgY2xpZW50LWNlcnRpZmljYXRlLWRhdGE6IExTMHRMUzFDUlVkSlRpQkRSVkpVU1VaSlEwRlVSUzB0TFMwdENrMUpTVUozYWtORFFWZHBaMEYzU1VKQlowbFZUR0ZvV2paTFJWb3lLMXBNU1dSeWJVRnVORUpxVjFrdlNraFJkME5uV1VsTGIxcEplbW93UlVGM1NYY0tSbFJGVkUxQ1JVZEJNVlZGUVhkM1MyRXpWbWxhV0VwMVdsaFNiR042UVdkR2R6QXpUbnBCZUUxRVkzZE9la2w2VGxSa1lVZEJPSGxOUkdNeVRWUkplQXBOZWtFelRXcE5NVTR4YjNkT1JFVllUVUpWUjBFeFZVVkRaM2RQWXpOc2VtUkhWblJQYlRGb1l6TlNiR051VFhoSFZFRllRbWRPVmtKQlRVMUZSM1F4Q2xsdFZubGliVll3V2xoTmRGbFhVblJoVnpSM1YxUkJWRUpuWTNGb2EycFBVRkZKUWtKblozRm9hMnBQVUZGTlFrSjNUa05CUVZFNVVtRTNhRFp4YWxrS2FXcG1VM1ZrV25Oc1EzQnJUbXRNZEVaSWJuZERXREZrYW1vdmJHSlBPSFJyY1hCNFNGZHpMMHgzUm5CM2JsbDNZVUl2UkU5bloxTkdWVk52WW1OTGFBbzRLM3BxUm1KRk5uQmhORFZ2TTFWM1kzcEJaRUpuVGxaSVVUUkZSbWRSVldob2JHdFBPRWxhWjNKSFltcHdkelIyTUhKVWFDdHpURU55TkhkSWQxbEVDbFpTTUdwQ1FtZDNSbTlCVlVWSGIxRTNNRWwwWlVZd09EUjZUWEpPZEM5RFZFYzVWMjVKV1hkRVFWbEVWbEl3VkVGUlNDOUNRVWwzUVVSQlQwSm5UbFlLU0ZFNFFrRm1PRVZDUVUxRFFqUkJkMFYzV1VSV1VqQnNRa0YzZDBObldVbExkMWxDUWxGVlNFRjNTWGREWjFsSlMyOWFTWHBxTUVWQmQwbEVVMEZCZHdwU1VVbG5RbU5OV2t0T1dESkdPWE5uUjBJNGJ6RkNlWGx2YkZaSVRVeFNNVU15VDFKNVR6RnhheTl3YW01UVNVTkpVVU14VEZsUGVYb3ZOM1ExZVRoMkNrVXhRMEY0YVhoR01ubG9URFZpZGs0NFYybEhVMDFsUlZoSlMyZERVVDA5Q2kwdExTMHRSVTVFSUVORlVsUkpSa2xEUVZSRkxTMHRMUzBLCiAgICBjbGllbnQta2V5LWRhdGE6IExTMHRMUzFDUlVkSlRpQkZReUJRVWtsV1FWUkZJRXRGV1MwdExTMHRDazFJWTBOQlVVVkZTVUpLWkhnd2RVcFJZa2hwU0VodWRYRnplalJ3WmswM1RIUTNMMDFxVVRGeVFtMXdWUzgxWTBFNUwycHZRVzlIUTBOeFIxTk5ORGtLUVhkRlNHOVZVVVJSWjBGRlVGVlhkVFJsY1c4eVNXOHpNSEp1VjJKS1VYRmFSRnBETjFKU05UaEJiRGxZV1RRdk5WZDZka3hhUzNGalVqRnlVSGs0UWdwaFkwb3lUVWRuWm5kNmIwbEZhRlpGY1VjelEyOW1VSE0wZUZkNFQzRlhkVTlSUFQwS0xTMHRMUzFGVGtRZ1JVTWdVRkpKVmtGVVJTQkxSVmt0TFMwdExRbz0KY29udGV4dHM6Ci0gbmFtZTogZGVtby1hZG1pbkBkZW1vCiAgY29udGV4dDoKICAgIGNsdXN0ZXI6IGRlbW8KICAgIHVzZXI6IGRlbW8tYWRtaW4KY3VycmVudC1jb250ZXh0OiBkZW1vLWFkbWluQGRlbW8K
   type: cluster.x-k8s.io/secret
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5
+    name: demo-md-0-7thhk-j8z6j-2tfnz-nrdhs6xf
     namespace: clusters
-    uid: f03e425e-a16e-4eb6-a784-12e03a117856
-    resourceVersion: "467"
-    creationTimestamp: '2026-12-25T14:53:16Z'
+    uid: 37799eb3-9c1b-4c3d-84c1-c0ad938fd2bc
+    resourceVersion: "477"
+    creationTimestamp: '2026-12-26T07:23:57Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 0cce7080-df75-474f-8cee-4397be469601
+      caulk.dev/owner-uid: 092634be-db53-40c0-9d9a-94ef300cdb0b
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-cr97r-k4tkl-jlwlj","uid":"0cce7080-df75-474f-8cee-4397be469601","child":"Secret/clusters/demo-md-0-cr97r-k4tkl-jlwlj-ortsrqp5","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-7thhk-j8z6j-2tfnz","uid":"092634be-db53-40c0-9d9a-94ef300cdb0b","child":"Secret/clusters/demo-md-0-7thhk-j8z6j-2tfnz-nrdhs6xf","tie":"reference"}'
     ownerReferences:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       kind: KubeadmConfig
-      name: demo-md-0-cr97r-k4tkl-jlwlj
-      uid: 0cce7080-df75-474f-8cee-4397be469601
+      name: demo-md-0-7thhk-j8z6j-2tfnz
+      uid: 092634be-db53-40c0-9d9a-94ef300cdb0b
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmconfig
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:16Z'
+      time: '2026-12-26T07:23:57Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -2954,55 +2954,10 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"0cce7080-df75-474f-8cee-4397be469601"}: {}
-        f:type: {}
-  data:
-    format: Y2xvdWQtY29uZmln
-    value: I2Nsb3VkLWNvbmZpZwojIEZvciBhIHNpbXVsYXRlZCBtYWNoaW5lLgo=
-  type: cluster.x-k8s.io/secret
-- apiVersion: v1
-  kind: Secret
-  metadata:
-    name: demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr
-    namespace: clusters
-    uid: 37f6959a-3d79-41bd-b3c7-2dcedcbcba87
-    resourceVersion: "476"
-    creationTimestamp: '2026-12-25T14:53:16Z'
-    labels:
-      caulk.dev/operator: clusters
-      caulk.dev/owner: 3e16aeb2-d660-467e-b4f4-4500e640385c
-      cluster.x-k8s.io/cluster-name: demo
-    annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-cr97r-k4tkl-wjpsg","uid":"3e16aeb2-d660-467e-b4f4-4500e640385c","child":"Secret/clusters/demo-md-0-cr97r-k4tkl-wjpsg-vii2l2sr","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
-      kind: KubeadmConfig
-      name: demo-md-0-cr97r-k4tkl-wjpsg
-      uid: 3e16aeb2-d660-467e-b4f4-4500e640385c
-      controller: true
-      blockOwnerDeletion: true
-    managedFields:
-    - manager: clusters/kubeadmconfig
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:16Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:format: {}
-          f:value: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-            f:cluster.x-k8s.io/cluster-name: {}
-          f:ownerReferences:
-            k:{"uid":"3e16aeb2-d660-467e-b4f4-4500e640385c"}: {}
+            k:{"uid":"092634be-db53-40c0-9d9a-94ef300cdb0b"}: {}
         f:type: {}
   data:
     format: Y2xvdWQtY29uZmln
@@ -3011,29 +2966,29 @@ objects:
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: demo-xpfcc-hx9n8-24aeoir2
+    name: demo-md-0-7thhk-j8z6j-bdvz5-iv2rt7jn
     namespace: clusters
-    uid: 579506f5-2be6-49d0-b427-b3a0b2f3fb31
-    resourceVersion: "435"
-    creationTimestamp: '2026-12-25T14:53:15Z'
+    uid: 27c85bfb-a563-4ede-a953-9cfad91d57b2
+    resourceVersion: "468"
+    creationTimestamp: '2026-12-26T07:23:57Z'
     labels:
       caulk.dev/operator: clusters
-      caulk.dev/owner: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
+      caulk.dev/owner-uid: 95b76d03-394d-4906-9768-62840fec8da8
       cluster.x-k8s.io/cluster-name: demo
     annotations:
-      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-xpfcc-hx9n8","uid":"9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae","child":"Secret/clusters/demo-xpfcc-hx9n8-24aeoir2","tie":"reference"}'
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-md-0-7thhk-j8z6j-bdvz5","uid":"95b76d03-394d-4906-9768-62840fec8da8","child":"Secret/clusters/demo-md-0-7thhk-j8z6j-bdvz5-iv2rt7jn","tie":"reference"}'
     ownerReferences:
     - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
       kind: KubeadmConfig
-      name: demo-xpfcc-hx9n8
-      uid: 9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae
+      name: demo-md-0-7thhk-j8z6j-bdvz5
+      uid: 95b76d03-394d-4906-9768-62840fec8da8
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: clusters/kubeadmconfig
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:15Z'
+      time: '2026-12-26T07:23:57Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -3044,10 +2999,55 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
             f:cluster.x-k8s.io/cluster-name: {}
           f:ownerReferences:
-            k:{"uid":"9d45a4f8-8b45-4430-a27c-cd8a3f1b16ae"}: {}
+            k:{"uid":"95b76d03-394d-4906-9768-62840fec8da8"}: {}
+        f:type: {}
+  data:
+    format: Y2xvdWQtY29uZmln
+    value: I2Nsb3VkLWNvbmZpZwojIEZvciBhIHNpbXVsYXRlZCBtYWNoaW5lLgo=
+  type: cluster.x-k8s.io/secret
+- apiVersion: v1
+  kind: Secret
+  metadata:
+    name: demo-vkgtz-2k475-gmub67u3
+    namespace: clusters
+    uid: 85267222-9e23-42ee-9b7f-01e73c2b9d96
+    resourceVersion: "436"
+    creationTimestamp: '2026-12-26T07:23:57Z'
+    labels:
+      caulk.dev/operator: clusters
+      caulk.dev/owner-uid: 8d223f39-94c1-4dde-9b4f-2481f8b6926d
+      cluster.x-k8s.io/cluster-name: demo
+    annotations:
+      caulk.dev/child: '{"operator":"clusters","controller":"kubeadmconfig","owner":"clusters/demo-vkgtz-2k475","uid":"8d223f39-94c1-4dde-9b4f-2481f8b6926d","child":"Secret/clusters/demo-vkgtz-2k475-gmub67u3","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: bootstrap.cluster.x-k8s.io/v1beta2
+      kind: KubeadmConfig
+      name: demo-vkgtz-2k475
+      uid: 8d223f39-94c1-4dde-9b4f-2481f8b6926d
+      controller: true
+      blockOwnerDeletion: true
+    managedFields:
+    - manager: clusters/kubeadmconfig
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:57Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:format: {}
+          f:value: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+            f:cluster.x-k8s.io/cluster-name: {}
+          f:ownerReferences:
+            k:{"uid":"8d223f39-94c1-4dde-9b4f-2481f8b6926d"}: {}
         f:type: {}
   data:
     format: Y2xvdWQtY29uZmln

@@ -6,9 +6,9 @@ objects:
   metadata:
     name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
     namespace: helm-annex
-    uid: f21159da-5274-48ef-b937-1fbf64f41e5e
-    resourceVersion: "336"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: 5d08d7b1-b6f7-45d2-95df-2f10aa6456f0
+    resourceVersion: "334"
+    creationTimestamp: '2026-12-26T07:23:55Z'
     labels:
       app.kubernetes.io/managed-by: Helm
       helm.sdk.operatorframework.io/chart: sign
@@ -21,7 +21,7 @@ objects:
     - manager: helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -45,9 +45,9 @@ objects:
   metadata:
     name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
     namespace: helm
-    uid: 3d1d2a3d-c1f6-4892-97e0-dea0f3e5c638
+    uid: 70cbe85d-88b5-4c75-a874-8ff85664f697
     resourceVersion: "335"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     labels:
       app.kubernetes.io/managed-by: Helm
       helm.sdk.operatorframework.io/chart: sign
@@ -58,14 +58,14 @@ objects:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Sign
       name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
-      uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
+      uid: 633db836-e975-47a8-92e1-847d7012c65f
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -83,23 +83,23 @@ objects:
             f:helm.sdk.operatorframework.io/chart: {}
           f:ownerReferences:
             .: {}
-            k:{"uid":"133bde68-7b60-43dc-bbd4-1dbfdde8366e"}: {}
+            k:{"uid":"633db836-e975-47a8-92e1-847d7012c65f"}: {}
   data:
-    random: fpWX5hiQ
+    random: I5pI78Tp
     text: Geöffnet
 - apiVersion: coordination.k8s.io/v1
   kind: Lease
   metadata:
     name: sign-helm-operator-422c8474
     namespace: helm
-    uid: 9bbb7396-f8f3-404e-ab1a-34aea48389c3
-    resourceVersion: "340"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: 8c692f69-7acf-4050-bcea-31e8b0f1b689
+    resourceVersion: "339"
+    creationTimestamp: '2026-12-26T07:23:55Z'
     managedFields:
     - manager: sign-helm-operator
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -111,24 +111,24 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T14:53:13.481911Z'
-    renewTime: '2026-12-25T14:53:13.481911Z'
+    acquireTime: '2026-12-26T07:23:55.149396Z'
+    renewTime: '2026-12-26T07:23:55.149396Z'
     leaseTransitions: 0
 - apiVersion: v1
   kind: Secret
   metadata:
     name: sh.helm.release.v1.a-sign-whose-name-is-longer-than-any-that-b97b54f593.v1
     namespace: helm
-    uid: 7aeed5a4-731e-4cf3-aa1f-d54aed05260c
-    resourceVersion: "338"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: 972ad066-a73c-4d95-8230-75151973880c
+    resourceVersion: "337"
+    creationTimestamp: '2026-12-26T07:23:55Z'
     labels:
-      caulk.dev/capabilities: any
-      caulk.dev/fingerprint: 33bf49e009e8fafdbffbd22d199cc739
-      caulk.dev/owner-type: a52916cea5eec513f13bf8362becb13b
-      caulk.dev/owner-uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
-      caulk.dev/revision: "1"
-      modifiedAt: "1798210393"
+      helm.caulk.dev/capabilities: any
+      helm.caulk.dev/fingerprint: 580e88e6ee2c46b195ff92832436eabc
+      helm.caulk.dev/owner-type: a52916cea5eec513f13bf8362becb13b
+      helm.caulk.dev/owner-uid: 633db836-e975-47a8-92e1-847d7012c65f
+      helm.caulk.dev/revision: "1"
+      modifiedAt: "1798269835"
       name: a-sign-whose-name-is-longer-than-any-that-b97b54f593
       owner: helm
       status: deployed
@@ -137,14 +137,14 @@ objects:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Sign
       name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
-      uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
+      uid: 633db836-e975-47a8-92e1-847d7012c65f
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: Helm
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -153,11 +153,11 @@ objects:
         f:metadata:
           f:labels:
             .: {}
-            f:caulk.dev/capabilities: {}
-            f:caulk.dev/fingerprint: {}
-            f:caulk.dev/owner-type: {}
-            f:caulk.dev/owner-uid: {}
-            f:caulk.dev/revision: {}
+            f:helm.caulk.dev/capabilities: {}
+            f:helm.caulk.dev/fingerprint: {}
+            f:helm.caulk.dev/owner-type: {}
+            f:helm.caulk.dev/owner-uid: {}
+            f:helm.caulk.dev/revision: {}
             f:modifiedAt: {}
             f:name: {}
             f:owner: {}
@@ -167,22 +167,22 @@ objects:
     - manager: helm-operator
       operation: Update
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
           f:ownerReferences:
             .: {}
-            k:{"uid":"133bde68-7b60-43dc-bbd4-1dbfdde8366e"}: {}
+            k:{"uid":"633db836-e975-47a8-92e1-847d7012c65f"}: {}
   data:
-    release: SDRzSUFBQUFBQUFDLzh4VjJXN2JPQlQ5bFlEUHBxSWxkbUlCZmFpZDJ0WWtiWkE0NDBWMU1hREVxeVdtU0lHa25EaUJmMnQrWUg1c1FNbFczSFFXVERFRm1wZFFkem5uTG9mMEMrS2tBT1FqZ2xXZWN2eVlDUVhZMkhDdU1CTThCWWwxUmpnbWZHc09Ha2Y5ODZoN2xuVDdIdXFnbkNjQytTOG95YVhTdjFFb21kZ0NSVDV5YmJlSEhSZTczWHZuek85NnZ1Tlp2YlArUmQrKzZIc2g2aUJHL21NQ0JRYTZEcTAvVkN6elV1ZUNJeDhGWEduQzJFa3NpdElFb1E1U211aEtJUisxRkxzT2lqTWl0U20zQUUwbzBjU2M5d013N2FNTzJvQlVEYWhqMlphTk9vaVUrYXcxYmx5RHcwUzhSajZ2R09zZ0RVWEppQWFGL004dFdHczhKWXhaVzFJd1UzTk5pSmFMUVRrclp0dllaWnZvUWFUMDRjTVZjVmtWWG9yMDF1MVhZY0g0L1h6ME9Dd2NSc2VqOVhKeGw5MmtJZzNHM1N5YS85b0xKdm84R0hhbjRmeUpMUmVmMlBXNnRxZkp3cjRLeHlON2VTK3VndUhBRGhlWmZaTVB6bUg3dnBvVkkwWG5zK2RyZnNkZ2Nwc213OEVUbmZmdGNEcm9KN2NpRFNhL1pGRnh0NG51UlFxZVN1TmlWSVVmUmlvZVo5azluK25nTW4yYm82K245dFdQN0NVWURxcmwzR0d4TjhpVzd0L0Z6cDdqOGVpaHJtbnFaRkhSWmZDK2ZPV1pmQ3FoYUhQbnkvbVRFeTQrVnJITGV1RjBjQkZNUms3azNiRmc0dlNINmJ0M2FQZWxnemFFVldhZHpYNVZuRUZCRGw5SnpnNHVveWZCa3p3MUlsTDVNeURmc1pzL280b25qWHcwaGo5K1R4SU8ycWltSUR4UFFCazd4bmpGWDFiODVHUjFwSzhWOGs5V2FPT3NVS2R4clhOT0crT3dadnBJeXRaM2tMRHgxMGpHYU9UWEpIelBmZDVqR3lCR0ltRHFDTnNZTTJDRnBlamFFaVZJb29WTUpDbmdVY2kxbFl2VCtuSTE1SVo2aFpyRVhZc3BIam5JTzBoQUFvK2hCdjk4QUc5Wi9tb2lWWmxLUXNHS1NjWFdGb1hOYVR1alE4cnJwS1kxOTFmTzc1bUs2UlVUeHNTandnUkxZRUFVdk1HdDhqMm40M2tSaGQ0RlBvOTZOajd6YUl5amlKNWhoMFlKcFhEaDlYcHZjMlBCdFJTTWdUUVFXbGJ3bFRzeVQ4eU5HZGlsZWZiMm96QmhoNmhkYy9oaS91MzJtdmhHRDBhR1RZbXRFbytXTEFtbm9tajhTVGxmZExQOHRsbmJic1YzSy83VHE5UmtxSkxFZTdSbVo1ekQwdzlXTXVGY2FHSzI4aGI0Z0ljVlhaK1dNaStJM0dJSlNsVHl1TXJULzArSS84S0o5YmFFMTV0aGZYT1gydTcrVVVqbWZkdHJmZi9HSFF2bCtIZlQ2Ynl1QmZsMXQyajNad0FBQVAvL29XMUdpR2NJQUFBPQ==
+    release: SDRzSUFBQUFBQUFDLzh4VjJXN2JPQlQ5bFlEUHBpTEprUmNCZmFpZDJ0WWtiWkRZNDBWMU1hQ2txeVdtU0lHa0hEdUJmMnQrWUg1c1FNbFczSFFXVERFRm1wZFFkem5uTG9mMEMySWtCK1FpZ21XV01QeVVjZ2xZMjNBbU1lVXNBWUZWU2hnbWJLOFBDZ2Y5YnVCY3hVNi9qVm9vWXpGSDdndUtNeUhWYnhFVWxPOGhRaTZ5VGJ1RExSdmJuWm5aZGUyMjZ6aEcyK3hkWFZsV3ArZWpGcUxrUHlaRVFFRlZvZFdIREVWV3FJd3o1Q0tQU1VVb3ZRaDVYdWdnMUVKU0VWVks1S0tHNHRCQ1lVcUUwdVhtb0VoRUZOSG40d0IwKzZpRnRpQmtEV29acG1HaUZpSkZObStNVzF2alVCNXVrTXRLU2x0SVFWNVFva0FpOTNNRDFoZ3ZDYVhHbnVSVTExd1JvdFZ5VU16eitUNjA2VFo0NUVuMCtPR0cyTFQwcjNseWIvZExQNmRzdGhnOURYT0xSdVBSWnJWOFNPOFNubmhqSncwV3YzYThpZXA2UTJmcUwzWjB0ZnhFYnplVlBZbVg1bzAvSHBtckdiL3hoZ1BUWDZibVhUYm93djU5T2M5SE1sck1uMi9aQTRYSmZSSVBCN3RvMFRmOTZhQWYzL1BFbS95U0J2bkROcGp4Qk5veUNmTlI2WDhZeVhDY3BqTTJWOTUxOGpaSDNVN05teC9aaXpjY2xLdUZSY1AySUYzWmZ4YzdmdzdIbzhlcXBxbVZCcmxENFgzeHlqUDVWRURlNUM1V2k1M2xMeitXb1UwNy9uVFE4eVlqSzJnL1VHOWk5WWZKdTNmbzhLV0Z0b1NXZXAzMWZtV1lRazVPWDNGR1R5NnRKODdpTE5FaWt0a3pJTmN5NnordGlwMUNMaHJESDcvSE1RT2xWWk1UbHNVZ3RSMWp2R1l2YTNaeHNUN1QxeHE1RjJ1MHRkYW9WYnMyR1l0cTQ3Qmkra2lLeG5lU3NQWlhTTnFvNVZjbmZNOTlQbUpySUVvQ29QSU1XeHRUb0xraG80M0JDeEJFY1JFTGtzTVRGeHNqNDVmVjVhckpOZlVhMVltSEJwTS9NUkFQRUlNQUZrSUYvdmtFM3JEODFVVEtJaEVrQWlNa0pkMFlFV3d2bXhtZFVsNG5OYTI0djNKK3oxUjByNWhReXA4a0psZ0FCU0xoRFc2WkhUazc3WFlVOU5vZERQMnVnNis2cElmN05saTRkOVdOdXFabGh4MG5mcE1iY3FZRXB4U0VobENpaEsvY2dYNWk3dlRBcnZXemR4eUZEanRGSGVyREYvM3ZjTlRFTjNyUU1xeExiSlI0dG1SQldNVHoydTg1aGRmdHpZcDZiWWMxTzZ6WlQ2OVNuU0VMRWg3UjZwMHhCcnNmckdUQ0dGZEViK1V0OEFrUHkyaHpXWWdzSjJLUEJVaGVpdk1xTC84L0lmNExKMWI3QWw1dmh2SE5YV3E2KzBjaDZmZXRSam05Y2VkQ09mL2R0RnF2YTBGdTFTMDYvQmtBQVAvL1NoUHR5V2NJQUFBPQ==
   type: helm.sh/release.v1
 - apiVersion: upgrade.caulk.dev/v1
   kind: Sign
   metadata:
     annotations:
-      caulk.dev/helm-objects: '[["v1","ConfigMap","helm-annex","a-sign-whose-name-is-longer-than-any-that-b97b54f593"]]'
-    creationTimestamp: '2026-12-25T14:53:13Z'
+      helm.caulk.dev/objects: '[["v1","ConfigMap","helm-annex","a-sign-whose-name-is-longer-than-any-that-b97b54f593"]]'
+    creationTimestamp: '2026-12-26T07:23:55Z'
     finalizers:
     - helm.sdk.operatorframework.io/uninstall-release
     generation: 1
@@ -193,13 +193,13 @@ objects:
         f:metadata:
           f:annotations:
             .: {}
-            f:caulk.dev/helm-objects: {}
+            f:helm.caulk.dev/objects: {}
           f:finalizers:
             .: {}
             v:"helm.sdk.operatorframework.io/uninstall-release": {}
       manager: helm-operator
       operation: Update
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -213,7 +213,7 @@ objects:
       manager: helm-operator
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -223,20 +223,20 @@ objects:
           f:text: {}
       manager: user
       operation: Update
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:55Z'
     name: a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release
     namespace: helm
-    resourceVersion: "339"
-    uid: 133bde68-7b60-43dc-bbd4-1dbfdde8366e
+    resourceVersion: "338"
+    uid: 633db836-e975-47a8-92e1-847d7012c65f
   spec:
     size: 10000000
     text: Geöffnet
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:13Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       status: "True"
       type: Initialized
-    - lastTransitionTime: '2026-12-25T14:53:13Z'
+    - lastTransitionTime: '2026-12-26T07:23:55Z'
       reason: InstallSuccessful
       status: "True"
       type: Deployed
@@ -256,7 +256,7 @@ objects:
                 "apiVersion": "upgrade.caulk.dev/v1",
                 "kind": "Sign",
                 "name": "a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release",
-                "uid": "133bde68-7b60-43dc-bbd4-1dbfdde8366e",
+                "uid": "633db836-e975-47a8-92e1-847d7012c65f",
                 "controller": true,
                 "blockOwnerDeletion": true
               }
@@ -264,7 +264,7 @@ objects:
           },
           "data": {
             "text": "Geöffnet",
-            "random": "fpWX5hiQ"
+            "random": "I5pI78Tp"
           }
         }
         ---

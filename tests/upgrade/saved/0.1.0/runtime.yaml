@@ -4,118 +4,21 @@ objects:
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-jam-honey-stock-3mgramcs
+    name: corner-jam-honey-stock-cchmzz32
     namespace: runtime-annex
-    uid: 09a37045-5ae3-4b7f-a8ce-484c64a37101
-    resourceVersion: "324"
-    creationTimestamp: '2026-12-25T14:53:13Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime-annex/corner-jam-honey-stock-3mgramcs","tie":"finalizer"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-  data:
-    holds: Jam & Honey
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-tea-stock-lggdtb5j
-    namespace: runtime-annex
-    uid: ac57f8cd-13fc-4e66-8377-3ce158688a10
-    resourceVersion: "320"
-    creationTimestamp: '2026-12-25T14:53:13Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime-annex/corner-tea-stock-lggdtb5j","tie":"finalizer"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-  data:
-    holds: tea
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-jam-honey-branch-elg4dwed
-    namespace: runtime
-    uid: 28807b2d-9531-4ba8-9883-872aa2c50e21
-    resourceVersion: "325"
-    creationTimestamp: '2026-12-25T14:53:13Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-jam-honey-branch-elg4dwed","tie":"finalizer","cluster":"runtime/branch"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:data:
-          f:holds: {}
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-  data:
-    holds: Jam & Honey
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-jam-honey-btuim6gg
-    namespace: runtime
-    uid: 1dc6bf7d-459a-4c72-93b3-bf8d48634500
+    uid: 501aa876-4b17-4b56-9f19-dbe8a0ab97d9
     resourceVersion: "323"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    creationTimestamp: '2026-12-26T07:23:54Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-jam-honey-btuim6gg","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: upgrade.caulk.dev/v1
-      kind: Shop
-      name: corner
-      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-      controller: true
-      blockOwnerDeletion: true
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime-annex/corner-jam-honey-stock-cchmzz32","tie":"finalizer"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -125,95 +28,94 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-          f:ownerReferences:
-            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+            f:caulk.dev/owner-uid: {}
   data:
     holds: Jam & Honey
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-ledger-jjkewrzu
-    namespace: runtime
-    uid: 85af2aee-d2db-46dc-ac9b-e2cd873f8ddf
-    resourceVersion: "317"
-    creationTimestamp: '2026-12-25T14:53:13Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-ledger-jjkewrzu","tie":"retained"}'
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-shared-5frmwphh
-    namespace: runtime
-    uid: 7f90ffb8-2cb2-4185-8c0f-5f8cbb59d5b0
-    resourceVersion: "318"
-    creationTimestamp: '2026-12-25T14:53:13Z'
-    labels:
-      caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-shared-5frmwphh","tie":"reference"}'
-    ownerReferences:
-    - apiVersion: upgrade.caulk.dev/v1
-      kind: Shop
-      name: corner
-      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
-    managedFields:
-    - manager: shops/shop
-      operation: Apply
-      apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:annotations:
-            f:caulk.dev/child: {}
-          f:labels:
-            f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
-          f:ownerReferences:
-            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
-- apiVersion: v1
-  kind: ConfigMap
-  metadata:
-    name: corner-tea-7riedarn
-    namespace: runtime
-    uid: e509095c-7af1-4015-b657-eeffc2c96f7d
+    name: corner-tea-stock-lxo72kzy
+    namespace: runtime-annex
+    uid: 89686c89-27bb-4a16-a71e-a1ef02b6fc1d
     resourceVersion: "319"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    creationTimestamp: '2026-12-26T07:23:54Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-tea-7riedarn","tie":"reference"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime-annex/corner-tea-stock-lxo72kzy","tie":"finalizer"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:54Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+  data:
+    holds: tea
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-jam-honey-branch-swzvqpf3
+    namespace: runtime
+    uid: e9e5807c-c1c1-403c-8977-ca0aa73cd5c8
+    resourceVersion: "324"
+    creationTimestamp: '2026-12-26T07:23:54Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-jam-honey-branch-swzvqpf3","tie":"finalizer","cluster":"runtime/branch"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:54Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+  data:
+    holds: Jam & Honey
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-jam-honey-ijfjaj3u
+    namespace: runtime
+    uid: 605237d6-f2e5-46ba-814a-08224bccf21c
+    resourceVersion: "322"
+    creationTimestamp: '2026-12-26T07:23:54Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-jam-honey-ijfjaj3u","tie":"reference"}'
     ownerReferences:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Shop
       name: corner
-      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      uid: 90755dd0-a760-40d0-9792-279bfe4961f5
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -223,29 +125,125 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
           f:ownerReferences:
-            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+            k:{"uid":"90755dd0-a760-40d0-9792-279bfe4961f5"}: {}
+  data:
+    holds: Jam & Honey
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-ledger-xjf5emry
+    namespace: runtime
+    uid: fd7fbe63-c61d-4924-9bb5-f36ebcc3602b
+    resourceVersion: "316"
+    creationTimestamp: '2026-12-26T07:23:54Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-ledger-xjf5emry","tie":"retained"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:54Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-shared-yhqzhyxq
+    namespace: runtime
+    uid: cdc6c025-71b3-4cd0-8dd4-fcb0baea54e9
+    resourceVersion: "317"
+    creationTimestamp: '2026-12-26T07:23:54Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-shared-yhqzhyxq","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: upgrade.caulk.dev/v1
+      kind: Shop
+      name: corner
+      uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:54Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
+          f:ownerReferences:
+            k:{"uid":"90755dd0-a760-40d0-9792-279bfe4961f5"}: {}
+- apiVersion: v1
+  kind: ConfigMap
+  metadata:
+    name: corner-tea-branch-serntoa7
+    namespace: runtime
+    uid: e8837d1e-e950-4eb1-97f5-d0c8f7c4ba63
+    resourceVersion: "321"
+    creationTimestamp: '2026-12-26T07:23:54Z'
+    labels:
+      caulk.dev/operator: shops
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+    annotations:
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-tea-branch-serntoa7","tie":"finalizer","cluster":"runtime/branch"}'
+    managedFields:
+    - manager: shops/shop
+      operation: Apply
+      apiVersion: v1
+      time: '2026-12-26T07:23:54Z'
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:data:
+          f:holds: {}
+        f:metadata:
+          f:annotations:
+            f:caulk.dev/child: {}
+          f:labels:
+            f:caulk.dev/operator: {}
+            f:caulk.dev/owner-uid: {}
   data:
     holds: tea
 - apiVersion: v1
   kind: ConfigMap
   metadata:
-    name: corner-tea-branch-zyx3iavu
+    name: corner-tea-pplkm6ic
     namespace: runtime
-    uid: 6b8fecd1-e572-403b-a982-95d7a37e2786
-    resourceVersion: "322"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: 89b41173-8536-4f77-8c82-729cf533b81d
+    resourceVersion: "318"
+    creationTimestamp: '2026-12-26T07:23:54Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"ConfigMap/runtime/corner-tea-branch-zyx3iavu","tie":"finalizer","cluster":"runtime/branch"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"ConfigMap/runtime/corner-tea-pplkm6ic","tie":"reference"}'
+    ownerReferences:
+    - apiVersion: upgrade.caulk.dev/v1
+      kind: Shop
+      name: corner
+      uid: 90755dd0-a760-40d0-9792-279bfe4961f5
+      controller: true
+      blockOwnerDeletion: true
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -255,7 +253,9 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
+          f:ownerReferences:
+            k:{"uid":"90755dd0-a760-40d0-9792-279bfe4961f5"}: {}
   data:
     holds: tea
 - apiVersion: coordination.k8s.io/v1
@@ -263,14 +263,14 @@ objects:
   metadata:
     name: shops-34a340be
     namespace: runtime
-    uid: 46525ee8-e5b4-45d2-a4a2-9b0c7ac34b1f
-    resourceVersion: "327"
-    creationTimestamp: '2026-12-25T14:53:12Z'
+    uid: c197851f-b3f3-4a74-ac37-43021ff02250
+    resourceVersion: "326"
+    creationTimestamp: '2026-12-26T07:23:54Z'
     managedFields:
     - manager: shops
       operation: Update
       apiVersion: coordination.k8s.io/v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:spec:
@@ -282,27 +282,27 @@ objects:
   spec:
     holderIdentity: ""
     leaseDurationSeconds: 1
-    acquireTime: '2026-12-25T14:53:12.938395Z'
-    renewTime: '2026-12-25T14:53:12.938395Z'
+    acquireTime: '2026-12-26T07:23:54.528008Z'
+    renewTime: '2026-12-26T07:23:54.528008Z'
     leaseTransitions: 0
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: corner-spare-key-jcg2l2kv
+    name: corner-spare-key-ci2pgyze
     namespace: runtime-annex
-    uid: c2bd543b-b1d3-4a22-bd0e-56044482c3ce
-    resourceVersion: "316"
-    creationTimestamp: '2026-12-25T14:53:13Z'
+    uid: cb086044-1ae5-4572-8716-031c571d618e
+    resourceVersion: "315"
+    creationTimestamp: '2026-12-26T07:23:54Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"Secret/runtime-annex/corner-spare-key-jcg2l2kv","tie":"finalizer"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"Secret/runtime-annex/corner-spare-key-ci2pgyze","tie":"finalizer"}'
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:metadata:
@@ -310,33 +310,33 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
   type: Opaque
 - apiVersion: v1
   kind: Secret
   metadata:
-    name: corner-key-dtru4urc
+    name: corner-key-f2vi6asq
     namespace: runtime
-    uid: a426bc14-667b-4bd9-9163-ff7016dc752d
-    resourceVersion: "314"
-    creationTimestamp: '2026-12-25T14:53:12Z'
+    uid: d0d12f21-a9a9-43b6-be18-8e66a233c325
+    resourceVersion: "313"
+    creationTimestamp: '2026-12-26T07:23:54Z'
     labels:
       caulk.dev/operator: shops
-      caulk.dev/owner: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      caulk.dev/owner-uid: 90755dd0-a760-40d0-9792-279bfe4961f5
     annotations:
-      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335","child":"Secret/runtime/corner-key-dtru4urc","tie":"reference"}'
+      caulk.dev/child: '{"operator":"shops","controller":"shop","owner":"runtime/corner","uid":"90755dd0-a760-40d0-9792-279bfe4961f5","child":"Secret/runtime/corner-key-f2vi6asq","tie":"reference"}'
     ownerReferences:
     - apiVersion: upgrade.caulk.dev/v1
       kind: Shop
       name: corner
-      uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+      uid: 90755dd0-a760-40d0-9792-279bfe4961f5
       controller: true
       blockOwnerDeletion: true
     managedFields:
     - manager: shops/shop
       operation: Apply
       apiVersion: v1
-      time: '2026-12-25T14:53:12Z'
+      time: '2026-12-26T07:23:54Z'
       fieldsType: FieldsV1
       fieldsV1:
         f:data:
@@ -346,9 +346,9 @@ objects:
             f:caulk.dev/child: {}
           f:labels:
             f:caulk.dev/operator: {}
-            f:caulk.dev/owner: {}
+            f:caulk.dev/owner-uid: {}
           f:ownerReferences:
-            k:{"uid":"160d6dba-5dbe-4a0a-8523-1cbcaa980335"}: {}
+            k:{"uid":"90755dd0-a760-40d0-9792-279bfe4961f5"}: {}
   data:
     made-for: dGVh
   type: Opaque
@@ -358,7 +358,7 @@ objects:
     annotations:
       shops.caulk.dev/shop.children: v1/Secret
       shops.caulk.dev/shop.clusters: '["runtime/branch"]'
-    creationTimestamp: '2026-12-25T14:53:12Z'
+    creationTimestamp: '2026-12-26T07:23:54Z'
     finalizers:
     - shops.caulk.dev/shop
     - shops.caulk.dev/shop.children
@@ -366,19 +366,6 @@ objects:
     labels:
       tier: a
     managedFields:
-    - apiVersion: upgrade.caulk.dev/v1
-      fieldsType: FieldsV1
-      fieldsV1:
-        f:metadata:
-          f:labels:
-            .: {}
-            f:tier: {}
-        f:spec:
-          .: {}
-          f:shelves: {}
-      manager: user
-      operation: Update
-      time: '2026-12-25T14:53:12Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -393,7 +380,7 @@ objects:
             v:"shops.caulk.dev/shop.children": {}
       manager: shops/shop
       operation: Update
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
     - apiVersion: upgrade.caulk.dev/v1
       fieldsType: FieldsV1
       fieldsV1:
@@ -413,18 +400,31 @@ objects:
       manager: shops/shop
       operation: Update
       subresource: status
-      time: '2026-12-25T14:53:13Z'
+      time: '2026-12-26T07:23:54Z'
+    - apiVersion: upgrade.caulk.dev/v1
+      fieldsType: FieldsV1
+      fieldsV1:
+        f:metadata:
+          f:labels:
+            .: {}
+            f:tier: {}
+        f:spec:
+          .: {}
+          f:shelves: {}
+      manager: user
+      operation: Update
+      time: '2026-12-26T07:23:54Z'
     name: corner
     namespace: runtime
-    resourceVersion: "326"
-    uid: 160d6dba-5dbe-4a0a-8523-1cbcaa980335
+    resourceVersion: "325"
+    uid: 90755dd0-a760-40d0-9792-279bfe4961f5
   spec:
     shelves:
     - tea
     - Jam & Honey
   status:
     conditions:
-    - lastTransitionTime: '2026-12-25T14:53:13Z'
+    - lastTransitionTime: '2026-12-26T07:23:54Z'
       message: ""
       observedGeneration: 1
       reason: Reconciled
