@@ -72,7 +72,8 @@ async def test_a_new_project_runs_under_the_role_that_it_was_given(
     assert ended.status == 0, ended.err
     project = tmp_path / "greeter-operator"
     assert 'ENTRYPOINT ["caulk", "helm", "run"]' in (project / "Dockerfile").read_text()
-    config = {each.object["kind"]: each.object for each in read_manifests(project / "config")}
+    files = (project / "config" / name for name in ("crd.yaml", "rbac.yaml"))
+    config = {each.object["kind"]: each.object for file in files for each in read_manifests(file)}
     [tool] = (each.object for each in read_manifests(project / "sample.yaml"))
     assert tool["spec"] == load((GREETER / "values.yaml").read_text(), source="values")
     await kube.create(tool)
