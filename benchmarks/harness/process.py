@@ -96,13 +96,14 @@ class Process:
 
 @asynccontextmanager
 async def running(
-    runtime: Runtime, work: str, kubeconfig: Path, *flags: str
+    runtime: Runtime, work: str, kubeconfig: Path, *flags: str, namespace: str = ""
 ) -> AsyncIterator[Process]:
     """Runs an operator for the length of a block, which fails at once if the operator does."""
     probes = f"{HOST}:{free_port()}"
     with closing(Workspace()) as workspace:
         workspace.write("kubeconfig", kubeconfig.read_bytes())  # where its KUBECONFIG points
-        program = workspace.start(runtime.executable, [*runtime.arguments(work, probes), *flags])
+        arguments = [*runtime.arguments(work, probes, namespace), *flags]
+        program = workspace.start(runtime.executable, arguments)
         process = Process(program, f"http://{probes}{runtime.probe}")
 
         async def supervise() -> None:

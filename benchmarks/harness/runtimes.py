@@ -28,8 +28,8 @@ SCRIPTS = Path(sysconfig.get_path("scripts"))
 class Runtime:
     name: str
     executable: Path
-    arguments: Callable[[str, str], list[str]]
-    """From the name of the work to do, and the address at which to serve probes."""
+    arguments: Callable[[str, str, str], list[str]]
+    """From the name of the work, the address for probes, and a namespace or none for all."""
     probe: str
     """The path that answers once it has started."""
 
@@ -39,19 +39,21 @@ def compile_caulk() -> None:
     compileall.compile_dir(Path(caulk.__file__).parent, quiet=2)
 
 
-def _caulk(work: str, probes: str) -> list[str]:
+def _caulk(work: str, probes: str, namespace: str) -> list[str]:
     file = OPERATORS / f"caulk_{work}.py"
-    return ["run", str(file), "--log-level=warning", f"--health-probe-bind-address={probes}"]
+    flags = ["--log-level=warning", f"--health-probe-bind-address={probes}"]
+    return ["run", str(file), *flags, f"--namespace={namespace}"]
 
 
-def _kopf(work: str, probes: str) -> list[str]:
+def _kopf(work: str, probes: str, namespace: str) -> list[str]:
     file = OPERATORS / f"kopf_{work}.py"
     liveness = f"--liveness=http://{probes}/healthz"
-    return ["run", str(file), "--quiet", "--standalone", "--all-namespaces", liveness]
+    scope = f"--namespace={namespace}" if namespace else "--all-namespaces"
+    return ["run", str(file), "--quiet", "--standalone", scope, liveness]
 
 
-def _go(work: str, probes: str) -> list[str]:
-    return [f"--work={work}", f"--health-probe-bind-address={probes}"]
+def _go(work: str, probes: str, namespace: str) -> list[str]:
+    return [f"--work={work}", f"--health-probe-bind-address={probes}", f"--namespace={namespace}"]
 
 
 CAULK = Runtime("caulk", SCRIPTS / "caulk", _caulk, "/readyz")
@@ -69,13 +71,18 @@ def racers() -> tuple[Runtime, ...]:
     return CAULK, KOPF, GO
 
 
-async def race(run: Callable[[Runtime], Awaitable[T]]) -> dict[str, list[T]]:
-    """Several runs of each. They take turns, and turns to be first, so that drift favours none."""
+def in_turn(turn: int) -> tuple[Runtime, ...]:
+    """They take turns to be first, so that drift favours none."""
     runtimes = racers()
-    results: dict[str, list[T]] = {runtime.name: [] for runtime in runtimes}
+    first = turn % len(runtimes)
+    return *runtimes[first:], *runtimes[:first]
+
+
+async def race(run: Callable[[Runtime], Awaitable[T]]) -> dict[str, list[T]]:
+    """Several runs of each, one at a time."""
+    results: dict[str, list[T]] = {runtime.name: [] for runtime in racers()}
     for turn in range(RUNS):
-        first = turn % len(runtimes)
-        for runtime in (*runtimes[first:], *runtimes[:first]):
+        for runtime in in_turn(turn):
             results[runtime.name].append(await run(runtime))
     return results
 

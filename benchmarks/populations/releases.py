@@ -28,7 +28,7 @@ async def operator(cluster: Cluster, series: str, *flags: str) -> AsyncIterator[
     entry = {"group": App.group, "version": App.version, "kind": App.kind}
     watches.write_text(dump_all([[{**entry, "chart": str(OPERATORS / "chart")}]]))
 
-    def arguments(work: str, probes: str) -> list[str]:
+    def arguments(work: str, probes: str, namespace: str) -> list[str]:
         return [
             *("helm", "run", f"--watches-file={watches}", f"--helm={find_series('helm', series)}"),
             *(f"--health-probe-bind-address={probes}", "--metrics-bind-address=127.0.0.1:0"),

@@ -120,7 +120,7 @@ async def followed_all(cluster: Cluster) -> AsyncIterator[Callable[[str], Follow
     """Any Widget that exists, by name, on one watch that has caught up."""
     async with aclosing(cluster.client.watch(Widget)) as changes:
         known = {}
-        for _ in range(await cluster.count(WIDGETS)):
+        for _ in await cluster.client.list(Widget):
             listed = (await anext(changes)).object
             known[listed["metadata"]["name"]] = listed
         yield lambda name: Followed(cluster.client, known[name], changes)

@@ -28,7 +28,7 @@ Secret = Kind("v1", "Secret")
 PROVIDER = Runtime(
     "caulk",
     CAULK.executable,
-    lambda _, probes: [
+    lambda work, probes, namespace: [
         *("argocd", "run", f"--poll={POLL}", "--log-level=warning"),
         f"--health-probe-bind-address={probes}",
     ],

@@ -3,9 +3,9 @@
 import asyncio
 import logging
 import time
-from collections.abc import AsyncIterator, Sequence
+from collections.abc import AsyncIterator
 from dataclasses import dataclass
-from statistics import median, quantiles
+from statistics import median
 
 from benchmarks.harness.checks import NotDone
 from benchmarks.harness.cluster import Cluster
@@ -18,7 +18,6 @@ from benchmarks.populations import widgets
 log = logging.getLogger(__name__)
 
 OBJECTS = 2000
-CHANGES = 300
 PAIRS = 4
 WRITTEN = ("widgets", "configmaps", "events")
 
@@ -29,8 +28,6 @@ class Run:
     cpu_seconds: float
     peak_mib: float
     writes: int
-    milliseconds: Sequence[float]
-    """From each later change to its status."""
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
@@ -38,7 +35,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster:
 
         async def run(runtime: Runtime) -> Run:
-            result = await _converge(cluster, count, runtime, changes=CHANGES)
+            result = await _converge(cluster, count, runtime)
             await widgets.clear(cluster)
             return result
 
@@ -53,9 +50,6 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     yield Figure.raced(f"{work}: peak memory", peak, "MiB", at_most=65)
     seconds = each(runs, lambda run: run.seconds)
     yield Figure.raced(f"{work}: time", seconds, "s", within={GO.name: 1})
-    for name, index in (("median", 49), ("99th percentile", 98)):
-        late = each(runs, lambda run, i=index: quantiles(run.milliseconds, n=100)[i])
-        yield Figure.raced(f"Change to status written: {name}", late, "ms", within={GO.name: 1.2})
 
 
 async def measure_tenfold(scale: Scale) -> AsyncIterator[Figure]:
@@ -86,9 +80,7 @@ async def _alone(count: int, *flags: str) -> Run:
         return await _converge(cluster, count, CAULK, *flags)
 
 
-async def _converge(
-    cluster: Cluster, count: int, runtime: Runtime, *flags: str, changes: int = 0
-) -> Run:
+async def _converge(cluster: Cluster, count: int, runtime: Runtime, *flags: str) -> Run:
     names = await widgets.create(cluster, count)
     before = await cluster.writes(*WRITTEN)
     began = time.perf_counter()
@@ -100,17 +92,7 @@ async def _converge(
         cpu_seconds, peak_mib = operator.cpu_seconds, operator.peak_mib
         writes = await cluster.writes(*WRITTEN) - before
         await widgets.check_children(cluster)
-        milliseconds = await _round_trips(cluster, names[:changes]) if changes else []
     if writes < 2 * count:
         raise NotDone(f"the server counted {writes} writes, too few for {count} objects")
     log.info("  %s: %.1f s, %.2f CPU s", " ".join([runtime.name, *flags]), seconds, cpu_seconds)
-    return Run(seconds, cpu_seconds, peak_mib, writes, milliseconds)
-
-
-async def _round_trips(cluster: Cluster, names: Sequence[str]) -> list[float]:
-    """Each change is to another object, so that none waits for the end of the one before."""
-    milliseconds = []
-    async with widgets.followed_all(cluster) as follow:
-        for name in names:
-            milliseconds.append(1000 * await follow(name).round_trip(f"{name} has changed"))
-    return milliseconds
+    return Run(seconds, cpu_seconds, peak_mib, writes)

@@ -30,15 +30,16 @@ var ours = labels.Set{"app.kubernetes.io/managed-by": "widgets"}
 func main() {
 	work := flag.String("work", "children", "children or watches")
 	probes := flag.String("health-probe-bind-address", "", "where to serve probes")
+	namespace := flag.String("namespace", "", "the only one to watch")
 	flag.Parse()
 	ctrl.SetLogger(zap.New(zap.Level(zapcore.WarnLevel)))
-	if err := run(*work, *probes); err != nil {
+	if err := run(*work, *probes, *namespace); err != nil {
 		fmt.Fprintln(os.Stderr, err)
 		os.Exit(1)
 	}
 }
 
-func run(work, probes string) error {
+func run(work, probes, namespace string) error {
 	config, err := ctrl.GetConfig()
 	if err != nil {
 		return err
@@ -46,6 +47,9 @@ func run(work, probes string) error {
 	config.QPS = -1
 	addWidgets(scheme.Scheme)
 	caching := cache.Options{DefaultTransform: cache.TransformStripManagedFields()}
+	if namespace != "" {
+		caching.DefaultNamespaces = map[string]cache.Config{namespace: {}}
+	}
 	if work == "children" {
 		caching.ByObject = map[client.Object]cache.ByObject{
 			&corev1.ConfigMap{}: {Label: ours.AsSelector()},

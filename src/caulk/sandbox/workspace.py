@@ -54,7 +54,7 @@ class Program:
             self.check()
             if time.monotonic() > deadline:
                 raise SandboxError(self._report(f"was not ready after {_START_TIMEOUT} s"))
-            time.sleep(0.02)
+            time.sleep(0.05)
 
     def check(self) -> None:
         """Raises, with its last output, if it has ended."""
