@@ -1,5 +1,6 @@
 """The specimens, and what the soak tester must say of each leak that can be planted in them."""
 
+import os
 import re
 import shutil
 import subprocess
@@ -71,7 +72,9 @@ def build_go(folder: Path) -> list[str] | None:
     """The command that runs the Go specimen, or `None` without Go."""
     if not shutil.which("go"):
         return None
-    subprocess.run(["go", "build", "-o", folder / "specimen", "."], cwd=HERE / "go", check=True)
+    cores = f"-p={os.cpu_count()}"  # whatever GOMAXPROCS the tests give their control planes
+    build = ["go", "build", cores, "-o", folder / "specimen", "."]
+    subprocess.run(build, cwd=HERE / "go", check=True)
     return [str(folder / "specimen")]
 
 
