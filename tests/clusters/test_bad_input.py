@@ -3,6 +3,7 @@
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfigTemplate,
@@ -240,7 +241,7 @@ def is_joining(request):
     return b"ownerReferences" in request.body and b"selector" not in request.body
 
 
-async def test_a_template_stays_while_another_cluster_refers_to_it(world, kube):
+async def test_a_template_stays_while_another_cluster_or_class_refers_to_it(world, kube):
     async def templates(count):
         return len(await kube.list(DevMachineTemplate, labels=keys.WORKER_NAME)) == count
 
@@ -262,5 +263,13 @@ async def test_a_template_stays_while_another_cluster_refers_to_it(world, kube):
     await until(workerless)
     await world.quiet()
     assert await templates(1)
+    lent = {"apiVersion": DevMachineTemplate.__kind__.api_version, "kind": "DevMachineTemplate"}
+    lent["name"] = machine["infrastructureRef"].name
+    plane = {"machineInfrastructure": {"templateRef": lent}}
+    other_class = await kube.create(cluster_class("other", controlPlane=plane))
+    await world.condition("VariablesReady", "VariablesReady", "other", ClusterClass)
     await kube.delete(borrower)
+    await world.quiet()
+    assert await templates(1)
+    await kube.delete(other_class)
     await until(lambda: templates(0))
