@@ -70,7 +70,7 @@ async def test_one_watch_starts_from_a_list_of_one_and_keeps_only_what_is_read(p
 
 
 async def test_the_watch_carries_no_data(proxy, kube):
-    async with reading(through(proxy, kube, max_line=4096)) as desk:
+    async with reading(through(proxy, kube, max_event=4096)) as desk:
         await desk.read("a")
         await kube.create(ConfigMap("a", data={"k": "x" * 100_000}))
         assert await desk.woken() == ["a"]

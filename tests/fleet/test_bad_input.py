@@ -111,7 +111,7 @@ async def test_a_server_that_talks_nonsense_is_dropped_at_a_limit(
 ):
     monkeypatch.setattr(connection, "MOST_CACHED", 128 * 1024)
     await rig.enrol("b", (await fakes("b")).kubeconfig())
-    await rig.start(fleet={"limits": dataclasses.replace(Fleet.LIMITS, max_line=1024 * 1024)})
+    await rig.start(fleet={"limits": dataclasses.replace(Fleet.LIMITS, max_event=1024 * 1024)})
     if when == "connected":
         await rig.enrol("a", fake.kubeconfig())
         await rig.until_up("a")

@@ -173,7 +173,10 @@ async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cl
 
 
 async def test_an_event_that_cannot_be_read_is_got_past_by_a_list(proxy, kube, first):
-    async with through(proxy, kube, max_line=4096) as client, listening(client, ConfigMap) as heard:
+    async with (
+        through(proxy, kube, max_event=4096) as client,
+        listening(client, ConfigMap) as heard,
+    ):
         await heard.next()
         await kube.create(ConfigMap("large", data={"a": "x" * 5000}))
         assert await heard.next() == ["ADDED large"]

@@ -37,6 +37,12 @@ async def test_repeats_are_counted_and_rationed(say, recorder, kube):
     assert [each["count"] for each in await kube.list(Event)] == [41]
 
 
+async def test_the_source_is_the_controller(say, kube):
+    await say("hello")
+    [event] = await kube.list(Event)
+    assert event["source"]["component"] == event["reportingComponent"] == "maps-controller"
+
+
 async def test_many_messages_for_one_reason_become_one_event(say, kube):
     for number in range(15):
         await say(f"attempt {number}")

@@ -1,6 +1,7 @@
 """Names and hashes for inputs that the saved objects lack, and the page that lists the keys."""
 
 import re
+import types
 
 import pytest
 
@@ -8,6 +9,7 @@ import caulk
 from caulk.clusters.api.names import digest
 from caulk.helm.marks import release_name
 from caulk.runtime.leadership import lease_name
+from caulk.runtime.manifests import definitions
 from caulk.runtime.manifests.installation import installation
 from caulk.runtime.verbs.names import child_name
 from examples import schedule
@@ -59,6 +61,21 @@ def test_a_leases_name(settings, name):
 )
 def test_a_releases_name(owner, name):
     assert release_name(owner) == name
+
+
+@pytest.mark.parametrize(
+    ("kind", "plural"),
+    [
+        *(("Page", "pages"), ("Gateway", "gateways"), ("Policy", "policies")),
+        *(("Mailbox", "mailboxes"), ("Buzz", "buzzes"), ("Patch", "patches"), ("Mesh", "meshes")),
+        *(("Ingress", "ingresses"), ("Bus", "buses"), ("Redis", "redises"), ("Alias", "aliases")),
+        *(("Analysis", "analyses"), ("Settings", "settings"), ("Endpoints", "endpoints")),
+    ],
+)
+def test_a_definitions_name(kind, plural):
+    app = caulk.Operator("shops")
+    app.controller(types.new_class(kind, (caulk.Resource,), {"api": "a.dev/v1", "define": True}))
+    assert [crd["metadata"]["name"] for crd in definitions(app)] == [f"{plural}.a.dev"]
 
 
 def test_a_hash_of_the_cluster_controllers():

@@ -25,7 +25,7 @@ LIMITS = Limits(
     connections=4,
     rate=20,
     max_reply=32 * MIB,
-    max_line=10 * MIB,
+    max_event=10 * MIB,
 )
 """Tighter than for the operator's own server, which is one and is trusted."""
 MOST_CACHED = 128 * MIB

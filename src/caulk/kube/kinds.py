@@ -80,13 +80,15 @@ class Kind:
     def _resource(self) -> str:
         """The name in URLs and RBAC rules: `plural`, or else the regular one."""
         word = self.kind.lower()
-        if self.plural or word in ("*", "endpoints"):
+        if self.plural or word == "*":
             return self.plural or word
-        if word.endswith(("s", "x", "z", "ch", "sh")):
+        if word.endswith("sis"):
+            return word[:-2] + "es"
+        if word.endswith(("ss", "us", "is", "ias", "x", "z", "ch", "sh")):
             return word + "es"
         if re.search(r"[^aeiou]y$", word):
             return word[:-1] + "ies"
-        return word + "s"
+        return word if word.endswith("s") else word + "s"
 
     def _covers(self, other: "Kind") -> bool:
         """Whether declaring this kind allows the use of `other`."""

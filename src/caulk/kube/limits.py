@@ -28,5 +28,5 @@ class Limits:
     """Objects in one page of a list. The largest page sets the process's size for good."""
     max_reply: int = 256 * MIB
     """One reply: above a page of the largest objects that etcd stores."""
-    max_line: int = 32 * MIB
+    max_event: int = 32 * MIB
     """One watch event. Escaping can make JSON six times the size of etcd's 1.5 MiB."""

@@ -45,7 +45,7 @@ def test_lines_do_not_depend_on_where_chunks_end(chunks):
 async def test_a_clean_end_discards_the_unfinished_tail():
     async with (
         scripted(CHUNKED + chunk(b"a\nb") + chunk(b"c\nunfinished") + END) as peer,
-        opened(Config(server=peer.url), max_line=10) as transport,
+        opened(Config(server=peer.url), max_event=10) as transport,
     ):
         assert await drain(transport) == [b"a", b"bc"]
 
@@ -55,8 +55,8 @@ async def test_a_clean_end_discards_the_unfinished_tail():
     [
         (cut_after(CHUNKED + chunk(b"a\n")), {}, 10, "the connection broke"),
         (cut_after(), {}, 10, "the connection broke"),
-        (CHUNKED + chunk(b"x" * 11), {"max_line": 10}, 10, "a line is over the limit of 10 bytes"),
-        (CHUNKED + chunk(b"x" * 11 + b"\n"), {"max_line": 10}, 10, "a line is over the limit"),
+        (CHUNKED + chunk(b"x" * 11), {"max_event": 10}, 10, "a line is over the limit of 10 bytes"),
+        (CHUNKED + chunk(b"x" * 11 + b"\n"), {"max_event": 10}, 10, "a line is over the limit"),
         (CHUNKED, {}, 0.1, "outlived its deadline of 0.1 s"),
         (silence, {}, 0.1, "outlived its deadline of 0.1 s"),
         (silence, {"request_timeout": 0.1}, 10, "timed out after 0.1 s"),

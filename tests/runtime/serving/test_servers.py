@@ -30,9 +30,11 @@ async def test_only_what_is_served_is_imported(control_plane):
     assert printed == ["", "", "prometheus_client"]
 
 
-async def test_a_taken_port_stops_the_start(rig):
+@pytest.mark.parametrize("server", ["health_probe", "metrics", "debug"])
+async def test_a_taken_port_stops_the_start(rig, server):
+    flag = f"--{server.replace('_', '-')}-bind-address"
     with socket.create_server(("127.0.0.1", 0)) as other:
         taken = f"127.0.0.1:{other.getsockname()[1]}"
-        settings = {"health_probe_address": LOOPBACK, "debug_address": taken}
-        with pytest.raises(caulk.ConfigError, match=f"cannot serve debug on {taken}: Address al"):
+        settings = {"health_probe_address": LOOPBACK, f"{server}_address": taken}
+        with pytest.raises(caulk.ConfigError, match=f"on {taken}: Address al.*Give {flag} "):
             await rig.start(nothing, settings=settings)

@@ -54,6 +54,7 @@ def chart_project(
         "config/workload.yaml": yaml.dump_all(deployment),
         "README.md": render("README.helm.md", values),
         "Dockerfile": render("Dockerfile.helm", values),
+        ".gitignore": "wheels/\n",
         **{f"{place}/{name}": content for name, content in files.items()},
     }
 
@@ -91,7 +92,8 @@ def _installation(
     app.allow(kind, "update", subresource="finalizers")
     for each in {each for each, _ in rendered}.union(_spelt_out(files)):
         app.allow(each, *VERBS)
-    parts = installation(app, Settings(), names.distribution, image=names.distribution)
+    namespace = f"{names.distribution}-system"
+    parts = installation(app, Settings(), namespace, image=names.distribution)
 
     role = next(each for each in parts["rbac"] if each["kind"] == "ClusterRole")
     for each, body in rendered:  # nobody may grant what they do not hold

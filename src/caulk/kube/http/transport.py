@@ -189,7 +189,7 @@ class Transport:
         timer = loop.call_at(end, connection.fail, Overdue(deadline))
         self._watches += 1
         try:
-            yield Lines(connection, self._limits.max_line, self._unreachable)
+            yield Lines(connection, self._limits.max_event, self._unreachable)
         finally:
             self._watches -= 1
             timer.cancel()

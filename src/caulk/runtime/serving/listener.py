@@ -53,7 +53,11 @@ def _bind(name: str, address: Address) -> socket.socket:
             sock = socket.create_server(address, family=family)
     except OSError as error:
         why = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
-        raise ConfigError(f"cannot serve {name} on {_shown(address)}: {why}") from None
+        flag = f"--{'health-probe' if name == 'health' else name}-bind-address"
+        raise ConfigError(
+            f"cannot serve {name} on {_shown(address)}: {why}. "
+            f"Give {flag} another address, or 0 for none"
+        ) from None
     sock.setblocking(False)
     return sock
 
