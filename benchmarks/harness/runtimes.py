@@ -78,10 +78,10 @@ def in_turn(turn: int) -> tuple[Runtime, ...]:
     return *runtimes[first:], *runtimes[:first]
 
 
-async def race(run: Callable[[Runtime], Awaitable[T]]) -> dict[str, list[T]]:
+async def race(run: Callable[[Runtime], Awaitable[T]], runs: int = RUNS) -> dict[str, list[T]]:
     """Several runs of each, one at a time."""
     results: dict[str, list[T]] = {runtime.name: [] for runtime in racers()}
-    for turn in range(RUNS):
+    for turn in range(runs):
         for runtime in in_turn(turn):
             results[runtime.name].append(await run(runtime))
     return results

@@ -18,6 +18,8 @@ from benchmarks.populations import widgets
 log = logging.getLogger(__name__)
 
 OBJECTS = 2000
+RUNS = 9
+"""Its times vary by more than caulk and controller-runtime differ, so three would not do."""
 PAIRS = 4
 WRITTEN = ("widgets", "configmaps", "events")
 
@@ -39,7 +41,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
             await widgets.clear(cluster)
             return result
 
-        runs = await race(run)
+        runs = await race(run, RUNS)
 
     work, peers = f"{count:,} objects", {KOPF.name: 1, GO.name: 1}
     writes = each(runs, lambda run: run.writes / count)
