@@ -20,7 +20,7 @@ log = logging.getLogger(__name__)
 OBJECTS = 2000
 RUNS = 9
 """Its times vary by more than caulk and controller-runtime differ, so three would not do."""
-PAIRS = 4
+PAIRS = 12
 WRITTEN = ("widgets", "configmaps", "events")
 
 

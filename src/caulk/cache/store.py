@@ -1,6 +1,6 @@
 """Entries by namespace and name, and by index."""
 
-from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import repeat
 from typing import NamedTuple, TypeAlias
 
@@ -44,6 +44,10 @@ class Store:
             return [key for key in self._filed[term] if namespace in ("", key.namespace)]
         namespaces = [namespace] if namespace else self._entries
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
+
+    def filed(self, term: Term) -> Collection[Key]:
+        """The index's own keys, which change with the store."""
+        return self._filed[term]
 
     def entry_for(self, document: Document) -> Entry:
         entry = Entry(document.meta.resource_version, document.body)

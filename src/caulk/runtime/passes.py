@@ -8,7 +8,8 @@ from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
 from caulk.kube.errors import Invalid, Misfit, UsageError
-from caulk.kube.wire import Document
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
 from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards import write_loops
@@ -219,17 +220,25 @@ class Pass:
 
     def _inspect(self, outcome: Outcome) -> None:
         controller, guards, subject = self._controller, self._engine.guards, self._subject
-        name = f"the pass of controller {controller.name} for {subject.key}"
         if subject.loops:
             explained = self.loans.used or outcome.result not in (Result.DONE, Result.WAIT)
             own = controller.kind, subject.key, subject.cluster
             for loop in subject.loops.end(own, explained=explained):
-                write_loops.report(guards.findings, name, controller._field_manager, *loop)
+                write_loops.report(guards.findings, self._name, controller._field_manager, *loop)
         if (controller._declared.owns or controller._reach) and guards.minds(controller, "stray"):
-            judged = outcome.result is Result.DONE and not self.owner.meta.deleting
-            sites = [self.home, *self.abroad.values()] if judged else []
-            strays = [x for site in sites if isinstance(site, Site) for x in site.children.strays()]
-            guards.strays.note(controller.name, subject.key, name, strays)
+            strays: list[tuple[Kind, Key]] = []
+            if outcome.result is Result.DONE and not self.owner.meta.deleting:
+                for site in (self.home, *self.abroad.values()):
+                    if isinstance(site, Site):
+                        strays += site.children.strays()
+            if strays:
+                guards.strays.note(controller.name, subject.key, self._name, strays)
+            else:
+                guards.strays.forget(controller.name, subject.key)
+
+    @property
+    def _name(self) -> str:
+        return f"the pass of controller {self._controller.name} for {self._subject.key}"
 
     def _report(self, outcome: Outcome) -> None:
         """Says what is new. The same trouble again gets one line, or none if it is only a wait."""

@@ -32,26 +32,26 @@ class Blocking:
         self._armed = 0
         self._strikes = Counter[Site]()
         self._busy = threading.Event()
-        self._answered = threading.Event()
+        self._answered = False
         self._closed = threading.Event()
         self._thread = threading.Thread(target=self._watch, name="caulk: guard", daemon=True)
         self._thread.start()
 
     def close(self) -> None:
-        for event in (self._closed, self._busy, self._answered):
-            event.set()
+        self._closed.set()
+        self._busy.set()
         self._thread.join()
 
     def begin(self, name: str | None, package: str, *, lasting: bool) -> None:
         """Watches the current task, if it has a name. What is `lasting` arms no watch itself."""
-        self._watched[asyncio.current_task()] = name, package
+        self._watched[asyncio.current_task(self._loop)] = name, package
         self._armed += not lasting
         if self._armed and not self._busy.is_set():
             self._busy.set()
 
     def end(self, *, lasting: bool) -> None:
         self._armed -= not lasting
-        self._watched.pop(asyncio.current_task(), None)
+        self._watched.pop(asyncio.current_task(self._loop), None)
 
     def inherit(self, task: asyncio.Task[Any]) -> None:
         """A new task is watched as the one that made it is."""
@@ -60,23 +60,26 @@ class Blocking:
             task.add_done_callback(lambda done: self._watched.pop(done, None))
 
     def _watch(self) -> None:
-        while self._busy.wait() and not self._closed.wait(INTERVAL):
+        while self._busy.wait() and not self._closed.is_set():
             self._ask()
 
     def _ask(self) -> None:
-        """A function of its own, so that the sleeping thread keeps no task."""
-        self._answered.clear()
+        """A function of its own, so that the sleeping thread keeps no task.
+
+        The answer does not wake it, since each waking takes the GIL from the loop.
+        """
+        self._answered = False
         self._call(self._answer)
         culprit, intervals = None, 0
-        while not self._answered.wait(INTERVAL) and not self._closed.is_set():
+        while not self._closed.wait(INTERVAL) and not self._answered:
             task = asyncio.current_task(self._loop)
             culprit, intervals = task, intervals + 1 if task is culprit else 1
             if intervals in (SHORT, LONG):
                 self._look(task, intervals)
 
     def _answer(self) -> None:
-        self._answered.set()
-        if not self._armed and not self._closed.is_set():
+        self._answered = True
+        if not self._armed:
             self._busy.clear()
 
     def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:

@@ -30,10 +30,9 @@ class Strays:
     def note(
         self, controller: str, owner: Key, name: str, children: Sequence[tuple[Kind, Key]]
     ) -> None:
-        last = self._by_owner.pop((controller, owner), None)
-        if children:
-            since = last.since if last else time.monotonic()
-            self._by_owner[controller, owner] = _Strays(name, children, since)
+        last = self._by_owner.get((controller, owner))
+        since = last.since if last else time.monotonic()
+        self._by_owner[controller, owner] = _Strays(name, children, since)
 
     def forget(self, controller: str, owner: Key) -> None:
         self._by_owner.pop((controller, owner), None)

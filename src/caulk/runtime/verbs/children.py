@@ -12,7 +12,6 @@ import msgspec
 
 from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
-from caulk.cache.store import Query
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json, intent
 from caulk.kube.errors import Conflict, NotFound, UnknownKind, UsageError
@@ -82,7 +81,7 @@ class Children:
         informer = await self._informer(kind_of(model))
         self._minded.add(informer.kind)
         store = informer.store
-        keys = store.keys(Query(term=self._term))
+        keys = store.filed(self._term)
         ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
         return self._reads.objects(model, informer, ours)
 
@@ -121,7 +120,7 @@ class Children:
 
     def _unwanted(self, informer: Informer) -> Sequence[Document]:
         kind, store, unwanted = informer.kind, informer.store, []
-        for key in store.keys(Query(term=self._term)):
+        for key in store.filed(self._term):
             entry = None if (kind.group, kind.kind, key) in self._wanted else store.get(key)
             if entry and self._prunable(kind, child := entry.document):
                 unwanted.append(child)
