@@ -5,6 +5,7 @@ llhttp does the parsing. A web framework would add a fifth to an idle operator's
 
 import asyncio
 import logging
+import time
 from http import HTTPStatus
 from typing import cast
 from urllib.parse import parse_qs, unquote
@@ -209,4 +210,4 @@ class Connection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = self._loop.call_later(seconds, self.abort)
-        self._worth = self._task is not None, self._loop.time()
+        self._worth = self._task is not None, time.monotonic()  # uvloop's clock ties within 1 ms
