@@ -6,8 +6,9 @@ import sys
 from caulk.soak.stopping import Stop
 
 ON_A_TERMINAL = """
-import fcntl, sys, termios, time
+import fcntl, signal, sys, termios, time
 from caulk.soak.stopping import Stop
+signal.signal(signal.SIGHUP, signal.SIG_DFL)  # the tests may be run under nohup
 fcntl.ioctl(1, termios.TIOCSCTTY)
 with Stop() as stop:
     print("ready", flush=True)
