@@ -1,5 +1,7 @@
 """CRDs come and go, for an operator that watches them."""
 
+import time
+
 from caulk.kube.codec import Json
 from caulk.soak import samples
 from caulk.soak.rig import Rig
@@ -13,6 +15,8 @@ _OMNIVOROUS = 20
 """One that watches so many kinds has them from discovery, which it is likely to poll."""
 _POLLING = 40.0
 """Seconds. Kubernetes' own controllers poll discovery every 30."""
+_BACK_OFF = 2.0
+"""Seconds. client-go waits up to 1.6 before it retries, so a shorter round may see no retry."""
 
 
 async def crds(rig: Rig) -> None:
@@ -28,12 +32,15 @@ async def crds(rig: Rig) -> None:
     async def replace() -> None:
         nonlocal present, patience
         await remove()
+        retries_due = time.monotonic() + (_BACK_OFF if present else 0)
         present = await rig.workload.make([_definition() for _ in range(_AT_A_TIME)])
         plurals = {made.obj["spec"]["names"]["plural"] for made in present}
         await rig.workload.heard([made.obj for made in present])
-        if not await rig.clock.until(
+        if await rig.clock.until(
             lambda: plurals <= {w.resource for w in rig.proxy.watches}, patience
         ):
+            await rig.clock.sleep(retries_due - time.monotonic())
+        else:
             patience = 0.2  # it has no use for them
         await rig.clock.idle(0.2)
         await rig.clock.settle()
