@@ -7,7 +7,7 @@ from pathlib import Path
 from benchmarks.harness.checks import expect
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
-from benchmarks.harness.soaking import soak_all
+from benchmarks.harness.soaking import soak
 from benchmarks.specimens import planted
 
 # Those of a group are planted together, and the soak is told nothing of them. Two leaks of one
@@ -32,7 +32,8 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
             for number, group in enumerate(GROUPS)
             for language, command in commands.items()
         }
-        reports = await soak_all(runs)
+        # One at a time: a busy machine stretches the rounds, which helps a slow leak to show.
+        reports = {name: await soak(name, arguments) for name, arguments in runs.items()}
     for language in commands:
         answers = planted.answers(language, backend)
         expect({leak for group in GROUPS for leak in group}, set(answers), "the leaks planted")
