@@ -107,10 +107,9 @@ def manifests(
 @click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
 def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given: Any) -> None:
     """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
-    import uvloop
-
     from caulk.clusters.scale import trial
     from caulk.clusters.scale.report import progress
+    from caulk.kube import loop
     from caulk.sandbox.control_plane import ControlPlane
 
     options = trial.Options(**{name: value for name, value in given.items() if value is not None})
@@ -129,7 +128,7 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
             sandbox = ControlPlane(crds=_definitions(crds))
             click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
             server = stack.enter_context(sandbox)
-        report = uvloop.run(trial.run(server, options, progress(options.clusters)))
+        report = loop.run(trial.run(server, options, progress(options.clusters)))
     click.echo(report.text())
     if output:
         document = msgspec.to_builtins(report) | {"passed": report.passed}

@@ -6,8 +6,7 @@ import signal
 from collections.abc import Awaitable, Callable
 from typing import TYPE_CHECKING, Self
 
-import uvloop
-
+from caulk.kube import loop
 from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
 from caulk.runtime import allocator
@@ -86,4 +85,4 @@ def main(
                 await until(launch)
 
     allocator.tune()
-    uvloop.run(serve())
+    loop.run(serve())

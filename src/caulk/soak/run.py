@@ -5,8 +5,7 @@ import math
 from collections.abc import Awaitable, Callable
 from contextlib import ExitStack, suppress
 
-import uvloop
-
+from caulk.kube import loop
 from caulk.kube.errors import ApiError, Error, UsageError
 from caulk.kube.secrecy import spellings
 from caulk.sandbox.control_plane import ControlPlane
@@ -52,7 +51,7 @@ def soak(plan: Plan, stop: Stop, show: Callable[[Progress], None]) -> Report:
         with stop.by_exception():
             plane = _start_sandbox(plan, journal, stack)
         journal.secrets.add(plane.token)
-        refusal = uvloop.run(stop.guard(_run(plan, plane, journal)))
+        refusal = loop.run(stop.guard(_run(plan, plane, journal)))
     if refusal:
         raise UsageError(journal.safe(refusal))
     if stop.asked:

@@ -4,8 +4,7 @@ import statistics
 from collections.abc import Callable
 from itertools import pairwise
 
-import uvloop
-
+from caulk.kube import loop
 from caulk.soak.diagnosis.breaks import judge_restarts, judge_silences
 from caulk.soak.diagnosis.visits import (
     GOROUTINES,
@@ -42,7 +41,7 @@ def diagnose(
             await visitor.keep_visiting()
 
     with journal.during(_PHASE):
-        uvloop.run(stop.guard(watch()))
+        loop.run(stop.guard(watch()))
     if stop.asked:
         journal.note("It was interrupted, so this is from the readings until then.")
     judge_silences(visitor.answered, journal)
