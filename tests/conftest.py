@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import os
+from contextlib import suppress
 
 import pytest
 import uvloop
@@ -13,6 +14,9 @@ pytest_plugins = ["pytester"]
 # Many control planes share a few cores, and would spend them on collecting and on idle threads.
 os.environ.setdefault("GOGC", "400")
 os.environ.setdefault("GOMAXPROCS", "1")
+# And on interrupting each other with every message. Processes that tests start inherit this.
+with suppress(AttributeError, OSError):
+    os.sched_setscheduler(0, os.SCHED_BATCH, os.sched_param(0))
 
 settings.register_profile("caulk", derandomize=True, deadline=None, database=None)
 settings.load_profile("caulk")
@@ -23,6 +27,12 @@ def _no_cluster_of_the_users(monkeypatch):
     """A test that forgets to name its kubeconfig must find none."""
     monkeypatch.setenv("KUBECONFIG", "/nonexistent/kubeconfig")
     monkeypatch.delenv("KUBERNETES_SERVICE_HOST", raising=False)
+
+
+def pytest_collection_modifyitems(items):
+    """Idle workers steal from the end. Each that took a cluster's test would need a control plane
+    with Cluster API's CRDs, the dearest to start."""
+    items.sort(key=lambda item: not item.nodeid.startswith("tests/clusters/"))
 
 
 def pytest_collection_finish():
