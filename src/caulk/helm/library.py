@@ -67,8 +67,8 @@ class Helm:
         async def helm() -> None:
             # Nothing is awaited before all is set, so no pass can come first.
             found, api = Program.find(program), app.client._api
-            with _private_folder() as folder:
-                runner = Runner(found, api.transport.config, Path(folder), processes)
+            async with _private_folder() as folder:
+                runner = Runner(found, api.transport.config, folder, processes)
                 self._running = _Running(runner, Capabilities(api), WeakValueDictionary())
                 try:
                     await asyncio.Future()
@@ -168,10 +168,15 @@ class Chart:
             yield site, Commands(running.runner, site.release, self._source.path), running
 
 
-def _private_folder() -> tempfile.TemporaryDirectory[str]:
+@asynccontextmanager
+async def _private_folder() -> AsyncIterator[Path]:
     try:
-        return tempfile.TemporaryDirectory(prefix="caulk-helm-")
+        folder = tempfile.TemporaryDirectory(prefix="caulk-helm-")
     except OSError as error:
         raise ConfigError(
             f"Helm needs a temporary folder: mount /tmp, or set TMPDIR ({error})"
         ) from None
+    try:
+        yield Path(folder.name)
+    finally:  # Helm's cache of discovery is many files, and a busy disk can take seconds
+        await asyncio.to_thread(folder.cleanup)
