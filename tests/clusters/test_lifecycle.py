@@ -69,7 +69,8 @@ async def test_deletion_takes_workers_then_the_control_plane_then_the_rest(world
         assert len(await kube.list(DevMachine)) == 2
         await kube.patch(worker, {"metadata": {"annotations": {hook: None}}})
     await world.delete()
-    deleted = [w.resource for w in proxy.writes if w.verb == "delete"]
+    # A delete names a version, so one that crosses a write of status is refused and sent again.
+    deleted = [w.resource for w in proxy.writes if w.verb == "delete" and w.status != 409]
     assert [each for each in deleted if each not in ("devmachines", "kubeadmconfigs")] == [
         *("machinedeployments", "machinesets", "machines"),
         *("kubeadmcontrolplanes", "machines"),

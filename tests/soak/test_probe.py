@@ -9,6 +9,7 @@ import pytest
 from benchmarks.specimens.known import releases
 from caulk.kube.certificates import Authority
 from caulk.soak.signals import python
+from caulk.testing import eventually
 from tests.kube.peers import scripted, serving_as, silence
 
 LEAKY = """
@@ -120,14 +121,19 @@ async def test_an_open_connections_buffer_is_not_weighed_but_its_like_is(loop, f
         program = DIALLING.format(loop=loop, port=peer.url.rpartition(":")[2])
         async with probed(sys.executable, folder, program) as (probe, _, work):
 
-            async def buffers():
-                return round((await probe.weigh())[python.HEAP][""] / (256 * 1024))
+            async def weighs(buffers):
+                """Not at once: uvloop holds a block of that size while it reads session tickets."""
+
+                async def check():
+                    return round((await probe.weigh())[python.HEAP][""] / (256 * 1024)) == buffers
+
+                return await eventually(check)
 
             await work("open")  # before tracing begins
-            assert await buffers() == 0
+            assert await weighs(0)
             for _ in range(3):
                 await work("open")
-            assert await buffers() == 0
+            assert await weighs(0)
             for _ in range(4):
                 await work("swap for a block of that size")
-            assert await buffers() == 4
+            assert await weighs(4)
