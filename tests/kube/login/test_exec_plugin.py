@@ -2,6 +2,7 @@ import asyncio
 import base64
 import json
 import os
+import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -15,6 +16,8 @@ from tests.kube.peers import Clock, until
 
 V1 = "client.authentication.k8s.io/v1"
 CA = Authority().certificate
+CHILDREN = Path("/proc/thread-self/children")
+HANG = "sleep 60 & echo $$ $! > new; mv new pids; wait"
 
 
 def granting(version=V1, **status):
@@ -136,7 +139,7 @@ async def test_a_plugin_that_must_prompt_needs_a_terminal(monkeypatch):
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")
 @pytest.mark.parametrize(("timeout", "error"), [(0.5, ConfigError), (60, asyncio.CancelledError)])
 async def test_a_hung_plugin_is_ended_with_its_children(timeout, error):
-    config = config_running("sleep 60 & echo $$ $! > new; mv new pids; wait", timeout=timeout)
+    config = config_running(HANG, timeout=timeout)
     login = asyncio.create_task(Credentials(config).current())
     await until(Path("pids").exists)
     plugin, child = Path("pids").read_text().split()
@@ -144,5 +147,32 @@ async def test_a_hung_plugin_is_ended_with_its_children(timeout, error):
         login.cancel()
     with pytest.raises(error):
         await login
+    assert not Path(f"/proc/{plugin}").exists()
+    await until(lambda: not running(child))
+
+
+def children():
+    return set(CHILDREN.read_text().split())
+
+
+def stall_until(condition):
+    deadline = time.monotonic() + 30
+    while not condition():
+        assert time.monotonic() < deadline
+        time.sleep(0.001)
+
+
+@pytest.mark.both_loops
+@pytest.mark.skipif(not CHILDREN.exists(), reason="needs /proc to list children")
+async def test_a_plugin_cancelled_as_it_starts_is_ended_with_its_children():
+    others = children()
+    login = asyncio.create_task(Credentials(config_running(HANG)).current())
+    while children() <= others and not login.done():
+        await asyncio.sleep(0)
+    stall_until(Path("pids").exists)  # the loop has yet to report that it started
+    plugin, child = Path("pids").read_text().split()
+    login.cancel()
+    await asyncio.wait([login], timeout=30)
+    assert login.cancelled()
     assert not Path(f"/proc/{plugin}").exists()
     await until(lambda: not running(child))

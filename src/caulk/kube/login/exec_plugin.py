@@ -4,7 +4,7 @@ import asyncio
 import os
 import signal
 import subprocess
-from contextlib import suppress
+from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from datetime import datetime
 from typing import Annotated
@@ -101,8 +101,32 @@ class _Run(asyncio.SubprocessProtocol):
 
 
 async def _run(plugin: ExecPlugin, info: str, interactive: bool) -> bytes:
+    # If starting were cancelled, the loop would kill the plugin alone, and leave its children.
+    starting = asyncio.create_task(_start(plugin, info, interactive))
     try:
-        process, run = await asyncio.get_running_loop().subprocess_exec(
+        process, run = await asyncio.shield(starting)
+        async with asyncio.timeout(plugin.timeout):
+            await run.said_all.wait()
+            if len(run.output) > _LONGEST_OUTPUT:
+                raise ConfigError(f"printed over {_LONGEST_OUTPUT // MIB} MiB")
+            await run.exited.wait()
+    except BaseException as error:
+        with suppress(ConfigError):  # it never started
+            await _end(*await starting, with_children=not interactive)
+        if isinstance(error, TimeoutError):
+            raise ConfigError(f"did not finish within {plugin.timeout:g} s") from None
+        raise
+    process.close()
+    if status := process.get_returncode():
+        raise ConfigError(f"failed with exit status {status}: see what it wrote to standard error")
+    return bytes(run.output)
+
+
+async def _start(
+    plugin: ExecPlugin, info: str, interactive: bool
+) -> tuple[asyncio.SubprocessTransport, _Run]:
+    try:
+        return await asyncio.get_running_loop().subprocess_exec(
             _Run,
             plugin.command,
             *plugin.args,
@@ -118,24 +142,12 @@ async def _run(plugin: ExecPlugin, info: str, interactive: bool) -> bytes:
     except ValueError:
         raise ConfigError("cannot be run: correct its args and env") from None
 
-    try:
-        async with asyncio.timeout(plugin.timeout):
-            await run.said_all.wait()
-            if len(run.output) > _LONGEST_OUTPUT:
-                raise ConfigError(f"printed over {_LONGEST_OUTPUT // MIB} MiB")
-            await run.exited.wait()
-    except BaseException as error:
+
+async def _end(process: asyncio.SubprocessTransport, run: _Run, *, with_children: bool) -> None:
+    with closing(process):
         with suppress(ProcessLookupError, PermissionError):
-            (os.kill if interactive else os.killpg)(process.get_pid(), signal.SIGKILL)
+            (os.killpg if with_children else os.kill)(process.get_pid(), signal.SIGKILL)
         await run.exited.wait()
-        if isinstance(error, TimeoutError):
-            raise ConfigError(f"did not finish within {plugin.timeout:g} s") from None
-        raise
-    finally:
-        process.close()
-    if status := process.get_returncode():
-        raise ConfigError(f"failed with exit status {status}: see what it wrote to standard error")
-    return bytes(run.output)
 
 
 def _grant(plugin: ExecPlugin, output: bytes) -> Grant:
