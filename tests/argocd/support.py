@@ -51,6 +51,7 @@ class Argo:
             build(poll=poll, timeout=timeout), namespaces=[], admin=True, check_permissions=False
         )
         self.config = await self.configure()
+        await running.quiet()  # or it may hear of a resource before its config
         return running
 
     async def configure(self, name="default", token=None, **spec):

@@ -30,6 +30,7 @@ class Mail(MailService):
             provider.manage(example.Mailbox, external or example.Mailboxes)
         running = await self.operate(app, namespaces=[], shutdown_grace=0.1, **rights)
         self.config = await self.configure()
+        await running.quiet()  # or it may hear of a resource before its config
         return running
 
     async def configure(self, name="default", **credentials):
