@@ -41,15 +41,18 @@ async def test_changes_during_a_pass_give_exactly_one_more(rig, kube):
     proceed, sizes = asyncio.Event(), []
 
     async def reconcile(w, ctx):
-        sizes.append(w.spec.size)
-        await proceed.wait()
+        if w.metadata.name == "last":
+            proceed.set()
+        else:
+            sizes.append(w.spec.size)
+            await proceed.wait()
 
     await rig.start(reconcile)
     w = await kube.create(widget(size=1))
     await eventually(lambda: sizes)
     for size in (2, 3, 4):
         await kube.patch(w, {"spec": {"size": size}})
-    proceed.set()
+    await kube.create(widget("last"))  # the watch brings it after the changes
     await rig.running.quiet()
     assert sizes == [1, 4]
 
