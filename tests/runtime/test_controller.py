@@ -58,19 +58,22 @@ async def test_changes_during_a_pass_give_exactly_one_more(rig, kube):
 
 
 async def test_no_more_passes_run_at_once_than_there_are_workers(rig, kube):
-    proceed = asyncio.Event()
+    proceed, at_once = asyncio.Event(), []
+
+    def work():
+        return rig.app.statistics().controllers["widget"]
 
     async def reconcile(w, ctx):
+        at_once.append(work().running)
         await proceed.wait()
 
     await rig.start(reconcile, workers=3)
     for number in range(5):
         await kube.create(widget(f"w{number}"))
-    await eventually(lambda: rig.app.statistics().controllers["widget"].queued == 2)
-    assert len(rig.passes) == 3
+    await eventually(lambda: (len(rig.passes), work().queued) == (3, 2))
     proceed.set()
     await rig.running.quiet()
-    assert len(rig.passes) == 5
+    assert (len(rig.passes), max(at_once)) == (5, 3)
 
 
 async def test_errors_back_off_by_doubling_and_are_reported_with_one_traceback(rig, kube, caplog):

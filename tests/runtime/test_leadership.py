@@ -59,6 +59,7 @@ async def test_one_replica_works_and_hands_over_on_stopping(replica, kube):
     second, does = await replica()
     gone = await kube.create(ConfigMap("gone"))
     await first.quiet()
+    await eventually(lambda: second.app.statistics().controllers["configmap"].queued == 2)
     await kube.delete(gone)
     await eventually(lambda: second.app.statistics().controllers["configmap"].queued == 1)
     assert (did, does) == (["stood by", "led", "a", "gone"], ["stood by"])
