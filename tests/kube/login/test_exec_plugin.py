@@ -2,7 +2,6 @@ import asyncio
 import base64
 import json
 import os
-import time
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -13,6 +12,7 @@ from caulk.kube.errors import ConfigError
 from caulk.kube.login.config import Config, ExecPlugin
 from caulk.kube.login.credentials import Credentials
 from tests.kube.peers import Clock, until
+from tests.sandbox.support import eventually
 
 V1 = "client.authentication.k8s.io/v1"
 CA = Authority().certificate
@@ -155,13 +155,6 @@ def children():
     return set(CHILDREN.read_text().split())
 
 
-def stall_until(condition):
-    deadline = time.monotonic() + 30
-    while not condition():
-        assert time.monotonic() < deadline
-        time.sleep(0.001)
-
-
 @pytest.mark.both_loops
 @pytest.mark.skipif(not CHILDREN.exists(), reason="needs /proc to list children")
 async def test_a_plugin_cancelled_as_it_starts_is_ended_with_its_children():
@@ -169,7 +162,7 @@ async def test_a_plugin_cancelled_as_it_starts_is_ended_with_its_children():
     login = asyncio.create_task(Credentials(config_running(HANG)).current())
     while children() <= others and not login.done():
         await asyncio.sleep(0)
-    stall_until(Path("pids").exists)  # the loop has yet to report that it started
+    eventually(Path("pids").exists)  # blocks the loop, which has yet to report the start
     plugin, child = Path("pids").read_text().split()
     login.cancel()
     await asyncio.wait([login], timeout=30)
