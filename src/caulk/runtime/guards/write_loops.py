@@ -3,6 +3,9 @@
 There are two sorts. In a *fight*, a pass makes the very same write again, so somebody must have
 undone it. In *churn*, it writes something new each time, such as a timestamp, though nothing woke
 it but a timer or the echo of its own writes. Either is a loop after `STREAK` times in a row.
+
+A pass also repeats a write when somebody has edited another part of the object, because only the
+server can tell that nothing was undone. Such a write changes nothing, and does not count.
 """
 
 import re
@@ -31,6 +34,8 @@ _FORGOTTEN_AFTER = 8
 _MOST_CAUSES = 64
 _TIMES = re.compile(rb'"(lastTransitionTime|resourceVersion|uid)":"[^"]*",?')
 _BOOKKEEPING = (("metadata", "resourceVersion"), ("metadata", "generation"))
+_REVISION = "deployment.kubernetes.io/revision"
+"""The Deployment controller's answer to a new template, which is an echo and not an edit."""
 
 Target = tuple[Kind, Key, str]
 """An object and its cluster, which is empty for the operator's own."""
@@ -42,15 +47,40 @@ class _Streak:
     write: int
     when: float
     round: int
+    version: str
+    signature: int
+    """Of the object as the last write left it, like `version`."""
     length: int = 1
 
 
 @dataclass(slots=True)
 class _Write:
     hash: int
+    sent: Json
     before: Document | None
     after: Document
     managers: list[Json]
+
+    def changed(self) -> list[Path]:
+        """The fields that it set or removed, without those that the server set in passing."""
+        if self.before is None or _version(self.before) == _version(self.after):
+            return []
+        old, new = (msgspec.json.decode(each.body) for each in (self.before, self.after))
+        return [
+            path
+            for path, value in _leaves(difference(old, new), old, ())
+            if path and path not in _BOOKKEEPING and (value is None or _mentions(self.sent, path))
+        ]
+
+    def is_needless(self, last: _Streak) -> bool:
+        """Whether it followed somebody else's change, and found nothing to put back."""
+        if self.before is None or _version(self.before) == last.version:
+            return False
+        repeated = self.hash == last.write
+        return not self.changed() if repeated else _version(self.before) == _version(self.after)
+
+    def follows_an_edit(self, last: _Streak | None) -> bool:
+        return bool(last and self.before and _signature(self.before) != last.signature)
 
 
 class WriteLoops:
@@ -95,8 +125,13 @@ class WriteLoops:
     def wrote(
         self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
     ) -> None:
-        if self._writes is not None:
-            self._writes[target] = _Write(_hash(sent), before, after, by)
+        """Writes to one object that follow each other directly count as one."""
+        if self._writes is None:
+            return
+        earlier = self._writes.get(target)
+        if earlier and earlier.before and before and _version(before) == _version(earlier.after):
+            before, by = earlier.before, earlier.managers
+        self._writes[target] = _Write(_hash(sent), sent, before, after, by)
 
     def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, _Write, bool]]:
         """Yields each write that makes a loop, and whether that is a fight.
@@ -112,10 +147,22 @@ class WriteLoops:
         now, self._round = time.monotonic(), self._round + 1
         if own in writes:
             self._generation = writes[own].after.meta.generation  # no new spec: the pass's own
-        unprompted = not explained and all(each != own and each in writes for each in woken_by)
+        for target, write in list(writes.items()):
+            if (last := self._streaks.get(target)) and write.is_needless(last):
+                last.round, last.version = self._round, _version(write.after)
+                last.signature = _signature(write.after)
+                del writes[target]
+        unprompted = not explained and all(
+            each != own
+            and each in writes
+            and not writes[each].follows_an_edit(self._streaks.get(each))
+            for each in woken_by
+        )
         for target, write in writes.items():
             last = self._streaks.get(target)
-            self._streaks[target] = streak = _Streak(write.hash, now, self._round)
+            self._streaks[target] = streak = _Streak(
+                write.hash, now, self._round, _version(write.after), _signature(write.after)
+            )
             if last is None or now - last.when > WITHIN:
                 continue
             fight = last.write == write.hash
@@ -135,7 +182,7 @@ def report(
 ) -> None:
     kind, where, cluster = target
     key = f"{where} in cluster {cluster}" if cluster else where
-    paths = [] if write.before is None else _changed(write.before, write.after)
+    paths = write.changed()
     fields = ", ".join(".".join(path) for path in paths[:3])
     if write.before is None:
         what = f"keeps creating {kind.kind} {key}, which keeps being deleted"
@@ -156,12 +203,30 @@ def _hash(sent: Json) -> int:
     return hash(_TIMES.sub(b"", msgspec.json.encode(sent, order="sorted")))
 
 
-def _changed(before: Document, after: Document) -> list[Path]:
-    old, new = (msgspec.json.decode(each.body) for each in (before, after))
-    return [path for path in _leaves(difference(old, new), old, ()) if path not in _BOOKKEEPING]
+def _version(document: Document) -> str:
+    return document.meta.resource_version
 
 
-def _leaves(new: Any, old: Any, path: Path) -> Iterator[Path]:
+def _signature(document: Document) -> int:
+    """Changes when an object is edited, but not with its status if its kind counts generations."""
+    meta = document.meta
+    annotations = [each for each in meta.annotations.items() if each[0] != _REVISION]
+    labels = frozenset(meta.labels.items())
+    return hash((meta.generation or meta.resource_version, labels, frozenset(annotations)))
+
+
+def _mentions(sent: Any, path: Path) -> bool:
+    """Everything inside a list counts, since an item's index in the object may be another."""
+    for part in path:
+        if not isinstance(sent, dict):
+            break
+        if part not in sent:
+            return False
+        sent = sent[part]
+    return True
+
+
+def _leaves(new: Any, old: Any, path: Path) -> Iterator[tuple[Path, Any]]:
     if isinstance(new, dict) and new:
         for key, value in new.items():
             yield from _leaves(value, old.get(key) if isinstance(old, dict) else None, (*path, key))
@@ -173,7 +238,7 @@ def _leaves(new: Any, old: Any, path: Path) -> Iterator[Path]:
                     difference(was, item) if both else item, was, (*path, str(index))
                 )
     else:
-        yield path
+        yield path, new
 
 
 def _rival(managers: list[Json], ours: str, paths: list[Path]) -> str:
