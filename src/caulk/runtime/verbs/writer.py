@@ -26,6 +26,8 @@ class Writer:
         self._cache = cache
         self._subject = subject
         self._manager = manager
+        self.on_removal: Callable[[str], None] | None = None
+        """Is told, in a sentence, when fields that others set have been removed."""
 
     async def find(self, kind: Kind, key: Key, uid: str) -> Document | None:
         """That very object, from memory if it is there. Without a UID, any of that name."""
