@@ -19,7 +19,7 @@ from typing import Protocol, TypeAlias
 from caulk.cache.compact import Entry
 from caulk.cache.groups import Groups
 from caulk.kube.api import Api
-from caulk.kube.errors import ApiError, Error, UnknownKind, Unreachable
+from caulk.kube.errors import ApiError, Error, Forbidden, UnknownKind, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.watch import Event, News, Watcher
 from caulk.kube.wire import Document, Key
@@ -44,6 +44,11 @@ class Source(abc.ABC):
         """Called when the last subscriber leaves."""
         self.on_object: Callable[[int], None] | None = None
         """Told the size of each object that a watch brings."""
+        self.on_failure: Callable[[], None] | None = None
+        """Called whenever an attempt to list or watch fails."""
+        self.forbidden: set[str] = set()
+        """Namespaces that have never been listed, since that is forbidden. The source is `synced`
+        without them, so that the others can be served, and it knows nothing of their objects."""
         self._fetch = fetch
         self._namespaces = {watcher.selection.namespace for watcher in watchers}
         self._unlisted = set(watchers)
@@ -101,7 +106,11 @@ class Source(abc.ABC):
         self._take(watcher, event)
         if event.news is News.LISTED:
             self._unlisted.discard(watcher)
+            self.forbidden.discard(watcher.selection.namespace)
+        elif event.news is News.FAILED and self.on_failure:
+            self.on_failure()
         if event.document is None:
+            self._stop_waiting_for_forbidden()
             self._progress.set()
         elif self.on_object:
             self.on_object(len(event.document.body))
@@ -196,8 +205,17 @@ class Source(abc.ABC):
             async for event in events:
                 self.hear(watcher, event)
 
+    def _stop_waiting_for_forbidden(self) -> None:
+        some_listed = len(self._unlisted) < len(self.watchers)
+        if some_listed and all(isinstance(each.error, Forbidden) for each in self._unlisted):
+            self.forbidden.update(each.selection.namespace for each in self._unlisted)
+            self._unlisted.clear()
+
     def _errors(self) -> list[Error]:
-        return [watcher.error for watcher in self._unlisted if watcher.error]
+        """What keeps it from being `synced`. A 403 does only if every namespace gives one."""
+        errors = [watcher.error for watcher in self._unlisted if watcher.error]
+        others = [error for error in errors if not isinstance(error, Forbidden)]
+        return errors if len(errors) == len(self.watchers) and not others else others
 
 
 def _is_refusal(error: Error) -> bool:
