@@ -4,6 +4,7 @@ import signal
 import pytest
 from aiohttp import web
 
+from caulk import managed
 from caulk.testing import eventually
 from tests.cli.commands import EXAMPLES, started
 from tests.managed.support import (
@@ -202,7 +203,8 @@ async def test_orphaning_at_the_last_moment_is_heeded(mail, kube, example):
     assert mail.writes == ["POST"]
 
 
-async def test_an_object_that_no_longer_fits_keeps_its_finalizer(mail, kube, control_plane):
+@pytest.mark.parametrize("skip", [False, True], ids=["mended", "skipped"])
+async def test_an_object_that_no_longer_fits_keeps_its_finalizer(mail, kube, control_plane, skip):
     running = await mail.start()
     box = await ready(kube, await mail.make())
     schema = "/spec/versions/0/schema/openAPIV3Schema/properties/spec/properties/forProvider"
@@ -220,7 +222,42 @@ async def test_an_object_that_no_longer_fits_keeps_its_finalizer(mail, kube, con
     await eventually(misfit)
     await kube.delete(box)
     await running.quiet()
-    assert FINALIZER in (await fresh(kube, box))["metadata"]["finalizers"]
-    await kube.patch(box, edit(address="ann@example.com"))
+    held = await fresh(kube, box)
+    assert FINALIZER in held["metadata"]["finalizers"]
+    (synced,) = (each for each in held["status"]["conditions"] if each["type"] == "Synced")
+    assert (synced["status"], synced["reason"]) == ("False", "Misfit")
+    annotation, _, value = synced["message"].rpartition(" ")[2].partition("=")
+    skipping = {"metadata": {"annotations": {annotation: value}}}
+    await kube.patch(box, skipping if skip else edit(address="ann@example.com"))
     await gone(kube, box)
-    assert mail.boxes == {}
+    assert len(mail.boxes) == skip
+
+
+async def test_what_a_refused_status_lacked_is_observed_again(mail, kube, proxy):
+    class Telling(mail.example.Mailboxes):
+        async def observe(self):
+            seen = await super().observe()
+            return seen and managed.Observation(seen.state, status={"seen": True})
+
+    running = await mail.start(poll=1000, external=Telling)
+    box = await ready(kube, await mail.make())
+    await running.quiet()
+    await kube.patch(box, {"status": {"atProvider": None}}, subresource="status")
+    await running.quiet()
+
+    async def status():
+        return (await fresh(kube, box))["status"]
+
+    async def says_so():
+        conditions = (await status())["conditions"]
+        return ("Synced", "StatusTooLarge") in [(c["type"], c["reason"]) for c in conditions]
+
+    async def observed():
+        return (await status()).get("atProvider")
+
+    with proxy.reject(status=413, times=None, where=lambda r: b"atProvider" in (r.body or b"")):
+        asked = {"crossplane.io/reconcile-requested-at": "now"}
+        await kube.patch(box, {"metadata": {"annotations": asked}})
+        await eventually(says_so)
+    await eventually(observed)
+    assert not await says_so()

@@ -288,18 +288,6 @@ class TestFinalizers:
         await kube.delete(await rig.create(w))
         await eventually(gone(kube, Widget, "w"))
 
-    async def test_an_object_that_no_longer_fits_can_be_deleted(self, rig, kube):
-        class Strict(caulk.Resource, api="v1", kind="ConfigMap"):
-            data: dict[str, str]
-
-        await rig.start(nothing, kind=Strict, finalize=nothing)
-        made = await rig.create(ConfigMap("a", data={"a": "b"}))
-        await kube.patch(made, {"data": None})
-        await kube.delete(made)
-        await rig.running.quiet()
-        assert await kube.get(ConfigMap, "a") is None
-        assert "FinalizeSkipped" in [each["reason"] for each in await kube.list(Event)]
-
 
 async def test_an_object_that_leaves_a_shard_is_handed_over_and_never_finalized(
     operate, kube, proxy

@@ -67,6 +67,7 @@ class Provider:
             tolerate=["stray"],  # a connection Secret that is no longer named may still be in use
         )
         controller._judges = False  # Ready is about the outside resource, and Synced about the pass
+        controller._failure_condition = "Synced", "False"
         controller._lends_finalizer = True
         setup.configs.admit(controller.kind)
 

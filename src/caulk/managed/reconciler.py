@@ -27,6 +27,7 @@ from caulk.managed.record import PENDING, POLL_INTERVAL, Record
 from caulk.managed.secrets import Vault
 from caulk.runtime.outcomes import Fail, Setback, Superseded, Wait, outcome_of
 from caulk.runtime.verbs.context import Context
+from caulk.runtime.verbs.status_writer import StatusNote
 
 SHORTEST_POLL = 1.0
 """That an annotation can ask for."""
@@ -110,6 +111,9 @@ class Reconciler:
         life = Lifecycle(ctx, external, record, self._publisher, self._memory, steps, allowed)
         await life.prepare(vault)
         self._others = msgspec.json.encode([config.spec, secret, vault.versions])
+        note = StatusNote.find(ctx._pass._subject)
+        if note and note.failed and not self._memory.trouble:
+            self._memory.inputs = None  # what was observed never reached the status
         if rest := self._memory.rest(self._inputs()):
             return self._as_before(rest)
 

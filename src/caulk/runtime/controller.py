@@ -72,6 +72,9 @@ class Controller(Generic[T]):
         self._defines = getattr(model, "__definition__", None) is not None
         self._judges = self._defines
         """It writes ``Ready`` and ``observedGeneration``."""
+        self._failure_condition: tuple[str, str] | None = None
+        """For a library that sets conditions itself: the type and status that report a failure
+        which it cannot see, such as a refused status."""
         self._declared = declared
         self._labels = LabelSelector.of(labels)
         self._workers = workers
@@ -84,8 +87,7 @@ class Controller(Generic[T]):
         self._finalizers = (finalizer,) if isinstance(finalizer, str) else tuple(finalizer or [own])
         """The first is added; all are released."""
         self._lends_finalizer = False
-        """A library's passes add the finalizer, once something outside may exist. So it is never
-        released without `finalize`, even from an object that has stopped fitting its model."""
+        """A library's passes add the finalizer, once something outside may exist."""
         self._children_finalizer = f"{own}.children"
         self._clusters_annotation = f"{own}.clusters"
         if wrong := [each for each in self._finalizers if not is_label_key(each)]:

@@ -1,13 +1,11 @@
 """One pass: one call of a reconcile or finalize function for one object, and all around it."""
 
 import asyncio
-import contextlib
 import logging
 import time
-from functools import partial
 from typing import TYPE_CHECKING, Any, cast
 
-from caulk.kube.errors import Invalid, Misfit, UsageError
+from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 from caulk.runtime.controller import Handler
@@ -24,11 +22,13 @@ from caulk.runtime.outcomes import (
     outcome_of,
 )
 from caulk.runtime.pools import Loans
+from caulk.runtime.skipping import check_skipped
 from caulk.runtime.subject import Subject
 from caulk.runtime.verbs.context import Context
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.site import Site
 from caulk.runtime.verbs.status import Status
+from caulk.runtime.verbs.status_writer import StatusWriter
 
 if TYPE_CHECKING:
     from caulk.runtime.engine import Engine
@@ -83,9 +83,7 @@ class Pass:
             self._inspect(outcome)
             return outcome
         except asyncio.CancelledError:
-            with contextlib.suppress(Exception):
-                async with asyncio.timeout(LAST_WORDS):
-                    await self._write_status(observed=False)
+            await self._status_writer().abandon(LAST_WORDS)
             raise
         finally:
             self.token.end()
@@ -153,10 +151,9 @@ class Pass:
         ):
             try:
                 obj = self._decode()
-            except Misfit as error:  # holding on would make it undeletable
-                if controller._lends_finalizer:
-                    raise Fail(str(error), reason="Misfit") from None
-                message = f"finalize was skipped, so clean up by hand: {error}"
+            except Misfit as error:
+                endpoint = await owner.cache.api.endpoint(controller.kind)
+                message = check_skipped(owner.parent, owner.latest().meta, endpoint, error)
                 PassLog(self.token).error("%s", message)
                 self.event("FinalizeSkipped", message, warning=True)
             else:
@@ -186,36 +183,22 @@ class Pass:
 
     async def _conclude(self, outcome: Outcome) -> Outcome:
         """Writes the status, and lets a finalized object go."""
-        controller, done = self._controller, outcome.result is Result.DONE
-        generation = self.owner.meta.generation
+        controller, owner = self._controller, self.owner
         try:
-            try:
-                await self._write_outcome(outcome)
-            except (Invalid, UsageError, TypeError, ValueError, RecursionError) as error:
-                self.status.disown()
-                outcome, done = outcome_of(error), False
-                await self._write_outcome(outcome)
-            if done and self.owner.meta.deleting:
-                await self.owner.release(*controller._finalizers, controller._children_finalizer)
-            elif controller._judges and self.owner.latest().meta.generation != generation:
+            respecified = owner.latest().meta.generation != owner.meta.generation
+            outcome = await self._status_writer().conclude(outcome)
+            if outcome.result is Result.DONE and owner.meta.deleting:
+                await owner.release(*controller._finalizers, controller._children_finalizer)
+            elif controller._judges and respecified:
                 self.again = 0  # it patched its own spec, and no pass has observed that
         except Exception as error:
             if outcome.result is not Result.ERROR:  # or else the first error says more
                 return outcome_of(error)
         return outcome
 
-    async def _write_outcome(self, outcome: Outcome) -> None:
-        done, status = outcome.result is Result.DONE, self.status
-        judged = outcome.result is not Result.SUPERSEDED and not (done and self.owner.meta.deleting)
-        if judged and self._controller._judges and not (done and "Ready" in status.conditions):
-            status.set_condition("Ready", str(done), outcome.reason, outcome.message)
-        await self._write_status(observed=judged)
-
-    async def _write_status(self, *, observed: bool) -> None:
-        endpoint = await self._engine.access.cache.api.endpoint(self._controller.kind)
-        await self.owner.amend(
-            partial(self.status.patch, observed=observed),
-            subresource="status" if endpoint.has_status else "",
+    def _status_writer(self) -> StatusWriter:
+        return StatusWriter(
+            self._controller, self.owner, self._subject, self.status, self.token, self.event
         )
 
     def _inspect(self, outcome: Outcome) -> None:

@@ -42,6 +42,7 @@ def build(entries: Sequence[Entry], program: Path, options: Options) -> Operator
             finalizer=FINALIZERS,
             field_manager="helm-operator",
         )
+        controller._failure_condition = "Irreconcilable", "True"
         chart = helm.chart(entry.chart, watch=entry.watch_dependents)
         passes = Reconciler(entry, chart, options.period, suppress=options.suppress_overrides)
         controller.reconcile(passes.reconcile)

@@ -16,7 +16,17 @@ from caulk.runtime.secrets import Secrets
 
 LONGEST_MESSAGE = 32_000
 
-_decode = msgspec.json.Decoder(dict).decode
+
+class _Stored(msgspec.Struct, gc=False):
+    status: Any = None
+
+
+_decode = msgspec.json.Decoder(_Stored).decode
+
+
+def status_of(document: Document) -> Json:
+    status = _decode(document.body).status
+    return status if isinstance(status, dict) else {}
 
 
 class Status:
@@ -24,7 +34,7 @@ class Status:
 
     def __init__(self, generation: int, secrets: Secrets, *, defined: bool) -> None:
         self.conditions: dict[str, Json] = {}
-        self._generation = generation
+        self._generation: int | None = generation
         self._secrets = secrets
         self._defined = defined
         self._obj: Any = None
@@ -41,6 +51,16 @@ class Status:
         self._obj = obj
         self._before = self._said()
 
+    @property
+    def following(self) -> bool:
+        return self._obj is not None
+
+    def keep_only_conditions(self) -> None:
+        """Drops the pass's changes to other fields."""
+        status = _member(self._obj, "status")
+        self._obj = {"status": {"conditions": plain(_member(status, "conditions")) or []}}
+        self._before = {"conditions": self._before.get("conditions") or []}
+
     def disown(self) -> None:
         """Drops the pass's changes, which the server has refused."""
         self._obj, self._before = None, {}
@@ -51,15 +71,34 @@ class Status:
         message = message[:LONGEST_MESSAGE].encode(errors="replace").decode()
         self.conditions[type] = {"status": status, "reason": reason, "message": message}
 
-    def patch(self, document: Document, *, observed: bool) -> Json | None:
-        """The patch that this version needs, if any. `observed` moves ``observedGeneration``."""
+    def size(self) -> int:
+        return len(msgspec.json.encode([self._said(), self.conditions]))
+
+    def conditions_are_in(self, document: Document) -> bool:
+        """Whether this version has every condition that was set, as it was set."""
+        stored = _conditions_of(document)
+        return all(
+            type in stored and self._stamped(type, said, stored[type]) is stored[type]
+            for type, said in self.conditions.items()
+        )
+
+    def conditions_missing_from(self, document: Document) -> list[str]:
+        return sorted(self.conditions.keys() - _conditions_of(document).keys())
+
+    def patch(self, document: Document, *, observed: bool, subresource: bool = True) -> Json | None:
+        """The patch that this version needs, if any. `observed` moves ``observedGeneration``.
+
+        Without a status `subresource`, each write of the status makes a new generation. One that
+        named the generation would always be out of date, so there none is named.
+        """
+        if not subresource:
+            self._generation = None
         before, after = dict(self._before), self._said()
         if not (self.conditions or (observed and self._defined)) and same(before, after):
             return None
         if self._secrets:
             after = merged(before, self._secrets.hide_credentials(difference(before, after)))
-        stored = _decode(document.body).get("status")
-        stored = stored if isinstance(stored, dict) else {}
+        stored = status_of(document)
         if keyed := _keyed(stored) and _keyed(before) and _keyed(after):
             was, now = before.pop("conditions", []), after.pop("conditions", [])
         wanted = merged(stored, _keep_unknown(difference(before, after), before, stored))
@@ -71,17 +110,16 @@ class Status:
         return {"status": needed} if needed else None
 
     def _said(self) -> Json:
-        obj = self._obj
-        said = plain(obj.get("status") if isinstance(obj, dict) else getattr(obj, "status", None))
+        said = plain(_member(self._obj, "status"))
         return said if isinstance(said, dict) else {}
 
     def _merge_conditions(self, stored: list[Json], was: list[Json], now: list[Json]) -> list[Json]:
         """By type, so that other writers' conditions stay as they are."""
-        result = _by_type(stored)
+        old, result = _by_type(stored), _by_type(stored)
         if was != now:
             _replay(result, _by_type(was), _by_type(now))
         for type, said in self.conditions.items():
-            result[type] = self._stamped(type, said, result.get(type, {}))
+            result[type] = self._stamped(type, said, result.get(type) or old.get(type, {}))
         return list(result.values())
 
     def _stamped(self, type: str, said: Json, old: Json) -> Json:
@@ -92,6 +130,8 @@ class Status:
         new = {**old, "type": type, **said}
         if self._generation:
             new["observedGeneration"] = self._generation
+        elif self._generation is None:
+            new.pop("observedGeneration", None)
         if old.get("status") != said["status"] or not old.get("lastTransitionTime"):
             new["lastTransitionTime"] = timestamp()
         return new
@@ -131,6 +171,15 @@ def timestamp() -> str:
 @lru_cache(maxsize=1)
 def _formatted(second: int) -> str:
     return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
+
+
+def _member(holder: Any, name: str) -> Any:
+    return holder.get(name) if isinstance(holder, dict) else getattr(holder, name, None)
+
+
+def _conditions_of(document: Document) -> dict[str, Json]:
+    status = status_of(document)
+    return _by_type(status.get("conditions", [])) if _keyed(status) else {}
 
 
 def _keyed(status: Json) -> bool:

@@ -1,0 +1,221 @@
+"""Getting a pass's status stored, and saying so when some of it cannot be."""
+
+import asyncio
+import re
+import time
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Unreachable, UsageError
+from caulk.kube.limits import MIB
+from caulk.kube.wire import Document
+from caulk.runtime.controller import Controller
+from caulk.runtime.current import Token
+from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import Outcome, Result, Superseded, outcome_of
+from caulk.runtime.subject import Subject
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.status import Status, status_of
+
+RESEND_AFTER = 600.0
+"""Seconds until conditions that the server ignored are sent again, in case its schema has grown."""
+
+# The API server answers 413 to a request over its own limit. What etcd or gRPC refuses, it passes
+# on as a 500 that only these words tell from a passing fault.
+_TOO_LARGE = re.compile(r"etcdserver: request is too large|message larger than max")
+_LARGEST_REQUEST = 3 * MIB
+_TIMES = re.compile(rb'"lastTransitionTime":"[^"]*",?')
+
+
+@dataclass(slots=True)
+class StatusNote:
+    """What earlier passes learnt about storing one object's status. Most objects need none."""
+
+    failed: bool = False
+    """Some of what the last pass changed was not stored."""
+    ignored: int = 0
+    """A hash of the last write of conditions that the server accepted and did not keep."""
+    ignored_at: float = 0.0
+
+    children = ()
+
+    @classmethod
+    def find(cls, subject: Subject) -> "StatusNote | None":
+        note = subject.notes.get(cls) if subject.notes else None
+        return note if isinstance(note, cls) else None
+
+    @classmethod
+    def of(cls, subject: Subject) -> "StatusNote":
+        if (note := cls.find(subject)) is None:
+            subject.notes = subject.notes or {}
+            note = subject.notes[cls] = cls()
+        return note
+
+
+class StatusWriter:
+    def __init__(
+        self,
+        controller: Controller[Any],
+        owner: Owner,
+        subject: Subject,
+        status: Status,
+        token: Token,
+        event: Callable[..., None],
+    ) -> None:
+        self._controller = controller
+        self._owner = owner
+        self._subject = subject
+        self._status = status
+        self._token = token
+        self._event = event
+
+    async def conclude(self, outcome: Outcome) -> Outcome:
+        """Writes the status. Returns how the pass has ended, counting a write that failed."""
+        done, status = outcome.result is Result.DONE, self._status
+        observed = outcome.result is not Result.SUPERSEDED and not (
+            done and self._owner.meta.deleting
+        )
+        if observed and self._controller._judges and not (done and "Ready" in status.conditions):
+            status.set_condition("Ready", str(done), outcome.reason, outcome.message)
+        elif outcome.reason == "Misfit" and not status.following:
+            self._set_failure(outcome)  # the library that sets conditions never saw the object
+        try:
+            await self._write(observed)
+        except Superseded as error:
+            return outcome if outcome.result is Result.ERROR else outcome_of(error)
+        except Exception as error:
+            StatusNote.of(self._subject).failed = True
+            if _is_refusal(error):
+                return await self._salvage(outcome, error)
+            if outcome.result is not Result.ERROR:
+                return outcome_of(error)
+            self._log_failure(error)  # the pass's own error says more, and brings the retry
+        else:
+            if note := StatusNote.find(self._subject):
+                note.failed = False
+        return outcome
+
+    async def abandon(self, seconds: float) -> None:
+        """Writes what a cancelled pass had changed so far."""
+        try:
+            async with asyncio.timeout(seconds):
+                await self._write(observed=False)
+        except Exception as error:
+            self._log_failure(error)
+
+    async def _salvage(self, outcome: Outcome, refusal: Exception) -> Outcome:
+        """Writes less and less of a status that was refused, so that at least it says so."""
+        status = self._status
+        failure = self._describe(refusal)
+        if outcome.result in (Result.FAIL, Result.ERROR):
+            message = f"{failure.message}. The pass had failed too: {outcome.message}"
+            failure = msgspec.structs.replace(
+                failure, message=message, bug=outcome.bug or failure.bug, after=outcome.after
+            )
+        # A condition of the pass's own may be the only Ready that its kind has.
+        own_ready = "Ready" in status.conditions
+        wordless = msgspec.structs.replace(failure, message="")
+        steps = [(status.keep_only_conditions, failure), (status.disown, failure)]
+        for drop, said in (*steps, (status.disown, wordless)):
+            try:
+                drop()
+                self._set_failure(said, own_ready=own_ready)
+                await self._write(observed=True)
+                break
+            except Exception as error:
+                if said is wordless or not _is_refusal(error):
+                    self._log_failure(error)
+                    break
+        return failure
+
+    def _describe(self, refusal: Exception) -> Outcome:
+        if not _is_too_large(refusal):
+            outcome = outcome_of(refusal)
+            return msgspec.structs.replace(
+                outcome, message=f"the status was not stored: {outcome.message}"
+            )
+        message = (
+            f"the status is too large to store: it has {self._status.size() / MIB:.1f} MiB, and "
+            "etcd's usual limit for a whole object is 1.5 MiB. Only its conditions are kept current"
+        )
+        return Outcome(Result.ERROR, "StatusTooLarge", message)
+
+    def _set_failure(self, failure: Outcome, *, own_ready: bool = False) -> None:
+        controller = self._controller
+        condition = controller._failure_condition
+        if condition is None and (controller._judges or own_ready):
+            condition = "Ready", "False"
+        if condition:
+            self._status.set_condition(*condition, failure.reason, failure.message)
+
+    def _log_failure(self, error: Exception) -> None:
+        if not isinstance(error, Superseded):
+            why = outcome_of(error).message
+            PassLog(self._token).warning("The status could not be written: %s", why)
+
+    async def _write(self, observed: bool) -> None:
+        owner, note = self._owner, StatusNote.find(self._subject)
+        endpoint = await owner.cache.api.endpoint(self._controller.kind)
+        sent: list[Json] = []
+
+        def needed(document: Document) -> Json | None:
+            return self._status.patch(document, observed=observed, subresource=endpoint.has_status)
+
+        def decide(document: Document) -> Json | None:
+            patch = needed(document)
+            recent = note and time.monotonic() - note.ignored_at < RESEND_AFTER
+            if patch is None or (note and recent and note.ignored == _hash(patch, document)):
+                return None
+            sent.append(patch["status"])
+            return patch
+
+        try:
+            await owner.amend(decide, subresource="status" if endpoint.has_status else "")
+        except Unreachable:
+            # The server may hang up on such a request before its answer can be read.
+            if sent and len(msgspec.json.encode(sent[-1])) > _LARGEST_REQUEST:
+                raise ApiError(413, "RequestEntityTooLarge", "the request is too large") from None
+            raise
+        if sent and "conditions" in sent[-1] and not self._subject.changed:
+            stored = owner.latest()
+            if not self._status.conditions_are_in(stored) and (patch := needed(stored)):
+                self._note_ignored(patch, stored)
+
+    def _note_ignored(self, patch: Json, stored: Document) -> None:
+        """The server drops without complaint whatever the kind's schema has no field for."""
+        note = StatusNote.of(self._subject)
+        if not note.ignored and (lost := self._status.conditions_missing_from(stored)):
+            message = (
+                f"the server did not keep the condition {', '.join(lost)}, since the schema of "
+                f"{self._token.kind} has no status.conditions to hold it"
+            )
+            self._warn("ConditionDropped", message)
+        note.ignored, note.ignored_at = _hash(patch, stored), time.monotonic()
+
+    def _warn(self, reason: str, message: str) -> None:
+        PassLog(self._token).warning("%s", message)
+        self._event(reason, message, warning=True)
+
+
+def _is_too_large(error: Exception) -> bool:
+    return isinstance(error, ApiError) and (
+        error.status == 413 or (error.status >= 429 and bool(_TOO_LARGE.search(error.message)))
+    )
+
+
+def _is_refusal(error: Exception) -> bool:
+    """Whether the fault lies in what was written, so that writing less might succeed."""
+    if not isinstance(error, ApiError):
+        return isinstance(error, UsageError | TypeError | ValueError | RecursionError)
+    by_admission = error.status == 403 and "cannot patch resource" not in error.message
+    return by_admission or error.status in (400, 422) or _is_too_large(error)
+
+
+def _hash(patch: Json, document: Document) -> int:
+    """Of a write and the status that it would change, whenever it was made."""
+    stored = status_of(document)
+    return hash(_TIMES.sub(b"", msgspec.json.encode([patch["status"], stored], order="sorted")))
