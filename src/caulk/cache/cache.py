@@ -55,6 +55,8 @@ class Cache:
         self.namespaces = tuple(namespaces)
         self.whole: Container[Kind] = ()
         """Kinds of which every object will be kept, so that a narrower watch would only repeat."""
+        self.watch_failed = asyncio.Event()
+        """Set whenever an attempt to list or watch fails."""
         self._most_bytes = most_bytes
         self._unweighed = 0
         self._closed = False
@@ -149,6 +151,7 @@ class Cache:
         if (source := sources.get(name)) is None:
             source = sources[name] = make()
             source.on_idle = lambda: self._stop(kind, name)
+            source.on_failure = self.watch_failed.set
             source.on_object = self._weigh if self._most_bytes else None
             self._running[source] = self._tasks.create_task(
                 source.run(), name=f"caulk: cache {kind}", context=contextvars.Context()

@@ -4,7 +4,7 @@ import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
-from typing import Any, Protocol
+from typing import TYPE_CHECKING, Any, Protocol
 from weakref import WeakValueDictionary
 
 import msgspec
@@ -17,14 +17,18 @@ from caulk.cache.source import Source
 from caulk.kube.api import Selection
 from caulk.kube.codec import decode
 from caulk.kube.discovery import Endpoint
-from caulk.kube.errors import Error, Misfit, UsageError
+from caulk.kube.errors import Error, Forbidden, Misfit, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations, covered
+from caulk.runtime.namespaces import Namespaces
 from caulk.runtime.secrets import Secrets
-from caulk.runtime.verbs.ownership import OPERATOR_LABEL, mark_on
+from caulk.runtime.verbs.ownership import OPERATOR_LABEL, Parent, mark_on
+
+if TYPE_CHECKING:
+    from caulk.runtime.events import Recorder
 
 log = logging.getLogger("caulk")
 
@@ -46,10 +50,12 @@ class Access:
         listener: Listener,
         *,
         home: str | None = None,
+        recorder: "Recorder | None" = None,
     ) -> None:
         """For a remote cluster, `home` is the namespace of the bare names that ``wakes=`` gives."""
         self.cache = cache
         self.declared = declared
+        self.namespaces = Namespaces(cache, recorder)
         self.lent = WeakValueDictionary[int, object]()
         """The sequences of cached objects that passes have been given."""
         self._controller = controller
@@ -141,6 +147,22 @@ class Access:
                 f"add that to --namespace (in a test, namespaces=), "
                 f"now {','.join(self.cache.namespaces)}"
             )
+
+    async def skip_if_gone(
+        self, owner: Parent, kind: Kind, namespace: str, refusal: Forbidden
+    ) -> None:
+        """For a sweep whose list was refused. Raises unless the namespace may be passed over."""
+        term = self.children_of(owner.key, owner.uid)
+        cached = (
+            entry.document.meta
+            for informer in self.all_owned()
+            if (informer.kind.group, informer.kind.kind) == (kind.group, kind.kind)
+            for key in informer.store.filed(term)
+            if key.namespace == namespace and (entry := informer.store.get(key))
+        )
+        seen = any(owner.tie_to(kind, meta) == "finalizer" and not meta.deleting for meta in cached)
+        what = f"children of kind {kind.kind}"
+        await self.namespaces.skip_if_gone(owner, what, namespace, refusal, seen=seen)
 
     def _informers(self) -> Iterator[Informer]:
         return (each for each in self.cache if isinstance(each, Informer))

@@ -51,7 +51,7 @@ class Engine:
         guards: Guards,
     ) -> None:
         self.controller = controller
-        self.access = Access(cache, controller, controller._declared, self)
+        self.access = Access(cache, controller, controller._declared, self, recorder=recorder)
         self.recorder = recorder
         self.lenders = lenders
         self.guards = guards

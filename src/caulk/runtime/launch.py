@@ -75,7 +75,9 @@ def main(
     """Runs on a new event loop until SIGINT or SIGTERM comes, or `until` returns."""
 
     async def serve() -> None:
-        async with Launch(operator, settings, prepare) as launch:
+        launch = Launch(operator, settings, prepare)
+        launch.run.once = until is not None
+        async with launch:
             for each in (signal.SIGINT, signal.SIGTERM):
                 asyncio.get_running_loop().add_signal_handler(each, launch.interrupt)
             await launch.synced()

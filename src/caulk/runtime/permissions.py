@@ -1,12 +1,11 @@
 """The least that an operator must be allowed, as follows from what it declares."""
 
 import logging
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-import msgspec
-
 from caulk.kube.api import Api, rule
+from caulk.kube.authorization import Permission, attributes, denied
 from caulk.kube.errors import Forbidden, NotFound
 from caulk.kube.kinds import Kind
 from caulk.runtime import leadership
@@ -17,6 +16,8 @@ from caulk.runtime.settings import Address, Settings
 if TYPE_CHECKING:
     from caulk.runtime.operator import Operator
 
+__all__ = ["Need", "attributes", "check", "needs"]
+
 log = logging.getLogger("caulk")
 
 _READ = ("get", "list", "watch")
@@ -24,7 +25,7 @@ _METRICS_REVIEWS = (
     Kind("authentication.k8s.io/v1", "TokenReview", scope="Cluster"),
     Kind("authorization.k8s.io/v1", "SubjectAccessReview", scope="Cluster"),
 )
-_REVIEWS = "/apis/authorization.k8s.io/v1/selfsubjectaccessreviews"
+_MOST_RULES_SHOWN = 40
 
 
 class Need(NamedTuple):
@@ -35,6 +36,8 @@ class Need(NamedTuple):
     """Otherwise it depends on what passes do, and a role may well be narrower."""
     namespace: str | None = None
     """By default, wherever the operator watches."""
+    own_status: bool = False
+    """It is for the status of a controller's own objects, wherever the server keeps that."""
 
     def namespaces(self, watched: Sequence[str], *, namespaced: bool) -> Sequence[str]:
         """Where it must be granted. An empty name means the whole cluster."""
@@ -63,7 +66,9 @@ def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
     if defines or controller._finalizer or declared.owns:
         yield Need(kind, ("patch",), certain=controller._finalizer is not None)
     if defines or "status" in getattr(controller._model, "__struct_fields__", ["status"]):
-        yield Need(kind, ("patch",), "status", certain=defines)
+        yield Need(kind, ("patch",), "status", certain=defines, own_status=True)
+        if not _is_built_in(kind):  # its CRD may lack /status, which only a server can tell
+            yield Need(kind, ("patch",), certain=False)
     if declared.owns:  # for blockOwnerDeletion, where the server enforces that
         yield Need(kind, ("update",), "finalizers", certain=False)
     for each in declared.owns:
@@ -78,47 +83,72 @@ def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
         yield Need(EVENT, ("create", "patch"), certain=False, namespace="default")
 
 
-async def check(api: Api, wanted: Iterator[Need], namespaces: Sequence[str]) -> None:
-    """Raises `Forbidden`, naming every missing rule, before anything has been written."""
-    questions: dict[tuple[Kind, str, str, str], None] = {}
-    for need in wanted:
-        if need.certain and not (kind := need.kind)._wildcard:
-            endpoint = await api.endpoint(kind)
-            resource = f"{endpoint.plural}/{need.subresource}".rstrip("/")
-            for namespace in need.namespaces(namespaces, namespaced=endpoint.namespaced):
-                questions.update(dict.fromkeys((kind, resource, namespace, v) for v in need.verbs))
+def _is_built_in(kind: Kind) -> bool:
+    """Kubernetes' own kinds have /status if they have a status."""
+    return "." not in kind.group or kind.group.endswith(".k8s.io")
 
-    missing: dict[tuple[Kind, str, str], list[str]] = {}
+
+async def check(
+    api: Api, wanted: Iterator[Need], namespaces: Sequence[str], *, strict: bool = False
+) -> None:
+    """Names every missing rule before anything has been written.
+
+    Raises `Forbidden` if no namespace could be served or, when `strict`, if any could not.
+    """
+    required: dict[Permission, Kind] = {}
+    for_status: dict[Permission, Kind] = {}
+    for need in wanted:
+        if (kind := need.kind)._wildcard or not (need.certain or need.own_status):
+            continue
+        endpoint = await api.endpoint(kind)
+        resource = f"{endpoint.plural}/{need.subresource}".rstrip("/")
+        if need.own_status and not endpoint.has_status and not _is_built_in(kind):
+            # Passes may never write a status, and a role that lacks this has always been accepted.
+            resource, into = endpoint.plural, for_status
+        elif need.certain:
+            into = required
+        else:
+            continue
+        for namespace in need.namespaces(namespaces, namespaced=endpoint.namespaced):
+            into.update({Permission(kind.group, resource, namespace, v): kind for v in need.verbs})
+
     try:
-        for kind, resource, namespace, verb in questions:
-            if not await _allowed(api, kind, resource, namespace, verb):
-                missing.setdefault((kind, resource, namespace), []).append(verb)
+        lacking = await denied(api, required | for_status)
     except (Forbidden, NotFound) as error:
         log.debug("Permissions cannot be checked in advance: %s", error)
-    if missing:
-        rules = "".join(f"\n  {rule(verbs, *where)}" for where, verbs in missing.items())
+        return
+    missing = {each: kind for each, kind in required.items() if each in lacking}
+    unusable = {each.namespace for each in missing}
+    if unusable and (strict or "" in unusable or unusable >= {*namespaces}):
         raise Forbidden(
             403,
             "Forbidden",
-            f"permission is missing. Grant these rules:{rules}\n`caulk manifests` prints all that "
-            "the operator needs. To start regardless, pass --no-check-permissions",
+            f"permission is missing. Grant these rules:{_rules(missing)}\n`caulk manifests` prints "
+            "all that the operator needs. To start regardless, pass --no-check-permissions",
+        )
+    if unusable:
+        log.error(
+            "Permission is missing in %d of %d namespaces, and the others are served. If one has "
+            "been deleted or is mistyped, correct --namespace. Otherwise grant these rules:%s",
+            len(unusable),
+            len(namespaces),
+            _rules(missing),
+        )
+    lacking = {each for each in lacking if each.namespace not in unusable}
+    if unwritable := {each: kind for each, kind in for_status.items() if each in lacking}:
+        log.warning(
+            "A kind without /status has its status written to the object itself. If passes set a "
+            "status or a condition, grant these rules:%s",
+            _rules(unwritable),
         )
 
 
-def attributes(group: str, resource: str, namespace: str, verb: str) -> dict[str, str]:
-    """What an access review asks about."""
-    plural, _, subresource = resource.partition("/")
-    return {
-        "group": group,
-        "resource": plural,
-        "subresource": subresource,
-        "namespace": namespace,
-        "verb": verb,
-    }
-
-
-async def _allowed(api: Api, kind: Kind, resource: str, namespace: str, verb: str) -> bool:
-    question = {"resourceAttributes": attributes(kind.group, resource, namespace, verb)}
-    review = msgspec.json.encode({"spec": question})
-    reply = await api.transport.request("POST", _REVIEWS, body=review, repeatable=True)
-    return bool(msgspec.json.decode(reply.body)["status"]["allowed"])
+def _rules(missing: Mapping[Permission, Kind]) -> str:
+    verbs: dict[tuple[Kind, str, str], list[str]] = {}
+    for each, kind in missing.items():
+        verbs.setdefault((kind, each.resource, each.namespace), []).append(each.verb)
+    by_namespace = sorted(verbs, key=lambda where: where[2])
+    lines = [rule(verbs[where], *where) for where in by_namespace[:_MOST_RULES_SHOWN]]
+    if rest := by_namespace[_MOST_RULES_SHOWN:]:
+        lines.append(f"and {len(rest)} more, in {', '.join(sorted({each[2] for each in rest}))}")
+    return "".join(f"\n  {line}" for line in lines)

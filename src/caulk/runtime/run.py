@@ -17,7 +17,7 @@ from caulk.cache.cache import Cache, KindStatistics
 from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import LabelSelector
-from caulk.runtime import permissions
+from caulk.runtime import descriptors, permissions
 from caulk.runtime.access import kept_whole
 from caulk.runtime.engine import Engine
 from caulk.runtime.events import Recorder
@@ -28,6 +28,7 @@ from caulk.runtime.serving import servers
 from caulk.runtime.settings import Address, Settings
 from caulk.runtime.statistics import ControllerStatistics, Statistics
 from caulk.runtime.tally import WebhookTally
+from caulk.runtime.watch_monitor import WatchMonitor
 
 if TYPE_CHECKING:
     from caulk.runtime.operator import Operator
@@ -82,6 +83,9 @@ class Run:
         self._prepare = prepare
         self._tasks = asyncio.TaskGroup()
         self.cache = Cache(self.api, self._tasks, settings.namespaces)
+        self.watch_monitor = WatchMonitor(self.cache, self._reconcile_all)
+        self.once = False
+        """It stops when it is quiet, and so cannot wait for a namespace to become usable."""
         self.directories = [make() for make in operator._directories]
 
     @property
@@ -164,6 +168,8 @@ class Run:
 
     async def _start(self, stack: AsyncExitStack) -> None:
         operator, settings = self.operator, self.settings
+        if len(settings.namespaces) > 1:
+            descriptors.raise_limit()
         await servers.start(self, stack)
         if operator._webhooks:  # before the caches: listing may need conversion
             from caulk.runtime.webhooks import server
@@ -171,7 +177,7 @@ class Run:
             await server.start(self, stack)
         if settings.check_permissions:
             needs = permissions.needs(operator, settings, self.client.namespace)
-            await permissions.check(self.api, needs, settings.namespaces)
+            await permissions.check(self.api, needs, settings.namespaces, strict=self.once)
         for pool in operator._pools:
             self.lenders[pool] = lender = Lender(pool, self._tasks, self.guards)
             stack.push_async_callback(lender.close)
@@ -182,8 +188,10 @@ class Run:
             stack.callback(engine.close)
             sources += await engine.start(shard)
             self.engines.append(engine)
+        descriptors.require(sum(len(source.watchers) for source in self.cache))
         for source in sources:
             await source.ready()
+        await stack.enter_async_context(self.background(self.watch_monitor.run(), "watch monitor"))
         for directory in self.directories:
             await directory.start(self, stack)
         if self._prepare:
@@ -238,6 +246,11 @@ class Run:
         ):
             await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
             return not self.stopping.is_set() and not task.cancelled() and not task.exception()
+
+    def _reconcile_all(self) -> None:
+        for engine in self.engines:
+            for key in engine.subjects:
+                engine.queue.add(key, urgent=False)
 
     def _sockets(self) -> int:
         pooled = sum(len(lender.connections) for lender in self.lenders.values())

@@ -3,11 +3,14 @@ import time
 from contextlib import suppress
 from types import SimpleNamespace
 
+import pytest
+
 from caulk.kube import watch
 from caulk.kube.limits import Limits
+from caulk.runtime import watch_monitor
 from caulk.testing import eventually
 from tests.runtime.serving.support import LOOPBACK, PLAIN_METRICS, ask, nothing, scrape
-from tests.support import widget
+from tests.support import Secret, Widget, widget
 
 PROBES = {"health_probe_address": LOOPBACK}
 
@@ -37,7 +40,7 @@ async def test_it_is_alive_but_not_ready_until_its_caches_are_filled(rig, proxy)
     await starting
     assert (await ask(address, "/readyz/"))[:2] == (200, "ok")
     verbose = await ask(address, "/readyz?verbose")
-    assert verbose.text == "[+]caches ok\n[+]shutdown ok\nreadyz check passed\n"
+    assert verbose.text == "[+]caches ok\n[+]watches ok\n[+]shutdown ok\nreadyz check passed\n"
     assert (await ask(address, "/healthz", method="HEAD")).status == 200
     assert (await ask(address, "/healthz", method="POST")).status == 405
     assert (await ask(address, "/metrics")).status == 404
@@ -89,6 +92,7 @@ async def test_a_watch_that_outlives_every_deadline_is_unhealthy(rig, proxy, mon
 
 async def test_a_long_outage_shows_in_metrics_and_fails_neither_probe(rig, proxy, monkeypatch):
     monkeypatch.setattr(watch, "FIRST_DELAY", 0.02)
+    monkeypatch.setattr(watch_monitor, "GRACE", 0)
     running = await rig.start(nothing, settings=PROBES | PLAIN_METRICS)
 
     async def failing(count):
@@ -103,4 +107,51 @@ async def test_a_long_outage_shows_in_metrics_and_fails_neither_probe(rig, proxy
         await outage.hit(outage.hits + 2)
         for path in ("/healthz", "/readyz"):
             assert (await ask(running.addresses["health"], path)).status == 200
+        ready = await ask(running.addresses["health"], "/readyz")
+        assert "1 of 1 watches are being retried: Widget" in ready.text
     await eventually(lambda: failing(0))
+
+
+@pytest.fixture
+def quick_retries(monkeypatch):
+    monkeypatch.setattr(watch, "FIRST_DELAY", 0.02)
+    monkeypatch.setattr(watch, "LONGEST_DELAY", 0.1)
+    monkeypatch.setattr(watch_monitor, "INTERVAL", 0.01)
+
+
+async def test_a_watch_that_fails_is_told_at_once_and_makes_it_unready_if_that_lasts(
+    rig, proxy, monkeypatch, quick_retries
+):
+    address = (await rig.start(nothing, owns=[Secret], settings=PROBES)).addresses["health"]
+    await proxy.until(lambda: len(proxy.watches) == 2)
+    with proxy.reject(status=503, resource="secrets", times=None) as fault:
+        proxy.cut_watches(resource="secrets")
+        await fault.hit(2)
+        passing = await ask(address, "/readyz")
+        assert passing.status == 200
+        assert "1 of 2 watches are being retried: Secret (v1)" in passing.text
+        monkeypatch.setattr(watch_monitor, "GRACE", 0)
+        lasting = await eventually(answers(address, "/readyz", 500))
+        assert "[-]watches failed: cannot watch Secret (v1)" in lasting.text
+        assert (await ask(address, "/healthz"))[:2] == (200, "ok")
+    assert (await eventually(answers(address, "/readyz", 200))).text == "ok"
+
+
+async def test_a_webhook_server_is_unready_only_for_a_fault_that_may_be_its_own(
+    rig, proxy, monkeypatch, quick_retries
+):
+    monkeypatch.setattr(watch_monitor, "GRACE", 0)
+
+    @rig.app.validate(Widget)
+    async def accept(obj, request):
+        pass
+
+    address = (await rig.start(nothing, owns=[Secret], settings=PROBES)).addresses["health"]
+    await proxy.until(lambda: len(proxy.watches) == 2)
+    with proxy.reject(status=403, resource="secrets", times=None):
+        proxy.cut_watches(resource="secrets")
+        await eventually(lambda: rig.app._running.run.watch_monitor.broken())
+        assert (await ask(address, "/readyz")).status == 200
+    with proxy.reset(resource="secrets", times=None):
+        proxy.cut_watches(resource="secrets")
+        await eventually(answers(address, "/readyz", 500))

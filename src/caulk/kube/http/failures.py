@@ -91,6 +91,8 @@ def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
             return Failure("connection refused", passing=True)
         if system.errno in (None, errno.ECONNRESET, errno.EPIPE):
             return Failure("the connection broke", passing=True)
+        if system.errno == errno.EMFILE:
+            return Failure("too many open files: raise the hard limit (ulimit -Hn)")
         return Failure(os.strerror(system.errno or 0).lower())
     return Failure(str(error))
 

@@ -69,6 +69,8 @@ class Transport:
         self._warnings = ServerWarnings()
         self._pace = Pace(limits.rate, limits.burst) if limits.rate else None
         self._free_connections = asyncio.Semaphore(limits.connections)
+        self._free_handshakes = asyncio.Semaphore(limits.connections)
+        """For streams. A thousand handshakes at once would time each other out."""
         self._connections: Connections | None = None
         self._closed = False
         self._watches = 0
@@ -202,7 +204,8 @@ class Transport:
             request = line + self._headers(identity) + headers + b"\r\n"
             try:
                 with ExitStack() as unless_streaming:
-                    connection = await self._opened().connect(identity.tls)
+                    async with self._free_handshakes:
+                        connection = await self._opened().connect(identity.tls)
                     unless_streaming.callback(connection.close)
                     async with asyncio.timeout(self._limits.request_timeout):
                         response = connection.send(request, limit=None)

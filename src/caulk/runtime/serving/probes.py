@@ -8,6 +8,8 @@ from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import TYPE_CHECKING, TypeAlias
 
+from caulk.kube.errors import Unreachable
+from caulk.kube.watch import Watcher
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import Handler, Request, Response, text
 from caulk.runtime.serving.routes import route
@@ -25,7 +27,7 @@ Check: TypeAlias = Callable[["Run"], str]
 def serve(run: "Run", address: Address) -> AbstractAsyncContextManager[None]:
     probes: dict[str, dict[str, Check]] = {
         "healthz": {"watches": _watches, "workers": _workers},
-        "readyz": {"caches": _caches, "shutdown": _shutdown},
+        "readyz": {"caches": _caches, "watches": _working_watches, "shutdown": _shutdown},
     }
     table = {}
     for probe, checks in probes.items():
@@ -41,12 +43,15 @@ def _probe(run: "Run", probe: str, checks: Mapping[str, Check]) -> Handler:
         excluded = request.query.get("exclude", ())
         found = {name: check(run) for name, check in checks.items() if name not in excluded}
         failed = any(found.values())
-        if not failed and "verbose" not in request.query:
+        remark = _failing_watches(run) if probe == "readyz" and "watches" in found else ""
+        if not (failed or remark or "verbose" in request.query):
             return text("ok")
         lines = [
             f"[-]{name} failed: {trouble}\n" if trouble else f"[+]{name} ok\n"
             for name, trouble in found.items()
         ]
+        if remark:
+            lines.append(f"{remark}\n")
         verdict = f"{probe} check {'failed' if failed else 'passed'}\n"
         return text("".join(lines) + verdict, 500 if failed else 200)
 
@@ -77,6 +82,27 @@ def _caches(run: "Run") -> str:
         return ""
     kinds = sorted({str(source.kind) for source in run.cache if not source.synced})
     return f"still listing {', '.join(kinds)}" if kinds else "still starting"
+
+
+def _working_watches(run: "Run") -> str:
+    broken = run.watch_monitor.broken()
+    if run.operator._webhooks:
+        # What the server refuses, it refuses to every replica, and no webhook would be left.
+        broken = [each for each in broken if isinstance(each.error, Unreachable)]
+    return f"cannot watch {_kinds(broken)}" if broken else ""
+
+
+def _failing_watches(run: "Run") -> str:
+    """Told at once, whether or not it is a reason to be unready."""
+    watchers = [watcher for source in run.cache for watcher in source.watchers]
+    failing = [watcher for watcher in watchers if watcher.error]
+    if not failing:
+        return ""
+    return f"{len(failing)} of {len(watchers)} watches are being retried: {_kinds(failing)}"
+
+
+def _kinds(watchers: list[Watcher]) -> str:
+    return ", ".join(sorted({str(each.selection.kind) for each in watchers}))
 
 
 def _shutdown(run: "Run") -> str:

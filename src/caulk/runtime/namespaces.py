@@ -1,0 +1,101 @@
+"""What a pass does about a namespace in which the operator is refused.
+
+One that has been deleted holds nothing, and one that exists may hold anything, so a pass goes on
+past the first and waits for the second. Where the server does not show which it is, a pass goes on
+but deletes nothing for lack of what it could not see, and says what it may have left behind.
+"""
+
+import time
+from typing import TYPE_CHECKING
+
+from caulk.cache.cache import Cache
+from caulk.cache.source import Source
+from caulk.kube.authorization import Existence, existence_of
+from caulk.kube.errors import Forbidden
+from caulk.kube.kinds import Kind
+from caulk.runtime.current import current_pass
+from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import Wait
+from caulk.runtime.verbs.ownership import Parent
+
+if TYPE_CHECKING:
+    from caulk.runtime.events import Recorder
+
+REASON = "NamespaceForbidden"
+FRESH = 5.0
+"""Seconds for which reads share an answer about a namespace."""
+
+
+class Namespaces:
+    def __init__(self, cache: Cache, recorder: "Recorder | None") -> None:
+        self._api = cache.api
+        self._namespaced_rights = bool(cache.namespaces)
+        self._recorder = recorder
+        self._answers: dict[str, tuple[float, Existence]] = {}
+        """At most one for each of the operator's namespaces."""
+
+    async def skip_if_gone(
+        self, owner: Parent, what: str, namespace: str, refusal: Forbidden, *, seen: bool = False
+    ) -> None:
+        """Returns if an owner may go without deleting `what`, which a namespace refuses to show.
+
+        `seen` says that the cache still holds such an object, whose deletion along with the
+        namespace the watch would have reported.
+        """
+        if not namespace or namespace == owner.key.namespace:
+            raise refusal
+        existence = await existence_of(self._api, namespace)
+        if existence is Existence.DELETED:
+            return
+        waiting = f"cannot reach {what} in namespace {namespace}"
+        if existence is Existence.EXISTS:
+            raise Wait(f"{waiting}, which still exists: {refusal}", reason=REASON)
+        if not self._namespaced_rights:  # then it is the ClusterRole that lacks a rule
+            raise refusal
+        if seen:
+            raise Wait(
+                f"{waiting}, where some were last seen. If that namespace has been deleted, "
+                f"restart the operator. Otherwise: {refusal}",
+                reason=REASON,
+            )
+        message = (
+            f"Gave up on {what} in namespace {namespace}, which has been deleted or no longer "
+            "binds a role to the operator. If it still exists, clean up there by hand"
+        )
+        if token := current_pass.get():
+            PassLog(token).warning("%s", message)
+        if self._recorder:
+            self._recorder.record(owner, "NamespaceSkipped", message, warning=True)
+
+    async def require_deleted(self, kind: Kind, namespace: str) -> None:
+        """For a read in a namespace that was never listed: only a deleted one counts as empty."""
+        if await self._existence(namespace) is not Existence.DELETED:
+            raise _unlisted(kind, namespace)
+
+    async def missing_from(self, source: Source, namespace: str) -> str:
+        """For a list of one namespace or, given none, of all. Names one that the list may lack."""
+        if namespace in source.forbidden:
+            await self.require_deleted(source.kind, namespace)
+        missing = ""
+        for each in () if namespace else sorted(source.forbidden):
+            existence = await self._existence(each)
+            if existence is Existence.EXISTS:
+                raise _unlisted(source.kind, each)
+            if existence is Existence.UNKNOWN:
+                missing = each
+        return missing
+
+    async def _existence(self, namespace: str) -> Existence:
+        answer = self._answers.get(namespace)
+        if answer is None or time.monotonic() - answer[0] > FRESH:
+            existence = await existence_of(self._api, namespace)
+            answer = self._answers[namespace] = time.monotonic(), existence
+        return answer[1]
+
+
+def _unlisted(kind: Kind, namespace: str) -> Wait:
+    return Wait(
+        f"the operator is forbidden to list {kind} in namespace {namespace}: restore its role "
+        "there, or take that out of --namespace",
+        reason=REASON,
+    )

@@ -1,0 +1,100 @@
+"""Which watches are failing and for how long, and which namespaces are therefore not served."""
+
+import asyncio
+import logging
+import time
+from collections.abc import Callable
+
+from caulk.cache.cache import Cache
+from caulk.cache.source import Source
+from caulk.kube.errors import ApiError, Error, Forbidden, Unreachable
+from caulk.kube.watch import Watcher
+
+log = logging.getLogger("caulk")
+
+INTERVAL = 0.5
+"""Seconds between looks, while any watch is failing."""
+GRACE = 60.0
+"""Seconds for which a fault counts as passing. A watch is retried at least twice in that time."""
+
+
+class WatchMonitor:
+    def __init__(self, cache: Cache, on_access_restored: Callable[[], None]) -> None:
+        self._cache = cache
+        self._on_access_restored = on_access_restored
+        self._failing_since: dict[Watcher, float] = {}
+        self._forbidden: set[str] = set()
+
+    async def run(self) -> None:
+        """Sleeps for as long as every watch works."""
+        while await self._cache.watch_failed.wait():
+            self._cache.watch_failed.clear()
+            while self._look():
+                await asyncio.sleep(INTERVAL)
+
+    def broken(self) -> list[Watcher]:
+        """Watches of declared kinds that have failed for a long time.
+
+        An outage of the server does not count, and nor does one forbidden namespace among several.
+        """
+        now = time.monotonic()
+        return [
+            watcher
+            for watcher, since in self._failing_since.items()
+            if watcher.error and now - since > GRACE
+        ]
+
+    def _look(self) -> bool:
+        """Returns whether any watch of a declared kind is failing."""
+        sources = [source for source in self._cache if source.on_idle is None]
+        failing = [(source, each) for source in sources for each in source.watchers if each.error]
+        self._note_forbidden([each for _, each in failing if isinstance(each.error, Forbidden)])
+        # After an outage the watches come back one by one, so its length must not count for them.
+        everything = len(failing) == sum(len(source.watchers) for source in sources)
+        outage = everything and any(_is_outage(each.error) for _, each in failing)
+        now = time.monotonic()
+        self._failing_since = {
+            watcher: self._failing_since.get(watcher, now)
+            for source, watcher in failing
+            if not (outage or _only_its_namespace(source, watcher))
+        }
+        return bool(failing)
+
+    def _note_forbidden(self, watchers: list[Watcher]) -> None:
+        forbidden = {each.selection.namespace for each in watchers}
+        for namespace in sorted(forbidden - self._forbidden - {""}):
+            log.error(
+                "Namespace %s is not served, because watching it is forbidden: it has been "
+                "deleted, its name is mistyped, or the operator's role there is missing. "
+                "It will be served as soon as that is mended",
+                namespace,
+            )
+        restored = {
+            namespace for namespace in self._forbidden - forbidden if self._is_watched(namespace)
+        }
+        for namespace in sorted(restored - {""}):
+            log.info("Namespace %s is served again", namespace)
+        self._forbidden = (self._forbidden | forbidden) - restored
+        if restored:
+            self._on_access_restored()
+
+    def _is_watched(self, namespace: str) -> bool:
+        return not any(
+            watcher.selection.namespace == namespace
+            and (watcher.error or namespace in source.forbidden)
+            for source in self._cache
+            if source.on_idle is None
+            for watcher in source.watchers
+        )
+
+
+def _is_outage(error: Error | None) -> bool:
+    if isinstance(error, ApiError):
+        return error.status == 429 or error.status >= 500
+    return isinstance(error, Unreachable)
+
+
+def _only_its_namespace(source: Source, watcher: Watcher) -> bool:
+    return isinstance(watcher.error, Forbidden) and not all(
+        isinstance(each.error, Forbidden) for each in source.watchers
+    )
