@@ -67,3 +67,29 @@ async def elsewhere(kube):
 
 NO_RETRY = (1000, 1000)
 """A back-off under which a failing operator is quiet at once."""
+
+Flat = caulk.Kind("tests.caulk.dev/v1", "Flat")
+"""A kind that keeps any field, and has no status subresource."""
+FLAT = {
+    "apiVersion": "apiextensions.k8s.io/v1",
+    "kind": "CustomResourceDefinition",
+    "metadata": {"name": "flats.tests.caulk.dev"},
+    "spec": {
+        "group": "tests.caulk.dev",
+        "scope": "Namespaced",
+        "names": {"kind": "Flat", "plural": "flats"},
+        "versions": [
+            {
+                "name": "v1",
+                "served": True,
+                "storage": True,
+                "schema": {
+                    "openAPIV3Schema": {
+                        "type": "object",
+                        "x-kubernetes-preserve-unknown-fields": True,
+                    }
+                },
+            }
+        ],
+    },
+}

@@ -8,36 +8,12 @@ import pytest
 import caulk
 from caulk.kube.schemas.crd import crds
 from caulk.testing import eventually
-from tests.runtime.support import NO_RETRY
+from tests.runtime.support import FLAT, NO_RETRY, Flat
 from tests.support import ConfigMap, Event, Widget, condition, widget, writes
 
 pytestmark = pytest.mark.filterwarnings("ignore:Sending a large body")  # says the proxy's aiohttp
 
 MIB = 1 << 20
-Flat = caulk.Kind("tests.caulk.dev/v1", "Flat")
-FLAT = {
-    "apiVersion": "apiextensions.k8s.io/v1",
-    "kind": "CustomResourceDefinition",
-    "metadata": {"name": "flats.tests.caulk.dev"},
-    "spec": {
-        "group": "tests.caulk.dev",
-        "scope": "Namespaced",
-        "names": {"kind": "Flat", "plural": "flats"},
-        "versions": [
-            {
-                "name": "v1",
-                "served": True,
-                "storage": True,
-                "schema": {
-                    "openAPIV3Schema": {
-                        "type": "object",
-                        "x-kubernetes-preserve-unknown-fields": True,
-                    }
-                },
-            }
-        ],
-    },
-}
 ADMIN = {"admin": True, "check_permissions": False}
 
 
