@@ -9,7 +9,7 @@ from caulk.kube.api import Selection
 from caulk.runtime.manifests import definitions
 from caulk.testing import ControlPlane
 from tests.faults.shop import app
-from tests.kube.support import listening, through
+from tests.kube.support import listening
 from tests.support import ConfigMap, Secret, names
 
 
@@ -65,12 +65,3 @@ async def test_a_compaction_expires_a_real_page_token(kube, control_plane):
     with pytest.raises(caulk.Expired):
         await anext(pages)
     assert names(await kube.list(ConfigMap)) == list("abcd")
-
-
-async def test_without_its_watch_cache_the_real_server_streams_a_list(kube, proxy):
-    await kube.create(ConfigMap("a"))
-    async with through(proxy, kube) as client, listening(client, ConfigMap) as heard:
-        assert await heard.next() == ["ADDED a"]
-        await kube.create(ConfigMap("b"))
-        assert await heard.next() == ["ADDED b"]
-    assert [request.verb for request in proxy.requests if request.resource] == ["watch"]

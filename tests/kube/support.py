@@ -2,16 +2,40 @@
 
 import asyncio
 import secrets
-from contextlib import aclosing, asynccontextmanager, suppress
+from contextlib import aclosing, asynccontextmanager, contextmanager, suppress
 
 import pytest
 
 import caulk
 from caulk.cache import source
 from caulk.kube import discovery, watch
-from caulk.testing import eventually
+from caulk.testing import ControlPlane, SandboxError, eventually
 
 CRD = caulk.Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
+
+LIST_MODES = {
+    "paged": ["--feature-gates=WatchList=false"],
+    # The watch cache can stream a list only from a recent etcd. Without it, any etcd will do.
+    "streamed": ["--feature-gates=WatchList=true", "--watch-cache=false"],
+}
+"""How a watch gets its first list, and the flags that make an API server serve it that way."""
+
+
+@contextmanager
+def listing_by(mode, shared):
+    """A control plane with that list mode: the shared one if it has it, or else a private one."""
+    query = "watch=1&sendInitialEvents=true&resourceVersionMatch=NotOlderThan&timeoutSeconds=1"
+    try:
+        shared.kubectl("get", "--raw", f"/api/v1/namespaces?{query}")
+        shared_mode = "streamed"
+    except SandboxError as error:
+        assert "sendInitialEvents is forbidden" in str(error)
+        shared_mode = "paged"
+    if mode == shared_mode:
+        yield shared
+    else:
+        with ControlPlane(api_server_flags=LIST_MODES[mode]) as private:
+            yield private
 
 
 @pytest.fixture

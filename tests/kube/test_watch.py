@@ -1,21 +1,25 @@
-"""List and watch, against the real server."""
+"""List and watch, against real servers: one whose lists come in pages, and one that streams."""
 
 import asyncio
 import json
 from contextlib import aclosing
+from types import SimpleNamespace
 
 import pytest
 
 import caulk
+from caulk.kube import streaming
 from caulk.kube.api import Selection
 from caulk.kube.watch import News, Watcher
 from caulk.testing import eventually
 from tests.kube.support import (
+    LIST_MODES,
     definition,
     impatient,  # noqa: F401
     install,
     installed,
     listening,
+    listing_by,
     through,
     uninstall,
 )
@@ -24,16 +28,32 @@ from tests.support import ConfigMap, Namespace, Secret, names
 pytestmark = pytest.mark.usefixtures("impatient")
 
 
-def is_resumption(request):
-    return request.verb == "watch" and "sendInitialEvents" not in request.query
+@pytest.fixture(scope="module", params=LIST_MODES)
+def list_mode(request):
+    return request.param
 
 
-def full_lists(proxy):
-    return [r for r in proxy.requests if r.verb == "list" and "resourceVersion" not in r.query]
+@pytest.fixture(scope="module")
+def control_plane(control_plane, list_mode):
+    with listing_by(list_mode, control_plane) as chosen:
+        yield chosen
+
+
+def only(mode):
+    return pytest.mark.parametrize("list_mode", [mode], indirect=True)
+
+
+def streamed_lists(proxy):
+    return [request for request in proxy.requests if "sendInitialEvents" in request.query]
+
+
+def paged_lists(proxy):
+    """The first page of each."""
+    return [r for r in proxy.requests if r.verb == "list" and r.query.keys() == {"limit"}]
 
 
 async def watching(proxy):
-    await proxy.until(lambda: any(map(is_resumption, proxy.watches)))
+    await proxy.until(lambda: proxy.watches)
 
 
 @pytest.fixture
@@ -63,12 +83,44 @@ async def test_leaving_the_selector_is_a_deletion(client, kube, first):
         assert await heard.next() == ["DELETED first"]
 
 
+@only("paged")
 async def test_a_refused_streaming_list_is_tried_once_and_then_pages_are_used(client, proxy, first):
     for _ in range(2):
         async with listening(client, ConfigMap) as heard:
             assert await heard.next() == ["ADDED first"]
-    assert len([r for r in proxy.requests if "sendInitialEvents" in r.query]) == 1
-    assert len(full_lists(proxy)) == 2
+    assert (len(streamed_lists(proxy)), len(paged_lists(proxy))) == (1, 2)
+
+
+@only("streamed")
+async def test_a_streaming_list_and_the_watch_after_it_are_one_request(client, proxy, kube, first):
+    async with listening(client, ConfigMap) as heard:
+        assert await heard.next() == ["ADDED first"]
+        await kube.create(ConfigMap("second"))
+        assert await heard.next() == ["ADDED second"]
+    assert [request.verb for request in proxy.requests if request.resource] == ["watch"]
+
+
+@only("streamed")
+async def test_streaming_lists_that_fail_are_tried_again_ever_later_and_logged_once(
+    client, proxy, first, caplog, monkeypatch
+):
+    async def lists_at(seconds):
+        monkeypatch.setattr(streaming, "time", SimpleNamespace(monotonic=lambda: seconds))
+        proxy.clear()
+        async with listening(client, ConfigMap) as heard:
+            assert await heard.next() == ["ADDED first"]
+        return ["streamed"] * len(streamed_lists(proxy)) + ["paged"] * len(paged_lists(proxy))
+
+    caplog.set_level("INFO", "caulk.kube")
+    with proxy.reject(500, times=None, where=lambda each: "sendInitialEvents" in each.query):
+        assert await lists_at(0) == ["streamed", "paged"]
+        assert await lists_at(59) == ["paged"]
+        assert await lists_at(60) == ["streamed", "paged"]
+    assert await lists_at(179) == ["paged"]
+    assert await lists_at(180) == ["streamed"]
+    failure, recovery = caplog.messages
+    assert "streaming list of ConfigMap" in failure and "(500" in failure
+    assert "streams lists again" in recovery
 
 
 async def test_a_watch_whose_time_is_up_is_renewed_with_no_other_request(proxy, kube, first):
@@ -98,7 +150,7 @@ async def test_a_cut_watch_resumes_without_a_list_though_other_kinds_were_writte
         await watching(proxy)
         await kube.create(ConfigMap("second"))
         assert await heard.next() == ["ADDED second"]
-    assert not full_lists(proxy)
+    assert not paged_lists(proxy) and not streamed_lists(proxy)
 
 
 @pytest.mark.parametrize("status", [401, 403, 404, 410, 429, 500, 503, "reset"])
@@ -126,7 +178,7 @@ async def test_a_lasting_failure_is_logged_once_and_so_is_its_end(client, proxy,
     assert len([message for message in caplog.messages if "403 Forbidden" in message]) == 1
 
 
-async def test_after_a_410_the_list_shows_only_as_what_it_changed(client, proxy, kube):
+async def test_after_a_410_the_list_shows_only_as_what_it_changed(client, proxy, kube, list_mode):
     _, changed, deleted, replaced = [await kube.create(ConfigMap(name)) for name in "abcd"]
     async with listening(client, ConfigMap) as heard:
         await heard.next(4)
@@ -137,10 +189,11 @@ async def test_after_a_410_the_list_shows_only_as_what_it_changed(client, proxy,
             await kube.delete(replaced)
             await kube.create(ConfigMap("d"))
             proxy.clear()
-            broken = proxy.reset(where=lambda request: "continue" in request.query)
+            part = "continue" if list_mode == "paged" else "sendInitialEvents"
+            broken = proxy.reset(where=lambda request: part in request.query)
             proxy.expire_watches()
         assert await heard.next(4) == ["MODIFIED b", "DELETED c", "DELETED d", "ADDED d"]
-    assert broken.hits == 1  # and half a list deleted nothing
+    assert broken.hits == 1  # and a list that broke off deleted nothing
 
 
 async def test_a_half_open_connection_is_given_up_at_its_deadline(proxy, kube, first):
@@ -149,7 +202,7 @@ async def test_a_half_open_connection_is_given_up_at_its_deadline(proxy, kube, f
         listening(client, ConfigMap) as heard,
     ):
         await heard.next()
-        await eventually(lambda: proxy.silence_watches(where=is_resumption))
+        await eventually(lambda: proxy.silence_watches())
         await kube.create(ConfigMap("second"))
         assert await heard.next() == ["ADDED second"]
 
@@ -163,8 +216,9 @@ async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cl
         watcher._version = "999999999"  # as if the server had been restored from a backup
         waiting = asyncio.ensure_future(anext(events))
         await watching(proxy)
-        await kube.create(ConfigMap("unheard"))
-        proxy.cut_watches(cleanly=cleanly)
+        with proxy.delay_watches():
+            await kube.create(ConfigMap("unheard"))
+            proxy.cut_watches(cleanly=cleanly)
         event = await waiting
         while event.news is not News.ITEM:
             event = await anext(events)
@@ -212,6 +266,7 @@ async def test_a_watch_ends_with_its_client(proxy, kube, first):
         await asyncio.wait_for(anext(changes), 30)
 
 
+@only("paged")
 async def test_a_list_comes_in_pages_and_never_from_a_stale_cache(client, proxy, kube):
     for name in "abcde":
         await kube.create(ConfigMap(name))
@@ -220,6 +275,7 @@ async def test_a_list_comes_in_pages_and_never_from_a_stale_cache(client, proxy,
     assert [sorted(query) for query in queries] == [["limit"], *[["continue", "limit"]] * 2]
 
 
+@only("paged")
 async def test_a_list_starts_over_when_its_token_expires(client, proxy, kube):
     for name in "abcde":
         await kube.create(ConfigMap(name))

@@ -14,6 +14,7 @@ from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import Limits
 from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import FieldSelector, LabelSelector
+from caulk.kube.streaming import StreamingLists
 from caulk.kube.wire import Document, Key, document, parse
 
 Propagation = Literal["Background", "Foreground", "Orphan"]
@@ -102,8 +103,7 @@ class Api:
         self.transport = transport
         self.limits = limits
         self.discovery = Discovery(transport)
-        self.streams_lists = True
-        """Until the server shows that it cannot."""
+        self.streaming = StreamingLists(self.where)
 
     async def get(self, kind: Kind, key: Key) -> Document | None:
         raw = await self.get_whole(kind, key)

@@ -28,7 +28,16 @@ from typing import Literal
 import msgspec
 
 from caulk.kube.api import Api, Selection, name_the_rule
-from caulk.kube.errors import ApiError, Error, Expired, NotFound, Unreachable, UsageError, api_error
+from caulk.kube.errors import (
+    ApiError,
+    Error,
+    Expired,
+    Garbled,
+    NotFound,
+    Unreachable,
+    UsageError,
+    api_error,
+)
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, document, parse
 
@@ -113,8 +122,8 @@ class Watcher:
 
     def _next_step(self) -> AsyncGenerator[Event]:
         if self._state is _State.WATCHING:
-            return self._follow(self._stream({"resourceVersion": self._version}))
-        return self._stream_list() if self._items and self._api.streams_lists else self._list()
+            return self._follow(self._stream({"resourceVersion": self._version}), time.monotonic())
+        return self._stream_list() if self._items and self._api.streaming.enabled else self._list()
 
     async def _list(self) -> AsyncGenerator[Event]:
         yield Event(News.LISTING)
@@ -132,31 +141,44 @@ class Watcher:
         """A list as the start of a watch, which spares the server from building pages."""
         yield Event(News.LISTING)
         query = {"sendInitialEvents": "true", "resourceVersionMatch": "NotOlderThan"}
-        try:
-            async with aclosing(self._stream(query)) as lines:
+        streaming, began, under_way = self._api.streaming, time.monotonic(), False
+        async with aclosing(self._stream(query)) as lines:
+            try:
                 while self._state is _State.LISTING:
                     # A server that ignores the query never marks the end.
                     async with asyncio.timeout(self._api.limits.watch_grace):
                         what, item = await anext(lines)
+                    under_way = True
                     if what == "ADDED":
                         yield Event(News.ITEM, item)
                     elif what != "BOOKMARK":
                         raise StopAsyncIteration
                     elif _INITIAL_EVENTS_END in item.meta.annotations:
                         self._listed(item.meta.resource_version)
-                        yield Event(News.LISTED)
-                async with aclosing(self._follow(lines)) as events:
+            except (TimeoutError, StopAsyncIteration):
+                streaming.failed(self.selection, "the server did not mark its end")
+            except ApiError as error:
+                if error.status in (401, 403, 404, 429):  # pages would fare no better
+                    raise
+                if error.status in (400, 422):
+                    streaming.refused()
+                else:
+                    streaming.failed(self.selection, error)
+            except Unreachable as error:
+                if under_way or isinstance(error, Garbled):  # as when one object is too large
+                    streaming.failed(self.selection, error)
+                raise
+            else:
+                streaming.succeeded()
+                yield Event(News.LISTED)
+                async with aclosing(self._follow(lines, began)) as events:
                     async for event in events:
                         yield event
-        except (TimeoutError, StopAsyncIteration):
-            self._api.streams_lists = False
-        except ApiError as error:
-            if self._state is not _State.LISTING or error.status in (401, 403, 404, 429):
-                raise
-            self._api.streams_lists = False
 
-    async def _follow(self, lines: AsyncGenerator[tuple[str, Document]]) -> AsyncGenerator[Event]:
-        began, version = time.monotonic(), self._version
+    async def _follow(
+        self, lines: AsyncGenerator[tuple[str, Document]], began: float
+    ) -> AsyncGenerator[Event]:
+        version = self._version
         try:
             async with aclosing(lines):
                 async for what, item in lines:
