@@ -29,19 +29,33 @@ def publish(folder: Path, name: str, version: str, *binaries: str) -> dict[str, 
     return {path.name: index | {"sha256": hashlib.sha256(path.read_bytes()).hexdigest()}}
 
 
+def stock(folder: Path, releases: dict[str, list[str]]) -> None:
+    """Makes these all that the channel has."""
+    binaries = {
+        "etcd": ["etcd"],
+        "kubernetes-server": ["kube-apiserver", "kube-controller-manager", "kubeadm"],
+        "kubernetes-client": ["kubectl"],
+        "kubernetes-helm": ["helm"],
+    }
+    packages: dict[str, object] = {}
+    for name, versions in releases.items():
+        for version in versions:
+            packages |= publish(folder, name, version, *binaries[name])
+    (folder / "repodata.json").write_text(json.dumps({"packages": packages}))
+
+
 @pytest.fixture(autouse=True)
 def channel(tmp_path, monkeypatch) -> Path:
     """Also makes this a machine with none of the programs."""
-    folder = tmp_path / "channel" / "noarch"
+    folder = tmp_path / "channel" / str(download.PLATFORM)
     folder.mkdir(parents=True)
-    server = "kube-apiserver", "kube-controller-manager", "kubeadm"
-    packages = (
-        publish(folder, "kubernetes-server", "1.34.3", *server)
-        | publish(folder, "kubernetes-server", "1.35.0", *server)
-        | publish(folder, "kubernetes-client", "1.34.3", "kubectl")
-        | publish(folder, "etcd", "3.4.16", "etcd")
-    )
-    (folder / "repodata.json").write_text(json.dumps({"packages": packages}))
+    releases = {
+        "kubernetes-server": ["1.29.4", "1.34.3", "1.34.4", "1.35.0"],
+        "kubernetes-client": ["1.34.3"],
+        "etcd": ["3.4.16", "3.7.4", "3.8.0"],
+        "kubernetes-helm": ["3.19.0", "3.19.1", "4.2.0", "4.3.0"],
+    }
+    stock(folder, releases)
     monkeypatch.setattr(download, "CHANNEL", folder.parent.as_uri())
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path / "cache"))
     monkeypatch.setenv("PATH", str(tmp_path / "path"))
@@ -49,9 +63,11 @@ def channel(tmp_path, monkeypatch) -> Path:
     return folder
 
 
-def provide(path: Path) -> Path:
+def provide(path: Path, says: str = "etcd Version: 3.4.30") -> Path:
+    """A program that only tells its version."""
     path.parent.mkdir(parents=True, exist_ok=True)
-    path.touch(mode=0o700)
+    path.write_text(f"#!/bin/sh\necho '{says}'\n")
+    path.chmod(0o700)
     return path
 
 
@@ -66,6 +82,74 @@ def test_assets_come_before_the_path(tmp_path):
     asset = provide(tmp_path / "assets/etcd")
     assert programs.find("etcd") == asset
     assert not (tmp_path / "cache").exists()
+
+
+def test_the_tested_releases_are_installed_though_there_are_newer_ones():
+    paths = [*programs.find_all("etcd", "kube-apiserver", "helm").values()]
+    paths += [programs.find_series("helm", "4"), programs.find_series("kube-apiserver", "1.29")]
+    paths += [programs.find("kube-apiserver"), programs.find("helm")]
+    versions = [path.read_text().split()[1] for path in paths]
+    assert versions == ["3.4.16", "1.34.3", "3.19.0", "4.2.0", "1.29.4", "1.34.3", "3.19.0"]
+
+
+def test_a_platform_without_the_tested_releases_gets_the_nearest_and_is_told(channel, capsys):
+    """conda-forge has much this for Arm Linux."""
+    servers = ["1.24.3", "1.25.3", "1.37.0", "1.37.3", "1.38.0"]
+    stock(channel, {"etcd": ["3.6.9", "3.7.2", "3.7.3", "3.8.0"], "kubernetes-server": servers})
+    paths = programs.find_all("etcd", "kube-apiserver")
+    assert [path.read_text() for path in paths.values()] == ["etcd 3.7.3", "kube-apiserver 1.37.3"]
+    [warning] = [line for line in capsys.readouterr().err.splitlines() if "tested" in line]
+    assert f"no kubernetes-server 1.34.3 for {download.PLATFORM}. This is 1.37.3" in warning
+
+    assert programs.find_all("etcd", "kube-apiserver") == paths
+    assert capsys.readouterr().err == ""
+
+
+def test_a_platform_with_nothing_usable_is_told_what_to_do(channel):
+    stock(channel, {"kubernetes-server": ["1.23.6"], "kubernetes-helm": ["4.2.0"]})
+    for program in ("kube-apiserver", "helm"):
+        with pytest.raises(NotInstalled, match=f"{download.PLATFORM}.*put {program}.*_ASSETS"):
+            programs.find(program)
+
+
+def test_what_an_earlier_caulk_installed_may_be_any_release_and_is_not_used():
+    provide(programs.cache_folder() / "etcd-3/etcd")
+    assert programs.find("etcd").read_text() == "etcd 3.4.16"
+
+
+@pytest.mark.parametrize("says", ["etcd Version: 3.5.21", "etcd Version: 3.3.25", "nothing"])
+def test_an_untested_release_on_the_path_is_passed_over(tmp_path, capsys, says):
+    on_path = provide(tmp_path / "path/etcd", says)
+    assert programs.find("etcd").read_text() == "etcd 3.4.16"
+    assert f"set KUBEBUILDER_ASSETS={on_path.parent}" in capsys.readouterr().err
+
+
+def test_an_untested_release_on_the_path_serves_if_nothing_can_be_installed(
+    tmp_path, channel, capsys
+):
+    stock(channel, {})
+    on_path = provide(tmp_path / "path/etcd", "etcd Version: 3.5.21")
+    assert programs.find("etcd") == on_path
+    assert f"Using {on_path}, a release that caulk has not been tested" in capsys.readouterr().err
+
+
+@pytest.mark.parametrize(
+    ("program", "says", "complaint"),
+    [
+        ("kube-apiserver", "Kubernetes v1.28.15", r"version 1\.28\.15, .* needs 1\.29 or later"),
+        ("etcd", "etcd Version: 3.3.25", r"version 3\.3\.25, .* needs 3\.4 or later"),
+    ],
+)
+def test_a_release_too_old_to_work_is_named(tmp_path, program, says, complaint):
+    provide(tmp_path / "assets" / program, says)
+    with pytest.raises(NotInstalled, match=complaint):
+        programs.find(program)
+
+
+@pytest.mark.parametrize("says", ["Kubernetes v1.29.0", "Kubernetes v0.0.0-master+$Format:%H$"])
+def test_any_other_release_in_the_assets_is_used(tmp_path, says):
+    asset = provide(tmp_path / "assets/kube-apiserver", says)
+    assert programs.find("kube-apiserver") == asset
 
 
 async def test_only_what_is_missing_is_installed_and_only_once(tmp_path, capsys):

@@ -20,9 +20,12 @@ from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import parse
 
-_AGGREGATED = (
-    "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList,application/json"
+AGGREGATED_TYPES = ",".join(
+    f"application/json;g=apidiscovery.k8s.io;v={version};as=APIGroupDiscoveryList"
+    for version in ("v2", "v2beta1")
 )
+"""Before Kubernetes 1.30 the same listing is called v2beta1."""
+_AGGREGATED = f"{AGGREGATED_TYPES},application/json"
 _ORDINARY = "-.0123456789abcdefghijklmnopqrstuvwxyz"
 _BURST = 10
 _INTERVAL = 1.0

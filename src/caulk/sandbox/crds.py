@@ -5,6 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
 from urllib.parse import quote
 
+from caulk.kube.discovery import AGGREGATED_TYPES
 from caulk.kube.errors import UsageError
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.loopback import Endpoint
@@ -12,7 +13,6 @@ from caulk.sandbox.loopback import Endpoint
 Crd = Mapping[str, Any]
 
 _TIMEOUT = 60
-_DISCOVERY = "application/json;g=apidiscovery.k8s.io;v=v2;as=APIGroupDiscoveryList"
 _LONG_AGO = "2000-01-01T00:00:00Z"
 
 
@@ -58,7 +58,7 @@ def _discovered(api: Endpoint, crd: Crd) -> bool:
     spec = crd["spec"]
     listed = {
         version["version"]
-        for group in api.call("GET", "/apis", accept=_DISCOVERY)["items"]
+        for group in api.call("GET", "/apis", accept=AGGREGATED_TYPES)["items"]
         if group["metadata"]["name"] == spec["group"]
         for version in group["versions"]
         for resource in version.get("resources", ())

@@ -1,61 +1,59 @@
 """Finds the programs that the sandbox runs, installing those that the machine lacks."""
 
 import fcntl
+import functools
 import os
+import re
 import shutil
+import subprocess
+import sys
 from collections.abc import Collection
-from dataclasses import dataclass
 from pathlib import Path
 
-from caulk.kube.errors import UsageError
 from caulk.sandbox.errors import NotInstalled, needs_extra
+from caulk.sandbox.packages import PACKAGES, Package, Version, package_of, parse, spell
 
-
-@dataclass(frozen=True, slots=True)
-class Package:
-    """One release series of a conda-forge package, and the programs that we take from it."""
-
-    name: str
-    series: str
-    programs: tuple[str, ...]
-
-    def path(self, program: str) -> Path:
-        return cache_folder() / f"{self.name}-{self.series}" / program
-
-
-PACKAGES = (
-    Package("etcd", "3", ("etcd",)),
-    Package("kubernetes-server", "1.34", ("kube-apiserver", "kube-controller-manager")),
-    Package("kubernetes-client", "1.34", ("kubectl",)),
-    Package("kubernetes-helm", "3", ("helm",)),
-    Package("kubernetes-helm", "4", ("helm",)),
-)
+_ASSETS = "KUBEBUILDER_ASSETS"
 
 
 def find(program: str) -> Path:
-    """The program from `KUBEBUILDER_ASSETS`, `PATH` or the cache, installed there if need be."""
+    """The program from `KUBEBUILDER_ASSETS`, else a tested release, installed if need be."""
     return find_all(program)[program]
 
 
 def find_all(*programs: str) -> dict[str, Path]:
     """As `find`, but the missing ones are downloaded side by side."""
-    packages = {program: _package_of(program) for program in programs}
-    paths = {name: _provided(name) or package.path(name) for name, package in packages.items()}
-    _provide({packages[name] for name, path in paths.items() if not path.exists()})
-    return paths
+    found = {name: path for name in programs if (path := _at_hand(name))}
+    missing = [name for name in programs if name not in found]
+    untested = {name: path for name in missing if (path := _listed_in("PATH", name))}
+    try:
+        _provide({package_of(name) for name in missing})
+    except NotInstalled as error:
+        if len(untested) < len(missing):
+            raise
+        for name, path in untested.items():
+            found[name] = _recent_enough(path)
+            _say(f"Using {path}, a release that caulk has not been tested with")
+        _say(f"The reason: {str(error).splitlines()[0]}")
+        return found
+    for path in untested.values():
+        _say(f"{path} is not a tested release. To use it anyway, set {_ASSETS}={path.parent}")
+    return found | {name: path for name in missing if (path := _in_cache(package_of(name), name))}
 
 
 def find_series(program: str, series: str) -> Path:
     """One release series of a program, and so from the cache alone: Helm 4 is ``"helm", "4"``."""
-    package = _package_of(program, series)
-    _provide([] if package.path(program).exists() else [package])
-    return package.path(program)
+    package = package_of(program, series)
+    _provide([] if _in_cache(package, program) else [package])
+    path = _in_cache(package, program)
+    assert path is not None
+    return path
 
 
 def cached(program: str) -> Path | None:
     """One that is in the cache already."""
-    paths = (package.path(program) for package in PACKAGES if program in package.programs)
-    return next((path for path in paths if path.exists()), None)
+    paths = (_in_cache(package, program) for package in PACKAGES if program in package.programs)
+    return next(filter(None, paths), None)
 
 
 def cache_folder() -> Path:
@@ -63,20 +61,63 @@ def cache_folder() -> Path:
     return (root if root.is_absolute() else Path.home() / ".cache") / "caulk" / "programs"
 
 
-def _package_of(program: str, series: str | None = None) -> Package:
-    for package in PACKAGES:
-        if program in package.programs and series in (None, package.series):
-            return package
-    known = ", ".join(f"{name} {each.series}" for each in PACKAGES for name in each.programs)
-    wanted = f"{program} {series}" if series else program
-    raise UsageError(f"the sandbox knows no program called {wanted!r}, only {known}")
+def _at_hand(program: str) -> Path | None:
+    """Naming a folder is a choice, whereas PATH holds whatever was installed for other ends."""
+    package = package_of(program)
+    if named := _listed_in(_ASSETS, program):
+        return _recent_enough(named)
+    if installed := _in_cache(package, program):
+        return installed
+    on_path = _listed_in("PATH", program)
+    return on_path if on_path and package.is_tested(_version(on_path)) else None
 
 
-def _provided(program: str) -> Path | None:
-    for folders in (os.environ.get("KUBEBUILDER_ASSETS"), os.environ.get("PATH")):
-        if folders and (found := shutil.which(program, path=folders)):
-            return Path(found).absolute()
-    return None
+def _listed_in(variable: str, program: str) -> Path | None:
+    folders = os.environ.get(variable)
+    found = shutil.which(program, path=folders) if folders else None
+    return Path(found).absolute() if found else None
+
+
+def _in_cache(package: Package, program: str) -> Path | None:
+    prefix = f"{package.name}-"
+    paths = {
+        parse(path.parent.name.removeprefix(prefix)): path
+        for path in cache_folder().glob(f"{prefix}*/{program}")
+    }
+    version = package.choose(paths)
+    return paths[version] if version else None
+
+
+def _recent_enough(path: Path) -> Path:
+    oldest = package_of(path.name).oldest
+    if oldest and (version := _version(path)) and version < oldest:
+        raise NotInstalled(
+            f"{path} is version {spell(version)}, and the sandbox needs {spell(oldest)} or later: "
+            f"replace it, or take it out of {_ASSETS} and PATH to have a tested one installed"
+        )
+    return path
+
+
+@functools.lru_cache(maxsize=16)
+def _version(path: Path) -> Version:
+    """Empty if the program does not tell. One that was built outside a release says v0.0.0."""
+    command = [str(path), *package_of(path.name).version_arguments]
+    try:
+        said = subprocess.run(
+            command,
+            stdin=subprocess.DEVNULL,
+            capture_output=True,
+            env={"PATH": os.environ.get("PATH", os.defpath), "KUBECONFIG": os.devnull},
+            timeout=60,
+        )
+    except (OSError, subprocess.TimeoutExpired):
+        return ()
+    found = re.search(rb"(?<!\d)[1-9]\d*\.\d+\.\d+", said.stdout)
+    return parse(found[0].decode()) if found else ()
+
+
+def _say(message: str) -> None:
+    print(message, file=sys.stderr)
 
 
 def _provide(missing: Collection[Package]) -> None:
@@ -99,16 +140,17 @@ def _install(packages: Collection[Package]) -> None:
     with (cache_folder() / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
         # Whoever held the lock may have done the work, or died in the middle of it.
-        packages = [p for p in packages if not all(p.path(name).exists() for name in p.programs)]
+        packages = [p for p in packages if not all(_in_cache(p, name) for name in p.programs)]
         staging = cache_folder() / "staging"
         shutil.rmtree(staging, ignore_errors=True)
         if not packages:
             return
         try:
-            binaries = download({package.name: package.series for package in packages}, staging)
-            for package in packages:
+            binaries, versions = download(packages, staging)
+            for package, version in versions.items():
+                folder = cache_folder() / f"{package.name}-{spell(version)}"
+                folder.mkdir(exist_ok=True)
                 for program in package.programs:
-                    package.path(program).parent.mkdir(exist_ok=True)
-                    (binaries / program).replace(package.path(program))
+                    (binaries / program).replace(folder / program)
         finally:
             shutil.rmtree(staging, ignore_errors=True)
