@@ -24,6 +24,7 @@ if TYPE_CHECKING:
 REASON = "NamespaceForbidden"
 FRESH = 5.0
 """Seconds for which reads share an answer about a namespace."""
+_LAST_SEEN = "where one was last seen (if that namespace has been deleted, restart the operator)"
 
 
 class Namespaces:
@@ -47,25 +48,20 @@ class Namespaces:
         existence = await existence_of(self._api, namespace)
         if existence is Existence.DELETED:
             return
-        waiting = f"cannot reach {what} in namespace {namespace}"
-        if existence is Existence.EXISTS:
-            raise Wait(f"{waiting}, which still exists: {refusal}", reason=REASON)
-        if not self._namespaced_rights:  # then it is the ClusterRole that lacks a rule
-            raise refusal
-        if seen:
-            raise Wait(
-                f"{waiting}, where some were last seen. If that namespace has been deleted, "
-                f"restart the operator. Otherwise: {refusal}",
-                reason=REASON,
-            )
+        if existence is Existence.UNKNOWN and not self._namespaced_rights:
+            raise refusal  # it is the ClusterRole that lacks a rule
+        if existence is Existence.EXISTS or seen:
+            why = "which still exists" if existence is Existence.EXISTS else _LAST_SEEN
+            message = f"cannot reach {what} in namespace {namespace}, {why}: {refusal}"
+            self._warn(owner, REASON, message)
+            raise Wait(message, reason=REASON)
         message = (
             f"Gave up on {what} in namespace {namespace}, which has been deleted or no longer "
             "binds a role to the operator. If it still exists, clean up there by hand"
         )
         if token := current_pass.get():
             PassLog(token).warning("%s", message)
-        if self._recorder:
-            self._recorder.record(owner, "NamespaceSkipped", message, warning=True)
+        self._warn(owner, "NamespaceSkipped", message)
 
     async def require_deleted(self, kind: Kind, namespace: str) -> None:
         """For a read in a namespace that was never listed: only a deleted one counts as empty."""
@@ -84,6 +80,10 @@ class Namespaces:
             if existence is Existence.UNKNOWN:
                 missing = each
         return missing
+
+    def _warn(self, owner: Parent, reason: str, message: str) -> None:
+        if self._recorder:
+            self._recorder.record(owner, reason, message, warning=True)
 
     async def _existence(self, namespace: str) -> Existence:
         answer = self._answers.get(namespace)
