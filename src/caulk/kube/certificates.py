@@ -6,6 +6,7 @@ Importing this costs about 9 MiB for `cryptography`, so import it where it is us
 import ipaddress
 import ssl
 import tempfile
+import warnings
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from datetime import UTC, datetime, timedelta
@@ -15,6 +16,7 @@ from cryptography import x509
 from cryptography.exceptions import UnsupportedAlgorithm
 from cryptography.hazmat.primitives import hashes, serialization
 from cryptography.hazmat.primitives.asymmetric import ec, rsa
+from cryptography.utils import CryptographyDeprecationWarning
 from cryptography.x509.oid import ExtendedKeyUsageOID, NameOID
 
 from caulk.kube.errors import ConfigError, UsageError
@@ -47,6 +49,7 @@ class Authority:
     def __init__(self, name: str = "caulk", *, lifetime: timedelta = 10 * _YEAR) -> None:
         self._key: _SigningKey = _new_key()
         self._name = _subject(name)
+        self._key_id = x509.SubjectKeyIdentifier.from_public_key(self._key.public_key())
         self.certificate: bytes = self._sign(
             self._draft(self._name, self._key, lifetime)
             .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
@@ -58,7 +61,10 @@ class Authority:
     def load(cls, certificate: bytes, key: bytes) -> Self:
         """From PEM, as in a Secret's ``tls.crt`` and ``tls.key``. Raises `ConfigError`."""
         try:
-            own = x509.load_pem_x509_certificate(certificate)
+            # Cluster API gives its authorities the serial number 0, which draws a warning.
+            with warnings.catch_warnings(action="ignore", category=CryptographyDeprecationWarning):
+                own = x509.load_pem_x509_certificate(certificate)
+            key_identifier = _key_identifier(own)
             signer = serialization.load_pem_private_key(key, password=None)
         except (ValueError, TypeError, UnsupportedAlgorithm):
             raise ConfigError("an authority is a certificate and a plain key, as PEM") from None
@@ -66,6 +72,7 @@ class Authority:
             raise ConfigError("an authority's key must be its certificate's, and RSA or ECDSA")
         self = cls.__new__(cls)
         self._key, self._name, self.certificate = signer, own.subject, certificate
+        self._key_id = key_identifier
         return self
 
     @property
@@ -120,7 +127,7 @@ class Authority:
         now = datetime.now(UTC)
         # Python 3.13 and later refuse certificates that lack the two key identifiers.
         own = x509.SubjectKeyIdentifier.from_public_key(key.public_key())
-        issuers = x509.AuthorityKeyIdentifier.from_issuer_public_key(self._key.public_key())
+        issuers = x509.AuthorityKeyIdentifier.from_issuer_subject_key_identifier(self._key_id)
         return (
             x509.CertificateBuilder()
             .subject_name(subject)
@@ -140,6 +147,14 @@ class Authority:
 def private_key() -> bytes:
     """A new key without a certificate, as PEM: one to sign tokens with, for example."""
     return _pem(_new_key())
+
+
+def _key_identifier(authority: x509.Certificate) -> x509.SubjectKeyIdentifier:
+    """Tools derive it from the key in different ways, and OpenSSL looks an issuer up by it."""
+    try:
+        return authority.extensions.get_extension_for_class(x509.SubjectKeyIdentifier).value
+    except x509.ExtensionNotFound:
+        return x509.SubjectKeyIdentifier.from_public_key(authority.public_key())
 
 
 def _new_key() -> ec.EllipticCurvePrivateKey:
