@@ -6,6 +6,7 @@ from unittest import mock
 import click
 
 from caulk.cli import helm, soak
+from caulk.cli.flags import ALIASES
 from caulk.cli.main import main
 from caulk.cli.running import Plan
 from caulk.clusters.scale import trial
@@ -29,7 +30,7 @@ def lines():
             yield f"{name}  takes the flags of caulk run"
             flags = {flag: text for flag, text in flags.items() if text != common.get(flag)}
         yield from (f"{name} {flag}{text}" for flag, text in sorted(flags.items()))
-    yield from (f"caulk helm run {old}  is {new}" for old, new in helm._ALIASES.items())
+    yield from (f"caulk helm run {old}  is {new}" for old, new in ALIASES.items())
 
 
 def _commands(name, command):

@@ -27,17 +27,26 @@ _INSTEAD_OF_KOPFS = {
     **dict.fromkeys(("--log-refkey", "--log-prefix", "--no-log-prefix"), "drop it"),
 }
 
+ALIASES = {
+    "--metrics-addr": "--metrics-bind-address",
+    "--enable-leader-election": "--leader-elect",
+}
+"""The names that older releases of kubebuilder and operator-sdk gave two flags."""
+
 
 class GoCommand(click.Command):
     """Also reads flags as Go does: ``-name``, ``-n=value`` and ``--switch=false``."""
 
     def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
         options = {name: each for each in self.get_params(ctx) for name in each.opts}
-        kept = []
+        options |= {old: options[new] for old, new in ALIASES.items() if new in options}
+        kept, names = [], set()
         for argument in args:
             name, equals, value = argument.partition("=")
             name = f"-{name}" if f"-{name}" in options else name
+            names.add(name)
             option = options.get(name)
+            name = ALIASES.get(name, name)
             if not isinstance(option, click.Option):
                 if instead := _INSTEAD_OF_KOPFS.get(name):
                     raise click.UsageError(f"caulk has nothing like kopf's {name}: {instead}", ctx)
@@ -50,6 +59,9 @@ class GoCommand(click.Command):
                 kept += [name] if value.lower() in _TRUE else option.secondary_opts
             else:
                 raise click.UsageError(f"{name} is true or false, not {value!r}", ctx)
+        for old, new in ALIASES.items():
+            if {old, new} <= names:
+                raise click.UsageError(f"give {new} or its older name {old}, not both", ctx)
         return super().parse_args(ctx, kept)
 
 
@@ -125,6 +137,7 @@ _FLAGS = (
     _flag("--metrics-cert-name"),
     _flag("--metrics-cert-key"),
     _flag("--webhook-bind-address", "webhook_address", metavar="ADDRESS", help="[:9443]"),
+    _flag("--webhook-port", type=click.IntRange(-1, 65535)),
     _flag("--webhook-cert-path", type=_FOLDER, metavar="FOLDER", help="Holds tls.crt and tls.key."),
     _flag("--webhook-cert-name"),
     _flag("--webhook-cert-key"),
@@ -172,6 +185,11 @@ def operator_flags(command: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError("give --namespace or --all-namespaces, not both")
         if liveness := given.pop("liveness"):
             given["health_probe_address"] = _liveness(liveness)
+        if (port := given.pop("webhook_port")) is not None:
+            if given["webhook_address"] is not None:
+                raise click.UsageError("give --webhook-bind-address or --webhook-port, not both")
+            # As in controller-runtime, -1 turns the server off and 0 means the default.
+            given["webhook_address"] = {-1: "0", 0: None}.get(port, f":{port}")
         chosen = {each.name: given.pop(each.name, None) for each in fields(Settings)}
         command(settings={k: v for k, v in chosen.items() if v is not None}, **given)
 

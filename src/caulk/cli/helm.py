@@ -13,29 +13,13 @@ from caulk.helm.operator.app import Options, build
 from caulk.helm.operator.watches import read_watches
 from caulk.helm.process.program import Program
 
-_ALIASES = {
-    "--metrics-addr": "--metrics-bind-address",
-    "--enable-leader-election": "--leader-elect",
-}
-
-
-class _Run(GoCommand):
-    """Also takes operator-sdk's older names for two flags."""
-
-    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
-        parts = [each.partition("=") for each in args]
-        for alias, name in _ALIASES.items():
-            if {alias, name} <= {given for given, _, _ in parts}:
-                raise click.UsageError(f"give {name} or its older name {alias}, not both", ctx)
-        return super().parse_args(ctx, [_ALIASES.get(n, n) + eq + value for n, eq, value in parts])
-
 
 @click.group("helm")
 def command() -> None:
     """Make an operator of Helm charts."""
 
 
-@command.command("run", cls=_Run)
+@command.command("run", cls=GoCommand)
 @click.option(
     "--watches-file",
     type=click.Path(readable=False, path_type=Path),
