@@ -7,6 +7,7 @@ import json
 import os
 import re
 import shutil
+import stat
 import subprocess
 import sys
 import sysconfig
@@ -127,6 +128,7 @@ def test_a_new_project_passes_its_test(from_wheel, tmp_path):
 def test_the_steps_of_a_new_dockerfile_give_an_operator_that_loads(from_git, tmp_path):
     """A folder and an environment stand in for the image, so no container engine is needed."""
     project = from_git.new(tmp_path / "backup")
+    (project / "backup.py").chmod(0o600)  # as under a strict umask
     dockerfile = (project / "Dockerfile").read_text().replace("\\\n", "")
     from_git.run("sh", "-c", re.search(r"^# +(pip wheel .*)", dockerfile, re.M)[1], cwd=project)
 
@@ -142,6 +144,7 @@ def test_the_steps_of_a_new_dockerfile_give_an_operator_that_loads(from_git, tmp
     image.run("sh", "-c", steps["RUN"], cwd=workdir)
 
     program, command, file = json.loads(steps["ENTRYPOINT"])
-    assert (steps["USER"], program, command) == ("65532", "caulk", "run")
+    assert (steps["USER"], program, command) == ("65532:65532", "caulk", "run")
     copied = workdir / Path(file).relative_to(steps["WORKDIR"])
+    assert copied.stat().st_mode & stat.S_IROTH  # OpenShift runs it as a user of its choosing
     assert "name: backups.example.com" in image.run(image.bin / program, "manifests", copied)

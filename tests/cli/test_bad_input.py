@@ -61,7 +61,8 @@ async def test_an_unreachable_server(idle, tmp_path, control_plane):
 async def test_a_missing_crd(tmp_path, proxy):
     file = write(tmp_path / "defining.py", DEFINING.format(type="int"))
     result = await once(file, proxy.kubeconfig, "--apply", write(tmp_path / "good.yaml", GOOD))
-    result.refused(1, "Uninstalled", f"caulk manifests {file} --only crds | kubectl apply -f -")
+    fix = f"caulk manifests {file} --only crds | kubectl apply --server-side -f -"
+    result.refused(1, "Uninstalled", fix)
     assert proxy.requests
     assert not proxy.writes
 

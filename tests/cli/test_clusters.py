@@ -16,7 +16,7 @@ from caulk.formats.yaml import load_all
 from caulk.kube.kinds import Kind
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.programs import PACKAGES, find
+from caulk.sandbox.programs import cache_folder, find
 from caulk.testing import ControlPlane
 from tests.cli.commands import EXAMPLES, caulk, ended, started
 from tests.clusters.support import UPSTREAM, World, cluster, needs_upstream, until
@@ -108,7 +108,7 @@ def test_a_cached_helm_is_used_and_none_is_fetched(tmp_path, monkeypatch):
     monkeypatch.setenv("XDG_CACHE_HOME", str(tmp_path))
     provide_helm(fetch=False)
     assert shutil.which("helm") is None
-    cached = next(each.path("helm") for each in PACKAGES if "helm" in each.programs)
+    cached = cache_folder() / "kubernetes-helm-3.19.0/helm"
     cached.parent.mkdir(parents=True)
     cached.touch(0o755)
     provide_helm(fetch=False)

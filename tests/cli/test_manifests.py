@@ -1,7 +1,9 @@
 import asyncio
 import base64
 import copy
+import re
 import signal
+from pathlib import Path
 
 import pytest
 import yaml
@@ -14,10 +16,13 @@ from caulk.kube.certificates import Authority
 from caulk.runtime import launch, logs
 from caulk.runtime.manifests.installation import installation
 from caulk.runtime.manifests.workload import deployed
-from caulk.testing import eventually
+from caulk.testing import SandboxError, eventually
+from tests.cli.commands import write
 from tests.support import Namespace, Pod, Widget
 
 SCHEDULE, WEBSITE = "examples/schedule.py", "examples/website.py"
+ROOT = Path(__file__).parents[2]
+TEMPLATES = ROOT / "src/caulk/cli/scaffold/templates"
 
 
 def printed(*arguments):
@@ -178,3 +183,49 @@ async def test_kubectl_applies_all_of_it_cleanly_and_the_roles_hold(kube, contro
         ("NotIn", ["kube-system", home]),
         ("In", [home]),
     ]
+
+
+def test_the_pod_leaves_its_user_to_openshift_or_to_an_image_that_names_one_by_number():
+    [deployment] = of_kind(printed(SCHEDULE, "--image", "i"), "Deployment")
+    pod = deployment["spec"]["template"]["spec"]
+    assert pod["securityContext"]["runAsNonRoot"]
+    assert not re.search("runAsUser|runAsGroup|fsGroup", str(pod))
+    dockerfiles = [each.read_text() for each in TEMPLATES.glob("Dockerfile*")]
+    assert [re.findall(r"^USER (.*)", each, re.M) for each in dockerfiles] == [["65532:65532"]] * 2
+
+
+LARGE = """\
+from typing import Annotated
+
+import msgspec
+
+import caulk
+
+Text = Annotated[str, msgspec.Meta(description="words " * 50_000)]
+
+class Spec(caulk.Model):
+    text: Text = ""
+
+class Tome(caulk.Resource, api="large.caulk.dev/v1", define=True):
+    spec: Spec
+
+app = caulk.Operator("tomes")
+
+@app.controller(Tome).reconcile
+async def reconcile(tome, ctx): ...
+"""
+
+
+def test_every_command_that_is_shown_for_installing_can_take_a_crd_over_256_kib(
+    control_plane, tmp_path
+):
+    places = [ROOT / "README.md", *ROOT.glob("docs/*.md"), *TEMPLATES.glob("*.tmpl")]
+    text = "".join(each.read_text() for each in [*places, *ROOT.glob("src/**/*.py")])
+    shown = set(re.findall(r"\| kubectl (.*? -f -)", text))
+    assert shown
+    crds = dump_all(printed(write(tmp_path / "tomes.py", LARGE), "--only", "crds"))
+    with pytest.raises(SandboxError, match=r"metadata\.annotations: Too long"):
+        control_plane.kubectl("apply", "-f", "-", "--dry-run=server", input=crds)
+    for command in shown:
+        applied = control_plane.kubectl(*command.split(), "--dry-run=server", "-oname", input=crds)
+        assert applied.endswith("/tomes.large.caulk.dev\n")

@@ -25,5 +25,5 @@ def command(file: Path, plan: Plan) -> None:
     except UnknownKind as error:
         if not any(each._defines and str(each.kind) in str(error) for each in app._controllers):
             raise
-        fix = f"caulk manifests {shlex.quote(str(file))} --only crds | kubectl apply -f -"
-        raise UnknownKind(f"{error}, with\n  {fix}") from None
+        crds = f"caulk manifests {shlex.quote(str(file))} --only crds"
+        raise UnknownKind(f"{error}, with\n  {crds} | kubectl apply --server-side -f -") from None

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from caulk.kube.codec import Json
-from caulk.kube.kinds import Kind
+from caulk.kube.scopes import is_namespaced
 from caulk.runtime.operator import Operator
 from caulk.runtime.permissions import Need, needs
 from caulk.runtime.settings import Settings
@@ -11,21 +11,12 @@ from caulk.runtime.settings import Settings
 _RBAC = "rbac.authorization.k8s.io"
 _VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
 
-# For a Kind that does not give its scope, when there is no server to ask.
-_CLUSTER_SCOPED = frozenset(
-    """APIService CertificateSigningRequest ClusterRole ClusterRoleBinding CSIDriver CSINode
-    CustomResourceDefinition FlowSchema IngressClass MutatingWebhookConfiguration Namespace Node
-    PersistentVolume PriorityClass PriorityLevelConfiguration RuntimeClass StorageClass
-    ValidatingAdmissionPolicy ValidatingAdmissionPolicyBinding ValidatingWebhookConfiguration
-    VolumeAttachment""".split()  # noqa: SIM905
-)
-
 
 def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -> list[Json]:
     """A service account with the least that lets the operator run with these settings."""
     by_namespace: dict[str, list[Need]] = {}
     for need in needs(operator, settings, namespace):
-        for where in need.namespaces(settings.namespaces, namespaced=_namespaced(need.kind)):
+        for where in need.namespaces(settings.namespaces, namespaced=is_namespaced(need.kind)):
             by_namespace.setdefault(where, []).append(need)
     objects: list[Json] = [
         {
@@ -50,13 +41,6 @@ def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -
             }
         )
     return objects
-
-
-def _namespaced(kind: Kind) -> bool:
-    if kind.scope is not None:
-        return kind.scope == "Namespaced"
-    built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
-    return not (built_in and kind.kind in _CLUSTER_SCOPED)
 
 
 def _rules(wanted: Iterable[Need]) -> Iterator[Json]:

@@ -9,7 +9,6 @@ from caulk.runtime.settings import Settings
 
 HEALTH_PORT, METRICS_PORT, WEBHOOK_PORT = 8081, 8443, 9443
 
-_USER = 65532
 _CERTIFICATES = "/etc/webhook"
 
 
@@ -35,12 +34,8 @@ def deployment(site: Site, settings: Settings, image: str, *, webhooks: bool) ->
         volumes.append({"name": "webhook", "secret": {"secretName": site.name("webhook")}})
     pod = {
         "serviceAccountName": site.operator,
-        "securityContext": {
-            "runAsNonRoot": True,
-            "runAsUser": _USER,
-            "runAsGroup": _USER,
-            "seccompProfile": {"type": "RuntimeDefault"},
-        },
+        # No runAsUser: OpenShift refuses any but the one it assigns. Elsewhere the image's holds.
+        "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
         "containers": [container],
         "volumes": volumes,
     }
