@@ -1,4 +1,5 @@
 import asyncio
+import json
 import os
 import signal
 import subprocess
@@ -130,6 +131,49 @@ async def test_a_renewal_whose_reply_is_lost_costs_nothing(replica, kube, proxy)
     await kube.create(ConfigMap("a"))
     await running.quiet()
     assert did[-1] == "a"
+
+
+async def renewals(proxy, count):
+    proxy.clear()
+    await proxy.until(
+        lambda: sum((r.resource, r.status) == ("leases", 200) for r in proxy.writes) >= count
+    )
+
+
+async def test_a_renewal_waits_for_neither_the_rate_limit_nor_a_connection(replica, proxy):
+    running, did = await replica(limits=caulk.Limits(rate=0.01, burst=20, connections=30))
+    await eventually(lambda: "led" in did)
+    with proxy.hold(resource="configmaps", name="x", times=None) as held:
+        callers = [asyncio.create_task(running.app.client.get(ConfigMap, "x")) for _ in range(40)]
+        try:
+            await held.hit()
+            await renewals(proxy, 3)
+            assert held.hits < 20
+        finally:
+            for caller in callers:
+                caller.cancel()
+            await asyncio.wait(callers)
+
+
+async def test_a_plugin_may_take_longer_than_one_try_at_a_renewal(
+    replica, proxy, control_plane, tmp_path, caplog
+):
+    grant = {"apiVersion": "client.authentication.k8s.io/v1"}
+    (tmp_path / "grant").write_text(json.dumps(grant | {"status": {"token": control_plane.token}}))
+    script = f"cd {tmp_path}; echo >> runs; until test -e go; do sleep 0.01; done; rm go; cat grant"
+    config = json.loads(proxy.kubeconfig.read_text())
+    config["users"][0]["user"] = {
+        "exec": grant | {"command": "sh", "args": ["-c", script], "interactiveMode": "Never"}
+    }
+    (kubeconfig := tmp_path / "kubeconfig").write_text(json.dumps(config))
+    (tmp_path / "go").touch()
+    _, did = await replica(admin=True, kubeconfig=kubeconfig, renew_deadline=5, lease_duration=6)
+    await eventually(lambda: "led" in did)
+    proxy.reject(status=401, resource="leases")
+    await eventually(lambda: "did not answer" in caplog.text)
+    (tmp_path / "go").touch()
+    await renewals(proxy, 2)
+    assert (tmp_path / "runs").read_text() == "\n\n"
 
 
 async def test_missing_permission_for_the_lease_names_the_rule(control_plane, kube):

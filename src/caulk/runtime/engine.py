@@ -28,6 +28,7 @@ from caulk.runtime.pools import Lender
 from caulk.runtime.queue import Queue
 from caulk.runtime.subject import Subject
 from caulk.runtime.tally import PassTally
+from caulk.runtime.time_slices import sliced
 from caulk.runtime.verbs.status import is_behind
 
 log = logging.getLogger("caulk")
@@ -83,7 +84,7 @@ class Engine:
                 while await self._free.acquire() and (key := await self.queue.take()):
                     self._working.add(key)
                     passes.create_task(
-                        self._work_on(key),
+                        sliced(self._work_on(key)),
                         name=f"caulk: pass {self.controller.name} {key}",
                         context=contextvars.Context(),
                     )

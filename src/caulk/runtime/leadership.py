@@ -82,8 +82,11 @@ class Leadership:
 
     async def keep(self) -> None:
         """Renews until cancelled. Raises `LeadershipLost`."""
+        began = time.monotonic()
         while self._deadline is not None and self.leading:
-            await asyncio.sleep(min(self._pause(), self._deadline - time.monotonic()))
+            # Counted from the start of the last try, so that a slow one is followed at once.
+            await asyncio.sleep(min(began + self._pause(), self._deadline) - time.monotonic())
+            began = time.monotonic()
             if self.leading:
                 # Two tries fit in the time left, in case one connection is dead.
                 patience = min(self._deadline - time.monotonic(), self._settings.renew_deadline / 2)
@@ -117,7 +120,7 @@ class Leadership:
         except Conflict:
             pass  # another replica was quicker
         except (Error, TimeoutError) as error:
-            complaint = str(error) or "the server did not answer"
+            complaint = str(error) or "the server, or a credential plugin, did not answer"
             if isinstance(error, Forbidden):
                 complaint += f". Grant the rule {rule(VERBS, LEASE, 'leases', self._namespace)}"
             if isinstance(error, (Forbidden, NotFound)) and not self._changed_at:  # from the start

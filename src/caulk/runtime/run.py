@@ -17,7 +17,7 @@ from caulk.cache.cache import Cache, KindStatistics
 from caulk.kube.client import Client
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import LabelSelector
-from caulk.runtime import descriptors, permissions
+from caulk.runtime import descriptors, permissions, time_slices
 from caulk.runtime.access import kept_whole
 from caulk.runtime.engine import Engine
 from caulk.runtime.events import Recorder
@@ -97,6 +97,7 @@ class Run:
         """Runs until `stopping` is set, or something that it owns fails."""
         try:
             async with (
+                time_slices.enforced(),
                 self.guards.standing(),
                 self.client,
                 self._tasks,

@@ -8,10 +8,11 @@ from pathlib import Path
 import pytest
 
 from caulk.kube.certificates import Authority
-from caulk.kube.errors import ConfigError
+from caulk.kube.errors import ConfigError, Unreachable
+from caulk.kube.http.transport import Transport
 from caulk.kube.login.config import Config, ExecPlugin
 from caulk.kube.login.credentials import Credentials
-from tests.kube.peers import Clock, until
+from tests.kube.peers import Clock, opened, until
 from tests.sandbox.support import eventually
 
 V1 = "client.authentication.k8s.io/v1"
@@ -87,6 +88,70 @@ async def test_one_run_serves_everybody_until_it_expires_or_is_refused():
     assert runs() == 3
 
 
+GATED = "echo >> runs; until test -e go; do sleep 0.01; done; rm go; cat grant"
+
+
+def grant(token, seconds):
+    expiry = (datetime.now(UTC) + timedelta(seconds=seconds)).isoformat()
+    status = {"token": token, "expirationTimestamp": expiry}
+    Path("grant").write_text(json.dumps({"apiVersion": V1, "status": status}))
+    Path("go").touch()
+
+
+async def token_of(credentials):
+    return (await credentials.current()).headers[0][1].removeprefix("Bearer ")
+
+
+def idle():
+    return not any(task.get_name() == "caulk: credential plugin" for task in asyncio.all_tasks())
+
+
+async def test_a_plugin_outlasts_callers_that_give_up():
+    credentials = Credentials(config_running(GATED), Clock())
+    for _ in range(3):
+        caller = asyncio.create_task(credentials.current())
+        await until(Path("runs").exists)
+        await asyncio.sleep(0)
+        caller.cancel()
+    grant("slow", -5)  # as it seems to a clock that is ahead
+    await until(idle)
+    assert (await token_of(credentials), runs()) == ("slow", 1)
+
+
+async def test_a_plugin_is_run_ahead_of_time_while_the_last_grant_is_used():
+    credentials = Credentials(config_running(GATED), clock := Clock())
+    grant("old", 3600)
+    await credentials.current()
+    clock.now = 3545
+    assert [await token_of(credentials) for _ in range(3)] == ["old"] * 3
+    grant("new", 3600)
+    await until(idle)
+    assert (await token_of(credentials), runs()) == ("new", 2)
+
+
+@pytest.mark.parametrize("second_run", ["exit 1", "cat grant"])
+async def test_a_run_ahead_of_time_that_brings_nothing_new_is_not_repeated(second_run, caplog):
+    script = f"echo >> runs; if test -e go; then rm go; cat grant; else {second_run}; fi"
+    credentials = Credentials(config_running(script), clock := Clock())
+    grant("old", 40)
+    await credentials.current()
+    for clock.now in (21, 30, 35):
+        assert await token_of(credentials) == "old"
+        await until(idle)
+    assert (runs(), "Keeping the last" in caplog.text) == (2, second_run == "exit 1")
+
+
+async def test_closing_ends_a_plugin_and_fails_those_who_wait_for_it():
+    grant("old", 3600)
+    async with opened(config_running(GATED), clock := Clock()) as transport:
+        clock.now = 4000
+        request = asyncio.create_task(transport.request("GET", "/"))
+        await until(lambda: runs() == 2)
+    assert idle()
+    with pytest.raises(Unreachable, match="closed while its credential plugin ran"):
+        await request
+
+
 async def test_a_failure_is_shared_by_those_who_waited_but_not_remembered():
     script = f"echo >> runs; test -e fixed && {granting(token='t')}"
     credentials = Credentials(config_running(script))
@@ -140,7 +205,7 @@ async def test_a_plugin_that_must_prompt_needs_a_terminal(monkeypatch):
 @pytest.mark.parametrize(("timeout", "error"), [(0.5, ConfigError), (60, asyncio.CancelledError)])
 async def test_a_hung_plugin_is_ended_with_its_children(timeout, error):
     config = config_running(HANG, timeout=timeout)
-    login = asyncio.create_task(Credentials(config).current())
+    login = asyncio.create_task(Transport(config, user_agent="test").open())
     await until(Path("pids").exists)
     plugin, child = Path("pids").read_text().split()
     if error is asyncio.CancelledError:
@@ -159,7 +224,7 @@ def children():
 @pytest.mark.skipif(not CHILDREN.exists(), reason="needs /proc to list children")
 async def test_a_plugin_cancelled_as_it_starts_is_ended_with_its_children():
     others = children()
-    login = asyncio.create_task(Credentials(config_running(HANG)).current())
+    login = asyncio.create_task(Transport(config_running(HANG), user_agent="test").open())
     while children() <= others and not login.done():
         await asyncio.sleep(0)
     eventually(Path("pids").exists)  # blocks the loop, which has yet to report the start

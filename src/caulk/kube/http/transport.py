@@ -44,7 +44,7 @@ class TransportStatistics:
 
 
 class Transport:
-    """Every connection to one API server. It starts no task that outlives a call."""
+    """Every connection to one API server. No task of its own outlives `close`."""
 
     def __init__(
         self,
@@ -87,7 +87,11 @@ class Transport:
 
     async def open(self) -> None:
         """Load the credentials, so that bad ones show now. Connections are made as needed."""
-        await self._credentials.current()
+        try:
+            await self._credentials.current()
+        except asyncio.CancelledError:  # nobody will close what was never opened
+            await self._credentials.close()
+            raise
         if self._closed or self._connections is not None:
             raise UsageError("a client can be opened only once: make a new one")
         self._connections = Connections(self._route, self._limits)
@@ -97,6 +101,7 @@ class Transport:
         self._closed = True
         if self._connections is not None:
             await self._connections.close()
+        await self._credentials.close()
 
     def log_in(self, config: Config) -> None:
         """Presents other credentials to the same server from now on. Open streams stay open."""
@@ -122,7 +127,8 @@ class Transport:
         """Send a request to a percent-encoded path, and return a 2xx or 304 reply.
 
         A write that may have landed is sent again only if it is `repeatable`. A request that is
-        not `fenced`, such as a Lease's renewal, waits neither for leadership nor behind others.
+        not `fenced`, such as a Lease's renewal, waits neither for leadership, nor for a
+        connection that others use, nor for the rate limit.
         """
         line = request_line(method, self._route.prefix + path, query)
         rest = content_headers(accept, None if body is None else content_type, etag)
@@ -136,7 +142,7 @@ class Transport:
         while True:
             try:
                 async with self._free_connections if fenced else nullcontext():
-                    identity = await self._identity()
+                    identity = await self._identity(paced=fenced)
                     request = line + self._headers(identity) + rest
                     pool = self._opened()
                     connection = pool.reuse(identity.tls) or await pool.connect(identity.tls)
@@ -155,7 +161,7 @@ class Transport:
                 status, said = response.status, response.headers
                 if status < 300 or status == 304:
                     return Reply(status, content, said.get(b"content-type", ""), said.get(b"etag"))
-                if status == 401 and not renewed and await self._credentials.replace(identity):
+                if status == 401 and not renewed and await self._replace(identity):
                     renewed = True
                     continue
                 asked = pause_asked_for(status, said.get(b"retry-after"))
@@ -220,7 +226,7 @@ class Transport:
             except NO_ANSWER as error:
                 self._count("GET", None)
                 raise self._unreachable(error) from None
-            if response.status != 401 or renewed or not await self._credentials.replace(identity):
+            if response.status != 401 or renewed or not await self._replace(identity):
                 raise _refusal(response.status, refusal)
             renewed = True
 
@@ -229,11 +235,15 @@ class Transport:
             raise UsageError("the client is not open: use it only inside its `async with` block")
         return self._connections
 
-    async def _identity(self) -> Identity:
-        self._opened()  # Before a plugin is run for nothing.
-        if self._pace:
+    async def _identity(self, *, paced: bool = True) -> Identity:
+        if self._pace and paced:
+            self._opened()
             await self._pace.wait()
+        self._opened()  # Or a plugin would be started that nothing ends.
         return await self._credentials.current()
+
+    async def _replace(self, rejected: Identity) -> bool:
+        return not self._closed and await self._credentials.replace(rejected)
 
     def _headers(self, identity: Identity) -> bytes:
         """Those that are the same for every request."""

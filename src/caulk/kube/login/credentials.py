@@ -1,4 +1,7 @@
-"""Credentials that stay current. They are renewed when asked for, so there is no task to own."""
+"""Credentials that stay current. They are renewed when asked for, so an idle client does nothing.
+
+A plugin runs in a task of its own, because it may take longer than any one caller will wait.
+"""
 
 import asyncio
 import base64
@@ -6,13 +9,14 @@ import logging
 import math
 import ssl
 import time
-from collections.abc import Awaitable, Callable
+from collections.abc import Callable
+from contextvars import Context
 from dataclasses import dataclass, field
 from datetime import UTC, datetime
 from functools import partial
 from pathlib import Path
 
-from caulk.kube.errors import ConfigError
+from caulk.kube.errors import ConfigError, Unreachable
 from caulk.kube.login.config import Config, ExecPlugin, Pem
 from caulk.kube.login.exec_plugin import run_plugin
 from caulk.kube.login.files import read_file, read_word
@@ -20,6 +24,10 @@ from caulk.kube.login.tls import KeyPair, client_context
 
 TOKEN_FILE_INTERVAL = 60
 CERTIFICATE_FILE_INTERVAL = 300
+PLUGIN_AHEAD = 60.0
+"""A plugin is run again this many seconds before its grant expires, so that nobody waits."""
+SHORTEST_GRANT = 10.0
+"""Seconds for which a grant is used unless it is refused, even if our clock calls it expired."""
 _TLS_SETTINGS = (
     "certificate_authority",
     "insecure_skip_tls_verify",
@@ -42,9 +50,9 @@ class Identity:
 
 @dataclass(slots=True)
 class _Source:
-    """Somewhere that credentials come from. `load` says for how many seconds they are good."""
+    """A file that credentials come from. `load` says for how many seconds they are good."""
 
-    load: Callable[["Credentials"], Awaitable[float]]
+    load: Callable[["Credentials"], float]
     """Unbound, or a cycle would keep the TLS context until the next full collection."""
     due: float = -math.inf
 
@@ -64,9 +72,12 @@ class Credentials:
 
         self._sources: list[_Source] = []
         self._due = -math.inf
-        self._renewing = asyncio.Lock()
-        self._renewals = 0
-        self._failure: str | None = None
+        self._plugin: ExecPlugin | None = None
+        self._plugin_due = self._grant_expires = math.inf
+        self._stated_expiry: datetime | None = None
+        self._plugin_run: asyncio.Task[str | None] | None = None
+        self._tasks: set[asyncio.Task[str | None]] = set()
+        """That run, and any of the credentials that these have replaced."""
         if config.secure:
             self._choose_sources()
 
@@ -85,6 +96,8 @@ class Credentials:
             self._due = -math.inf
             for source in self._sources:
                 source.due = -math.inf
+            if self._plugin:
+                self._plugin_due = self._grant_expires = -math.inf
         return await self.current() != rejected
 
     def successor(self, config: Config) -> "Credentials":
@@ -92,7 +105,16 @@ class Credentials:
         new, old = Credentials(config, self._clock), self._config
         if all(getattr(config, each) == getattr(old, each) for each in _TLS_SETTINGS):
             new._tls, new._authority, new._pair = self._tls, self._authority, self._pair
+        new._tasks = self._tasks
         return new
+
+    async def close(self) -> None:
+        """Ends a plugin that is running."""
+        for task in self._tasks:
+            if not task.cancelling():
+                task.cancel()
+        if self._tasks:
+            await asyncio.wait(self._tasks)
 
     def _choose_sources(self) -> None:
         config = self._config
@@ -105,34 +127,41 @@ class Credentials:
         if path := config.token_file:
             self._sources.append(_Source(partial(Credentials._load_token_file, path=path)))
         elif config.exec_plugin and not (self._authorization or config.client_certificate):
-            self._sources.append(
-                _Source(partial(Credentials._run_plugin, plugin=config.exec_plugin))
-            )
+            self._plugin = config.exec_plugin
+            self._plugin_due = self._grant_expires = -math.inf
 
     async def _renew(self) -> None:
-        renewals = self._renewals
-        async with self._renewing:
-            # Whoever waited shares the outcome, or a hung plugin would time out once for each.
-            if self._renewals == renewals:
-                try:
-                    await self._load_what_is_due()
-                    self._failure = None
-                except ConfigError as error:
-                    self._failure = f"{self._config.source or self._config.server}: {error}"
-                self._renewals += 1
-            if self._failure is not None:
-                raise ConfigError(self._failure)
+        now = self._clock()
+        try:
+            for source in self._sources:
+                if now >= source.due:
+                    source.due = now + source.load(self)
+        except ConfigError as error:
+            raise ConfigError(self._complaint(error)) from None
+        if self._plugin and now >= self._plugin_due and self._plugin_run is None:
+            self._plugin_due = self._grant_expires  # a run ahead of time is not repeated
+            self._plugin_run = asyncio.create_task(
+                self._run_plugin(self._plugin), name="caulk: credential plugin", context=Context()
+            )
+            self._tasks.add(self._plugin_run)
+            self._plugin_run.add_done_callback(self._tasks.discard)
+        self._publish()
+        if (run := self._plugin_run) and now >= self._grant_expires:
+            await asyncio.wait([run])  # which leaves it running if this caller gives up
+            if run.cancelled():
+                raise Unreachable("the client was closed while its credential plugin ran")
+            if failure := run.result():
+                raise ConfigError(failure)
 
-    async def _load_what_is_due(self) -> None:
-        for source in self._sources:
-            if self._clock() >= source.due:
-                lifetime = await source.load(self)
-                source.due = self._clock() + lifetime
-        self._due = min((source.due for source in self._sources), default=math.inf)
+    def _publish(self) -> None:
+        self._due = min([self._plugin_due, *(source.due for source in self._sources)])
         login = (("Authorization", self._authorization),) if self._authorization else ()
         self._identity = Identity(login + self._impersonation, self._tls)
 
-    async def _load_token_file(self, path: Path) -> float:
+    def _complaint(self, error: ConfigError) -> str:
+        return f"{self._config.source or self._config.server}: {error}"
+
+    def _load_token_file(self, path: Path) -> float:
         try:
             self._authorization = _bearer(read_word(path, "token file"), f"the token in {path}")
         except ConfigError as error:
@@ -141,7 +170,7 @@ class Credentials:
             log.warning("Keeping the last good token: %s", error)
         return TOKEN_FILE_INTERVAL
 
-    async def _load_certificates(self) -> float:
+    def _load_certificates(self) -> float:
         config = self._config
         try:
             authority, pair = None, self._pair
@@ -160,11 +189,28 @@ class Credentials:
             log.warning("Keeping the last good certificates: %s", error)
         return CERTIFICATE_FILE_INTERVAL
 
-    async def _run_plugin(self, plugin: ExecPlugin) -> float:
-        grant = await run_plugin(plugin, self._config, self._authority)
-        self._use(self._authority, grant.pair)
-        self._authorization = grant.token and _bearer(grant.token, f"the token of {plugin.command}")
-        return (grant.expires - datetime.now(UTC)).total_seconds() if grant.expires else math.inf
+    async def _run_plugin(self, plugin: ExecPlugin) -> str | None:
+        """Returns why it failed, if it did."""
+        try:
+            grant = await run_plugin(plugin, self._config, self._authority)
+            authorization = grant.token and _bearer(grant.token, f"the token of {plugin.command}")
+            self._use(self._authority, grant.pair)
+        except ConfigError as error:
+            if self._clock() < self._grant_expires:
+                log.warning("Keeping the last credentials until they expire: %s", str(error))
+            return self._complaint(error)
+        finally:
+            self._plugin_run = None
+        lifetime = (
+            (grant.expires - datetime.now(UTC)).total_seconds() if grant.expires else math.inf
+        )
+        # A plugin that has answered from its own cache will do so until the grant expires.
+        cached = grant.expires == self._stated_expiry or lifetime <= 0
+        self._authorization, self._stated_expiry = authorization, grant.expires
+        self._grant_expires = self._clock() + max(lifetime, SHORTEST_GRANT)
+        self._plugin_due = self._grant_expires - (0 if cached else min(PLUGIN_AHEAD, lifetime / 2))
+        self._publish()
+        return None
 
     def _use(self, authority: bytes | None, pair: KeyPair | None) -> None:
         if self._tls is None or (authority, pair) != (self._authority, self._pair):
