@@ -1,6 +1,7 @@
 """The verbs of one API server, on documents. `Client` adds models, and the cache adds memory."""
 
-from collections.abc import AsyncIterator, Mapping, Sequence
+import time
+from collections.abc import AsyncGenerator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, Literal, NamedTuple
 
@@ -8,10 +9,11 @@ import msgspec
 
 from caulk.kube.codec import Json
 from caulk.kube.discovery import Discovery, Endpoint
-from caulk.kube.errors import ApiError, Expired, Forbidden, NotFound
+from caulk.kube.errors import ApiError, Expired, Forbidden, NotFound, Unreachable
 from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import Limits
+from caulk.kube.paging import WHOLE_LIST, PageSize
 from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import FieldSelector, LabelSelector
 from caulk.kube.streaming import StreamingLists
@@ -54,6 +56,8 @@ class Page(NamedTuple):
     items: list[Document]
     version: str
     more: str
+    size: int
+    """The bytes of the reply."""
 
 
 class _ListMeta(msgspec.Struct):
@@ -127,13 +131,21 @@ class Api:
         )
         listed = parse(_list, raw)
         items = [document(selection.kind, item) for item in listed.items or ()]
-        return Page(items, listed.metadata.version, listed.metadata.more)
+        return Page(items, listed.metadata.version, listed.metadata.more, len(raw))
 
-    async def pages(self, selection: Selection, size: int | None = None) -> AsyncIterator[Page]:
+    async def pages(self, selection: Selection, size: int | None = None) -> AsyncGenerator[Page]:
         """One consistent list. Raises `Expired` if it takes so long that it must start over."""
-        query = {"limit": str(size or self.limits.page_size)}
+        limit = PageSize(size or self.limits.page_size, self.limits)
+        query: dict[str, str] = {}
         while True:
-            page = await self.page(selection, query)
+            began = time.monotonic()
+            try:
+                page = await self.page(selection, {"limit": str(limit.objects), **query})
+            except Unreachable as error:
+                if limit.shrink_after(error):
+                    continue
+                raise
+            limit.grow_after(size=page.size, seconds=time.monotonic() - began)
             yield page
             if not page.more:
                 return
@@ -142,8 +154,8 @@ class Api:
     async def list(self, selection: Selection) -> Sequence[Document]:
         try:
             return [item async for page in self.pages(selection) for item in page.items]
-        except Expired:
-            return (await self.page(selection, {})).items  # in one piece, which cannot expire
+        except Expired:  # a list in one piece cannot expire
+            return [item async for page in self.pages(selection, WHOLE_LIST) for item in page.items]
 
     async def create(self, kind: Kind, namespace: str, obj: Json, *, manager: str) -> Document:
         query = {"fieldManager": manager}
