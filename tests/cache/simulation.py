@@ -33,6 +33,7 @@ class Server:
     """Its versions are random words. Only `history` knows their order."""
 
     limits = Limits()
+    where = ""
 
     def __init__(self, chance: random.Random):
         self.objects = {}

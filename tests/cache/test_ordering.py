@@ -6,7 +6,7 @@ import pytest
 
 from caulk.cache.reader import Reader
 from caulk.cache.store import Query
-from caulk.kube.wire import Key
+from caulk.kube.wire import Document, Key
 from tests.cache.simulation import CHOSEN, Sleeper, World
 
 KEYS = [Key("a", "x"), Key("b", "x")]
@@ -225,6 +225,36 @@ def test_an_object_that_came_and_went_within_one_request_and_one_list_leaves_no_
     world.settle()
     assert world.version(X) is None
     assert me.woken and not world.leftovers()
+
+
+def test_a_list_after_a_restore_brings_other_content_under_the_same_version():
+    world, me = watching()
+    world.do(X, put(world, me))
+    world.deliver()
+    lost = world.server.objects[X]
+    restored = Document(lost.meta, lost.body.replace(b'"metadata"', b'"data":{},"metadata"'))
+    for stored, wakes in ((lost, []), (restored, [X])):
+        world.server.objects[X] = stored
+        world.streams[0].relist()
+        world.settle()
+        assert (world.source.peek(X).body, me.woken) == (stored.body, wakes)
+    assert not world.leftovers()
+
+
+@both_sources
+@pytest.mark.parametrize("existed", [False, True])
+def test_a_write_that_a_restore_undid_before_its_echo_is_forgotten(reader, existed):
+    world, me = watching(reader=reader)
+    if existed:
+        world.do(X, put(world, me))
+        world.deliver()
+    backup, version = dict(world.server.objects), world.version(X)
+    world.do(X, put(world, me))
+    world.server.objects = backup
+    world.streams[0].relist()
+    world.settle()
+    assert world.version(X) == version
+    assert me.woken == [X] and not world.leftovers()
 
 
 def test_an_older_deletion_is_not_taken_for_the_echo_of_our_own():

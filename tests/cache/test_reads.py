@@ -3,10 +3,12 @@
 import asyncio
 import json
 from contextlib import asynccontextmanager
+from itertools import pairwise
 
 import pytest
 
 import caulk
+from caulk.cache import source
 from caulk.cache.cache import Cache
 from caulk.kube.wire import Key
 from caulk.testing import eventually
@@ -120,6 +122,30 @@ async def test_after_a_410_only_the_readers_of_what_changed_are_woken(proxy, kub
         assert sorted(await desk.woken()) == ["changed", "deleted", "made"]
         assert await desk.read("changed") == {"k": "new"}
         assert len(requests(proxy, "get")) == 6
+
+
+async def test_a_refresh_that_fails_backs_off_is_logged_once_and_recovers(
+    proxy, kube, caplog, monkeypatch
+):
+    monkeypatch.setattr(source, "SETTLE_AFTER", 0.02)
+    caplog.set_level("INFO", "caulk.kube")
+    async with reading(through(proxy, kube)) as desk:
+        await desk.read("a"), await desk.read("b")
+        await proxy.until(lambda: proxy.watches)
+        with proxy.reject(500, verb="get", name="a", times=None) as fault:
+            with proxy.delay_watches():
+                for name in "ab":
+                    await kube.create(ConfigMap(name))
+                proxy.expire_watches()
+            assert await desk.woken() == ["b"]
+            await fault.hit(5)
+        assert await desk.woken() == ["a"]
+        await eventually(lambda: "is current again" in caplog.text)
+    attempts = [each.time for each in requests(proxy, "get") if each.status == 500]
+    for count, (earlier, later) in enumerate(pairwise(attempts)):
+        assert later - earlier >= 0.02 * 2**count
+    [failure] = [each for each in caplog.messages if "Cannot refresh" in each]
+    assert f"ConfigMap {kube.namespace}/a" in failure and "(500" in failure
 
 
 async def test_the_last_reader_to_leave_ends_a_watch_that_is_not_kept(proxy, kube):

@@ -8,9 +8,10 @@ from types import SimpleNamespace
 import pytest
 
 import caulk
-from caulk.kube import streaming
+from caulk.kube import streaming, watch
 from caulk.kube.api import Selection
 from caulk.kube.watch import News, Watcher
+from caulk.kube.wire import Document
 from caulk.testing import eventually
 from tests.kube.support import (
     LIST_MODES,
@@ -153,6 +154,71 @@ async def test_a_cut_watch_resumes_without_a_list_though_other_kinds_were_writte
     assert not paged_lists(proxy) and not streamed_lists(proxy)
 
 
+def comparisons(proxy):
+    """Each ends by reading the newest object whole."""
+    return [r for r in proxy.requests if r.verb == "list" and r.name and r.status == 200]
+
+
+async def test_a_comparison_that_finds_nothing_leaves_the_watch_open_and_is_not_soon_repeated(
+    client, proxy, kube, first, monkeypatch
+):
+    monkeypatch.setattr(watch, "COMPARE_AFTER", 0.01)
+    monkeypatch.setattr(watch, "BRIEF_BREAK", 60)
+    async with listening(client, ConfigMap) as heard:
+        await heard.next()
+        await watching(proxy)
+        proxy.clear()
+        with proxy.hold(verb="list", where=lambda each: each.query.keys() == {"limit"}) as held:
+            proxy.cut_watches()
+            await held.hit()
+            await kube.create(ConfigMap("meanwhile"))  # which the watch will bring
+        assert await heard.next() == ["ADDED meanwhile"]
+        assert [each.verb for each in proxy.requests] == ["list", "watch", "list", "list"]
+
+        for name in "abc":
+            proxy.clear()
+            proxy.cut_watches()
+            await kube.create(ConfigMap(name))
+            assert await heard.next() == [f"ADDED {name}"]
+            assert [each.verb for each in proxy.requests] == ["list", "watch"]
+
+
+async def test_a_comparison_that_was_put_off_is_made_later(proxy, kube, first, monkeypatch):
+    monkeypatch.setattr(watch, "COMPARE_AFTER", 0.01)
+    monkeypatch.setattr(watch, "BRIEF_BREAK", 60)
+    async with (
+        through(proxy, kube, watch_timeout=1) as client,
+        listening(client, ConfigMap) as heard,
+    ):
+        await heard.next()
+        for count in (1, 2):
+            await eventually(proxy.cut_watches)
+            await proxy.until(lambda count=count: len(comparisons(proxy)) == count)
+
+
+async def test_other_content_under_the_same_version_leads_to_a_list(
+    client, proxy, kube, monkeypatch
+):
+    monkeypatch.setattr(watch, "COMPARE_AFTER", 0.01)
+    await kube.create(ConfigMap("older"))
+    await kube.create(ConfigMap("newest", data={"a": "restored"}))
+    selection = Selection(ConfigMap, kube.namespace)
+    watcher = Watcher(client._api, selection)
+    known = {
+        item.meta.key: Document(item.meta, item.body.replace(b"restored", b"lost"))
+        for item in await kube._api.list(selection)
+    }
+    watcher.known = lambda: known
+    async with asyncio.timeout(60), aclosing(watcher.events()) as events:
+        while (await anext(events)).news is not News.LISTED:
+            pass
+        waiting = asyncio.ensure_future(anext(events))
+        await eventually(lambda: proxy.cut_watches(cleanly=True))
+        if (await waiting).news is not News.LISTING:
+            assert (await anext(events)).news is News.LISTING
+    assert [request.name for request in comparisons(proxy)] == ["newest"]
+
+
 @pytest.mark.parametrize("status", [401, 403, 404, 410, 429, 500, 503, "reset"])
 async def test_no_refusal_ends_a_watch(client, proxy, kube, first, status):
     async with listening(client, ConfigMap) as heard:
@@ -284,6 +350,49 @@ async def test_a_list_starts_over_when_its_token_expires(client, proxy, kube):
     async with listening(client, ConfigMap) as heard:
         assert await heard.next(5) == [f"ADDED {name}" for name in "abcde"]
     assert expiring.hits == 2
+
+
+async def some_large_among_small(kube):
+    """In the order of a list. Three of the large ones are over a limit of 64 kB."""
+    sizes = {f"a{n}": 25_000 for n in range(5)} | {f"b{n:02}": 0 for n in range(30)}
+    for name, size in sizes.items():
+        await kube.create(ConfigMap(name, data={"a": "x" * size}))
+    return list(sizes)
+
+
+def page_sizes(proxy):
+    return [int(request.query["limit"]) for request in proxy.requests if request.verb == "list"]
+
+
+@only("paged")
+async def test_pages_shrink_to_fit_the_limit_on_a_reply_and_grow_back(proxy, kube):
+    everything = await some_large_among_small(kube)
+    async with through(proxy, kube, max_reply=64_000) as client:
+        assert names(await client.list(ConfigMap)) == everything
+        assert page_sizes(proxy) == [100, 25, 6, 1, 1, 1, 1, 1, 1, 2, 4, 8, 16]
+        async with listening(client, ConfigMap) as heard:
+            assert await heard.next(35) == [f"ADDED {name}" for name in everything]
+        expiring = proxy.reject(410, where=lambda request: "continue" in request.query)
+        assert names(await client.list(ConfigMap)) == everything
+        assert expiring.hits == 1
+
+
+@only("paged")
+async def test_a_page_that_times_out_is_asked_for_again_smaller(proxy, kube, first):
+    await kube.create(ConfigMap("second"))
+    async with through(proxy, kube, request_timeout=1) as client:
+        with proxy.hold(verb="list", where=lambda each: each.query["limit"] == "100") as slow:
+            assert names(await client.list(ConfigMap)) == ["first", "second"]
+    assert slow.hits == 1 and page_sizes(proxy)[:2] == [100, 1]
+
+
+@only("paged")
+async def test_one_object_over_the_limit_on_a_reply_is_an_error(proxy, kube):
+    await kube.create(ConfigMap("large", data={"a": "x" * 100_000}))
+    async with through(proxy, kube, max_reply=64_000) as client:
+        with pytest.raises(caulk.Unreachable, match="over the limit of 64000 bytes"):
+            await client.list(ConfigMap)
+    assert page_sizes(proxy) == [100, 25, 6, 1]
 
 
 async def test_metadata_alone_keeps_its_real_kind(kube):

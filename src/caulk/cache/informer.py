@@ -8,6 +8,7 @@ under way, an older version can show for a moment. Subscribers are woken when th
 from collections import deque
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import chain
 from typing import NamedTuple
 
@@ -18,7 +19,7 @@ from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.cache.store import Index, Query, Store
 from caulk.kube.api import Api, Selection
 from caulk.kube.watch import Event, News, Watcher
-from caulk.kube.wire import Document, Key, metadata_alone, parse
+from caulk.kube.wire import Document, Key, metadata_alone, parse, same_content
 
 _GONE = ""
 """Stands for the version of an object that does not exist."""
@@ -75,6 +76,8 @@ class Informer(Source):
         self._listings: dict[Watcher, _Listing] = {}
         self._leads: dict[Key, _Lead] = {}
         self._moment = 0
+        for watcher in watchers:
+            watcher.known = partial(_known, self.store, self._held, watcher.selection.namespace)
 
     @property
     def complete(self) -> bool:
@@ -159,7 +162,10 @@ class Informer(Source):
                 self._replace(watcher, listing)
         elif news is News.ITEM:
             entries, key = self._listings[watcher].entries, document.meta.key
-            entries.put(key, self._stored(key, document) or entries.entry_for(document))
+            entry = self._stored(key, document)
+            if entry is None or not same_content(entry.body, document.body):
+                entry = entries.entry_for(document)
+            entries.put(key, entry)
         else:
             key, entry = document.meta.key, None
             if news is not News.DELETED:
@@ -179,7 +185,10 @@ class Informer(Source):
         known.update(self.store.keys(Query(watcher.selection.namespace)))
         for key in listing.entries.keys():  # noqa: SIM118 (not a dict)
             known.discard(key)
-            self._receive(key, listing.entries.get(key))
+            old, new = self.store.get(key), listing.entries.get(key)
+            if _reuses_version(old, new):
+                self._announce(key, self.store.put(key, new), new, None)
+            self._receive(key, new)
         for key in known:
             self._receive(key, None)
 
@@ -225,6 +234,22 @@ class Informer(Source):
 
 def _version(entry: Entry | None) -> str:
     return entry.version if entry else _GONE
+
+
+def _reuses_version(old: Entry | None, new: Entry | None) -> bool:
+    """A server that was restored from a backup can give the same version to other content."""
+    if old is None or new is None or old is new:
+        return False
+    return old.version == new.version and not same_content(old.body, new.body)
+
+
+def _known(store: Store, held: dict[Key, list[Entry | None]], namespace: str) -> dict[Key, Entry]:
+    """The objects of a namespace, or of all, once the events that are held back are taken in."""
+    entries = {key: store.get(key) for key in store.keys(Query(namespace))}
+    for key, events in held.items():
+        if events and namespace in ("", key.namespace):
+            entries[key] = events[-1]
+    return {key: entry for key, entry in entries.items() if entry}
 
 
 def _topics(change: Change) -> Iterator[Topic]:

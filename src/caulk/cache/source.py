@@ -11,8 +11,9 @@ before it. Whatever that leaves in doubt is fetched.
 
 import abc
 import asyncio
+import logging
 from collections.abc import Awaitable, Callable, Hashable, Iterable, Iterator, Sequence
-from contextlib import aclosing
+from contextlib import aclosing, suppress
 from itertools import chain
 from typing import Protocol, TypeAlias
 
@@ -27,8 +28,11 @@ from caulk.kube.wire import Document, Key
 Topic: TypeAlias = Hashable
 Fetch: TypeAlias = Callable[[Kind, Key], Awaitable[object]]
 
+log = logging.getLogger("caulk.kube")
+
 SYNC_LIMIT = 120.0
 SETTLE_AFTER = 1.0
+LONGEST_RETRY = 30.0
 
 
 class Subscriber(Protocol):
@@ -50,6 +54,7 @@ class Source(abc.ABC):
         """Namespaces that have never been listed, since that is forbidden. The source is `synced`
         without them, so that the others can be served, and it knows nothing of their objects."""
         self._fetch = fetch
+        self._where = watchers[0].where
         self._namespaces = {watcher.selection.namespace for watcher in watchers}
         self._unlisted = set(watchers)
         self._progress = asyncio.Event()
@@ -189,16 +194,42 @@ class Source(abc.ABC):
         self._doubted.set()
 
     async def _settle(self) -> None:
-        while await self._doubted.wait():
+        """Fetches what is in doubt. Failed fetches back off together, and delay no new doubt."""
+        loop = asyncio.get_running_loop()
+        failed: dict[Key, str] = {}
+        delay, retry_at = 0.0, 0.0
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout_at(retry_at if failed else None):
+                    await self._doubted.wait()
             self._doubted.clear()
-            due = list(self._doubts)
+            retrying = loop.time() >= retry_at or not failed
+            due = [key for key in self._doubts if retrying or key not in failed]
             await asyncio.sleep(SETTLE_AFTER)
-            for key in due:
-                try:
-                    if key in self._doubts:
-                        await self._fetch(self.kind, key)
-                except Error:
-                    self._doubted.set()  # the watch reports an outage; try again later
+            before, failed = failed, failed | await self._fetch_doubted(due)
+            failed = {key: error for key, error in failed.items() if key in self._doubts}
+            if failed and not before:
+                key, error = next(iter(failed.items()))
+                what = f"{self.kind.kind} {key}{self._where}"
+                log.warning("Cannot refresh the cached %s, and will keep trying: %s", what, error)
+            elif before and not failed:
+                log.info("The cache of %s%s is current again", self.kind, self._where)
+            if not failed:
+                delay = 0.0
+            elif retrying:
+                delay = min(2 * delay or SETTLE_AFTER, LONGEST_RETRY)
+                retry_at = loop.time() + delay
+
+    async def _fetch_doubted(self, keys: Iterable[Key]) -> dict[Key, str]:
+        """Returns the error of each fetch that failed."""
+        errors = {}
+        for key in keys:
+            try:
+                if key in self._doubts:
+                    await self._fetch(self.kind, key)
+            except Error as error:
+                errors[key] = str(error)
+        return errors
 
     async def _follow(self, watcher: Watcher) -> None:
         async with aclosing(watcher.events()) as events:

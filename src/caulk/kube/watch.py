@@ -13,14 +13,19 @@ No error ends it. Every failure is reported, waited out and retried, and every w
 has a deadline, so a watch is never silently deaf. DOUBTING exists because a server restored from
 a backup accepts a watch from a version that it has not reached, and then says nothing. And
 whatever keeps failing ends in a list, which gets past an event that cannot be read.
+
+A restored server may also have passed that version already. So a watch that resumes after doubt
+first delivers what it missed, and then compares its objects with the server's (see `restores`).
+A watch that gets 410 lists anyway, and pays for no comparison.
 """
 
 import asyncio
 import enum
 import logging
+import math
 import random
 import time
-from collections.abc import AsyncGenerator, Mapping
+from collections.abc import AsyncGenerator, AsyncIterator, Callable, Mapping
 from contextlib import aclosing, suppress
 from dataclasses import replace
 from typing import Literal
@@ -38,8 +43,10 @@ from caulk.kube.errors import (
     UsageError,
     api_error,
 )
+from caulk.kube.paging import WHOLE_LIST
+from caulk.kube.restores import Version, first_difference
 from caulk.kube.selectors import LabelSelector
-from caulk.kube.wire import Document, Key, document, parse
+from caulk.kube.wire import Document, Key, document, parse, same_content
 
 log = logging.getLogger("caulk.kube")
 
@@ -47,7 +54,11 @@ FIRST_DELAY = 0.8
 LONGEST_DELAY = 30.0
 _HEALTHY_AFTER = 1.0
 """A stream that ends sooner than this, having said nothing, has failed."""
-_LARGEST_PAGE = 1_000_000
+COMPARE_AFTER = 1.0
+"""Seconds for which a resumed watch catches up before it is compared with the server."""
+BRIEF_BREAK = 2.0
+"""No restore is this quick, so such breaks share one comparison in each `Limits.watch_timeout`.
+They cannot be ignored: this process may have been frozen, or sent to another server."""
 _INITIAL_EVENTS_END = "k8s.io/initial-events-end"
 
 
@@ -84,8 +95,12 @@ class Watcher:
 
     def __init__(self, api: Api, selection: Selection, *, items: bool = True) -> None:
         self.selection = selection
+        self.where = api.where
         self.error: Error | None = None
         """Why it is not watching just now."""
+        self.known: Callable[[], Mapping[Key, Version]] | None = None
+        """Gives the objects that its events have delivered, to compare with the server's. Without
+        it, the watcher lists again where it would have compared."""
         self._api = api
         self._items = items
         self._state = _State.LISTING
@@ -93,6 +108,9 @@ class Watcher:
         self._page = api.limits.page_size
         self._delay = FIRST_DELAY
         self._heard = time.monotonic()
+        self._broke_at = math.inf
+        self._compared_at = -math.inf
+        self._compare_at = math.inf
 
     @property
     def stuck(self) -> bool:
@@ -189,7 +207,7 @@ class Watcher:
             worked = self._version != version or time.monotonic() - began >= _HEALTHY_AFTER
             if worked and self.error is None:
                 self._delay = FIRST_DELAY
-        if not worked:
+        if not worked and self._state is not _State.LISTING:
             raise Unreachable("the server ended the watch at once")
 
     async def _stream(self, query: Mapping[str, str]) -> AsyncGenerator[tuple[str, Document]]:
@@ -206,9 +224,9 @@ class Watcher:
                 deadline=seconds + limits.watch_grace,
             ) as lines:
                 if self.error is not None:
-                    log.info("Watching %s%s again", selection, self._api.where)
+                    log.info("Watching %s%s again", selection, self.where)
                     self.error = None
-                async for raw in lines:
+                while raw := await self._next_line(lines):
                     line = parse(_line, raw)
                     if line.type == "ERROR":
                         raise api_error(0, bytes(line.object))
@@ -218,7 +236,37 @@ class Watcher:
             name_the_rule(error, "watch", selection.kind, endpoint.plural, namespace)
             raise
         if self._state is _State.WATCHING and time.monotonic() - began < 0.9 * seconds:
-            self._state = _State.DOUBTING  # as when the server shuts down, or loses its place
+            self._doubt()  # as when the server shuts down, or loses its place
+
+    async def _next_line(self, lines: AsyncIterator[bytes]) -> bytes:
+        """Makes the comparison when it is due. Empty if the stream ends, or a list is needed."""
+        while self._compare_at < math.inf:
+            if (wait := self._compare_at - time.monotonic()) > 0:
+                with suppress(TimeoutError):
+                    async with asyncio.timeout(wait):
+                        return await anext(lines, b"")
+            elif not await self._compare():
+                return b""
+        return await anext(lines, b"")
+
+    async def _compare(self) -> bool:
+        """Returns whether the watch can go on. If not, or if this fails, a list follows."""
+        self._state = _State.LISTING
+        self._compared_at, self._compare_at = time.monotonic(), math.inf
+        if self.known is None:
+            return False
+        if key := await first_difference(self._api, self.selection, self.known(), self._version):
+            log.info(
+                "Listing %s%s again, because the server's %s is not the one that was last heard "
+                "of. The server may have been restored from a backup",
+                *(self.selection, self.where, key),
+            )
+            return False
+        self._state = _State.WATCHING
+        return True
+
+    def _doubt(self) -> None:
+        self._state, self._broke_at = _State.DOUBTING, min(self._broke_at, time.monotonic())
 
     def _listed(self, version: str) -> None:
         self._state, self._version, self._page = (
@@ -226,6 +274,7 @@ class Watcher:
             version,
             self._api.limits.page_size,
         )
+        self._broke_at = self._compare_at = math.inf
 
     async def _confirm_version(self) -> None:
         # NotOlderThan would ask the server's cache, which for a quiet kind is older than a list.
@@ -233,7 +282,12 @@ class Watcher:
         anything = replace(self.selection, labels=LabelSelector(), metadata_only=True)
         with suppress(Expired):  # then it is in the past, and the watch will say if too far
             await self._api.page(anything, query)
-        self._state = _State.WATCHING
+        now = time.monotonic()
+        due = now + COMPARE_AFTER
+        if now - self._broke_at < BRIEF_BREAK:
+            due = max(due, self._compared_at + self._api.limits.watch_timeout)
+        self._state, self._broke_at = _State.WATCHING, math.inf
+        self._compare_at = max(min(due, self._compare_at), now + COMPARE_AFTER)
 
     def _recover_from(self, error: Error) -> bool:
         """Chooses the next state, and says whether to wait first."""
@@ -243,15 +297,18 @@ class Watcher:
             self._api.discovery.forget(self.selection.kind)
         hopeless = self._delay >= LONGEST_DELAY
         lost = listing or too_new or hopeless or isinstance(error, (Expired, NotFound))
-        self._state = _State.LISTING if lost else _State.DOUBTING
+        if lost:
+            self._state, self._compare_at = _State.LISTING, math.inf
+        else:
+            self._doubt()
         if isinstance(error, Expired):
             if listing:  # too slow for the server's memory of it, so take fewer pages
-                self._page = min(4 * self._page, _LARGEST_PAGE)
+                self._page = min(4 * self._page, WHOLE_LIST)
             if self._delay == FIRST_DELAY:  # routine, unless it keeps happening
                 self._delay *= 2
                 return False
         if self.error is None or str(self.error) != str(error):
-            what = f"{self.selection}{self._api.where}"
+            what = f"{self.selection}{self.where}"
             log.warning("Cannot watch %s, and will keep trying: %s", what, str(error))
         self.error = error.with_traceback(None)
         return True
@@ -264,6 +321,7 @@ async def changes(
     known: dict[Key, Document] = {}
     listed: dict[Key, Document] = {}
     began = False
+    watcher.known = lambda: known
     async with aclosing(watcher.events()) as events:
         async for event in events:
             news, item = event.news, event.document
@@ -289,5 +347,10 @@ async def changes(
                     old = None
                 if new:
                     known[key] = new
-                    if old is None or old.meta.resource_version != new.meta.resource_version:
+                    if old is None or not _unchanged(old, new):
                         yield "MODIFIED" if old else "ADDED", new
+
+
+def _unchanged(old: Document, new: Document) -> bool:
+    """A server that was restored from a backup can give the same version to other content."""
+    return old.version == new.version and same_content(old.body, new.body)

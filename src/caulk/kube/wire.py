@@ -71,6 +71,10 @@ class Document(msgspec.Struct, frozen=True, gc=False):
     meta: Meta
     body: bytes
 
+    @property
+    def version(self) -> str:
+        return self.meta.resource_version
+
 
 class _Envelope(msgspec.Struct, gc=False):
     metadata: Meta
@@ -89,6 +93,7 @@ class _Sent(msgspec.Struct, rename="camel", gc=False):
 _sent = msgspec.json.Decoder(_Sent)
 _envelope = msgspec.json.Decoder(_Envelope)
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_anything = msgspec.json.Decoder()
 _meta = msgspec.json.Decoder(Meta)
 _encode = msgspec.json.Encoder().encode
 
@@ -136,6 +141,14 @@ def metadata_alone(whole: Document) -> Document:
     members = parse(_members, whole.body)
     kept = {name: members[name] for name in ("apiVersion", "kind", "metadata")}
     return Document(whole.meta, _encode(kept))
+
+
+def same_content(body: bytes, other: bytes) -> bool:
+    """Whether two bodies hold the same JSON. Lists and events order its members differently."""
+    try:
+        return body == other or bool(_anything.decode(body) == _anything.decode(other))
+    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
+        return False
 
 
 def parse(decoder: "msgspec.json.Decoder[T]", raw: bytes | msgspec.Raw) -> T:

@@ -1,0 +1,66 @@
+"""Finding out whether the server still has the history that a watch has followed.
+
+When etcd is restored from a backup, its revision counter goes back and counts up again. Once it
+has passed a watcher's version, the server accepts a watch from that version, although the number
+now stands for another state. Nothing in the API identifies a history, so the only test is to
+compare what the watcher has delivered with what the server holds. Their metadata is enough.
+"""
+
+from collections.abc import Mapping
+from contextlib import aclosing
+from dataclasses import replace
+from typing import Protocol
+
+from caulk.kube.api import Api, Selection
+from caulk.kube.selectors import FieldSelector
+from caulk.kube.wire import Key, same_content
+
+
+class Version(Protocol):
+    """One version of an object."""
+
+    @property
+    def version(self) -> str: ...
+    @property
+    def body(self) -> bytes: ...
+
+
+async def first_difference(
+    api: Api, selection: Selection, known: Mapping[Key, Version], since: str
+) -> Key | None:
+    """An object that the server has otherwise than `known`, and that a watch from the version
+    `since` may never mention."""
+    missing, newest = set(known), None
+    async with aclosing(api.pages(replace(selection, metadata_only=True))) as pages:
+        async for page in pages:
+            for item in page.items:
+                key, version = item.meta.key, item.version
+                missing.discard(key)
+                if key in known and known[key].version == version:
+                    if newest is None or _is_later(version, known[newest].version):
+                        newest = key
+                elif not _is_later(version, since):
+                    return key
+    if missing:
+        return min(missing)
+    # Both histories may have written the same objects at the same revisions, with other contents.
+    # If the lost history wrote any of them, it wrote the newest.
+    if newest and await _has_other_content(api, selection, newest, known[newest]):
+        return newest
+    return None
+
+
+async def _has_other_content(api: Api, selection: Selection, key: Key, known: Version) -> bool:
+    """It lists by name, because a watcher need not be allowed to get."""
+    fields = FieldSelector.of({"metadata.name": key.name})
+    page = await api.page(replace(selection, namespace=key.namespace, fields=fields), {})
+    return any(
+        item.version == known.version and not same_content(item.body, known.body)
+        for item in page.items
+    )
+
+
+def _is_later(version: str, other: str) -> bool:
+    """Versions from etcd are decimal numbers. Any others have no order, and so cost a list."""
+    numbers = version.isdecimal() and other.isdecimal()
+    return numbers and (len(version), version) > (len(other), other)
