@@ -65,3 +65,13 @@ def gone(kube, kind, name, **where):
         return await kube.get(kind, name, **where) is None
 
     return check
+
+
+async def events(kube, reason, **where):
+    """The messages of the Events with that reason."""
+    found = await kube.list(Event, fields={"reason": reason}, **where)
+    return [each["message"] for each in found]
+
+
+def strip_finalizers(kube, obj):
+    return kube.patch(obj, {"metadata": {"finalizers": None}})

@@ -73,6 +73,9 @@ class Informer(Source):
         self.selection = selection
         self.store = Store(packer)
         self.listeners: dict[Hashable, Callable[[Change], None]] = {}
+        self.observers: list[Callable[[Event, str], None]] = []
+        """Given each event of the watches, with its watch's namespace. Unlike `listeners` they
+        hear nothing from replies, so they get every version in order, except across a list."""
         self._listings: dict[Watcher, _Listing] = {}
         self._leads: dict[Key, _Lead] = {}
         self._moment = 0
@@ -92,6 +95,15 @@ class Informer(Source):
 
     def peek(self, key: Key) -> Entry | None:
         return None if self.selection.metadata_only else self.store.get(key)
+
+    def is_ahead(self, key: Key) -> bool:
+        """Whether the store has that object from a reply, which the watch has yet to reach."""
+        return key in self._leads
+
+    def hear(self, watcher: Watcher, event: Event) -> None:
+        super().hear(watcher, event)
+        for observer in self.observers:
+            observer(event, watcher.selection.namespace)
 
     def add_index(self, name: Hashable, index: Index) -> None:
         if name not in self.store.indexes:

@@ -1,13 +1,14 @@
 """How one controller's passes reach the fleet. Asking about a cluster subscribes to it."""
 
-import asyncio
-from collections.abc import Collection, Mapping
+from collections.abc import Iterator, Mapping
+from functools import partial
 from typing import TYPE_CHECKING, Any
 from weakref import WeakKeyDictionary
 
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.health import Health
 from caulk.fleet.member import CONNECTING, Member
+from caulk.fleet.withdrawal import Withdrawal
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.errors import UsageError
 from caulk.kube.raw import raw_request
@@ -15,6 +16,7 @@ from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Key
 from caulk.runtime.controller import Controller
 from caulk.runtime.outcomes import Undecided, Wait
+from caulk.runtime.remotes import Remote
 from caulk.runtime.verbs.context import Context
 from caulk.runtime.verbs.site import Site
 
@@ -110,17 +112,19 @@ class Attachment:
         if work.owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         spared = self._spared.setdefault(work, frozenset(work.abroad))
-        unasked = work.owner.clusters - spared
+        unasked = work.owner.far_children.clusters - spared
+        if unasked and work.token.skipped:
+            ctx.log.warning("Pruned no cluster, because an object that does not fit was skipped")
         if not unasked or work.token.skipped:
             return
         doubted = {name for name in unasked if await self._in_doubt(work, name)}
-        if doubted == unasked or not await work.owner.confirm():
+        if doubted == unasked or not await work.owner.confirm("Pruning clusters"):
             return
         for name in unasked - doubted:
             if (member := members.by_name.get(name)) and member.changed >= work.began:
                 ctx.again(0)  # the pass may have chosen its clusters before that
                 doubted.add(name)
-        await self._leave(work, unasked.difference(doubted, work.abroad))
+        await self._withdrawal(work).delete(unasked.difference(doubted, work.abroad))
 
     async def _in_doubt(self, work: "Pass", name: str) -> bool:
         """Whether the pass may have passed it over for its health, or for labels that are stale."""
@@ -142,27 +146,22 @@ class Attachment:
     def _has(self, cluster: str) -> bool:
         return cluster in self._fleet._members.by_name
 
-    async def _sweep(self, work: "Pass") -> None:
-        if waits := await self._leave(work, work.owner.clusters):
+    def _remotes(self) -> Iterator[Remote]:
+        for member in self._fleet._members.by_name.values():
+            if member.trouble is None and member.connection:
+                yield member.connection.remotes[self._controller]
+
+    async def _sweep(self, work: "Pass") -> int:
+        withdrawal = self._withdrawal(work)
+        if waits := await withdrawal.delete(work.owner.far_children.clusters):
             raise waits[0]
+        return withdrawal.deleted
 
-    async def _leave(self, work: "Pass", clusters: Collection[str]) -> list[Wait]:
-        """Sweeps them side by side, and returns why some must wait."""
-        members, names = self._fleet._members, sorted(clusters)
+    async def _retain(self, work: "Pass") -> None:
+        await self._withdrawal(work).retain(work.owner.far_children.clusters)
 
-        async def sweep(name: str) -> None:
-            if member := members.by_name.get(name):
-                work.home.reads.subscribe(members, key := key_of(member.cluster))
-                if not member.gone:
-                    site = self._site(work, key)
-                    await site.do(site.children.sweep())
-
-        ends = await asyncio.gather(*map(sweep, names), return_exceptions=True)
-        await work.owner.forget_clusters([n for n, end in zip(names, ends, strict=True) if not end])
-        for end in ends:
-            if end and not isinstance(end, Wait):
-                raise end
-        return [end for end in ends if isinstance(end, Wait)]
+    def _withdrawal(self, work: "Pass") -> Withdrawal:
+        return Withdrawal(work, self._fleet._members, partial(self._site, work))
 
     def _pass(self, ctx: Context) -> "Pass":
         if ctx._site.controller is not self._controller:

@@ -20,7 +20,7 @@ class Cluster:
     """A namesake with another UID is another cluster, and inherits nothing."""
     labels: Mapping[str, str] = field(default_factory=dict, hash=False)
     deleting: bool = False
-    """Once it also stops answering, what was applied to it counts as removed."""
+    """Once it also stops answering, its children are left there, and reported."""
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and self.name and self.name.isprintable()):

@@ -73,6 +73,10 @@ class Connection:
         for remote in self.remotes.values():
             remote.access.wake_all_named()
 
+    def recall_children(self) -> None:
+        for remote in self.remotes.values():
+            remote.recall_children()
+
     def check_watches(self) -> None:
         """Raises if one hears nonsense, which it would go on retrying for ever.
 

@@ -12,6 +12,7 @@ DOWN is left after a pause, or at once when the kubeconfig changes.
 """
 
 import asyncio
+import dataclasses
 import logging
 import random
 import time
@@ -107,6 +108,9 @@ class Member:
         else:
             self._host = None
             self._interrupt(login if isinstance(login, Trouble) else CONNECTING)
+
+    def mark_deleting(self) -> None:
+        self.update(dataclasses.replace(self.cluster, deleting=True), self._login)
 
     def end(self) -> None:
         self._ended = True
@@ -211,6 +215,7 @@ class Member:
         await connection.fill()
         self._count(None)
         self._judge(None)
+        connection.recall_children()
         connection.wake_all_named()
 
     def _interrupt(self, trouble: Trouble) -> None:

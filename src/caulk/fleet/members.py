@@ -11,6 +11,7 @@ from caulk.cache.groups import Groups
 from caulk.cache.source import Subscriber, Topic
 from caulk.fleet import descriptors, metrics
 from caulk.fleet.cluster import Cluster, cluster_of, key_of
+from caulk.fleet.departures import Departures, has_local_owners, outlast_namespace
 from caulk.fleet.health import Probes
 from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import Login
@@ -50,6 +51,9 @@ class Members:
         self.host = Host.from_environment()
         self.turnstile = asyncio.Lock()
         self.by_name: dict[str, Member] = {}
+        self.departures = Departures()
+        self._leaving: set[Member] = set()
+        """Removed by their source, and still in `by_name` while `outlast_namespace` runs."""
         self._source = source
         self._roster: Roster | None = None
         self._subscribers = Groups[Topic, Subscriber]()
@@ -74,13 +78,15 @@ class Members:
 
     @property
     def busy(self) -> str | None:
+        if any(not member.cluster.deleting for member in self._leaving):
+            return "a cluster is being removed"
         if self._roster and self._roster._behind:
             return "kubeconfigs are being read"
         connecting = (name for name, each in self.by_name.items() if each.trouble is CONNECTING)
         return next((f"cluster {name} is being connected" for name in connecting), None)
 
     def families(self) -> Iterable[Family]:
-        return metrics.families(self.by_name.values())
+        return metrics.families(self.by_name.values(), self.departures.abandoned)
 
     async def start(self, run: Run, stack: AsyncExitStack) -> None:
         descriptors.raise_limit()
@@ -102,6 +108,8 @@ class Members:
 
     def put(self, cluster: Cluster, login: Login) -> None:
         member = self.by_name.get(name := str(cluster))
+        if member:
+            self._leaving.discard(member)
         if member and member.cluster.uid == cluster.uid:
             changed = member.cluster != cluster
             member.update(cluster, login)
@@ -117,9 +125,27 @@ class Members:
             self.announce(key_of(cluster), listed=True)
 
     def remove(self, key: Key) -> None:
-        if member := self.by_name.pop(str(key), None):
-            member.end()
-            self.announce(key, listed=True)
+        if (member := self.by_name.get(str(key))) is None or member in self._leaving:
+            return
+        if has_local_owners(member):
+            self._leaving.add(member)
+            self._tasks.create_task(
+                self._see_off(member), name=f"caulk: remove {key}", context=contextvars.Context()
+            )
+        else:
+            self._drop(member)
+
+    async def _see_off(self, member: Member) -> None:
+        await outlast_namespace(member, self.run.api)
+        if member in self._leaving:
+            self._drop(member)
+
+    def _drop(self, member: Member) -> None:
+        self._leaving.discard(member)
+        del self.by_name[str(member.cluster)]
+        member.end()
+        self.departures.note(member.cluster)
+        self.announce(key_of(member.cluster), listed=True)
 
     def trim_soon(self) -> None:
         """A connection has ended, and its memory is to go back to the system."""
@@ -152,5 +178,6 @@ class Members:
                 await asyncio.Future()
             finally:
                 roster._members = None
+                self._leaving.clear()
                 while self.by_name:
                     self.by_name.popitem()[1].end()

@@ -1,6 +1,6 @@
-"""Cluster API's metrics, under its names. They are read from members, and so end with them."""
+"""The fleet's metrics. Those under Cluster API's names are read from members, and end with them."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 
 from caulk.fleet.member import Member
 from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
@@ -8,7 +8,7 @@ from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
 _LABELS = ("cluster_name", "cluster_namespace")
 
 
-def families(members: Iterable[Member]) -> Iterator[Family]:
+def families(members: Iterable[Member], abandoned: Mapping[str, int]) -> Iterator[Family]:
     named: dict[Labels, Member] = {(m.cluster.name, m.cluster.namespace): m for m in members}
     probed = {labels: member for labels, member in named.items() if member.last_probe}
     yield gauge(
@@ -32,4 +32,11 @@ def families(members: Iterable[Member]) -> Iterator[Family]:
             for labels, member in probed.items()
             for status, count in member.probes.items()
         },
+    )
+    parts = {name: name.rpartition("/") for name in abandoned}
+    yield counter(
+        "caulk_remote_children_abandoned_total",
+        "Objects whose children were left in a cluster, since it could no longer be reached.",
+        _LABELS,
+        {(parts[name][2], parts[name][0]): count for name, count in abandoned.items()},
     )

@@ -136,7 +136,7 @@ class Lifecycle:
             return SETTLING if in_flight or self._may_yet_appear() else None
 
         await record.save(self._identity())
-        if not await ctx._pass.owner.confirm():  # it may have been paused or orphaned just now
+        if not await ctx._pass.owner.is_unchanged():  # it may have been paused or orphaned just now
             record.check(latest := ctx._pass.owner.latest())
             if latest.meta.finalizers != record.document.meta.finalizers:
                 raise Superseded(f"{ctx._token} has changed")

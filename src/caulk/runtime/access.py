@@ -25,12 +25,23 @@ from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations, covered
 from caulk.runtime.namespaces import Namespaces
 from caulk.runtime.secrets import Secrets
-from caulk.runtime.verbs.ownership import OPERATOR_LABEL, Parent, mark_on
+from caulk.runtime.verbs.far_children import NONE, FarChildren
+from caulk.runtime.verbs.ownership import (
+    OPERATOR_LABEL,
+    OWNER_LABEL,
+    Mark,
+    Parent,
+    mark_on,
+    refers_to,
+    written_mark,
+)
 
 if TYPE_CHECKING:
     from caulk.runtime.events import Recorder
 
 log = logging.getLogger("caulk")
+
+_UNREFERENCED = "unreferenced"
 
 
 class Listener(Protocol):
@@ -101,6 +112,7 @@ class Access:
         informer = self.cache.informer(selection, endpoint, kept=kept)
         if self not in informer.listeners:
             informer.add_index(self, partial(self._owners, kind))
+            informer.add_index((self, _UNREFERENCED), partial(self._unreferenced, kind))
             informer.listeners[self] = partial(self._child_changed, kind)
         if kept:
             self._owned[kind] = informer
@@ -132,6 +144,46 @@ class Access:
 
     def children_of(self, owner: Key, uid: str) -> Term:
         return self, (owner, uid)
+
+    def owner_of(self, child: Entry | None) -> tuple[Key, str] | None:
+        """Its owner's key and UID, if it is a child of this controller's."""
+        terms: tuple[Any, ...] = child.terms if child else ()
+        return next((owner for index, owner in terms if index is self), None)
+
+    def unreferenced(self, owner: Key | None = None) -> Term:
+        """Children without an owner reference: of any object of that name, or all not retained."""
+        return (self, _UNREFERENCED), owner
+
+    def cached_children(self, owner: Key, uid: str) -> Iterator[tuple[Kind, Mark]]:
+        term = self.children_of(owner, uid)
+        for informer in self.all_owned():
+            for entry in map(informer.store.get, informer.store.filed(term)):
+                meta = entry.document.meta if entry else None
+                if meta and not meta.deleting and (mark := mark_on(informer.kind, meta)):
+                    yield informer.kind, mark
+
+    def far_owners(self) -> set[tuple[Key, str]]:
+        """The key and UID of each owner that has far children in the cache."""
+        return {
+            owner
+            for each in self.all_owned()
+            for key in each.store.filed(self.unreferenced())
+            if (owner := self.owner_of(each.store.get(key)))
+        }
+
+    def far_children(self, owner: Key, uid: str, cluster: str = "") -> FarChildren:
+        """What the owner's metadata must say, to judge by its children in the cache."""
+        if not any(each.store.filed(self.unreferenced(owner)) for each in self.all_owned()):
+            return NONE
+        kinds = {
+            kind
+            for kind, mark in self.cached_children(owner, uid)
+            if (mark.tie, mark.cluster) == ("finalizer", cluster)
+        }
+        unnamed = tuple(kind for kind in kinds if kind not in self.declared.owns)
+        return (
+            FarChildren(True, unnamed, frozenset([cluster] if cluster else ())) if kinds else NONE
+        )
 
     def undeclared(self, kind: Kind, use: str, argument: str) -> UsageError:
         where = "app.controller" if self._home is None else "fleet.attach"
@@ -173,22 +225,25 @@ class Access:
         if mark and (mark.operator, mark.controller) == (controller._operator, controller.name):
             yield mark.owner_key, mark.uid
 
+    def _unreferenced(self, kind: Kind, child: Document) -> Iterator[Hashable]:
+        meta, controller = child.meta, self._controller
+        if OWNER_LABEL not in meta.labels or refers_to(meta, meta.labels[OWNER_LABEL]):
+            return
+        mark = written_mark(kind, meta)
+        if mark and (mark.operator, mark.controller) == (controller._operator, controller.name):
+            yield mark.owner_key
+            if mark.tie != "retained":
+                yield None
+
     def _child_changed(self, kind: Kind, change: Change) -> None:
         if change.initial:
             return
-        before, after = self._owner_of(change.old), self._owner_of(change.new)
-        if before and before != after:  # to its owner, one that is no longer a child has gone
-            self._listener.child_changed(before, kind, msgspec.structs.replace(change, new=None))
+        before, after = self.owner_of(change.old), self.owner_of(change.new)
+        if before and (not after or before[0] != after[0]):
+            # To its owner, one that is no longer a child has gone.
+            self._listener.child_changed(before[0], kind, msgspec.structs.replace(change, new=None))
         if after:
-            self._listener.child_changed(after, kind, change)
-
-    def _owner_of(self, child: Entry | None) -> Key | None:
-        terms: tuple[Any, ...] = child.terms if child else ()
-        for index, value in terms:
-            if index is self:
-                owner: Key = value[0]
-                return owner
-        return None
+            self._listener.child_changed(after[0], kind, change)
 
     def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
         entries: list[Entry | None] = [] if change.initial else [change.old, change.new]

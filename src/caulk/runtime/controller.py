@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 T = TypeVar("T")
 Handler: TypeAlias = Callable[[T, "Context"], Awaitable[None]]
 
-_TOLERABLE = ("task", "socket", "write-loop", "stray", "blocking")
+_TOLERABLE = ("task", "socket", "write-loop", "stray", "orphans", "blocking")
 _LONGEST_NAME = 63 - len(".children")
 
 
@@ -90,6 +90,7 @@ class Controller(Generic[T]):
         """A library's passes add the finalizer, once something outside may exist."""
         self._children_finalizer = f"{own}.children"
         self._clusters_annotation = f"{own}.clusters"
+        self._names_annotation = f"{own}.names"
         if wrong := [each for each in self._finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
 

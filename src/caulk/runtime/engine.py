@@ -5,8 +5,8 @@ import contextvars
 import logging
 import random
 import time
-from collections.abc import Mapping, Sequence
-from contextlib import closing
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import closing, contextmanager
 from typing import Any
 
 from caulk.cache.cache import Cache
@@ -19,6 +19,7 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Key
 from caulk.runtime.access import Access
 from caulk.runtime.controller import Controller
+from caulk.runtime.deletions import Deletions
 from caulk.runtime.events import Recorder
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.guards.write_loops import WriteLoops
@@ -28,6 +29,7 @@ from caulk.runtime.pools import Lender
 from caulk.runtime.queue import Queue
 from caulk.runtime.subject import Subject
 from caulk.runtime.tally import PassTally
+from caulk.runtime.threads import Threads
 from caulk.runtime.time_slices import sliced
 from caulk.runtime.verbs.status import is_behind
 
@@ -42,6 +44,7 @@ JITTER = 0.1
 class Engine:
     informer: Informer
     """Of the controller's own kind, from `start` on."""
+    deletions: Deletions
 
     def __init__(
         self,
@@ -50,12 +53,14 @@ class Engine:
         recorder: Recorder,
         lenders: Mapping[Any, Lender],
         guards: Guards,
+        threads: Threads,
     ) -> None:
         self.controller = controller
         self.access = Access(cache, controller, controller._declared, self, recorder=recorder)
         self.recorder = recorder
         self.lenders = lenders
         self.guards = guards
+        self.threads = threads
         self.queue = Queue[Key]()
         self.subjects: dict[Key, Subject] = {}
         self.tally = PassTally()
@@ -63,6 +68,7 @@ class Engine:
         self._namespaced = True
         self._free = asyncio.Semaphore(controller._workers)
         self._working: set[Key] = set()
+        self._overstaying = 0
 
     async def start(self, shard: LabelSelector) -> list[Source]:
         """Starts the watches, and returns the sources that must be ready before `run`."""
@@ -72,6 +78,11 @@ class Engine:
         selection = Selection(controller.kind, labels=controller._labels & shard)
         self.informer = cache.informer(selection, endpoint, kept=True)
         self.informer.listeners[self] = self._object_changed
+        finalizers = (*controller._finalizers, controller._children_finalizer)
+        self.deletions = Deletions(
+            cache.api, self.informer, finalizers, controller._field_manager, self._deletion_heard
+        )
+        self.informer.observers.append(self.deletions.observe)
         for key in self.informer.store.keys():  # noqa: SIM118 (not a dict)
             self.queue.add(key, urgent=False)  # another controller started the informer
         controller._on_wake = self.wake
@@ -121,13 +132,25 @@ class Engine:
             self._working.remove(key)
             self._free.release()
 
+    @contextmanager
+    def overstaying(self, key: Key) -> Iterator[None]:
+        """For a pass that only waits for its threads. As many as there are workers need none."""
+        self._overstaying += 1
+        if self._overstaying <= self.controller._workers:
+            self.free_worker(key)
+        try:
+            yield
+        finally:
+            self._overstaying -= 1
+
+    def _deletion_heard(self, key: Key) -> None:
+        if key in self.subjects:
+            self.wake(key)
+
     def _object_changed(self, change: Change) -> None:
         key, subject = change.key, self.subjects.get(change.key)
         if subject is not None and change.writer is not subject:
             subject.changed = True
-            if change.new and b'"orphan"' in change.new.body:
-                meta = change.new.document.meta
-                subject.orphaning |= meta.uid == subject.uid and "orphan" in meta.finalizers
         if self.informer.store.get(key) is None:
             if key not in self.queue.active:
                 self._forget(key)
@@ -143,7 +166,11 @@ class Engine:
             if entry := self.informer.store.get(key):
                 document = entry.document
                 subject = self._subject(key, document.meta.uid)
-                subject.orphaning |= document.meta.deleting and "orphan" in document.meta.finalizers
+                if document.meta.deleting:
+                    subject.deletion = self.deletions.of(document.meta)
+                    if subject.deletion is None:
+                        self.queue.add_after(key, WAITS[1])  # the watch will wake it sooner
+                        return
                 if subject.loops and (pause := subject.loops.pause(document)) > 0:
                     self.queue.add_after(key, pause)
                     return

@@ -4,6 +4,7 @@ import asyncio
 import contextvars
 import signal
 from collections.abc import Awaitable, Callable
+from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Self
 
 from caulk.kube import loop
@@ -75,11 +76,13 @@ def main(
     """Runs on a new event loop until SIGINT or SIGTERM comes, or `until` returns."""
 
     async def serve() -> None:
-        launch = Launch(operator, settings, prepare)
+        running, launch = asyncio.get_running_loop(), Launch(operator, settings, prepare)
         launch.run.once = until is not None
-        async with launch:
+        async with AsyncExitStack() as handlers, launch:
             for each in (signal.SIGINT, signal.SIGTERM):
-                asyncio.get_running_loop().add_signal_handler(each, launch.interrupt)
+                running.add_signal_handler(each, launch.interrupt)
+                # Closing the loop may wait for others' threads, and a signal must end that wait.
+                handlers.callback(running.remove_signal_handler, each)
             await launch.synced()
             if until is None:
                 await asyncio.wait([launch.task])

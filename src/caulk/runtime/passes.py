@@ -8,6 +8,7 @@ from typing import TYPE_CHECKING, Any, cast
 from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
+from caulk.runtime.cascade import cascade
 from caulk.runtime.controller import Handler
 from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards import write_loops
@@ -24,7 +25,9 @@ from caulk.runtime.outcomes import (
 from caulk.runtime.pools import Loans
 from caulk.runtime.skipping import check_skipped
 from caulk.runtime.subject import Subject
+from caulk.runtime.threads import OVERSTAY, Calls, current_calls
 from caulk.runtime.verbs.context import Context
+from caulk.runtime.verbs.far_children import NONE
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.site import Site
 from caulk.runtime.verbs.status import Status
@@ -43,7 +46,7 @@ class Pass:
     def __init__(self, engine: "Engine", subject: Subject, document: Document) -> None:
         controller = engine.controller
         self.token = Token(controller.name, controller.kind.kind, subject.key)
-        self.owner = Owner(controller, engine.access.cache, engine.informer, subject, document)
+        self.owner = Owner(engine, subject, document, self.token)
         self.home = Site(engine, subject, self.owner, self.token)
         self.abroad: dict[str, Site | Wait] = {}
         """Each remote cluster that it has asked for, and the answer, which stands until it ends."""
@@ -58,9 +61,10 @@ class Pass:
         self._controller = controller
         self._subject = subject
         self._contexts: list[Context] = []
+        self._calls = Calls(engine.threads)
 
     def site_in(self, remote: "Remote") -> Site:
-        return Site(self._engine, self._subject, self.owner, self.token, remote)
+        return Site(self._engine, self._subject, self.owner, self.token, remote, self.home)
 
     def context(self, site: Site) -> Context:
         self._contexts.append(context := Context(self, site, self.token))
@@ -73,6 +77,7 @@ class Pass:
     async def run(self) -> Outcome:
         """Must be the whole of its task, whose context it takes."""
         current_pass.set(self.token)
+        current_calls.set(self._calls)
         subject, outcome = self._subject, None
         subject.changed = False
         if subject.loops:
@@ -81,6 +86,9 @@ class Pass:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
             self._inspect(outcome)
+            if self._calls.running:
+                await self._join_threads()
+            self.loans.end(suspect=outcome.result is Result.ERROR)
             return outcome
         except asyncio.CancelledError:
             await self._status_writer().abandon(LAST_WORDS)
@@ -126,11 +134,35 @@ class Pass:
                 outcome = outcome_of(error)
         finally:
             deadlines.withdraw(limit)
-            self.loans.end(suspect=outcome is None or outcome.result is Result.ERROR)
+            if not self._calls.running:  # or else a thread may still be using them
+                self.loans.end(suspect=outcome is None or outcome.result is Result.ERROR)
         return outcome
+
+    async def _join_threads(self) -> None:
+        """The object has no other pass meanwhile. A bounded number give up their workers."""
+        if await self._calls.join(OVERSTAY):
+            return
+        self.owner.notices.warn(
+            "ThreadOverstayed",
+            f"the pass has ended, but {self._calls} still runs in a thread, and {self.owner} is "
+            "held until it returns: give that call a time-out shorter than the controller's",
+        )
+        with self._engine.overstaying(self._subject.key):
+            await self._calls.join()
+
+    async def _recall(self) -> None:
+        """On an object's first pass, the caches may show far children that it fails to note."""
+        found, (key, uid) = NONE, (self._subject.key, self._subject.uid)
+        if self._subject.far_children is None:
+            found = self.home.access.far_children(key, uid)
+            reach = self._controller._reach
+            for remote in reach._remotes() if reach else ():
+                found = found.including(remote.access.far_children(key, uid, remote.name))
+        await self.owner.recall(found)
 
     async def _reconcile(self) -> None:
         controller, owner = self._controller, self.owner
+        await self._recall()
         try:
             obj = self._decode()
         except Misfit as error:
@@ -146,9 +178,12 @@ class Pass:
 
     async def _finalize(self) -> None:
         controller, owner = self._controller, self.owner
-        if controller._finalizer and not set(owner.meta.finalizers).isdisjoint(
-            controller._finalizers
-        ):
+        deletions, held = self._engine.deletions, set(owner.meta.finalizers)
+        if held.isdisjoint((*controller._finalizers, controller._children_finalizer)):
+            return
+        await deletions.record(self._subject.key)
+        await self._recall()
+        if controller._finalizer and not held.isdisjoint(controller._finalizers):
             try:
                 obj = self._decode()
             except Misfit as error:
@@ -158,12 +193,9 @@ class Pass:
                 self.event("FinalizeSkipped", message, warning=True)
             else:
                 await self._call(controller._finalizer, obj)
-        meta = owner.latest().meta
-        far = controller._children_finalizer in (*meta.finalizers, *meta.annotations)
-        if far and not self._subject.orphaning:
-            await self.home.children.sweep()
-            if controller._reach:
-                await controller._reach._sweep(self)
+        if owner.far_children.exist and (deletion := self._subject.deletion):
+            await self._join_threads()
+            await cascade(self, deletions, deletion)
 
     def _decode(self) -> Any:
         return self.home.reads.decode(self._controller._model, self.owner.latest().body)
@@ -188,6 +220,7 @@ class Pass:
             respecified = owner.latest().meta.generation != owner.meta.generation
             outcome = await self._status_writer().conclude(outcome)
             if outcome.result is Result.DONE and owner.meta.deleting:
+                await self._join_threads()
                 await owner.release(*controller._finalizers, controller._children_finalizer)
             elif controller._judges and respecified:
                 self.again = 0  # it patched its own spec, and no pass has observed that

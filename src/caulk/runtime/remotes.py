@@ -5,7 +5,7 @@ for each controller on each connection. Passes then use the same verbs there as 
 """
 
 import asyncio
-from collections.abc import Coroutine, Iterable
+from collections.abc import Coroutine, Iterable, Iterator
 from contextlib import AsyncExitStack
 from typing import TYPE_CHECKING, Any, Protocol, TypeVar
 
@@ -57,8 +57,14 @@ class Reach(Protocol):
 
     def _has(self, cluster: str) -> bool: ...
 
-    async def _sweep(self, work: "Pass") -> None:
-        """Deletes the children of the pass's object from every cluster noted on it."""
+    def _remotes(self) -> Iterable["Remote"]:
+        """One for each cluster that is connected."""
+
+    async def _sweep(self, work: "Pass") -> int:
+        """Deletes the object's children from each cluster noted on it, and returns how many."""
+
+    async def _retain(self, work: "Pass") -> None:
+        """Marks them as retained instead, wherever that can be done now."""
 
 
 class Remote:
@@ -82,6 +88,23 @@ class Remote:
 
     def visit(self, subject: Subject) -> Visit:
         return self._visitors.get(subject.key) or Visit(subject, self.name, self._visitors)
+
+    def present_owners(self) -> Iterator[Key]:
+        """The controller's objects that have children to sweep here."""
+        store = self._engine.informer.store
+        return (key for key, _ in self.access.far_owners() if store.get(key))
+
+    def recall_children(self) -> None:
+        """Has this cluster noted on each owner that has children here and has stopped saying so."""
+        for key, uid in self.access.far_owners():
+            subject = self._engine.subjects.get(key)
+            noted = subject.far_children if subject and subject.uid == uid else None
+            if subject and noted and self.name not in noted.clusters:
+                subject.far_children = noted.including(
+                    self.access.far_children(key, uid, self.name)
+                )
+                if subject.far_children is not noted:
+                    self.wake(key)
 
     def wake(self, key: Key) -> None:
         self._engine.wake(key)

@@ -28,6 +28,7 @@ from caulk.runtime.serving import servers
 from caulk.runtime.settings import Address, Settings
 from caulk.runtime.statistics import ControllerStatistics, Statistics
 from caulk.runtime.tally import WebhookTally
+from caulk.runtime.threads import Calls, Threads, current_calls
 from caulk.runtime.watch_monitor import WatchMonitor
 
 if TYPE_CHECKING:
@@ -67,6 +68,8 @@ class Run:
         self.recorder = Recorder(self.api)
         workers = sum(controller._workers for controller in operator._controllers)
         self.guards = Guards(enabled=settings.guards, workers=workers)
+        self.threads = Threads(workers)
+        self._service_calls = Calls(self.threads)
         self.leadership: Leadership | None = None
         if settings.leader_elect:
             namespace = settings.leader_election_namespace or self.client.namespace
@@ -103,6 +106,7 @@ class Run:
                 self._tasks,
                 AsyncExitStack() as stack,
             ):
+                stack.enter_context(self.threads.installed())
                 stack.callback(self.cache.close)
                 if await self._unless_stopped(self._start(stack)):
                     await self._stand_by(stack)
@@ -121,6 +125,7 @@ class Run:
             cached[kind] = KindStatistics(so_far.objects + more.objects, so_far.bytes + more.bytes)
         return Statistics(
             tasks=len(asyncio.all_tasks()),
+            threads=len(self.threads),
             watches=sum(len(source.watchers) for source in sources),
             subscriptions=sum(source.subscriptions for source in sources)
             + sum(each.subscriptions for each in directories),
@@ -137,7 +142,7 @@ class Run:
                     running=len(engine.queue.active),
                     timers=len(engine.queue.timers),
                     children=sum(
-                        len(presence.applied)
+                        len(presence.applied) + len(presence.refused or ())
                         for subject in engine.subjects.values()
                         for presence in subject.presences
                     ),
@@ -185,10 +190,14 @@ class Run:
         sources, shard = [], LabelSelector.of(settings.selector)
         self.cache.whole = {k for each in operator._controllers for k in kept_whole(each, shard)}
         for controller in operator._controllers:
-            engine = Engine(controller, self.cache, self.recorder, self.lenders, self.guards)
+            engine = Engine(
+                controller, self.cache, self.recorder, self.lenders, self.guards, self.threads
+            )
             stack.callback(engine.close)
             sources += await engine.start(shard)
             self.engines.append(engine)
+            stack.push_async_callback(engine.deletions.flush)
+            await stack.enter_async_context(self.background(engine.deletions.run(), "deletions"))
         descriptors.require(sum(len(source.watchers) for source in self.cache))
         for source in sources:
             await source.ready()
@@ -206,17 +215,34 @@ class Run:
         log.info("Operator %s is running against %s", self.operator.name, self.client.server)
         self.synced.set()
         if self.leadership:
-            stack.push_async_callback(self.leadership.release)
+            stack.push_async_callback(self._step_down, self.leadership)
             if not await self._unless_stopped(self.leadership.acquire()):
                 return
             await stack.enter_async_context(self.background(self.leadership.keep(), "lease"))
         await stack.enter_async_context(self.background(self.recorder.run(), "events"))
         await self._lead()
+        await self._join_threads()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
 
+    async def _join_threads(self) -> None:
+        """Passes' calls are waited for to the end. A service's may well be one that never ends."""
+        for calls in list(self.threads.busy - {self._service_calls}):
+            log.warning("Waiting for %s to return in its thread before stopping", calls)
+            await calls.join()
+        await self._service_calls.join(FLUSH_LIMIT)
+
+    async def _step_down(self, leadership: Leadership) -> None:
+        """While a thread is at work the Lease is left to expire, so no other replica starts yet."""
+        if self.threads.busy:
+            log.warning("Not releasing the Lease, since %s calls still run", len(self.threads))
+        else:
+            await leadership.release()
+
     async def _lead(self) -> None:
         async with AsyncExitStack() as stack:
+            orphans = self.guards.look_for_orphans(self.engines)
+            await stack.enter_async_context(self.background(orphans, "orphans"))
             await self._start_services(stack, leader=True)
             working = [
                 await stack.enter_async_context(self.background(each.run(), each.controller.name))
@@ -232,6 +258,8 @@ class Run:
 
     async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
         async def guarded(function: Callable[[], Work]) -> None:
+            if leader:
+                current_calls.set(self._service_calls)
             with self.guards.around(f"service {function.__name__}", function, lasting=True):
                 await function()
 

@@ -38,3 +38,5 @@ class Statistics:
     cached: Mapping[str, KindStatistics] = field(default_factory=dict)
     """Objects and bytes, by kind."""
     controllers: Mapping[str, ControllerStatistics] = field(default_factory=dict)
+    threads: int = 0
+    """Unfinished calls that passes and the leader's services have handed to threads."""

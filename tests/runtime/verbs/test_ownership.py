@@ -553,3 +553,22 @@ async def test_dropping_a_kind_from_owns_strands_its_children_unharmed(rig, oper
         "by the new version",
         child,
     )
+
+
+@pytest.mark.parametrize("how", ["deleted", "released", "its owner deleted"])
+async def test_the_end_of_a_namesakes_claim_is_noticed_at_once(rig, kube, how):
+    await rig.start(parts(adopt=True, retain=True), owns=[ConfigMap], backoff=NO_RETRY)
+    idle = rig.app.statistics().watches
+    if how == "its owner deleted":
+        rival = await rig.create(widget("rival", parts=["a"]))
+    else:
+        boss = (await kube.create(Secret("boss")))["metadata"]["uid"]
+        reference = {"apiVersion": "v1", "kind": "Secret", "name": "boss", "controller": True}
+        rival = ConfigMap("a", metadata={"ownerReferences": [reference | {"uid": boss}]})
+        rival = await kube.create(rival)
+    await rig.create(widget(parts=["a"]))
+    assert (await rig.ready()).reason == "NotOurs"
+    await (orphan(kube, rival) if how == "released" else kube.delete(rival))
+    await rig.running.quiet()
+    assert (await rig.ready()).status == "True"
+    assert rig.app.statistics().watches == idle

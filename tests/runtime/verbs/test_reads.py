@@ -210,3 +210,24 @@ async def test_a_wrong_read_says_what_to_change(rig, read, complaint):
     await rig.start(reconcile, watches=[ConfigMap], backoff=NO_RETRY)
     await rig.create(widget())
     assert complaint in (await rig.ready()).message
+
+
+async def test_passes_that_wait_for_ever_new_names_keep_few_subscriptions(rig, kube):
+    async def reconcile(w, ctx):
+        if w.spec.size == 1:
+            await ctx.get(ConfigMap, "settings")
+        elif await ctx.get(ConfigMap, f"attempt-{w.spec.size}") is None:
+            raise caulk.Wait("for the attempt", after=1000)
+
+    await rig.start(reconcile, reads=[ConfigMap])
+    await rig.create(widget())
+    for size in range(2, 8):
+        await rig.change(size=size)
+    assert rig.app.statistics().subscriptions == 2
+    rig.passes.clear()
+    await rig.create(ConfigMap("attempt-6"))
+    assert rig.passes == []
+    await rig.create(ConfigMap("settings"))
+    assert rig.passes == ["w"]
+    await rig.create(ConfigMap("attempt-7"))
+    assert ((await rig.ready()).status, rig.app.statistics().subscriptions) == ("True", 1)

@@ -52,7 +52,7 @@ class Roster:
             self._put(cluster, read_untrusted(kubeconfig, "its kubeconfig"))
 
     def remove(self, name: str, *, namespace: str = "") -> None:
-        """Forgets a cluster. Whatever was applied to it counts as removed, and is left as it is."""
+        """Forgets a cluster. Unless it soon returns, its children are left there and reported."""
         if self._members:
             self._members.remove(Key(namespace, name))
 

@@ -7,7 +7,9 @@ from typing import Literal, NamedTuple, get_args
 
 log = logging.getLogger("caulk.guards")
 
-Guard = Literal["task", "socket", "descriptors", "client", "write-loop", "stray", "blocking"]
+Guard = Literal[
+    "task", "socket", "descriptors", "client", "write-loop", "stray", "blocking", "orphans"
+]
 GUARDS: tuple[Guard, ...] = get_args(Guard)
 
 REMEMBERED = 256
@@ -25,9 +27,15 @@ class Findings:
         """Every time, where `found` has only the first time for each place."""
         self.found: dict[tuple[Guard, Hashable], Finding] = {}
 
-    def report(self, guard: Guard, place: Hashable, message: str) -> None:
-        """`place` is in the code, never an object, so that one mistake is one finding."""
+    def report(
+        self, guard: Guard, place: Hashable, message: str, *, each_time: bool = False
+    ) -> None:
+        """`place` is in the code, never an object, so that one mistake is one finding.
+
+        It is logged `each_time` where every message names something that needs attention.
+        """
         self.counts[guard] += 1
-        if (guard, place) not in self.found and len(self.found) < REMEMBERED:
+        if first := (guard, place) not in self.found and len(self.found) < REMEMBERED:
             self.found[guard, place] = Finding(guard, message)
+        if first or each_time:
             log.warning("%s", message, extra={"guard": guard})

@@ -1,10 +1,10 @@
 """All the guards of one running operator."""
 
 import asyncio
-from collections.abc import AsyncIterator, Callable
+from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from functools import partial
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from caulk.kube.client import before_opening
 from caulk.runtime.controller import Controller
@@ -15,7 +15,11 @@ from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.descriptors import Descriptors
 from caulk.runtime.guards.findings import Findings, Guard
 from caulk.runtime.guards.leftovers import Leftovers, Scope
+from caulk.runtime.guards.orphans import Orphans
 from caulk.runtime.guards.sites import package_of
+
+if TYPE_CHECKING:
+    from caulk.runtime.engine import Engine
 
 ROUND = 15.0
 """Seconds between looks at what changes slowly."""
@@ -57,6 +61,13 @@ class Guards:
                 self.strays.report(older_than=strays.PATIENCE)
         finally:
             self.strays.report(older_than=0)
+
+    async def look_for_orphans(self, engines: "Iterable[Engine]") -> None:
+        minded = [Orphans(e, self.findings) for e in engines if self.minds(e.controller, "orphans")]
+        while minded:
+            await asyncio.sleep(ROUND)
+            for orphans in minded:
+                await orphans.look()
 
     def around(
         self,

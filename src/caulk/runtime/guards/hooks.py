@@ -32,12 +32,12 @@ _installed: dict[Hashable, tuple[ExitStack, set[object]]] = {}
 
 @contextmanager
 def installed(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
-    with _shared(socket, _tap_sockets), _shared(loop, lambda: _tap_loop(loop)):
+    with shared(socket, _tap_sockets), shared(loop, lambda: _tap_loop(loop)):
         yield
 
 
 @contextmanager
-def _shared(key: Hashable, tap: Callable[[], AbstractContextManager[None]]) -> Iterator[None]:
+def shared(key: Hashable, tap: Callable[[], AbstractContextManager[None]]) -> Iterator[None]:
     """Operators in one process share each tap, and may stop in any order."""
     if key not in _installed:
         _installed[key] = ExitStack(), set()

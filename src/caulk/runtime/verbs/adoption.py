@@ -1,41 +1,76 @@
 """What to do about a namesake that is not ours."""
 
-from typing import Any
+from contextlib import suppress
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from caulk.formats.merge_patch import difference, merged
 from caulk.kube.codec import Json
+from caulk.kube.errors import Error
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Meta
-from caulk.runtime.controller import Controller
 from caulk.runtime.outcomes import NotOurs, Superseded
-from caulk.runtime.verbs.owner import Owner
-from caulk.runtime.verbs.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, Parent, mark_on
+from caulk.runtime.verbs.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, mark_on
+
+if TYPE_CHECKING:
+    from caulk.runtime.verbs.site import Site
 
 
-async def check_adoption(
-    controller: Controller[Any],
-    owner: Owner,
-    parent: Parent,
-    kind: Kind,
-    namesake: Document,
-    *,
-    asked: bool,
-) -> None:
-    """Raises unless it may be taken over."""
-    what, us = f"{kind.kind} {namesake.meta.key} already exists", f"{parent.kind.kind} {parent.key}"
-    if rival := await _rival(owner, parent, kind, namesake.meta):
-        raise NotOurs(f"{what} and belongs to {rival}, so it was left alone")
-    if owner.meta.deleting:  # and may have orphaned this very child
-        raise NotOurs(f"{what}, and {us} is being deleted, so it adopts nothing")
-    if not asked and not _cluster_was_renamed(controller, parent, kind, namesake.meta):
-        raise NotOurs(
-            f"{what} and is not a child of {us}, so it was left alone: "
-            "rename or delete one of them, or pass adopt=True"
-        )
-    if not await owner.confirm():
-        raise Superseded(f"{us} has changed, so {kind.kind} was not adopted")
+class Adoption:
+    def __init__(self, site: "Site") -> None:
+        self._controller = site.controller
+        self._owner = site.owner
+        self._parent = site.parent
+        self._reads = site.reads
+        self._home_reads = site.home_reads
+
+    async def check(self, kind: Kind, namesake: Document, *, asked: bool) -> None:
+        """Raises unless it may be taken over. The namesake's going or changing wakes the owner."""
+        if refusal := await self._refusal(kind, namesake.meta, asked):
+            with suppress(Error):  # the back-off still brings another pass
+                await self._reads.follow(kind, namesake.meta.key, namesake)
+            raise NotOurs(f"{kind.kind} {namesake.meta.key} already exists{refusal}")
+        if not await self._owner.confirm(f"Adopting {kind.kind} {namesake.meta.key}"):
+            raise Superseded(f"{self._owner} has changed, so {kind.kind} was not adopted")
+
+    async def _refusal(self, kind: Kind, namesake: Meta, asked: bool) -> str | None:
+        if rival := await self._rival(kind, namesake):
+            return f" and belongs to {rival}, so it was left alone"
+        if self._owner.meta.deleting:  # and may have orphaned this very child
+            return f", and {self._owner} is being deleted, so it adopts nothing"
+        if not asked and not self._cluster_was_renamed(kind, namesake):
+            return (
+                f" and is not a child of {self._owner}, so it was left alone: "
+                "rename or delete one of them, or pass adopt=True"
+            )
+        return None
+
+    async def _rival(self, kind: Kind, namesake: Meta) -> str | None:
+        parent = self._parent
+        for reference in namesake.owner_references:
+            if reference.controller and reference.uid != parent.uid:
+                return f"{reference.kind} {reference.name}"
+        mark = mark_on(kind, namesake)
+        if mark is None or mark.uid == parent.uid:
+            return None
+        rival = f"{mark.controller} {mark.owner} of operator {mark.operator}"
+        if mark.tie == "reference":
+            return rival
+        if not parent.made(mark):  # so there is no telling whether that owner has gone
+            return f"{rival} (if that has gone, remove the annotation {MARK})"
+        former = await self._owner.cache.fetch(parent.kind, mark.owner_key)
+        if former is None or former.meta.uid != mark.uid:
+            return None
+        self._home_reads.follow_own(mark.owner_key)  # a retained child outlives it unchanged
+        return rival
+
+    def _cluster_was_renamed(self, kind: Kind, namesake: Meta) -> bool:
+        """Whether this very owner made it, under a name for the cluster that is no more."""
+        mark, reach, parent = mark_on(kind, namesake), self._controller._reach, self._parent
+        if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
+            return False
+        return not reach._has(mark.cluster)
 
 
 def missing_marks(existing: Document, stamped: Json) -> Json | None:
@@ -51,29 +86,3 @@ def missing_marks(existing: Document, stamped: Json) -> Json | None:
     if not (patch := difference(now, merged(now, marks))):
         return None
     return {"metadata": {**patch, "resourceVersion": existing.meta.resource_version}}
-
-
-async def _rival(owner: Owner, parent: Parent, kind: Kind, namesake: Meta) -> str | None:
-    for reference in namesake.owner_references:
-        if reference.controller and reference.uid != parent.uid:
-            return f"{reference.kind} {reference.name}"
-    mark = mark_on(kind, namesake)
-    if mark is None or mark.uid == parent.uid:
-        return None
-    rival = f"{mark.controller} {mark.owner} of operator {mark.operator}"
-    if mark.tie == "reference":
-        return rival
-    if not parent.made(mark):  # so there is no telling whether that owner has gone
-        return f"{rival} (if that has gone, remove the annotation {MARK})"
-    former = await owner.cache.fetch(parent.kind, mark.owner_key)
-    return rival if former and former.meta.uid == mark.uid else None
-
-
-def _cluster_was_renamed(
-    controller: Controller[Any], parent: Parent, kind: Kind, namesake: Meta
-) -> bool:
-    """Whether this very owner made it, under a name for the cluster that is no more."""
-    mark, reach = mark_on(kind, namesake), controller._reach
-    if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
-        return False
-    return not reach._has(mark.cluster)

@@ -6,25 +6,25 @@ child is created only if its name is free, and written only at a version that is
 
 from collections.abc import Coroutine, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import msgspec
 
 from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
-from caulk.kube.api import Selection
 from caulk.kube.codec import Json, intent
-from caulk.kube.errors import Conflict, NotFound, UnknownKind, UsageError
+from caulk.kube.errors import Conflict, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
-from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.declarations import covered
 from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import Superseded
 from caulk.runtime.secrets import encode_string_data
-from caulk.runtime.verbs.adoption import check_adoption, missing_marks
+from caulk.runtime.verbs.adoption import Adoption, missing_marks
+from caulk.runtime.verbs.far_children import FarChildren
 from caulk.runtime.verbs.fingerprints import Applied, digest, fingerprint
-from caulk.runtime.verbs.owner import noted_kinds
-from caulk.runtime.verbs.ownership import OWNER_LABEL, Tie
+from caulk.runtime.verbs.inheritance import Inheritance
+from caulk.runtime.verbs.ownership import Tie, refers_to
 from caulk.runtime.verbs.reads import Objects
 from caulk.runtime.verbs.writer import ATTEMPTS
 
@@ -33,6 +33,14 @@ if TYPE_CHECKING:
 
 _IN_USE = "in use"
 """A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
+
+
+class Options(NamedTuple):
+    once: bool
+    """For `create`, which leaves the content of an existing child alone."""
+    adopt: bool
+    retain: bool
+    controlling: bool
 
 
 class Children:
@@ -46,6 +54,9 @@ class Children:
         self._reads = site.reads
         self._token = site.token
         self._tally = site.tally
+        self._remote = site.remote
+        self._adoption = Adoption(site)
+        self._inheritance = Inheritance(site)
         self._term = site.access.children_of(site.parent.key, site.parent.uid)
         # By group, since one object can be named at several versions.
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
@@ -54,17 +65,14 @@ class Children:
         self._under_way = 0
         self._failed = False
 
-    def put(
-        self, obj: object, *, once: bool, adopt: bool, retain: bool, controlling: bool
-    ) -> Coroutine[Any, Any, Any]:
-        """Counts from the call, so that `prune` knows of one that is never awaited."""
+    def put(self, obj: object, options: Options) -> Coroutine[Any, Any, Any]:
+        """Counts the call, not the awaiting, so that `prune` can detect a missing ``await``."""
 
         async def put() -> Any:
             try:
-                model = model_of(obj)
-                body = await self._put(
-                    kind_of(model), intent(obj), once, adopt, retain, controlling
-                )
+                model, remote = model_of(obj), self._remote
+                work = self._put(kind_of(model), intent(obj), options)
+                body = await (remote.call(self._parent.key, work) if remote else work)
                 return self._reads.decode(model, body)
             except BaseException:
                 self._failed = True
@@ -98,7 +106,7 @@ class Children:
         self._pruned.update((each.kind.group, each.kind.kind) for each in informers)
         if unwanted and (doubt := self._doubt):
             PassLog(self._token).warning("Pruned nothing, because %s in this pass", doubt)
-        elif unwanted and await self._owner.confirm():
+        elif unwanted and await self._owner.confirm("Pruning"):
             for kind, child in unwanted:
                 await self._writer.delete(kind, child, partial(self._prunable, kind))
 
@@ -126,30 +134,6 @@ class Children:
                 unwanted.append(child)
         return unwanted
 
-    async def sweep(self) -> None:
-        """Deletes the children that garbage collection cannot reach.
-
-        They are listed live: a cache that is a moment behind would let the owner go without them.
-        """
-        cache, owns = self._access.cache, self._access.declared.owns
-        labels = LabelSelector.of({OWNER_LABEL: self._parent.uid})
-        noted = noted_kinds(self._owner.latest().meta, self._controller._children_finalizer)
-        for kind in dict.fromkeys([*owns, *noted]):
-            if kind._wildcard or not covered(kind, owns):
-                continue
-
-            def is_far(child: Document, kind: Kind = kind) -> bool:
-                return self._parent.tie_to(kind, child.meta) == "finalizer"
-
-            try:
-                for namespace in cache.scope(await cache.api.endpoint(kind)):
-                    selection = Selection(kind, namespace, labels, metadata_only=True)
-                    async for page in cache.api.pages(selection):
-                        for child in page.items:
-                            await self._writer.delete(kind, child, is_far)
-            except (NotFound, UnknownKind):
-                continue  # its CRD has gone, and its objects with it
-
     def _prunable(self, kind: Kind, child: Document) -> bool:
         return (
             (kind.group, kind.kind, child.meta.key) not in self._wanted
@@ -168,9 +152,8 @@ class Children:
             await informer.ready()
         return informer
 
-    async def _put(
-        self, kind: Kind, child: Json, once: bool, adopt: bool, retain: bool, controlling: bool
-    ) -> bytes:
+    async def _put(self, kind: Kind, child: Json, options: Options) -> bytes:
+        once = options.once
         if kind == SECRET:
             self._token.secrets.bodies.append(msgspec.json.encode(child))
             encode_string_data(child)
@@ -181,16 +164,10 @@ class Children:
             raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
         self._wanted.setdefault(identity, None)
 
-        cluster = self._parent.cluster
-        reachable = not cluster and self._parent.key.namespace in ("", key.namespace)
-        tie: Tie = "retained" if retain else "reference" if reachable else "finalizer"
-        self._parent.stamp(kind, key, child, tie, controlling=controlling)
-        if tie == "finalizer":
-            declared = kind in self._access.declared.owns
-            noting = kind if self._owner.meta.deleting or not declared else None
-            await self._owner.hold(self._controller._children_finalizer, noting=noting)
-            if cluster:
-                await self._owner.note_cluster(cluster)
+        reachable = not self._parent.cluster and self._parent.key.namespace in ("", key.namespace)
+        tie: Tie = "retained" if options.retain else "reference" if reachable else "finalizer"
+        origin = self._owner.origin_of(key.name)
+        self._parent.stamp(kind, key, child, tie, controlling=options.controlling, origin=origin)
 
         wanted, applied = digest(child), self._presence.applied
         if not once:
@@ -203,14 +180,19 @@ class Children:
         entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
             known = None  # the cache cannot say that it is absent or foreign; the server will
-        elif once or (last and last.intent == wanted and last.holds_for(entry, child)):
+        elif (once or (last and last.intent == wanted and last.holds_for(entry, child))) and (
+            # An apply's intent has its mark and its owner reference, but cannot exclude one.
+            (tie == "reference" and not once)
+            or self._parent.is_tied(kind, entry.document.meta, tie)
+        ):
+            await self._note(kind, tie)
             self._tally.writes_skipped += 1
             return entry.body
         else:
             known = entry.document
 
         applied.pop((kind, key), None)  # first, since a write whose reply is lost may land
-        reply = await self._write(kind, key, known, child, once, adopt)
+        reply = await self._write(informer, key, known, child, tie, options)
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
             made = entry if entry and entry.version == version else fingerprint(reply.body, child)
@@ -224,25 +206,80 @@ class Children:
             or self._parent.tie_to(kind, entry.document.meta) is not None
         )
 
+    async def _note(self, kind: Kind, tie: Tie) -> None:
+        """Has the owner say where to sweep, if garbage collection cannot reach the child."""
+        if tie == "finalizer":
+            owner, cluster = self._owner, self._parent.cluster
+            named = kind in self._access.declared.owns and not owner.meta.deleting
+            clusters = frozenset([cluster] if cluster else ())
+            await owner.note(FarChildren(True, () if named else (kind,), clusters))
+
     async def _write(
-        self, kind: Kind, key: Key, known: Document | None, child: Json, once: bool, adopt: bool
+        self,
+        informer: Informer,
+        key: Key,
+        known: Document | None,
+        child: Json,
+        tie: Tie,
+        options: Options,
     ) -> Document:
+        kind = informer.kind
+        if known is None and options.adopt and self._owner.has_named:
+            known = await self._fetch(kind, key, options)
+            if known is None:
+                await self._inheritance.claim(informer, key)
         for attempts_left in reversed(range(ATTEMPTS)):
+            self._owner.check_names()
             try:
-                if known is None or not once:
-                    return await self._writer.apply(kind, key, known, child)
-                if marks := missing_marks(known, child):
-                    return await self._writer.send(kind, key, known, marks, "merge")
-                return known
+                if known is None:
+                    return await self._create(kind, key, child, tie)
+                return await self._update(kind, known, child, tie, options.once)
             except Conflict:
                 if not attempts_left:
                     raise
-            known = await self._access.cache.fetch(kind, key)
-            if known is not None and not self._parent.tie_to(kind, known.meta):
-                await check_adoption(
-                    self._controller, self._owner, self._parent, kind, known, asked=adopt
-                )
+            known = await self._fetch(kind, key, options)
         raise AssertionError("unreachable")
+
+    async def _fetch(self, kind: Kind, key: Key, options: Options) -> Document | None:
+        """Raises if the name is taken by an object that may not be written."""
+        found = await self._access.cache.fetch(kind, key)
+        if found is not None and not self._parent.tie_to(kind, found.meta):
+            await self._adoption.check(kind, found, asked=options.adopt)
+        return found
+
+    async def _create(self, kind: Kind, key: Key, child: Json, tie: Tie) -> Document:
+        """Nothing collects a child without an owner reference that is made after its owner went.
+
+        The owner's watch may be far behind, so the server is asked before making one, and after.
+        """
+        if tie != "reference":
+            await self._owner.check_alive()
+            await self._note(kind, tie)
+        made = await self._writer.apply(kind, key, None, child)
+        if tie == "finalizer" and not await self._owner.exists():
+            await self._writer.delete(kind, made, lambda live: live is made)
+            raise Superseded(f"{self._owner} has gone")
+        return made
+
+    async def _update(
+        self, kind: Kind, known: Document, child: Json, tie: Tie, once: bool
+    ) -> Document:
+        parent, key = self._parent, known.meta.key
+        # Another replica may have retained it, for a version of the owner that is yet to arrive.
+        if (
+            tie != "retained"
+            and parent.tie_to(kind, known.meta) == "retained"
+            and not await self._owner.confirm(f"Ending the retention of {kind.kind} {key}")
+        ):
+            raise Superseded(f"{self._owner} has changed, so {kind.kind} {key} stays retained")
+        await self._note(kind, tie)
+        # An apply removes only its own manager's owner reference, and any other would remain.
+        if once or (tie != "reference" and refers_to(known.meta, parent.uid)):
+            if marks := missing_marks(known, child):
+                known = await self._writer.send(kind, key, known, marks, "merge")
+            if once:
+                return known
+        return await self._writer.apply(kind, key, known, child)
 
     async def _place(self, kind: Kind, metadata: Json) -> Key:
         if metadata.get("generateName"):

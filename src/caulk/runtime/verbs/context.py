@@ -14,7 +14,7 @@ from caulk.runtime.current import Token
 from caulk.runtime.logs import PassLog
 from caulk.runtime.outcomes import check_reason
 from caulk.runtime.pools import Pool
-from caulk.runtime.verbs.names import child_name
+from caulk.runtime.verbs.children import Options
 
 if TYPE_CHECKING:
     from caulk.runtime.passes import Pass
@@ -126,22 +126,16 @@ class Context:
         controlling
             `False` leaves the controlling owner reference for another controller to take.
         """
-        site = self._site
-        put = site.children.put(
-            obj, once=False, adopt=adopt, retain=retain, controlling=controlling
-        )
-        return site.do(put)
+        return self._site.children.put(obj, Options(False, adopt, retain, controlling))
 
     def create(
         self, obj: T, *, adopt: bool = False, retain: bool = False
     ) -> Coroutine[Any, Any, T]:
         """Makes a child if it is not there, and otherwise returns it untouched.
 
-        Adopting a namesake only marks it as this object's.
+        Adopting a namesake only marks it as this object's. `retain` follows the latest call.
         """
-        site = self._site
-        put = site.children.put(obj, once=True, adopt=adopt, retain=retain, controlling=True)
-        return site.do(put)
+        return self._site.children.put(obj, Options(True, adopt, retain, controlling=True))
 
     async def patch(self, obj: T, patch: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
         """Edits an object without owning or creating it. In `patch`, `None` removes a field.
@@ -174,8 +168,7 @@ class Context:
 
     def name(self, *parts: str | int) -> str:
         """A name for a child, valid for any kind: the same for this object and these parts."""
-        parent = self._pass.owner.parent
-        return child_name(parent.key.name, parent.uid, parts)
+        return self._pass.owner.names.give(parts)
 
     def condition(
         self, type: str, status: bool | None, reason: str = "", message: str = ""

@@ -1,45 +1,57 @@
-"""The object that a pass is about, and its finalizers."""
+"""The object that a pass is about, and what caulk notes in its metadata."""
 
 import asyncio
-from collections.abc import Collection
+import time
+from collections.abc import Collection, Mapping
 from functools import cached_property
-from typing import Any
+from typing import TYPE_CHECKING, NoReturn
 
 import msgspec
 
-from caulk.cache.cache import Cache
-from caulk.cache.informer import Informer
 from caulk.kube.codec import Json
-from caulk.kube.errors import UsageError
-from caulk.kube.kinds import Kind
-from caulk.kube.wire import Document, Meta
-from caulk.runtime.controller import Controller
+from caulk.kube.wire import Document
+from caulk.runtime.current import Token
+from caulk.runtime.notices import Notices
 from caulk.runtime.outcomes import Superseded
 from caulk.runtime.subject import Subject
+from caulk.runtime.verbs.churn import REPORT_AFTER, Churn, changed_fields
+from caulk.runtime.verbs.far_children import NONE, FarChildren
+from caulk.runtime.verbs.names import Names, Origins
 from caulk.runtime.verbs.ownership import Parent
 from caulk.runtime.verbs.writer import Decide, Writer
+
+if TYPE_CHECKING:
+    from caulk.runtime.engine import Engine
+
+FRESH = 1.0
+"""Seconds for which a live read of the owner answers for the making of more children."""
 
 
 class Owner:
     def __init__(
-        self,
-        controller: Controller[Any],
-        cache: Cache,
-        informer: Informer,
-        subject: Subject,
-        document: Document,
+        self, engine: "Engine", subject: Subject, document: Document, token: Token
     ) -> None:
+        controller = self._controller = engine.controller
+        self.cache = engine.access.cache
         self.parent = Parent(
             controller._operator, controller.name, controller.kind, subject.key, subject.uid
         )
-        self.writer = Writer(cache, subject, controller._field_manager)
+        self.writer = Writer(self.cache, subject, controller._field_manager)
         self.meta = document.meta
         """As it was when the pass began."""
-        self._controller = controller
-        self.cache = cache
-        self._informer = informer
+        self.notices = Notices(engine.recorder, self.parent, token)
+        self._informer = engine.informer
         self._subject = subject
-        self._document = document
+        self._first = self._document = document
+        self._churn, subject.churn = subject.churn, None
+        self._read_at = float("-inf")
+        """When the last live read began."""
+        self._exists = True
+        self._noted: tuple[Document, FarChildren] | None = None
+        """The last version that was found to say all that is known of far children."""
+
+    def __str__(self) -> str:
+        return f"{self.parent.kind.kind} {self.parent.key}"
 
     def latest(self) -> Document:
         """Raises `Superseded` if it has gone, or now belongs to another shard."""
@@ -47,13 +59,47 @@ class Owner:
         if entry is not None and entry.version != self._document.meta.resource_version:
             self._document = entry.document
         if entry is None or self._document.meta.uid != self.meta.uid:
-            raise Superseded(f"{self.parent.kind.kind} {self.parent.key} has gone")
+            raise Superseded(f"{self} has gone")
         return self._document
 
-    async def confirm(self) -> bool:
+    async def exists(self, *, within: float = 0) -> bool:
+        """By a live read that began at most so many seconds ago. Concurrent calls share one."""
+        since = time.monotonic() - within
+        async with self._turn:
+            if self._read_at <= since:
+                began = time.monotonic()
+                live = await self.cache.fetch(self.parent.kind, self.parent.key)
+                self._read_at, self._exists = began, bool(live and live.meta.uid == self.meta.uid)
+        return self._exists
+
+    async def check_alive(self) -> None:
+        """Raises `Superseded` if a live read shows that it has gone, left or is being deleted."""
+        await self.exists(within=FRESH)
+        if self.latest().meta.deleting and not self.meta.deleting:
+            raise Superseded(f"{self} is being deleted")
+
+    async def is_unchanged(self) -> bool:
         """Whether, by a live read, nobody else has changed or deleted it since the pass began."""
-        await self.cache.fetch(self.parent.kind, self.parent.key)
-        return not self._subject.changed
+        return await self.exists() and not self._subject.changed
+
+    async def confirm(self, action: str) -> bool:
+        """Like `is_unchanged`, but allows for `Churn`, and says what keeps waiting for it."""
+        if await self.is_unchanged():
+            return True
+        try:
+            changed = changed_fields(self._first, self.latest())
+        except Superseded:
+            return False
+        before, reported = self._churn or Churn(), self._subject.churn is not None
+        self._subject.churn = churn = before.after(changed)
+        if churn.held_back == REPORT_AFTER and not reported:
+            fields = ", ".join(sorted(changed - before.fields)[:5])
+            self.notices.warn(
+                "ChangingTooOften",
+                f"{action} is put off until a pass sees {self} unchanged: "
+                f"it has changed during each of the last {REPORT_AFTER}, now in {fields}",
+            )
+        return before.explains(changed)
 
     async def amend(self, decide: Decide, *, subresource: str = "") -> None:
         def if_still_ours(document: Document) -> Json | None:
@@ -63,47 +109,18 @@ class Owner:
         kind = self.parent.kind
         left = await self.writer.amend(kind, self.latest(), if_still_ours, subresource=subresource)
         if left is None:
-            raise Superseded(f"{kind.kind} {self.parent.key} has gone")
+            raise Superseded(f"{self} has gone")
         self._document = left  # which spares `latest` from unpacking it
 
-    async def hold(self, finalizer: str, *, noting: Kind | None = None) -> None:
-        """Saves a finalizer, and beside it a kind that must be swept.
-
-        In `finalize` it is too late for a finalizer. The one that is held and the note must do.
-        """
-
+    async def hold(self, finalizer: str) -> None:
         def add(document: Document) -> Json | None:
-            meta, changes = document.meta, dict[str, Any]()
-            if finalizer not in meta.finalizers and not self.meta.deleting:
-                if meta.deleting:
-                    raise Superseded(f"{self.parent.kind.kind} {meta.key} is being deleted")
-                changes["finalizers"] = [*meta.finalizers, finalizer]
-            if noting and noting not in (kinds := noted_kinds(meta, finalizer)):
-                names = (f"{kind.api_version}/{kind.kind}" for kind in (*kinds, noting))
-                changes["annotations"] = {finalizer: ",".join(names)}
-            return {"metadata": changes} if changes else None
+            if finalizer in (meta := document.meta).finalizers:
+                return None
+            if meta.deleting:
+                raise Superseded(f"{self} is being deleted")
+            return {"metadata": {"finalizers": [*meta.finalizers, finalizer]}}
 
-        if add(self.latest()):
-            async with self._turn:
-                await self.amend(add)
-
-    @cached_property
-    def clusters(self) -> set[str]:
-        """The remote clusters in which it may have children to sweep."""
-        return self._noted_clusters(self.latest())
-
-    async def note_cluster(self, cluster: str) -> None:
-        """Comes before the first child there. Calls that are made together share one write."""
-        if cluster not in self.clusters:
-            self._to_note.add(cluster)
-            async with self._turn:
-                if cluster not in self.clusters:
-                    await self._renote(add={*self._to_note})
-
-    async def forget_clusters(self, clusters: Collection[str]) -> None:
-        if clusters:
-            async with self._turn:
-                await self._renote(remove=clusters)
+        await self.amend(add)
 
     async def release(self, *finalizers: str) -> None:
         def remove(document: Document) -> Json | None:
@@ -112,40 +129,89 @@ class Owner:
 
         await self.amend(remove)
 
+    @property
+    def far_children(self) -> FarChildren:
+        return self._subject.far_children or NONE
+
+    async def note(self, more: FarChildren = NONE) -> None:
+        """Saves all that is known of far children. This comes before making the first.
+
+        Calls that are made together share one write. In `finalize` it is too late for a finalizer,
+        so the one that is held must do.
+        """
+        self._subject.far_children = self.far_children.including(more)
+        if self.far_children.exist and self._noted != (self.latest(), self.far_children):
+            await self._save_far_children()
+
+    async def forget_clusters(self, clusters: Collection[str]) -> None:
+        if clusters:
+            await self._save_far_children(without=clusters)
+
+    async def _save_far_children(self, without: Collection[str] = ()) -> None:
+        subject, controller, saved = self._subject, self._controller, NONE
+
+        def save(document: Document) -> Json | None:
+            nonlocal saved
+            meta = document.meta
+            noted = FarChildren.noted_on(meta, controller)
+            saved = subject.far_children = self.far_children.including(noted).without(without)
+            late = meta.deleting and not self.meta.deleting
+            if late and controller._children_finalizer not in meta.finalizers:
+                raise Superseded(f"{self} is being deleted")
+            return saved.patch_for(meta, controller)
+
+        async with self._turn:
+            await self.amend(save)
+            self._noted = self._document, saved
+
+    @cached_property
+    def names(self) -> Names:
+        return Names(self.meta.name, self._subject.origins or Origins(self.meta.uid))
+
+    @property
+    def has_named(self) -> bool:
+        """Whether the pass has called `ctx.name`."""
+        return "names" in self.__dict__
+
+    def origin_of(self, child: str) -> str:
+        return self.names.origin_of(child) if self._subject.origins else ""
+
+    def check_names(self) -> None:
+        """Stops a pass that has caught the error from `inherit`, or runs beside that call."""
+        if self.has_named and self.names.outdated:
+            raise Superseded(f"{self} has inherited its children's names")
+
+    async def inherit(self, origins: Mapping[str, str]) -> NoReturn:
+        """Has `ctx.name` use earlier UIDs from now on, and starts the pass again."""
+        names, subject = self.names, self._subject
+        if not names.outdated:
+            names.outdated = True
+            subject.origins = Origins(self.meta.uid, {**names.inherited.origins, **origins})
+            subject.wake(self.parent.kind, self.parent.key)
+            self.notices.tell(
+                "NamesInherited",
+                f"{self} takes back, under their old names, children that were made for it when "
+                f"its UID was {next(iter(origins.values()))}",
+            )
+        raise Superseded(f"{self} has inherited its children's names")
+
+    async def recall(self, found: FarChildren) -> None:
+        """Joins what the metadata says with what is remembered or `found`, and saves that.
+
+        ``kubectl replace`` erases annotations and finalizers, and the pass that follows may never
+        reach the calls that would put them back.
+        """
+        subject, key = self._subject, self._controller._names_annotation
+        noted = self.meta.annotations.get(key)
+        if noted and subject.origins is None:
+            subject.origins = Origins.read(noted, self.meta.uid)
+        if (origins := subject.origins) and origins.origins:
+            wanted = msgspec.json.encode(origins).decode()
+            if noted != wanted:
+                await self.amend(lambda _: {"metadata": {"annotations": {key: wanted}}})
+        await self.note(FarChildren.noted_on(self.meta, self._controller).including(found))
+
     @cached_property
     def _turn(self) -> asyncio.Lock:
         """Or a pass that applies to many clusters at once would conflict with itself."""
         return asyncio.Lock()
-
-    @cached_property
-    def _to_note(self) -> set[str]:
-        return set()
-
-    async def _renote(self, add: Collection[str] = (), remove: Collection[str] = ()) -> None:
-        def change(document: Document) -> Json | None:
-            noted = self._noted_clusters(document)
-            if (wanted := noted.union(add).difference(remove)) == noted:
-                return None
-            value = msgspec.json.encode(sorted(wanted)).decode() if wanted else None
-            return {"metadata": {"annotations": {self._controller._clusters_annotation: value}}}
-
-        await self.amend(change)
-        self.clusters = self.clusters.union(add).difference(remove)
-
-    def _noted_clusters(self, document: Document) -> set[str]:
-        noted = document.meta.annotations.get(self._controller._clusters_annotation, "[]")
-        try:
-            return msgspec.json.decode(noted, type=set[str])
-        except msgspec.DecodeError:
-            return set()
-
-
-def noted_kinds(meta: Meta, finalizer: str) -> list[Kind]:
-    kinds = []
-    for name in meta.annotations.get(finalizer, "").split(","):
-        api_version, _, kind = name.rpartition("/")
-        try:
-            kinds.append(Kind(api_version, kind))
-        except UsageError:
-            continue  # anybody who can edit the object can put anything here
-    return kinds

@@ -36,6 +36,11 @@ class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     child: str
     tie: Tie
     cluster: str = ""
+    origin: str = ""
+    """The earlier UID of the owner from which the child's name was made, if it was."""
+
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
 
     @property
     def owner_key(self) -> Key:
@@ -48,15 +53,21 @@ _decode = msgspec.json.Decoder(Mark).decode
 
 def mark_on(kind: Kind, meta: Meta) -> Mark | None:
     """The mark that an object bears, if it is the object's own and still holds."""
+    mark = written_mark(kind, meta)
+    return None if mark and mark.tie == "reference" and not refers_to(meta, mark.uid) else mark
+
+
+def written_mark(kind: Kind, meta: Meta) -> Mark | None:
+    """The mark that was written for this very object, even if it has been orphaned since."""
     try:
         mark = _decode(meta.annotations[MARK])
     except (KeyError, msgspec.DecodeError, RecursionError):
         return None
-    if mark.child != _identify(kind, meta.key):
-        return None
-    if mark.tie == "reference" and all(each.uid != mark.uid for each in meta.owner_references):
-        return None
-    return mark
+    return mark if mark.child == _identify(kind, meta.key) else None
+
+
+def refers_to(meta: Meta, uid: str) -> bool:
+    return any(each.uid == uid for each in meta.owner_references)
 
 
 class Parent(msgspec.Struct, frozen=True, gc=False):
@@ -76,6 +87,12 @@ class Parent(msgspec.Struct, frozen=True, gc=False):
             return mark.tie
         return None
 
+    def is_tied(self, kind: Kind, meta: Meta, tie: Tie) -> bool:
+        """Whether it is ours in that way alone. Somebody else may have added an owner reference."""
+        return self.tie_to(kind, meta) == tie and (
+            tie == "reference" or not refers_to(meta, self.uid)
+        )
+
     def made(self, mark: Mark) -> bool:
         return mark.operator == self.operator and mark.controller == self.controller
 
@@ -88,7 +105,9 @@ class Parent(msgspec.Struct, frozen=True, gc=False):
             **({"controller": True, "blockOwnerDeletion": True} if controlling else {}),
         }
 
-    def stamp(self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool) -> None:
+    def stamp(
+        self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool, origin: str = ""
+    ) -> None:
         metadata = child["metadata"]
         for field, expected in _STAMPED:
             if (given := metadata.get(field)) and not isinstance(given, expected):
@@ -103,6 +122,7 @@ class Parent(msgspec.Struct, frozen=True, gc=False):
             _identify(kind, key),
             tie,
             self.cluster,
+            origin,
         )
         metadata["labels"] = {
             **(metadata.get("labels") or {}),
@@ -111,7 +131,7 @@ class Parent(msgspec.Struct, frozen=True, gc=False):
         }
         metadata["annotations"] = {
             **(metadata.get("annotations") or {}),
-            MARK: msgspec.json.encode(mark).decode(),
+            MARK: mark.encode(),
         }
         references = [
             r for r in metadata.pop("ownerReferences", None) or () if r["uid"] != self.uid

@@ -91,6 +91,21 @@ class Reads:
         source.subscribe(topic, self._subject)
         self.made.add((source, topic))
 
+    def follow_own(self, key: Key) -> None:
+        """Has a change to another of the controller's objects wake this one."""
+        if self._primary:
+            self.subscribe(self._primary, key)
+
+    async def follow(self, kind: Kind, key: Key, seen: Document) -> None:
+        """Has any change to an object after the version that was `seen` wake this one."""
+        cache = self._access.cache
+        reader = cache.reader(kind, await self.endpoint(kind), kept=False)
+        self.subscribe(reader, key)
+        await reader.ready()
+        now = await cache.read(reader, key)
+        if now is None or now.body != seen.body:
+            self._subject.wake(kind, key)
+
     def decode(self, model: KindLike, body: bytes) -> Any:
         return _decode(self._token, model, body)
 

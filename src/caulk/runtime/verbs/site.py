@@ -1,7 +1,7 @@
 """One pass's work in one cluster: the operator's own, or a remote one."""
 
 from collections.abc import Coroutine
-from functools import cached_property
+from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, TypeVar
 
 import msgspec
@@ -29,7 +29,9 @@ class Site:
         owner: Owner,
         token: Token,
         remote: "Remote | None" = None,
+        home: "Site | None" = None,
     ) -> None:
+        """`remote` and `home` are given together, for a site that is not the operator's own."""
         self.controller = engine.controller
         self.tally = engine.tally
         self.owner = owner
@@ -38,10 +40,13 @@ class Site:
         self.presence: Presence = remote.visit(subject) if remote else subject
         self.access = remote.access if remote else engine.access
         self.reads = Reads(self.access, None if remote else engine.informer, self.presence, token)
+        self.home_access = engine.access
+        self.home_reads: Reads = home.reads if home else self.reads
         self.parent, self.writer = owner.parent, owner.writer
         if remote:
             self.parent = msgspec.structs.replace(owner.parent, cluster=remote.name)
             self.writer = Writer(self.access.cache, self.presence, self.controller._field_manager)
+        self.writer.on_removal = partial(owner.notices.warn, "FieldsRemoved")
 
     @cached_property
     def children(self) -> Children:

@@ -13,6 +13,7 @@ if TYPE_CHECKING:
 def families(run: "Run") -> Iterator[Family]:
     held = run.statistics()
     yield gauge("caulk_tasks", "Tasks on the event loop.", (), {(): held.tasks})
+    yield gauge("caulk_threads", "Unfinished calls that run in threads.", (), {(): held.threads})
     yield gauge("caulk_api_connections", "Connections to API servers.", (), {(): held.connections})
     yield gauge(
         "caulk_pool_connections",

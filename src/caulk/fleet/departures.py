@@ -1,0 +1,84 @@
+"""Clusters that have left the fleet while owners may still have children in them."""
+
+import asyncio
+import time
+from collections import OrderedDict
+from contextlib import suppress
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from caulk.fleet.cluster import Cluster
+from caulk.kube.api import Api
+from caulk.kube.errors import ApiError, Error
+
+if TYPE_CHECKING:
+    from caulk.fleet.member import Member
+
+ABSENCE = 20.0
+"""Seconds for which a cluster that has left may come back, as when its Secret is made anew."""
+LAST_SWEEP = 300.0
+"""The most seconds for which a cluster stays connected while its namespace is being deleted."""
+MOST_COUNTED = 100
+
+
+class Departures:
+    def __init__(self) -> None:
+        self.abandoned: OrderedDict[str, int] = OrderedDict()
+        """For the latest clusters in which children were given up, the number of their owners."""
+        self._first_deadline = time.monotonic() + ABSENCE
+        self._deadlines: dict[str, float] = {}
+
+    def note(self, cluster: Cluster) -> None:
+        now = time.monotonic()
+        if now > self._first_deadline:
+            self._deadlines = {name: at for name, at in self._deadlines.items() if at > now}
+        self._deadlines[str(cluster)] = now if cluster.deleting else now + ABSENCE
+
+    def patience_for(self, name: str) -> float:
+        """Seconds left to wait for an absent cluster. It may have left just before start-up."""
+        return self._deadlines.get(name, self._first_deadline) - time.monotonic()
+
+    def count_abandoned(self, name: str) -> None:
+        self.abandoned[name] = self.abandoned.pop(name, 0) + 1
+        if len(self.abandoned) > MOST_COUNTED:
+            self.abandoned.popitem(last=False)
+
+
+def has_local_owners(member: "Member") -> bool:
+    """Whether it is connected, and holds children of objects in its own namespace."""
+    remotes = member.connection.remotes.values() if member.connection else ()
+    namespace = member.cluster.namespace
+    owners = (owner for remote in remotes for owner in remote.present_owners())
+    return bool(namespace) and any(owner.namespace == namespace for owner in owners)
+
+
+async def outlast_namespace(member: "Member", home: Api) -> None:
+    """Returns when the cluster may be dropped: at once, unless its namespace is being deleted.
+
+    That deletes the cluster's Secret and the owners together, in no order. Only the connection
+    that is open can still remove their children.
+    """
+    if await is_terminating(home, member.cluster.namespace):
+        member.mark_deleting()
+        with suppress(TimeoutError):
+            async with asyncio.timeout(LAST_SWEEP):
+                while has_local_owners(member):
+                    await asyncio.sleep(0.2)
+
+
+async def is_terminating(api: Api, namespace: str) -> bool:
+    """Few roles can read a Namespace. So this asks, as a dry run, to make an Event there."""
+    event = {"metadata": {"generateName": "caulk-"}, "involvedObject": {"namespace": namespace}}
+    try:
+        await api.transport.request(
+            "POST",
+            f"/api/v1/namespaces/{namespace}/events",
+            query={"dryRun": "All"},
+            body=msgspec.json.encode(event),
+            repeatable=True,
+            fenced=False,
+        )
+    except Error as error:
+        return isinstance(error, ApiError) and error.caused_by("NamespaceTerminating")
+    return False

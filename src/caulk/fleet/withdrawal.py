@@ -1,0 +1,94 @@
+"""Taking one object's children out of remote clusters, and saying so where that cannot be done."""
+
+import asyncio
+from collections.abc import Callable, Collection
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from caulk.fleet.cluster import key_of
+from caulk.fleet.departures import is_terminating
+from caulk.fleet.members import Members
+from caulk.kube.errors import Error
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key
+from caulk.runtime.logs import PassLog
+from caulk.runtime.outcomes import Undecided, Wait
+from caulk.runtime.verbs.ownership import OWNER_LABEL
+from caulk.runtime.verbs.site import Site
+from caulk.runtime.verbs.sweep import Sweep
+
+if TYPE_CHECKING:
+    from caulk.runtime.passes import Pass
+
+_NAMESPACE = Kind("v1", "Namespace", scope="Cluster")
+
+
+class Withdrawal:
+    def __init__(self, work: "Pass", members: Members, site_in: Callable[[Key], Site]) -> None:
+        self.deleted = 0
+        self._work = work
+        self._members = members
+        self._site_in = site_in
+
+    async def delete(self, clusters: Collection[str]) -> list[Wait]:
+        """Sweeps them side by side, and returns why some must wait."""
+        names = sorted(clusters)
+        ends = await asyncio.gather(*map(self._sweep, names), return_exceptions=True)
+        done = [name for name, end in zip(names, ends, strict=True) if not end]
+        await self._work.owner.forget_clusters(done)
+        for end in ends:
+            if end and not isinstance(end, Wait):
+                raise end
+        return [end for end in ends if isinstance(end, Wait)]
+
+    async def retain(self, clusters: Collection[str]) -> None:
+        for end in await asyncio.gather(*map(self._retain, clusters), return_exceptions=True):
+            if end:
+                raise end
+
+    async def _sweep(self, name: str) -> None:
+        members, member = self._members, self._members.by_name.get(name)
+        namespace, _, bare = name.rpartition("/")
+        key = key_of(member.cluster) if member else Key(namespace, bare)
+        self._work.home.reads.subscribe(members, key)
+        if member and not member.gone:
+            site = self._site_in(key)
+            deleted = await site.do(Sweep(site).delete())
+            self.deleted += deleted
+        elif member is None and (patience := members.departures.patience_for(name)) > 0:
+            again = self._work.again
+            self._work.again = patience if again is None else min(again, patience)
+            message = f"cluster {name} has left the fleet, and is waited for in case it comes back"
+            raise Wait(message, after=patience, reason="ClusterNotFound")
+        else:
+            await self._abandon(name, "is being deleted and is down" if member else "has gone")
+
+    async def _abandon(self, cluster: str, why: str) -> None:
+        owner = self._work.owner
+        notices, namespace = owner.notices, owner.meta.namespace
+        if namespace and await is_terminating(owner.cache.api, namespace):
+            # No Event can be made there any more, so this one is about the Namespace.
+            about = msgspec.structs.replace(
+                owner.parent, kind=_NAMESPACE, key=Key("", namespace), uid=""
+            )
+            notices = notices._replace(about=about)
+        self._members.departures.count_abandoned(cluster)
+        notices.warn(
+            "ChildrenAbandoned",
+            f"cluster {cluster} {why}, so any children of {owner} remain in it: "
+            f"they have the label {OWNER_LABEL}={owner.meta.uid}",
+        )
+
+    async def _retain(self, name: str) -> None:
+        """They are kept whether or not this succeeds, so it holds nothing up."""
+        try:
+            if member := self._members.by_name.get(name):
+                self._work.home.reads.subscribe(self._members, key := key_of(member.cluster))
+                site = self._site_in(key)
+                await site.do(Sweep(site).retain())
+        except Undecided:
+            raise  # it is being connected, as after a restart
+        except (Wait, Error) as error:
+            log = PassLog(self._work.token)
+            log.warning("Could not mark its children in %s as retained: %s", name, str(error))

@@ -1,0 +1,165 @@
+"""How each of a controller's objects is being deleted: with its children, or orphaning them.
+
+``--cascade=orphan`` shows only as the finalizer ``orphan``, which the garbage collector removes
+within moments. So every replica, leading or not, looks for it in each version that its watch
+brings, and copies what it sees into an annotation. No object is finalized until the watch has
+brought its deletion, since a live read would skip the version that tells.
+"""
+
+import asyncio
+import logging
+from collections.abc import Callable, Collection
+from contextlib import suppress
+from dataclasses import dataclass
+
+import msgspec
+
+from caulk.cache.informer import Informer
+from caulk.kube.api import Api
+from caulk.kube.errors import Conflict, Error, Invalid, NotFound
+from caulk.kube.watch import Event, News
+from caulk.kube.wire import Key, Meta
+
+log = logging.getLogger("caulk")
+
+ORPHANING = "caulk.dev/orphaning"
+RETRY = 2.0
+FLUSH_LIMIT = 2.0
+
+
+@dataclass(slots=True)
+class Deletion:
+    uid: str
+    witnessed: bool
+    """The watch brought its very beginning. A list may have skipped the sign of orphaning."""
+    orphaning: bool = False
+    awaited: str = ""
+    """A version that was read live, and that the watch has yet to bring."""
+
+
+class Deletions:
+    """Holds one entry for each object that is being deleted."""
+
+    def __init__(
+        self,
+        api: Api,
+        informer: Informer,
+        finalizers: Collection[str],
+        manager: str,
+        wake: Callable[[Key], None],
+    ) -> None:
+        self._api = api
+        self._informer = informer
+        self._finalizers = frozenset(finalizers)
+        self._manager = manager
+        self._wake = wake
+        self._known: dict[Key, Deletion] = {}
+        self._unrecorded: dict[Key, str] = {}
+        self._to_record = asyncio.Event()
+        self._failure = ""
+
+    def of(self, meta: Meta) -> Deletion | None:
+        """`None` until the watch has brought that object's deletion, which then wakes it."""
+        if (found := self._known.get(meta.key)) and found.uid == meta.uid:
+            return found
+        # It was listed before this controller started, by another that shares the informer.
+        return None if self._informer.is_ahead(meta.key) else self._note(meta, witnessed=False)
+
+    async def catch_up(self, meta: Meta) -> None:
+        """Waits until the watch has brought every version up to this one."""
+        if deletion := self.of(meta):
+            deletion.awaited = meta.resource_version
+            while deletion.awaited and self._informer.is_ahead(meta.key):
+                await asyncio.sleep(0.02)
+
+    def observe(self, event: Event, namespace: str) -> None:
+        if event.document is None:
+            if event.news is News.LISTED:
+                for key in [key for key in self._known if namespace in ("", key.namespace)]:
+                    if self._informer.store.get(key) is None:
+                        del self._known[key]
+        elif event.news is News.DELETED or not event.document.meta.deleting:
+            if self._known:
+                self._known.pop(event.document.meta.key, None)
+        else:
+            meta = event.document.meta
+            known = self._known.get(meta.key)
+            if self._note(meta, witnessed=event.news is News.CHANGED) is not known:
+                self._wake(meta.key)
+
+    def _note(self, meta: Meta, *, witnessed: bool) -> Deletion:
+        deletion = self._known.get(meta.key)
+        if deletion is None or deletion.uid != meta.uid:
+            deletion = self._known[meta.key] = Deletion(meta.uid, witnessed)
+        if deletion.awaited == meta.resource_version:
+            deletion.awaited = ""
+        recorded = meta.annotations.get(ORPHANING) == meta.uid
+        deletion.orphaning |= recorded or "orphan" in meta.finalizers
+        if recorded or self._finalizers.isdisjoint(meta.finalizers):
+            self._unrecorded.pop(meta.key, None)
+        elif deletion.orphaning:
+            self._unrecorded[meta.key] = meta.uid
+            self._to_record.set()
+        return deletion
+
+    async def run(self) -> None:
+        while await self._to_record.wait():
+            self._to_record.clear()
+            await self._record_all()
+            if self._failure:
+                await asyncio.sleep(RETRY)
+
+    async def flush(self) -> None:
+        """Records what is left as the operator stops."""
+        with suppress(TimeoutError):
+            async with asyncio.timeout(FLUSH_LIMIT):
+                await self._record_all()
+        if self._unrecorded:
+            log.error(
+                "Could not record that %s %s were deleted with --cascade=orphan. To keep their "
+                "children, annotate each with %s=UID before the operator runs again",
+                self._informer.kind.kind,
+                ", ".join(map(str, self._unrecorded)),
+                ORPHANING,
+            )
+
+    async def record(self, key: Key) -> None:
+        """A failure holds nothing up: this process remembers, and `run` tries again."""
+        if (uid := self._unrecorded.get(key)) is None:
+            return
+        try:
+            await self._annotate(key, uid)
+            self._failure = ""
+        except Error as error:
+            if not self._failure:
+                log.warning("Cannot record that %s is being orphaned: %s", key, str(error))
+            self._failure = str(error)
+            if key in self._known:
+                self._to_record.set()
+                return
+        if self._unrecorded.get(key) == uid:
+            del self._unrecorded[key]
+
+    async def _record_all(self) -> None:
+        for key in list(self._unrecorded):
+            await self.record(key)
+
+    async def _annotate(self, key: Key, uid: str) -> None:
+        """A standby writes this too. It can only prevent deletes, so it needs no Lease."""
+        endpoint = await self._api.endpoint(self._informer.kind)
+        patch = {"metadata": {"uid": uid, "annotations": {ORPHANING: uid}}}
+        try:
+            await self._api.transport.request(
+                "PATCH",
+                endpoint.path(*key),
+                query={"fieldManager": self._manager},
+                body=msgspec.json.encode(patch),
+                content_type="application/merge-patch+json",
+                repeatable=True,
+                fenced=False,
+            )
+        except (NotFound, Conflict):
+            pass  # it has gone, and a namesake may have taken its place
+        except Invalid as error:
+            if all(cause.field != "metadata.uid" for cause in error.causes):
+                raise

@@ -1,0 +1,52 @@
+"""Telling the changes that could reverse a pass's decision from those that merely keep coming.
+
+A pass does not prune or adopt if its object has changed since the pass began: the next pass decides
+again. But something may touch an annotation more often than a pass can finish, and then no pass
+would ever get that far. So a label, an annotation or a part of the status that has already held one
+pass back does not hold back the next, which came to the same point with its new value.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.wire import Document
+
+MOST_FIELDS = 64
+REPORT_AFTER = 3
+"""Passes in a row that are held back before the user is told."""
+
+_INCIDENTAL = ("metadata.labels.", "metadata.annotations.", "metadata.finalizers", "status.")
+_BOOKKEEPING = {"metadata.resourceVersion", "metadata.generation"}
+
+
+class Churn(NamedTuple):
+    """What changed during the last few passes of one object, each of which needed it unchanged."""
+
+    fields: frozenset[str] = frozenset()
+    held_back: int = 0
+
+    def explains(self, changed: frozenset[str]) -> bool:
+        return changed <= self.fields
+
+    def after(self, changed: frozenset[str]) -> "Churn":
+        fields = self.fields | {field for field in changed if field.startswith(_INCIDENTAL)}
+        held_back = 0 if self.explains(changed) else self.held_back + 1
+        return Churn(fields if len(fields) <= MOST_FIELDS else self.fields, held_back)
+
+
+def changed_fields(before: Document, after: Document) -> frozenset[str]:
+    """Paths such as ``spec.size`` and ``metadata.labels.app``."""
+    old, new = (dict(_fields(msgspec.json.decode(each.body))) for each in (before, after))
+    paths = (old.keys() | new.keys()) - _BOOKKEEPING
+    return frozenset(path for path in paths if old.get(path) != new.get(path))
+
+
+def _fields(obj: Json, prefix: str = "") -> Iterator[tuple[str, object]]:
+    for name, value in obj.items():
+        if isinstance(value, dict) and prefix in ("", "metadata."):
+            yield from _fields(value, f"{prefix}{name}.")
+        else:
+            yield f"{prefix}{name}", value

@@ -1,0 +1,87 @@
+"""Taking back, under their old names, the children of an earlier object of the same name.
+
+`ctx.name` cannot know whether its result will be used to adopt. So the search is made when a child
+is about to be created with ``adopt=True``. If that child exists under an earlier UID's name, the
+owner notes the UID and its pass starts again, since other children may refer to the name.
+"""
+
+from collections.abc import Iterator
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from caulk.cache.informer import Informer
+from caulk.kube.api import Selection
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.wire import Document, Key
+from caulk.runtime.access import Access
+from caulk.runtime.verbs.names import EVERY_NAME, looks_hashed, suffix_of
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.ownership import OPERATOR_LABEL, Mark, refers_to, written_mark
+
+if TYPE_CHECKING:
+    from caulk.runtime.verbs.site import Site
+
+_RESTORED = "velero.io/restore-name"
+_ONE_PAGE = 500
+
+
+class Inheritance:
+    def __init__(self, site: "Site") -> None:
+        self._owner: Owner = site.owner
+        self._parent = site.parent
+        self._access = site.access
+        self._home = site.home_access
+
+    async def claim(self, informer: Informer, key: Key) -> None:
+        """Raises `Superseded` if the child that is to be made exists under an earlier name."""
+        owner = self._owner
+        if owner.meta.deleting or not (suffixes := owner.names.own_suffixes(key.name)):
+            return
+        found = []
+        for child in await self._candidates(informer, key):
+            mark = written_mark(informer.kind, child.meta)
+            if mark is None or child.meta.deleting or not self._is_available(mark, child):
+                continue
+            origin, name = mark.origin or mark.uid, key.name
+            for suffix, words in suffixes.items():
+                name = name.replace(suffix, suffix_of(origin, words))
+            if child.meta.key == Key(key.namespace, name):
+                found.append((mark.uid == owner.parent.uid, _created(child), origin))
+        if found and (origin := max(found)[2]) != owner.parent.uid:
+            # Names that are in use already must not change, or those children would be pruned.
+            which = list(suffixes) if self._uses_own_names() else [EVERY_NAME]
+            await owner.inherit(dict.fromkeys(which, origin))
+
+    def _is_available(self, mark: Mark, child: Document) -> bool:
+        """Garbage collection is about to delete one that still refers to the earlier owner."""
+        parent = self._parent
+        doomed = mark.uid != parent.uid and refers_to(child.meta, mark.uid)
+        return parent.made(mark) and mark.owner_key == parent.key and not doomed
+
+    async def _candidates(self, informer: Informer, key: Key) -> list[Document]:
+        """A restore makes children just before their owner, so the cache may not have them yet.
+
+        Where listing them live is costly, it is done only for an owner that shows a past.
+        """
+        meta, store = self._owner.meta, informer.store
+        if len(store) < _ONE_PAGE or meta.finalizers or _RESTORED in meta.labels:
+            ours = LabelSelector.of({OPERATOR_LABEL: self._parent.operator})
+            selection = Selection(informer.kind, key.namespace, ours, metadata_only=True)
+            return list(await self._access.cache.api.list(selection))
+        keys = {
+            *store.filed(self._access.unreferenced(meta.key)),
+            *store.filed(self._access.children_of(meta.key, meta.uid)),
+        }
+        return [entry.document for each in keys if (entry := store.get(each))]
+
+    def _uses_own_names(self) -> bool:
+        marks = (mark for access in {self._home, self._access} for mark in self._marks(access))
+        return any(looks_hashed(mark.child) and not mark.origin for mark in marks)
+
+    def _marks(self, access: Access) -> Iterator[Mark]:
+        return (mark for _, mark in access.cached_children(self._parent.key, self._parent.uid))
+
+
+def _created(child: Document) -> str:
+    return str(msgspec.json.decode(child.body)["metadata"].get("creationTimestamp"))
