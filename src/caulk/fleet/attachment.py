@@ -113,9 +113,10 @@ class Attachment:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         spared = self._spared.setdefault(work, frozenset(work.abroad))
         unasked = work.owner.far_children.clusters - spared
-        if unasked and work.token.skipped:
-            ctx.log.warning("Pruned no cluster, because an object that does not fit was skipped")
-        if not unasked or work.token.skipped:
+        if not unasked:
+            return
+        if doubt := work.token.unseen:
+            ctx.log.warning("Pruned no cluster, because %s in this pass", doubt)
             return
         doubted = {name for name in unasked if await self._in_doubt(work, name)}
         if doubted == unasked or not await work.owner.confirm("Pruning clusters"):

@@ -22,10 +22,19 @@ class Token(msgspec.Struct, eq=False):
     """Applies that have been called for and have not ended."""
     skipped: bool = False
     """A listing has left out an object that does not fit its model."""
+    unlisted: str = ""
+    """A namespace that a listing has left out, and that may still exist."""
     secrets: Secrets = msgspec.field(default_factory=Secrets)
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
+
+    @property
+    def unseen(self) -> str | None:
+        """Why the pass may not have seen all the objects that it listed."""
+        if self.skipped:
+            return "an object that does not fit its model was skipped"
+        return f"namespace {self.unlisted} could not be listed" if self.unlisted else None
 
     def too_late(self) -> UsageError:
         return UsageError(

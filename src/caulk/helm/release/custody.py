@@ -15,6 +15,7 @@ from caulk.helm.release.history import REVISION, History
 from caulk.helm.release.memory import Target
 from caulk.helm.release.site import Placed, Site
 from caulk.kube.codec import Json
+from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document, Key
 
@@ -28,7 +29,7 @@ class Custody:
         """What the revision in force still holds, and a rollback would return to."""
         site, objects, held = self._site, await self._listed(secret), []
         for each in objects:
-            live = await site.fetch(*each.target)
+            live = await self._fetch_unless_gone(each)
             rival = live and site.marks.rival(live.meta)
             if live and (rival or is_kept(live.meta.annotations)):
                 await site.writer.amend(each.kind, live, self.disown)
@@ -100,12 +101,21 @@ class Custody:
 
     async def _may_go(self, obj: Placed) -> bool:
         site = self._site
-        if (live := await site.fetch(*obj.target)) is None:
+        if (live := await self._fetch_unless_gone(obj)) is None:
             return False
         if site.marks.deletable(live.meta) and not is_kept(obj.annotations):
             return True
         await site.writer.amend(obj.kind, live, self.disown)
         return False
+
+    async def _fetch_unless_gone(self, obj: Placed) -> Document | None:
+        """A namespace that has been deleted takes the operator's Role there with it."""
+        site, what = self._site, f"{obj.kind.kind} {obj.key.name}"
+        try:
+            return await site.fetch(*obj.target)
+        except Forbidden as refusal:
+            await site.namespaces.skip_if_gone(site.owner.parent, what, obj.key.namespace, refusal)
+            return None
 
     def _forget_owners(self, objects: list[Placed], *, but: str = "") -> bool:
         """An object that is given a reference to an owner that has gone is collected at once."""

@@ -58,6 +58,7 @@ class Site:
         self.release = self.marks.release
         self.subject.notes = self.subject.notes or {}
         self.memory = cast(Memory, self.subject.notes.setdefault((Memory, chart), Memory()))
+        self.namespaces = work.home.access.namespaces
         self._reads = work.home.reads
         self._secrets: list[Json] = []
 

@@ -113,9 +113,7 @@ class Children:
     @property
     def _doubt(self) -> str | None:
         """Why a child that the pass did not apply may be wanted all the same."""
-        if self._token.skipped:
-            return "an object that does not fit its model was skipped"
-        return "an apply failed" if self._failed else None
+        return self._token.unseen or ("an apply failed" if self._failed else None)
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Children that the pass has not applied, of kinds that it neither pruned nor listed."""

@@ -149,6 +149,9 @@ class Reads:
         entry: Entry | Document | None
         if live:
             entry = await access.cache.fetch(kind, key)
+        elif any(key.namespace in source.forbidden for source in sources):
+            await access.namespaces.require_deleted(kind, key.namespace)
+            entry = None
         elif entry := next(filter(None, (each.store.get(key) for each in informers)), None):
             pass
         elif any(informer.complete for informer in informers):
@@ -186,6 +189,10 @@ class Reads:
         query = Query(namespace, term)
         self.subscribe(informer, query)
         await informer.ready()
+        if informer.forbidden and (
+            unlisted := await access.namespaces.missing_from(informer, namespace)
+        ):
+            self._token.unlisted = unlisted
         keys = informer.store.keys(query)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
             entries = ((key, informer.store.get(key)) for key in keys)
