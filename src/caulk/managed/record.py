@@ -28,6 +28,10 @@ WRITTEN = "caulk.dev/external-written"
 
 _USERS_KEYS = {EXTERNAL_NAME, PAUSED, POLL_INTERVAL, REQUESTED}
 _KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN}
+_CHECKED = [
+    ("metadata", "generation"),
+    *(("metadata", "annotations", key) for key in sorted(_KEYS)),
+]
 _NEVER = datetime.fromtimestamp(0, UTC)
 _RETRIES = (0.1, 0.5, 1, 2, 4, 8)
 
@@ -108,7 +112,7 @@ class Record:
                 patch["metadata"]["finalizers"] = [*finalizers, FINALIZER]
             return patch
 
-        await self._owner.amend(decide)
+        await self._owner.amend(decide, relies_on=_CHECKED)
         self.spec = merged(self.spec, patch.get("spec", {}))
         self.notes |= changed
         self.held |= hold

@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import Collection, Mapping
+from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
 from typing import TYPE_CHECKING, NoReturn
 
@@ -17,8 +17,10 @@ from caulk.runtime.subject import Subject
 from caulk.runtime.verbs.churn import REPORT_AFTER, Churn, changed_fields
 from caulk.runtime.verbs.far_children import NONE, FarChildren
 from caulk.runtime.verbs.names import Names, Origins
+from caulk.runtime.verbs.owner_writer import OwnerWriter
 from caulk.runtime.verbs.ownership import Parent
-from caulk.runtime.verbs.writer import Decide, Writer
+from caulk.runtime.verbs.tested_patch import Path
+from caulk.runtime.verbs.writer import Decide
 
 if TYPE_CHECKING:
     from caulk.runtime.engine import Engine
@@ -36,7 +38,9 @@ class Owner:
         self.parent = Parent(
             controller._operator, controller.name, controller.kind, subject.key, subject.uid
         )
-        self.writer = Writer(self.cache, subject, controller._field_manager)
+        self.writer = OwnerWriter(
+            self.cache, subject, controller._field_manager, engine.informer.selection
+        )
         self.meta = document.meta
         """As it was when the pass began."""
         self.notices = Notices(engine.recorder, self.parent, token)
@@ -101,13 +105,19 @@ class Owner:
             )
         return before.explains(changed)
 
-    async def amend(self, decide: Decide, *, subresource: str = "") -> None:
+    async def amend(
+        self, decide: Decide, *, subresource: str = "", relies_on: Sequence[Path] = ()
+    ) -> None:
+        """`relies_on` is whatever `decide` looks at, besides the values that its patch replaces."""
+
         def if_still_ours(document: Document) -> Json | None:
             self.latest()
             return decide(document)
 
         kind = self.parent.kind
-        left = await self.writer.amend(kind, self.latest(), if_still_ours, subresource=subresource)
+        left = await self.writer.amend(
+            kind, self.latest(), if_still_ours, subresource=subresource, relies_on=relies_on
+        )
         if left is None:
             raise Superseded(f"{self} has gone")
         self._document = left  # which spares `latest` from unpacking it
@@ -161,7 +171,7 @@ class Owner:
             return saved.patch_for(meta, controller)
 
         async with self._turn:
-            await self.amend(save)
+            await self.amend(save, relies_on=[("metadata", "finalizers")])
             self._noted = self._document, saved
 
     @cached_property

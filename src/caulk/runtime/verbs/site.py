@@ -42,7 +42,8 @@ class Site:
         self.reads = Reads(self.access, None if remote else engine.informer, self.presence, token)
         self.home_access = engine.access
         self.home_reads: Reads = home.reads if home else self.reads
-        self.parent, self.writer = owner.parent, owner.writer
+        self.parent = owner.parent
+        self.writer: Writer = owner.writer
         if remote:
             self.parent = msgspec.structs.replace(owner.parent, cluster=remote.name)
             self.writer = Writer(self.access.cache, self.presence, self.controller._field_manager)
