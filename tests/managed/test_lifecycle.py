@@ -261,3 +261,21 @@ async def test_what_a_refused_status_lacked_is_observed_again(mail, kube, proxy)
         await eventually(says_so)
     await eventually(observed)
     assert not await says_so()
+
+
+async def test_only_the_credentials_among_connection_details_are_hidden(mail, kube):
+    class Telling(mail.example.Mailboxes):
+        async def observe(self):
+            seen = await super().observe()
+            details = {"host": "imap.example.com", "port": "993", "password": "imap"}
+            host = self.reveal(details["host"])
+            status = {"host": host, "port": "993", "login": "ann:imap@example.com"}
+            return seen and managed.Observation(seen.state, status=status, details=details)
+
+    await mail.start(poll=1000, external=Telling)
+    box = await ready(kube, await mail.make())
+    assert box["status"]["atProvider"] == {
+        "host": "imap.example.com",
+        "login": "ann:[secret]@example.com",
+        "port": "993",
+    }

@@ -15,14 +15,14 @@ def body(**values):
 
 @pytest.mark.parametrize("value", ["plain", 'a "b"/é', "two\nlines", "50%\\"])
 def test_every_spelling_is_hidden_whatever_was_said_before(value):
-    secrets = Secrets([body(host="example")])
-    assert secrets.hide("example") == secrets.hide("example") == "[secret]"
-    assert secrets.hide("100%") == "100%"
+    secrets = Secrets([body(other="hunter2")])
+    assert secrets.hide("hunter2") == secrets.hide("hunter2") == "[secret]"
+    assert secrets.hide("100%") == secrets.hide_credentials("100%") == "100%"
     secrets.bodies.append(body(password=value))
     escapes = repr(value)[1:-1], repr(value.encode())[2:-1], json.dumps(value)[1:-1]
     for spelling in (value, *escapes, quote(value, safe="")):
-        assert secrets.hide(f"<{spelling}> example") == "<[secret]> [secret]"
-        assert secrets.hide_credentials([spelling, "example"]) == ["[secret]", "example"]
+        assert secrets.hide(f"<{spelling}> hunter2") == "<[secret]> [secret]"
+        assert secrets.hide_credentials(f"{spelling} hunter2") == "[secret] hunter2"
 
 
 def test_a_value_is_hidden_without_its_byte_order_mark():
@@ -37,7 +37,7 @@ def test_only_what_the_text_needs_is_spelt_and_only_once(monkeypatch):
     assert spelt == []
     for text in ("Available", "ReconcileSuccess"):
         secrets.hide(text)
-    assert spelt == [("aHVudGVyMg==", False), ("hunter2", False)]
+    assert sorted(spelt) == [("aHVudGVyMg==", False), ("hunter2", False)]
 
 
 def test_a_copy_outlasts_forgetting():

@@ -11,8 +11,8 @@ Reason: TypeAlias = Literal["InstallError", "UpgradeError", "UninstallError", "R
 class ReleaseError(Setback):
     """A release is not as it should be. Let it end the pass, which is then tried again.
 
-    Its text is fit for logs and events, since values and rendered Secrets are blanked out of it.
-    `detail` still has the values, for those who can read them anyway.
+    Its text is fit for logs and events, since the credentials in the values and in rendered
+    Secrets are hidden. `detail` still has those in the values, for whoever can read them anyway.
     """
 
     def __init__(

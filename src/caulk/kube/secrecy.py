@@ -1,21 +1,34 @@
-"""Keeping the values of Secrets out of text that people will read."""
+"""Keeping credentials out of text that people will read, and leaving all else in it whole.
+
+`secret_search` decides what to hide of a Secret. This module spells that in each way in which it
+may turn up, and replaces it.
+"""
 
 import base64
-import binascii
-import contextlib
 import json
 import re
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
 from caulk.kube.errors import ApiError, Cause
+from caulk.kube.secret_search import Found, search
+from caulk.kube.secret_signs import Naming, naming, says_nothing
 
 HIDDEN = "[secret]"
-SHORTEST = 4
+SHORTEST = 3
 """Hiding shorter values would shred every message, and show them by where the holes are."""
 
-_LONG_LINE = 16
+_COULD_BE_A_WORD = re.compile(
+    r"(?s:.{,5})|\d{,7}|(?=.{,19}$)(?:(?:[A-Z]?[a-z]++|[A-Z]++)(?:[-_. ]|$))+"
+)
+# A word also begins after an escape such as \n or %3A, after a colour code, and after mysql's -p.
+_WORD_START = re.compile(
+    r"(?:(?<![A-Za-z0-9])|(?<=\\[nrt])|(?<=%[0-9A-Fa-f]{2})|(?<=\\x[0-9a-f]{2})|(?<=\\u[0-9a-f]{4})"
+    r"|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)|(?<=\W-p))"
+)
+_WORD_END = re.compile(r"(?![A-Za-z0-9])")
+_TYPES_OF_ONE_CREDENTIAL = ("helm.sh/release.v1", "kubernetes.io/ssh-auth")
 _NEVER_ESCAPED = re.compile(r"[\w.~-]*", re.ASCII)
 _GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
 """What encoding/json escapes beyond need."""
@@ -27,27 +40,52 @@ _GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
 
-def spellings(
-    secret: Mapping[str, Any], keys: re.Pattern[str] | None = None, *, escaped: bool = True
-) -> Iterator[str]:
-    """Each way in which this Secret's values are likely to turn up in a message.
-
-    The `escaped` ones take most of the time, and matter only to a text that `has_escapes`.
-    """
+def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
+    """What must be hidden of a Secret, which may be malformed, or only a patch of one."""
     for field in ("data", "stringData"):
         values = secret.get(field)
         for key, given in values.items() if isinstance(values, Mapping) else ():
-            if keys and not keys.match(key):
-                continue
-            yield from _spell(value := str(given), escaped)
-            if field == "stringData":
-                yield base64.b64encode(value.encode(errors="replace")).decode()
-                continue
-            with contextlib.suppress(binascii.Error, ValueError):
-                raw = base64.b64decode(value, validate=True)
-                if escaped:
-                    yield repr(raw)[2:-1]
-                yield from _spell(raw.decode(errors="replace"), escaped)
+            text = given if isinstance(given, str) else json.dumps(given, default=str)
+            try:
+                raw = base64.b64decode(text, validate=True) if field == "data" else None
+            except ValueError:
+                raw = None
+            raw = text.encode(errors="replace") if raw is None else raw
+            if found := {*search(raw.decode(errors="replace"), _naming(secret, str(key)))}:
+                certain = any(each.certain for each in found)
+                yield from (*found, Found(base64.b64encode(raw).decode(), certain))
+                if not raw.isascii():
+                    yield Found(repr(raw)[2:-1], certain)
+
+
+def credentials_in(values: object) -> Iterator[Found]:
+    """What must be hidden of any JSON that may hold credentials, such as a chart's values."""
+    for found in search(values, Naming.UNKNOWN, depth=1):
+        yield found
+        yield found._replace(text=base64.b64encode(found.text.encode(errors="replace")).decode())
+
+
+def _naming(secret: Mapping[str, Any], key: str) -> Naming:
+    """A key such as `value` says nothing, but the Secret's type or name may."""
+    own, type, metadata = naming(key), str(secret.get("type")), secret.get("metadata")
+    if own is Naming.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
+        return Naming.CREDENTIAL
+    if says_nothing(key):
+        name = metadata.get("name") if isinstance(metadata, Mapping) else ""
+        if Naming.CREDENTIAL in (naming(type.rpartition("/")[2]), naming(str(name))):
+            return Naming.CREDENTIAL
+    return own
+
+
+def spellings(secret: Mapping[str, Any], *, escaped: bool = True) -> Iterator[str]:
+    """Each way in which this Secret's credentials are likely to turn up in a message."""
+    return spell(credentials(secret), escaped=escaped)
+
+
+def spell(found: Iterable[Found], *, escaped: bool = True) -> Iterator[str]:
+    """The `escaped` spellings take most of the time, and matter only if a text `has_escapes`."""
+    for text in {each.text for each in found}:
+        yield from _spell(text, escaped)
 
 
 def has_escapes(text: str) -> bool:
@@ -55,13 +93,12 @@ def has_escapes(text: str) -> bool:
 
 
 def _spell(value: str, escaped: bool) -> Iterator[str]:
-    yield (value := value.removeprefix("\ufeff").strip())
+    yield value
     if escaped and not _NEVER_ESCAPED.fullmatch(value):
         quoted = {repr(value)[1:-1], value.translate(_GO_QUOTED), *_in_json(value)}
         yield from quoted.union(*map(_in_json, quoted))  # a JSON log quotes a message once more
         raw = value.encode(errors="replace")
-        yield from {quote(raw, safe=""), quote(raw), quote_plus(raw)}
-    yield from (line for line in map(str.strip, value.splitlines()) if len(line) >= _LONG_LINE)
+        yield from {quote(raw, safe=""), quote(raw), quote_plus(raw), repr(raw)[2:-1]}
 
 
 def _in_json(text: str) -> set[str]:
@@ -70,11 +107,39 @@ def _in_json(text: str) -> set[str]:
     return {json.dumps(text)[1:-1], least, least.translate(_GO_JSON)}
 
 
-def hide(text: str, secrets: Iterable[str]) -> str:
+def hide(text: str, secrets: Iterable[str], public: Collection[str] = ()) -> str:
+    """Replaces each secret, unless it lies within one of the `public` texts.
+
+    One that could be a word is replaced only where it is a whole word.
+    """
     found = {secret for secret in secrets if len(secret) >= SHORTEST and secret in text}
     if not found:
         return text
-    return re.sub("|".join(map(re.escape, sorted(found, key=len, reverse=True))), HIDDEN, text)
+    spared = [span for each in public if each for span in _spans(text, each, whole_word=False)]
+    spans = sorted(
+        (start, end)
+        for secret in found
+        for start, end in _spans(text, secret, whole_word=bool(_COULD_BE_A_WORD.fullmatch(secret)))
+        if not any(first <= start and end <= last for first, last in spared)
+    )
+    pieces, done = list[str](), 0
+    for start, end in spans:
+        if start >= done:  # or else it overlaps the last one, and they become one
+            pieces += text[done:start], HIDDEN
+        done = max(done, end)
+    return "".join([*pieces, text[done:]])
+
+
+def _spans(text: str, part: str, *, whole_word: bool) -> Iterator[tuple[int, int]]:
+    """Compiles no pattern of `part`, since the `re` module would keep it in its cache."""
+    start = text.find(part)
+    while start >= 0:
+        end = start + len(part)
+        if whole_word and not (_WORD_START.match(text, start) and _WORD_END.match(text, end)):
+            end = start + 1
+        else:
+            yield start, end
+        start = text.find(part, end)
 
 
 def _as_secrets(sent: object) -> Iterator[Mapping[str, Any]]:

@@ -42,7 +42,7 @@ class Publisher:
     async def publish(self, details: Details | None) -> None:
         data = {}
         for key, value in (details or {}).items():
-            Vault(self._ctx).conceal(value)
+            Vault(self._ctx).conceal(value, key)
             data[key] = base64.b64encode(
                 value.encode() if isinstance(value, str) else value
             ).decode()

@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
-from typing import Any, ClassVar, Generic, TypeAlias, TypeVar
+from typing import Any, AnyStr, ClassVar, Generic, TypeAlias, TypeVar
 
 import msgspec
 
@@ -110,5 +110,10 @@ class External(ABC, Generic[R, C]):
         return await self._vault.value(key)
 
     def conceal(self, value: str | bytes) -> None:
-        """Keeps a part of a Secret out of logs, Events and status, as whole values are kept."""
+        """Keeps a value out of logs, Events and status, as the credentials in Secrets are kept."""
         self._vault.conceal(value)
+
+    def reveal(self, value: AnyStr) -> AnyStr:
+        """Marks a text as public for this pass, and returns it: see `caulk.Context.reveal`."""
+        self._vault.reveal(value)
+        return value

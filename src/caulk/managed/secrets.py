@@ -5,6 +5,7 @@ import base64
 import msgspec
 
 from caulk.kube.kinds import SECRET
+from caulk.kube.secret_signs import Naming, naming
 from caulk.managed.models import SecretKey
 from caulk.runtime.outcomes import Wait
 from caulk.runtime.verbs.context import Context
@@ -26,9 +27,16 @@ class Vault:
             raise Wait(f"Secret {where} has nothing under the key {ref.key}")
         meta = secret["metadata"]
         self.versions[f"{where}/{ref.key}"] = f"{meta['uid']}/{meta['resourceVersion']}"
-        self.conceal(value := base64.b64decode(encoded))
+        value = base64.b64decode(encoded)
+        # What a resource takes from a Secret is a credential, unless its key says otherwise.
+        if naming(ref.key) is not Naming.PUBLIC:
+            self.conceal(value)
         return value
 
-    def conceal(self, value: str | bytes) -> None:
+    def reveal(self, value: str | bytes) -> None:
+        self._ctx._token.secrets.reveal(value)
+
+    def conceal(self, value: str | bytes, key: str = "secret") -> None:
+        """Hides it as if a Secret held it under this key."""
         data = value.encode() if isinstance(value, str) else value
-        self._ctx._token.secrets.bodies.append(msgspec.json.encode({"data": {"secret": data}}))
+        self._ctx._token.secrets.bodies.append(msgspec.json.encode({"data": {key: data}}))

@@ -71,7 +71,8 @@ class Pass:
         return context
 
     def event(self, reason: str, message: str, *, warning: bool) -> None:
-        reason, message = map(self.token.secrets.hide, (reason, message))
+        secrets = self.token.secrets
+        reason, message = secrets.hide_in_reason(reason), secrets.hide(message)
         self._engine.recorder.record(self.owner.parent, reason, message, warning=warning)
 
     async def run(self) -> Outcome:

@@ -38,7 +38,7 @@ class Journal:
     allowed: Sequence[Allowance] = ()
     show: Callable[[Progress], None] = lambda _: None
     secrets: set[str] = field(default_factory=set, repr=False)
-    """Every spelling of every Secret's values. None of them reaches the report."""
+    """Every spelling of every Secret's credentials. None of them reaches the report."""
 
     def __post_init__(self) -> None:
         self._began = time.monotonic()

@@ -36,3 +36,14 @@ def test_a_patch_makes_the_passs_changes_keeps_others_and_is_needed_once(before,
     result = merged({"status": stored}, patch or {})["status"]
     assert json.dumps(result, sort_keys=True) == json.dumps(after | theirs, sort_keys=True)
     assert status.patch(document(result), observed=True) is None
+
+
+def test_hiding_leaves_alone_the_items_that_others_put_in_a_list():
+    secrets = Secrets([b'{"stringData": {"password": "redis"}}'])
+    stored = {"peers": [{"url": "redis://theirs"}]}
+    obj, status = {"status": copy.deepcopy(stored)}, Status(1, secrets, defined=False)
+    status.follow(obj)
+    obj["status"]["peers"].append({"url": "redis://ours"})
+    peers = status.patch(document(stored), observed=True)["status"]["peers"]
+    assert peers == [{"url": "redis://theirs"}, {"url": "[secret]://ours"}]
+    assert status.altered == {"status.peers[].url"}

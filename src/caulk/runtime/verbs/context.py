@@ -3,7 +3,7 @@
 import logging
 import re
 from collections.abc import Coroutine, Hashable, Mapping, Sequence
-from typing import TYPE_CHECKING, Any, TypeVar, TypeVarTuple, cast, overload
+from typing import TYPE_CHECKING, Any, AnyStr, TypeVar, TypeVarTuple, cast, overload
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
@@ -51,7 +51,7 @@ class Context:
 
     @property
     def log(self) -> logging.LoggerAdapter[logging.Logger]:
-        """A logger whose records name this object, and hide the values of Secrets."""
+        """A logger whose records name this object, and hide the credentials in Secrets."""
         return PassLog(self._token)
 
     @overload
@@ -185,6 +185,14 @@ class Context:
     def event(self, reason: str, message: str, *, warning: bool = False) -> None:
         """Records a Kubernetes Event about this object. Repeats are counted and rationed."""
         self._pass.event(check_reason(reason), str(message), warning=warning)
+
+    def reveal(self, value: AnyStr) -> AnyStr:
+        """Marks a text as public for this pass, and returns it.
+
+        Wherever it stands whole, in the status or in a message, nothing in it is hidden.
+        """
+        self._pass.token.secrets.reveal(value)
+        return value
 
     def again(self, after: float) -> None:
         """Has this object reconciled again within so many seconds."""

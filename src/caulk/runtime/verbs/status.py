@@ -16,6 +16,9 @@ from caulk.runtime.secrets import Secrets
 
 LONGEST_MESSAGE = 32_000
 
+_WORDS_OF_CONDITIONS = ("status.conditions[].type", "status.conditions[].status")
+_encode = msgspec.json.Encoder(order="sorted").encode
+
 
 class _Stored(msgspec.Struct, gc=False):
     status: Any = None
@@ -34,6 +37,8 @@ class Status:
 
     def __init__(self, generation: int, secrets: Secrets, *, defined: bool) -> None:
         self.conditions: dict[str, Json] = {}
+        self.altered: set[str] = set()
+        """The fields in which a credential has been replaced."""
         self._generation: int | None = generation
         self._secrets = secrets
         self._defined = defined
@@ -67,7 +72,9 @@ class Status:
         self.conditions.clear()
 
     def set_condition(self, type: str, status: str, reason: str, message: str) -> None:
-        reason, message = map(self._secrets.hide, (reason, message))
+        if reason != "Reconciled":  # which spares most passes a search of their Secrets
+            reason = self._secrets.hide_in_reason(reason)
+        message = self._secrets.hide(message)
         message = message[:LONGEST_MESSAGE].encode(errors="replace").decode()
         self.conditions[type] = {"status": status, "reason": reason, "message": message}
 
@@ -97,7 +104,7 @@ class Status:
         if not (self.conditions or (observed and self._defined)) and same(before, after):
             return None
         if self._secrets:
-            after = merged(before, self._secrets.hide_credentials(difference(before, after)))
+            after = self._without_credentials(after, before, "status")
         stored = status_of(document)
         if keyed := _keyed(stored) and _keyed(before) and _keyed(after):
             was, now = before.pop("conditions", []), after.pop("conditions", [])
@@ -108,6 +115,31 @@ class Status:
             wanted["observedGeneration"] = self._generation
         needed = difference(stored, wanted)
         return {"status": needed} if needed else None
+
+    def _without_credentials(self, new: Any, old: Any, path: str) -> Any:
+        """Looks only at what the pass has changed, since the rest is stored already."""
+        if new == old or path in _WORDS_OF_CONDITIONS:
+            return new
+        if isinstance(new, dict):
+            old = old if isinstance(old, dict) else {}
+            return {
+                key: self._without_credentials(value, old.get(key), f"{path}.{key}")
+                for key, value in new.items()
+            }
+        if isinstance(new, list):
+            old = old if isinstance(old, list) else []
+            known = {*map(_encode, old)}
+            return [
+                item
+                if _encode(item) in known
+                else self._without_credentials(item, None, f"{path}[]")
+                for item in new
+            ]
+        if isinstance(new, str) and (hidden := self._secrets.hide_credentials(new)) != new:
+            if path != "status.conditions[].message":  # which is not data
+                self.altered.add(path)
+            return hidden
+        return new
 
     def _said(self) -> Json:
         said = plain(_member(self._obj, "status"))

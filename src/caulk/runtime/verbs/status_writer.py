@@ -12,6 +12,7 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Unreachable, UsageError
 from caulk.kube.limits import MIB
+from caulk.kube.secrecy import HIDDEN
 from caulk.kube.wire import Document
 from caulk.runtime.controller import Controller
 from caulk.runtime.current import Token
@@ -23,6 +24,8 @@ from caulk.runtime.verbs.status import Status, status_of
 
 RESEND_AFTER = 600.0
 """Seconds until conditions that the server ignored are sent again, in case its schema has grown."""
+MOST_ALTERED = 16
+"""Fields of one object that are reported to have lost a credential."""
 
 # The API server answers 413 to a request over its own limit. What etcd or gRPC refuses, it passes
 # on as a 500 that only these words tell from a passing fault.
@@ -40,6 +43,8 @@ class StatusNote:
     ignored: int = 0
     """A hash of the last write of conditions that the server accepted and did not keep."""
     ignored_at: float = 0.0
+    altered: frozenset[str] = frozenset()
+    """The fields that are reported to have lost a credential."""
 
     children = ()
 
@@ -180,10 +185,25 @@ class StatusWriter:
             if sent and len(msgspec.json.encode(sent[-1])) > _LARGEST_REQUEST:
                 raise ApiError(413, "RequestEntityTooLarge", "the request is too large") from None
             raise
+        self._report_altered()
         if sent and "conditions" in sent[-1] and not self._subject.changed:
             stored = owner.latest()
             if not self._status.conditions_are_in(stored) and (patch := needed(stored)):
                 self._note_ignored(patch, stored)
+
+    def _report_altered(self) -> None:
+        if not self._status.altered:
+            return
+        note = StatusNote.of(self._subject)
+        # A map's key is part of a field's name, and may itself be a credential.
+        fields = {self._token.secrets.hide(field) for field in self._status.altered}
+        if new := sorted(fields - note.altered)[: MOST_ALTERED - len(note.altered)]:
+            note.altered = note.altered.union(new)
+            message = (
+                f"a credential from a Secret was stored as {HIDDEN} in {', '.join(new)}. "
+                "If the value is public, the operator's code can say so with reveal(value)"
+            )
+            self._warn("SecretInStatus", message)
 
     def _note_ignored(self, patch: Json, stored: Document) -> None:
         """The server drops without complaint whatever the kind's schema has no field for."""

@@ -1,0 +1,210 @@
+"""Finding the credentials among a Secret's values, and inside those that are URLs or files."""
+
+import base64
+import re
+from collections.abc import Iterator, Mapping
+from typing import Any, NamedTuple
+from urllib.parse import unquote
+
+from caulk.formats import yaml
+from caulk.formats.errors import FormatError
+from caulk.kube.secret_signs import (
+    ISSUED_TOKEN,
+    Naming,
+    is_no_value,
+    is_ordinary,
+    is_random,
+    naming,
+)
+
+DEEPEST = 4
+"""Files within files. What lies deeper is hidden whole."""
+LARGEST_PARSED = 256 * 1024
+"""A larger file is only searched line by line."""
+
+_PEM = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----((?:[^-]|-(?!----))*+)-----END \1-----")
+_ENCODED_PEM = base64.b64encode(b"-----BEGIN")[:12].decode()
+_BINARY = re.compile("[\0-\x08\ufffd]")
+_URL = re.compile(r"[\w:+.-]{1,40}://\S*")
+_LOGIN = re.compile(
+    r"""://(?P<user>[^\s:/@"']{0,256}+)
+            (?: :(?!\d{1,5}/)(?P<password>(?:(?!://)[^\s"]){1,512}) )?@
+      | (?<![\w.-])[\w.-]{1,64}+:(?P<dsn>[^\s"]{1,128})@(?:tcp|unix)\(""",
+    re.VERBOSE,
+)
+_SETTING = re.compile(
+    r"""(?<![\w.-])(?P<name>[\w.-]{2,100}+)
+        (?= ["']?(?P<sign>[ \t]*+(?:=>|:=|[:=>])[ \t]*+|[ \t]++)
+            (?: "(?P<double>(?:[^"\\\n]|\\.){1,512}+)" | '(?P<single>[^'\n]{1,512}+)'
+              | (?:(?i:bearer|basic|token)[ ])?(?P<bare>[^\s;&,<"'{\[][^\s;&,<"']{0,511}+)
+                (?P<rest>[^\n]{0,128}+) ) )""",
+    re.VERBOSE,
+)
+_ASSIGNMENT = re.compile(r"(?:export )?([\w.-]{1,100}+) *+(?:=|: ) *+([^\s=]++)")
+_MAYBE_YAML = re.compile(r"\A[\[{]|^- \{|^[\w\"'./ -]{1,100}+:\s", re.MULTILINE)
+_COMMENT = re.compile(r"^[ \t]*+(#|//|;).*", re.MULTILINE)
+_WORTH_NAMING = re.compile(r"pass|pw|secret|token|cred|key|auth|cookie|jwt|pin|psk|s[ai]", re.I)
+_RUN = re.compile(r"(?<![\w+=-])[\w+-]{16,}+=*+(?!\.[a-z])", re.ASCII)
+_RUN_TOGETHER = re.compile(r"[a-z]{12,}")
+"""As a Secret's whole value, this is more often a passphrase than one long word."""
+_BASE64 = re.compile(r"[A-Za-z0-9+/]++=*")
+_LONGEST_TOKEN = 1024
+_LONG_LINE = 16
+_MOST_VALUES = 10_000
+
+
+class Found(NamedTuple):
+    text: str
+    certain: bool
+    """Otherwise nothing shows it to be a credential, but nothing shows it to be harmless."""
+
+
+def search(value: Any, named: Naming, depth: int = 0) -> Iterator[Found]:
+    """What must be hidden of a value, or of any JSON, whose key says this much about it.
+
+    `depth` is 0 for a Secret's own value, and counts the files that any other lies within.
+    """
+    if isinstance(value, Mapping):
+        yield from _in_mapping(value, named, depth)
+    elif isinstance(value, list | tuple):
+        for before, item in zip((None, *value), value, strict=False):
+            flag = before if isinstance(before, str) and before.startswith("--") else ""
+            yield from search(item, naming(flag) if flag and "=" not in flag else named, depth)
+    elif isinstance(value, str):
+        if (text := value.removeprefix("\ufeff").strip()) and not is_no_value(text):
+            yield from _in_text(text, named, depth)
+    elif named is Naming.CREDENTIAL and not isinstance(value, bool | None):
+        yield Found(str(value), True)
+
+
+def _in_mapping(mapping: Mapping[Any, Any], named: Naming, depth: int) -> Iterator[Found]:
+    for key, value in mapping.items():
+        # As in a container's env, where the name of a value stands beside it.
+        name = mapping.get("name", key) if key == "value" else key
+        own = naming(str(name), nested=True)
+        inherits = own is Naming.UNKNOWN and named is Naming.CREDENTIAL and name != "key"
+        if isinstance(value, Mapping):
+            # A section such as `auth` holds all sorts, but `passwords` holds only those.
+            plain = re.search(r"(passwords?|tokens?|secrets)$", str(name), re.IGNORECASE)
+            own = own if plain else Naming.UNKNOWN
+        elif inherits:
+            own = named
+        yield from search(value, own, depth)
+
+
+def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
+    if depth > DEEPEST or _BINARY.search(text):
+        yield Found(text, True)
+        return
+    rest = _PEM.sub("", text).strip()
+    for block in _PEM.finditer(text):
+        if not re.search("CERTIFICATE|PUBLIC|PARAMETERS|CRL", block[1]):
+            lines = [line for line in block[2].split() if len(line) >= _LONG_LINE]
+            yield from (Found(each, True) for each in (block[0], *lines))
+    if named is Naming.CREDENTIAL:
+        yield Found(text, True)
+    if not rest:
+        return
+    if (named is Naming.CREDENTIAL or text.startswith(_ENCODED_PEM)) and (inner := _decoded(text)):
+        if found := list(search(inner, named, depth + 1)):
+            yield from (Found(text, True), *found)
+        return
+
+    if len(text) > _LONGEST_TOKEN and _BASE64.fullmatch(text):  # an archive, with nothing to read
+        if named is Naming.UNKNOWN:
+            yield Found(text, True)
+        return
+
+    yield from (Found(token, True) for token in ISSUED_TOKEN.findall(rest))
+    yield from _logins(rest)
+    settings = list(_settings(rest))
+    yield from settings
+    if (document := _parsed(rest)) is not None:
+        yield from search(document, Naming.UNKNOWN, depth + 1)
+    elif "\n" in rest or "=" in rest.rstrip("=") or " " in rest or "://" in rest:
+        yield from (Found(run, False) for run in _RUN.findall(rest) if is_random(run))
+
+    if named is Naming.CREDENTIAL and document is None and not settings:
+        yield from _fields(rest)
+    elif named is Naming.UNKNOWN and not (_URL.fullmatch(text) or is_ordinary(text)):
+        yield Found(text, is_random(text))
+        if document is None:
+            yield from _lines(rest, depth)
+    elif named is Naming.UNKNOWN and not depth and _RUN_TOGETHER.fullmatch(text):
+        yield Found(text, False)
+
+
+def _lines(text: str, depth: int) -> Iterator[Found]:
+    """Of a file in no known format, each line that is not a harmless setting."""
+    for line in map(str.strip, _COMMENT.sub("", text).splitlines()):
+        if setting := _ASSIGNMENT.fullmatch(line):
+            yield from search(setting[2].strip("\"'"), naming(setting[1]), depth + 1)
+        elif len(line) >= _LONG_LINE and not is_ordinary(line):
+            yield Found(line, False)
+
+
+def _logins(text: str) -> Iterator[Found]:
+    """The passwords in URLs, and in the data source names of Go's MySQL driver."""
+    for match in _LOGIN.finditer(text) if "@" in text else ():
+        user, password = match["user"] or "", match["password"] or match["dsn"]
+        if password:
+            yield from (Found(each, True) for each in (password, unquote(password)))
+        if is_random(user):  # a token, in the place of a user
+            yield Found(user, True)
+
+
+def _settings(text: str) -> Iterator[Found]:
+    """``password=x`` and its like, in any of the syntaxes of configuration files and commands."""
+    for line in _COMMENT.sub("", text).splitlines():
+        for match in _SETTING.finditer(line) if _WORTH_NAMING.search(line) else ():
+            name, bare = match["name"], match["bare"]
+            if (
+                naming(name, nested=bool(match.start()) or ":" in match["sign"])
+                is not Naming.CREDENTIAL
+            ):
+                continue
+            if bare is None:
+                values = [match["double"] or match["single"]]
+            elif match["sign"].isspace():
+                # Prose has spaces too, so this must be a directive, a flag or a .netrc file.
+                directive = line.rstrip("; \t").split() == [name, bare]
+                netrc = line.lstrip().startswith(("machine ", "login ", "default "))
+                values = [bare] if directive or netrc or name.startswith("--") else []
+            elif line.endswith(("://", "${"), 0, match.start()):
+                values = []  # a URL's user or host, or a shell's variable
+            else:
+                # It may end at a delimiter, or at a space, or at the end of the line.
+                whole = bare + match["rest"]
+                values = [bare, unquote(bare), whole.split()[0], whole]
+            for value in dict.fromkeys(values):
+                if not is_no_value(value):
+                    yield Found(value.strip(), True)
+
+
+def _fields(credential: str) -> Iterator[Found]:
+    """The parts that may be used alone: of ``user:password``, ``a,b`` or ``Bearer token``."""
+    for line in map(str.strip, _COMMENT.sub("", credential).splitlines()):
+        if "://" not in line and not re.search(r"\s[:=]|[:=]\s|^\[|^\w+=\w", line):
+            last = line.rpartition(":")[2]
+            parts = line, last, *line.split(","), re.sub(r"(?i)^(bearer|basic|token) ", "", line)
+            yield from (Found(part.strip(), True) for part in parts)
+
+
+def _decoded(text: str) -> str | None:
+    """The text that this is the base64 of, if it is."""
+    try:
+        inner = base64.b64decode(text, validate=True).decode("ascii")
+    except ValueError:
+        return None
+    return inner if len(inner) > 4 and "".join(inner.split()).isprintable() else None
+
+
+def _parsed(text: str) -> Any:
+    """The mapping or list that this is the JSON or YAML of, if it is."""
+    if len(text) > LARGEST_PARSED or not _MAYBE_YAML.search(text):
+        return None
+    try:
+        documents = yaml.load_documents(text, source="a Secret", most_values=_MOST_VALUES)
+    except FormatError:
+        return None
+    return [each.value for each in documents if isinstance(each.value, dict | list)] or None
