@@ -134,6 +134,17 @@ async def test_the_record_is_retried_until_it_is_saved(start, rig, kube, proxy, 
     await eventually(recorded(kube))
 
 
+async def test_unwatched_the_user_can_write_the_record(start, rig, kube, far):
+    running = await start()
+    w = await rig.create(widget())
+    await running.stop()
+    await orphan(kube)
+    await kube.patch(w, {"metadata": {"annotations": {ORPHANING: w.metadata.uid}}})
+    await running.start()
+    await eventually(gone(kube, Widget, "w"))
+    assert await far() == ["w"]
+
+
 async def test_unwatched_the_near_children_tell(start, rig, kube, far):
     running = await start()
     await rig.create(widget(parts=["near"]))

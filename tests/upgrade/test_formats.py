@@ -11,7 +11,7 @@ from caulk.helm.marks import release_name
 from caulk.runtime.leadership import lease_name
 from caulk.runtime.manifests import definitions
 from caulk.runtime.manifests.installation import installation
-from caulk.runtime.verbs.names import child_name
+from caulk.runtime.verbs.names import Names, Origins, child_name
 from examples import schedule
 from tests.docs.blocks import ROOT
 from tests.upgrade.backup import identity
@@ -19,6 +19,8 @@ from tests.upgrade.save import RELEASES, marks, saved
 from tests.upgrade.scenes import SCENES
 
 UID = "11111111-2222-4333-8444-555555555555"
+BRIEF = {"caulk.dev/orphaning"}
+"""Keys that only stand while something is under way, and so are on no saved object at rest."""
 
 
 @pytest.mark.parametrize(
@@ -34,6 +36,21 @@ UID = "11111111-2222-4333-8444-555555555555"
 )
 def test_a_childs_name(owner, parts, name):
     assert child_name(owner, UID, parts) == name
+
+
+@pytest.mark.parametrize(
+    ("annotation", "inherited"),
+    [
+        (f'{{"uid":"new","origins":{{"*":"{UID}"}}}}', [True, True]),
+        (f'{{"uid":"new","origins":{{"pvludcbl":"{UID}"}}}}', [True, False]),
+        (f'{{"uid":"another","origins":{{"*":"{UID}"}}}}', [False, False]),
+        ("[nonsense", [False, False]),
+    ],
+)
+def test_inherited_names(annotation, inherited):
+    names = Names("web", Origins.read(annotation, "new"))
+    given = [names.give([]) == "web-dr3jtvsn", names.give(["pool", 3]) == "web-pool-3-mtlnirli"]
+    assert given == inherited
 
 
 @pytest.mark.parametrize(
@@ -109,8 +126,8 @@ def test_every_key_of_caulks_own_is_saved_and_in_the_docs():
     source = "".join(file.read_text() for file in files)
     keys = {*re.findall(r'= "([\w.]*caulk\.dev/[-\w.]+)"', source)}
     stored = marks(obj for scene in SCENES for obj in saved(RELEASES[-1], scene)["objects"])
-    assert keys and keys - stored == set()
+    assert keys - stored == BRIEF
 
-    named = {key.replace("shops.caulk.dev/shop", "OPERATOR.caulk.dev/CONTROLLER") for key in stored}
+    named = {key.replace("shops.caulk.dev/shop", "OPERATOR.caulk.dev/CONTROLLER") for key in stored | BRIEF}
     page = (ROOT / "docs" / "stored.md").read_text()
     assert [key for key in named if "caulk.dev" in key and f"`{key}`" not in page] == []
