@@ -46,6 +46,17 @@ async def test_bad_values_show_in_the_condition_alone_and_hold_nothing_up(rig, k
     await rig.delete("bad")
 
 
+async def test_only_the_credentials_among_the_values_are_hidden(rig, kube, caplog):
+    await rig.start()
+    login = {"database": "orders", "password": "swordfish"}
+    values = {"class": "nginx", "auth": login}
+    await kube.create(Kit("bad", spec={**values, "refuse": ["nginx", "orders", "swordfish"]}))
+    await condition_of(kube, "bad")
+    await eventually(lambda: "refusing [nginx orders [secret]]" in caplog.text)
+    assert "swordfish" not in caplog.text + str(await kube.list(Event))
+    await rig.delete("bad")
+
+
 async def test_a_rendered_secret_that_the_server_quotes_is_shown_nowhere(rig, kube, caplog):
     await rig.start()
     await rig.create(objects=[Secret("s", data={"a": "aHVudGVyMg=="})])

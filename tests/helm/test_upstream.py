@@ -1,9 +1,14 @@
 """Other projects' charts, read in place."""
 
+import base64
+import json
+
 import pytest
 
 import caulk
+from caulk.formats import yaml
 from caulk.formats.manifests import read_manifests
+from caulk.kube.secrecy import credentials_in, hide, spell, spellings
 from caulk.testing import eventually
 from tests.cli.commands import caulk as command
 from tests.helm.support import (
@@ -109,3 +114,14 @@ async def test_ingress_nginx_runs_its_hook_jobs_and_leaves_nothing_in_the_cluste
     await rig.delete(name)
     for kind, each in ((IngressClass, name), (ClusterRole, f"{name}-ingress-nginx")):
         await eventually(gone(kube, kind, each))
+
+
+async def test_of_grafanas_secret_and_values_only_the_password_is_hidden(rig):
+    chart = UPSTREAM / "charts" / "grafana"
+    rendered = yaml.load_all(await rig.helm("template", "grafana", chart), source="grafana")
+    [secret] = (each for each in rendered if each["kind"] == "Secret")
+    rest = json.dumps([each for each in rendered if each is not secret])
+    values = yaml.load((chart / "values.yaml").read_bytes(), source="values.yaml")
+    spelt = {*spellings(secret), *spell(credentials_in(values))}
+    password = base64.b64decode(secret["data"]["admin-password"]).decode()
+    assert hide(f"admin:{password} {rest}", spelt) == f"admin:[secret] {rest}"

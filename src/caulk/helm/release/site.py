@@ -9,12 +9,11 @@ from caulk.helm import manifest
 from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.marks import Marks
 from caulk.helm.release.memory import Memory, Target
-from caulk.helm.values import strings
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UnknownKind, UsageError
 from caulk.kube.kinds import SECRET, Kind
-from caulk.kube.secrecy import hide, spellings
+from caulk.kube.secrecy import credentials_in, hide, spell, spellings
 from caulk.kube.wire import Document, Key
 from caulk.runtime.outcomes import Fail
 from caulk.runtime.verbs.context import Context
@@ -61,6 +60,7 @@ class Site:
         self.namespaces = work.home.access.namespaces
         self._reads = work.home.reads
         self._secrets: list[Json] = []
+        self._public = work.token.secrets.public
 
     def require_namespace(self) -> None:
         if not self.release.namespace:
@@ -116,8 +116,9 @@ class Site:
             return None
 
     def error(self, reason: Reason, cause: Exception, values: Json) -> ReleaseError:
-        detail = hide(str(cause), (s for secret in self._secrets for s in spellings(secret)))
-        message = hide(detail, spellings({"stringData": dict(enumerate(strings(values)))}))
+        rendered = (each for secret in self._secrets for each in spellings(secret))
+        detail = hide(str(cause), rendered, self._public)
+        message = hide(detail, spell(credentials_in(values)), self._public)
         return ReleaseError(
             message[:LONGEST_MESSAGE], reason=reason, detail=detail[:LONGEST_MESSAGE]
         )
