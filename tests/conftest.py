@@ -41,6 +41,7 @@ def pytest_collection_finish():
     gc.freeze()
 
 
+@pytest.hookimpl(optionalhook=True)  # the lowest pytest-asyncio that users may have lacks it
 def pytest_asyncio_loop_factories(config, item):
     """The loop that operators run on, unless a test is marked for asyncio's too."""
     if item.get_closest_marker("both_loops"):
