@@ -66,7 +66,7 @@ def lines():
     for name, value in REACHED.items():
         yield from _members(name, value)
     for name, value in vars(plugin).items():
-        if type(value) is type(plugin.namespace):
+        if type(value) is type(plugin.namespace) and not name.startswith("_"):
             yield f"fixture {name}"
 
 

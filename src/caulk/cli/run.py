@@ -1,5 +1,6 @@
 """`caulk run`"""
 
+import functools
 import shlex
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ from caulk.cli.flags import GoCommand
 from caulk.cli.loading import load_operator
 from caulk.cli.running import Plan, provide_helm, run_flags
 from caulk.kube.errors import UnknownKind
+from caulk.runtime.operator import Operator
 
 
 @click.command("run", cls=GoCommand)
@@ -17,13 +19,18 @@ from caulk.kube.errors import UnknownKind
 @run_flags
 def command(file: Path, plan: Plan) -> None:
     """Run the operator called `app` in FILE."""
-    app = load_operator(file)
-    if plan.sandbox and "caulk.helm" in sys.modules:
-        provide_helm(fetch=True)
+
+    @functools.cache
+    def load() -> Operator:
+        app = load_operator(file)
+        if plan.sandbox and "caulk.helm" in sys.modules:
+            provide_helm(fetch=True)
+        return app
+
     try:
-        plan.run(app)
+        plan.run(load)
     except UnknownKind as error:
-        if not any(each._defines and str(each.kind) in str(error) for each in app._controllers):
+        if not any(each._defines and str(each.kind) in str(error) for each in load()._controllers):
             raise
         crds = f"caulk manifests {shlex.quote(str(file))} --only crds"
         raise UnknownKind(f"{error}, with\n  {crds} | kubectl apply --server-side -f -") from None

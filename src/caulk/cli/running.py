@@ -2,7 +2,6 @@
 
 import functools
 import os
-import shlex
 import shutil
 import signal
 from collections.abc import Callable, Sequence
@@ -58,8 +57,14 @@ class Plan:
         """Otherwise it is being tried out, and takes no port unasked."""
         return not (self.sandbox or self.once)
 
-    def run(self, app: Operator, *, crds: Sequence[dict[str, Any]] = ()) -> None:
-        """`crds` are those that a sandbox needs, though the operator does not define them."""
+    def run(
+        self, app: Operator | Callable[[], Operator], *, crds: Sequence[dict[str, Any]] = ()
+    ) -> None:
+        """`crds` are those that a sandbox needs, though the operator does not define them.
+
+        Give a function for an operator that is yet to be imported, so that any client which it
+        makes on import finds the sandbox.
+        """
         manifests = [manifest for each in self.files for manifest in read_manifests(each)]
         applying.check(manifests)
         made: list[Item] = []
@@ -79,11 +84,17 @@ class Plan:
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with ExitStack() as stack:
+            sandbox = None
             if self.sandbox:
+                from caulk.cli.sandboxing import Sandbox
+
+                sandbox = Sandbox(stack)
+            operator = app if isinstance(app, Operator) else app()
+            if sandbox:
                 given = [*crds, *(m.object for m in manifests if m.object["kind"] == applying.CRD)]
-                webhooks = _start_sandbox(stack, app, given, self.settings, hint=not self.once)
+                webhooks = sandbox.prepare(operator, given, self.settings, hint=not self.once)
             until = until_quiet if self.once else None
-            launch.main(app, Settings(**self.settings), prepare=prepare, until=until)
+            launch.main(operator, Settings(**self.settings), prepare=prepare, until=until)
         if self.once:
             _print(made)
             if any(item.failed for item in made):
@@ -119,31 +130,6 @@ def provide_helm(*, fetch: bool) -> None:
 
     if helm := programs.find("helm") if fetch else programs.cached("helm"):
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(helm.parent)])
-
-
-def _start_sandbox(
-    stack: ExitStack,
-    app: Operator,
-    given: Sequence[dict[str, Any]],
-    settings: dict[str, Any],
-    *,
-    hint: bool,
-) -> "LocalWebhooks":
-    """Starts a control plane, and points `settings` at it."""
-    from caulk.runtime.manifests import definitions
-    from caulk.sandbox.control_plane import ControlPlane
-    from caulk.testing.webhooks import LocalWebhooks
-
-    crds = [*definitions(app), *given]
-    click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
-    control_plane = stack.enter_context(ControlPlane(crds=crds))
-    webhooks = LocalWebhooks(app, control_plane, Settings(**settings))
-    control_plane.install(webhooks.definitions)  # now that they can say where to convert
-    settings.update(webhooks.settings, kubeconfig=control_plane.kubeconfig)
-    if hint:
-        path = shlex.quote(str(control_plane.kubeconfig))
-        click.echo(f"To look at it from another terminal: export KUBECONFIG={path}", err=True)
-    return webhooks
 
 
 def _print(made: Sequence[Item]) -> None:

@@ -3,7 +3,7 @@
 import functools
 import inspect
 import secrets
-from collections.abc import AsyncIterator, Callable, Generator, Iterator
+from collections.abc import AsyncIterator, Callable, Generator
 from typing import Any
 
 import pytest
@@ -12,6 +12,15 @@ from caulk.kube.client import Client
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.running import Operate
+from caulk.testing.session import Session
+
+_SESSION = pytest.StashKey[Session]()
+
+
+def _session(config: pytest.Config) -> Session:
+    if _SESSION not in config.stash:
+        config.stash[_SESSION] = Session(config)
+    return config.stash[_SESSION]
 
 
 def _async_fixture(function: Callable[..., AsyncIterator[Any]]) -> Any:
@@ -27,14 +36,22 @@ def _async_fixture(function: Callable[..., AsyncIterator[Any]]) -> Any:
 
 
 @pytest.fixture(scope="session")
-def control_plane() -> Iterator[ControlPlane]:
+def control_plane(pytestconfig: pytest.Config) -> ControlPlane:
     """A real etcd, API server and garbage collector, shared by all tests."""
-    with ControlPlane() as running:
-        yield running
+    return _session(pytestconfig).redirect.start()
+
+
+@pytest.fixture(autouse=True)
+def _caulk_redirect(request: pytest.FixtureRequest) -> None:
+    """Other clients follow this test's control plane, which may be a fixture of the user's."""
+    if "control_plane" in request.fixturenames:
+        running = request.getfixturevalue("control_plane")
+        if isinstance(running, ControlPlane):
+            _session(request.config).redirect.lead_to(running)
 
 
 @_async_fixture
-async def kube(control_plane: ControlPlane) -> AsyncIterator[Client]:
+async def kube(control_plane: ControlPlane, pytestconfig: pytest.Config) -> AsyncIterator[Client]:
     """An admin's `caulk.Client`, whose default namespace is a fresh one for this test.
 
     It stays until the control plane ends, since deleting one costs more than most tests.
@@ -42,7 +59,11 @@ async def kube(control_plane: ControlPlane) -> AsyncIterator[Client]:
     name = f"test-{secrets.token_hex(4)}"
     async with Client(control_plane.kubeconfig, namespace=name, field_manager="test") as client:
         await client.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
-        yield client
+        redirect = _session(pytestconfig).redirect
+        with redirect.applied(start_on_use=False):  # for a test that asks by `getfixturevalue`
+            redirect.lead_to(control_plane, name)
+            yield client
+            redirect.lead_to(control_plane)
 
 
 @pytest.fixture
@@ -66,6 +87,27 @@ async def operate(
     operate = Operate(control_plane, proxy, kube)
     yield operate
     await operate._finish()
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_load_initial_conftests(early_config: pytest.Config) -> Generator[None, object, object]:
+    with _session(early_config).importing():
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_collection(session: pytest.Session) -> Generator[None, object, object]:
+    with _session(session.config).importing():
+        return (yield)
+
+
+@pytest.hookimpl(wrapper=True)
+def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
+    """Covers a test's fixtures of every scope. Tests without a control plane are left alone."""
+    if "control_plane" not in getattr(item, "fixturenames", ()):
+        return (yield)
+    with _session(item.config).redirect.applied(start_on_use=False):
+        return (yield)
 
 
 @pytest.hookimpl(wrapper=True)

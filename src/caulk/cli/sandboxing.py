@@ -1,0 +1,49 @@
+"""What ``--sandbox`` does: a control plane, and every client of the process led to it."""
+
+import shlex
+from collections.abc import Sequence
+from contextlib import ExitStack, closing
+from typing import Any
+
+import click
+
+from caulk.runtime.manifests import definitions
+from caulk.runtime.operator import Operator
+from caulk.runtime.settings import Settings
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.redirect import Redirect
+from caulk.testing.webhooks import LocalWebhooks
+
+
+class Sandbox:
+    """Lasts as long as `stack`. It starts late, so that a mistake in the operator is told first."""
+
+    def __init__(self, stack: ExitStack) -> None:
+        self._stack = stack
+        self._crds: Sequence[dict[str, Any]] = ()
+        self._redirect = stack.enter_context(closing(Redirect(self._start)))
+        stack.enter_context(self._redirect.applied(start_on_use=True))
+
+    def prepare(
+        self,
+        app: Operator,
+        crds: Sequence[dict[str, Any]],
+        settings: dict[str, Any],
+        *,
+        hint: bool,
+    ) -> LocalWebhooks:
+        """Installs the operator's CRDs and `crds`, and points `settings` at the control plane."""
+        self._crds = [*definitions(app), *crds]
+        control_plane = self._redirect.start()
+        control_plane.install(self._crds)
+        webhooks = LocalWebhooks(app, control_plane, Settings(**settings))
+        control_plane.install(webhooks.definitions)  # now that they can say where to convert
+        settings.update(webhooks.settings, kubeconfig=control_plane.kubeconfig)
+        if hint:
+            path = shlex.quote(str(control_plane.kubeconfig))
+            click.echo(f"To look at it from another terminal: export KUBECONFIG={path}", err=True)
+        return webhooks
+
+    def _start(self) -> ControlPlane:
+        click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
+        return self._stack.enter_context(ControlPlane(crds=self._crds))

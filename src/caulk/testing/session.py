@@ -1,0 +1,69 @@
+"""What the fixtures keep for a whole pytest run: the control plane, and the redirect to it."""
+
+import fnmatch
+import glob
+import os
+import re
+from collections.abc import Iterator
+from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
+from functools import cached_property, partial
+from pathlib import Path
+
+import pytest
+
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.redirect import Redirect
+
+_ASKS_FOR_FIXTURES = re.compile(
+    rb"\bdef \w+\([^)]{0,2000}?\b(?:operate|control_plane)\b|\bproxy\.kubeconfig"
+)
+
+
+class Session:
+    """Makes nothing until it is needed, since every pytest run beside caulk has one."""
+
+    def __init__(self, config: pytest.Config) -> None:
+        self._config = config
+        self._stack = ExitStack()
+        config.add_cleanup(self._stack.close)
+
+    @cached_property
+    def redirect(self) -> Redirect:
+        redirect = Redirect(lambda: self._stack.enter_context(ControlPlane()))
+        return self._stack.enter_context(closing(redirect))
+
+    def importing(self) -> AbstractContextManager[None]:
+        """Goes around the import of conftests and tests, and so of the operator that they test."""
+        return self.redirect.applied(start_on_use=True) if self._uses_fixtures else nullcontext()
+
+    @cached_property
+    def _uses_fixtures(self) -> bool:
+        """Judged from the source, for pytest knows only after importing it.
+
+        Other runs must be left alone: their tests may be meant for a real cluster.
+        """
+        for path in _python_files(self._config):
+            with suppress(OSError):
+                if _ASKS_FOR_FIXTURES.search(path.read_bytes()):
+                    return True
+        return False
+
+
+def _python_files(config: pytest.Config) -> Iterator[Path]:
+    """Those under the paths that pytest will collect from, and the conftests above them."""
+    here, root = config.invocation_params.dir, config.rootpath
+    # An option that a conftest will add is not known yet, and its value passes for a path.
+    given = [here / each.partition("::")[0] for each in config.known_args_namespace.file_or_dir]
+    starts = [path for path in given if os.path.exists(path)]  # noqa: PTH110 (never raises)
+    if not starts and here == root:
+        matches = partial(glob.glob, root_dir=root, recursive=True)
+        patterns = config.getini("testpaths")
+        starts = [root / name for each in patterns for name in matches(each)]
+    skipped = [*config.getini("norecursedirs"), "__pycache__", "site-packages"]
+    for start in starts or [here]:
+        yield from (each / "conftest.py" for each in start.parents if each.is_relative_to(root))
+        if start.suffix == ".py":
+            yield start
+        for folder, folders, files in os.walk(start):
+            folders[:] = [f for f in folders if not any(fnmatch.fnmatch(f, s) for s in skipped)]
+            yield from (Path(folder, name) for name in files if name.endswith(".py"))
