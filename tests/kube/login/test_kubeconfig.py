@@ -103,6 +103,69 @@ def test_sources_are_tried_in_order(tmp_path, monkeypatch):
     assert server("~/named") == "https://named"
 
 
+@pytest.fixture
+def in_pod(tmp_path, monkeypatch):
+    """Loads a document as the named kubeconfig, in a pod of the namespace "own"."""
+    monkeypatch.setenv("KUBERNETES_SERVICE_HOST", "pod.test")
+    monkeypatch.setenv("KUBERNETES_SERVICE_PORT", "443")
+    save(tmp_path / "account/token", "token")
+    save(tmp_path / "account/namespace", "own")
+    return lambda content, **options: load_config(
+        save(tmp_path / "config", content), service_account=tmp_path / "account", **options
+    )
+
+
+def only_context(**fields):
+    return {"current-context": "c", "contexts": [{"name": "c", "context": fields}]}
+
+
+@pytest.mark.parametrize(
+    ("content", "namespace"),
+    [
+        (only_context(namespace="shop"), "shop"),
+        (only_context(namespace="default"), "default"),
+        (only_context(namespace="shop", cluster="", user="") | {"clusters": None}, "shop"),
+        (only_context(namespace="shop", cluster="local", user="local"), "shop"),
+        (document() | only_context(namespace="shop"), "shop"),
+        (only_context(), "own"),
+        ("", "own"),
+    ],
+)
+def test_in_a_pod_a_kubeconfig_without_a_cluster_means_the_service_account(
+    in_pod, tmp_path, monkeypatch, content, namespace
+):
+    config = in_pod(content)
+    assert (config.server, config.namespace) == ("https://pod.test:443", namespace)
+    assert config.token_file == tmp_path / "account/token"
+    monkeypatch.setenv("KUBECONFIG", str(tmp_path / "config"))
+    assert load_config(service_account=tmp_path / "account") == config
+    (tmp_path / "account/token").unlink()
+    with pytest.raises(ConfigError):
+        in_pod(content)
+
+
+def test_in_a_pod_the_named_context_decides(in_pod):
+    content = document()
+    content["contexts"].append({"name": "here", "context": {"namespace": "shop"}})
+    assert in_pod(content).server == "https://main"
+    assert in_pod(content, context="here").server == "https://pod.test:443"
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        (document(**{"current-context": ""}), "current-context is not set"),
+        (only_context() | {"current-context": "typo"}, "there is no context 'typo'"),
+        (document() | only_context(cluster="typo"), "there is no cluster 'typo'"),
+        (document({"server": ""}), "server is not set"),
+        (document(user={"as": "bob"}) | only_context(user="main"), "there is no cluster ''"),
+    ],
+)
+def test_in_a_pod_a_broken_kubeconfig_never_leads_to_the_pods_cluster(in_pod, content, message):
+    with pytest.raises(ConfigError, match=message):
+        in_pod(content)
+
+
 def test_a_missing_source_never_leads_to_another_cluster(tmp_path, monkeypatch):
     save(tmp_path / ".kube/config", document())
     with pytest.raises(ConfigError, match=f"cannot read the kubeconfig {tmp_path}/typo: No such"):

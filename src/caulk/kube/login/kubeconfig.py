@@ -20,21 +20,27 @@ def load_config(
     """The configuration from the first source that is there.
 
     A source that is there but broken is an error, never a reason to try the next: that one may
-    well be another cluster.
+    well be another cluster. But in a pod, a kubeconfig that names no cluster means the pod's own.
     """
-    if kubeconfig:
-        return read_kubeconfig(Path(kubeconfig)).config(context)
-    if listed := os.environ.get("KUBECONFIG"):
-        return _read_listed(listed).config(context)
+    host = os.environ.get("KUBERNETES_SERVICE_HOST", "")
+    port = os.environ.get("KUBERNETES_SERVICE_PORT", "")
+    has_account = host and port and not _missing(service_account / "token")
 
-    host = os.environ.get("KUBERNETES_SERVICE_HOST")
-    port = os.environ.get("KUBERNETES_SERVICE_PORT")
-    if host and port and not context and not _missing(service_account / "token"):
+    def config_from(document: Kubeconfig) -> Config:
+        if has_account and (namespace := document.namespace_alone(context)) is not None:
+            return _in_cluster(host, port, service_account, namespace)
+        return document.config(context)
+
+    if kubeconfig:
+        return config_from(read_kubeconfig(Path(kubeconfig)))
+    if listed := os.environ.get("KUBECONFIG"):
+        return config_from(_read_listed(listed))
+    if has_account and not context:
         return _in_cluster(host, port, service_account)
 
     default = _expand(Path("~/.kube/config"))
     if not _missing(default):
-        return read_kubeconfig(default).config(context)
+        return config_from(read_kubeconfig(default))
     if host and port and not context:
         raise ConfigError(
             f"this pod has no token in {service_account}: "
@@ -64,11 +70,12 @@ def service_url(host: str, port: str) -> str:
     return f"https://[{host}]:{port}" if ":" in host else f"https://{host}:{port}"
 
 
-def _in_cluster(host: str, port: str, folder: Path) -> Config:
-    namespace = folder / "namespace"
+def _in_cluster(host: str, port: str, folder: Path, namespace: str = "") -> Config:
+    if not namespace and not _missing(folder / "namespace"):
+        namespace = read_word(folder / "namespace", "namespace file")
     return Config(
         server=service_url(host, port),
-        namespace="default" if _missing(namespace) else read_word(namespace, "namespace file"),
+        namespace=namespace or "default",
         source="the pod's service account",
         certificate_authority=folder / "ca.crt",
         token_file=folder / "token",

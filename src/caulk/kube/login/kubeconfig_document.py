@@ -117,6 +117,20 @@ class Kubeconfig:
             ChainMap(*(dict(each.users) for each in documents)),
         )
 
+    def namespace_alone(self, context: str | None = None) -> str | None:
+        """The context's namespace, perhaps empty, if it says nothing of a cluster or a login.
+
+        It is `None` too if the document has a cluster that was probably meant, though not chosen.
+        """
+        name = context or self.current_context
+        if not name:
+            return None if self.clusters or self.users else ""
+        chosen = _find("context", name, self.contexts, self.source).read(schema.Context)
+        user = self.users.get(chosen.user, _NOBODY).read(schema.User)
+        if (chosen.cluster and self.clusters) or user != schema.User():
+            return None
+        return chosen.namespace
+
     def config(self, context: str | None = None) -> Config:
         """The configuration of a context, by default the current one."""
         name = context or self.current_context
