@@ -72,11 +72,6 @@ def test_a_list_changed_in_place_is_sent_and_not_shared():
     assert Spec(image="nginx").args == []
 
 
-def test_decoding_chooses_nothing():
-    site = codec.decode(Site, b'{"metadata": {}, "spec": {"image": "a", "replicas": 0, "x": 1}}')
-    assert codec.plain(site) == {"metadata": {}, "spec": {"image": "a"}}
-
-
 @pytest.mark.parametrize(
     "duplicate",
     [copy.copy, copy.deepcopy, lambda m: pickle.loads(pickle.dumps(m)), lambda m: m.__replace__()],

@@ -22,6 +22,9 @@ _MAYBE_JSON = re.compile(r"\s*[{\[]")
 _MEANT_AS_JSON = re.compile(r'[\s\[]*\{\s*"')
 _COMMENTED_JSON = re.compile(r"(//|/\*).*\n\s*[{\[]")
 _UNSAFE_IN_YAML = re.compile("[\x7f-\x9f\u2028\u2029\ufeff\ufffe\uffff]")
+_STRING = re.compile(r'("(?:[^"\\]++|\\.)*+")(:?)')
+_LONGEST_PLAIN_KEY = 1000
+"""YAML looks at most 1,024 characters ahead for the colon after a key."""
 
 
 def load(data: str | bytes, *, source: str, most_values: float = math.inf) -> Any:
@@ -57,7 +60,28 @@ def dump_all(documents: Iterable[Any]) -> str:
 
 def dump_json(value: Any, *, indent: int | None = None) -> str:
     """JSON that means the same to a YAML parser, which refuses or folds some raw characters."""
-    text = json.dumps(value, ensure_ascii=False, indent=indent)
+    return _escaped(json.dumps(value, ensure_ascii=False, indent=indent))
+
+
+def json_as_yaml(text: str) -> str:
+    """Compact JSON as YAML with the same meaning. It stays JSON unless a key is very long.
+
+    Characters past U+FFFF must be raw in `text`: YAML refuses JSON's pairs of surrogates.
+    """
+    text = _escaped(text)
+    if '\\":' in text or max(map(len, text.split('":'))) >= _LONGEST_PLAIN_KEY:
+        return _STRING.sub(_with_explicit_key, text)
+    return text
+
+
+def _with_explicit_key(found: re.Match[str]) -> str:
+    string, colon = found.groups()
+    return f"? {string} : " if colon and len(string) > _LONGEST_PLAIN_KEY else found[0]
+
+
+def _escaped(text: str) -> str:
+    if text.isascii() and "\x7f" not in text:
+        return text
     return _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 

@@ -7,7 +7,7 @@ from typing import Any, Literal, NamedTuple
 
 import msgspec
 
-from caulk.kube.codec import Json
+from caulk.kube.codec import APPLY, Json, encode
 from caulk.kube.discovery import Discovery, Endpoint
 from caulk.kube.errors import ApiError, Expired, Forbidden, NotFound, Unreachable
 from caulk.kube.http.transport import Transport
@@ -24,11 +24,10 @@ Propagation = Literal["Background", "Foreground", "Orphan"]
 JSON = "application/json"
 _METADATA = "application/json;as=PartialObjectMetadata{};g=meta.k8s.io;v=v1,application/json"
 _CONTENT_TYPES = {
-    "apply": "application/apply-patch+yaml",
+    "apply": APPLY,
     "merge": "application/merge-patch+json",
     "json": "application/json-patch+json",
 }
-_encode = msgspec.json.Encoder().encode
 
 
 @dataclass(frozen=True, slots=True)
@@ -240,7 +239,7 @@ class Api:
                 method,
                 endpoint.path(namespace, name, subresource),
                 query=query,
-                body=None if body is None else _encode(body),
+                body=None if body is None else encode(body, options.get("content_type", JSON)),
                 **options,
             )
         except ApiError as error:

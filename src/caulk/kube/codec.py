@@ -1,21 +1,31 @@
 """Between the JSON that the server speaks and the objects that users hold."""
 
 import enum
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
+from datetime import datetime
 from functools import lru_cache
 from typing import Any, TypeAlias
 
 import msgspec
 
+from caulk.formats.yaml import json_as_yaml
 from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.models import Model
+from caulk.kube.presence import marker
 from caulk.kube.secrecy import hide, spellings
 from caulk.kube.wire import TOO_DEEP, meta_of
 
 Json: TypeAlias = dict[str, Any]
 
+APPLY = "application/apply-patch+yaml"
+
 _SCALARS = frozenset({str, int, float, bool, type(None)})
+_MICRO_TIMES = frozenset({"acquireTime", "renewTime", "pingTime", "eventTime", "lastObservedTime"})
+"""Every field of a built-in kind that is a MicroTime, which must have six fractional digits.
+Other times keep their short form, since a custom resource or an annotation stores it as given."""
+
+_encode = msgspec.json.Encoder().encode
 
 
 def decode(model: KindLike, body: bytes) -> Any:
@@ -24,7 +34,7 @@ def decode(model: KindLike, body: bytes) -> Any:
     problem = "it is nested too deeply"
     try:
         if TOO_DEEP not in body:
-            return _decoder(target).decode(body)
+            return _decoded(target, body)
     except msgspec.ValidationError as error:
         problem = str(error)
         if kind_of(model) == SECRET:
@@ -32,6 +42,33 @@ def decode(model: KindLike, body: bytes) -> Any:
     except RecursionError:
         pass
     raise Misfit(f"{kind_of(model).kind} {meta_of(body).key} does not fit its model: {problem}")
+
+
+def _decoded(model: type, body: bytes) -> Any:
+    decode, mark = _decoder(model)
+    try:
+        obj = decode(body)
+    except msgspec.ValidationError:
+        if b"null" not in body:
+            raise
+        from caulk.kube.nulls import without_nulls  # most operators never need msgspec.inspect
+
+        obj = decode(body := without_nulls(body, model))
+    if mark:
+        mark(obj, body)
+    return obj
+
+
+def encode(body: object, content_type: str = "") -> bytes:
+    """JSON values as the body of a request. The server parses that of an apply as YAML."""
+    try:
+        encoded = _encode(body)
+    except UnicodeEncodeError:
+        raise UsageError(
+            "a text holds a lone surrogate, as one from undecodable bytes does, and so is not "
+            "Unicode: send such data as bytes"
+        ) from None
+    return json_as_yaml(encoded.decode()).encode() if content_type.startswith(APPLY) else encoded
 
 
 def intent(obj: object) -> Json:
@@ -43,15 +80,21 @@ def intent(obj: object) -> Json:
     return said
 
 
-def plain(value: Any) -> Any:
-    """Any value as JSON. Models leave out `None`, and defaults that the code did not choose."""
+def plain(value: Any, name: object = None) -> Any:
+    """Any value as JSON. Models leave out `None`, and defaults that were neither set nor read.
+
+    `name` is the key that the value stands under, which decides the format of a time.
+    """
     if type(value) in _SCALARS:
         return value
     if isinstance(value, dict):
-        return {
-            k if type(k) is str else _key(k): v if type(v) is str else plain(v)
+        said = {
+            k if type(k) is str else _key(k): v if type(v) is str else plain(v, k)
             for k, v in value.items()
         }
+        if "op" in value and isinstance(value.get("value"), datetime):  # a step of a JSON Patch
+            said["value"] = plain(value["value"], str(value.get("path")).rpartition("/")[2])
+        return said
     if isinstance(value, (list, tuple)):
         return [plain(item) for item in value]
     if isinstance(value, msgspec.Struct):
@@ -60,6 +103,8 @@ def plain(value: Any) -> Any:
         return sorted(plain(item) for item in value)  # or the same intent would look new
     if isinstance(value, Mapping):
         return plain(dict(value))
+    if isinstance(value, datetime) and name in _MICRO_TIMES:
+        return value.isoformat(timespec="microseconds").replace("+00:00", "Z")
     try:
         return msgspec.to_builtins(value)
     except TypeError:
@@ -78,7 +123,7 @@ def _fields(struct: msgspec.Struct) -> Json:
         if value is None or value is msgspec.UNSET:
             continue
         if name in chosen or value != default:
-            said[wire_name] = plain(value)
+            said[wire_name] = plain(value, wire_name)
         elif isinstance(value, Model) and (inner := _fields(value)):
             said[wire_name] = inner  # equal to its default, but chosen further down
     return said
@@ -97,8 +142,8 @@ def _layout(model: type[msgspec.Struct]) -> tuple[tuple[str, str, object], ...]:
 
 
 @lru_cache(maxsize=1024)
-def _decoder(model: type) -> "msgspec.json.Decoder[Any]":
+def _decoder(model: type) -> tuple[Callable[[bytes], Any], Callable[[Any, bytes], None] | None]:
     try:
-        return msgspec.json.Decoder(model)
+        return msgspec.json.Decoder(model).decode, marker(model)
     except (TypeError, NameError) as error:
         raise UsageError(f"{model.__name__} cannot be read from JSON: {error}") from None

@@ -1,8 +1,8 @@
 """Typed objects: `Model` for any part of one, and `Resource` for a whole kind.
 
-Models are msgspec Structs with one addition: each remembers which fields code has set. What is
-sent to the server is what the code *said*, so a default that nobody chose is never claimed from
-another writer, while an explicit ``replicas=0`` is sent even though 0 is the default.
+Models are msgspec Structs with one addition: each remembers which fields were set, by code or by
+the JSON that it was read from. So a default that nobody chose is never claimed from another
+writer, while an explicit ``replicas=0`` is sent even though 0 is the default.
 """
 
 import re

@@ -6,7 +6,7 @@ from typing import Any
 
 import msgspec
 
-from caulk.kube.codec import plain
+from caulk.kube.codec import encode, plain
 from caulk.kube.errors import ApiError, Misfit, UsageError
 from caulk.kube.http.transport import Transport
 from caulk.kube.secrecy import hide_in_refusal
@@ -35,7 +35,7 @@ async def raw_request(
             method.upper(),
             path,
             query=query,
-            body=None if body is None else msgspec.json.encode(said),
+            body=None if body is None else encode(said, content_type),
             content_type=content_type,
             accept="application/json, */*",
         )

@@ -1,11 +1,12 @@
 """A defaulting function's patch holds what it changed, and nothing else."""
 
 import copy
-from datetime import datetime
+from datetime import UTC, datetime
 
 import msgspec
 import pytest
 from lightkube.models.core_v1 import EnvVar
+from lightkube.resources.coordination_v1 import Lease
 from lightkube.resources.core_v1 import Pod
 
 import caulk
@@ -64,6 +65,34 @@ def test_an_untouched_object_gives_no_patch_however_the_model_would_spell_it():
 )
 def test_setting_a_field(spec, field, value, expected):
     assert patch(spec, lambda thing: setattr(thing.spec, field, value)) == expected
+
+
+def test_nulls_that_were_read_as_absent_are_left_as_they_are():
+    spec = {
+        "replicas": None,
+        "main": None,
+        "parts": [None, {"name": "a", "tags": None}],
+        "byZone": {"x": None, "y": {}},
+    }
+    assert patch(spec, lambda thing: None) == []
+    assert patch({"parts": None}, lambda thing: thing.spec.parts.append(Part(name="a"))) == [
+        ("replace", "/spec/parts", [{"name": "a"}])
+    ]
+
+
+def test_an_item_after_a_null_keeps_its_own_unknown_fields():
+    parts = [None, {"name": "a", "x": 1}, {"name": "b", "x": 2}]
+    stored = {"metadata": {}, "spec": {"parts": parts}}
+    origin = Origin(thing := decode(Thing, msgspec.json.encode(stored)), stored)
+    thing.spec.parts[1].size = 5
+    assert origin.rewrite(thing)["spec"]["parts"] == [parts[1], {"name": "b", "x": 2, "size": 5}]
+
+
+def test_a_micro_time_is_written_with_its_six_digits():
+    def edit(lease):
+        lease.spec.renewTime = datetime(2026, 1, 2, tzinfo=UTC)
+
+    assert patch({}, edit, Lease) == [("add", "/spec/renewTime", "2026-01-02T00:00:00.000000Z")]
 
 
 def test_absent_parents_are_made():

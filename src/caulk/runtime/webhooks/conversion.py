@@ -123,13 +123,15 @@ def _written(result: Resource, source: Resource, stored: Json) -> Json:
     return written
 
 
-def _in_full(value: Any) -> Any:
+def _in_full(value: Any, name: object = None) -> Any:
     """With its defaults: the server fills in none here, and would see a change when it next did."""
     if isinstance(value, msgspec.Struct):
         fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
-        return {key: _in_full(v) for key, v in fields if v is not None and v is not msgspec.UNSET}
+        return {
+            key: _in_full(v, key) for key, v in fields if v is not None and v is not msgspec.UNSET
+        }
     if isinstance(value, dict):
-        return {key: _in_full(item) for key, item in value.items()}
+        return {key: _in_full(item, key) for key, item in value.items()}
     if isinstance(value, (list, tuple)):
         return [_in_full(item) for item in value]
-    return plain(value)
+    return plain(value, name)

@@ -18,31 +18,36 @@ _ABSENT: Any = object()
 class Origin:
     """A value as it was read, and the JSON behind it."""
 
-    __slots__ = ("_chosen", "_parts", "_said", "_stored", "_value")
+    __slots__ = ("_chosen", "_name", "_parts", "_read", "_said", "_stored", "_value")
 
-    def __init__(self, value: Any, stored: Any) -> None:
-        self._value, self._stored = value, stored
+    def __init__(self, value: Any, stored: Any, name: object = None) -> None:
+        self._value, self._stored, self._name = value, stored, name
+        self._read = read = _as_read(stored, value)
         self._chosen = frozenset(getattr(value, "__dict__", ()))
         members = _members(value)
-        self._said = plain(value) if members is None and value is not msgspec.UNSET else _ABSENT
-        self._parts = {k: Origin(v, _member(stored, k)) for k, v in (members or {}).items()}
+        self._said = (
+            plain(value, name) if members is None and value is not msgspec.UNSET else _ABSENT
+        )
+        self._parts = {k: Origin(v, _member(read, k), k) for k, v in (members or {}).items()}
 
     def rewrite(self, value: Any) -> Any:
         """The JSON for what now stands in this place."""
         members = _members(value)
         if members is None or type(value) is not type(self._value):
-            said = plain(value)
+            said = plain(value, self._name)
             return self._stored if same(said, self._said) else said
         written: Any
         if isinstance(value, msgspec.Struct):
             written = self._rewrite_struct(value)
         else:
             origins = self._origins_of(value) if isinstance(value, (list, tuple)) else self._parts
-            parts = {k: _rewrite(v, origins.get(k)) for k, v in members.items()}
+            parts = {k: _rewrite(v, origins.get(k), k) for k, v in members.items()}
             written = parts if isinstance(value, dict) else list(parts.values())
         if self._stored is _ABSENT or self._stored is None:  # a default, which may have changed
             untouched = not written if isinstance(value, msgspec.Struct) else self._holds(members)
             return self._stored if untouched else plain(value)
+        if self._read is not self._stored and same(written, self._read):
+            return self._stored
         return written
 
     def _rewrite_struct(self, struct: msgspec.Struct) -> dict[str, Any]:
@@ -58,7 +63,7 @@ class Origin:
             elif (part := origin.rewrite(value)) is not _ABSENT:
                 written[key] = part
             elif name in chosen:  # set to the very default that the model had filled in
-                written[key] = plain(value)
+                written[key] = plain(value, key)
         return written
 
     def _origins_of(self, items: list[Any] | tuple[Any, ...]) -> dict[int, "Origin | None"]:
@@ -85,9 +90,18 @@ class Origin:
         )
 
 
-def _rewrite(value: Any, origin: Origin | None) -> Any:
+def _rewrite(value: Any, origin: Origin | None, name: object) -> Any:
     written = origin.rewrite(value) if origin else _ABSENT
-    return plain(value) if written is _ABSENT else written
+    return plain(value, name) if written is _ABSENT else written
+
+
+def _as_read(stored: Any, value: Any) -> Any:
+    """A list or map without the nulls that decoding dropped, so that its items line up."""
+    if isinstance(stored, list) and isinstance(value, (list, tuple)) and len(value) < len(stored):
+        return [item for item in stored if item is not None]
+    if isinstance(stored, dict) and isinstance(value, dict) and len(value) < len(stored):
+        return {key: item for key, item in stored.items() if item is not None}
+    return stored
 
 
 def _members(value: Any) -> dict[Any, Any] | None:
