@@ -104,7 +104,7 @@ class Expired(ApiError):
 
 
 class Invalid(ApiError):
-    """422: the object fails validation."""
+    """422: the object fails validation. For a duplicate ``nodePort`` the status is 500."""
 
 
 class Throttled(ApiError):
@@ -147,6 +147,10 @@ def api_error(status: int, body: bytes) -> ApiError:
         # Cut between words, so that no part of a value is left for redaction to miss.
         message = message[:_LONGEST_MESSAGE].rpartition(" ")[0] + " …"
     status = status or said.code or 500
+    if status == 500 and message.startswith("duplicate nodePort: "):
+        # The server finds this while it allocates ports, before validation, and gives no cause.
+        duplicate = Cause("FieldValueDuplicate", message, "spec.ports")
+        return Invalid(status, said.reason, message, [duplicate])
     return _BY_STATUS.get(status, ApiError)(
         status,
         said.reason,

@@ -56,7 +56,7 @@ class _Streak:
 @dataclass(slots=True)
 class _Write:
     hash: int
-    sent: Json
+    sent: list[Json]
     before: Document | None
     after: Document
     managers: list[Json]
@@ -69,7 +69,9 @@ class _Write:
         return [
             path
             for path, value in _leaves(difference(old, new), old, ())
-            if path and path not in _BOOKKEEPING and (value is None or _mentions(self.sent, path))
+            if path
+            and path not in _BOOKKEEPING
+            and (value is None or any(_mentions(each, path) for each in self.sent))
         ]
 
     def is_needless(self, last: _Streak) -> bool:
@@ -125,13 +127,12 @@ class WriteLoops:
     def wrote(
         self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
     ) -> None:
-        """Writes to one object that follow each other directly count as one."""
+        """A pass's writes to one object count as one."""
         if self._writes is None:
             return
-        earlier = self._writes.get(target)
-        if earlier and earlier.before and before and _version(before) == _version(earlier.after):
-            before, by = earlier.before, earlier.managers
-        self._writes[target] = _Write(_hash(sent), sent, before, after, by)
+        write = self._writes.setdefault(target, _Write(0, [], before, after, by))
+        write.hash, write.after = _hash(sent), after
+        write.sent.append(sent)
 
     def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, _Write, bool]]:
         """Yields each write that makes a loop, and whether that is a fight.

@@ -15,6 +15,7 @@ from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 from caulk.runtime.subject import Presence
+from caulk.runtime.verbs.blockers.removal import REMOVED, Removal
 
 ATTEMPTS = 8
 
@@ -94,7 +95,27 @@ class Writer:
         return made
 
     async def apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
-        """Applies to exactly `known`, or creates if that is `None`. Otherwise raises `Conflict`."""
+        """Applies to exactly `known`, or creates if that is `None`. Otherwise raises `Conflict`.
+
+        Fields of `known` that the intent cannot stand beside are removed: see `blockers`.
+        """
+        if known is None:
+            return await self._apply(kind, key, None, intent)
+        if REMOVED in known.meta.annotations:
+            known = await self.removal(kind).finish(known)
+        try:
+            return await self._apply(kind, key, known, intent)
+        except Invalid as error:
+            known = await self.removal(kind).for_apply(known, intent, error)
+        return await self._apply(kind, key, known, intent)
+
+    def removal(self, kind: Kind) -> Removal:
+        return Removal(self, self._cache.api, self._subject, self._manager, kind)
+
+    def as_manager(self, manager: str) -> "Writer":
+        return Writer(self._cache, self._subject, manager)
+
+    async def _apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
         if known is None:
             # No object is ever at version 1, and the server ignores a version when it creates.
             guards = {"resourceVersion": "1"}
@@ -130,6 +151,8 @@ class Writer:
                 subresource=subresource,
             )
             exchange.tell(None if reply.meta.vanished else reply, writer=self._subject)
+        if self._subject.refused:
+            self._subject.refused.pop((kind, key), None)
         if loops:
             loops.wrote(target, patch, known, reply, managers)
         return reply

@@ -1,0 +1,85 @@
+"""Asking the server what it would say to an object, without changing anything."""
+
+import re
+from collections.abc import Sequence
+
+import msgspec
+
+from caulk.formats.merge_patch import difference
+from caulk.kube.api import Api
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Cause, Invalid
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.secrecy import hide_in_refusal
+from caulk.kube.wire import Document
+
+MOST_DRY_RUNS = 200
+
+_DENIALS = (400, 403)
+"""How admission refuses, besides `Invalid`. Any other error says nothing about the object."""
+_INDEX = re.compile(r"\[\d+\]")
+
+
+class TooManyDryRuns(Exception):
+    pass
+
+
+class DryRuns:
+    """About one object, at one version."""
+
+    def __init__(self, api: Api, kind: Kind, known: Document, manager: str) -> None:
+        self.live: Json = msgspec.json.decode(known.body)
+        self._api = api
+        self._kind = kind
+        self._key = known.meta.key
+        self._manager = manager
+        self._made = 0
+
+    async def update(self, obj: Json) -> Sequence[Cause]:
+        """Why the object may not become `obj`. It names no version, so a new status is no harm."""
+        self._count()
+        patch = difference(self.live, obj)
+        try:
+            await self._api.patch(self._kind, self._key, patch, manager=self._manager, dry_run=True)
+        except ApiError as error:
+            if not isinstance(error, Invalid) and error.status not in _DENIALS:
+                raise
+            return error.causes or [Cause(error.reason, error.message)]
+        return []
+
+    async def create(self, obj: Json) -> Sequence[Cause]:
+        """Why `obj` would be invalid as a new object.
+
+        The server validates before it finds that the name is taken.
+        """
+        self._count()
+        metadata = {part: obj["metadata"].get(part) for part in ("labels", "annotations")}
+        new = {**obj, "metadata": {**metadata, "name": self._key.name}}
+        path = (await self._api.endpoint(self._kind)).path(self._key.namespace)
+        query = {"fieldManager": self._manager, "dryRun": "All"}
+        try:
+            await self._api.transport.request(
+                "POST", path, query=query, body=msgspec.json.encode(new), repeatable=True
+            )
+        except ApiError as error:
+            if self._kind == SECRET:
+                hide_in_refusal(error, new)
+            if isinstance(error, Invalid):
+                return error.causes or [Cause(error.reason, error.message)]
+            if error.status not in (*_DENIALS, 409):
+                raise
+        return []
+
+    def _count(self) -> None:
+        self._made += 1
+        if self._made > MOST_DRY_RUNS:
+            raise TooManyDryRuns
+
+
+def share_a_cause(some: Sequence[Cause], others: Sequence[Cause]) -> bool:
+    """Indexes are ignored, since the same item may be elsewhere in another object's list."""
+
+    def spelt(causes: Sequence[Cause]) -> set[tuple[str, str, str]]:
+        return {(each.reason, each.message, _INDEX.sub("", each.field)) for each in causes}
+
+    return not spelt(some).isdisjoint(spelt(others))

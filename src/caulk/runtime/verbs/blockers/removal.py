@@ -1,0 +1,169 @@
+"""The writes that remove blockers.
+
+One merge patch, exactly as a dry run accepted it, makes the wanted change and the removal together,
+so the object is never in a state between the two. The server records that patch as an update, whose
+fields a later apply could not drop. So a second write hands them to the manager that applies.
+
+The first write leaves an annotation, and the second takes it away. If the operator stops between
+them, or loses a reply, the next write to the object finishes the work and reports the removal.
+"""
+
+import time
+from collections.abc import Awaitable, Callable
+from typing import TYPE_CHECKING
+
+import msgspec
+
+from caulk.formats.merge_patch import difference, merged
+from caulk.kube.api import Api
+from caulk.kube.codec import Json
+from caulk.kube.errors import Conflict, Invalid, NotFound
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, document
+from caulk.runtime.subject import Presence
+from caulk.runtime.verbs.blockers.dry_runs import MOST_DRY_RUNS, DryRuns, TooManyDryRuns
+from caulk.runtime.verbs.blockers.managed_fields import transferred
+from caulk.runtime.verbs.blockers.paths import describe, without
+from caulk.runtime.verbs.blockers.prediction import predict_apply
+from caulk.runtime.verbs.blockers.schema import fetch_schema
+from caulk.runtime.verbs.blockers.search import find_blockers, may_be_blocked
+from caulk.runtime.verbs.fingerprints import digest
+
+if TYPE_CHECKING:
+    from caulk.runtime.verbs.writer import Writer
+
+REMOVED = "caulk.dev/removed-fields"
+REMEMBERED = 256
+"""Refusals for one owner in one cluster."""
+SEARCH_PERIOD = 600.0
+"""A fruitless search is made again once in so many seconds, since admission rules can change."""
+
+_INTERIM_MANAGER = "caulk-removal"
+_LONGEST_LIST = 4096
+_ATTEMPTS = 8
+
+
+class Removal:
+    """Each method returns the object as it left it, or raises `Conflict` if others changed it."""
+
+    def __init__(
+        self, writer: "Writer", api: Api, presence: Presence, manager: str, kind: Kind
+    ) -> None:
+        self._writer = writer
+        self._api = api
+        self._presence = presence
+        self._manager = manager
+        self._kind = kind
+
+    async def for_apply(self, known: Document, intent: Json, refusal: Invalid) -> Document:
+        """Raises `refusal`, with nothing changed, unless there are blockers."""
+
+        async def predict(live: Json) -> Json:
+            if (schema := await fetch_schema(self._api, self._kind)) is None:
+                refusal.message += (
+                    ". The server publishes no OpenAPI schema for this kind, so fields that may "
+                    "stand in the way were not looked for"
+                )
+                raise refusal
+            _, entries = await self._read(known)
+            return predict_apply(schema, live, entries, intent, self._manager)
+
+        return await self._remove(known, intent, refusal, predict, _INTERIM_MANAGER)
+
+    async def for_patch(
+        self, known: Document, patch: Json, wanted: Json, refusal: Invalid
+    ) -> Document:
+        """As `for_apply`, for a merge patch. Nothing that `wanted` mentions is removed."""
+
+        async def predict(live: Json) -> Json:
+            return dict(merged(live, patch))
+
+        return await self._remove(known, wanted, refusal, predict, self._manager)
+
+    async def finish(self, known: Document) -> Document:
+        """Reports the removal that the object's annotation tells of, and makes the second write."""
+        if REMOVED not in known.meta.annotations:
+            return known
+        if (names := known.meta.annotations[REMOVED]) and self._writer.on_removal:
+            where = f" in cluster {self._presence.cluster}" if self._presence.cluster else ""
+            self._writer.on_removal(
+                f"Removed from {self._kind.kind} {known.meta.key}{where} what the server refuses "
+                f"beside the wanted fields: {names[:_LONGEST_LIST]}"
+            )
+        # The object's controller is likely to be answering the first write at this very moment.
+        for _ in range(_ATTEMPTS):
+            current, entries = await self._read(known)
+            metadata: Json = {
+                "annotations": {REMOVED: None},
+                "resourceVersion": current.meta.resource_version,
+            }
+            if (handed := transferred(entries, _INTERIM_MANAGER, self._manager)) != entries:
+                metadata["managedFields"] = handed
+            try:
+                left = await self._writer.send(
+                    self._kind, known.meta.key, current, {"metadata": metadata}, "merge"
+                )
+            except (Conflict, NotFound):
+                continue
+            if _content(current) == _content(known):
+                return left
+            break  # whether it is still ours is for the caller to decide again
+        raise self._changed(known)
+
+    async def _remove(
+        self,
+        known: Document,
+        wanted: Json,
+        refusal: Invalid,
+        predict: Callable[[Json], Awaitable[Json]],
+        manager: str,
+    ) -> Document:
+        target = self._kind, known.meta.key
+        causes = sorted({(each.reason, each.field) for each in refusal.causes})
+        question = digest((_content(known), wanted, causes, time.monotonic() // SEARCH_PERIOD))
+        if (self._presence.refused or {}).get(target) == question:
+            raise refusal
+        dry_runs, blockers = DryRuns(self._api, self._kind, known, manager), None
+        try:
+            if await may_be_blocked(dry_runs, wanted, refusal):
+                refused = await predict(dry_runs.live)
+                blockers = await find_blockers(dry_runs, refused, wanted, refusal)
+        except TooManyDryRuns:
+            refusal.message += f". {MOST_DRY_RUNS} dry runs did not show what stands in the way"
+        except NotFound:
+            raise self._changed(known) from None
+        if blockers is None:
+            remembered = self._presence.refused = self._presence.refused or {}
+            remembered[target] = question
+            if len(remembered) > REMEMBERED:
+                del remembered[next(iter(remembered))]
+            raise refusal
+        names = ", ".join(describe(refused, each) for each in blockers)
+        note = {"metadata": {"annotations": {REMOVED: names[:_LONGEST_LIST]}}}
+        patch = difference(dry_runs.live, merged(without(refused, blockers), note))
+
+        def if_unchanged(live: Document) -> Json:
+            if _content(live) != _content(known):
+                raise self._changed(known)
+            return {**patch, "metadata": {**patch["metadata"], "uid": known.meta.uid}}
+
+        left = await self._writer.as_manager(manager).amend(self._kind, known, if_unchanged)
+        if left is None:
+            raise self._changed(known)
+        return await self.finish(left)
+
+    async def _read(self, known: Document) -> tuple[Document, list[Json]]:
+        """The object as it is now, and its ``managedFields``, which the cache does not keep."""
+        whole = await self._api.get_whole(self._kind, known.meta.key)
+        if whole is None or (current := document(self._kind, whole)).meta.uid != known.meta.uid:
+            raise self._changed(known)
+        return current, msgspec.json.decode(whole)["metadata"].get("managedFields", [])
+
+    def _changed(self, known: Document) -> Conflict:
+        return Conflict(409, "Conflict", f"{self._kind.kind} {known.meta.key} has changed")
+
+
+def _content(known: Document) -> int:
+    """Stays the same when only the status changes."""
+    obj = msgspec.json.decode(known.body)
+    return digest({**obj, "status": None, "metadata": {**obj["metadata"], "resourceVersion": None}})
