@@ -45,6 +45,16 @@ def test_an_empty_text_in_a_config_map_returns():
     assert repair(ConfigMap, ConfigMap("x", data={"a": ""}), ConfigMap("x")) == {"data": {"a": ""}}
 
 
+def test_a_reference_to_the_owner_as_it_was_before_a_restore_gives_way():
+    old, new, other = (
+        {"kind": kind, "name": "k", "uid": uid}
+        for kind, uid in (("Kit", "1"), ("Kit", "2"), ("Tool", "3"))
+    )
+    declared = ConfigMap("x", metadata={"ownerReferences": [new]})
+    live = ConfigMap("x", metadata={"ownerReferences": [old, other]})
+    assert repair(ConfigMap, declared, live) == {"metadata": {"ownerReferences": [new, other]}}
+
+
 fields = st.sampled_from(["a", "name", "env", "ports", "data"])
 trees = st.recursive(
     st.sampled_from([0, 1, True, "", "x", "y"]),

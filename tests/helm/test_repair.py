@@ -1,6 +1,7 @@
+from caulk.runtime.guards.write_loops import STREAK
 from caulk.testing import eventually
 from tests.helm.support import ClusterRole, Kit, P, conditions, entry, reasons
-from tests.support import ConfigMap, Deployment, Secret, Service, writes
+from tests.support import ConfigMap, Deployment, Event, Secret, Service, writes
 
 
 def deployment():
@@ -54,9 +55,45 @@ async def test_a_sidecar_stays_and_a_change_of_status_costs_no_request(rig, kube
 async def test_an_addition_that_clashes_with_what_returns_gives_way(rig, kube):
     await rig.start()
     await rig.create(objects=[Service("s", spec={"ports": [{"name": "http", "port": 80}]})])
-    await kube.patch(Service("s"), {"spec": {"ports": [{"name": "renamed", "port": 80}]}})
+    ports = [{"name": "renamed", "port": 80}, {"name": "added", "port": 90}]
+    await kube.patch(Service("s"), {"spec": {"ports": ports}})
     await rig.quiet()
-    assert [port["name"] for port in (await kube.get(Service, "s"))["spec"]["ports"]] == ["http"]
+    ports = (await kube.get(Service, "s"))["spec"]["ports"]
+    assert [port["name"] for port in ports] == ["http", "added"]
+    [event] = [each for each in await kube.list(Event) if each["reason"] == "FieldsRemoved"]
+    assert event["message"].endswith(": spec.ports[name=renamed,port=80]")
+
+
+async def test_a_default_that_excludes_a_declared_field_gives_way(rig, kube):
+    declared = deployment()
+    declared["spec"]["strategy"] = {"type": "Recreate"}
+    await rig.start()
+    await rig.create(objects=[declared])
+    await kube.patch(Deployment("d"), {"spec": {"strategy": None, "minReadySeconds": 5}})
+    await rig.quiet()
+    spec = (await kube.get(Deployment, "d"))["spec"]
+    assert (spec["strategy"], spec["minReadySeconds"]) == ({"type": "Recreate"}, 5)
+    assert "Irreconcilable" not in conditions(await kube.get(Kit, "k"))
+
+
+async def test_a_repair_that_is_refused_removes_nothing(rig, kube):
+    await rig.start()
+    await rig.create(text="ours")
+    await kube.patch(ConfigMap("k"), {"data": {"text": "theirs", "more": "1"}, "immutable": True})
+    await rig.quiet()
+    assert await rig.data() == {"text": "theirs", "more": "1"}
+    assert "immutable" in conditions(await kube.get(Kit, "k"))["Irreconcilable"]["message"]
+
+
+async def test_restarts_are_no_loop_though_the_server_respells_a_quantity(rig, kube):
+    await rig.start()
+    await rig.create(objects=[deployment()])
+    for number in range(STREAK + 2):
+        annotations = {"kubectl.kubernetes.io/restartedAt": str(number)}
+        restart = {"spec": {"template": {"metadata": {"annotations": annotations}}}}
+        await kube.patch(Deployment("d"), restart)
+        await rig.quiet()
+    assert await rig.running.leaks() == []
 
 
 async def test_only_the_metadata_of_the_charts_own_objects_is_held(rig, kube):

@@ -26,26 +26,27 @@ _KEYS = {
 _METADATA = ("labels", "annotations", "ownerReferences", "finalizers")
 
 
-def repair(kind: Kind, declared: Json, live: Json, *, bluntly: bool = False) -> Json:
-    """The merge patch that `live` needs, which is empty if it has not drifted.
-
-    `bluntly` replaces each list that has drifted, for when an addition clashes with what returns.
-    """
+def wanted_of(kind: Kind, declared: Json) -> Json:
+    """The fields of a manifest's object that are kept in repair, as the server stores them."""
     wanted = {name: value for name, value in declared.items() if name != "status"}
     wanted["metadata"] = {name: declared["metadata"].get(name) for name in _METADATA}
     if kind == SECRET and isinstance(texts := wanted.pop("stringData", None), dict):
         encoded = {k: base64.b64encode(str(v or "").encode()).decode() for k, v in texts.items()}
         wanted["data"] = {**(wanted.get("data") or {}), **encoded}
+    return wanted
+
+
+def repair(kind: Kind, declared: Json, live: Json) -> Json:
+    """The merge patch that `live` needs, which is empty if it has not drifted."""
     built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
     # Admission appends to a Pod's lists, and nothing says how a custom kind's lists merge.
-    overlay = _Overlay(open_ended=not built_in or kind.kind == "Pod", bluntly=bluntly)
-    return difference(live, overlay.value("", wanted, live))
+    overlay = _Overlay(open_ended=not built_in or kind.kind == "Pod")
+    return difference(live, overlay.value("", wanted_of(kind, declared), live))
 
 
 class _Overlay:
-    def __init__(self, *, open_ended: bool, bluntly: bool) -> None:
+    def __init__(self, *, open_ended: bool) -> None:
         self._open_ended = open_ended
-        self._bluntly = bluntly
 
     def value(self, field: str, wanted: Any, live: Any) -> Any:
         if wanted is None or wanted == [] or (live is None and not wanted):
@@ -58,19 +59,29 @@ class _Overlay:
             now = {name: each for name, each in now.items() if each is not None}
             return wanted if live is None and now else {**was, **now} if now else live
         if isinstance(wanted, list) and isinstance(live, list):
-            merged = self._list(field, wanted, live)
-            return wanted if self._bluntly and not same(merged, live) else merged
+            return self._list(field, wanted, live)
         return wanted
 
     def _list(self, field: str, wanted: list[Any], live: list[Any]) -> list[Any]:
         if field == "finalizers":
             return [*live, *(each for each in wanted if each not in live)]
+        if field == "ownerReferences":
+            live = [each for each in live if not _is_former_owner(each, wanted)]
         if field in _KEYS and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
             order = theirs if ours.keys() <= theirs.keys() else {**ours, **theirs}
             return [self.value("", ours.get(key), theirs.get(key)) for key in order]
         fits = len(live) == len(wanted) or (self._open_ended and len(live) > len(wanted))
         pairs = zip(wanted, live, strict=False)
         return live if fits and all(same(self.value("", w, x), x) for w, x in pairs) else wanted
+
+
+def _is_former_owner(reference: Json, wanted: list[Json]) -> bool:
+    """A restored object names its owner by the old UID, and cannot have two controllers."""
+    return any(
+        each.get("uid") != reference.get("uid")
+        and all(each.get(part) == reference.get(part) for part in ("kind", "name"))
+        for each in wanted
+    )
 
 
 def _keyed(field: str, items: list[Any]) -> dict[Hashable, Any] | None:

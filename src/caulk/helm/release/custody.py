@@ -8,7 +8,7 @@ from collections.abc import Collection, Iterable
 
 import msgspec
 
-from caulk.helm import manifest
+from caulk.helm import drift, manifest
 from caulk.helm.marks import PRIMARY, is_kept
 from caulk.helm.release import record
 from caulk.helm.release.history import REVISION, History
@@ -33,10 +33,12 @@ class Custody:
             rival = live and site.marks.rival(live.meta)
             if live and (rival or is_kept(live.meta.annotations)):
                 await site.writer.amend(each.kind, live, self.disown)
-            # Helm gives up at a kind that is no longer served.
-            if not rival and site.cache.api.discovery.known(each.kind):
-                held.append(each)
-        if self._forget_owners(held, but=site.owner.parent.uid) or len(held) < len(objects):
+            # Helm gives up at a kind or a version that is no longer served.
+            if not await site.served(each.kind):
+                site.report_unserved(*each.target)
+            elif not rival:
+                held.append(_at_served_version(each, live))
+        if self._forget_owners(held, but=site.owner.parent.uid) or held != objects:
             await self._store(secret, held)
         return held
 
@@ -59,8 +61,8 @@ class Custody:
     async def before_uninstall(self, secret: Key) -> None:
         """What is missing is cut too, since somebody may make its namesake while hooks run."""
         objects = await self._listed(secret)
-        doomed = [each for each in objects if await self._may_go(each)]
-        if len(doomed) < len(objects):
+        doomed = [_at_served_version(each, None) for each in objects if await self._may_go(each)]
+        if doomed != objects:
             await self._store(secret, doomed)
 
     async def give_back(self, strangers: Iterable[Target]) -> None:
@@ -142,3 +144,19 @@ class Custody:
 
         if secret := await self._site.fetch(SECRET, key):
             await self._site.writer.amend(SECRET, secret, rewritten)
+
+
+def _at_served_version(obj: Placed, live: Document | None) -> Placed:
+    """The two versions may have different fields, and a rollback would write the old ones.
+
+    So unless the live object has the declared fields, its own content takes their place.
+    """
+    if not obj.is_outdated:
+        return obj
+    body = {**obj.body, "apiVersion": obj.kind.api_version}
+    if live:
+        current = msgspec.json.decode(live.body)
+        if drift.repair(obj.kind, body, current).keys() - {"metadata"}:
+            body = {**current, "metadata": body["metadata"]}
+            body.pop("status", None)
+    return obj._replace(body=body)

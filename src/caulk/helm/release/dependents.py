@@ -70,29 +70,38 @@ class Dependents:
 
     async def _repair(self, declared: Placed) -> int:
         site, (kind, key, body) = self._site, declared
+        if declared.is_outdated:
+            raise Refused(
+                f"the release has it as {body['apiVersion']}, which is no longer served: "
+                f"move the chart to {kind.api_version}"
+            )
         site.marks.put_helms(body)
         if (live := await site.fetch(kind, key)) is None:
             made = await site.writer.create(kind, key, body)
             site.log.info("Made %s %s again", kind.kind, key)
             return _signature(made.meta)
+        removal = site.writer.removal(kind)
+        live = await removal.finish(live)
         try:
-            kept = await site.writer.amend(kind, live, partial(self._patch, declared, False))
-        except Invalid:
-            kept = await site.writer.amend(kind, live, partial(self._patch, declared, True))
+            kept = await site.writer.amend(kind, live, partial(self._patch, declared))
+        except Invalid as error:
+            # Not always the version that was refused, but then the removal raises `Conflict`.
+            patch = self._patch(declared, live) or {}
+            kept = await removal.for_patch(live, patch, drift.wanted_of(kind, body), error)
         if kept and kept.meta.resource_version != live.meta.resource_version:
             site.log.info("Repaired %s %s", kind.kind, key)
         return _signature(kept.meta) if kept else _UNSEEN
 
-    def _patch(self, declared: Placed, bluntly: bool, live: Document) -> Json | None:
+    def _patch(self, declared: Placed, live: Document) -> Json | None:
         if rival := self._site.marks.rival(live.meta):
             raise Refused(f"it now belongs to {rival}")
         if live.meta.deleting:
             return None
         current, body = msgspec.json.decode(live.body), declared.body
         if not (is_kept(live.meta.annotations) or is_kept(declared.annotations)):
-            return drift.repair(declared.kind, body, current, bluntly=bluntly)
+            return drift.repair(declared.kind, body, current)
         body = {**body, "metadata": {**body["metadata"], "ownerReferences": None}}
-        patch = drift.repair(declared.kind, body, current, bluntly=bluntly)
+        patch = drift.repair(declared.kind, body, current)
         if freed := Custody(self._site, self._history).disown(live):
             patch["metadata"] = {**patch.get("metadata", {}), **freed["metadata"]}
         return patch

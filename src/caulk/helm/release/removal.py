@@ -92,7 +92,10 @@ class Removal:
     async def _sweep(self, objects: list[Placed]) -> list[str]:
         """Deletes what Helm did not know of or has not got rid of, and names what lingers."""
         site, ledger, lingering = self._site, Ledger(self._site), []
-        for kind, key in ledger.targets | {each.target for each in objects}:
+        for recorded, key in ledger.targets | {each.target for each in objects}:
+            if (kind := await site.served(recorded)) is None:
+                site.report_unserved(recorded, key)
+                continue
             near = key.namespace == site.release.namespace
             live = await (site.fetch if near and objects else ledger.find)(kind, key)
             if live and self._is_ours(live):

@@ -14,8 +14,9 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UnknownKind, UsageError
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.secrecy import credentials_in, hide, spell, spellings
+from caulk.kube.versions import served_version
 from caulk.kube.wire import Document, Key
-from caulk.runtime.outcomes import Fail
+from caulk.runtime.outcomes import Fail, Wait
 from caulk.runtime.verbs.context import Context
 
 LONGEST_MESSAGE = 4096
@@ -25,12 +26,17 @@ class Placed(NamedTuple):
     """An object of a manifest, and where it goes."""
 
     kind: Kind
+    """At the body's version or, if the server no longer serves that, at one that it does."""
     key: Key
     body: Json
 
     @property
     def target(self) -> Target:
         return self.kind, self.key
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.body["apiVersion"] != self.kind.api_version)
 
     @property
     def annotations(self) -> Json:
@@ -92,21 +98,41 @@ class Site:
         """An object of an unknown kind is in no namespace."""
         for kind, body in manifest.objects(documents):
             metadata, namespace = body["metadata"], ""
-            try:
+            if served := await self.served(kind):
+                kind = served
                 if (await self._reads.endpoint(kind)).namespaced:
                     namespace = str(metadata.get("namespace") or self.release.namespace)
-            except UnknownKind:
-                pass
             if kind == SECRET:
                 self._secrets.append(body)
             yield Placed(kind, Key(namespace, str(metadata.get("name") or "")), body)
 
-    async def fetch(self, kind: Kind, key: Key) -> Document | None:
-        """From the server. Nothing exists of a kind that it does not serve."""
+    async def served(self, kind: Kind) -> Kind | None:
+        """That kind, at another version if need be. Raises if the server cannot say."""
         try:
-            return await self.cache.fetch(kind, key)
+            await self.cache.api.endpoint(kind)
         except UnknownKind:
+            return await served_version(self.cache.api, kind)
+        return kind
+
+    async def fetch(self, kind: Kind, key: Key) -> Document | None:
+        """From the server, at whichever version it serves."""
+        if (served := await self.served(kind)) is None:
             return None
+        live = await self.cache.fetch(served, key)
+        # A 404 for the version rather than the object makes discovery forget the kind. The caller
+        # has the old version in hand and would write to it, so the pass must start again.
+        if live is None and not self.cache.api.discovery.known(served) and await self.served(kind):
+            raise Wait(f"the versions that the server has of {kind.kind} have changed", after=1)
+        return live
+
+    def report_unserved(self, kind: Kind, key: Key) -> None:
+        """Discovery cannot tell a CRD that has gone from one that serves no version."""
+        self.log.warning(
+            "Cannot delete or keep track of %s %s, because the server serves no version of that "
+            "kind. If its CRD still exists, so may the object",
+            kind.kind,
+            key,
+        )
 
     async def fetch_if_allowed(self, kind: Kind, key: Key) -> Document | None:
         """For finding our marks, which nothing bears that we may not read."""
