@@ -19,7 +19,7 @@ from tests.upgrade.save import RELEASES, marks, saved
 from tests.upgrade.scenes import SCENES
 
 UID = "11111111-2222-4333-8444-555555555555"
-BRIEF = {"caulk.dev/orphaning"}
+BRIEF = {"caulk.dev/orphaning", "caulk.dev/removed-fields"}
 """Keys that only stand while something is under way, and so are on no saved object at rest."""
 
 
@@ -128,6 +128,9 @@ def test_every_key_of_caulks_own_is_saved_and_in_the_docs():
     stored = marks(obj for scene in SCENES for obj in saved(RELEASES[-1], scene)["objects"])
     assert keys - stored == BRIEF
 
-    named = {key.replace("shops.caulk.dev/shop", "OPERATOR.caulk.dev/CONTROLLER") for key in stored | BRIEF}
+    named = {
+        key.replace("shops.caulk.dev/shop", "OPERATOR.caulk.dev/CONTROLLER")
+        for key in stored | BRIEF
+    }
     page = (ROOT / "docs" / "stored.md").read_text()
     assert [key for key in named if "caulk.dev" in key and f"`{key}`" not in page] == []
