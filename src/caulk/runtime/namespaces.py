@@ -29,8 +29,7 @@ _LAST_SEEN = "where one was last seen (if that namespace has been deleted, resta
 
 class Namespaces:
     def __init__(self, cache: Cache, recorder: "Recorder | None") -> None:
-        self._api = cache.api
-        self._namespaced_rights = bool(cache.namespaces)
+        self._cache = cache
         self._recorder = recorder
         self._answers: dict[str, tuple[float, Existence]] = {}
         """At most one for each of the operator's namespaces."""
@@ -45,10 +44,10 @@ class Namespaces:
         """
         if not namespace or namespace == owner.key.namespace:
             raise refusal
-        existence = await existence_of(self._api, namespace)
+        existence = await existence_of(self._cache.api, namespace)
         if existence is Existence.DELETED:
             return
-        if existence is Existence.UNKNOWN and not self._namespaced_rights:
+        if existence is Existence.UNKNOWN and not self._cache.namespaces:
             raise refusal  # it is the ClusterRole that lacks a rule
         if existence is Existence.EXISTS or seen:
             why = "which still exists" if existence is Existence.EXISTS else _LAST_SEEN
@@ -81,6 +80,16 @@ class Namespaces:
                 missing = each
         return missing
 
+    def unlisted(self, kind: Kind | None) -> set[str]:
+        """The namespaces in which a kind has never been listed, because that is forbidden."""
+        return {each for source in self._cache if source.kind == kind for each in source.forbidden}
+
+    async def wait_if_unlisted(self, kind: Kind | None, namespace: str) -> None:
+        """Comes before taking an object that the cache lacks for one that has gone."""
+        unlisted = namespace in self.unlisted(kind)
+        if kind and unlisted and await self._existence(namespace) is Existence.EXISTS:
+            raise _unlisted(kind, namespace)
+
     def _warn(self, owner: Parent, reason: str, message: str) -> None:
         if self._recorder:
             self._recorder.record(owner, reason, message, warning=True)
@@ -88,7 +97,7 @@ class Namespaces:
     async def _existence(self, namespace: str) -> Existence:
         answer = self._answers.get(namespace)
         if answer is None or time.monotonic() - answer[0] > FRESH:
-            existence = await existence_of(self._api, namespace)
+            existence = await existence_of(self._cache.api, namespace)
             answer = self._answers[namespace] = time.monotonic(), existence
         return answer[1]
 
