@@ -51,7 +51,7 @@ def _mark(value: Any, seen: Any) -> None:
         if type(value) is dict:
             for item, inner in zip(value.values(), seen.values(), strict=False):
                 _mark(item, inner)
-        elif fields := _fields(type(value)):
+        elif fields := _fields(value.__class__):
             every, markable = fields
             for key, inner in seen.items():
                 if key in markable and inner is not None:
