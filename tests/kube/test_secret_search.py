@@ -41,7 +41,7 @@ RANDOM = "q8Zr2LmXv0Tb7KwPn4Yd"
     key apikey APIKey api_key tls.key ssh-privatekey AWS_SECRET_ACCESS_KEY secret clientSecret
     secret_id credentials auth masterauth erlang-cookie pin""".split(),  # noqa: SIM905
 )
-@pytest.mark.parametrize("value", ["swordfish", "1234", "abc", "open sesame"])
+@pytest.mark.parametrize("value", ["swordfish", "1234", "abc", "open sesame", "$MY_PASS", "/a/b"])
 def test_under_a_credentials_name_even_a_weak_value_is_hidden(key, value):
     assert hidden(f"db://u:{value}@h", {key: value}, certain=True) == "db://u:[secret]@h"
 
@@ -64,7 +64,8 @@ def test_under_a_credentials_name_even_a_weak_value_is_hidden(key, value):
         ("x", "db.c9akciq32xyz7a8b.us-east-1.rds.example.com"),
         ("x", "https://example.com/a/b?timeout=30"),
         ("token_url", "https://login.example.com/oauth2/token"),
-        ("tls.key", "/etc/tls/tls.key"),
+        ("x", "/etc/tls/tls.key"),
+        ("image", "nginx:stable@sha256:9f86d081884c7d659a2feaa0c55ad015"),
         ("auth", "true"),
         ("username", "u7f3k9q2"),
         ("account-id", "123456789012"),
@@ -131,9 +132,15 @@ users:
 FILES = {
     "a URL": "postgres://orders:swordfish@db:5432/orders",
     "an escaped URL": "postgres://orders:%73wordfish@db:5432/orders",
+    "a URL with another @": "postgres://orders:swordfish@db/orders?notify=ann@example.com",
     "a list of URLs": "amqp://orders:other@a,amqp://orders:swordfish@b",
     "a query": "jdbc:mysql://db/orders?user=orders&password=swordfish&ssl=true",
     "Go's MySQL": "orders:swordfish@tcp(db:3306)/orders",
+    "no scheme": "orders:swordfish@db",
+    "Oracle": "jdbc:oracle:thin:orders/swordfish@db:1521:orders",
+    "SQL": "CREATE USER orders IDENTIFIED BY 'swordfish';",
+    "a Redis ACL": "user orders on >swordfish ~*\n",
+    "PgBouncer": '"orders" "swordfish"\n',
     "libpq": "host=db password=swordfish dbname=orders",
     "ADO.NET": "Server=db;Database=orders;Pwd=swordfish;",
     "ini": "[client]\r\n# The password for orders\r\nuser = orders\r\npassword = swordfish\r\n",
@@ -164,6 +171,14 @@ def test_a_weak_password_inside_a_value_is_hidden_and_its_neighbours_are_not(key
         said = hidden(f"orders swordfish {encoded(file)}", {key: file}, certain=certain)
         assert said == "orders [secret] [secret]"
     assert "wordfish" not in hidden(file, {key: file}, certain=True).replace("u0073wordfish", "")
+
+
+@pytest.mark.parametrize("encoding", ["utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("newline", ["\n", "\r\n", "\r"])
+def test_a_file_is_searched_however_it_was_saved(encoding, newline):
+    file = newline.join(["# café", "user: orders", "password: swordfish", ""]).encode(encoding)
+    spelt = spellings({"data": {"config": base64.b64encode(file).decode()}})
+    assert hide("orders swordfish", spelt) == "orders [secret]"
 
 
 def test_a_kubeconfigs_private_key_is_hidden_and_its_server_is_not():
@@ -205,12 +220,13 @@ def test_a_charts_values_are_judged_as_a_secrets_are():
         "service": {"port": 5432, "targetPort": "5432"},
         "tolerations": [{"key": "dedicated"}],
         "auth": {"database": "orders", "password": 123456, "existingSecret": "login"},
+        "tls": {"clientKey": "/etc/tls/tls.key"},
         "collectors": ["persistentvolumeclaims"],
         "passwordSecretKey": "password",
         "env": [{"name": "API_TOKEN", "value": "swordfish"}],
     }
     public = 'IngressClass "nginx" serviceaccounts port 5432 dedicated orders login password'
-    public += " persistentvolumeclaims"
+    public += " persistentvolumeclaims /etc/tls/tls.key"
     text = f"{public} 123456 swordfish {encoded('swordfish')}"
     assert hide(text, spell(credentials_in(values))) == f"{public} [secret] [secret] [secret]"
 

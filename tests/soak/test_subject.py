@@ -9,9 +9,10 @@ from pathlib import Path
 
 import pytest
 
+from caulk.kube.secrecy import spellings
 from caulk.sandbox import processes
 from caulk.soak.signals.system import CONNECTIONS, DESCRIPTORS, SUBPROCESSES, System
-from caulk.soak.subject import Subject
+from caulk.soak.subject import Subject, last_lines
 
 OBEDIENT = """
 import os, socket, subprocess, sys
@@ -109,3 +110,10 @@ async def test_files_in_made_up_folders_have_one_culprit_and_the_latest_is_named
     assert Counter((await operator.system.count())[DESCRIPTORS]) - before == {culprit: 3}
     blame = await operator.system.blame(DESCRIPTORS, culprit, None)
     assert blame.evidence == [f"The latest: {folder}/index"]
+
+
+def test_output_loses_its_credentials_and_keeps_its_words():
+    values = {"keyspace": "orders", "port": "5432", "password": "account"}
+    output = "serviceaccounts orders:5432 \x1b[1;31maccount\x1b[0m"
+    lines = last_lines(output, [*spellings({"stringData": values})])
+    assert lines == ["serviceaccounts orders:5432 [secret]"]

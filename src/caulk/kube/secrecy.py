@@ -5,12 +5,15 @@ may turn up, and replaces it.
 """
 
 import base64
+import contextlib
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
 from typing import Any
 from urllib.parse import quote, quote_plus
 
+from caulk.formats.errors import FormatError
+from caulk.formats.text import decode
 from caulk.kube.errors import ApiError, Cause
 from caulk.kube.secret_search import Found, search
 from caulk.kube.secret_signs import Naming, naming, says_nothing
@@ -51,7 +54,10 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
             except ValueError:
                 raw = None
             raw = text.encode(errors="replace") if raw is None else raw
-            if found := {*search(raw.decode(errors="replace"), _naming(secret, str(key)))}:
+            readings, named = {raw.decode(errors="replace")}, _naming(secret, str(key))
+            with contextlib.suppress(FormatError):  # as caulk itself reads a file in a Secret
+                readings.add(decode(raw, source="a Secret"))
+            if found := {each for reading in readings for each in search(reading, named)}:
                 certain = any(each.certain for each in found)
                 yield from (*found, Found(base64.b64encode(raw).decode(), certain))
                 if not raw.isascii():

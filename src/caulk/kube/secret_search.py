@@ -11,9 +11,10 @@ from caulk.formats.errors import FormatError
 from caulk.kube.secret_signs import (
     ISSUED_TOKEN,
     Naming,
-    is_no_value,
+    is_keyword,
     is_ordinary,
     is_random,
+    is_reference,
     naming,
 )
 
@@ -24,12 +25,14 @@ LARGEST_PARSED = 256 * 1024
 
 _PEM = re.compile(r"-----BEGIN ([A-Z0-9 ]{1,40})-----((?:[^-]|-(?!----))*+)-----END \1-----")
 _ENCODED_PEM = base64.b64encode(b"-----BEGIN")[:12].decode()
-_BINARY = re.compile("[\0-\x08\ufffd]")
+_BINARY = re.compile("[\0-\x08]")
 _URL = re.compile(r"[\w:+.-]{1,40}://\S*")
 _LOGIN = re.compile(
     r"""://(?P<user>[^\s:/@"']{0,256}+)
             (?: :(?!\d{1,5}/)(?P<password>(?:(?!://)[^\s"]){1,512}) )?@
-      | (?<![\w.-])[\w.-]{1,64}+:(?P<dsn>[^\s"]{1,128})@(?:tcp|unix)\(""",
+      | (?:\A(?!mailto:|jdbc:)[\w.-]{1,64}+:(?!//)|:(?:thin|oci):\w{1,64}+/)
+            (?P<dsn>[^\s"]{1,128})@(?!sha256:)
+      | (?<![\w.-])[\w.-]{1,64}+:(?!//)(?P<go>[^\s"]{1,128})@(?:tcp|unix)\(""",
     re.VERBOSE,
 )
 _SETTING = re.compile(
@@ -42,7 +45,14 @@ _SETTING = re.compile(
 )
 _ASSIGNMENT = re.compile(r"(?:export )?([\w.-]{1,100}+) *+(?:=|: ) *+([^\s=]++)")
 _MAYBE_YAML = re.compile(r"\A[\[{]|^- \{|^[\w\"'./ -]{1,100}+:\s", re.MULTILINE)
-_COMMENT = re.compile(r"^[ \t]*+(#|//|;).*", re.MULTILINE)
+_UNNAMED_PASSWORD = re.compile(
+    r"""(?i:identified\ (?:with\ \w+\ )?by)\ '([^'\n]{1,512})'    # SQL
+      | ^user\ [^>\n]{1,128}\ >(\S+)                             # a Redis ACL
+      | ^"[^"\n]{1,128}"\ +"([^"\n]{1,512})"\s*$                 # PgBouncer's list of users
+    """,
+    re.VERBOSE | re.MULTILINE,
+)
+_COMMENT = re.compile(r"^[ \t]*+(#|//|;)[^\r\n]*", re.MULTILINE)
 _WORTH_NAMING = re.compile(r"pass|pw|secret|token|cred|key|auth|cookie|jwt|pin|psk|s[ai]", re.I)
 _RUN = re.compile(r"(?<![\w+=-])[\w+-]{16,}+=*+(?!\.[a-z])", re.ASCII)
 _RUN_TOGETHER = re.compile(r"[a-z]{12,}")
@@ -71,7 +81,8 @@ def search(value: Any, named: Naming, depth: int = 0) -> Iterator[Found]:
             flag = before if isinstance(before, str) and before.startswith("--") else ""
             yield from search(item, naming(flag) if flag and "=" not in flag else named, depth)
     elif isinstance(value, str):
-        if (text := value.removeprefix("\ufeff").strip()) and not is_no_value(text):
+        text = value.removeprefix("\ufeff").strip()
+        if text and not is_keyword(text) and not (depth and is_reference(text)):
             yield from _in_text(text, named, depth)
     elif named is Naming.CREDENTIAL and not isinstance(value, bool | None):
         yield Found(str(value), True)
@@ -96,6 +107,8 @@ def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
     if depth > DEEPEST or _BINARY.search(text):
         yield Found(text, True)
         return
+    if "\ufffd" in text:  # it is not UTF-8, but the ASCII in it can still be searched
+        yield Found(text, True)
     rest = _PEM.sub("", text).strip()
     for block in _PEM.finditer(text):
         if not re.search("CERTIFICATE|PUBLIC|PARAMETERS|CRL", block[1]):
@@ -116,8 +129,8 @@ def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
         return
 
     yield from (Found(token, True) for token in ISSUED_TOKEN.findall(rest))
-    yield from _logins(rest)
-    settings = list(_settings(rest))
+    yield from (Found("".join(groups), True) for groups in _UNNAMED_PASSWORD.findall(rest))
+    settings = [*_logins(rest), *_settings(rest)]
     yield from settings
     if (document := _parsed(rest)) is not None:
         yield from search(document, Naming.UNKNOWN, depth + 1)
@@ -144,11 +157,13 @@ def _lines(text: str, depth: int) -> Iterator[Found]:
 
 
 def _logins(text: str) -> Iterator[Found]:
-    """The passwords in URLs, and in the data source names of Go's MySQL driver."""
+    """The passwords in URLs, and in data source names such as ``user:password@host``."""
     for match in _LOGIN.finditer(text) if "@" in text else ():
-        user, password = match["user"] or "", match["password"] or match["dsn"]
+        user, password = match["user"] or "", match["password"] or match["dsn"] or match["go"]
         if password:
-            yield from (Found(each, True) for each in (password, unquote(password)))
+            # The last @ may belong to the path or the query instead.
+            for each in (password, re.sub(r"@[^@/?]*[/?].*", "", password)):
+                yield from (Found(each, True), Found(unquote(each), True))
         if is_random(user):  # a token, in the place of a user
             yield Found(user, True)
 
@@ -164,7 +179,8 @@ def _settings(text: str) -> Iterator[Found]:
             ):
                 continue
             if bare is None:
-                values = [match["double"] or match["single"]]
+                quoted = match["double"] or match["single"]
+                values = [quoted, re.sub(r"\\(.)", r"\1", quoted)]
             elif match["sign"].isspace():
                 # Prose has spaces too, so this must be a directive, a flag or a .netrc file.
                 directive = line.rstrip("; \t").split() == [name, bare]
@@ -177,7 +193,7 @@ def _settings(text: str) -> Iterator[Found]:
                 whole = bare + match["rest"]
                 values = [bare, unquote(bare), whole.split()[0], whole]
             for value in dict.fromkeys(values):
-                if not is_no_value(value):
+                if not (is_keyword(value) or is_reference(value)):
                     yield Found(value.strip(), True)
 
 

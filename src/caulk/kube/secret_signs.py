@@ -108,11 +108,15 @@ _LONG_RUN = re.compile(r"[A-Za-z0-9+]{16,}")
 _LONGEST_ORDINARY = 253
 
 
-def is_no_value(value: str) -> bool:
-    """Whether it only turns something on, as in ``auth: true``, or says where the value is."""
-    if _KEYWORD.fullmatch(value) or _REFERENCE.fullmatch(value):
-        return True
-    return value.startswith("/") and value.count("/") > 1 and is_ordinary(value)
+def is_keyword(value: str) -> bool:
+    """Such a value only turns something on or off, as in ``auth: true``."""
+    return bool(_KEYWORD.fullmatch(value))
+
+
+def is_reference(value: str) -> bool:
+    """Whether a setting in a file only says where its value is: in a variable, or another file."""
+    path = value.startswith("/") and value.count("/") > 1 and is_ordinary(value)
+    return path or bool(_REFERENCE.fullmatch(value))
 
 
 def is_ordinary(value: str) -> bool:
