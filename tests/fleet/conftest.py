@@ -7,7 +7,10 @@ from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
 from tests.fleet.fake import FakeCluster
 from tests.fleet.support import FleetRig
+from tests.runtime.support import elsewhere
 from tests.support import Namespace
+
+__all__ = ["elsewhere"]
 
 
 @pytest.fixture

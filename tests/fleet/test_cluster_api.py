@@ -10,6 +10,7 @@ from caulk.fleet import ClusterAPI
 from caulk.formats.manifests import read_manifests
 from caulk.testing import eventually
 from tests.fleet.fake import secret
+from tests.fleet.test_namespaces import restart_without_secrets
 from tests.support import Secret, widget
 
 CRD = Path(__file__).parents[3] / "shared/upstream/cluster-api/crds/cluster.x-k8s.io_clusters.yaml"
@@ -102,3 +103,17 @@ async def test_a_cluster_is_connected_from_provisioning_until_it_has_gone(
     await eventually(lambda: rig.health("a") and "an earlier Cluster" in rig.health("a").message)
     await kube.patch(left, {"metadata": {"finalizers": None}})
     await kube.delete(cluster)
+
+
+async def test_a_namespace_whose_secrets_are_forbidden_does_not_hold_up_the_start(
+    rig, kube, fake, control_plane, elsewhere
+):
+    kind = await serve_clusters(control_plane, "v1beta2")
+    for namespace in (kube.namespace, elsewhere):
+        cluster = await kube.create(kind("a", namespace=namespace, spec={"paused": False}))
+        await kube.patch(cluster, {"status": PROVISIONED["v1beta2"]}, subresource="status")
+    await kube.create(secret("a-kubeconfig", fake.kubeconfig()))
+    await rig.start(source=ClusterAPI(), settings={"namespaces": [kube.namespace, elsewhere]})
+    async with asyncio.timeout(30):
+        await restart_without_secrets(rig, kube, elsewhere)
+    await rig.until_up("a")

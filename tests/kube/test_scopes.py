@@ -56,3 +56,11 @@ def test_the_scopes_agree_with_lightkubes_models_of_a_later_kubernetes():
 def test_a_namesake_in_another_group_is_not_taken_for_a_built_in_kind():
     assert is_namespaced(caulk.Kind("ipam.cluster.x-k8s.io/v1beta2", "IPAddress"))
     assert is_namespaced(caulk.Kind("example.k8s.io/v1", "Node"))
+
+
+def test_events_about_a_cluster_scoped_built_in_kind_are_allowed_in_the_default_namespace():
+    app = caulk.Operator("nodes")
+    app.controller(caulk.Kind("v1", "Node"))
+    objects = rbac(app, caulk.Settings(namespaces=["a"]), "account", "home")
+    roles = {each["metadata"]["namespace"]: each for each in objects if each["kind"] == "Role"}
+    assert [rule["resources"] for rule in roles["default"]["rules"]] == [["events"]]

@@ -164,6 +164,23 @@ async def test_what_the_server_shows_of_a_forbidden_namespace(scene, rig, kube, 
         await shown(Existence.DELETED if may_get_namespaces else Existence.UNKNOWN)
 
 
+async def test_children_are_not_listed_without_those_in_a_namespace_that_exists(scene, rig, kube):
+    async def count(w, ctx):
+        w.status.count = len(await ctx.children(ConfigMap))
+        for namespace in w.spec.parts:
+            await ctx.apply(ConfigMap(w.metadata.name, namespace=namespace))
+
+    await scene.start(count)
+    await rig.create(widget("far", parts=[scene.b]))
+    await rig.wake("far")
+    await scene.remove(Role)
+    await scene.restart()
+    await scene.waits("far")
+    assert (await rig.get("far")).status.count == 1
+    await kube.create(widget("near", parts=[scene.a]))
+    await eventually(lambda: kube.get(ConfigMap, "near"))
+
+
 async def mirror(w, ctx):
     for secret in await ctx.list(Secret, namespace="*"):
         await ctx.apply(ConfigMap(secret["metadata"]["name"]))

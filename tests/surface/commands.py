@@ -98,7 +98,7 @@ def _settings(name, command):
         mock.patch.object(Plan, "run", autospec=True) as run,
         mock.patch.multiple(helm, Program=absent, read_watches=absent, build=absent),
         mock.patch("caulk.cli.run.load_operator"),
-        mock.patch("caulk.fleet.descriptors.raise_limit"),
+        mock.patch("caulk.runtime.descriptors.raise_limit"),
         mock.patch("caulk.runtime.logs.configure"),
         mock.patch.dict("os.environ", WATCH_NAMESPACE="", OPERATOR_NAME=""),
     ):

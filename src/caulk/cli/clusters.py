@@ -55,7 +55,7 @@ def run(helm: str | None, plan: Plan) -> None:
 def provider(plan: Plan) -> None:
     """Simulate DevMachines, and serve each DevCluster's Nodes on loopback."""
     from caulk.clusters.provider.app import build
-    from caulk.fleet.descriptors import raise_limit
+    from caulk.runtime.descriptors import raise_limit
 
     raise_limit()
     plan.run(build(), crds=definitions.own() if plan.sandbox else ())

@@ -85,6 +85,9 @@ class Attachment:
         namespace = namespace or work.token.key.namespace or ALL_NAMESPACES
         for topic in (namespace, ""):
             work.home.reads.subscribe(members, topic)
+        for unlisted in work.home.access.namespaces.unlisted(members.kind):
+            if namespace in (ALL_NAMESPACES, unlisted):
+                work.token.unlisted = unlisted
         return [
             member.cluster
             for _, member in sorted(members.by_name.items())

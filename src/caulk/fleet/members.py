@@ -9,7 +9,7 @@ from typing import Any
 from caulk.cache.cache import Cache
 from caulk.cache.groups import Groups
 from caulk.cache.source import Subscriber, Topic
-from caulk.fleet import descriptors, metrics
+from caulk.fleet import metrics
 from caulk.fleet.cluster import Cluster, cluster_of, key_of
 from caulk.fleet.departures import Departures, has_local_owners, outlast_namespace
 from caulk.fleet.health import Probes
@@ -20,7 +20,7 @@ from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.wire import Key
-from caulk.runtime import allocator
+from caulk.runtime import allocator, descriptors
 from caulk.runtime.controller import Controller
 from caulk.runtime.declarations import Declarations
 from caulk.runtime.run import Run
@@ -99,9 +99,14 @@ class Members:
         member = self.by_name.get(str(key))
         return member if member and key_of(member.cluster) == key else None
 
+    @property
+    def kind(self) -> Kind | None:
+        """That of the objects which describe the clusters, if objects do."""
+        return self._roster._kind if self._roster else None
+
     async def confirm(self, cluster: Cluster) -> bool:
         """Whether, by a live read where its source allows one, it is as it was described."""
-        if not (self._roster and (kind := self._roster._kind)):
+        if not (kind := self.kind):
             return True
         live = await self.run.cache.fetch(kind, key_of(cluster))
         return live is not None and cluster_of(live.meta) == cluster

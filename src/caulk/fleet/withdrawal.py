@@ -62,6 +62,7 @@ class Withdrawal:
             message = f"cluster {name} has left the fleet, and is waited for in case it comes back"
             raise Wait(message, after=patience, reason="ClusterNotFound")
         else:
+            await self._work.home.access.namespaces.wait_if_unlisted(members.kind, key.namespace)
             await self._abandon(name, "is being deleted and is down" if member else "has gone")
 
     async def _abandon(self, cluster: str, why: str) -> None:

@@ -8,6 +8,7 @@ from caulk.kube.api import Api, rule
 from caulk.kube.authorization import Permission, attributes, denied
 from caulk.kube.errors import Forbidden, NotFound
 from caulk.kube.kinds import Kind
+from caulk.kube.scopes import is_namespaced
 from caulk.runtime import leadership
 from caulk.runtime.controller import Controller
 from caulk.runtime.events import EVENT
@@ -79,7 +80,7 @@ def _controller_needs(controller: Controller[Any]) -> Iterator[Need]:
     for each in declared.edits:
         yield Need(each, ("get", "patch", "delete"), certain=False)
     yield Need(EVENT, ("create", "patch"), certain=False)
-    if kind.scope == "Cluster":  # whose Events go here
+    if not is_namespaced(kind):  # whose Events go here
         yield Need(EVENT, ("create", "patch"), certain=False, namespace="default")
 
 

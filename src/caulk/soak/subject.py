@@ -12,7 +12,7 @@ from pathlib import Path
 
 from caulk.kube.errors import Error, UsageError
 from caulk.kube.secrecy import hide
-from caulk.sandbox import processes
+from caulk.sandbox import environment, processes
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.workspace import Program, Workspace
 from caulk.soak.scenario import KUBECONFIG
@@ -22,7 +22,6 @@ _DYING = 10
 _MARK = "CAULK_SOAK_RUN"
 _COLOUR = re.compile(r"\x1b\[[\d;]*m")
 _CLUSTER_FLAGS = ("kubeconfig", "master", "kube-context", "kube-apiserver")
-_CLUSTER_VARIABLES = ("KUBECONFIG", "KUBERNETES_SERVICE_", "KUBERNETES_MASTER", "HELM_KUBE")
 
 
 class Ended(Error):
@@ -50,7 +49,9 @@ class Subject:
         self, command: Sequence[str], kubeconfig: Path, folder: Path, variables: Mapping[str, str]
     ) -> None:
         self._command = [each.replace(KUBECONFIG, str(kubeconfig)) for each in command]
-        self._environment = _environment(kubeconfig, _home(folder, kubeconfig)) | dict(variables)
+        home = environment.link_home(folder / "home", kubeconfig)
+        self._environment = environment.variables(os.environ, kubeconfig, home)
+        self._environment |= {"PYTHONUNBUFFERED": "1", **variables}
         self._environment[_MARK] = uuid.uuid4().hex
         self._group: int | None = None
         self._running: tuple[Workspace, Program] | None = None
@@ -151,22 +152,3 @@ def _alive(pid: int) -> bool:
         return bool(set(processes.thread_states(pid)) - {"Z", "X"})
     except SandboxError:
         return False
-
-
-def _environment(kubeconfig: Path, home: Path) -> dict[str, str]:
-    kept = {k: v for k, v in os.environ.items() if not k.startswith(_CLUSTER_VARIABLES)}
-    direct = ",".join(filter(None, ["127.0.0.1", kept.get("NO_PROXY") or kept.get("no_proxy")]))
-    ours = {"KUBECONFIG": str(kubeconfig), "HOME": str(home), "PYTHONUNBUFFERED": "1"}
-    return kept | ours | {"NO_PROXY": direct, "no_proxy": direct}
-
-
-def _home(folder: Path, kubeconfig: Path) -> Path:
-    """The user's own by links, but for ``.kube``: many programs read that and not KUBECONFIG."""
-    home = folder / "home"
-    (home / ".kube").mkdir(parents=True)
-    (home / ".kube" / "config").symlink_to(kubeconfig)
-    with suppress(OSError, RuntimeError):
-        for entry in Path.home().iterdir():
-            if entry.name != ".kube":
-                (home / entry.name).symlink_to(entry)
-    return home

@@ -74,9 +74,11 @@ class _Follower:
                     await self._update(key)
                 except Error as error:
                     if not failed:
-                        log.warning("Cannot read the kubeconfig of cluster %s: %s", key, error)
+                        log.warning("Cannot read the kubeconfig of cluster %s: %s", key, str(error))
                     self._stale[key], failed = None, True
             if failed:
+                if all(key.namespace in self._secrets.forbidden for key in self._stale):
+                    self._roster.complete()  # or one namespace would hold up the start
                 await asyncio.sleep(_RETRY)
                 continue
             self._roster.complete()

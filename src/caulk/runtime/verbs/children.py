@@ -88,6 +88,10 @@ class Children:
     async def list(self, model: KindLike) -> Objects[Any]:
         informer = await self._informer(kind_of(model))
         self._minded.add(informer.kind)
+        if informer.forbidden:
+            anywhere = self._owner.far_children.exist or not self._parent.key.namespace
+            where = "" if anywhere else self._parent.key.namespace
+            await self._access.namespaces.missing_from(informer, where)
         store = informer.store
         keys = store.filed(self._term)
         ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
