@@ -181,6 +181,27 @@ async def test_names_that_are_in_use_stay_when_an_older_child_is_taken_back(rig,
     assert len(await kube.list(Secret)) == 1
 
 
+async def test_children_named_for_two_earlier_uids_are_all_taken_back(rig, kube, children):
+    async def reconcile(w, ctx):
+        await ctx.apply(ConfigMap(ctx.name("own")), adopt=bool(w.spec.text))
+        if w.spec.parts:
+            await ctx.create(Secret(ctx.name("password")), adopt=True, retain=True)
+
+    await rig.start(reconcile, owns=[ConfigMap, Secret])
+    first = await rig.create(widget(parts=["password"]))
+    [collected] = names(await kube.list(ConfigMap))
+    await kube.delete(first)
+    await eventually(gone(kube, ConfigMap, collected))
+    await rig.create(widget())
+    await rig.change(parts=["password"], text="adopt")
+    before = names(await children())
+    for each in await lose_everything(rig, kube, children):
+        await kube.create(each)
+    await rig.running.start()
+    await rig.running.quiet()
+    assert (len(before), names(await children())) == (2, before)
+
+
 async def test_a_copy_of_the_owner_inherits_nothing(start, rig, kube, children):
     await start()
     await rig.create(widget())

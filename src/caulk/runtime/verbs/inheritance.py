@@ -5,7 +5,6 @@ is about to be created with ``adopt=True``. If that child exists under an earlie
 owner notes the UID and its pass starts again, since other children may refer to the name.
 """
 
-from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
 import msgspec
@@ -14,7 +13,6 @@ from caulk.cache.informer import Informer
 from caulk.kube.api import Selection
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.access import Access
 from caulk.runtime.verbs.names import EVERY_NAME, looks_hashed, suffix_of
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.ownership import OPERATOR_LABEL, Mark, refers_to, written_mark
@@ -36,7 +34,7 @@ class Inheritance:
     async def claim(self, informer: Informer, key: Key) -> None:
         """Raises `Superseded` if the child that is to be made exists under an earlier name."""
         owner = self._owner
-        if owner.meta.deleting or not (suffixes := owner.names.own_suffixes(key.name)):
+        if owner.meta.deleting or not (suffixes := owner.names.unsettled(key.name)):
             return
         found = []
         for child in await self._candidates(informer, key):
@@ -46,12 +44,17 @@ class Inheritance:
             origin, name = mark.origin or mark.uid, key.name
             for suffix, words in suffixes.items():
                 name = name.replace(suffix, suffix_of(origin, words))
-            if child.meta.key == Key(key.namespace, name):
+            if child.meta.key == Key(key.namespace, name) != key:
                 found.append((mark.uid == owner.parent.uid, _created(child), origin))
-        if found and (origin := max(found)[2]) != owner.parent.uid:
-            # Names that are in use already must not change, or those children would be pruned.
-            which = list(suffixes) if self._uses_own_names() else [EVERY_NAME]
-            await owner.inherit(dict.fromkeys(which, origin))
+        # Names that are in use already must not change, or those children would be pruned.
+        ours = self._our_marks() if found else []
+        if not found or any(suffix in mark.child for mark in ours for suffix in suffixes):
+            return
+        which = [suffix_of(owner.parent.uid, words) for words in suffixes.values()]
+        in_use = any(looks_hashed(mark.child) and not mark.origin for mark in ours)
+        if not (in_use or owner.names.inherited.origins):
+            which = [EVERY_NAME]
+        await owner.inherit(dict.fromkeys(which, max(found)[2]))
 
     def _is_available(self, mark: Mark, child: Document) -> bool:
         """Garbage collection is about to delete one that still refers to the earlier owner."""
@@ -75,12 +78,10 @@ class Inheritance:
         }
         return [entry.document for each in keys if (entry := store.get(each))]
 
-    def _uses_own_names(self) -> bool:
-        marks = (mark for access in {self._home, self._access} for mark in self._marks(access))
-        return any(looks_hashed(mark.child) and not mark.origin for mark in marks)
-
-    def _marks(self, access: Access) -> Iterator[Mark]:
-        return (mark for _, mark in access.cached_children(self._parent.key, self._parent.uid))
+    def _our_marks(self) -> list[Mark]:
+        key, uid = self._parent.key, self._parent.uid
+        places = {self._home, self._access}
+        return [mark for each in places for _, mark in each.cached_children(key, uid)]
 
 
 def _created(child: Document) -> str:

@@ -75,10 +75,15 @@ class Names:
         uids = (uid for _, uid, _ in self._within(child)) if self.inherited.origins else ()
         return next((uid for uid in uids if uid != self.inherited.uid), "")
 
-    def own_suffixes(self, child: str) -> dict[str, Sequence[str]]:
-        """The suffixes in a child's name that come from the present UID, each with its words."""
+    def unsettled(self, child: str) -> dict[str, Sequence[str]]:
+        """The suffixes in a child's name, with their words, but for those inherited one by one.
+
+        Such a choice is final, or two children that share a name could move it to and fro.
+        """
         return {
-            suffix: words for suffix, uid, words in self._within(child) if uid == self.inherited.uid
+            suffix: words
+            for suffix, _, words in self._within(child)
+            if suffix_of(self.inherited.uid, words) not in self.inherited.origins
         }
 
     def _within(self, child: str) -> Iterator[tuple[str, str, Sequence[str]]]:
