@@ -147,7 +147,7 @@ async def test_without_a_status_subresource_a_condition_is_written_once(
     old = {"type": "Ready", "status": "True", "reason": "Ready", "observedGeneration": 1}
     made = await kube.create(Flat("f", **({"status": {"conditions": [old]}} if stale else {})))
     await kube.patch(made, {"spec": {"size": 2}})
-    await rig.start(reconcile, kind=Flat, settings=ADMIN)
+    await rig.start(reconcile, kind=Flat)
     await rig.running.quiet()
     await rig.wake("f")
     await kube.patch(made, {"spec": {"size": 3}})
