@@ -101,6 +101,10 @@ def pytest_collection(session: pytest.Session) -> Generator[None, object, object
         return (yield)
 
 
+def pytest_collection_finish(session: pytest.Session) -> None:
+    _session(session.config).check_imports(session.items)
+
+
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
     """Covers a test's fixtures of every scope. Tests without a control plane are left alone."""

@@ -4,7 +4,9 @@ import fnmatch
 import glob
 import os
 import re
-from collections.abc import Iterator
+import sys
+import warnings
+from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, closing, nullcontext, suppress
 from functools import cached_property, partial
 from pathlib import Path
@@ -17,6 +19,7 @@ from caulk.sandbox.redirect import Redirect
 _ASKS_FOR_FIXTURES = re.compile(
     rb"\bdef \w+\([^)]{0,2000}?\b(?:operate|control_plane)\b|\bproxy\.kubeconfig"
 )
+_CLIENT_LIBRARIES = ("kr8s", "kubernetes", "kubernetes_asyncio", "lightkube", "pykube")
 
 
 class Session:
@@ -36,6 +39,18 @@ class Session:
         """Goes around the import of conftests and tests, and so of the operator that they test."""
         return self.redirect.applied(start_on_use=True) if self._uses_fixtures else nullcontext()
 
+    def check_imports(self, items: Sequence[pytest.Item]) -> None:
+        """Warns if an operator is to run, and another client may have been made too early."""
+        operates = any("operate" in getattr(item, "fixturenames", ()) for item in items)
+        clients = ", ".join(name for name in _CLIENT_LIBRARIES if name in sys.modules)
+        if operates and clients and not self._uses_fixtures:
+            message = (
+                f"caulk learnt only after importing {clients} that these tests use `operate`, so a "
+                "client that was made on import still leads to your own cluster. To have it reach "
+                "the sandbox, define a fixture that takes `operate` in conftest.py"
+            )
+            warnings.warn(message, pytest.PytestWarning, stacklevel=1)
+
     @cached_property
     def _uses_fixtures(self) -> bool:
         """Judged from the source, for pytest knows only after importing it.
@@ -50,7 +65,7 @@ class Session:
 
 
 def _python_files(config: pytest.Config) -> Iterator[Path]:
-    """Those under the paths that pytest will collect from, and the conftests above them."""
+    """Those under the paths that pytest will collect from, and conftests and helpers above."""
     here, root = config.invocation_params.dir, config.rootpath
     # An option that a conftest will add is not known yet, and its value passes for a path.
     given = [here / each.partition("::")[0] for each in config.known_args_namespace.file_or_dir]
@@ -60,8 +75,10 @@ def _python_files(config: pytest.Config) -> Iterator[Path]:
         patterns = config.getini("testpaths")
         starts = [root / name for each in patterns for name in matches(each)]
     skipped = [*config.getini("norecursedirs"), "__pycache__", "site-packages"]
+    tests = config.getini("python_files")
     for start in starts or [here]:
-        yield from (each / "conftest.py" for each in start.parents if each.is_relative_to(root))
+        for above in (each for each in start.parents if each.is_relative_to(root)):
+            yield from (path for path in above.glob("*.py") if not any(map(path.match, tests)))
         if start.suffix == ".py":
             yield start
         for folder, folders, files in os.walk(start):

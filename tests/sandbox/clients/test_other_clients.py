@@ -133,6 +133,21 @@ async def test_a_pytest_run_without_the_fixtures_keeps_the_users_cluster(project
     assert [each.resource for each in proxy.requests] == ["namespaces"]
 
 
+@pytest.mark.parametrize(("helper", "noticed"), [("helper", True), ("elsewhere/helper", False)])
+async def test_a_helpers_use_of_the_fixtures_is_noticed_in_time_or_warned_of(
+    project, user, helper, noticed
+):
+    (project / "elsewhere").mkdir()
+    write(project / f"{helper}.py", "import pytest\n@pytest.fixture\ndef running(operate): ...")
+    write(project / "conftest.py", f"pytest_plugins = [{helper.replace('/', '.')!r}]")
+    shows = "import os, lightkube\nprint(os.environ['KUBECONFIG'])\ndef test_it(running): ..."
+    write(project / "test_it.py", shows)
+    result = await run_pytest(project, user, "--collect-only", "-s", "test_it.py")
+    assert result.status == 0, result.out
+    assert (user["KUBECONFIG"] not in result.out) == noticed
+    assert ("still leads to your own cluster" not in result.out) == noticed
+
+
 def test_the_official_client_and_kr8s_are_among_those_tried():
     if not MORE_CLIENTS.exists():
         pytest.skip("`make clients` installs the official client and kr8s")
