@@ -128,7 +128,8 @@ def test_a_new_project_passes_its_test(from_wheel, tmp_path):
 def test_the_steps_of_a_new_dockerfile_give_an_operator_that_loads(from_git, tmp_path):
     """A folder and an environment stand in for the image, so no container engine is needed."""
     project = from_git.new(tmp_path / "backup")
-    (project / "backup.py").chmod(0o600)  # as under a strict umask
+    [module] = project.glob("*.py")
+    module.chmod(0o600)  # as under a strict umask
     dockerfile = (project / "Dockerfile").read_text().replace("\\\n", "")
     from_git.run("sh", "-c", re.search(r"^# +(pip wheel .*)", dockerfile, re.M)[1], cwd=project)
 
