@@ -94,3 +94,11 @@ def test_an_authority_that_cannot_sign_is_refused():
         caulk.Authority.load(certificate, b"nonsense")
     with pytest.raises(caulk.ConfigError, match="must be its certificate's"):
         caulk.Authority.load(certificate, caulk.Authority().identity.key)
+
+
+def test_an_authority_saved_on_windows_can_be_trusted():
+    saved = AUTHORITY.identity
+    files = [
+        b"\xef\xbb\xbf" + pem.replace(b"\n", b"\r\n") for pem in (saved.certificate, saved.key)
+    ]
+    assert caulk.Authority.load(*files).trust().get_ca_certs() == AUTHORITY.trust().get_ca_certs()

@@ -3,6 +3,7 @@
 Importing this costs about 9 MiB for `cryptography`, so import it where it is used.
 """
 
+import codecs
 import ipaddress
 import ssl
 import tempfile
@@ -60,6 +61,7 @@ class Authority:
     @classmethod
     def load(cls, certificate: bytes, key: bytes) -> Self:
         """From PEM, as in a Secret's ``tls.crt`` and ``tls.key``. Raises `ConfigError`."""
+        certificate = certificate.removeprefix(codecs.BOM_UTF8)
         try:
             # Cluster API gives its authorities the serial number 0, which draws a warning.
             with warnings.catch_warnings(action="ignore", category=CryptographyDeprecationWarning):
