@@ -12,34 +12,11 @@ import caulk
 from caulk.kube.authorization import Permission, denied
 from caulk.runtime import manifests
 from caulk.testing import ControlPlane, Proxy, eventually
+from tests.runtime.support import FLAT, Flat
 from tests.support import Namespace, Secret, Service
 
 RBAC = "rbac.authorization.k8s.io"
 Role, RoleBinding = (caulk.Kind(f"{RBAC}/v1", kind) for kind in ("Role", "RoleBinding"))
-Note = caulk.Kind("permissions.caulk.dev/v1", "Note")
-NOTES = {
-    "apiVersion": "apiextensions.k8s.io/v1",
-    "kind": "CustomResourceDefinition",
-    "metadata": {"name": "notes.permissions.caulk.dev"},
-    "spec": {
-        "group": "permissions.caulk.dev",
-        "scope": "Namespaced",
-        "names": {"kind": "Note", "plural": "notes"},
-        "versions": [
-            {
-                "name": "v1",
-                "served": True,
-                "storage": True,
-                "schema": {
-                    "openAPIV3Schema": {
-                        "type": "object",
-                        "x-kubernetes-preserve-unknown-fields": True,
-                    }
-                },
-            }
-        ],
-    },
-}
 
 
 async def nothing(obj, ctx):
@@ -179,13 +156,13 @@ def verbs_on(app, resource):
 async def test_the_role_lets_a_status_be_written_to_a_kind_without_the_subresource(
     rig, kube, control_plane, caplog
 ):
-    async def reconcile(note, ctx):
+    async def reconcile(flat, ctx):
         ctx.condition("Read", True, "Done")
 
-    await asyncio.to_thread(control_plane.install, [NOTES])
-    await rig.start(reconcile, kind=Note)
-    await rig.create(Note("n"))
-    assert [c["type"] for c in (await kube.get(Note, "n"))["status"]["conditions"]] == ["Read"]
+    await asyncio.to_thread(control_plane.install, [FLAT])
+    await rig.start(reconcile, kind=Flat)
+    await rig.create(Flat("n"))
+    assert [c["type"] for c in (await kube.get(Flat, "n"))["status"]["conditions"]] == ["Read"]
     assert not [each for each in caplog.records if each.levelno >= logging.WARNING]
 
 
@@ -198,19 +175,19 @@ def test_a_built_in_kind_is_not_made_writable_for_its_status():
 async def test_an_earlier_role_without_patch_starts_with_a_warning(
     kube, control_plane, proxy, caplog
 ):
-    await asyncio.to_thread(control_plane.install, [NOTES])
+    await asyncio.to_thread(control_plane.install, [FLAT])
     await grant(
         kube,
-        rule(Note.group, ["notes"], ["get", "list", "watch"]),
-        rule(Note.group, ["notes/status"], ["patch"]),
+        rule(Flat.group, ["flats"], ["get", "list", "watch"]),
+        rule(Flat.group, ["flats/status"], ["patch"]),
     )
     kubeconfig = proxy.kubeconfig_for("op", kube.namespace)
     async with caulk.Client(kubeconfig) as client:
-        await until_granted(client, Permission(Note.group, "notes", kube.namespace, "list"))
-    app = caulk.Operator("notes")
-    app.controller(Note).reconcile(nothing)
+        await until_granted(client, Permission(Flat.group, "flats", kube.namespace, "list"))
+    app = caulk.Operator("flats")
+    app.controller(Flat).reconcile(nothing)
     async with app.running(caulk.Settings(kubeconfig=kubeconfig, namespaces=[kube.namespace])):
-        assert f"resources: [notes], verbs: [patch]}} in namespace {kube.namespace}" in caplog.text
+        assert f"resources: [flats], verbs: [patch]}} in namespace {kube.namespace}" in caplog.text
 
 
 MANY_WATCHES = """
