@@ -29,7 +29,7 @@ async def _served():
     run = mock.MagicMock(**{"client.server": "https://localhost"})
     served = [
         f"metric {each.name}{{{','.join(each.labels)}}}  {each.type}"
-        for each in (*families(run, Counter()), *fleet_metrics.families([]))
+        for each in (*families(run, Counter()), *fleet_metrics.families([], {}))
     ]
     for module in (probes, debug):
         with mock.patch.object(module, "route") as route, mock.patch.object(module, "listen"):

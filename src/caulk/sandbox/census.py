@@ -9,10 +9,11 @@ from typing import Any
 import msgspec
 
 from caulk.kube.client import Client
-from caulk.kube.errors import ApiError, NotFound
+from caulk.kube.errors import ApiError, NotFound, Unreachable
 from caulk.kube.kinds import Kind
+from caulk.kube.paging import PageSize
 
-_PAGE = "500"
+_PAGE = 500
 _AT_ONCE = 8
 _ALIASES = {("events.k8s.io", "events"), ("", "componentstatuses")}
 """The first are the core group's Events again, and the second are not stored."""
@@ -158,12 +159,18 @@ async def resources(client: Client) -> list[Resource]:
 
 async def _entries(client: Client, resource: Resource) -> list[Entry]:
     entries: list[Entry] = []
-    query = {"limit": _PAGE}
+    limit = PageSize(_PAGE, client._api.limits)
+    query: dict[str, str] = {}
     while True:
+        query["limit"] = str(limit.objects)
         try:
             page = await client.request("GET", resource.path(), query=query)
         except NotFound:  # its CRD has been deleted meanwhile
             return []
+        except Unreachable as error:
+            if limit.shrink_after(error):
+                continue
+            raise
         entries += [Entry.of(resource.kind, item) for item in page["items"] or ()]
         if not (more := page["metadata"].get("continue")):
             return entries

@@ -10,6 +10,7 @@ from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from caulk.kube.codec import encode
 from caulk.kube.errors import ApiError, Unreachable, api_error
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.workspace import PortTaken
@@ -63,7 +64,7 @@ class Endpoint:
         accept: str = "application/json",
     ) -> Any:
         headers = {"Content-Type": content_type, "Accept": accept}
-        content = None if body is None else json.dumps(body).encode()
+        content = None if body is None else encode(body, content_type)
         return json.loads(self._exchange(method, path, content, headers, timeout=65))
 
     def answers(self, path: str) -> bool:

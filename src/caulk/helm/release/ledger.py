@@ -5,7 +5,6 @@ who can edit the owner can write here, and marks alone can be copied, so deletin
 """
 
 from collections.abc import Iterable
-from contextlib import suppress
 
 import msgspec
 
@@ -51,10 +50,15 @@ class Ledger:
 
     async def find(self, kind: Kind, key: Key) -> Document | None:
         """The object, if it is ours."""
-        with suppress(Forbidden, UsageError):  # then Helm cannot have made it
+        try:
             live = await self._site.fetch(kind, key)
-            return live if live and self._site.marks.claim(live.meta) else None
-        return None
+        except UsageError:  # no object can have that name
+            return None
+        except Forbidden as refusal:  # Helm could not make it either, unless a role has changed
+            message = "If the release made %s %s, it is left behind: %s"
+            self._site.log.warning(message, kind.kind, key, str(refusal))
+            return None
+        return live if live and self._site.marks.claim(live.meta) else None
 
     def _distant(self, objects: Iterable[Placed]) -> set[Target]:
         return {

@@ -107,10 +107,10 @@ class Status:
             after = self._without_credentials(after, before, "status")
         stored = status_of(document)
         if keyed := _keyed(stored) and _keyed(before) and _keyed(after):
-            was, now = before.pop("conditions", []), after.pop("conditions", [])
+            was, now = before.pop("conditions", None) or [], after.pop("conditions", None) or []
         wanted = merged(stored, _keep_unknown(difference(before, after), before, stored))
         if keyed and (self.conditions or was != now):
-            wanted["conditions"] = self._merge_conditions(stored.get("conditions", []), was, now)
+            wanted["conditions"] = self._merge_conditions(stored.get("conditions") or [], was, now)
         if observed and self._defined:
             wanted["observedGeneration"] = self._generation
         needed = difference(stored, wanted)
@@ -211,12 +211,12 @@ def _member(holder: Any, name: str) -> Any:
 
 def _conditions_of(document: Document) -> dict[str, Json]:
     status = status_of(document)
-    return _by_type(status.get("conditions", [])) if _keyed(status) else {}
+    return _by_type(status.get("conditions") or []) if _keyed(status) else {}
 
 
 def _keyed(status: Json) -> bool:
     """Whether its conditions, if it has any, can be told apart by their types."""
-    if "conditions" not in status:
+    if status.get("conditions") is None:  # Go writes null for an empty list
         return True
     conditions = status["conditions"]
     return isinstance(conditions, list) and all(
