@@ -128,7 +128,6 @@ def only_context(**fields):
         (only_context(namespace="shop", cluster="local", user="local"), "shop"),
         (document() | only_context(namespace="shop"), "shop"),
         (only_context(), "own"),
-        ("", "own"),
     ],
 )
 def test_in_a_pod_a_kubeconfig_without_a_cluster_means_the_service_account(
@@ -154,6 +153,7 @@ def test_in_a_pod_the_named_context_decides(in_pod):
 @pytest.mark.parametrize(
     ("content", "message"),
     [
+        ("", "current-context is not set"),
         (document(**{"current-context": ""}), "current-context is not set"),
         (only_context() | {"current-context": "typo"}, "there is no context 'typo'"),
         (document() | only_context(cluster="typo"), "there is no cluster 'typo'"),

@@ -120,11 +120,12 @@ class Kubeconfig:
     def namespace_alone(self, context: str | None = None) -> str | None:
         """The context's namespace, perhaps empty, if it says nothing of a cluster or a login.
 
-        It is `None` too if the document has a cluster that was probably meant, though not chosen.
+        It is `None` too if no context is chosen, as in the empty file that a failed export leaves,
+        or if the context's cluster may be a misspelling.
         """
         name = context or self.current_context
         if not name:
-            return None if self.clusters or self.users else ""
+            return None
         chosen = _find("context", name, self.contexts, self.source).read(schema.Context)
         user = self.users.get(chosen.user, _NOBODY).read(schema.User)
         if (chosen.cluster and self.clusters) or user != schema.User():
