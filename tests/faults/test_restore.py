@@ -9,9 +9,11 @@ import pytest
 
 import caulk
 from caulk.testing import ControlPlane, eventually
+from tests.kube.support import listening, through
 from tests.support import ConfigMap, Secret, Widget, widget
 
 Lease = caulk.Kind("coordination.k8s.io/v1", "Lease")
+Account = caulk.Kind("v1", "ServiceAccount")
 
 
 @pytest.fixture(scope="module")
@@ -100,6 +102,29 @@ async def test_every_cache_catches_up(operate, kube, proxy, control_plane, caplo
     assert sorted(each.split()[1] for each in compared) == ["ConfigMap", "Widget"]
     assert "same" not in passes
     assert app.statistics().cached["tests.caulk.dev/v1/Widget"].objects == 6
+
+
+async def test_a_clients_watch_reports_what_the_restore_changed(kube, proxy, control_plane, caplog):
+    caplog.set_level("INFO", "caulk.kube")
+    for name in ("same", "reverted", "revived"):
+        await kube.create(Account(name))
+    await advance(kube, by=5)
+    await asyncio.to_thread(back_up, control_plane)
+    await advance(kube, by=60)
+    await kube.patch(Account("reverted"), {"automountServiceAccountToken": False})
+    await kube.delete(Account("revived"))
+    await kube.create(Account("vanished"))
+
+    async with through(proxy, kube) as client, listening(client, Account) as heard:
+        await heard.next(3)
+        version = await advance(kube)
+        with proxy.hold(times=None):
+            await asyncio.to_thread(restore, control_plane)
+            await advance(kube, to=version + 20)
+            await kube.create(Account("later"))  # which moves the server's cache of the kind too
+        changes = sorted(await heard.next(4))
+    assert changes == ["ADDED later", "ADDED revived", "DELETED vanished", "MODIFIED reverted"]
+    assert "may have been restored" in caplog.text
 
 
 async def test_a_mere_restart_costs_no_pass_and_at_most_one_list(
