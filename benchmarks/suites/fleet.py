@@ -18,7 +18,7 @@ from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from benchmarks.populations.widgets import Widget
-from caulk.runtime.descriptors import raise_limit
+from caulk.runtime.process.descriptors import raise_limit
 from tests.fleet.fake import DISCOVERY, FakeCluster, secret
 
 log = logging.getLogger(__name__)

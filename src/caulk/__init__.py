@@ -29,16 +29,21 @@ from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.markers import Column, ListKeys, Rule
 from caulk.kube.models import Condition, Model, ObjectMeta, OwnerReference, Resource
-from caulk.runtime.controller import Controller
-from caulk.runtime.declarations import Watch
-from caulk.runtime.gauges import Gauge
-from caulk.runtime.operator import Operator
-from caulk.runtime.outcomes import Fail, NotOurs, Wait
-from caulk.runtime.pools import Pool
-from caulk.runtime.settings import Settings
-from caulk.runtime.statistics import Statistics
-from caulk.runtime.verbs.context import Context
-from caulk.runtime.webhooks.declarations import Admission, Deny
+from caulk.runtime.api import (
+    Admission,
+    Context,
+    Controller,
+    Deny,
+    Fail,
+    Gauge,
+    NotOurs,
+    Operator,
+    Pool,
+    Settings,
+    Statistics,
+    Wait,
+    Watch,
+)
 
 if TYPE_CHECKING:
     from caulk.kube.certificates import Authority

@@ -3,6 +3,7 @@ import pytest
 import caulk
 from caulk.cli.applying import apply_all
 from caulk.formats.manifests import Manifest
+from caulk.kube.kinds import resource_of
 from caulk.testing import eventually
 from tests.support import ConfigMap, Namespace, gone, names
 
@@ -24,10 +25,10 @@ def definition(kind):
     spec = {
         "group": kind.group,
         "scope": "Namespaced",
-        "names": {"kind": kind.kind, "plural": kind._resource},
+        "names": {"kind": kind.kind, "plural": resource_of(kind)},
         "versions": [version],
     }
-    return Definition(f"{kind._resource}.{kind.group}", spec=spec)
+    return Definition(f"{resource_of(kind)}.{kind.group}", spec=spec)
 
 
 async def test_objects_may_come_before_their_namespace_and_crd(kube, Gizmo):

@@ -5,7 +5,7 @@ import pytest
 from click.testing import CliRunner
 
 from caulk.cli.flags import GoCommand, operator_flags
-from caulk.runtime import logs
+from caulk.runtime.state import logs
 
 
 @pytest.fixture

@@ -13,9 +13,10 @@ import caulk
 from caulk.cli.main import main
 from caulk.formats.yaml import dump_all
 from caulk.kube.certificates import Authority
-from caulk.runtime import launch, logs
 from caulk.runtime.manifests.installation import installation
 from caulk.runtime.manifests.workload import deployed
+from caulk.runtime.process import launch
+from caulk.runtime.state import logs
 from caulk.testing import SandboxError, eventually
 from tests.cli.commands import write
 from tests.support import Namespace, Pod, Widget

@@ -40,7 +40,10 @@ async def test_restarts_change_nothing_and_bring_the_nodes_back(world, kube, pro
     assert await world.objects() == before
 
     proxy.clear()
-    for controller in (*world.controllers.app._controllers, *world.provider.app._controllers):
+    for controller in (
+        *world.controllers.app._spec.controllers,
+        *world.provider.app._spec.controllers,
+    ):
         for name in ("one", *(name for _, name in before)):
             controller.wake(name, namespace=kube.namespace)
     await world.quiet()

@@ -26,7 +26,7 @@ __all__ = ["rig"]
 
 
 def abandoned(rig):
-    families = rig.app._running.run.directories[0].families()
+    families = rig.app._running.run.remote_clusters.families()
     [family] = [each for each in families if each.name == "caulk_remote_children_abandoned_total"]
     return family
 

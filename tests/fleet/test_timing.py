@@ -7,7 +7,7 @@ import random
 import caulk
 from caulk.cache import source
 from caulk.fleet import Fleet, Probes
-from caulk.runtime import remotes
+from caulk.runtime.state import remote as remotes
 from caulk.testing import eventually
 from tests.fleet.support import Node
 from tests.support import widget

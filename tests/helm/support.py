@@ -13,7 +13,7 @@ from caulk.formats.yaml import dump_all
 from caulk.helm.operator.app import Options, build
 from caulk.helm.operator.watches import read_watches
 from caulk.helm.process.program import Program, environment
-from caulk.runtime.verbs.status import timestamp
+from caulk.kube.timestamps import timestamp
 from caulk.sandbox.programs import find_series
 from tests.runtime.support import NO_RETRY
 from tests.support import ConfigMap, Secret
@@ -113,7 +113,7 @@ class Rig:
         text = self.write_watches(*entries).read_text()
         watches = _read_once(text, self.program, self.folder.parent)
         self.app = build(watches, self.program.path, Options(**options))
-        for controller in self.app._controllers:
+        for controller in self.app._spec.controllers:
             controller._backoff = backoff
         self.running = await self._operate(self.app, admin=True, **(settings or {}))
         await self.quiet()
@@ -137,7 +137,7 @@ class Rig:
         assert await self._kube.get(kind, name) is None
 
     async def wake(self, name="k"):
-        self.app._controllers[0].wake(name, namespace=self._kube.namespace)
+        self.app._spec.controllers[0].wake(name, namespace=self._kube.namespace)
         await self.quiet()
 
     async def data(self, name="k"):

@@ -1,4 +1,4 @@
-from caulk.runtime.guards.write_loops import STREAK
+from caulk.runtime.state.write_history import STREAK
 from caulk.testing import eventually
 from tests.helm.support import ClusterRole, Kit, P, conditions, entry, reasons
 from tests.support import ConfigMap, Deployment, Event, Secret, Service, writes

@@ -9,6 +9,7 @@ import pytest
 import caulk
 from caulk.cache import source
 from caulk.kube import discovery, watch
+from caulk.kube.kinds import resource_of
 from caulk.testing import ControlPlane, SandboxError, eventually
 
 CRD = caulk.Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
@@ -60,11 +61,11 @@ def definition(kind, scope="Namespaced"):
     schema = {"type": "object", "x-kubernetes-preserve-unknown-fields": True}
     version = {"name": kind.version, "served": True, "storage": True}
     return CRD(
-        f"{kind._resource}.{kind.group}",
+        f"{resource_of(kind)}.{kind.group}",
         spec={
             "group": kind.group,
             "scope": scope,
-            "names": {"kind": kind.kind, "plural": kind._resource},
+            "names": {"kind": kind.kind, "plural": resource_of(kind)},
             "versions": [{**version, "schema": {"openAPIV3Schema": schema}}],
         },
     )

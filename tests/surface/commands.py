@@ -11,7 +11,7 @@ from caulk.cli.main import main
 from caulk.cli.running import Plan
 from caulk.clusters.scale import trial
 from caulk.formats.duration import parse_duration
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.settings import Settings
 
 _OPTIONS = {"caulk helm run": helm.Options, "caulk clusters scale": trial.Options}
 
@@ -98,8 +98,8 @@ def _settings(name, command):
         mock.patch.object(Plan, "run", autospec=True) as run,
         mock.patch.multiple(helm, Program=absent, read_watches=absent, build=absent),
         mock.patch("caulk.cli.run.load_operator"),
-        mock.patch("caulk.runtime.descriptors.raise_limit"),
-        mock.patch("caulk.runtime.logs.configure"),
+        mock.patch("caulk.runtime.process.descriptors.raise_limit"),
+        mock.patch("caulk.runtime.state.logs.configure"),
         mock.patch.dict("os.environ", WATCH_NAMESPACE="", OPERATOR_NAME=""),
     ):
         command.main([__file__] if name == "caulk run" else [], name, standalone_mode=False)

@@ -12,7 +12,7 @@ from caulk.runtime.guards.findings import GUARDS
 from caulk.runtime.serving import probes
 from caulk.runtime.serving.debug import server as debug
 from caulk.runtime.serving.metrics.families import families
-from caulk.runtime.settings import Address
+from caulk.runtime.spec.settings import Address
 from caulk.soak import kinds, scenario
 
 

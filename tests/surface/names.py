@@ -18,7 +18,7 @@ from caulk.cache.cache import KindStatistics
 from caulk.kube.certificates import Identity
 from caulk.kube.errors import Cause
 from caulk.managed import models
-from caulk.runtime.statistics import ControllerStatistics
+from caulk.runtime.state.statistics import ControllerStatistics
 from caulk.sandbox.proxy.matching import Criteria
 from caulk.testing import plugin
 

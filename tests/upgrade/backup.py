@@ -10,6 +10,7 @@ from contextlib import contextmanager
 from unittest import mock
 
 import caulk
+from caulk.kube.kinds import resource_of
 from caulk.sandbox import etcd
 from caulk.testing import ControlPlane
 
@@ -33,7 +34,7 @@ async def take(client, kinds, namespace):
     found = {}
     for kind in kinds:
         root = "apis" if kind.group else "api"
-        listed = await client.request("GET", f"/{root}/{kind.api_version}/{kind._resource}")
+        listed = await client.request("GET", f"/{root}/{kind.api_version}/{resource_of(kind)}")
         for item in listed["items"]:
             obj = {"apiVersion": kind.api_version, "kind": kind.kind, **item}
             if obj["metadata"].get("namespace", namespace).startswith(namespace):
@@ -58,7 +59,7 @@ def _entry(obj, crds):
     kind, metadata = caulk.Kind(obj["apiVersion"], obj["kind"]), dict(obj["metadata"])
     del metadata["resourceVersion"]
     custom = next((each for each in kinds_of(crds) if each == kind), None)
-    parts = [kind.group, custom.plural] if custom else [kind._resource]
+    parts = [kind.group, custom.plural] if custom else [resource_of(kind)]
     key = "/".join(filter(None, ["/registry", *parts, metadata.get("namespace"), metadata["name"]]))
     value = json.dumps(obj | {"metadata": metadata})
     return {"key": _encoded(key), "value": _encoded(value)}

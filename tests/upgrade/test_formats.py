@@ -8,10 +8,10 @@ import pytest
 import caulk
 from caulk.clusters.api.names import digest
 from caulk.helm.marks import release_name
-from caulk.runtime.leadership import lease_name
 from caulk.runtime.manifests import definitions
 from caulk.runtime.manifests.installation import installation
-from caulk.runtime.verbs.names import Names, Origins, child_name
+from caulk.runtime.process.leadership import lease_name
+from caulk.runtime.state.names import Names, Origins, child_name
 from examples import schedule
 from tests.docs.blocks import ROOT
 from tests.upgrade.backup import identity

@@ -6,10 +6,10 @@ from caulk.argocd.app import build
 from caulk.cli.flags import Duration, GoCommand
 from caulk.cli.running import Plan, run_flags
 from caulk.formats.yaml import dump_all
-from caulk.runtime.controller import check_name
 from caulk.runtime.manifests import definitions, rbac
 from caulk.runtime.manifests.workload import deployed
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.checks import check_name
+from caulk.runtime.spec.settings import Settings
 
 
 @click.group("argocd")

@@ -17,8 +17,8 @@ from caulk.clusters.api import definitions
 from caulk.clusters.api.base import VERSION, Json
 from caulk.formats.manifests import read_manifests
 from caulk.formats.yaml import dump_all
-from caulk.runtime.controller import check_name
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.checks import check_name
+from caulk.runtime.spec.settings import Settings
 
 MOST_CLUSTERS = 5000
 
@@ -55,7 +55,7 @@ def run(helm: str | None, plan: Plan) -> None:
 def provider(plan: Plan) -> None:
     """Simulate DevMachines, and serve each DevCluster's Nodes on loopback."""
     from caulk.clusters.provider.app import build
-    from caulk.runtime.descriptors import raise_limit
+    from caulk.runtime.process.descriptors import raise_limit
 
     raise_limit()
     plan.run(build(), crds=definitions.own() if plan.sandbox else ())

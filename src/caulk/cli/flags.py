@@ -14,8 +14,8 @@ import click
 
 from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
-from caulk.runtime import logs
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.settings import Settings
+from caulk.runtime.state import logs
 
 _TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
 

@@ -7,7 +7,7 @@ import traceback
 from pathlib import Path
 
 from caulk.kube.errors import Error, UsageError
-from caulk.runtime.operator import Operator, being_imported
+from caulk.runtime.api.operator import Operator, being_imported
 
 
 def load_operator(path: Path) -> Operator:

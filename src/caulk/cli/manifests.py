@@ -9,9 +9,9 @@ import click
 from caulk.cli.flags import namespace_flag, selector_flag
 from caulk.cli.loading import load_operator
 from caulk.formats.yaml import dump_all
-from caulk.runtime.controller import check_name
 from caulk.runtime.manifests.installation import installation
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.checks import check_name
+from caulk.runtime.spec.settings import Settings
 
 _FILE = click.Path(exists=True, dir_okay=False, path_type=Path)
 _PARTS = ("crds", "rbac", "deployment", "webhooks")

@@ -11,7 +11,8 @@ from caulk.cli.flags import GoCommand
 from caulk.cli.loading import load_operator
 from caulk.cli.running import Plan, provide_helm, run_flags
 from caulk.kube.errors import UnknownKind
-from caulk.runtime.operator import Operator
+from caulk.runtime.api.operator import Operator
+from caulk.runtime.spec.operator import operator_spec
 
 
 @click.command("run", cls=GoCommand)
@@ -30,7 +31,10 @@ def command(file: Path, plan: Plan) -> None:
     try:
         plan.run(load)
     except UnknownKind as error:
-        if not any(each._defines and str(each.kind) in str(error) for each in load()._controllers):
+        if not any(
+            each.defines_kind and str(each.kind) in str(error)
+            for each in operator_spec(load()).controllers
+        ):
             raise
         crds = f"caulk manifests {shlex.quote(str(file))} --only crds"
         raise UnknownKind(f"{error}, with\n  {crds} | kubectl apply --server-side -f -") from None

@@ -16,10 +16,10 @@ from caulk.cli.flags import Duration, operator_flags
 from caulk.formats.manifests import read_manifests
 from caulk.kube.client import Client
 from caulk.kube.errors import Error
-from caulk.runtime import launch
-from caulk.runtime.inventory import Item, inventory
-from caulk.runtime.operator import Operator
-from caulk.runtime.settings import Settings
+from caulk.runtime.api.operator import Operator
+from caulk.runtime.process import launch
+from caulk.runtime.process.inventory import Item, inventory
+from caulk.runtime.spec.settings import Settings
 
 if TYPE_CHECKING:
     from caulk.testing.webhooks import LocalWebhooks
@@ -136,8 +136,8 @@ def _print(made: Sequence[Item]) -> None:
     if not made:
         click.echo("There was nothing to reconcile.", err=True)
     for item in made:
-        state = "failed" if item.failed else "waiting" if item.trouble else "reconciled"
-        trouble = f": {' '.join(item.trouble.split())}" if item.trouble else ""
+        state = "failed" if item.failed else "waiting" if item.last_problem else "reconciled"
+        trouble = f": {' '.join(item.last_problem.split())}" if item.last_problem else ""
         click.echo(f"{item.kind.kind} {item.key}  {state}{trouble}")
         for number, (kind, key) in enumerate(item.children, 1):
             click.echo(f"{'└─' if number == len(item.children) else '├─'} {kind.kind} {key}")

@@ -7,9 +7,9 @@ from typing import Any
 
 import click
 
+from caulk.runtime.api.operator import Operator
 from caulk.runtime.manifests import definitions
-from caulk.runtime.operator import Operator
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.settings import Settings
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.redirect import Redirect
 from caulk.testing.webhooks import LocalWebhooks

@@ -3,10 +3,11 @@
 The names here are public. The modules behind them are not.
 """
 
-from caulk.fleet.attachment import Attachment, Connecting
+from caulk.fleet.attachment import Attachment
 from caulk.fleet.cluster import Cluster
 from caulk.fleet.fleet import Fleet
 from caulk.fleet.health import Health, Probes
+from caulk.fleet.routing import Connecting
 from caulk.fleet.sources.cluster_api import ClusterAPI
 from caulk.fleet.sources.contexts import Contexts
 from caulk.fleet.sources.secrets import Secrets

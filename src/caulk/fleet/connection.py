@@ -1,7 +1,7 @@
 """One connection to a remote cluster, and all that hangs on it: sockets, discovery and caches."""
 
 import asyncio
-from collections.abc import AsyncIterator, Coroutine, Iterator, Mapping
+from collections.abc import AsyncIterator, Coroutine, Iterator
 from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
@@ -13,10 +13,7 @@ from caulk.kube.http.transport import Transport
 from caulk.kube.limits import MIB, Limits
 from caulk.kube.login.config import Config
 from caulk.kube.wire import Key
-from caulk.runtime.controller import Controller
-from caulk.runtime.declarations import Declarations
-from caulk.runtime.remotes import Remote
-from caulk.runtime.run import Run
+from caulk.runtime.library import ControllerSpec, Home, RemoteAccess
 
 LIMITS = Limits(
     connect_timeout=5,
@@ -32,10 +29,10 @@ MOST_CACHED = 128 * MIB
 _OF_ONE_KIND = (UnknownKind, ApiError)
 
 
-class Connection:
+class ClusterConnection:
     def __init__(self, cache: Cache, tasks: asyncio.TaskGroup) -> None:
         self.cache = cache
-        self.remotes: dict[Controller[Any], Remote] = {}
+        self.remotes: dict[ControllerSpec, RemoteAccess] = {}
         self._tasks = tasks
         self._spawned: list[asyncio.Task[None]] = []
         self._late: list[Source] = []
@@ -63,7 +60,7 @@ class Connection:
         for remote in self.remotes.values():
             with _by_status("discovery"):
                 await self.cache.api.discovery.survey()
-            for source in await remote.access.start(tolerate=_OF_ONE_KIND):
+            for source in await remote.sources.start(tolerate=_OF_ONE_KIND):
                 try:
                     await source.ready(unless=_is_of_one_kind)
                 except _OF_ONE_KIND:
@@ -71,7 +68,7 @@ class Connection:
 
     def wake_all_named(self) -> None:
         for remote in self.remotes.values():
-            remote.access.wake_all_named()
+            remote.sources.wake_all_named()
 
     def recall_children(self) -> None:
         for remote in self.remotes.values():
@@ -116,27 +113,22 @@ def _is_of_one_kind(error: Error) -> bool:
 
 @asynccontextmanager
 async def connect(
-    run: Run,
-    cluster: Key,
-    config: Config,
-    limits: Limits,
-    declared: Mapping[Controller[Any], Declarations],
-) -> AsyncIterator[Connection]:
+    home: Home, cluster: Key, config: Config, limits: Limits
+) -> AsyncIterator[ClusterConnection]:
     """Every way out, at any stage, leads through the same cleanup."""
-    transport = Transport(config, limits, user_agent=run.operator.name)
-    transport.before_write = run.api.transport.before_write
+    transport = Transport(config, limits, user_agent=home.operator)
+    transport.before_write = home.cache.api.transport.before_write
     try:
         await transport.open()
         async with asyncio.TaskGroup() as tasks:
             api = Api(transport, limits, cluster=str(cluster))
-            cache = Cache(api, tasks, beside=run.cache, most_bytes=MOST_CACHED)
-            connection = Connection(cache, tasks)
+            cache = Cache(api, tasks, beside=home.cache, most_bytes=MOST_CACHED)
+            connection = ClusterConnection(cache, tasks)
             try:
-                for engine in run.engines:
-                    if kinds := declared.get(engine.controller):
-                        connection.remotes[engine.controller] = Remote(
-                            cluster, cache, engine, kinds
-                        )
+                for running in home.controllers:
+                    if kinds := running.spec.remote_declared:
+                        access = RemoteAccess(cluster, cache, running, kinds)
+                        connection.remotes[running.spec] = access
                 yield connection
             finally:
                 connection.close()

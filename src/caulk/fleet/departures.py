@@ -4,16 +4,13 @@ import asyncio
 import time
 from collections import OrderedDict
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from caulk.fleet.cluster import Cluster
+from caulk.fleet.member import Member
 from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error
-
-if TYPE_CHECKING:
-    from caulk.fleet.member import Member
 
 ABSENCE = 20.0
 """Seconds for which a cluster that has left may come back, as when its Secret is made anew."""
@@ -45,7 +42,7 @@ class Departures:
             self.abandoned.popitem(last=False)
 
 
-def has_local_owners(member: "Member") -> bool:
+def has_local_owners(member: Member) -> bool:
     """Whether it is connected, and holds children of objects in its own namespace."""
     remotes = member.connection.remotes.values() if member.connection else ()
     namespace = member.cluster.namespace
@@ -53,7 +50,7 @@ def has_local_owners(member: "Member") -> bool:
     return bool(namespace) and any(owner.namespace == namespace for owner in owners)
 
 
-async def outlast_namespace(member: "Member", home: Api) -> None:
+async def outlast_namespace(member: Member, home: Api) -> None:
     """Returns when the cluster may be dropped: at once, unless its namespace is being deleted.
 
     That deletes the cluster's Secret and the owners together, in no order. Only the connection

@@ -1,4 +1,4 @@
-"""A fleet as its author declares it. `members` is the same thing at work."""
+"""A fleet as its author declares it. `RunningFleet` is the same thing at work."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -6,15 +6,20 @@ from typing import Any
 from caulk.fleet.attachment import Attachment
 from caulk.fleet.connection import LIMITS
 from caulk.fleet.health import Health, Probes
-from caulk.fleet.members import Members
-from caulk.fleet.sources.source import Source
+from caulk.fleet.running import RunningFleet
+from caulk.fleet.sources.source import Source, rules_of
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import KindLike
 from caulk.kube.limits import Limits
-from caulk.runtime.controller import Controller
-from caulk.runtime.declarations import Declarations, Watch
-from caulk.runtime.operator import Operator
-from caulk.runtime.permissions import Need
+from caulk.runtime.api import Controller, Operator, Watch
+from caulk.runtime.library import (
+    DeclaredKinds,
+    RbacRule,
+    controller_spec,
+    operator_spec,
+    provide_remote_clusters,
+    remote_clusters,
+)
 
 
 class Fleet:
@@ -35,12 +40,10 @@ class Fleet:
     ) -> None:
         if not isinstance(source, Source):
             raise UsageError(f"a fleet takes a source such as ClusterAPI(), not {source!r}")
-        if app._directories:
-            raise UsageError(f"operator {app.name} has a fleet already")
         self._app = app
-        self._declared: dict[Controller[Any], Declarations] = {}
-        app._declare(app._directories, lambda: Members(source, probes, limits, self._declared))
-        app._allowances.extend(source._needs())
+        provide_remote_clusters(app, lambda: RunningFleet(source, probes, limits))
+        for rule in rules_of(source):
+            operator_spec(app).add_rule(rule)
 
     def attach(
         self,
@@ -52,26 +55,25 @@ class Fleet:
         edits: Iterable[KindLike] = (),
     ) -> Attachment:
         """Lets a controller's passes into the clusters, to use these kinds as they do at home."""
-        app = self._app
-        if controller not in app._controllers:
-            raise UsageError(f"attach takes a controller of operator {app.name}")
-        if controller in self._declared:
-            raise UsageError(f"controller {controller.name} is attached already")
-        if app._launch:
-            raise UsageError(f"operator {app.name} is running, and can be given nothing new")
-        declared = self._declared[controller] = Declarations.of(owns, reads, watches, edits)
-        if declared.owns:  # for the finalizer
-            app._allowances.append(Need(controller.kind, ("patch",)))
-        controller._reach = attachment = Attachment(self, controller)
-        return attachment
+        operator = operator_spec(self._app)
+        spec = controller_spec(controller) if isinstance(controller, Controller) else None
+        if spec is None or spec not in operator.controllers:
+            raise UsageError(f"attach takes a controller of operator {operator.name}")
+        if spec.remote_declared:
+            raise UsageError(f"controller {spec.name} is attached already")
+        operator.check_not_frozen()
+        spec.remote_declared = DeclaredKinds.of(owns, reads, watches, edits, "fleet.attach")
+        if spec.remote_declared.owns:  # remote children need a finalizer on their owner
+            operator.add_rule(RbacRule(spec.kind, ("patch",)))
+        return Attachment(lambda: self._members, spec)
 
     def health(self) -> dict[str, Health]:
         """Every cluster's, by ``namespace/name``. Inside a pass, use `Attachment.health`."""
-        members = self._members.by_name if self._app._launch else {}
+        members = self._members.by_name if remote_clusters(self._app) else {}
         return {name: member.health for name, member in members.items()}
 
     @property
-    def _members(self) -> Members:
-        [members] = self._app._running.run.directories
-        assert isinstance(members, Members)
-        return members
+    def _members(self) -> RunningFleet:
+        if not isinstance(running := remote_clusters(self._app), RunningFleet):
+            raise UsageError(f"operator {self._app.name} is not running")
+        return running

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 
 from caulk.kube.errors import UsageError
-from caulk.runtime.controller import check_seconds
+from caulk.runtime.library import check_seconds
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)

@@ -19,18 +19,18 @@ import time
 import traceback
 from contextlib import suppress
 from datetime import UTC, datetime
-from typing import TYPE_CHECKING
+from typing import Protocol
 
 from caulk.fleet.cluster import Cluster, key_of
-from caulk.fleet.connection import Connection, connect
-from caulk.fleet.health import Health
+from caulk.fleet.connection import ClusterConnection, connect
+from caulk.fleet.health import Health, Probes
 from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
 from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
+from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
-
-if TYPE_CHECKING:
-    from caulk.fleet.members import Members
+from caulk.kube.wire import Key
+from caulk.runtime.library import Home
 
 log = logging.getLogger("caulk.fleet")
 
@@ -42,12 +42,26 @@ _REASONS = {ConfigError: INVALID, Unauthorized: "Unauthorized", Garbled: "BadRep
 _DECISIVE = tuple(_REASONS)
 
 
+class Surroundings(Protocol):
+    """What a member needs of the fleet that it belongs to."""
+
+    home: Home
+    probes: Probes
+    limits: Limits
+    host: Host | None
+    turnstile: asyncio.Lock
+
+    def announce(self, key: Key) -> None: ...
+
+    def trim_soon(self) -> None: ...
+
+
 class Member:
-    def __init__(self, members: "Members", cluster: Cluster, login: Login) -> None:
+    def __init__(self, fleet: Surroundings, cluster: Cluster, login: Login) -> None:
         self.cluster = cluster
         self.changed = time.monotonic()
         """When anything that a pass can learn of it last changed."""
-        self.connection: Connection | None = None
+        self.connection: ClusterConnection | None = None
         self.trouble: Trouble | None = login if isinstance(login, Trouble) else CONNECTING
         """`None` exactly while passes can use `connection`."""
         self.failures = 0
@@ -55,7 +69,7 @@ class Member:
         self.last_probe: float | None = None
         self._last_success: float | None = None
         self._last_failure = ""
-        self._members = members
+        self._fleet = fleet
         self._login = login
         self._interrupted = asyncio.Event()
         self._grace: asyncio.TimerHandle | None = None
@@ -121,7 +135,7 @@ class Member:
 
     async def run(self) -> None:
         """Returns after `end`. Nothing that a cluster does makes it raise."""
-        longest = self._members.probes.retry
+        longest = self._fleet.probes.retry
         pause = first = longest / 30
         while not self._ended:
             self._interrupted.clear()
@@ -145,12 +159,12 @@ class Member:
 
     async def _hold(self, config: Config) -> Trouble | None:
         """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
-        members, key = self._members, key_of(self.cluster)
+        fleet, key = self._fleet, key_of(self.cluster)
         await self._await_turn()
         if self._interrupted.is_set():
             return None
         try:
-            async with connect(members.run, key, config, members.limits, members.declared) as made:
+            async with connect(fleet.home, key, config, fleet.limits) as made:
                 self.connection, self._tls = made, None
                 made.spawn(self._watch_over(made), f"probe {key}")
                 try:
@@ -166,7 +180,7 @@ class Member:
             return failure
         finally:
             self.connection = None
-            members.trim_soon()
+            fleet.trim_soon()
         return None
 
     async def _await_turn(self) -> None:
@@ -174,12 +188,12 @@ class Member:
 
         The turn ends before the attempt begins, so a dead cluster keeps it from nobody.
         """
-        async with self._members.turnstile:
+        async with self._fleet.turnstile:
             if not self._interrupted.is_set():
                 await asyncio.sleep(SPACING)
 
-    async def _watch_over(self, connection: Connection) -> None:
-        probes = self._members.probes
+    async def _watch_over(self, connection: ClusterConnection) -> None:
+        probes = self._fleet.probes
         await connection.probe(probes.timeout)
         if await self._move_inside(connection):
             return
@@ -199,19 +213,19 @@ class Member:
                 if self.trouble is None:
                     self._count(None)
 
-    async def _move_inside(self, connection: Connection) -> bool:
+    async def _move_inside(self, connection: ClusterConnection) -> bool:
         """Starts over at the in-cluster address, if this is the cluster around the operator."""
-        members, transport = self._members, connection.cache.api.transport
-        if self._host or not (host := members.host):
+        fleet, transport = self._fleet, connection.cache.api.transport
+        if self._host or not (host := fleet.host):
             return False
-        if not await host.is_behind(transport, members.limits, members.run.operator.name):
+        if not await host.is_behind(transport, fleet.limits, fleet.home.operator):
             return False
         log.info("Cluster %s hosts this operator, and is reached at %s", self.cluster, host.server)
         self._host = host
         self._interrupt(CONNECTING)
         return True
 
-    async def _fill(self, connection: Connection) -> None:
+    async def _fill(self, connection: ClusterConnection) -> None:
         await connection.fill()
         self._count(None)
         self._judge(None)
@@ -253,7 +267,7 @@ class Member:
         self.failures, self._last_success, self._healthy = 0, self.last_probe, True
         if self._grace:
             self._grace.cancel()
-        self._grace = asyncio.get_running_loop().call_later(self._members.probes.grace, self._lapse)
+        self._grace = asyncio.get_running_loop().call_later(self._fleet.probes.grace, self._lapse)
         if news:
             self._announce()
 
@@ -264,7 +278,7 @@ class Member:
     def _announce(self) -> None:
         self.changed = time.monotonic()
         if not self._ended:
-            self._members.announce(key_of(self.cluster))
+            self._fleet.announce(key_of(self.cluster))
 
     def _explain(self, error: BaseException) -> Trouble:
         """Also clears its frames, which would keep the connection until a full collection."""

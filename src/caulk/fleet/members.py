@@ -2,16 +2,15 @@
 
 import asyncio
 import contextvars
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import AsyncExitStack
-from typing import Any
 
 from caulk.cache.cache import Cache
 from caulk.cache.groups import Groups
 from caulk.cache.source import Subscriber, Topic
-from caulk.fleet import metrics
 from caulk.fleet.cluster import Cluster, cluster_of, key_of
 from caulk.fleet.departures import Departures, has_local_owners, outlast_namespace
+from caulk.fleet.feed import Feed
 from caulk.fleet.health import Probes
 from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import Login
@@ -20,11 +19,7 @@ from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.wire import Key
-from caulk.runtime import allocator, descriptors
-from caulk.runtime.controller import Controller
-from caulk.runtime.declarations import Declarations
-from caulk.runtime.run import Run
-from caulk.runtime.serving.metrics.family import Family
+from caulk.runtime.library import Home, raise_limit, trim
 
 _CAUSE = Kind("fleet.caulk.dev/v1", "Cluster")
 _TRIM_EVERY = 0.1
@@ -36,18 +31,16 @@ class Members:
     Waking only queues a key, so no subscriber can hold a cluster up.
     """
 
-    run: Run
+    home: Home
 
     def __init__(
         self,
         source: Source,
         probes: Probes,
         limits: Limits,
-        declared: Mapping[Controller[Any], Declarations],
     ) -> None:
         self.probes = probes
         self.limits = limits
-        self.declared = declared
         self.host = Host.from_environment()
         self.turnstile = asyncio.Lock()
         self.by_name: dict[str, Member] = {}
@@ -55,7 +48,7 @@ class Members:
         self._leaving: set[Member] = set()
         """Removed by their source, and still in `by_name` while `outlast_namespace` runs."""
         self._source = source
-        self._roster: Roster | None = None
+        self._feed: Feed | None = None
         self._subscribers = Groups[Topic, Subscriber]()
         self._tasks = asyncio.TaskGroup()
         self._freed = asyncio.Event()
@@ -80,20 +73,20 @@ class Members:
     def busy(self) -> str | None:
         if any(not member.cluster.deleting for member in self._leaving):
             return "a cluster is being removed"
-        if self._roster and self._roster._behind:
+        if self._feed and self._feed.behind:
             return "kubeconfigs are being read"
         connecting = (name for name, each in self.by_name.items() if each.trouble is CONNECTING)
         return next((f"cluster {name} is being connected" for name in connecting), None)
 
-    def families(self) -> Iterable[Family]:
-        return metrics.families(self.by_name.values(), self.departures.abandoned)
+    async def start(self, home: Home, stack: AsyncExitStack) -> None:
+        raise_limit()
+        self.home = home
+        feed = self._feed = Feed(self, home.cache)
+        await stack.enter_async_context(home.background(self._serve(feed), "fleet"))
+        await feed.complete.wait()
 
-    async def start(self, run: Run, stack: AsyncExitStack) -> None:
-        descriptors.raise_limit()
-        self.run = run
-        roster = self._roster = Roster(self)
-        await stack.enter_async_context(run.background(self._serve(roster), "fleet"))
-        await roster._complete.wait()
+    def has(self, cluster: str) -> bool:
+        return cluster in self.by_name
 
     def find(self, key: Key) -> Member | None:
         member = self.by_name.get(str(key))
@@ -102,13 +95,13 @@ class Members:
     @property
     def kind(self) -> Kind | None:
         """That of the objects which describe the clusters, if objects do."""
-        return self._roster._kind if self._roster else None
+        return self._feed.kind if self._feed else None
 
     async def confirm(self, cluster: Cluster) -> bool:
         """Whether, by a live read where its source allows one, it is as it was described."""
         if not (kind := self.kind):
             return True
-        live = await self.run.cache.fetch(kind, key_of(cluster))
+        live = await self.home.cache.fetch(kind, key_of(cluster))
         return live is not None and cluster_of(live.meta) == cluster
 
     def put(self, cluster: Cluster, login: Login) -> None:
@@ -141,7 +134,7 @@ class Members:
             self._drop(member)
 
     async def _see_off(self, member: Member) -> None:
-        await outlast_namespace(member, self.run.api)
+        await outlast_namespace(member, self.home.cache.api)
         if member in self._leaving:
             self._drop(member)
 
@@ -172,17 +165,17 @@ class Members:
         while await self._freed.wait():
             await asyncio.sleep(_TRIM_EVERY)
             self._freed.clear()
-            allocator.trim()
+            trim()
 
-    async def _serve(self, roster: Roster) -> None:
+    async def _serve(self, feed: Feed) -> None:
         async with self._tasks:
             try:
                 self._tasks.create_task(self._trim(), name="caulk: fleet trim")
-                await self._source.follow(roster)
-                roster.complete()
+                await self._source.follow(Roster(feed))
+                feed.complete.set()
                 await asyncio.Future()
             finally:
-                roster._members = None
+                feed.close()
                 self._leaving.clear()
                 while self.by_name:
                     self.by_name.popitem()[1].end()

@@ -3,27 +3,29 @@
 from collections.abc import Iterable, Iterator, Mapping
 
 from caulk.fleet.member import Member
-from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
+from caulk.runtime.library import metrics
 
 _LABELS = ("cluster_name", "cluster_namespace")
 
 
-def families(members: Iterable[Member], abandoned: Mapping[str, int]) -> Iterator[Family]:
-    named: dict[Labels, Member] = {(m.cluster.name, m.cluster.namespace): m for m in members}
+def families(members: Iterable[Member], abandoned: Mapping[str, int]) -> Iterator[metrics.Family]:
+    named: dict[metrics.Labels, Member] = {
+        (m.cluster.name, m.cluster.namespace): m for m in members
+    }
     probed = {labels: member for labels, member in named.items() if member.last_probe}
-    yield gauge(
+    yield metrics.gauge(
         "capi_cluster_cache_connection_up",
         "Whether the cluster is connected.",
         _LABELS,
         {labels: member.trouble is None for labels, member in named.items()},
     )
-    yield gauge(
+    yield metrics.gauge(
         "capi_cluster_cache_healthcheck",
         "Whether the cluster's last probe succeeded.",
         _LABELS,
         {labels: not member.failures for labels, member in probed.items()},
     )
-    yield counter(
+    yield metrics.counter(
         "capi_cluster_cache_healthchecks_total",
         "Probes and attempts to connect, by how they ended.",
         (*_LABELS, "status"),
@@ -34,7 +36,7 @@ def families(members: Iterable[Member], abandoned: Mapping[str, int]) -> Iterato
         },
     )
     parts = {name: name.rpartition("/") for name in abandoned}
-    yield counter(
+    yield metrics.counter(
         "caulk_remote_children_abandoned_total",
         "Objects whose children were left in a cluster, since it could no longer be reached.",
         _LABELS,

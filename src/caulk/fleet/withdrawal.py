@@ -1,35 +1,28 @@
 """Taking one object's children out of remote clusters, and saying so where that cannot be done."""
 
 import asyncio
-from collections.abc import Callable, Collection
-from typing import TYPE_CHECKING
+from collections.abc import Collection
 
 import msgspec
 
 from caulk.fleet.cluster import key_of
 from caulk.fleet.departures import is_terminating
 from caulk.fleet.members import Members
+from caulk.fleet.routing import verbs_in
 from caulk.kube.errors import Error
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
-from caulk.runtime.logs import PassLog
-from caulk.runtime.outcomes import Undecided, Wait
-from caulk.runtime.verbs.ownership import OWNER_LABEL
-from caulk.runtime.verbs.site import Site
-from caulk.runtime.verbs.sweep import Sweep
-
-if TYPE_CHECKING:
-    from caulk.runtime.passes import Pass
+from caulk.runtime.api import Wait
+from caulk.runtime.library import OWNER_LABEL, CurrentPass, Undecided
 
 _NAMESPACE = Kind("v1", "Namespace", scope="Cluster")
 
 
 class Withdrawal:
-    def __init__(self, work: "Pass", members: Members, site_in: Callable[[Key], Site]) -> None:
+    def __init__(self, work: CurrentPass, members: Members) -> None:
         self.deleted = 0
         self._work = work
         self._members = members
-        self._site_in = site_in
 
     async def delete(self, clusters: Collection[str]) -> list[Wait]:
         """Sweeps them side by side, and returns why some must wait."""
@@ -51,18 +44,17 @@ class Withdrawal:
         members, member = self._members, self._members.by_name.get(name)
         namespace, _, bare = name.rpartition("/")
         key = key_of(member.cluster) if member else Key(namespace, bare)
-        self._work.home.reads.subscribe(members, key)
+        self._work.subscribe(members, key)
         if member and not member.gone:
-            site = self._site_in(key)
-            deleted = await site.do(Sweep(site).delete())
+            verbs = verbs_in(self._members, self._work, key)
+            deleted = await verbs.run(verbs.sweep.delete())
             self.deleted += deleted
         elif member is None and (patience := members.departures.patience_for(name)) > 0:
-            again = self._work.again
-            self._work.again = patience if again is None else min(again, patience)
+            self._work.repeat_within(patience)
             message = f"cluster {name} has left the fleet, and is waited for in case it comes back"
             raise Wait(message, after=patience, reason="ClusterNotFound")
         else:
-            await self._work.home.access.namespaces.wait_if_unlisted(members.kind, key.namespace)
+            await self._work.namespaces.wait_if_unlisted(members.kind, key.namespace)
             await self._abandon(name, "is being deleted and is down" if member else "has gone")
 
     async def _abandon(self, cluster: str, why: str) -> None:
@@ -71,7 +63,7 @@ class Withdrawal:
         if namespace and await is_terminating(owner.cache.api, namespace):
             # No Event can be made there any more, so this one is about the Namespace.
             about = msgspec.structs.replace(
-                owner.parent, kind=_NAMESPACE, key=Key("", namespace), uid=""
+                owner.id, kind=_NAMESPACE, key=Key("", namespace), uid=""
             )
             notices = notices._replace(about=about)
         self._members.departures.count_abandoned(cluster)
@@ -85,11 +77,11 @@ class Withdrawal:
         """They are kept whether or not this succeeds, so it holds nothing up."""
         try:
             if member := self._members.by_name.get(name):
-                self._work.home.reads.subscribe(self._members, key := key_of(member.cluster))
-                site = self._site_in(key)
-                await site.do(Sweep(site).retain())
+                self._work.subscribe(self._members, key := key_of(member.cluster))
+                verbs = verbs_in(self._members, self._work, key)
+                await verbs.run(verbs.sweep.retain())
         except Undecided:
             raise  # it is being connected, as after a restart
         except (Wait, Error) as error:
-            log = PassLog(self._work.token)
+            log = self._work.log
             log.warning("Could not mark its children in %s as retained: %s", name, str(error))

@@ -1,14 +1,14 @@
 """How keeping a release can fail."""
 
-from typing import Literal, TypeAlias, cast
+from typing import Literal, TypeAlias
 
 from caulk.kube.errors import Error
-from caulk.runtime.outcomes import Setback
+from caulk.runtime.library import RetryAfter
 
 Reason: TypeAlias = Literal["InstallError", "UpgradeError", "UninstallError", "ReconcileError"]
 
 
-class ReleaseError(Setback):
+class ReleaseError(RetryAfter):
     """A release is not as it should be. Let it end the pass, which is then tried again.
 
     Its text is fit for logs and events, since the credentials in the values and in rendered
@@ -20,10 +20,6 @@ class ReleaseError(Setback):
     ) -> None:
         super().__init__(message, reason=reason, after=after)
         self.detail = detail or message
-
-    def _again(self, after: float) -> "ReleaseError":
-        reason = cast(Reason, self.reason)
-        return ReleaseError(str(self), reason=reason, detail=self.detail, after=after)
 
 
 class Refused(Error):

@@ -18,15 +18,16 @@ from caulk.helm.process.runner import Runner
 from caulk.helm.release.deploy import Before, Deployment, Wanted
 from caulk.helm.release.history import History
 from caulk.helm.release.removal import Removal
-from caulk.helm.release.site import Site
+from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.source import Source
+from caulk.kube.client import api_of
 from caulk.kube.codec import plain
 from caulk.kube.errors import ConfigError, UsageError
 from caulk.kube.kinds import SECRET, KindLike
 from caulk.kube.models import Model
 from caulk.kube.wire import Key
-from caulk.runtime.operator import Operator
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Operator
+from caulk.runtime.library import unwrap
 
 VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
 
@@ -61,19 +62,19 @@ class Helm:
         if not isinstance(processes, int) or processes < 1:
             raise UsageError(f"processes= is a whole number, one or more, not {processes!r}")
         self._app = app
-        self._running: _Running | None = None
+        self._inner: _Running | None = None
 
         @app.service(leader=False)
         async def helm() -> None:
             # Nothing is awaited before all is set, so no pass can come first.
-            found, api = Program.find(program), app.client._api
+            found, api = Program.find(program), api_of(app.client)
             async with _private_folder() as folder:
                 runner = Runner(found, api.transport.config, folder, processes)
-                self._running = _Running(runner, Capabilities(api), WeakValueDictionary())
+                self._inner = _Running(runner, Capabilities(api), WeakValueDictionary())
                 try:
                     await asyncio.Future()
                 finally:
-                    self._running = None
+                    self._inner = None
 
         app.allow(SECRET, *VERBS)
 
@@ -123,8 +124,8 @@ class Chart:
         if not isinstance(said := plain(values), dict):
             raise UsageError(f"values are a dict or a Model, not a {type(values).__name__}")
         source = self._source
-        async with self._turn(ctx) as (site, commands, running):
-            site.require_namespace()
+        async with self._turn(ctx) as (scope, commands, running):
+            scope.require_namespace()
             wanted = Wanted(
                 chart=source.digest,
                 capabilities=await running.capabilities.digest()
@@ -137,8 +138,8 @@ class Chart:
                 compare_every=lookups_every if source.looks_up else None,
                 watch=self._watch,
             )
-            revision = await Deployment(site, commands, wanted).run()
-        namespace, name = site.release
+            revision = await Deployment(scope, commands, wanted).run()
+        namespace, name = scope.release
         return Release(name, namespace, revision.number, revision.notes, revision.digest)
 
     async def uninstall(self, ctx: Context, *, wait: bool = False) -> None:
@@ -146,26 +147,26 @@ class Chart:
 
         It leaves everything in place if the object was deleted with ``--cascade=orphan``.
         """
-        async with self._turn(ctx) as (site, commands, _):
-            if site.release.namespace:
-                await Removal(site, commands).run(wait=wait)
+        async with self._turn(ctx) as (scope, commands, _):
+            if scope.release.namespace:
+                await Removal(scope, commands).run(wait=wait)
 
     async def manifest(self, ctx: Context) -> str:
         """The objects of the revision that `apply` left in force, without the Secrets."""
-        site = Site(ctx, self._source.name)
-        if site.memory.revision is None:
+        scope = ReleaseScope(ctx, self._source.name)
+        if scope.memory.revision is None:
             raise UsageError("there is no release to read: call apply first")
-        record = await History(site).record(site.memory.revision.secret)
+        record = await History(scope).record(scope.memory.revision.secret)
         return manifest.without_secrets(record.manifest)
 
     @asynccontextmanager
-    async def _turn(self, ctx: Context) -> AsyncIterator[tuple[Site, Commands, _Running]]:
+    async def _turn(self, ctx: Context) -> AsyncIterator[tuple[ReleaseScope, Commands, _Running]]:
         """Objects of two kinds may want one name. A pending revision is dead only by this lock."""
-        site, running = Site(ctx, self._source.name), self._helm._running
+        scope, running = ReleaseScope(ctx, self._source.name), unwrap(self._helm)
         if running is None:
             raise UsageError("this chart belongs to an operator that is not running")
-        async with running.turns.setdefault(site.release, asyncio.Lock()):
-            yield site, Commands(running.runner, site.release, self._source.path), running
+        async with running.turns.setdefault(scope.release, asyncio.Lock()):
+            yield scope, Commands(running.runner, scope.release, self._source.path), running
 
 
 @asynccontextmanager

@@ -7,7 +7,7 @@ from typing import Any
 from caulk.formats import yaml
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
-from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.kinds import SECRET, Kind, is_wildcard
 
 _BEFORE_SEPARATOR = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 
@@ -53,4 +53,4 @@ def _kind_of(obj: Json) -> Kind | None:
         kind = Kind(obj.get("apiVersion", ""), obj.get("kind", ""))
     except UsageError:
         return None
-    return None if kind._wildcard else kind
+    return None if is_wildcard(kind) else kind

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 from caulk.kube.codec import Json
 from caulk.kube.wire import Key, Meta
-from caulk.runtime.verbs.ownership import Parent
+from caulk.runtime.library import OwnerId
 
 PREFIX = "helm.sdk.operatorframework.io/"
 CHART = f"{PREFIX}chart"
@@ -41,7 +41,7 @@ def unmark(obj: Json) -> None:
 
 @dataclass(frozen=True, slots=True)
 class Marks:
-    owner: Parent
+    owner: OwnerId
     chart: str
 
     @property

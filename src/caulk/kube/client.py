@@ -281,3 +281,8 @@ def preconditions(metadata: Mapping[str, Any], *, if_unchanged: bool) -> Json:
         raise UsageError("if_unchanged needs an object that was read from the server")
     fields = ("uid", "resourceVersion") if if_unchanged else ("uid",)
     return {field: metadata[field] for field in fields if metadata.get(field)}
+
+
+def api_of(client: Client) -> Api:
+    """The layer beneath a client's public face, for the rest of caulk."""
+    return client._api

@@ -17,7 +17,7 @@ import msgspec
 from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
 from caulk.kube.http.pace import Pace
 from caulk.kube.http.transport import Transport
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, is_wildcard
 from caulk.kube.wire import parse
 
 AGGREGATED_TYPES = ",".join(
@@ -126,7 +126,7 @@ class Discovery:
         """Raises `UnknownKind` only on the word of a request that was sent after this call."""
         if endpoint := self.known(kind):
             return endpoint
-        if kind._wildcard:
+        if is_wildcard(kind):
             raise UsageError(f"{kind} is a wildcard, which can only be declared: use a real kind")
         called = time.monotonic()
         async with self._asking:

@@ -72,37 +72,40 @@ class Kind:
     def version(self) -> str:
         return self.api_version.rpartition("/")[2]
 
-    @property
-    def _wildcard(self) -> bool:
-        return self.kind == "*" or self.version == "*"
 
-    @property
-    def _resource(self) -> str:
-        """The name in URLs and RBAC rules: `plural`, or else the regular one."""
-        word = self.kind.lower()
-        if self.plural or word == "*":
-            return self.plural or word
-        if word.endswith("sis"):
-            return word[:-2] + "es"
-        if word.endswith(("ss", "us", "is", "ias", "x", "z", "ch", "sh")):
-            return word + "es"
-        if re.search(r"[^aeiou]y$", word):
-            return word[:-1] + "ies"
-        return word if word.endswith("s") else word + "s"
+def is_wildcard(kind: Kind) -> bool:
+    return kind.kind == "*" or kind.version == "*"
 
-    def _covers(self, other: "Kind") -> bool:
-        """Whether declaring this kind allows the use of `other`."""
-        return (
-            self.group in ("*", other.group)
-            and self.version in ("*", other.version)
-            and self.kind in ("*", other.kind)
-        )
+
+def resource_of(kind: Kind) -> str:
+    """A kind's name in URLs and RBAC rules: its `plural`, or else the regular plural."""
+    word = kind.kind.lower()
+    if kind.plural or word == "*":
+        return kind.plural or word
+    if word.endswith("sis"):
+        return word[:-2] + "es"
+    if word.endswith(("ss", "us", "is", "ias", "x", "z", "ch", "sh")):
+        return word + "es"
+    if re.search(r"[^aeiou]y$", word):
+        return word[:-1] + "ies"
+    return word if word.endswith("s") else word + "s"
+
+
+def covers(declared: Kind, used: Kind) -> bool:
+    """Whether declaring one kind, which may be a wildcard, allows the use of another."""
+    return (
+        declared.group in ("*", used.group)
+        and declared.version in ("*", used.version)
+        and declared.kind in ("*", used.kind)
+    )
 
 
 KindLike: TypeAlias = Kind | type[Any]
 """A `Kind`, a `Resource` class or a lightkube resource class."""
 
 SECRET = Kind("v1", "Secret", scope="Namespaced")
+EVENT = Kind("v1", "Event", scope="Namespaced")
+LEASE = Kind("coordination.k8s.io/v1", "Lease", scope="Namespaced")
 
 
 def kind_of(model: KindLike) -> Kind:

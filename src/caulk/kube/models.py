@@ -17,7 +17,7 @@ import msgspec
 
 from caulk.kube.errors import UsageError
 from caulk.kube.hints import unwrap
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, is_wildcard, resource_of
 from caulk.kube.markers import Rule
 
 _WORD = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
@@ -168,8 +168,8 @@ def _annotated(namespace: dict[str, Any]) -> Mapping[str, object]:
 def _check_definition(name: str, kind: Kind, definition: Definition) -> None:
     if "." not in kind.group:
         raise UsageError(f'{name} needs a group with a dot in it, as in api="example.com/v1"')
-    if not _WORD.fullmatch(kind._resource):
-        raise UsageError(f"{name}: plural is a lower-case word, not {kind._resource!r}")
+    if not _WORD.fullmatch(resource_of(kind)):
+        raise UsageError(f"{name}: plural is a lower-case word, not {resource_of(kind)!r}")
     for names in (definition.short_names, definition.categories):
         if isinstance(names, str) or not all(_WORD.fullmatch(each) for each in names):
             raise UsageError(
@@ -199,7 +199,7 @@ class _ResourceMeta(_ModelMeta):
             scope = scope or ("Namespaced" if define else None)
             namespace["__kind__"] = Kind(api, kind or name, plural=plural, scope=scope)
             namespace["__definition__"] = None
-            if namespace["__kind__"]._wildcard:
+            if is_wildcard(namespace["__kind__"]):
                 raise UsageError(f"{name} is one kind, so it can have no *; use caulk.Kind")
         elif define or kind or plural or scope:
             raise UsageError(f'{name} needs its group and version, as in api="example.com/v1"')

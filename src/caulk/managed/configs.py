@@ -12,10 +12,8 @@ from caulk.kube.kinds import Kind
 from caulk.kube.models import ObjectMeta
 from caulk.managed.connections import Connections
 from caulk.managed.models import Config, Ref, Resource, Usage, UserRef
-from caulk.runtime.declarations import Declarations, Watch
-from caulk.runtime.operator import Operator
-from caulk.runtime.outcomes import Wait
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Operator, Wait, Watch
+from caulk.runtime.library import DeclaredKinds, controller_spec
 
 IN_USE = "in-use.crossplane.io"
 LABEL = "crossplane.io/provider-config"
@@ -31,14 +29,14 @@ class Configs:
         self._connections = connections
         self._users: list[Kind] = []
         self._controller = app.controller(model, finalizer=IN_USE)
-        self._controller._judges = False
+        controller_spec(self._controller).writes_ready = False
         self._controller.reconcile(self._reconcile)
         self._controller.finalize(self._finalize)
 
     def admit(self, kind: Kind) -> None:
         self._users.append(kind)
         watches = [Watch(each, indexes={"config": _config_name}) for each in self._users]
-        self._controller._declared = Declarations.of((), (), watches, ())
+        controller_spec(self._controller).declared = DeclaredKinds.of((), (), watches, ())
 
     async def get(self, ctx: Context, resource: Resource) -> Config:
         name = resource.spec.provider_config_ref.name

@@ -14,9 +14,8 @@ from typing import Any
 
 from caulk.kube.errors import Error, UsageError
 from caulk.managed.models import Config, ConfigSpec
-from caulk.runtime.operator import Operator
-from caulk.runtime.outcomes import Wait
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Operator, Wait
+from caulk.runtime.library import CurrentPass
 
 PLACES = 8
 MOST_CONFIGS = 500
@@ -71,7 +70,7 @@ class Connections:
             await self._queue(lane, name)
             try:
                 lane.moved = time.monotonic()
-                ctx._pass._engine.free_worker(ctx._token.key)
+                CurrentPass.of(ctx).free_worker()
                 yield
             finally:
                 lane.places.release()
@@ -89,7 +88,7 @@ class Connections:
         self._retire(ctx, lambda other: other[0] == name and other[1] != unless)
 
     def _retire(self, ctx: Context, outdated: Callable[[Any], bool]) -> None:
-        ctx._pass._engine.lenders[self._pool].retire(outdated)
+        CurrentPass.of(ctx).retire_connections(self._pool, outdated)
 
     async def _queue(self, lane: _Lane, name: str) -> None:
         if not lane.places.locked():

@@ -7,8 +7,7 @@ from caulk.kube.kinds import SECRET
 from caulk.managed.external import Details
 from caulk.managed.models import Resource
 from caulk.managed.secrets import Vault
-from caulk.runtime.outcomes import NotOurs
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, NotOurs
 
 TYPE = "connection.crossplane.io/v1alpha1"
 

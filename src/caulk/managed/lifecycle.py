@@ -25,9 +25,8 @@ from caulk.managed.record import (
     encoded,
 )
 from caulk.managed.secrets import Vault
-from caulk.runtime.engine import doubled
-from caulk.runtime.outcomes import Superseded
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context
+from caulk.runtime.library import CurrentPass, Superseded
 
 T = TypeVar("T")
 
@@ -129,24 +128,25 @@ class Lifecycle:
         ctx, record, memory = self._ctx, self._record, self._memory
         self._ready(False, "Deleting")
         if len(record.document.meta.finalizers) > 1:  # their owners may still be using it
-            return BACKOFF[1]
+            return BACKOFF.longest
         if await self._observe() is None:
             recent = record.age(PENDING) < self._steps.timeout + GRACE
             in_flight = record.create_is_open and recent and not memory.seen
             return SETTLING if in_flight or self._may_yet_appear() else None
 
         await record.save(self._identity())
-        if not await ctx._pass.owner.is_unchanged():  # it may have been paused or orphaned just now
-            record.check(latest := ctx._pass.owner.latest())
+        owner = CurrentPass.of(ctx).owner
+        if not await owner.is_unchanged():  # it may have been paused or orphaned just now
+            record.check(latest := owner.latest())
             if latest.meta.finalizers != record.document.meta.finalizers:
-                raise Superseded(f"{ctx._token} has changed")
+                raise Superseded(f"{owner} has changed")
         gone = await self._steps.outside("CannotDeleteExternalResource", self._external.delete())
         if not memory.deletes:
             ctx.event("DeletedExternalResource", "Asked for the outside resource to be deleted")
         memory.deletes += 1
         if gone is True or await self._observe() is None:
             return None
-        return doubled(BACKOFF, memory.deletes)
+        return BACKOFF.delay(memory.deletes)
 
     async def _observe(self) -> Observation | None:
         seen = await self._steps.outside("CannotObserveExternalResource", self._external.observe())

@@ -2,13 +2,15 @@
 
 import time
 from dataclasses import dataclass
-from typing import ClassVar, cast
+from typing import ClassVar
 
-from caulk.runtime.engine import doubled
-from caulk.runtime.verbs.context import Context
+from caulk.kube.backoff import Backoff
+from caulk.runtime.api import Context
+from caulk.runtime.library import CurrentPass
 
-BACKOFF = (1.0, 60.0)
-LONGEST_HOLD = 3600.0
+BACKOFF = Backoff(1.0, 60.0)
+UPDATE_BACKOFF = Backoff(120.0, 3600.0)
+"""For an update that is repeated because it has not helped."""
 
 _EARLY = 0.002
 """Timers fire up to a millisecond before their time."""
@@ -35,9 +37,7 @@ class Memory:
 
     @classmethod
     def of(cls, ctx: Context) -> "Memory":
-        subject = ctx._pass._subject
-        notes = subject.notes = subject.notes or {}
-        return cast(Memory, notes.get(cls) or notes.setdefault(cls, cls()))
+        return CurrentPass.of(ctx).note(cls, cls)
 
     def rest(self, inputs: int) -> float:
         """How much longer nothing need be asked."""
@@ -50,7 +50,7 @@ class Memory:
 
     def failed(self, inputs: int | None, reason: str, message: str) -> float:
         self.failures += 1
-        delay = doubled(BACKOFF, self.failures)
+        delay = BACKOFF.delay(self.failures)
         self.inputs, self.due, self.trouble = inputs, time.monotonic() + delay, (reason, message)
         return delay
 
@@ -61,4 +61,4 @@ class Memory:
         """If it has not helped, the same update waits two minutes, and then ever longer."""
         self.updates = self.updates + 1 if update == self.update else 1
         self.update = update
-        self.next_update = time.monotonic() + doubled((2 * BACKOFF[1], LONGEST_HOLD), self.updates)
+        self.next_update = time.monotonic() + UPDATE_BACKOFF.delay(self.updates)

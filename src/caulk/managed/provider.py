@@ -12,9 +12,8 @@ from caulk.managed.memory import BACKOFF
 from caulk.managed.models import Config, Resource
 from caulk.managed.reconciler import Reconciler, Setup
 from caulk.managed.record import FINALIZER
-from caulk.runtime.controller import check_seconds
-from caulk.runtime.operator import Operator
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Operator
+from caulk.runtime.library import check_seconds, controller_spec
 
 _SHORTEST_IDLE = 300
 
@@ -66,9 +65,10 @@ class Provider:
             finalizer=FINALIZER,
             tolerate=["stray"],  # a connection Secret that is no longer named may still be in use
         )
-        controller._judges = False  # Ready is about the outside resource, and Synced about the pass
-        controller._failure_condition = "Synced", "False"
-        controller._lends_finalizer = True
+        spec = controller_spec(controller)
+        spec.writes_ready = False  # Ready is about the outside resource, and Synced about the pass
+        spec.failure_condition = "Synced", "False"
+        spec.adds_finalizer = False
         setup.configs.admit(controller.kind)
 
         async def reconcile(resource: Resource, ctx: Context) -> None:

@@ -25,9 +25,8 @@ from caulk.managed.memory import Memory
 from caulk.managed.models import Resource
 from caulk.managed.record import PENDING, POLL_INTERVAL, Record
 from caulk.managed.secrets import Vault
-from caulk.runtime.outcomes import Fail, Setback, Superseded, Wait, outcome_of
-from caulk.runtime.verbs.context import Context
-from caulk.runtime.verbs.status_writer import StatusNote
+from caulk.runtime.api import Context, Fail, Wait
+from caulk.runtime.library import CurrentPass, RetryAfter, Superseded, outcome_of, secrets_of
 
 SHORTEST_POLL = 1.0
 """That an annotation can ask for."""
@@ -55,7 +54,8 @@ class Reconciler:
         self._resource = resource
         self._ctx = ctx
         self._deleting = resource.metadata.deletion_timestamp is not None
-        self._record = Record(ctx._pass.owner)
+        self._pass = CurrentPass.of(ctx)
+        self._record = Record(self._pass.owner)
         self._publisher = Publisher(ctx, resource)
         self._memory = Memory.of(ctx)
         self._steps = Steps(setup.timeout)
@@ -67,13 +67,13 @@ class Reconciler:
             return self._pause()
         try:
             delay = await self._attempt()
-        except (Superseded, Crowded, Setback):
+        except (Superseded, Crowded, RetryAfter):
             raise
         except Wait as wait:
             self._synced(False, "ReconcileError", str(wait), event=self._steps.reason, warning=True)
             raise
         except Exception as error:
-            raise self._setback(error) from error
+            raise self._retry_later(error) from error
         self._synced(True, "ReconcileSuccess")
         if delay is not None:
             if self._deleting:
@@ -111,8 +111,7 @@ class Reconciler:
         life = Lifecycle(ctx, external, record, self._publisher, self._memory, steps, allowed)
         await life.prepare(vault)
         self._others = msgspec.json.encode([config.spec, secret, vault.versions])
-        note = StatusNote.find(ctx._pass._subject)
-        if note and note.failed and not self._memory.trouble:
+        if self._pass.last_status_failed and not self._memory.trouble:
             self._memory.inputs = None  # what was observed never reached the status
         if rest := self._memory.rest(self._inputs()):
             return self._as_before(rest)
@@ -124,7 +123,7 @@ class Reconciler:
             delay = await (life.end() if self._deleting else life.keep(poll))
         if delay is not None:
             self._memory.succeeded(self._inputs(), delay)
-            if ctx._pass.owner.latest().meta.generation != self._resource.metadata.generation:
+            if self._pass.owner.latest().meta.generation != self._resource.metadata.generation:
                 ctx.again(0)  # for the status to name the generation that this pass made
         return delay
 
@@ -172,18 +171,19 @@ class Reconciler:
         if self._deleting:
             raise Wait(message, after=_FOR_LONG)
 
-    def _setback(self, error: Exception) -> Setback:
+    def _retry_later(self, error: Exception) -> RetryAfter:
         ctx, reason, outcome = self._ctx, self._steps.reason, outcome_of(error)
-        message = ctx._token.secrets.hide(outcome.message)[:_LONGEST_MESSAGE]
+        message = secrets_of(ctx).hide(outcome.message)[:_LONGEST_MESSAGE]
         if isinstance(error, Refused) or not self._steps.interrupted:
-            ctx._pass.loans.end(
-                suspect=False
-            )  # or one bad resource would cost all their connection
+            # The connection is sound, and one bad resource must not close it for all the others.
+            self._pass.return_connections()
         if not isinstance(error, Error | Fail) and self._memory.trouble != (reason, message):
             ctx.log.error("%s", message, exc_info=error)
         self._synced(False, "ReconcileError", message)
         inputs = None if self._others is None else self._inputs()
-        return Setback(message, reason=reason, after=self._memory.failed(inputs, reason, message))
+        return RetryAfter(
+            message, reason=reason, after=self._memory.failed(inputs, reason, message)
+        )
 
     def _synced(
         self, synced: bool, reason: str, message: str = "", event: str = "", warning: bool = False

@@ -15,8 +15,7 @@ from caulk.managed.comparison import Claims
 from caulk.managed.models import EXTERNAL_NAME
 from caulk.managed.places import LOCATION, Place, place_in
 from caulk.managed.policies import PAUSED
-from caulk.runtime.outcomes import Superseded
-from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.library import Owner, Superseded
 
 FINALIZER = "finalizer.managedresource.crossplane.io"
 PENDING, SUCCEEDED, FAILED = (

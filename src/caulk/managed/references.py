@@ -6,8 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from caulk.kube.codec import Json
 from caulk.managed.models import Resource
-from caulk.runtime.outcomes import Wait
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Wait
 
 T = TypeVar("T", bound=Resource)
 

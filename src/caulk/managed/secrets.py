@@ -7,8 +7,8 @@ import msgspec
 from caulk.kube.kinds import SECRET
 from caulk.kube.secret_signs import Naming, naming
 from caulk.managed.models import SecretKey
-from caulk.runtime.outcomes import Wait
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Wait
+from caulk.runtime.library import secrets_of
 
 
 class Vault:
@@ -34,9 +34,9 @@ class Vault:
         return value
 
     def reveal(self, value: str | bytes) -> None:
-        self._ctx._token.secrets.reveal(value)
+        secrets_of(self._ctx).reveal(value)
 
     def conceal(self, value: str | bytes, key: str = "secret") -> None:
         """Hides it as if a Secret held it under this key."""
         data = value.encode() if isinstance(value, str) else value
-        self._ctx._token.secrets.bodies.append(msgspec.json.encode({"data": {key: data}}))
+        secrets_of(self._ctx).bodies.append(msgspec.json.encode({"data": {key: data}}))

@@ -8,7 +8,7 @@ from typing import Any
 
 import msgspec
 
-from caulk.kube.client import Client
+from caulk.kube.client import Client, api_of
 from caulk.kube.errors import ApiError, NotFound, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.paging import PageSize
@@ -159,7 +159,7 @@ async def resources(client: Client) -> list[Resource]:
 
 async def _entries(client: Client, resource: Resource) -> list[Entry]:
     entries: list[Entry] = []
-    limit = PageSize(_PAGE, client._api.limits)
+    limit = PageSize(_PAGE, api_of(client).limits)
     query: dict[str, str] = {}
     while True:
         query["limit"] = str(limit.objects)

@@ -7,13 +7,16 @@ import weakref
 from contextlib import AsyncExitStack, suppress
 from typing import Any
 
-from caulk.kube.client import Client
+from caulk.kube.authorization import attributes
+from caulk.kube.client import Client, api_of
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, UnknownKind
-from caulk.runtime import manifests, permissions
-from caulk.runtime.launch import Launch
-from caulk.runtime.operator import Operator
-from caulk.runtime.settings import Settings
+from caulk.runtime import manifests
+from caulk.runtime.api.operator import Operator
+from caulk.runtime.process.launch import Launch
+from caulk.runtime.spec.faces import unwrap
+from caulk.runtime.spec.operator import operator_spec
+from caulk.runtime.spec.settings import Settings
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.waiting import eventually
@@ -70,7 +73,7 @@ class Running:
     async def quiet(self, *, timeout: float = 30) -> None:
         """Waits until it has seen the cluster as it is, and has nothing left to do."""
         __tracebackhide__ = True
-        await self.app._running.quiet(self._admin, timeout)
+        await unwrap(self.app).running.quiet(self._admin, timeout)
 
     async def leaks(self) -> list[str]:
         """Stops it and returns what it leaked, which then does not fail the test."""
@@ -153,7 +156,7 @@ class Operate:
         user = f"system:serviceaccount:{self._admin.namespace}:{app.name}"
         for role in (obj for obj in objects if obj.get("rules")):
             rule = role["rules"][-1]
-            question = permissions.attributes(
+            question = attributes(
                 rule["apiGroups"][0],
                 rule["resources"][0],
                 role["metadata"].get("namespace", ""),
@@ -168,12 +171,14 @@ class Operate:
 
     async def _clear(self, apps: list[Operator]) -> None:
         """Nothing is left to release finalizers, and a later test may watch the whole cluster."""
-        for controller in (controller for app in apps for controller in app._controllers):
+        for controller in (
+            controller for app in apps for controller in operator_spec(app).controllers
+        ):
             with suppress(ApiError, UnknownKind):
-                endpoint = await self._admin._api.endpoint(controller.kind)
-                if not (endpoint.namespaced or controller._defines):
+                endpoint = await api_of(self._admin).endpoint(controller.kind)
+                if not (endpoint.namespaced or controller.defines_kind):
                     continue  # Nodes or Namespaces, say, which are not the test's own
-                everywhere = "*" if controller._defines else None
+                everywhere = "*" if controller.defines_kind else None
                 for obj in await self._admin.list(controller.kind, namespace=everywhere):
                     with suppress(ApiError):
                         if obj["metadata"].get("finalizers"):

@@ -7,10 +7,11 @@ from typing import Any
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Forbidden
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, resource_of
 from caulk.runtime import manifests
-from caulk.runtime.operator import Operator
-from caulk.runtime.settings import Address, Settings
+from caulk.runtime.api.operator import Operator
+from caulk.runtime.spec.operator import operator_spec
+from caulk.runtime.spec.settings import Address, Settings
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.loopback import HOST, free_port
 from caulk.testing.waiting import eventually
@@ -28,8 +29,8 @@ class LocalWebhooks:
         """Those to change. The port is fixed, so that it outlasts a restart."""
         self._name = f"{app.name}.{secrets.token_hex(4)}"
         self._configurations: list[Json] = []
-        reach = None
-        if app._webhooks and Address.parse(settings.webhook_address):
+        target = None
+        if operator_spec(app).webhooks and Address.parse(settings.webhook_address):
             address = f"{HOST}:{free_port()}"
             folder = control_plane.directory / self._name
             identity = control_plane.authority.server(HOST)
@@ -37,11 +38,13 @@ class LocalWebhooks:
             (folder / settings.webhook_cert_name).write_bytes(identity.certificate)
             (folder / settings.webhook_cert_key).write_bytes(identity.key)
             self.settings = {"webhook_address": address, "webhook_cert_path": folder}
-            reach = manifests.Reach(f"https://{address}", control_plane.authority.certificate)
-            self._configurations = manifests.configurations(
-                app, reach, self._name, namespaces=settings.namespaces, spared=[_SPARED]
+            target = manifests.WebhookTarget(
+                f"https://{address}", control_plane.authority.certificate
             )
-        self.definitions = manifests.definitions(app, reach)
+            self._configurations = manifests.configurations(
+                app, target, self._name, namespaces=settings.namespaces, spared=[_SPARED]
+            )
+        self.definitions = manifests.definitions(app, target)
         """The operator's CRDs, to be installed before it starts."""
 
     async def register(self, admin: Client) -> None:
@@ -76,7 +79,7 @@ class LocalWebhooks:
 
 def _tripwire(name: str, client_config: Json) -> Json:
     """Refuses the probe of this name, without a call: for that, its condition cannot be judged."""
-    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [_PROBE._resource]}
+    rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [resource_of(_PROBE)]}
     return {
         "name": "tripwire.testing.caulk.dev",
         "clientConfig": client_config,

@@ -6,7 +6,7 @@ import itertools
 import pytest
 
 import caulk
-from caulk.runtime.guards.write_loops import STREAK
+from caulk.runtime.state.write_history import STREAK
 from tests.support import ConfigMap, Deployment, widget
 
 CONTAINER = "/spec/template/spec/containers/0"

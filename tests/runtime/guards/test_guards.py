@@ -14,9 +14,10 @@ import pytest
 from aiohttp import web
 
 import caulk
-from caulk.runtime.guards import descriptors, guards, strays, write_loops
+from caulk.runtime.guards import descriptors, guards, strays
 from caulk.runtime.guards.blocking import INTERVAL, Blocking
 from caulk.runtime.guards.findings import Findings
+from caulk.runtime.state import write_history as write_loops
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
 from tests.support import ConfigMap, widget

@@ -3,10 +3,10 @@ from contextlib import asynccontextmanager
 
 import pytest
 
-from caulk.runtime.run import Run
+from caulk.runtime.process.run import Run
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import TEXT, Response, text
-from caulk.runtime.settings import Address
+from caulk.runtime.spec.settings import Address
 
 
 class Owner:

@@ -11,7 +11,7 @@ from caulk.kube.errors import ConfigError
 from caulk.runtime.serving import connection, listener
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.messages import text
-from caulk.runtime.settings import Address
+from caulk.runtime.spec.settings import Address
 from caulk.testing import eventually
 from tests.runtime.serving.support import ask, mount
 

@@ -7,7 +7,7 @@ import pytest
 
 import caulk
 from caulk.runtime.serving.metrics.families import _OF_THE_PROCESS
-from caulk.runtime.tally import WebhookTally
+from caulk.runtime.state.counters import WebhookCounters
 from caulk.testing import eventually
 from tests.runtime.serving.support import PLAIN_METRICS, ask, nothing, scrape
 from tests.runtime.support import NO_RETRY
@@ -132,9 +132,9 @@ async def test_a_guards_finding_is_counted(rig):
 
 async def test_webhooks_tallies_are_exported(rig):
     running = await rig.start(nothing, settings=PLAIN_METRICS)
-    tally = WebhookTally(Counter({200: 3, 400: 1}), in_flight=2)
+    tally = WebhookCounters(Counter({200: 3, 400: 1}), in_flight=2)
     tally.seconds.observe(0.7)
-    rig.app._running.run.webhook_tallies["/validate"] = tally
+    rig.app._running.run.webhook_counters["/validate"] = tally
     found, prefix = await scrape(running), "controller_runtime_webhook"
     counts = {x.labels["code"]: x.value for x in found.samples(f"{prefix}_requests_total")}
     assert counts == {"200": 3, "400": 1, "500": 0}

@@ -7,7 +7,7 @@ import pytest
 
 from caulk.kube import watch
 from caulk.kube.limits import Limits
-from caulk.runtime import watch_monitor
+from caulk.runtime.process import watch_monitor
 from caulk.testing import eventually
 from tests.runtime.serving.support import LOOPBACK, PLAIN_METRICS, ask, nothing, scrape
 from tests.support import Secret, Widget, widget

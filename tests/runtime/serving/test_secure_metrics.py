@@ -6,7 +6,7 @@ import pytest
 
 import caulk
 from caulk.kube.certificates import Authority
-from caulk.runtime.serving.metrics import gate
+from caulk.runtime.serving.metrics import authorization as gate
 from caulk.testing import eventually
 from tests.runtime.serving.support import LOOPBACK, Scrape, ask, mount, nothing
 from tests.runtime.support import Rig
@@ -26,7 +26,7 @@ async def token(control_plane, kube):
         ClusterRoleBinding(
             name,
             roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": name},
-            subjects=[{"apiGroup": RBAC, "kind": "Group", "name": group}],
+            objects=[{"apiGroup": RBAC, "kind": "Group", "name": group}],
         )
     )
     yield await asyncio.to_thread(control_plane.token_for, "prometheus", kube.namespace)

@@ -6,7 +6,7 @@ import math
 import pytest
 
 import caulk
-from caulk.runtime.guards.write_loops import STREAK
+from caulk.runtime.state.write_history import STREAK
 from caulk.runtime.verbs.blockers import dry_runs, removal
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY

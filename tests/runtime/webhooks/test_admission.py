@@ -7,7 +7,7 @@ import pytest
 from lightkube.resources import core_v1
 
 import caulk
-from caulk.runtime.logs import Formatter
+from caulk.runtime.state.logs import Formatter
 from caulk.testing import eventually
 from tests.support import ConfigMap, Pod, Secret, Widget, gone, widget
 

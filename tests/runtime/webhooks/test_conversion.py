@@ -6,8 +6,8 @@ import pytest
 
 import caulk
 from caulk.runtime.guards.guards import Guards
+from caulk.runtime.spec.conversions import routes
 from caulk.runtime.webhooks import conversion
-from caulk.runtime.webhooks.routes import routes
 
 
 class Length(caulk.Model):

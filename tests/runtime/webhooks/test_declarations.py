@@ -72,5 +72,5 @@ async def test_a_missing_route_or_certificate_stops_the_start(control_plane, tmp
 def test_declaring_webhooks_imports_nothing_heavy():
     code = "import sys, examples.schedule; print(*sys.modules)"
     modules = subprocess.check_output([sys.executable, "-c", code], text=True).split()
-    assert "caulk.runtime.webhooks.declarations" in modules
+    assert "caulk.runtime.spec.webhooks" in modules
     assert not {"aiohttp.web", "cryptography", "caulk.kube.schemas"}.intersection(modules)

@@ -12,7 +12,7 @@ from lightkube.resources.core_v1 import Pod
 import caulk
 from caulk.formats.json_patch import difference
 from caulk.kube.codec import decode
-from caulk.runtime.webhooks.edits import Origin
+from caulk.runtime.webhooks.edits import DecodedValue
 
 
 class Part(caulk.Model):
@@ -39,7 +39,7 @@ class Thing(caulk.Resource, api="example.com/v1"):
 def patch(spec, edit, model=Thing):
     stored = {"metadata": {"name": "x", "selfLink": "?"}, "spec": spec, "unknown": 1}
     obj = decode(model, msgspec.json.encode(stored))
-    origin = Origin(obj, stored)
+    origin = DecodedValue(obj, stored)
     edit(obj)
     return [tuple(each.values()) for each in difference(stored, origin.rewrite(obj))]
 
@@ -83,7 +83,7 @@ def test_nulls_that_were_read_as_absent_are_left_as_they_are():
 def test_an_item_after_a_null_keeps_its_own_unknown_fields():
     parts = [None, {"name": "a", "x": 1}, {"name": "b", "x": 2}]
     stored = {"metadata": {}, "spec": {"parts": parts}}
-    origin = Origin(thing := decode(Thing, msgspec.json.encode(stored)), stored)
+    origin = DecodedValue(thing := decode(Thing, msgspec.json.encode(stored)), stored)
     thing.spec.parts[1].size = 5
     assert origin.rewrite(thing)["spec"]["parts"] == [parts[1], {"name": "b", "x": 2, "size": 5}]
 
@@ -122,7 +122,7 @@ def test_items_keep_what_the_model_lacks_when_changed_moved_or_removed():
 
     spec = {"parts": [{"x": 1}, {"x": 2, "size": 2}, {"x": 3}], "byZone": {"a": {"x": 4}}}
     thing = decode(Thing, msgspec.json.encode({"metadata": {}, "spec": spec}))
-    origin = Origin(thing, {"metadata": {}, "spec": spec})
+    origin = DecodedValue(thing, {"metadata": {}, "spec": spec})
     edit(thing)
     assert origin.rewrite(thing)["spec"] == {
         "parts": [{"x": 3, "size": 5}, {}, {"x": 1}],

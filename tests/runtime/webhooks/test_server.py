@@ -37,7 +37,7 @@ def certify(folder):
 
 class Caller:
     def __init__(self, run, trust):
-        self.tally, self.trust = run.webhook_tallies[PATH], trust
+        self.tally, self.trust = run.webhook_counters[PATH], trust
         self.port = run.addresses["webhook"].port
 
     async def send(self, body, path=PATH, method="POST", headers=JSON):

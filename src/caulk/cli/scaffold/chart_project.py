@@ -17,9 +17,9 @@ from caulk.helm.process.program import Program
 from caulk.helm.source import Source, chart_files
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, is_wildcard, resource_of
 from caulk.runtime.manifests.installation import installation
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.settings import Settings
 
 _CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 _LITERAL_KIND = re.compile(
@@ -33,7 +33,7 @@ def chart_project(
     source = Source.read(chart)
     names = names_for(re.sub(r"[^a-z0-9]+", "-", source.name.lower()), kind_name)
     kind = Kind(api, names.kind)
-    if "." not in kind.group or kind._wildcard:
+    if "." not in kind.group or is_wildcard(kind):
         raise UsageError(f"--api needs a group with a dot, as in example.com/v1, not {api!r}")
     files = dict(chart_files(source.path))
     if outside := next(
@@ -74,9 +74,9 @@ def definition(kind: Kind) -> Json:
             {"name": "Age", "type": "date", "jsonPath": ".metadata.creationTimestamp"},
         ],
     }
-    names = {"kind": kind.kind, "plural": kind._resource, "singular": kind.kind.lower()}
+    names = {"kind": kind.kind, "plural": resource_of(kind), "singular": kind.kind.lower()}
     spec = {"group": kind.group, "scope": "Namespaced", "names": names, "versions": [version]}
-    return _CRD(f"{kind._resource}.{kind.group}", spec=spec)
+    return _CRD(f"{resource_of(kind)}.{kind.group}", spec=spec)
 
 
 def _installation(

@@ -19,7 +19,7 @@ from caulk.kube.errors import Error, UnknownKind
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key, meta_of
-from caulk.runtime.permissions import Need
+from caulk.runtime.library import RbacRule, unwrap
 
 log = logging.getLogger("caulk.fleet")
 
@@ -35,13 +35,13 @@ class ClusterAPI(Source):
     def __init__(self, *, labels: Labels = None) -> None:
         self._labels = LabelSelector.of(labels)
 
-    def _needs(self) -> Iterable[Need]:
+    def _rules(self) -> Iterable[RbacRule]:
         # Not certain, since the check would insist on this version. The rule covers both.
-        return [Need(V1BETA2, READ, certain=False), Need(SECRET, READ)]
+        return [RbacRule(V1BETA2, READ, certain=False), RbacRule(SECRET, READ)]
 
     async def follow(self, roster: Roster) -> None:
-        cache = roster._cache
-        kind = roster._kind = await _served_version(cache)
+        cache = unwrap(roster).cache
+        kind = unwrap(roster).kind = await _served_version(cache)
         selection = Selection(kind, labels=self._labels)
         clusters = cache.informer(selection, await cache.api.endpoint(kind), kept=True)
         # By name: the label that these Secrets bear would bring every authority's key as well.
@@ -54,6 +54,7 @@ class ClusterAPI(Source):
 class _Follower:
     def __init__(self, roster: Roster, clusters: Informer, secrets: Reader) -> None:
         self._roster = roster
+        self._feed = unwrap(roster)
         self._clusters = clusters
         self._secrets = secrets
         self._subscribed: set[Key] = set()
@@ -82,12 +83,12 @@ class _Follower:
                 await asyncio.sleep(_RETRY)
                 continue
             self._roster.complete()
-            self._roster._behind = bool(self._stale)
+            self._feed.behind = bool(self._stale)
             await self._news.wait()
 
     def _mark(self, key: Key) -> None:
         self._stale[key] = None
-        self._roster._behind = True
+        self._feed.behind = True
         self._news.set()
 
     async def _update(self, key: Key) -> None:
@@ -96,7 +97,7 @@ class _Follower:
             self._subscribed.add(secret)
             self._secrets.subscribe(secret, self)
             cluster = entry.document
-            self._roster._put(cluster_of(cluster.meta), await self._login(cluster, secret))
+            self._feed.put(cluster_of(cluster.meta), await self._login(cluster, secret))
         else:
             self._roster.remove(key.name, namespace=key.namespace)
             if secret in self._subscribed:
@@ -106,7 +107,7 @@ class _Follower:
     async def _login(self, cluster: Document, key: Key) -> Login:
         if not _provisioned(cluster):
             return Trouble(MISSING, "its infrastructure is not provisioned yet")
-        if (found := await self._roster._cache.read(self._secrets, key)) is None:
+        if (found := await self._feed.cache.read(self._secrets, key)) is None:
             return Trouble(MISSING, f"Secret {key} does not exist")
         secret = Document(meta_of(found.body), found.body)
         for owner in secret.meta.owner_references:

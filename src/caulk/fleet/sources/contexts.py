@@ -11,6 +11,7 @@ from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.errors import ConfigError
 from caulk.kube.login.files import read_file
 from caulk.kube.login.kubeconfig_document import Kubeconfig
+from caulk.runtime.library import unwrap
 
 log = logging.getLogger("caulk.fleet")
 
@@ -36,7 +37,7 @@ class Contexts(Source):
                     for name in known.keys() - logins.keys():
                         roster.remove(name)
                     for name, login in logins.items():
-                        roster._put(Cluster(name), login)
+                        unwrap(roster).put(Cluster(name), login)
                     known, complaint = logins, None
                     roster.complete()
             except ConfigError as error:

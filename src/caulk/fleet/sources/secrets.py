@@ -13,7 +13,7 @@ from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.permissions import Need
+from caulk.runtime.library import RbacRule, unwrap
 
 READ = ("get", "list", "watch")
 
@@ -29,18 +29,20 @@ class Secrets(Source):
         if not self._labels:
             raise UsageError("give labels=, or every Secret would be taken for a cluster")
 
-    def _needs(self) -> Iterable[Need]:
-        return [Need(SECRET, READ)]
+    def _rules(self) -> Iterable[RbacRule]:
+        return [RbacRule(SECRET, READ)]
 
     async def follow(self, roster: Roster) -> None:
-        cache, selection = roster._cache, Selection(SECRET, labels=self._labels)
-        roster._kind = SECRET
+        cache, selection = unwrap(roster).cache, Selection(SECRET, labels=self._labels)
+        unwrap(roster).kind = SECRET
         secrets = cache.informer(selection, await cache.api.endpoint(SECRET), kept=True)
 
         def update(key: Key) -> None:
             if entry := secrets.store.get(key):
                 secret = entry.document
-                roster._put(cluster_of(secret.meta), login_in(secret, ("value", "kubeconfig")))
+                unwrap(roster).put(
+                    cluster_of(secret.meta), login_in(secret, ("value", "kubeconfig"))
+                )
             else:
                 roster.remove(key.name, namespace=key.namespace)
 

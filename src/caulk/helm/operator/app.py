@@ -8,7 +8,8 @@ from caulk.helm import Helm
 from caulk.helm.marks import PREFIX
 from caulk.helm.operator.reconciler import Reconciler
 from caulk.helm.operator.watches import Entry
-from caulk.runtime.operator import Operator
+from caulk.runtime.api import Operator
+from caulk.runtime.library import controller_spec
 
 FINALIZERS = (f"{PREFIX}uninstall-release", "uninstall-helm-release")
 PASS_TIMEOUT = 3600
@@ -42,7 +43,7 @@ def build(entries: Sequence[Entry], program: Path, options: Options) -> Operator
             finalizer=FINALIZERS,
             field_manager="helm-operator",
         )
-        controller._failure_condition = "Irreconcilable", "True"
+        controller_spec(controller).failure_condition = "Irreconcilable", "True"
         chart = helm.chart(entry.chart, watch=entry.watch_dependents)
         passes = Reconciler(entry, chart, options.period, suppress=options.suppress_overrides)
         controller.reconcile(passes.reconcile)

@@ -1,7 +1,8 @@
 """A custom resource's conditions, in the very shape that operator-sdk gives them."""
 
 from caulk.kube.codec import Json
-from caulk.runtime.verbs.status import LONGEST_MESSAGE, timestamp
+from caulk.kube.timestamps import timestamp
+from caulk.runtime.library import LONGEST_MESSAGE
 
 
 class Conditions:

@@ -12,10 +12,9 @@ from caulk.helm.operator.conditions import Conditions
 from caulk.helm.operator.overrides import over
 from caulk.helm.operator.watches import Entry
 from caulk.helm.release.history import short_digest
+from caulk.kube.backoff import POLL_SPREAD
 from caulk.kube.codec import Json
-from caulk.runtime.engine import JITTER
-from caulk.runtime.outcomes import Fail
-from caulk.runtime.verbs.context import Context
+from caulk.runtime.api import Context, Fail
 
 _BOOLEANS = {
     **dict.fromkeys(("1", "t", "T", "true", "TRUE", "True"), True),
@@ -43,7 +42,7 @@ class Reconciler:
             period = self._period_of(obj)
             if not isinstance(obj.get("spec"), dict):
                 raise Fail("spec must be a map of values; for the chart's own, write spec: {}")
-            soonest = period * (1 - JITTER) if period > 0 else None
+            soonest = period * (1 - POLL_SPREAD) if period > 0 else None
             if soonest:
                 ctx.again(random.uniform(soonest, period))
             release = await self._chart.apply(

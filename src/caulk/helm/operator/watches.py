@@ -17,7 +17,7 @@ from caulk.helm.process.program import Program
 from caulk.helm.source import Source
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, is_wildcard
 from caulk.kube.selectors import LabelSelector
 
 log = logging.getLogger("caulk")
@@ -91,7 +91,7 @@ def read_watches(path: Path, helm: Program) -> list[Entry]:
 
 def _entry(written: _Written, helm: Program) -> Entry:
     kind = Kind(f"{written.group or ''}/{written.version}".removeprefix("/"), written.kind)
-    if kind._wildcard or not written.chart:
+    if is_wildcard(kind) or not written.chart:
         raise FormatError("give one kind, and the path of its chart")
     chart = Source.read(written.chart).path
     helm.output("show", "chart", "--", str(chart))

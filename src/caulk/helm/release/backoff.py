@@ -4,26 +4,31 @@ The controller's own back-off will not do: what Helm wrote as it failed wakes th
 """
 
 import time
+from typing import cast
 
-from caulk.helm.errors import ReleaseError
+from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.release.memory import Failure
-from caulk.helm.release.site import Site
-from caulk.runtime.engine import doubled
+from caulk.helm.release.scope import ReleaseScope
 
 _EARLY = 0.01
 """A timer may fire this much before its time."""
 
 
-def begin(site: Site, fingerprint: str, error: ReleaseError) -> ReleaseError:
-    last = site.memory.failure
+def begin(scope: ReleaseScope, fingerprint: str, error: ReleaseError) -> ReleaseError:
+    last = scope.memory.failure
     times = last.times + 1 if last and last.fingerprint == fingerprint else 1
-    delay = doubled(site.controller._backoff, times)
-    site.memory.failure = Failure(fingerprint, times, time.monotonic() + delay, error)
-    return error._again(delay)
+    delay = scope.controller.backoff.delay(times)
+    scope.memory.failure = Failure(fingerprint, times, time.monotonic() + delay, error)
+    return _retried_after(error, delay)
 
 
-def hold(site: Site, fingerprint: str) -> None:
+def hold(scope: ReleaseScope, fingerprint: str) -> None:
     """Raises the last failure again until its time is up."""
-    last = site.memory.failure
+    last = scope.memory.failure
     if last and last.fingerprint == fingerprint and last.until - time.monotonic() > _EARLY:
-        raise last.error._again(last.until - time.monotonic())
+        raise _retried_after(last.error, last.until - time.monotonic())
+
+
+def _retried_after(error: ReleaseError, delay: float) -> ReleaseError:
+    reason = cast(Reason, error.reason)
+    return ReleaseError(str(error), reason=reason, detail=error.detail, after=delay)

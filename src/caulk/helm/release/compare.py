@@ -9,7 +9,7 @@ from caulk.helm import manifest
 from caulk.helm.marks import unmark
 from caulk.helm.process.commands import Commands
 from caulk.helm.release.record import Record
-from caulk.helm.release.site import Site
+from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.codec import Json
 
 
@@ -18,7 +18,7 @@ class _Rendered(msgspec.Struct):
 
 
 async def differs(
-    site: Site, commands: Commands, stored: Record, values: Json, *, lookups: bool
+    scope: ReleaseScope, commands: Commands, stored: Record, values: Json, *, lookups: bool
 ) -> bool:
     """What changes from one rendering to the next is random, and is no reason to upgrade.
 
@@ -30,17 +30,17 @@ async def differs(
         rendered = msgspec.json.decode(
             await commands.dry_run(values, lookups=looking), type=_Rendered
         )
-        return await _objects(site, rendered.manifest)
+        return await _objects(scope, rendered.manifest)
 
-    old, first = await _objects(site, stored.manifest), await render(True)
+    old, first = await _objects(scope, stored.manifest), await render(True)
     if same(old, first):
         return False
     return not (same(stored.config or {}, values) and _agree(old, first, await render(lookups)))
 
 
-async def _objects(site: Site, text: str) -> Json:
+async def _objects(scope: ReleaseScope, text: str) -> Json:
     found = {}
-    async for kind, key, body in site.place(manifest.read(text)):
+    async for kind, key, body in scope.place(manifest.read(text)):
         unmark(body)
         found[f"{kind} {key}"] = body
     return found

@@ -13,7 +13,7 @@ from caulk.helm.marks import PRIMARY, is_kept
 from caulk.helm.release import record
 from caulk.helm.release.history import REVISION, History
 from caulk.helm.release.memory import Target
-from caulk.helm.release.site import Placed, Site
+from caulk.helm.release.scope import Placed, ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import SECRET
@@ -21,24 +21,24 @@ from caulk.kube.wire import Document, Key
 
 
 class Custody:
-    def __init__(self, site: Site, history: History) -> None:
-        self._site = site
+    def __init__(self, scope: ReleaseScope, history: History) -> None:
+        self._scope = scope
         self._history = history
 
     async def before_upgrade(self, secret: Key) -> list[Placed]:
         """What the revision in force still holds, and a rollback would return to."""
-        site, objects, held = self._site, await self._listed(secret), []
+        scope, objects, held = self._scope, await self._listed(secret), []
         for each in objects:
             live = await self._fetch_unless_gone(each)
-            rival = live and site.marks.rival(live.meta)
+            rival = live and scope.marks.rival(live.meta)
             if live and (rival or is_kept(live.meta.annotations)):
-                await site.writer.amend(each.kind, live, self.disown)
+                await scope.writer.amend(each.kind, live, self.disown)
             # Helm gives up at a kind or a version that is no longer served.
-            if not await site.served(each.kind):
-                site.report_unserved(*each.target)
+            if not await scope.served(each.kind):
+                scope.report_unserved(*each.target)
             elif not rival:
                 held.append(_at_served_version(each, live))
-        if self._forget_owners(held, but=site.owner.parent.uid) or held != objects:
+        if self._forget_owners(held, but=scope.owner.id.uid) or held != objects:
             await self._store(secret, held)
         return held
 
@@ -69,54 +69,54 @@ class Custody:
         """Takes our marks off objects that a failed attempt found there, and began to adopt."""
 
         def unmarked(live: Document) -> Json | None:
-            if self._site.marks.claim(live.meta):
+            if self._scope.marks.claim(live.meta):
                 return {"metadata": {"annotations": {PRIMARY: None}}}
             return self.disown(live)
 
         for kind, key in strangers:
-            if live := await self._site.fetch(kind, key):
-                await self._site.writer.amend(kind, live, unmarked)
+            if live := await self._scope.fetch(kind, key):
+                await self._scope.writer.amend(kind, live, unmarked)
 
     async def set_free(self, secrets: list[Document]) -> None:
         """Leaves no reference to an owner that is going, not even for a rollback to put back."""
-        site = self._site
+        scope = self._scope
         for secret in secrets:
             objects = await self._listed(secret.meta.key)
             for hook in (await self._history.record(secret.meta.key)).hooks or ():
-                await self._disown_all(await site.objects(hook.manifest))
+                await self._disown_all(await scope.objects(hook.manifest))
             await self._disown_all(objects)
             if self._forget_owners(objects):
                 await self._store(secret.meta.key, objects)
-            if live := await site.fetch(SECRET, secret.meta.key):
-                await site.writer.amend(SECRET, live, self.disown)
+            if live := await scope.fetch(SECRET, secret.meta.key):
+                await scope.writer.amend(SECRET, live, self.disown)
 
     def disown(self, live: Document) -> Json | None:
         """The patch that keeps garbage collection from an object."""
         owners = msgspec.json.decode(live.body)["metadata"].get("ownerReferences", [])
-        others = [each for each in owners if each["uid"] != self._site.owner.parent.uid]
+        others = [each for each in owners if each["uid"] != self._scope.owner.id.uid]
         return None if others == owners else {"metadata": {"ownerReferences": others or None}}
 
     async def _disown_all(self, objects: list[Placed]) -> None:
         for kind, key, _ in objects:
-            if live := await self._site.fetch_if_allowed(kind, key):
-                await self._site.writer.amend(kind, live, self.disown)
+            if live := await self._scope.fetch_if_allowed(kind, key):
+                await self._scope.writer.amend(kind, live, self.disown)
 
     async def _may_go(self, obj: Placed) -> bool:
-        site = self._site
+        scope = self._scope
         if (live := await self._fetch_unless_gone(obj)) is None:
             return False
-        if site.marks.deletable(live.meta) and not is_kept(obj.annotations):
+        if scope.marks.deletable(live.meta) and not is_kept(obj.annotations):
             return True
-        await site.writer.amend(obj.kind, live, self.disown)
+        await scope.writer.amend(obj.kind, live, self.disown)
         return False
 
     async def _fetch_unless_gone(self, obj: Placed) -> Document | None:
         """A namespace that has been deleted takes the operator's Role there with it."""
-        site, what = self._site, f"{obj.kind.kind} {obj.key.name}"
+        scope, what = self._scope, f"{obj.kind.kind} {obj.key.name}"
         try:
-            return await site.fetch(*obj.target)
+            return await scope.fetch(*obj.target)
         except Forbidden as refusal:
-            await site.namespaces.skip_if_gone(site.owner.parent, what, obj.key.namespace, refusal)
+            await scope.namespaces.skip_if_gone(scope.owner.id, what, obj.key.namespace, refusal)
             return None
 
     def _forget_owners(self, objects: list[Placed], *, but: str = "") -> bool:
@@ -125,7 +125,7 @@ class Custody:
         for metadata in (each.body["metadata"] for each in objects):
             match metadata.get("ownerReferences"):
                 case [{"kind": kind, "name": name, "uid": uid}] if uid != but:
-                    owner = self._site.owner.parent
+                    owner = self._scope.owner.id
                     if (kind, name) == (owner.kind.kind, owner.key.name):
                         del metadata["ownerReferences"]
                         changed = True
@@ -133,7 +133,7 @@ class Custody:
 
     async def _listed(self, secret: Key) -> list[Placed]:
         text = (await self._history.record(secret)).manifest
-        return await self._site.objects(text, marked=False)
+        return await self._scope.objects(text, marked=False)
 
     async def _store(self, key: Key, objects: list[Placed]) -> None:
         """The revision then counts as changed by hand, so it is compared before it is trusted."""
@@ -142,8 +142,8 @@ class Custody:
         def rewritten(secret: Document) -> Json:
             return {**record.with_manifest(secret, text), "metadata": {"labels": {REVISION: None}}}
 
-        if secret := await self._site.fetch(SECRET, key):
-            await self._site.writer.amend(SECRET, secret, rewritten)
+        if secret := await self._scope.fetch(SECRET, key):
+            await self._scope.writer.amend(SECRET, secret, rewritten)
 
 
 def _at_served_version(obj: Placed, live: Document | None) -> Placed:

@@ -15,7 +15,7 @@ from caulk.helm.release.custody import Custody
 from caulk.helm.release.history import History
 from caulk.helm.release.ledger import Ledger
 from caulk.helm.release.memory import Revision
-from caulk.helm.release.site import Placed, Site
+from caulk.helm.release.scope import Placed, ReleaseScope
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Invalid, UnknownKind
@@ -27,23 +27,23 @@ _UNSEEN = 0
 
 
 class Dependents:
-    def __init__(self, site: Site, history: History, *, watch: bool) -> None:
-        self._site = site
+    def __init__(self, scope: ReleaseScope, history: History, *, watch: bool) -> None:
+        self._scope = scope
         self._history = history
         self._watch = watch
-        self._labels = LabelSelector.of({CHART: site.marks.chart})
+        self._labels = LabelSelector.of({CHART: scope.marks.chart})
 
     async def keep(self, revision: Revision) -> None:
         """One object that cannot be repaired does not hold up the others."""
-        site, seen = self._site, self._site.memory.seen
+        scope, seen = self._scope, self._scope.memory.seen
         now = {target: await self._look(*target) for target in seen or ()}
-        if now == seen and _UNSEEN not in now.values() and Ledger(site).intact:
+        if now == seen and _UNSEEN not in now.values() and Ledger(scope).intact:
             return
-        objects = await site.objects((await self._history.record(revision.secret)).manifest)
-        await Ledger(site).settle(objects)
+        objects = await scope.objects((await self._history.record(revision.secret)).manifest)
+        await Ledger(scope).settle(objects)
         if seen is None:
             now = {each.target: await self._look(*each.target, fetch=False) for each in objects}
-            seen = site.memory.seen = dict.fromkeys(now, _UNSEEN)
+            seen = scope.memory.seen = dict.fromkeys(now, _UNSEEN)
         troubles = []
         for each in objects:
             if _UNSEEN != seen.get(each.target, _UNSEEN) == now.get(each.target):
@@ -56,44 +56,44 @@ class Dependents:
             raise Refused("; ".join(troubles))
 
     async def _look(self, kind: Kind, key: Key, *, fetch: bool = True) -> int:
-        site, scope = self._site, self._site.cache.namespaces
-        outside = key.namespace if scope and key.namespace not in scope else ""
+        scope, watched = self._scope, self._scope.cache.namespaces
+        outside = key.namespace if watched and key.namespace not in watched else ""
         selection = Selection(kind, outside, self._labels, metadata_only=True)
         try:
-            if self._watch and (informer := await site.follow(selection, key)):
+            if self._watch and (informer := await scope.follow(selection, key)):
                 entry = informer.store.get(key)
                 return _signature(entry.document.meta) if entry else _UNSEEN
-            live = await site.fetch(kind, key) if fetch else None
+            live = await scope.fetch(kind, key) if fetch else None
         except (ApiError, UnknownKind):
             return _UNSEEN  # repairing it will say why
         return _signature(live.meta) if live else _UNSEEN
 
     async def _repair(self, declared: Placed) -> int:
-        site, (kind, key, body) = self._site, declared
+        scope, (kind, key, body) = self._scope, declared
         if declared.is_outdated:
             raise Refused(
                 f"the release has it as {body['apiVersion']}, which is no longer served: "
                 f"move the chart to {kind.api_version}"
             )
-        site.marks.put_helms(body)
-        if (live := await site.fetch(kind, key)) is None:
-            made = await site.writer.create(kind, key, body)
-            site.log.info("Made %s %s again", kind.kind, key)
+        scope.marks.put_helms(body)
+        if (live := await scope.fetch(kind, key)) is None:
+            made = await scope.writer.create(kind, key, body)
+            scope.log.info("Made %s %s again", kind.kind, key)
             return _signature(made.meta)
-        removal = site.writer.removal(kind)
+        removal = scope.writer.removal(kind)
         live = await removal.finish(live)
         try:
-            kept = await site.writer.amend(kind, live, partial(self._patch, declared))
+            kept = await scope.writer.amend(kind, live, partial(self._patch, declared))
         except Invalid as error:
             # Not always the version that was refused, but then the removal raises `Conflict`.
             patch = self._patch(declared, live) or {}
             kept = await removal.for_patch(live, patch, drift.wanted_of(kind, body), error)
         if kept and kept.meta.resource_version != live.meta.resource_version:
-            site.log.info("Repaired %s %s", kind.kind, key)
+            scope.log.info("Repaired %s %s", kind.kind, key)
         return _signature(kept.meta) if kept else _UNSEEN
 
     def _patch(self, declared: Placed, live: Document) -> Json | None:
-        if rival := self._site.marks.rival(live.meta):
+        if rival := self._scope.marks.rival(live.meta):
             raise Refused(f"it now belongs to {rival}")
         if live.meta.deleting:
             return None
@@ -102,7 +102,7 @@ class Dependents:
             return drift.repair(declared.kind, body, current)
         body = {**body, "metadata": {**body["metadata"], "ownerReferences": None}}
         patch = drift.repair(declared.kind, body, current)
-        if freed := Custody(self._site, self._history).disown(live):
+        if freed := Custody(self._scope, self._history).disown(live):
             patch["metadata"] = {**patch.get("metadata", {}), **freed["metadata"]}
         return patch
 

@@ -19,7 +19,7 @@ from caulk.helm.release.history import History, number_of, short_digest
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.marker import Marker
 from caulk.helm.release.memory import Revision
-from caulk.helm.release.site import Site
+from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.wire import Key
@@ -41,48 +41,48 @@ class Wanted:
 
 
 class Deployment:
-    def __init__(self, site: Site, commands: Commands, wanted: Wanted) -> None:
-        self._site = site
+    def __init__(self, scope: ReleaseScope, commands: Commands, wanted: Wanted) -> None:
+        self._scope = scope
         self._commands = commands
         self._wanted = wanted
-        self._history = History(site)
-        self._custody = Custody(site, self._history)
-        inputs = (wanted.chart, wanted.values, site.owner.parent.uid)
+        self._history = History(scope)
+        self._custody = Custody(scope, self._history)
+        inputs = (wanted.chart, wanted.values, scope.owner.id.uid)
         self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
         self._reason: Reason = "ReconcileError"
 
     async def run(self) -> Revision:
         """Whatever is in force is kept in repair, even while its successor fails."""
-        site, failure = self._site, None
+        scope, failure = self._scope, None
         try:
             try:
                 await self._converge(await self._history.current())
             except ReleaseError as error:
                 failure = error
-            revision = site.memory.revision
-            if revision and revision.labels.get(stored.OWNER_UID) == site.owner.parent.uid:
-                await Dependents(site, self._history, watch=self._wanted.watch).keep(revision)
+            revision = scope.memory.revision
+            if revision and revision.labels.get(stored.OWNER_UID) == scope.owner.id.uid:
+                await Dependents(scope, self._history, watch=self._wanted.watch).keep(revision)
         except (Refused, ApiError, FormatError) as error:
-            failure = failure or site.error("ReconcileError", error, self._wanted.values)
+            failure = failure or scope.error("ReconcileError", error, self._wanted.values)
         if failure or revision is None:
             raise failure or ReleaseError("the release has just gone", reason="ReconcileError")
         return revision
 
     async def _converge(self, current: Revision | None) -> None:
-        memory = self._site.memory
+        memory = self._scope.memory
         if current is None or not self._is_settled(current):
-            backoff.hold(self._site, self._fingerprint)
+            backoff.hold(self._scope, self._fingerprint)
             try:
                 await self._change(current)
             except (Refused, ApiError) as cause:
-                error = self._site.error(self._reason, cause, self._wanted.values)
-                raise backoff.begin(self._site, self._fingerprint, error) from None
+                error = self._scope.error(self._reason, cause, self._wanted.values)
+                raise backoff.begin(self._scope, self._fingerprint, error) from None
             memory.compared = time.monotonic()
         memory.failure = None
 
     def _is_settled(self, current: Revision) -> bool:
         every = self._wanted.compare_every
-        due = every is not None and time.monotonic() - self._site.memory.compared >= every
+        due = every is not None and time.monotonic() - self._scope.memory.compared >= every
         return not due and self._is_labelled(current)
 
     def _is_labelled(self, current: Revision) -> bool:
@@ -103,7 +103,7 @@ class Deployment:
     async def _differs(self, current: Revision) -> bool:
         record = await self._history.record(current.secret)
         values, lookups = self._wanted.values, self._wanted.compare_every is not None
-        return await differs(self._site, self._commands, record, values, lookups=lookups)
+        return await differs(self._scope, self._commands, record, values, lookups=lookups)
 
     async def _install(self) -> None:
         async def uninstall(failed: Key) -> None:
@@ -113,13 +113,13 @@ class Deployment:
                 await self._commands.uninstall()
 
         await self._begin("install", "InstallError")
-        marker = Marker(self._site)
+        marker = Marker(self._scope)
         try:
             await self._commands.install(self._wanted.values, self._labels(1), marker)
         except Refused as error:
             raise await self._undone(error, 0, marker, uninstall) from None
         await self._history.survey()
-        self._site.log.info("Installed release %s", self._site.release.name)
+        self._scope.log.info("Installed release %s", self._scope.release.name)
 
     async def _upgrade(self, current: Revision) -> None:
         wanted, labels = self._wanted, self._labels(current.number + 1)
@@ -130,13 +130,13 @@ class Deployment:
 
         await self._begin("upgrade", "UpgradeError")
         held = await self._custody.before_upgrade(current.secret)
-        marker = Marker(self._site, held)
+        marker = Marker(self._scope, held)
         try:
             await self._commands.upgrade(wanted.values, labels, marker, force=wanted.force_upgrade)
         except Refused as error:
             raise await self._undone(error, current.number, marker, roll_back) from None
         await self._history.survey()
-        self._site.log.info("Upgraded release %s", self._site.release.name)
+        self._scope.log.info("Upgraded release %s", self._scope.release.name)
 
     async def _begin(self, action: Literal["install", "upgrade"], reason: Reason) -> None:
         self._reason = reason
@@ -150,7 +150,7 @@ class Deployment:
         secrets = await self._history.ours()
         newest = secrets[-1].meta if secrets and number_of(secrets[-1]) > since else None
         if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
-            await mark_hooks(self._site, await self._history.record(newest.key))
+            await mark_hooks(self._scope, await self._history.record(newest.key))
             try:
                 await self._custody.give_back(marker.strangers)
                 await undo(newest.key)
@@ -165,5 +165,5 @@ class Deployment:
             stored.REVISION: str(number),
             stored.CAPABILITIES: self._wanted.capabilities,
             stored.OWNER_TYPE: self._history.owner_type,
-            stored.OWNER_UID: self._site.owner.parent.uid,
+            stored.OWNER_UID: self._scope.owner.id.uid,
         }

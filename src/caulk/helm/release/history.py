@@ -11,13 +11,13 @@ from caulk.helm.release import record
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.memory import Revision
 from caulk.helm.release.record import Record
-from caulk.helm.release.site import Site
+from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.outcomes import Wait
+from caulk.runtime.api import Wait
 
 FINGERPRINT = "helm.caulk.dev/fingerprint"
 REVISION = "helm.caulk.dev/revision"
@@ -51,16 +51,16 @@ def number_of(secret: Document) -> int:
 
 
 class History:
-    def __init__(self, site: Site) -> None:
-        self.owner_type = short_digest(site.marks.owner_type)
-        self._site = site
+    def __init__(self, scope: ReleaseScope) -> None:
+        self.owner_type = short_digest(scope.marks.owner_type)
+        self._scope = scope
         self._read: tuple[Key, Record] | None = None
 
     async def current(self) -> Revision | None:
         """The revision in force, which is then the only one."""
-        site, known = self._site, self._site.memory.revision
-        query = Query(site.release.namespace, (_release_of, site.release.name))
-        if informer := await site.follow(_OURS, query):
+        scope, known = self._scope, self._scope.memory.revision
+        query = Query(scope.release.namespace, (_release_of, scope.release.name))
+        if informer := await scope.follow(_OURS, query):
             informer.add_index(_release_of, _release_of)
             entry = known and informer.store.get(known.secret)
             alone = len(informer.store.keys(query)) == 1
@@ -70,7 +70,7 @@ class History:
 
     async def survey(self, *, patient: bool = True) -> Revision | None:
         """As `current`, from the server. If `patient`, it waits for another's Helm."""
-        memory = self._site.memory
+        memory = self._scope.memory
         known, memory.revision = memory.revision, None
         secrets = await self.ours()
         if secrets and patient:
@@ -80,9 +80,9 @@ class History:
             if secret is not base:
                 await self.delete(secret)
         if base is not None:
-            marks = self._site.marks
+            marks = self._scope.marks
             if self.is_adopted(base) != marks.refers(base.meta):  # either one earns the other
-                await mark_hooks(self._site, await self.record(base.meta.key))
+                await mark_hooks(self._scope, await self.record(base.meta.key))
                 tie = {
                     "ownerReferences": [marks.owner.reference()],
                     "labels": {OWNER_UID: marks.owner.uid},
@@ -94,46 +94,46 @@ class History:
         return memory.revision
 
     def is_adopted(self, secret: Document) -> bool:
-        return secret.meta.labels.get(OWNER_UID) == self._site.owner.parent.uid
+        return secret.meta.labels.get(OWNER_UID) == self._scope.owner.id.uid
 
     async def ours(self) -> list[Document]:
         """The metadata of each revision, oldest first. Raises `Duplicate`."""
-        site, self._read = self._site, None
-        labels = LabelSelector.of({"owner": "helm", "name": site.release.name})
-        selection = Selection(SECRET, site.release.namespace, labels, metadata_only=True)
-        secrets = sorted(await site.cache.api.list(selection), key=number_of)
+        scope, self._read = self._scope, None
+        labels = LabelSelector.of({"owner": "helm", "name": scope.release.name})
+        selection = Selection(SECRET, scope.release.namespace, labels, metadata_only=True)
+        secrets = sorted(await scope.cache.api.list(selection), key=number_of)
         if secrets and (other := await self._other_owner(in_force(secrets) or secrets[-1])):
-            raise Duplicate(f"duplicate release name: {site.release.name} belongs to {other}")
+            raise Duplicate(f"duplicate release name: {scope.release.name} belongs to {other}")
         return secrets
 
     async def record(self, key: Key) -> Record:
         if self._read is None or self._read[0] != key:
-            if (secret := await self._site.fetch(SECRET, key)) is None:
+            if (secret := await self._scope.fetch(SECRET, key)) is None:
                 raise Wait(f"Secret {key} has just gone", after=0)
             self._read = key, record.decode(secret)
         return self._read[1]
 
     async def label(self, revision: Revision, labels: Mapping[str, str]) -> Revision | None:
-        if secret := await self._site.fetch(SECRET, revision.secret):
+        if secret := await self._scope.fetch(SECRET, revision.secret):
             await self._amend(secret, {"labels": dict(labels)})
         return await self.survey()
 
     async def delete(self, secret: Document) -> None:
         """Unless it has moved on, as a pending revision does when its Helm is alive after all."""
         status = status_of(secret)
-        await self._site.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
+        await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
 
     async def _other_owner(self, secret: Document) -> str | None:
-        site, meta = self._site, secret.meta
-        if other := site.marks.other_controller(meta):
+        scope, meta = self._scope, secret.meta
+        if other := scope.marks.other_controller(meta):
             return other
         if meta.labels.get(OWNER_TYPE, self.owner_type) != self.owner_type:
             return "an object of another kind"
         chart = (await self.record(meta.key)).chart.metadata.name
-        return None if chart == site.marks.chart else f"chart {chart}"
+        return None if chart == scope.marks.chart else f"chart {chart}"
 
     async def _amend(self, secret: Document, metadata: Json) -> Document:
-        amended = await self._site.writer.amend(SECRET, secret, lambda _: {"metadata": metadata})
+        amended = await self._scope.writer.amend(SECRET, secret, lambda _: {"metadata": metadata})
         return amended or secret
 
     async def _summarise(self, secret: Document) -> Revision:

@@ -5,19 +5,19 @@ from functools import partial
 
 from caulk.helm.marks import CHART, is_hook
 from caulk.helm.release.record import Record
-from caulk.helm.release.site import Site
+from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
 from caulk.kube.wire import Document
 
 
-async def mark_hooks(site: Site, revision: Record) -> None:
+async def mark_hooks(scope: ReleaseScope, revision: Record) -> None:
     for hook in revision.hooks or ():
         if hook.last_run and hook.last_run.phase:
-            for kind, key, body in await site.objects(hook.manifest):
+            for kind, key, body in await scope.objects(hook.manifest):
                 with suppress(Forbidden):  # a role may let a hook be made, but not changed
-                    if live := await site.fetch(kind, key):
-                        await site.writer.amend(kind, live, partial(_marks, body["metadata"]))
+                    if live := await scope.fetch(kind, key):
+                        await scope.writer.amend(kind, live, partial(_marks, body["metadata"]))
 
 
 def _marks(marked: Json, live: Document) -> Json | None:

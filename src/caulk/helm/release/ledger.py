@@ -10,7 +10,7 @@ import msgspec
 
 from caulk.helm.marks import is_hook, is_kept
 from caulk.helm.release.memory import Target
-from caulk.helm.release.site import Placed, Site
+from caulk.helm.release.scope import Placed, ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import Kind
@@ -22,13 +22,13 @@ _decode = msgspec.json.Decoder(list[tuple[str, str, str, str]]).decode
 
 
 class Ledger:
-    def __init__(self, site: Site) -> None:
-        self._site = site
+    def __init__(self, scope: ReleaseScope) -> None:
+        self._scope = scope
 
     @property
     def targets(self) -> set[Target]:
         try:
-            rows = _decode(self._site.owner.latest().meta.annotations.get(ANNOTATION, "[]"))
+            rows = _decode(self._scope.owner.latest().meta.annotations.get(ANNOTATION, "[]"))
             return {(Kind(api, kind), Key(namespace, name)) for api, kind, namespace, name in rows}
         except (msgspec.DecodeError, UsageError):
             return set()
@@ -41,30 +41,30 @@ class Ledger:
         wanted = self._distant(objects)
         left = {target for target in self.targets - wanted if await self.find(*target)}
         await self._write(wanted | left)
-        self._site.memory.noted = frozenset(wanted)
+        self._scope.memory.noted = frozenset(wanted)
 
     @property
     def intact(self) -> bool:
         """Not after ``kubectl replace``, say, which drops an annotation that the file lacks."""
-        return self._site.memory.noted <= self.targets
+        return self._scope.memory.noted <= self.targets
 
     async def find(self, kind: Kind, key: Key) -> Document | None:
         """The object, if it is ours."""
         try:
-            live = await self._site.fetch(kind, key)
+            live = await self._scope.fetch(kind, key)
         except UsageError:  # no object can have that name
             return None
         except Forbidden as refusal:  # Helm could not make it either, unless a role has changed
             message = "If the release made %s %s, it is left behind: %s"
-            self._site.log.warning(message, kind.kind, key, str(refusal))
+            self._scope.log.warning(message, kind.kind, key, str(refusal))
             return None
-        return live if live and self._site.marks.claim(live.meta) else None
+        return live if live and self._scope.marks.claim(live.meta) else None
 
     def _distant(self, objects: Iterable[Placed]) -> set[Target]:
         return {
             each.target
             for each in objects
-            if each.key.namespace != self._site.release.namespace
+            if each.key.namespace != self._scope.release.namespace
             and not (is_kept(each.annotations) or is_hook(each.annotations))
         }
 
@@ -76,4 +76,4 @@ class Ledger:
             noted = owner.meta.annotations.get(ANNOTATION)
             return None if noted == text else {"metadata": {"annotations": {ANNOTATION: text}}}
 
-        await self._site.owner.amend(note)
+        await self._scope.owner.amend(note)

@@ -33,7 +33,7 @@ class _Run(msgspec.Struct):
     phase: str = ""
 
 
-class Hook(msgspec.Struct):
+class AdmissionWebhook(msgspec.Struct):
     manifest: str = ""
     last_run: _Run | None = None
 
@@ -43,7 +43,7 @@ class Record(msgspec.Struct):
     info: _Info
     manifest: str = ""
     config: dict[str, Any] | None = None
-    hooks: list[Hook] | None = None
+    hooks: list[AdmissionWebhook] | None = None
 
 
 def decode(secret: Document) -> Record:

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
+from caulk.kube.kinds import resource_of
 from caulk.kube.models import Condition, Definition, Resource, empty_status
 from caulk.kube.schemas.describe import describe
 from caulk.kube.schemas.terms import LIST_KEYS, LIST_TYPE, RULES
@@ -49,14 +50,14 @@ def _crd(versions: dict[type[Resource], Definition]) -> Json:
     return {
         "apiVersion": "apiextensions.k8s.io/v1",
         "kind": "CustomResourceDefinition",
-        "metadata": {"name": f"{kind._resource}.{kind.group}"},
+        "metadata": {"name": f"{resource_of(kind)}.{kind.group}"},
         "spec": {
             "group": kind.group,
             "scope": kind.scope,
             "names": {
                 "kind": kind.kind,
                 "listKind": f"{kind.kind}List",
-                "plural": kind._resource,
+                "plural": resource_of(kind),
                 "singular": kind.kind.lower(),
                 **{key: list(dict.fromkeys(names)) for key, names in aliases.items() if names},
             },
@@ -72,7 +73,7 @@ def _stored_version(versions: dict[type[Resource], Definition]) -> type[Resource
         raise UsageError(
             f"{these} define {kinds[0].kind} {version} twice; keep one for each version"
         )
-    if len({(kind._resource, kind.scope) for kind in kinds}) > 1:
+    if len({(resource_of(kind), kind.scope) for kind in kinds}) > 1:
         raise UsageError(f"{these} are versions of one kind, so they need one plural and scope")
     stored = [each for each in versions if versions[each].storage or len(versions) == 1]
     if len(stored) != 1:

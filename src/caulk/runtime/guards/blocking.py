@@ -13,7 +13,7 @@ from collections import Counter
 from typing import Any
 
 from caulk.runtime.guards.findings import Findings
-from caulk.runtime.guards.sites import Site, user_site
+from caulk.runtime.guards.locations import CodeLocation, user_location
 
 INTERVAL = 0.1
 LONG = 10
@@ -30,7 +30,7 @@ class Blocking:
         self._loop_thread = threading.get_ident()
         self._watched = dict[asyncio.Task[Any] | None, tuple[str | None, str]]()
         self._armed = 0
-        self._strikes = Counter[Site]()
+        self._strikes = Counter[CodeLocation]()
         self._busy = threading.Event()
         self._answered = False
         self._closed = threading.Event()
@@ -55,8 +55,8 @@ class Blocking:
 
     def inherit(self, task: asyncio.Task[Any]) -> None:
         """A new task is watched as the one that made it is."""
-        if (maker := asyncio.current_task(self._loop)) and maker in self._watched:
-            self._watched[task] = self._watched[maker]
+        if (tracker := asyncio.current_task(self._loop)) and tracker in self._watched:
+            self._watched[task] = self._watched[tracker]
             task.add_done_callback(lambda done: self._watched.pop(done, None))
 
     def _watch(self) -> None:
@@ -85,18 +85,18 @@ class Blocking:
     def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:
         frame = sys._current_frames().get(self._loop_thread)
         name, package = self._watched.get(task, (None, ""))
-        if name is None or (site := user_site(frame, package)) is None:
+        if name is None or (location := user_location(frame, package)) is None:
             return
-        self._strikes[site] += 1
-        if intervals == LONG or self._strikes[site] >= STRIKES:
+        self._strikes[location] += 1
+        if intervals == LONG or self._strikes[location] >= STRIKES:
             stack = traceback.extract_stack(frame)
-            first = next((i for i, each in enumerate(stack) if each.filename == site.file), 0)
+            first = next((i for i, each in enumerate(stack) if each.filename == location.file), 0)
             self._call(
                 self._findings.report,
                 "blocking",
-                site,
-                f"{name} blocked the event loop for over {intervals * INTERVAL:.1f} s at {site}: "
-                "use an async library, or asyncio.to_thread\n"
+                location,
+                f"{name} blocked the event loop for over {intervals * INTERVAL:.1f} s "
+                f"at {location}: use an async library, or asyncio.to_thread\n"
                 + "".join(traceback.format_list(stack[first:])).rstrip(),
             )
 

@@ -3,18 +3,20 @@
 import sys
 
 from caulk.kube.errors import UsageError
-from caulk.runtime.current import Token
 from caulk.runtime.guards.findings import Findings
-from caulk.runtime.guards.sites import package_of, user_site
+from caulk.runtime.guards.locations import package_of, user_location
+from caulk.runtime.state.handle import PassHandle
 
 
-def refuse_client(findings: Findings, token: Token, name: str, function: object, fix: str) -> None:
+def refuse_client(
+    findings: Findings, handle: PassHandle, name: str, function: object, fix: str
+) -> None:
     """For `before_opening`. A task that has outlived the call of `function` is let through."""
-    if token.active:
-        site = user_site(sys._getframe(1), package_of(function))
+    if handle.active:
+        location = user_location(sys._getframe(1), package_of(function))
         message = (
-            f"{name} opened a caulk.Client at {site}, which would connect and discover "
+            f"{name} opened a caulk.Client at {location}, which would connect and discover "
             f"every time: {fix}"
         )
-        findings.report("client", site, message)
+        findings.report("client", location, message)
         raise UsageError(message)

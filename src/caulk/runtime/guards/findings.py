@@ -3,13 +3,12 @@
 import logging
 from collections import Counter
 from collections.abc import Hashable
-from typing import Literal, NamedTuple, get_args
+from typing import NamedTuple, get_args
+
+from caulk.runtime.spec.controller import Guard
 
 log = logging.getLogger("caulk.guards")
 
-Guard = Literal[
-    "task", "socket", "descriptors", "client", "write-loop", "stray", "blocking", "orphans"
-]
 GUARDS: tuple[Guard, ...] = get_args(Guard)
 
 REMEMBERED = 256

@@ -4,22 +4,19 @@ import asyncio
 from collections.abc import AsyncIterator, Callable, Iterable
 from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from functools import partial
-from typing import TYPE_CHECKING, Any
 
 from caulk.kube.client import before_opening
-from caulk.runtime.controller import Controller
-from caulk.runtime.current import Token
 from caulk.runtime.guards import hooks, strays
 from caulk.runtime.guards.blocking import Blocking
 from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.descriptors import Descriptors
-from caulk.runtime.guards.findings import Findings, Guard
-from caulk.runtime.guards.leftovers import Leftovers, Scope
+from caulk.runtime.guards.findings import Findings
+from caulk.runtime.guards.leftovers import Leftovers, TrackedCall
+from caulk.runtime.guards.locations import package_of
 from caulk.runtime.guards.orphans import Orphans
-from caulk.runtime.guards.sites import package_of
-
-if TYPE_CHECKING:
-    from caulk.runtime.engine import Engine
+from caulk.runtime.spec.controller import ControllerSpec, Guard
+from caulk.runtime.state.controller import RunningController
+from caulk.runtime.state.handle import PassHandle
 
 ROUND = 15.0
 """Seconds between looks at what changes slowly."""
@@ -34,11 +31,11 @@ class Guards:
         self.strays = strays.Strays(self.findings)
         self._leftovers = Leftovers(self.findings, tolerance=max(10, 2 * workers))
 
-    def minds(self, controller: Controller[Any], guard: Guard) -> bool:
-        return self.enabled and guard not in controller._tolerated
+    def is_enabled(self, controller: ControllerSpec, guard: Guard) -> bool:
+        return self.enabled and guard not in controller.tolerated
 
     @asynccontextmanager
-    async def standing(self) -> AsyncIterator[None]:
+    async def installed(self) -> AsyncIterator[None]:
         """Must enclose all that is guarded, so as to see what is left when that has stopped."""
         if not self.enabled:
             yield
@@ -52,7 +49,7 @@ class Guards:
                 self._blocking.close()
             await self._leftovers.close()
 
-    async def patrol(self, sockets: Callable[[], int]) -> None:
+    async def check_periodically(self, sockets: Callable[[], int]) -> None:
         descriptors = Descriptors(self.findings)
         try:
             while self.enabled:
@@ -62,11 +59,15 @@ class Guards:
         finally:
             self.strays.report(older_than=0)
 
-    async def look_for_orphans(self, engines: "Iterable[Engine]") -> None:
-        minded = [Orphans(e, self.findings) for e in engines if self.minds(e.controller, "orphans")]
-        while minded:
+    async def look_for_orphans(self, controllers: Iterable[RunningController]) -> None:
+        guards = [
+            Orphans(each, self.findings)
+            for each in controllers
+            if self.is_enabled(each.spec, "orphans")
+        ]
+        while guards:
             await asyncio.sleep(ROUND)
-            for orphans in minded:
+            for orphans in guards:
                 await orphans.look()
 
     def around(
@@ -80,33 +81,33 @@ class Guards:
         """For a call of the user's function. A service or a pool's connection is `lasting`."""
         if not self.enabled:
             return nullcontext()
-        scope = Scope(self._leftovers, name, package_of(function), tolerated)
-        return _Guarded(scope, self._blocking, lasting)
+        call = TrackedCall(self._leftovers, name, package_of(function), tolerated)
+        return _Guarded(call, self._blocking, lasting)
 
     def around_pass(
-        self, controller: Controller[Any], token: Token, handler: object
+        self, controller: ControllerSpec, handle: PassHandle, handler: object
     ) -> AbstractContextManager[None]:
         name = f"a pass of controller {controller.name}"
         fix = "use ctx or app.client, or for another cluster an @app.pool"
-        before_opening.set(partial(refuse_client, self.findings, token, name, handler, fix))
-        return self.around(name, handler, tolerated=controller._tolerated)
+        before_opening.set(partial(refuse_client, self.findings, handle, name, handler, fix))
+        return self.around(name, handler, tolerated=controller.tolerated)
 
 
 class _Guarded:
     """A class, since every pass pays for it and generators cost more."""
 
-    __slots__ = ("_blocking", "_lasting", "_reset", "_scope")
+    __slots__ = ("_blocking", "_call", "_lasting", "_reset")
 
-    def __init__(self, scope: Scope, blocking: Blocking, lasting: bool) -> None:
-        self._scope, self._blocking, self._lasting = scope, blocking, lasting
+    def __init__(self, call: TrackedCall, blocking: Blocking, lasting: bool) -> None:
+        self._call, self._blocking, self._lasting = call, blocking, lasting
 
     def __enter__(self) -> None:
-        scope = self._scope
-        name = None if "blocking" in scope.tolerated else scope.name
-        self._blocking.begin(name, scope.package, lasting=self._lasting)
-        self._reset = hooks.current_maker.set(scope)
+        call = self._call
+        name = None if "blocking" in call.tolerated else call.name
+        self._blocking.begin(name, call.package, lasting=self._lasting)
+        self._reset = hooks.current_tracker.set(call)
 
     def __exit__(self, *exception: object) -> None:
-        hooks.current_maker.reset(self._reset)
+        hooks.current_tracker.reset(self._reset)
         self._blocking.end(lasting=self._lasting)
-        self._scope.end()
+        self._call.end()

@@ -13,10 +13,10 @@ from types import FrameType
 from typing import Any, Literal, TypeAlias
 
 from caulk.runtime.guards.findings import Findings
-from caulk.runtime.guards.sites import Site, user_site
+from caulk.runtime.guards.locations import CodeLocation, user_location
 
 _Sort: TypeAlias = Literal["task", "socket"]
-_Place: TypeAlias = tuple[_Sort, Site | str]
+_Place: TypeAlias = tuple[_Sort, CodeLocation | str]
 
 _FIXES = {
     "task": "await it, or use asyncio.TaskGroup or an @app.service",
@@ -32,17 +32,17 @@ class Leftovers:
         self._findings = findings
         self._tolerance = tolerance
         self.on_task: Callable[[asyncio.Task[Any]], None] | None = None
-        self._survivors: dict[_Place, list[tuple[weakref.ref[Any], Scope]]] = {}
-        self.task_sites = weakref.WeakKeyDictionary[asyncio.Task[Any], Site | None]()
+        self._survivors: dict[_Place, list[tuple[weakref.ref[Any], TrackedCall]]] = {}
+        self.task_locations = weakref.WeakKeyDictionary[asyncio.Task[Any], CodeLocation | None]()
 
-    def survived(self, thing: object, site: Site | None, scope: "Scope") -> None:
+    def survived(self, thing: object, location: CodeLocation | None, call: "TrackedCall") -> None:
         sort: _Sort = "task" if isinstance(thing, asyncio.Task) else "socket"
-        if sort in scope.tolerated:
+        if sort in call.tolerated:
             return
-        place = (sort, site or scope.name)
+        place = (sort, location or call.name)
         survivors = [each for each in self._survivors.get(place, ()) if _open(each[0]())]
-        self._survivors[place] = [*survivors[-_MOST_TRACKED:], (weakref.ref(thing), scope)]
-        if len({maker for _, maker in self._survivors[place]}) > self._tolerance:
+        self._survivors[place] = [*survivors[-_MOST_TRACKED:], (weakref.ref(thing), call)]
+        if len({tracker for _, tracker in self._survivors[place]}) > self._tolerance:
             self._report(place)
 
     async def close(self) -> None:
@@ -56,16 +56,18 @@ class Leftovers:
         return [p for p, left in self._survivors.items() if any(_open(ref()) for ref, _ in left)]
 
     def _report(self, place: _Place) -> None:
-        sort, site = place
-        left = [scope for ref, scope in self._survivors.pop(place) if _open(ref())]
+        sort, location = place
+        left = [call for ref, call in self._survivors.pop(place) if _open(ref())]
         what = f"{len(left)} {sort}s" if len(left) > 1 else f"a {sort}"
-        where = f"made at {site}" if isinstance(site, Site) else "made inside a library"
+        where = (
+            f"made at {location}" if isinstance(location, CodeLocation) else "made inside a library"
+        )
         self._findings.report(
-            sort, site, f"{left[-1].name} left behind {what} {where}: {_FIXES[sort]}"
+            sort, location, f"{left[-1].name} left behind {what} {where}: {_FIXES[sort]}"
         )
 
 
-class Scope:
+class TrackedCall:
     """What one call makes, directly or through its tasks, which should end with it."""
 
     __slots__ = ("_leftovers", "_limit", "_made", "name", "package", "tolerated")
@@ -77,37 +79,37 @@ class Scope:
         self.tolerated = tolerated
         self._leftovers = leftovers
         self.package = package
-        self._made: list[tuple[weakref.ref[Any], Site | None]] | None = []
+        self._made: list[tuple[weakref.ref[Any], CodeLocation | None]] | None = []
         self._limit = 64
 
-    def site(self, frame: FrameType) -> Site | None:
+    def location(self, frame: FrameType) -> CodeLocation | None:
         """A library may do its work in a task of its own, which is put down to who started it."""
-        if site := user_site(frame, self.package):
-            return site
+        if location := user_location(frame, self.package):
+            return location
         try:
             task = asyncio.current_task()
         except RuntimeError:  # in another thread
             return None
-        return self._leftovers.task_sites.get(task) if task else None
+        return self._leftovers.task_locations.get(task) if task else None
 
-    def made(self, thing: object, site: Site | None) -> None:
+    def made(self, thing: object, location: CodeLocation | None) -> None:
         if isinstance(thing, asyncio.Task):
-            self._leftovers.task_sites[thing] = site
+            self._leftovers.task_locations[thing] = location
             if self._leftovers.on_task:
                 self._leftovers.on_task(thing)
         if self._made is None:
-            self._leftovers.survived(thing, site, self)
+            self._leftovers.survived(thing, location, self)
             return
-        self._made.append((weakref.ref(thing), site))
+        self._made.append((weakref.ref(thing), location))
         if len(self._made) > self._limit:  # a service never ends
             self._made = [each for each in self._made if _open(each[0]())]
             self._limit = 64 + 2 * len(self._made)
 
     def end(self) -> None:
         made, self._made = self._made or (), None
-        for reference, site in made:
+        for reference, location in made:
             if _open(thing := reference()):
-                self._leftovers.survived(thing, site, self)
+                self._leftovers.survived(thing, location, self)
 
 
 def _open(thing: Any) -> bool:

@@ -1,27 +1,35 @@
 """Having cert-manager issue the webhooks' certificate, and tell the API server to trust it."""
 
 from caulk.kube.codec import Json
-from caulk.runtime.manifests.site import Site
+from caulk.runtime.manifests.placement import Placement
 
 _API = "cert-manager.io/v1"
 _TEN_YEARS = "87600h"
 
 
-def injection(site: Site) -> dict[str, str]:
-    return {"cert-manager.io/inject-ca-from": f"{site.namespace}/{site.name('webhook')}"}
+def injection(placement: Placement) -> dict[str, str]:
+    return {"cert-manager.io/inject-ca-from": f"{placement.namespace}/{placement.name('webhook')}"}
 
 
-def certificates(site: Site) -> list[Json]:
+def certificates(placement: Placement) -> list[Json]:
     """A lasting authority signs, or on each renewal the server would distrust pods for a while."""
-    root, authority, serving = site.name("root"), site.name("ca"), site.name("webhook")
+    root, authority, serving = (
+        placement.name("root"),
+        placement.name("ca"),
+        placement.name("webhook"),
+    )
     return [
-        site.object(_API, "Issuer", root, {"selfSigned": {}}),
-        _certificate(site, authority, root, isCA=True, commonName=authority, duration=_TEN_YEARS),
-        site.object(_API, "Issuer", authority, {"ca": {"secretName": authority}}),
-        _certificate(site, serving, authority, dnsNames=[f"{serving}.{site.namespace}.svc"]),
+        placement.object(_API, "Issuer", root, {"selfSigned": {}}),
+        _certificate(
+            placement, authority, root, isCA=True, commonName=authority, duration=_TEN_YEARS
+        ),
+        placement.object(_API, "Issuer", authority, {"ca": {"secretName": authority}}),
+        _certificate(
+            placement, serving, authority, dnsNames=[f"{serving}.{placement.namespace}.svc"]
+        ),
     ]
 
 
-def _certificate(site: Site, name: str, issuer: str, **spec: object) -> Json:
+def _certificate(placement: Placement, name: str, issuer: str, **spec: object) -> Json:
     said = {"secretName": name, "issuerRef": {"kind": "Issuer", "name": issuer}, **spec}
-    return site.object(_API, "Certificate", name, said)
+    return placement.object(_API, "Certificate", name, said)

@@ -3,16 +3,16 @@
 from caulk.kube.codec import Json
 from caulk.kube.wire import Key
 from caulk.runtime.manifests import cert_manager, workload
+from caulk.runtime.manifests.placement import Placement
 from caulk.runtime.manifests.roles import rbac
-from caulk.runtime.manifests.site import Site
-from caulk.runtime.manifests.webhooks import Reach, configurations, definitions
-from caulk.runtime.operator import Operator
-from caulk.runtime.settings import Settings
-from caulk.runtime.webhooks.routes import routes
+from caulk.runtime.manifests.webhooks import WebhookTarget, configurations, definitions
+from caulk.runtime.spec.conversions import routes
+from caulk.runtime.spec.operator import App, operator_spec
+from caulk.runtime.spec.settings import Settings
 
 
 def installation(
-    operator: Operator,
+    app: App,
     settings: Settings,
     namespace: str,
     *,
@@ -22,28 +22,29 @@ def installation(
     """By part. `authority` is what signed the webhooks' certificate: `None` leaves it all to
     cert-manager, and an empty one leaves it to the user.
     """
-    site, hooked = Site(operator.name, namespace), bool(operator._webhooks)
-    injection = cert_manager.injection(site) if authority is None else {}
-    reach = Reach(Key(namespace, site.name("webhook")), authority or b"", injection)
+    operator = operator_spec(app)
+    placement, hooked = Placement(operator.name, namespace), bool(operator.webhooks)
+    injection = cert_manager.injection(placement) if authority is None else {}
+    target = WebhookTarget(Key(namespace, placement.name("webhook")), authority or b"", injection)
     granted = workload.deployed(settings) if image else settings
     parts = {
-        "crds": definitions(operator, reach),
+        "crds": definitions(app, target),
         "rbac": [
             {"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": namespace}},
-            *rbac(operator, granted, operator.name, namespace),
+            *rbac(app, granted, operator.name, namespace),
         ],
     }
     if image:
-        deployment = workload.deployment(site, settings, image, webhooks=hooked)
-        parts["deployment"] = [deployment, *workload.metrics(site)]
+        deployment = workload.deployment(placement, settings, image, webhooks=hooked)
+        parts["deployment"] = [deployment, *workload.metrics(placement)]
     if hooked:
         parts["webhooks"] = [
-            *(cert_manager.certificates(site) if injection else ()),
-            _service(operator, site),
+            *(cert_manager.certificates(placement) if injection else ()),
+            _service(app, placement),
             *configurations(
-                operator,
-                reach,
-                site.cluster_name,
+                app,
+                target,
+                placement.cluster_name,
                 namespaces=settings.namespaces,
                 spared=("kube-system", namespace),
             ),
@@ -51,7 +52,7 @@ def installation(
     return parts
 
 
-def _service(operator: Operator, site: Site) -> Json:
+def _service(app: App, placement: Placement) -> Json:
     # A pod is ready once it has listed its kinds, and to list them it may need its own webhook.
-    early = {"publishNotReadyAddresses": True} if routes(operator) else {}
-    return site.service("webhook", 443, workload.WEBHOOK_PORT, **early)
+    early = {"publishNotReadyAddresses": True} if routes(operator_spec(app)) else {}
+    return placement.service("webhook", 443, workload.WEBHOOK_PORT, **early)

@@ -3,21 +3,23 @@
 from collections.abc import Iterable, Iterator
 
 from caulk.kube.codec import Json
+from caulk.kube.kinds import resource_of
 from caulk.kube.scopes import is_namespaced
-from caulk.runtime.operator import Operator
-from caulk.runtime.permissions import Need, needs
-from caulk.runtime.settings import Settings
+from caulk.runtime.spec.operator import App, operator_spec
+from caulk.runtime.spec.rbac import rules_of
+from caulk.runtime.spec.rbac_rule import RbacRule
+from caulk.runtime.spec.settings import Settings
 
 _RBAC = "rbac.authorization.k8s.io"
 _VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
 
 
-def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -> list[Json]:
+def rbac(app: App, settings: Settings, account: str, namespace: str) -> list[Json]:
     """A service account with the least that lets the operator run with these settings."""
-    by_namespace: dict[str, list[Need]] = {}
-    for need in needs(operator, settings, namespace):
-        for where in need.namespaces(settings.namespaces, namespaced=is_namespaced(need.kind)):
-            by_namespace.setdefault(where, []).append(need)
+    by_namespace: dict[str, list[RbacRule]] = {}
+    for rule in rules_of(operator_spec(app), settings, namespace):
+        for where in rule.namespaces(settings.namespaces, namespaced=is_namespaced(rule.kind)):
+            by_namespace.setdefault(where, []).append(rule)
     objects: list[Json] = [
         {
             "apiVersion": "v1",
@@ -43,11 +45,11 @@ def rbac(operator: Operator, settings: Settings, account: str, namespace: str) -
     return objects
 
 
-def _rules(wanted: Iterable[Need]) -> Iterator[Json]:
+def _rules(wanted: Iterable[RbacRule]) -> Iterator[Json]:
     verbs: dict[tuple[str, str], set[str]] = {}
-    for need in wanted:
-        resource = f"{need.kind._resource}/{need.subresource}".rstrip("/")
-        verbs.setdefault((need.kind.group, resource), set()).update(need.verbs)
+    for rule in wanted:
+        resource = f"{resource_of(rule.kind)}/{rule.subresource}".rstrip("/")
+        verbs.setdefault((rule.kind.group, resource), set()).update(rule.verbs)
     resources: dict[tuple[str, tuple[str, ...]], list[str]] = {}
     for (group, resource), allowed in sorted(verbs.items()):
         ordered = (*(verb for verb in _VERBS if verb in allowed), *sorted(allowed - {*_VERBS}))

@@ -5,19 +5,20 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from caulk.kube.codec import Json
+from caulk.kube.kinds import resource_of
 from caulk.kube.schemas.crd import crds
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Key
-from caulk.runtime.operator import Operator
-from caulk.runtime.webhooks.declarations import ADMISSION_TIMEOUT, Converter, Hook
-from caulk.runtime.webhooks.routes import routes
+from caulk.runtime.spec.conversions import routes
+from caulk.runtime.spec.operator import App, operator_spec
+from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhook, Converter
 
 _KINDS = {"mutate": "MutatingWebhookConfiguration", "validate": "ValidatingWebhookConfiguration"}
 _NAME_LABEL = "kubernetes.io/metadata.name"
 
 
 @dataclass(frozen=True, slots=True)
-class Reach:
+class WebhookTarget:
     """How the API server gets to the webhooks, and comes to trust them."""
 
     server: Key | str
@@ -42,18 +43,18 @@ class Reach:
         )
 
 
-def definitions(operator: Operator, reach: Reach | None = None) -> list[Json]:
-    """A CRD for each kind that the operator uses and defines. Without `reach`, none converts."""
-    converted = {(kind.group, kind.kind) for kind in routes(operator)}
-    found = crds(operator._defined)
+def definitions(app: App, target: WebhookTarget | None = None) -> list[Json]:
+    """A CRD for each kind that the operator uses and defines. Without `target`, none converts."""
+    converted = {(kind.group, kind.kind) for kind in routes(operator_spec(app))}
+    found = crds(operator_spec(app).defined)
     for crd in found:
         spec = crd["spec"]
-        if reach and (spec["group"], spec["names"]["kind"]) in converted:
-            crd["metadata"] = reach.metadata(crd["metadata"]["name"])
+        if target and (spec["group"], spec["names"]["kind"]) in converted:
+            crd["metadata"] = target.metadata(crd["metadata"]["name"])
             spec["conversion"] = {
                 "strategy": "Webhook",
                 "webhook": {
-                    "clientConfig": reach.client_config(Converter.path),
+                    "clientConfig": target.client_config(Converter.path),
                     "conversionReviewVersions": ["v1"],
                 },
             }
@@ -61,26 +62,33 @@ def definitions(operator: Operator, reach: Reach | None = None) -> list[Json]:
 
 
 def configurations(
-    operator: Operator, reach: Reach, name: str, *, namespaces: Sequence[str], spared: Sequence[str]
+    app: App,
+    target: WebhookTarget,
+    name: str,
+    *,
+    namespaces: Sequence[str],
+    spared: Sequence[str],
 ) -> list[Json]:
     """For objects in `namespaces`, or in all, but never others' kinds in those that are `spared`.
 
     Otherwise a webhook on pods that is down would keep its own pod from starting.
     """
-    hooks = [each for each in operator._webhooks if isinstance(each, Hook)]
+    hooks = [each for each in operator_spec(app).webhooks if isinstance(each, AdmissionWebhook)]
     return [
         {
             "apiVersion": "admissionregistration.k8s.io/v1",
             "kind": kind,
-            "metadata": reach.metadata(name),
+            "metadata": target.metadata(name),
             "webhooks": webhooks,
         }
         for role, kind in _KINDS.items()
-        if (webhooks := [_webhook(h, reach, namespaces, spared) for h in hooks if h.role == role])
+        if (webhooks := [_webhook(h, target, namespaces, spared) for h in hooks if h.role == role])
     ]
 
 
-def _webhook(hook: Hook, reach: Reach, namespaces: Sequence[str], spared: Sequence[str]) -> Json:
+def _webhook(
+    hook: AdmissionWebhook, target: WebhookTarget, namespaces: Sequence[str], spared: Sequence[str]
+) -> Json:
     kind, where = hook.kind, LabelSelector()
     if namespaces:
         where &= LabelSelector.of(f"{_NAME_LABEL} in ({','.join(namespaces)})")
@@ -89,12 +97,12 @@ def _webhook(hook: Hook, reach: Reach, namespaces: Sequence[str], spared: Sequen
     selectors = {"namespaceSelector": where, "objectSelector": hook.labels}
     return {
         "name": f"{hook.role}.{kind.kind.lower()}.{kind.version}.{kind.group}".rstrip("."),
-        "clientConfig": reach.client_config(hook.path),
+        "clientConfig": target.client_config(hook.path),
         "rules": [
             {
                 "apiGroups": [kind.group],
                 "apiVersions": [kind.version],
-                "resources": [kind._resource],
+                "resources": [resource_of(kind)],
                 "operations": list(hook.operations),
             }
         ],

@@ -4,8 +4,8 @@ from dataclasses import replace
 
 from caulk.kube.codec import Json
 from caulk.kube.selectors import LabelSelector
-from caulk.runtime.manifests.site import Site
-from caulk.runtime.settings import Settings
+from caulk.runtime.manifests.placement import Placement
+from caulk.runtime.spec.settings import Settings
 
 HEALTH_PORT, METRICS_PORT, WEBHOOK_PORT = 8081, 8443, 9443
 
@@ -22,7 +22,7 @@ def deployed(settings: Settings) -> Settings:
     )
 
 
-def deployment(site: Site, settings: Settings, image: str, *, webhooks: bool) -> Json:
+def deployment(placement: Placement, settings: Settings, image: str, *, webhooks: bool) -> Json:
     container = _container(deployed(settings), image)
     volumes: list[Json] = [{"name": "tmp", "emptyDir": {"sizeLimit": "64Mi"}}]
     if webhooks:
@@ -31,9 +31,9 @@ def deployment(site: Site, settings: Settings, image: str, *, webhooks: bool) ->
         container["volumeMounts"].append(
             {"name": "webhook", "mountPath": _CERTIFICATES, "readOnly": True}
         )
-        volumes.append({"name": "webhook", "secret": {"secretName": site.name("webhook")}})
+        volumes.append({"name": "webhook", "secret": {"secretName": placement.name("webhook")}})
     pod = {
-        "serviceAccountName": site.operator,
+        "serviceAccountName": placement.operator,
         # No runAsUser: OpenShift refuses any but the one it assigns. Elsewhere the image's holds.
         "securityContext": {"runAsNonRoot": True, "seccompProfile": {"type": "RuntimeDefault"}},
         "containers": [container],
@@ -41,21 +41,21 @@ def deployment(site: Site, settings: Settings, image: str, *, webhooks: bool) ->
     }
     spec = {
         "replicas": 2 if webhooks else 1,  # while no webhook answers, writes fail
-        "selector": {"matchLabels": site.labels},
-        "template": {"metadata": {"labels": site.labels}, "spec": pod},
+        "selector": {"matchLabels": placement.labels},
+        "template": {"metadata": {"labels": placement.labels}, "spec": pod},
     }
-    return site.object("apps/v1", "Deployment", site.operator, spec)
+    return placement.object("apps/v1", "Deployment", placement.operator, spec)
 
 
-def metrics(site: Site) -> list[Json]:
+def metrics(placement: Placement) -> list[Json]:
     """A Service to scrape, and a role to bind to the scraper."""
     reader = {
         "apiVersion": "rbac.authorization.k8s.io/v1",
         "kind": "ClusterRole",
-        "metadata": {"name": f"{site.namespace}:{site.operator}:metrics-reader"},
+        "metadata": {"name": f"{placement.namespace}:{placement.operator}:metrics-reader"},
         "rules": [{"nonResourceURLs": ["/metrics"], "verbs": ["get"]}],
     }
-    return [site.service("metrics", METRICS_PORT, METRICS_PORT), reader]
+    return [placement.service("metrics", METRICS_PORT, METRICS_PORT), reader]
 
 
 def _container(settings: Settings, image: str) -> Json:

@@ -44,9 +44,9 @@ class _Message:
         self.arrival = asyncio.Event()
 
 
-class Connection(asyncio.Protocol):
+class ServerConnection(asyncio.Protocol):
     def __init__(
-        self, handler: Handler, others: set["Connection"], handling: set[asyncio.Task[None]]
+        self, handler: Handler, others: set["ServerConnection"], handling: set[asyncio.Task[None]]
     ) -> None:
         self._handler = handler
         self._others = others

@@ -7,15 +7,12 @@ import os
 import socket
 import ssl
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
 
 from caulk.kube.errors import ConfigError
-from caulk.runtime.serving.connection import GREETING, MOST_CONNECTIONS, Connection
+from caulk.runtime.serving.connection import GREETING, MOST_CONNECTIONS, ServerConnection
 from caulk.runtime.serving.messages import Handler
-from caulk.runtime.settings import Address
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.settings import Address
 
 log = logging.getLogger("caulk")
 
@@ -24,7 +21,7 @@ DRAIN = 2.0
 
 @contextlib.asynccontextmanager
 async def listen(
-    run: "Run",
+    run: RunView,
     name: str,
     address: Address,
     handler: Handler,
@@ -71,7 +68,7 @@ class _Server:
     def __init__(self, handler: Handler) -> None:
         self._handler = handler
         self._loop = asyncio.get_running_loop()
-        self._open: set[Connection] = set()
+        self._open: set[ServerConnection] = set()
         self._handling: set[asyncio.Task[None]] = set()
 
     async def accept(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
@@ -110,7 +107,7 @@ class _Server:
     async def _greet(self, client: socket.socket, tls: ssl.SSLContext | None) -> None:
         try:
             await self._loop.connect_accepted_socket(
-                lambda: Connection(self._handler, self._open, self._handling),
+                lambda: ServerConnection(self._handler, self._open, self._handling),
                 client,
                 ssl=tls,
                 ssl_handshake_timeout=GREETING if tls else None,

@@ -6,25 +6,23 @@ Anybody may ask, so an answer names kinds and controllers but never an object.
 import logging
 from collections.abc import Callable, Mapping
 from contextlib import AbstractAsyncContextManager
-from typing import TYPE_CHECKING, TypeAlias
+from typing import TypeAlias
 
 from caulk.kube.errors import Unreachable
 from caulk.kube.watch import Watcher
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import Handler, Request, Response, text
 from caulk.runtime.serving.routes import route
-from caulk.runtime.settings import Address
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.settings import Address
 
 log = logging.getLogger("caulk")
 
-Check: TypeAlias = Callable[["Run"], str]
+Check: TypeAlias = Callable[[RunView], str]
 """Says what is wrong, if anything."""
 
 
-def serve(run: "Run", address: Address) -> AbstractAsyncContextManager[None]:
+def serve(run: RunView, address: Address) -> AbstractAsyncContextManager[None]:
     probes: dict[str, dict[str, Check]] = {
         "healthz": {"watches": _watches, "workers": _workers},
         "readyz": {"caches": _caches, "watches": _working_watches, "shutdown": _shutdown},
@@ -38,7 +36,7 @@ def serve(run: "Run", address: Address) -> AbstractAsyncContextManager[None]:
     return listen(run, "health", address, route(table))
 
 
-def _probe(run: "Run", probe: str, checks: Mapping[str, Check]) -> Handler:
+def _probe(run: RunView, probe: str, checks: Mapping[str, Check]) -> Handler:
     async def answer(request: Request) -> Response:
         excluded = request.query.get("exclude", ())
         found = {name: check(run) for name, check in checks.items() if name not in excluded}
@@ -58,7 +56,7 @@ def _probe(run: "Run", probe: str, checks: Mapping[str, Check]) -> Handler:
     return answer
 
 
-def _watches(run: "Run") -> str:
+def _watches(run: RunView) -> str:
     troubles = []
     for source in run.cache:
         if any(watcher.stuck for watcher in source.watchers):
@@ -67,32 +65,32 @@ def _watches(run: "Run") -> str:
     return "; ".join(troubles)
 
 
-def _workers(run: "Run") -> str:
+def _workers(run: RunView) -> str:
     troubles = []
-    for engine in run.engines:
-        if key := engine.stuck:
-            trouble = f"a pass of controller {engine.controller.name} ignores its time-out"
+    for running in run.controllers:
+        if key := running.stuck:
+            trouble = f"a pass of controller {running.spec.name} ignores its time-out"
             log.error("Unhealthy: %s, working on %s", trouble, key)
             troubles.append(trouble)
     return "; ".join(troubles)
 
 
-def _caches(run: "Run") -> str:
+def _caches(run: RunView) -> str:
     if run.synced.is_set():
         return ""
     kinds = sorted({str(source.kind) for source in run.cache if not source.synced})
     return f"still listing {', '.join(kinds)}" if kinds else "still starting"
 
 
-def _working_watches(run: "Run") -> str:
-    broken = run.watch_monitor.broken()
-    if run.operator._webhooks:
+def _working_watches(run: RunView) -> str:
+    broken = run.broken_watches()
+    if run.operator.webhooks:
         # What the server refuses, it refuses to every replica, and no webhook would be left.
         broken = [each for each in broken if isinstance(each.error, Unreachable)]
     return f"cannot watch {_kinds(broken)}" if broken else ""
 
 
-def _failing_watches(run: "Run") -> str:
+def _failing_watches(run: RunView) -> str:
     """Told at once, whether or not it is a reason to be unready."""
     watchers = [watcher for source in run.cache for watcher in source.watchers]
     failing = [watcher for watcher in watchers if watcher.error]
@@ -105,5 +103,5 @@ def _kinds(watchers: list[Watcher]) -> str:
     return ", ".join(sorted({str(each.selection.kind) for each in watchers}))
 
 
-def _shutdown(run: "Run") -> str:
+def _shutdown(run: RunView) -> str:
     return "the operator is stopping" if run.stopping.is_set() else ""

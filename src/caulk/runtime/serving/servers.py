@@ -1,16 +1,13 @@
 """Starts the servers that the settings turn on. Each is imported only then, to spare memory."""
 
 from contextlib import AsyncExitStack
-from typing import TYPE_CHECKING
 
 from caulk.runtime.serving.metrics.families import check_names
-from caulk.runtime.settings import Address
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.settings import Address
 
 
-async def start(run: "Run", stack: AsyncExitStack) -> None:
+async def start(run: RunView, stack: AsyncExitStack) -> None:
     check_names(run)  # even with metrics off, so that a clash shows in tests
     if address := Address.parse(run.settings.health_probe_address):
         from caulk.runtime.serving import probes

@@ -1,7 +1,6 @@
 """What to do about a namesake that is not ours."""
 
 from contextlib import suppress
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -10,20 +9,19 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Meta
-from caulk.runtime.outcomes import NotOurs, Superseded
-from caulk.runtime.verbs.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, mark_on
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.site import Site
+from caulk.runtime.spec.outcomes import NotOurs, Superseded
+from caulk.runtime.state.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, mark_on
+from caulk.runtime.verbs.scope import ClusterScope
 
 
 class Adoption:
-    def __init__(self, site: "Site") -> None:
-        self._controller = site.controller
-        self._owner = site.owner
-        self._parent = site.parent
-        self._reads = site.reads
-        self._home_reads = site.home_reads
+    def __init__(self, scope: ClusterScope) -> None:
+        self._controller = scope.controller
+        self._has_cluster = scope.has_cluster
+        self._owner = scope.owner
+        self._owner_id = scope.owner_id
+        self._reads = scope.reads
+        self._home_reads = scope.home_reads
 
     async def check(self, kind: Kind, namesake: Document, *, asked: bool) -> None:
         """Raises unless it may be taken over. The namesake's going or changing wakes the owner."""
@@ -47,19 +45,19 @@ class Adoption:
         return None
 
     async def _rival(self, kind: Kind, namesake: Meta) -> str | None:
-        parent = self._parent
+        owner_id = self._owner_id
         for reference in namesake.owner_references:
-            if reference.controller and reference.uid != parent.uid:
+            if reference.controller and reference.uid != owner_id.uid:
                 return f"{reference.kind} {reference.name}"
         mark = mark_on(kind, namesake)
-        if mark is None or mark.uid == parent.uid:
+        if mark is None or mark.uid == owner_id.uid:
             return None
         rival = f"{mark.controller} {mark.owner} of operator {mark.operator}"
         if mark.tie == "reference":
             return rival
-        if not parent.made(mark):  # so there is no telling whether that owner has gone
+        if not owner_id.made(mark):  # so there is no telling whether that owner has gone
             return f"{rival} (if that has gone, remove the annotation {MARK})"
-        former = await self._owner.cache.fetch(parent.kind, mark.owner_key)
+        former = await self._owner.cache.fetch(owner_id.kind, mark.owner_key)
         if former is None or former.meta.uid != mark.uid:
             return None
         self._home_reads.follow_own(mark.owner_key)  # a retained child outlives it unchanged
@@ -67,10 +65,10 @@ class Adoption:
 
     def _cluster_was_renamed(self, kind: Kind, namesake: Meta) -> bool:
         """Whether this very owner made it, under a name for the cluster that is no more."""
-        mark, reach, parent = mark_on(kind, namesake), self._controller._reach, self._parent
-        if not (mark and reach and mark.cluster and parent.made(mark) and mark.uid == parent.uid):
+        mark, owner_id = mark_on(kind, namesake), self._owner_id
+        if not (mark and mark.cluster and owner_id.made(mark) and mark.uid == owner_id.uid):
             return False
-        return not reach._has(mark.cluster)
+        return self._controller.remote_declared is not None and not self._has_cluster(mark.cluster)
 
 
 def missing_marks(existing: Document, stamped: Json) -> Json | None:

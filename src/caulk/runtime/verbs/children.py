@@ -6,7 +6,7 @@ child is created only if its name is free, and written only at a version that is
 
 from collections.abc import Coroutine, Sequence
 from functools import partial
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -16,20 +16,18 @@ from caulk.kube.codec import Json, intent
 from caulk.kube.errors import Conflict, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.wire import Document, Key
-from caulk.runtime.declarations import covered
-from caulk.runtime.logs import PassLog
-from caulk.runtime.outcomes import Superseded
-from caulk.runtime.secrets import encode_string_data
+from caulk.runtime.spec.kinds import covered
+from caulk.runtime.spec.outcomes import Superseded
+from caulk.runtime.state.far_children import FarChildren
+from caulk.runtime.state.fingerprints import Applied, digest, fingerprint
+from caulk.runtime.state.logs import PassLog
+from caulk.runtime.state.ownership import Tie, refers_to
+from caulk.runtime.state.secrets import encode_string_data
 from caulk.runtime.verbs.adoption import Adoption, missing_marks
-from caulk.runtime.verbs.far_children import FarChildren
-from caulk.runtime.verbs.fingerprints import Applied, digest, fingerprint
 from caulk.runtime.verbs.inheritance import Inheritance
-from caulk.runtime.verbs.ownership import Tie, refers_to
 from caulk.runtime.verbs.reads import Objects
+from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.site import Site
 
 _IN_USE = "in use"
 """A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
@@ -44,20 +42,20 @@ class Options(NamedTuple):
 
 
 class Children:
-    def __init__(self, site: "Site") -> None:
-        self._controller = site.controller
-        self._access = site.access
-        self._owner = site.owner
-        self._parent = site.parent
-        self._writer = site.writer
-        self._presence = site.presence
-        self._reads = site.reads
-        self._token = site.token
-        self._tally = site.tally
-        self._remote = site.remote
-        self._adoption = Adoption(site)
-        self._inheritance = Inheritance(site)
-        self._term = site.access.children_of(site.parent.key, site.parent.uid)
+    def __init__(self, scope: ClusterScope) -> None:
+        self._controller = scope.controller
+        self._sources = scope.sources
+        self._owner = scope.owner
+        self._owner_id = scope.owner_id
+        self._writer = scope.writer
+        self._state = scope.state
+        self._reads = scope.reads
+        self._handle = scope.handle
+        self._counters = scope.counters
+        self._remote = scope.remote
+        self._adoption = Adoption(scope)
+        self._inheritance = Inheritance(scope)
+        self._term = scope.sources.children_of(scope.owner_id.key, scope.owner_id.uid)
         # By group, since one object can be named at several versions.
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
@@ -72,26 +70,26 @@ class Children:
             try:
                 model, remote = model_of(obj), self._remote
                 work = self._put(kind_of(model), intent(obj), options)
-                body = await (remote.call(self._parent.key, work) if remote else work)
+                body = await (remote.call(self._owner_id.key, work) if remote else work)
                 return self._reads.decode(model, body)
             except BaseException:
                 self._failed = True
                 raise
             finally:
                 self._under_way -= 1
-                self._token.applying -= 1
+                self._handle.applying -= 1
 
         self._under_way += 1
-        self._token.applying += 1
+        self._handle.applying += 1
         return put()
 
     async def list(self, model: KindLike) -> Objects[Any]:
         informer = await self._informer(kind_of(model))
         self._minded.add(informer.kind)
         if informer.forbidden:
-            anywhere = self._owner.far_children.exist or not self._parent.key.namespace
-            where = "" if anywhere else self._parent.key.namespace
-            await self._access.namespaces.missing_from(informer, where)
+            anywhere = self._owner.far_children.exist or not self._owner_id.key.namespace
+            where = "" if anywhere else self._owner_id.key.namespace
+            await self._sources.namespaces.missing_from(informer, where)
         store = informer.store
         keys = store.filed(self._term)
         ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
@@ -109,7 +107,7 @@ class Children:
         unwanted = [(each.kind, child) for each in informers for child in self._unwanted(each)]
         self._pruned.update((each.kind.group, each.kind.kind) for each in informers)
         if unwanted and (doubt := self._doubt):
-            PassLog(self._token).warning("Pruned nothing, because %s in this pass", doubt)
+            PassLog(self._handle).warning("Pruned nothing, because %s in this pass", doubt)
         elif unwanted and await self._owner.confirm("Pruning"):
             for kind, child in unwanted:
                 await self._writer.delete(kind, child, partial(self._prunable, kind))
@@ -117,12 +115,12 @@ class Children:
     @property
     def _doubt(self) -> str | None:
         """Why a child that the pass did not apply may be wanted all the same."""
-        return self._token.unseen or ("an apply failed" if self._failed else None)
+        return self._handle.unseen or ("an apply failed" if self._failed else None)
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
         strays = []
-        for each in () if self._doubt else self._access.all_owned():
+        for each in () if self._doubt else self._sources.all_owned():
             if each.kind not in self._minded:
                 for child in self._unwanted(each):
                     strays.append((each.kind, child.meta.key))
@@ -139,16 +137,16 @@ class Children:
     def _prunable(self, kind: Kind, child: Document) -> bool:
         return (
             (kind.group, kind.kind, child.meta.key) not in self._wanted
-            and self._parent.tie_to(kind, child.meta) in ("reference", "finalizer")
+            and self._owner_id.tie_to(kind, child.meta) in ("reference", "finalizer")
             and not child.meta.deleting
         )
 
     async def _informer(self, kind: Kind) -> Informer:
-        if not covered(kind, self._access.declared.owns):
-            raise self._access.undeclared(kind, "have children of kind", "owns=[...]")
-        informer = self._access.owned(kind, await self._reads.endpoint(kind))
+        if not covered(kind, self._sources.declared.owns):
+            raise self._sources.undeclared(kind, "have children of kind", "owns=[...]")
+        informer = self._sources.owned(kind, await self._reads.endpoint(kind))
         assert informer is not None
-        if kind not in self._access.declared.owns:
+        if kind not in self._sources.declared.owns:
             self._reads.subscribe(informer, _IN_USE)
         if not informer.synced:
             await informer.ready()
@@ -157,7 +155,7 @@ class Children:
     async def _put(self, kind: Kind, child: Json, options: Options) -> bytes:
         once = options.once
         if kind == SECRET:
-            self._token.secrets.bodies.append(msgspec.json.encode(child))
+            self._handle.secrets.bodies.append(msgspec.json.encode(child))
             encode_string_data(child)
         informer = await self._informer(kind)
         key = await self._place(kind, child["metadata"])
@@ -166,12 +164,15 @@ class Children:
             raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
         self._wanted.setdefault(identity, None)
 
-        reachable = not self._parent.cluster and self._parent.key.namespace in ("", key.namespace)
+        reachable = not self._owner_id.cluster and self._owner_id.key.namespace in (
+            "",
+            key.namespace,
+        )
         tie: Tie = "retained" if options.retain else "reference" if reachable else "finalizer"
         origin = self._owner.origin_of(key.name)
-        self._parent.stamp(kind, key, child, tie, controlling=options.controlling, origin=origin)
+        self._owner_id.stamp(kind, key, child, tie, controlling=options.controlling, origin=origin)
 
-        wanted, applied = digest(child), self._presence.applied
+        wanted, applied = digest(child), self._state.applied
         if not once:
             if self._wanted[identity] not in (None, wanted):
                 raise UsageError(
@@ -185,10 +186,10 @@ class Children:
         elif (once or (last and last.intent == wanted and last.holds_for(entry, child))) and (
             # An apply's intent has its mark and its owner reference, but cannot exclude one.
             (tie == "reference" and not once)
-            or self._parent.is_tied(kind, entry.document.meta, tie)
+            or self._owner_id.is_tied(kind, entry.document.meta, tie)
         ):
             await self._note(kind, tie)
-            self._tally.writes_skipped += 1
+            self._counters.writes_skipped += 1
             return entry.body
         else:
             known = entry.document
@@ -204,15 +205,15 @@ class Children:
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
         """The index knows the owner, but not the name by which the cluster was reached."""
         return self._term in entry.terms and (
-            self._controller._reach is None
-            or self._parent.tie_to(kind, entry.document.meta) is not None
+            self._controller.remote_declared is None
+            or self._owner_id.tie_to(kind, entry.document.meta) is not None
         )
 
     async def _note(self, kind: Kind, tie: Tie) -> None:
         """Has the owner say where to sweep, if garbage collection cannot reach the child."""
         if tie == "finalizer":
-            owner, cluster = self._owner, self._parent.cluster
-            named = kind in self._access.declared.owns and not owner.meta.deleting
+            owner, cluster = self._owner, self._owner_id.cluster
+            named = kind in self._sources.declared.owns and not owner.meta.deleting
             clusters = frozenset([cluster] if cluster else ())
             await owner.note(FarChildren(True, () if named else (kind,), clusters))
 
@@ -244,8 +245,8 @@ class Children:
 
     async def _fetch(self, kind: Kind, key: Key, options: Options) -> Document | None:
         """Raises if the name is taken by an object that may not be written."""
-        found = await self._access.cache.fetch(kind, key)
-        if found is not None and not self._parent.tie_to(kind, found.meta):
+        found = await self._sources.cache.fetch(kind, key)
+        if found is not None and not self._owner_id.tie_to(kind, found.meta):
             await self._adoption.check(kind, found, asked=options.adopt)
         return found
 
@@ -266,17 +267,17 @@ class Children:
     async def _update(
         self, kind: Kind, known: Document, child: Json, tie: Tie, once: bool
     ) -> Document:
-        parent, key = self._parent, known.meta.key
+        owner_id, key = self._owner_id, known.meta.key
         # Another replica may have retained it, for a version of the owner that is yet to arrive.
         if (
             tie != "retained"
-            and parent.tie_to(kind, known.meta) == "retained"
+            and owner_id.tie_to(kind, known.meta) == "retained"
             and not await self._owner.confirm(f"Ending the retention of {kind.kind} {key}")
         ):
             raise Superseded(f"{self._owner} has changed, so {kind.kind} {key} stays retained")
         await self._note(kind, tie)
         # An apply removes only its own manager's owner reference, and any other would remain.
-        if once or (tie != "reference" and refers_to(known.meta, parent.uid)):
+        if once or (tie != "reference" and refers_to(known.meta, owner_id.uid)):
             if marks := missing_marks(known, child):
                 known = await self._writer.send(kind, key, known, marks, "merge")
             if once:
@@ -297,9 +298,13 @@ class Children:
             raise UsageError(f"a {kind.kind} needs metadata.name")
         endpoint = await self._reads.endpoint(kind)
         key = self._reads.place(kind, endpoint, name, metadata.pop("namespace", None))
-        self._access.check_scope(kind, key.namespace)
-        parent = self._parent
-        itself = (kind.group, kind.kind, key) == (parent.kind.group, parent.kind.kind, parent.key)
-        if itself and not parent.cluster:
-            raise UsageError(f"{self._token} cannot be its own child: use ctx.patch")
+        self._sources.check_scope(kind, key.namespace)
+        owner_id = self._owner_id
+        itself = (kind.group, kind.kind, key) == (
+            owner_id.kind.group,
+            owner_id.kind.kind,
+            owner_id.key,
+        )
+        if itself and not owner_id.cluster:
+            raise UsageError(f"{self._handle} cannot be its own child: use ctx.patch")
         return key

@@ -1,7 +1,7 @@
 """Patching and deleting objects that exist already, without owning them."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import msgspec
 
@@ -11,12 +11,10 @@ from caulk.kube.codec import Json, plain
 from caulk.kube.errors import Conflict, NotFound, UsageError
 from caulk.kube.kinds import SECRET, Kind, kind_of, model_of
 from caulk.kube.wire import Document, Key
-from caulk.runtime.declarations import covered
-from caulk.runtime.outcomes import NotOurs
-from caulk.runtime.secrets import encode_string_data
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.site import Site
+from caulk.runtime.spec.kinds import covered
+from caulk.runtime.spec.outcomes import NotOurs
+from caulk.runtime.state.secrets import encode_string_data
+from caulk.runtime.verbs.scope import ClusterScope
 
 
 class Edits:
@@ -25,14 +23,14 @@ class Edits:
     It may also patch its own object, if the operator defines that kind.
     """
 
-    def __init__(self, site: "Site") -> None:
-        self._controller = site.controller
-        self._access = site.access
-        self._parent = site.parent
-        self._writer = site.writer
-        self._reads = site.reads
-        self._token = site.token
-        self._tally = site.tally
+    def __init__(self, scope: ClusterScope) -> None:
+        self._controller = scope.controller
+        self._sources = scope.sources
+        self._owner_id = scope.owner_id
+        self._writer = scope.writer
+        self._reads = scope.reads
+        self._handle = scope.handle
+        self._counters = scope.counters
 
     async def patch(self, obj: object, merge: Mapping[str, Any], if_unchanged: bool) -> Any:
         model, patch = model_of(obj), plain(merge)
@@ -41,7 +39,7 @@ class Edits:
             raise UsageError('a patch is a dict, such as {"spec": {"paused": True}}')
         version = _version(metadata, if_unchanged)
         if kind == SECRET:
-            self._token.secrets.bodies.append(msgspec.json.encode(patch))
+            self._handle.secrets.bodies.append(msgspec.json.encode(patch))
             encode_string_data(patch)
         key = await self._place(kind, metadata, "patch")
         if "status" in patch and (await self._reads.endpoint(kind)).has_status:
@@ -53,10 +51,10 @@ class Edits:
         def decide(known: Document) -> Json | None:
             self._check(kind, known, "patch")
             if kind == SECRET:
-                self._token.secrets.bodies.append(known.body)
+                self._handle.secrets.bodies.append(known.body)
             current = msgspec.json.decode(known.body)
             if not (needed := difference(current, merged(current, patch))):
-                self._tally.writes_skipped += 1
+                self._counters.writes_skipped += 1
             else:
                 _check_version(kind, known, version)
             return needed
@@ -83,28 +81,28 @@ class Edits:
             await self._writer.delete(kind, known, allowed)
 
     async def _place(self, kind: Kind, metadata: Json, verb: str) -> Key:
-        declared = self._access.declared
+        declared = self._sources.declared
         if not covered(kind, declared.edits + declared.owns) and not self._own_kind(kind, verb):
-            raise self._access.undeclared(kind, verb, "edits=[...]")
+            raise self._sources.undeclared(kind, verb, "edits=[...]")
         endpoint = await self._reads.endpoint(kind)
         return self._reads.place(
             kind, endpoint, metadata.get("name", ""), metadata.get("namespace")
         )
 
     def _own_kind(self, kind: Kind, verb: str) -> bool:
-        own = kind == self._controller.kind and not self._parent.cluster
-        return own and verb == "patch" and self._controller._defines
+        own = kind == self._controller.kind and not self._owner_id.cluster
+        return own and verb == "patch" and self._controller.defines_kind
 
     def _check(self, kind: Kind, known: Document, verb: str) -> bool:
-        parent = self._parent
+        owner_id = self._owner_id
         if (
-            covered(kind, self._access.declared.edits)
-            or parent.tie_to(kind, known.meta)
-            or (self._own_kind(kind, verb) and known.meta.uid == parent.uid)
+            covered(kind, self._sources.declared.edits)
+            or owner_id.tie_to(kind, known.meta)
+            or (self._own_kind(kind, verb) and known.meta.uid == owner_id.uid)
         ):
             return True
         raise NotOurs(
-            f"{kind.kind} {known.meta.key} is not a child of {self._token}, so it was left alone: "
+            f"{kind.kind} {known.meta.key} is not a child of {self._handle}, so it was left alone: "
             f"to {verb} others' objects, add {kind.kind} to edits=[...]"
         )
 

@@ -5,31 +5,27 @@ is about to be created with ``adopt=True``. If that child exists under an earlie
 owner notes the UID and its pass starts again, since other children may refer to the name.
 """
 
-from typing import TYPE_CHECKING
-
 import msgspec
 
 from caulk.cache.informer import Informer
 from caulk.kube.api import Selection
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.verbs.names import EVERY_NAME, looks_hashed, suffix_of
+from caulk.runtime.state.names import EVERY_NAME, looks_hashed, suffix_of
+from caulk.runtime.state.ownership import OPERATOR_LABEL, Mark, refers_to, written_mark
 from caulk.runtime.verbs.owner import Owner
-from caulk.runtime.verbs.ownership import OPERATOR_LABEL, Mark, refers_to, written_mark
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.site import Site
+from caulk.runtime.verbs.scope import ClusterScope
 
 _RESTORED = "velero.io/restore-name"
 _ONE_PAGE = 500
 
 
 class Inheritance:
-    def __init__(self, site: "Site") -> None:
-        self._owner: Owner = site.owner
-        self._parent = site.parent
-        self._access = site.access
-        self._home = site.home_access
+    def __init__(self, scope: ClusterScope) -> None:
+        self._owner: Owner = scope.owner
+        self._owner_id = scope.owner_id
+        self._sources = scope.sources
+        self._home = scope.home_sources
 
     async def claim(self, informer: Informer, key: Key) -> None:
         """Raises `Superseded` if the child that is to be made exists under an earlier name."""
@@ -45,12 +41,12 @@ class Inheritance:
             for suffix, words in suffixes.items():
                 name = name.replace(suffix, suffix_of(origin, words))
             if child.meta.key == Key(key.namespace, name) != key:
-                found.append((mark.uid == owner.parent.uid, _created(child), origin))
+                found.append((mark.uid == owner.id.uid, _created(child), origin))
         # Names that are in use already must not change, or those children would be pruned.
         ours = self._our_marks() if found else []
         if not found or any(suffix in mark.child for mark in ours for suffix in suffixes):
             return
-        which = [suffix_of(owner.parent.uid, words) for words in suffixes.values()]
+        which = [suffix_of(owner.id.uid, words) for words in suffixes.values()]
         in_use = any(looks_hashed(mark.child) and not mark.origin for mark in ours)
         if not (in_use or owner.names.inherited.origins):
             which = [EVERY_NAME]
@@ -58,9 +54,9 @@ class Inheritance:
 
     def _is_available(self, mark: Mark, child: Document) -> bool:
         """Garbage collection is about to delete one that still refers to the earlier owner."""
-        parent = self._parent
-        doomed = mark.uid != parent.uid and refers_to(child.meta, mark.uid)
-        return parent.made(mark) and mark.owner_key == parent.key and not doomed
+        owner_id = self._owner_id
+        doomed = mark.uid != owner_id.uid and refers_to(child.meta, mark.uid)
+        return owner_id.made(mark) and mark.owner_key == owner_id.key and not doomed
 
     async def _candidates(self, informer: Informer, key: Key) -> list[Document]:
         """A restore makes children just before their owner, so the cache may not have them yet.
@@ -69,18 +65,18 @@ class Inheritance:
         """
         meta, store = self._owner.meta, informer.store
         if len(store) < _ONE_PAGE or meta.finalizers or _RESTORED in meta.labels:
-            ours = LabelSelector.of({OPERATOR_LABEL: self._parent.operator})
+            ours = LabelSelector.of({OPERATOR_LABEL: self._owner_id.operator})
             selection = Selection(informer.kind, key.namespace, ours, metadata_only=True)
-            return list(await self._access.cache.api.list(selection))
+            return list(await self._sources.cache.api.list(selection))
         keys = {
-            *store.filed(self._access.unreferenced(meta.key)),
-            *store.filed(self._access.children_of(meta.key, meta.uid)),
+            *store.filed(self._sources.unreferenced(meta.key)),
+            *store.filed(self._sources.children_of(meta.key, meta.uid)),
         }
         return [entry.document for each in keys if (entry := store.get(each))]
 
     def _our_marks(self) -> list[Mark]:
-        key, uid = self._parent.key, self._parent.uid
-        places = {self._home, self._access}
+        key, uid = self._owner_id.key, self._owner_id.uid
+        places = {self._home, self._sources}
         return [mark for each in places for _, mark in each.cached_children(key, uid)]
 
 

@@ -4,26 +4,24 @@ import asyncio
 import time
 from collections.abc import Collection, Mapping, Sequence
 from functools import cached_property
-from typing import TYPE_CHECKING, NoReturn
+from typing import NoReturn
 
 import msgspec
 
 from caulk.kube.codec import Json
 from caulk.kube.wire import Document
-from caulk.runtime.current import Token
-from caulk.runtime.notices import Notices
-from caulk.runtime.outcomes import Superseded
-from caulk.runtime.subject import Subject
-from caulk.runtime.verbs.churn import REPORT_AFTER, Churn, changed_fields
-from caulk.runtime.verbs.far_children import NONE, FarChildren
-from caulk.runtime.verbs.names import Names, Origins
+from caulk.runtime.spec.outcomes import Superseded
+from caulk.runtime.state.churn import REPORT_AFTER, Churn, changed_fields
+from caulk.runtime.state.controller import RunningController
+from caulk.runtime.state.far_children import NONE, FarChildren
+from caulk.runtime.state.handle import PassHandle
+from caulk.runtime.state.names import Names, Origins
+from caulk.runtime.state.notices import Notices
+from caulk.runtime.state.objects import ObjectState
+from caulk.runtime.state.ownership import OwnerId
 from caulk.runtime.verbs.owner_writer import OwnerWriter
-from caulk.runtime.verbs.ownership import Parent
 from caulk.runtime.verbs.tested_patch import Path
 from caulk.runtime.verbs.writer import Decide
-
-if TYPE_CHECKING:
-    from caulk.runtime.engine import Engine
 
 FRESH = 1.0
 """Seconds for which a live read of the owner answers for the making of more children."""
@@ -31,23 +29,23 @@ FRESH = 1.0
 
 class Owner:
     def __init__(
-        self, engine: "Engine", subject: Subject, document: Document, token: Token
+        self, running: RunningController, state: ObjectState, document: Document, handle: PassHandle
     ) -> None:
-        controller = self._controller = engine.controller
-        self.cache = engine.access.cache
-        self.parent = Parent(
-            controller._operator, controller.name, controller.kind, subject.key, subject.uid
+        controller = self._controller = running.spec
+        self.cache = running.sources.cache
+        self.id = OwnerId(
+            controller.operator, controller.name, controller.kind, state.key, state.uid
         )
         self.writer = OwnerWriter(
-            self.cache, subject, controller._field_manager, engine.informer.selection
+            self.cache, state, controller.field_manager, running.informer.selection
         )
         self.meta = document.meta
         """As it was when the pass began."""
-        self.notices = Notices(engine.recorder, self.parent, token)
-        self._informer = engine.informer
-        self._subject = subject
+        self.notices = Notices(running.shared.recorder, self.id, handle)
+        self._informer = running.informer
+        self._state = state
         self._first = self._document = document
-        self._churn, subject.churn = subject.churn, None
+        self._churn, state.churn = state.churn, None
         self._read_at = float("-inf")
         """When the last live read began."""
         self._exists = True
@@ -55,11 +53,11 @@ class Owner:
         """The last version that was found to say all that is known of far children."""
 
     def __str__(self) -> str:
-        return f"{self.parent.kind.kind} {self.parent.key}"
+        return f"{self.id.kind.kind} {self.id.key}"
 
     def latest(self) -> Document:
         """Raises `Superseded` if it has gone, or now belongs to another shard."""
-        entry = self._informer.store.get(self._subject.key)
+        entry = self._informer.store.get(self._state.key)
         if entry is not None and entry.version != self._document.meta.resource_version:
             self._document = entry.document
         if entry is None or self._document.meta.uid != self.meta.uid:
@@ -72,7 +70,7 @@ class Owner:
         async with self._turn:
             if self._read_at <= since:
                 began = time.monotonic()
-                live = await self.cache.fetch(self.parent.kind, self.parent.key)
+                live = await self.cache.fetch(self.id.kind, self.id.key)
                 self._read_at, self._exists = began, bool(live and live.meta.uid == self.meta.uid)
         return self._exists
 
@@ -84,7 +82,7 @@ class Owner:
 
     async def is_unchanged(self) -> bool:
         """Whether, by a live read, nobody else has changed or deleted it since the pass began."""
-        return await self.exists() and not self._subject.changed
+        return await self.exists() and not self._state.changed
 
     async def confirm(self, action: str) -> bool:
         """Like `is_unchanged`, but allows for `Churn`, and says what keeps waiting for it."""
@@ -94,8 +92,8 @@ class Owner:
             changed = changed_fields(self._first, self.latest())
         except Superseded:
             return False
-        before, reported = self._churn or Churn(), self._subject.churn is not None
-        self._subject.churn = churn = before.after(changed)
+        before, reported = self._churn or Churn(), self._state.churn is not None
+        self._state.churn = churn = before.after(changed)
         if churn.held_back == REPORT_AFTER and not reported:
             fields = ", ".join(sorted(changed - before.fields)[:5])
             self.notices.warn(
@@ -114,7 +112,7 @@ class Owner:
             self.latest()
             return decide(document)
 
-        kind = self.parent.kind
+        kind = self.id.kind
         left = await self.writer.amend(
             kind, self.latest(), if_still_ours, subresource=subresource, relies_on=relies_on
         )
@@ -141,7 +139,7 @@ class Owner:
 
     @property
     def far_children(self) -> FarChildren:
-        return self._subject.far_children or NONE
+        return self._state.far_children or NONE
 
     async def note(self, more: FarChildren = NONE) -> None:
         """Saves all that is known of far children. This comes before making the first.
@@ -149,7 +147,7 @@ class Owner:
         Calls that are made together share one write. In `finalize` it is too late for a finalizer,
         so the one that is held must do.
         """
-        self._subject.far_children = self.far_children.including(more)
+        self._state.far_children = self.far_children.including(more)
         if self.far_children.exist and self._noted != (self.latest(), self.far_children):
             await self._save_far_children()
 
@@ -158,15 +156,15 @@ class Owner:
             await self._save_far_children(without=clusters)
 
     async def _save_far_children(self, without: Collection[str] = ()) -> None:
-        subject, controller, saved = self._subject, self._controller, NONE
+        state, controller, saved = self._state, self._controller, NONE
 
         def save(document: Document) -> Json | None:
             nonlocal saved
             meta = document.meta
             noted = FarChildren.noted_on(meta, controller)
-            saved = subject.far_children = self.far_children.including(noted).without(without)
+            saved = state.far_children = self.far_children.including(noted).without(without)
             late = meta.deleting and not self.meta.deleting
-            if late and controller._children_finalizer not in meta.finalizers:
+            if late and controller.children_finalizer not in meta.finalizers:
                 raise Superseded(f"{self} is being deleted")
             return saved.patch_for(meta, controller)
 
@@ -176,7 +174,7 @@ class Owner:
 
     @cached_property
     def names(self) -> Names:
-        return Names(self.meta.name, self._subject.origins or Origins(self.meta.uid))
+        return Names(self.meta.name, self._state.origins or Origins(self.meta.uid))
 
     @property
     def has_named(self) -> bool:
@@ -184,7 +182,7 @@ class Owner:
         return "names" in self.__dict__
 
     def origin_of(self, child: str) -> str:
-        return self.names.origin_of(child) if self._subject.origins else ""
+        return self.names.origin_of(child) if self._state.origins else ""
 
     def check_names(self) -> None:
         """Stops a pass that has caught the error from `inherit`, or runs beside that call."""
@@ -193,11 +191,11 @@ class Owner:
 
     async def inherit(self, origins: Mapping[str, str]) -> NoReturn:
         """Has `ctx.name` use earlier UIDs from now on, and starts the pass again."""
-        names, subject = self.names, self._subject
+        names, state = self.names, self._state
         if not names.outdated:
             names.outdated = True
-            subject.origins = Origins(self.meta.uid, {**names.inherited.origins, **origins})
-            subject.wake(self.parent.kind, self.parent.key)
+            state.origins = Origins(self.meta.uid, {**names.inherited.origins, **origins})
+            state.wake(self.id.kind, self.id.key)
             self.notices.tell(
                 "NamesInherited",
                 f"{self} takes back, under their old names, children that were made for it when "
@@ -211,11 +209,11 @@ class Owner:
         ``kubectl replace`` erases annotations and finalizers, and the pass that follows may never
         reach the calls that would put them back.
         """
-        subject, key = self._subject, self._controller._names_annotation
+        state, key = self._state, self._controller.names_annotation
         noted = self.meta.annotations.get(key)
-        if noted and subject.origins is None:
-            subject.origins = Origins.read(noted, self.meta.uid)
-        if (origins := subject.origins) and origins.origins:
+        if noted and state.origins is None:
+            state.origins = Origins.read(noted, self.meta.uid)
+        if (origins := state.origins) and origins.origins:
             wanted = msgspec.json.encode(origins).decode()
             if noted != wanted:
                 await self.amend(lambda _: {"metadata": {"annotations": {key: wanted}}})

@@ -13,14 +13,14 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Error, Invalid, NotFound, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document
-from caulk.runtime.subject import Presence
+from caulk.runtime.state.objects import ClusterState
 from caulk.runtime.verbs.tested_patch import Path, tested_patch
 from caulk.runtime.verbs.writer import ATTEMPTS, Decide, Writer
 
 
 class OwnerWriter(Writer):
-    def __init__(self, cache: Cache, subject: Presence, manager: str, shard: Selection) -> None:
-        super().__init__(cache, subject, manager)
+    def __init__(self, cache: Cache, state: ClusterState, manager: str, shard: Selection) -> None:
+        super().__init__(cache, state, manager)
         self._shard = shard
 
     async def amend(
@@ -34,7 +34,7 @@ class OwnerWriter(Writer):
     ) -> Document | None:
         """`relies_on` is whatever `decide` looks at, besides the values that its patch replaces."""
         key, uid = known.meta.key, known.meta.uid
-        if uid != self._subject.uid or kind != self._shard.kind:
+        if uid != self._state.uid or kind != self._shard.kind:
             return await super().amend(kind, known, decide, subresource=subresource)
         contended = False
         for attempts_left in reversed(range(ATTEMPTS)):

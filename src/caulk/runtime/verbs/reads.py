@@ -15,11 +15,11 @@ from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
-from caulk.runtime.access import Access
-from caulk.runtime.current import Token
-from caulk.runtime.declarations import covered
-from caulk.runtime.logs import PassLog
-from caulk.runtime.subject import Presence, Publisher, Subscription
+from caulk.runtime.spec.kinds import covered
+from caulk.runtime.state.handle import PassHandle
+from caulk.runtime.state.logs import PassLog
+from caulk.runtime.state.objects import ClusterState, Publisher, Subscription
+from caulk.runtime.state.sources import DeclaredSources
 
 T = TypeVar("T")
 
@@ -34,10 +34,12 @@ class Objects(Sequence[T]):
     so `len` counts it, and indexing it raises `Misfit`.
     """
 
-    def __init__(self, entries: list[Entry], read: Callable[[bytes], T], token: Token) -> None:
+    def __init__(
+        self, entries: list[Entry], read: Callable[[bytes], T], handle: PassHandle
+    ) -> None:
         self._entries = entries
         self._read = read
-        self._token = token
+        self._handle = handle
 
     def __len__(self) -> int:
         return len(self._entries)
@@ -51,7 +53,7 @@ class Objects(Sequence[T]):
     def __getitem__(self, index: slice) -> "Objects[T]": ...
     def __getitem__(self, index: int | slice) -> "T | Objects[T]":
         if isinstance(index, slice):
-            return Objects(self._entries[index], self._read, self._token)
+            return Objects(self._entries[index], self._read, self._handle)
         return self._read(self._entries[index].body)
 
     def __reversed__(self) -> Iterator[T]:
@@ -62,33 +64,37 @@ class Objects(Sequence[T]):
             try:
                 yield self._read(entry.body)
             except Misfit as error:
-                self._token.skipped = True
+                self._handle.skipped = True
                 if not entry.reported:
                     entry.reported = True
-                    PassLog(self._token).warning("Skipped: %s", str(error))
+                    PassLog(self._handle).warning("Skipped: %s", str(error))
 
 
 class Reads:
     def __init__(
-        self, access: Access, primary: Informer | None, subject: Presence, token: Token
+        self,
+        sources: DeclaredSources,
+        primary: Informer | None,
+        state: ClusterState,
+        handle: PassHandle,
     ) -> None:
         """`primary` holds the controller's own objects, if they are in this cluster."""
         self.made: set[Subscription] = set()
-        self._access = access
+        self._sources = sources
         self._primary = primary
-        self._subject = subject
-        self._token = token
+        self._state = state
+        self._handle = handle
 
     async def endpoint(self, kind: Kind) -> Endpoint:
         """Every verb starts here, so none goes on to subscribe after the pass has ended."""
-        endpoint = await self._access.cache.api.endpoint(kind)
-        if not self._token.active:
-            raise self._token.too_late()
+        endpoint = await self._sources.cache.api.endpoint(kind)
+        if not self._handle.active:
+            raise self._handle.too_late()
         return endpoint
 
     def subscribe(self, source: Publisher, topic: Topic) -> None:
         """Comes before the reading, so that no change can fall between the two."""
-        source.subscribe(topic, self._subject)
+        source.subscribe(topic, self._state)
         self.made.add((source, topic))
 
     def follow_own(self, key: Key) -> None:
@@ -98,68 +104,68 @@ class Reads:
 
     async def follow(self, kind: Kind, key: Key, seen: Document) -> None:
         """Has any change to an object after the version that was `seen` wake this one."""
-        cache = self._access.cache
+        cache = self._sources.cache
         reader = cache.reader(kind, await self.endpoint(kind), kept=False)
         self.subscribe(reader, key)
         await reader.ready()
         now = await cache.read(reader, key)
         if now is None or now.body != seen.body:
-            self._subject.wake(kind, key)
+            self._state.wake(kind, key)
 
     def decode(self, model: KindLike, body: bytes) -> Any:
-        return _decode(self._token, model, body)
+        return _decode(self._handle, model, body)
 
     def objects(self, model: KindLike, informer: Informer, keys: list[Key]) -> Objects[Any]:
         entries = [entry for key in sorted(keys) if (entry := informer.store.get(key))]
-        objects = Objects(entries, partial(_decode, self._token, model), self._token)
-        self._access.lent[id(objects)] = objects
+        objects = Objects(entries, partial(_decode, self._handle, model), self._handle)
+        self._sources.lent[id(objects)] = objects
         return objects
 
     def place(self, kind: Kind, endpoint: Endpoint, name: str, namespace: str | None) -> Key:
         """Where a name is: by default, in the namespace of the pass's object."""
-        namespace = (namespace or self._subject.key.namespace) if endpoint.namespaced else ""
+        namespace = (namespace or self._state.key.namespace) if endpoint.namespaced else ""
         if endpoint.namespaced and not namespace:
-            raise UsageError(f"{self._token} is in no namespace, so give {kind.kind} {name} one")
+            raise UsageError(f"{self._handle} is in no namespace, so give {kind.kind} {name} one")
         return Key(namespace, name)
 
     async def get(self, model: KindLike, name: str, namespace: str | None, live: bool) -> Any:
-        access, kind = self._access, kind_of(model)
-        declared = access.declared
+        sources, kind = self._sources, kind_of(model)
+        declared = sources.declared
         primary = self._primary if self._primary and kind == self._primary.kind else None
         if primary is None and not (
             covered(kind, declared.reads + declared.owns + declared.edits)
             or declared.watch_of(kind)
         ):
-            raise access.undeclared(kind, "read", "reads=[...]")
+            raise sources.undeclared(kind, "read", "reads=[...]")
         endpoint = await self.endpoint(kind)
         key = self.place(kind, endpoint, name, namespace)
         endpoint.path(*key)  # refuses what cannot be a name
         if not live:
-            access.check_scope(kind, key.namespace)
+            sources.check_scope(kind, key.namespace)
 
-        found = (access.watched(kind, endpoint), access.owned(kind, endpoint), primary)
+        found = (sources.watched(kind, endpoint), sources.owned(kind, endpoint), primary)
         informers = [informer for informer in found if informer is not None]
-        reader = access.read(kind, endpoint)
-        sources: list[Source] = [*informers, reader] if reader else [*informers]
-        for source in sources:
+        reader = sources.read(kind, endpoint)
+        found_in: list[Source] = [*informers, reader] if reader else [*informers]
+        for source in found_in:
             self.subscribe(source, key)
-        for source in sources:
+        for source in found_in:
             await source.ready()
 
         entry: Entry | Document | None
         if live:
-            entry = await access.cache.fetch(kind, key)
-        elif any(key.namespace in source.forbidden for source in sources):
-            await access.namespaces.require_deleted(kind, key.namespace)
+            entry = await sources.cache.fetch(kind, key)
+        elif any(key.namespace in source.forbidden for source in found_in):
+            await sources.namespaces.require_deleted(kind, key.namespace)
             entry = None
         elif entry := next(filter(None, (each.store.get(key) for each in informers)), None):
             pass
         elif any(informer.complete for informer in informers):
             entry = None
         elif reader:
-            entry = await access.cache.read(reader, key)
+            entry = await sources.cache.read(reader, key)
         else:
-            entry = await access.cache.fetch(kind, key)  # a selection cannot prove absence
+            entry = await sources.cache.fetch(kind, key)  # a selection cannot prove absence
         return None if entry is None else self.decode(model, entry.body)
 
     async def list(
@@ -169,20 +175,22 @@ class Reads:
         labels: Labels,
         index: tuple[str, Hashable] | None,
     ) -> Objects[Any]:
-        access, kind, selector = self._access, kind_of(model), LabelSelector.of(labels)
-        if (watch := access.declared.watch_of(kind)) is None:
-            hint = "; for your own, use ctx.children" if covered(kind, access.declared.owns) else ""
-            raise UsageError(f"{access.undeclared(kind, 'list', 'watches=[...]')}{hint}")
-        if index is not None and (not isinstance(index, tuple) or index[0] not in watch._indexes):
+        sources, kind, selector = self._sources, kind_of(model), LabelSelector.of(labels)
+        if (watch := sources.declared.watch_of(kind)) is None:
+            hint = (
+                "; for your own, use ctx.children" if covered(kind, sources.declared.owns) else ""
+            )
+            raise UsageError(f"{sources.undeclared(kind, 'list', 'watches=[...]')}{hint}")
+        if index is not None and (not isinstance(index, tuple) or index[0] not in watch.indexes):
             raise UsageError(
                 f"index= is (name, value), with a name from the indexes= of the Watch of {kind}: "
-                f"{sorted(watch._indexes)}"
+                f"{sorted(watch.indexes)}"
             )
         endpoint = await self.endpoint(kind)
         everywhere = namespace == ALL_NAMESPACES or not endpoint.namespaced
-        namespace = "" if everywhere else namespace or self._subject.key.namespace
-        access.check_scope(kind, namespace)
-        informer = access.watched(kind, endpoint)
+        namespace = "" if everywhere else namespace or self._state.key.namespace
+        sources.check_scope(kind, namespace)
+        informer = sources.watched(kind, endpoint)
         assert informer is not None
 
         term = ((watch, index[0]), index[1]) if index else _label_term(informer, selector)
@@ -190,9 +198,9 @@ class Reads:
         self.subscribe(informer, query)
         await informer.ready()
         if informer.forbidden and (
-            unlisted := await access.namespaces.missing_from(informer, namespace)
+            unlisted := await sources.namespaces.missing_from(informer, namespace)
         ):
-            self._token.unlisted = unlisted
+            self._handle.unlisted = unlisted
         keys = informer.store.keys(query)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
             entries = ((key, informer.store.get(key)) for key in keys)
@@ -200,9 +208,9 @@ class Reads:
         return self.objects(model, informer, keys)
 
 
-def _decode(token: Token, model: KindLike, body: bytes) -> Any:
-    if kind_of(model) == SECRET and token.active:
-        token.secrets.bodies.append(body)
+def _decode(handle: PassHandle, model: KindLike, body: bytes) -> Any:
+    if kind_of(model) == SECRET and handle.active:
+        handle.secrets.bodies.append(body)
     return decode(model, body)
 
 

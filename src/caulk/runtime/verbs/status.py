@@ -1,8 +1,6 @@
 """Writing what a pass changed in its object's status, and nothing else."""
 
-import time
 from contextlib import suppress
-from functools import lru_cache
 from typing import Any
 
 import msgspec
@@ -11,8 +9,9 @@ from caulk.formats.merge_patch import difference, merged, same
 from caulk.kube.codec import Json, plain
 from caulk.kube.errors import UsageError
 from caulk.kube.models import empty_status
+from caulk.kube.timestamps import timestamp
 from caulk.kube.wire import Document
-from caulk.runtime.secrets import Secrets
+from caulk.runtime.state.secrets import SeenSecrets
 
 LONGEST_MESSAGE = 32_000
 
@@ -35,7 +34,7 @@ def status_of(document: Document) -> Json:
 class Status:
     """One pass's changes, as edits that can be made to any later version of the object."""
 
-    def __init__(self, generation: int, secrets: Secrets, *, defined: bool) -> None:
+    def __init__(self, generation: int, secrets: SeenSecrets, *, defined: bool) -> None:
         self.conditions: dict[str, Json] = {}
         self.altered: set[str] = set()
         """The fields in which a credential has been replaced."""
@@ -194,15 +193,6 @@ def is_behind(body: bytes) -> bool:
         None,
         glance.metadata.generation,
     )
-
-
-def timestamp() -> str:
-    return _formatted(int(time.time()))
-
-
-@lru_cache(maxsize=1)
-def _formatted(second: int) -> str:
-    return time.strftime("%Y-%m-%dT%H:%M:%SZ", time.gmtime(second))
 
 
 def _member(holder: Any, name: str) -> Any:

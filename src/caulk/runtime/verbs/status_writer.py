@@ -5,7 +5,6 @@ import re
 import time
 from collections.abc import Callable
 from dataclasses import dataclass
-from typing import Any
 
 import msgspec
 
@@ -14,11 +13,11 @@ from caulk.kube.errors import ApiError, Unreachable, UsageError
 from caulk.kube.limits import MIB
 from caulk.kube.secrecy import HIDDEN
 from caulk.kube.wire import Document
-from caulk.runtime.controller import Controller
-from caulk.runtime.current import Token
-from caulk.runtime.logs import PassLog
-from caulk.runtime.outcomes import Outcome, Result, Superseded, outcome_of
-from caulk.runtime.subject import Subject
+from caulk.runtime.spec.controller import ControllerSpec
+from caulk.runtime.spec.outcomes import Outcome, Result, Superseded, outcome_of
+from caulk.runtime.state.handle import PassHandle
+from caulk.runtime.state.logs import PassLog
+from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.status import Status, status_of
 
@@ -49,33 +48,33 @@ class StatusNote:
     children = ()
 
     @classmethod
-    def find(cls, subject: Subject) -> "StatusNote | None":
-        note = subject.notes.get(cls) if subject.notes else None
+    def find(cls, state: ObjectState) -> "StatusNote | None":
+        note = state.notes.get(cls) if state.notes else None
         return note if isinstance(note, cls) else None
 
     @classmethod
-    def of(cls, subject: Subject) -> "StatusNote":
-        if (note := cls.find(subject)) is None:
-            subject.notes = subject.notes or {}
-            note = subject.notes[cls] = cls()
+    def of(cls, state: ObjectState) -> "StatusNote":
+        if (note := cls.find(state)) is None:
+            state.notes = state.notes or {}
+            note = state.notes[cls] = cls()
         return note
 
 
 class StatusWriter:
     def __init__(
         self,
-        controller: Controller[Any],
+        controller: ControllerSpec,
         owner: Owner,
-        subject: Subject,
+        state: ObjectState,
         status: Status,
-        token: Token,
+        handle: PassHandle,
         event: Callable[..., None],
     ) -> None:
         self._controller = controller
         self._owner = owner
-        self._subject = subject
+        self._state = state
         self._status = status
-        self._token = token
+        self._handle = handle
         self._event = event
 
     async def conclude(self, outcome: Outcome) -> Outcome:
@@ -84,7 +83,11 @@ class StatusWriter:
         observed = outcome.result is not Result.SUPERSEDED and not (
             done and self._owner.meta.deleting
         )
-        if observed and self._controller._judges and not (done and "Ready" in status.conditions):
+        if (
+            observed
+            and self._controller.writes_ready
+            and not (done and "Ready" in status.conditions)
+        ):
             status.set_condition("Ready", str(done), outcome.reason, outcome.message)
         elif outcome.reason == "Misfit" and not status.following:
             self._set_failure(outcome)  # the library that sets conditions never saw the object
@@ -93,14 +96,14 @@ class StatusWriter:
         except Superseded as error:
             return outcome if outcome.result is Result.ERROR else outcome_of(error)
         except Exception as error:
-            StatusNote.of(self._subject).failed = True
+            StatusNote.of(self._state).failed = True
             if _is_refusal(error):
                 return await self._salvage(outcome, error)
             if outcome.result is not Result.ERROR:
                 return outcome_of(error)
             self._log_failure(error)  # the pass's own error says more, and brings the retry
         else:
-            if note := StatusNote.find(self._subject):
+            if note := StatusNote.find(self._state):
                 note.failed = False
         return outcome
 
@@ -151,8 +154,8 @@ class StatusWriter:
 
     def _set_failure(self, failure: Outcome, *, own_ready: bool = False) -> None:
         controller = self._controller
-        condition = controller._failure_condition
-        if condition is None and (controller._judges or own_ready):
+        condition = controller.failure_condition
+        if condition is None and (controller.writes_ready or own_ready):
             condition = "Ready", "False"
         if condition:
             self._status.set_condition(*condition, failure.reason, failure.message)
@@ -160,10 +163,10 @@ class StatusWriter:
     def _log_failure(self, error: Exception) -> None:
         if not isinstance(error, Superseded):
             why = outcome_of(error).message
-            PassLog(self._token).warning("The status could not be written: %s", why)
+            PassLog(self._handle).warning("The status could not be written: %s", why)
 
     async def _write(self, observed: bool) -> None:
-        owner, note = self._owner, StatusNote.find(self._subject)
+        owner, note = self._owner, StatusNote.find(self._state)
         endpoint = await owner.cache.api.endpoint(self._controller.kind)
         sent: list[Json] = []
 
@@ -186,7 +189,7 @@ class StatusWriter:
                 raise ApiError(413, "RequestEntityTooLarge", "the request is too large") from None
             raise
         self._report_altered()
-        if sent and "conditions" in sent[-1] and not self._subject.changed:
+        if sent and "conditions" in sent[-1] and not self._state.changed:
             stored = owner.latest()
             if not self._status.conditions_are_in(stored) and (patch := needed(stored)):
                 self._note_ignored(patch, stored)
@@ -194,9 +197,9 @@ class StatusWriter:
     def _report_altered(self) -> None:
         if not self._status.altered:
             return
-        note = StatusNote.of(self._subject)
+        note = StatusNote.of(self._state)
         # A map's key is part of a field's name, and may itself be a credential.
-        fields = {self._token.secrets.hide(field) for field in self._status.altered}
+        fields = {self._handle.secrets.hide(field) for field in self._status.altered}
         if new := sorted(fields - note.altered)[: MOST_ALTERED - len(note.altered)]:
             note.altered = note.altered.union(new)
             message = (
@@ -207,17 +210,17 @@ class StatusWriter:
 
     def _note_ignored(self, patch: Json, stored: Document) -> None:
         """The server drops without complaint whatever the kind's schema has no field for."""
-        note = StatusNote.of(self._subject)
+        note = StatusNote.of(self._state)
         if not note.ignored and (lost := self._status.conditions_missing_from(stored)):
             message = (
                 f"the server did not keep the condition {', '.join(lost)}, since the schema of "
-                f"{self._token.kind} has no status.conditions to hold it"
+                f"{self._handle.kind} has no status.conditions to hold it"
             )
             self._warn("ConditionDropped", message)
         note.ignored, note.ignored_at = _hash(patch, stored), time.monotonic()
 
     def _warn(self, reason: str, message: str) -> None:
-        PassLog(self._token).warning("%s", message)
+        PassLog(self._handle).warning("%s", message)
         self._event(reason, message, warning=True)
 
 

@@ -4,30 +4,27 @@ They are listed live: a cache that is a moment behind would let the owner go wit
 """
 
 from collections.abc import AsyncIterator
-from typing import TYPE_CHECKING
 
 import msgspec
 
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, NotFound, UnknownKind
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import Kind, is_wildcard
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.versions import served_version
 from caulk.kube.wire import Document
-from caulk.runtime.declarations import covered
-from caulk.runtime.verbs.ownership import MARK, OWNER_LABEL, mark_on, refers_to, written_mark
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.site import Site
+from caulk.runtime.spec.kinds import covered
+from caulk.runtime.state.ownership import MARK, OWNER_LABEL, mark_on, refers_to, written_mark
+from caulk.runtime.verbs.scope import ClusterScope
 
 
 class Sweep:
-    def __init__(self, site: "Site") -> None:
-        self._access = site.access
-        self._owner = site.owner
-        self._parent = site.parent
-        self._writer = site.writer
+    def __init__(self, scope: ClusterScope) -> None:
+        self._sources = scope.sources
+        self._owner = scope.owner
+        self._owner_id = scope.owner_id
+        self._writer = scope.writer
 
     async def delete(self) -> int:
         """Returns how many it deleted."""
@@ -48,14 +45,14 @@ class Sweep:
         found = False
         async for kind, child in self._labelled():
             mark = written_mark(kind, child.meta)
-            if mark and mark.tie == "reference" and self._parent.made(mark):
-                if refers_to(child.meta, self._parent.uid):
+            if mark and mark.tie == "reference" and self._owner_id.made(mark):
+                if refers_to(child.meta, self._owner_id.uid):
                     return False
-                found |= mark.uid == self._parent.uid
+                found |= mark.uid == self._owner_id.uid
         return found
 
     def _is_far(self, kind: Kind, child: Document) -> bool:
-        return self._parent.tie_to(kind, child.meta) == "finalizer"
+        return self._owner_id.tie_to(kind, child.meta) == "finalizer"
 
     def _retention(self, kind: Kind, child: Document) -> Json | None:
         if not self._is_far(kind, child) or (mark := mark_on(kind, child.meta)) is None:
@@ -65,9 +62,9 @@ class Sweep:
 
     async def _labelled(self, *, complete: bool = False) -> AsyncIterator[tuple[Kind, Document]]:
         """Unless it must be `complete`, this passes over namespaces that are forbidden."""
-        owns = self._access.declared.owns
+        owns = self._sources.declared.owns
         for declared in dict.fromkeys([*owns, *self._owner.far_children.kinds]):
-            if not declared._wildcard and covered(declared, owns):
+            if not is_wildcard(declared) and covered(declared, owns):
                 kind, children = await self._list_at_any_version(declared, complete)
                 for child in children:
                     yield kind, child
@@ -76,12 +73,12 @@ class Sweep:
         try:
             return kind, await self._list(kind, complete)
         except (NotFound, UnknownKind):
-            served = await served_version(self._access.cache.api, kind)
+            served = await served_version(self._sources.cache.api, kind)
         # With no version served, its CRD has gone, and its objects with it.
         return (served, await self._list(served, complete)) if served else (kind, [])
 
     async def _list(self, kind: Kind, complete: bool) -> list[Document]:
-        cache, labels = self._access.cache, LabelSelector.of({OWNER_LABEL: self._parent.uid})
+        cache, labels = self._sources.cache, LabelSelector.of({OWNER_LABEL: self._owner_id.uid})
         found = list[Document]()
         for namespace in cache.scope(await cache.api.endpoint(kind)):
             try:
@@ -90,5 +87,5 @@ class Sweep:
                 )
             except Forbidden as refusal:
                 if complete:
-                    await self._access.skip_if_gone(self._parent, kind, namespace, refusal)
+                    await self._sources.skip_if_gone(self._owner_id, kind, namespace, refusal)
         return found

@@ -14,7 +14,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
-from caulk.runtime.subject import Presence
+from caulk.runtime.state.objects import ClusterState
 from caulk.runtime.verbs.blockers.removal import REMOVED, Removal
 
 ATTEMPTS = 8
@@ -23,9 +23,9 @@ Decide: TypeAlias = Callable[[Document], Json | None]
 
 
 class Writer:
-    def __init__(self, cache: Cache, subject: Presence, manager: str) -> None:
+    def __init__(self, cache: Cache, state: ClusterState, manager: str) -> None:
         self._cache = cache
-        self._subject = subject
+        self._state = state
         self._manager = manager
         self.on_removal: Callable[[str], None] | None = None
         """Is told, in a sentence, when fields that others set have been removed."""
@@ -76,7 +76,7 @@ class Writer:
                 async with self._cache.exchange(kind, key) as exchange:
                     version = known.meta.resource_version
                     left = await self._cache.api.delete(kind, key, uid=uid, version=version)
-                    exchange.tell(left, writer=self._subject)
+                    exchange.tell(left, writer=self._state)
                 return
             except Conflict:
                 if (live := await self._reread(kind, key, uid)) is None:
@@ -89,9 +89,9 @@ class Writer:
         """Unlike `apply`, this lets the server drop fields that it does not know."""
         async with self._cache.exchange(kind, key) as exchange:
             made = await self._cache.api.create(kind, key.namespace, obj, manager=self._manager)
-            exchange.tell(made, writer=self._subject)
-        if loops := self._subject.loops:
-            loops.wrote((kind, key, self._subject.cluster), obj, None, made, [])
+            exchange.tell(made, writer=self._state)
+        if write_history := self._state.write_history:
+            write_history.wrote((kind, key, self._state.cluster), obj, None, made, [])
         return made
 
     async def apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
@@ -110,10 +110,10 @@ class Writer:
         return await self._apply(kind, key, known, intent)
 
     def removal(self, kind: Kind) -> Removal:
-        return Removal(self, self._cache.api, self._subject, self._manager, kind)
+        return Removal(self, self._cache.api, self._state, self._manager, kind)
 
     def as_manager(self, manager: str) -> "Writer":
-        return Writer(self._cache, self._subject, manager)
+        return Writer(self._cache, self._state, manager)
 
     async def _apply(self, kind: Kind, key: Key, known: Document | None, intent: Json) -> Document:
         if known is None:
@@ -138,8 +138,8 @@ class Writer:
         how: Literal["apply", "merge"],
         subresource: str = "",
     ) -> Document:
-        loops, target = self._subject.loops, (kind, key, self._subject.cluster)
-        managers = await loops.managers(self._cache.api, target) if loops else []
+        write_history, target = self._state.write_history, (kind, key, self._state.cluster)
+        managers = await write_history.managers(self._cache.api, target) if write_history else []
         async with self._cache.exchange(kind, key) as exchange:
             reply = await self._cache.api.patch(
                 kind,
@@ -150,11 +150,11 @@ class Writer:
                 force=how == "apply",
                 subresource=subresource,
             )
-            exchange.tell(None if reply.meta.vanished else reply, writer=self._subject)
-        if self._subject.refused:
-            self._subject.refused.pop((kind, key), None)
-        if loops:
-            loops.wrote(target, patch, known, reply, managers)
+            exchange.tell(None if reply.meta.vanished else reply, writer=self._state)
+        if self._state.refused:
+            self._state.refused.pop((kind, key), None)
+        if write_history:
+            write_history.wrote(target, patch, known, reply, managers)
         return reply
 
     async def _reread(self, kind: Kind, key: Key, uid: str) -> Document | None:

@@ -13,10 +13,11 @@ from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document
 from caulk.runtime.guards.guards import Guards
+from caulk.runtime.spec.faces import unwrap
+from caulk.runtime.spec.webhooks import Admission, AdmissionWebhook, Deny
 from caulk.runtime.webhooks import reviews
 from caulk.runtime.webhooks.calls import Call
-from caulk.runtime.webhooks.declarations import Admission, Deny, Hook
-from caulk.runtime.webhooks.edits import Origin
+from caulk.runtime.webhooks.edits import DecodedValue
 from caulk.runtime.webhooks.reviews import AdmissionRequest, Malformed
 
 _BOOKKEEPING = ("finalizers", "ownerReferences", "generation", "resourceVersion")
@@ -27,13 +28,13 @@ _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
-async def answer(hook: Hook, guards: Guards, body: bytes) -> bytes:
+async def answer(hook: AdmissionWebhook, guards: Guards, body: bytes) -> bytes:
     review = reviews.admission(body)
     versions = _versions(hook, review.request)
     if _exempt(hook, review.request, versions):
         return reviews.reply(review, {"allowed": True})
     call = Call(guards, hook, hook.kind, *versions)
-    with call.standing():
+    with call.installed():
         try:
             response = await _judge(hook, call, review.request, *versions)
         except Exception as error:  # in a model's own code
@@ -41,7 +42,7 @@ async def answer(hook: Hook, guards: Guards, body: bytes) -> bytes:
     return reviews.reply(review, response)
 
 
-def _versions(hook: Hook, asked: AdmissionRequest) -> list[Document]:
+def _versions(hook: AdmissionWebhook, asked: AdmissionRequest) -> list[Document]:
     """The object to judge and then, in an update, the one that it replaces."""
     kind, named = hook.kind, asked.kind
     if (named.group, named.version, named.kind) != (kind.group, kind.version, kind.kind):
@@ -54,7 +55,7 @@ def _versions(hook: Hook, asked: AdmissionRequest) -> list[Document]:
     return found
 
 
-def _exempt(hook: Hook, asked: AdmissionRequest, versions: list[Document]) -> bool:
+def _exempt(hook: AdmissionWebhook, asked: AdmissionRequest, versions: list[Document]) -> bool:
     """What the function did not ask for, and the steps of a deletion, which must never stick."""
     if asked.operation not in hook.operations:
         return True
@@ -77,7 +78,11 @@ def _substance(document: Document) -> object:
 
 
 async def _judge(
-    hook: Hook, call: Call, asked: AdmissionRequest, new: Document, old: Document | None = None
+    hook: AdmissionWebhook,
+    call: Call,
+    asked: AdmissionRequest,
+    new: Document,
+    old: Document | None = None,
 ) -> Json:
     request = _request(hook, asked, old)
     try:
@@ -93,12 +98,14 @@ async def _judge(
             response = _refusal(403, "Forbidden", call.shown(str(denial)) or "no reason given")
         else:
             response = _refusal(500, "InternalError", call.failed(error))
-    if request._warnings:  # the server drops any that holds a line break
-        response["warnings"] = [" ".join(call.shown(each).split()) for each in request._warnings]
+    if warnings := unwrap(request):  # the server drops any that holds a line break
+        response["warnings"] = [" ".join(call.shown(each).split()) for each in warnings]
     return response
 
 
-def _request(hook: Hook, asked: AdmissionRequest, old: Document | None) -> Admission[Any]:
+def _request(
+    hook: AdmissionWebhook, asked: AdmissionRequest, old: Document | None
+) -> Admission[Any]:
     stored = None
     with suppress(Misfit):  # which this update may be about to repair
         stored = decode(hook.model, old.body) if old else None
@@ -112,7 +119,7 @@ def _request(hook: Hook, asked: AdmissionRequest, old: Document | None) -> Admis
 
 
 async def _consult(
-    hook: Hook, call: Call, obj: Any, request: Admission[Any], new: Document
+    hook: AdmissionWebhook, call: Call, obj: Any, request: Admission[Any], new: Document
 ) -> Json:
     if hook.role == "validate":
         if await call(obj, request) is not None:
@@ -120,12 +127,12 @@ async def _consult(
         return {"allowed": True}
 
     stored = wire.parse(_object, new.body)
-    origin = Origin(obj, stored)
+    origin = DecodedValue(obj, stored)
     try:
         returned = await call(obj, request)
     finally:
         if hook.kind == SECRET:  # it may have been given new values
-            call.token.secrets.bodies.append(msgspec.json.encode(plain(obj)))
+            call.handle.secrets.bodies.append(msgspec.json.encode(plain(obj)))
     if returned is not None and returned is not obj:
         raise UsageError(f"{call.name} must change its object in place, and return nothing")
     if not (patch := json_patch.difference(stored, origin.rewrite(obj))):

@@ -9,10 +9,10 @@ from typing import Any
 from caulk.kube.client import before_opening
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.wire import Document
-from caulk.runtime.current import Token, current_pass
 from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.guards import Guards
-from caulk.runtime.webhooks.declarations import Webhook, name_of
+from caulk.runtime.spec.webhooks import Webhook, name_of
+from caulk.runtime.state.handle import PassHandle, current_pass
 
 log = logging.getLogger("caulk.webhooks")
 
@@ -24,21 +24,21 @@ class Call:
 
     def __init__(self, guards: Guards, webhook: Webhook, kind: Kind, *versions: Document) -> None:
         self.name = name_of(webhook.function)
-        self.token = Token(webhook.path.lstrip("/"), kind.kind, versions[0].meta.key)
+        self.handle = PassHandle(webhook.path.lstrip("/"), kind.kind, versions[0].meta.key)
         if kind == SECRET:
-            self.token.secrets.bodies += [each.body for each in versions]
+            self.handle.secrets.bodies += [each.body for each in versions]
         self._guards = guards
         self._function = webhook.function
 
     @contextmanager
-    def standing(self) -> Iterator[None]:
-        about, opening = current_pass.set(self.token), before_opening.set(self._refuse_client)
+    def installed(self) -> Iterator[None]:
+        about, opening = current_pass.set(self.handle), before_opening.set(self._refuse_client)
         try:
             yield
         finally:
             before_opening.reset(opening)
             current_pass.reset(about)
-            self.token.end()
+            self.handle.end()
 
     async def __call__(self, *arguments: object) -> Any:
         with self._guards.around(f"webhook {self.name}", self._function):
@@ -47,14 +47,14 @@ class Call:
 
     def shown(self, text: str) -> str:
         """Text that is fit to send back."""
-        return self.token.secrets.hide(text)[:LONGEST_MESSAGE].encode(errors="replace").decode()
+        return self.handle.secrets.hide(text)[:LONGEST_MESSAGE].encode(errors="replace").decode()
 
     def failed(self, error: Exception) -> str:
         """Logs a bug. The caller may be anybody, and is told only where to look."""
-        message = f"webhook {self.name} failed with {type(error).__name__} on {self.token}"
-        log.error("%s", message, extra={"traceback": self.token.secrets.traceback(error)})
+        message = f"webhook {self.name} failed with {type(error).__name__} on {self.handle}"
+        log.error("%s", message, extra={"traceback": self.handle.secrets.traceback(error)})
         return f"{message}; the operator's log says more"
 
     def _refuse_client(self) -> None:
         name, findings = f"webhook {self.name}", self._guards.findings
-        refuse_client(findings, self.token, name, self._function, "use app.client")
+        refuse_client(findings, self.handle, name, self._function, "use app.client")

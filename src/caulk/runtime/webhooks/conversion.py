@@ -12,11 +12,11 @@ from caulk.kube.errors import Misfit, Unreachable, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.models import Resource
 from caulk.runtime.guards.guards import Guards
+from caulk.runtime.spec.conversions import Route, Routes
+from caulk.runtime.spec.webhooks import Converter
 from caulk.runtime.webhooks import reviews
 from caulk.runtime.webhooks.calls import Call, log
-from caulk.runtime.webhooks.declarations import Converter
 from caulk.runtime.webhooks.reviews import Malformed
-from caulk.runtime.webhooks.routes import Route, Routes
 
 _CARRIED = ("conditions", "observedGeneration")
 _MISSING = re.compile(r"missing required field `(?P<field>[^`]+)`(?: - at `(?P<parent>[^`]+)`)?$")
@@ -65,7 +65,7 @@ async def _convert(step: Converter, guards: Guards, raw: msgspec.Raw) -> msgspec
     stored = wire.parse(_object, raw)
     head = {"apiVersion": step.target.api_version, "kind": step.target.kind}
     call = Call(guards, step, step.source, document)
-    with call.standing():
+    with call.installed():
         try:
             obj = decode(step.models[0], document.body)
         except Misfit as error:

@@ -15,7 +15,7 @@ from caulk.kube.codec import plain
 _ABSENT: Any = object()
 
 
-class Origin:
+class DecodedValue:
     """A value as it was read, and the JSON behind it."""
 
     __slots__ = ("_chosen", "_name", "_parts", "_read", "_said", "_stored", "_value")
@@ -28,7 +28,7 @@ class Origin:
         self._said = (
             plain(value, name) if members is None and value is not msgspec.UNSET else _ABSENT
         )
-        self._parts = {k: Origin(v, _member(read, k), k) for k, v in (members or {}).items()}
+        self._parts = {k: DecodedValue(v, _member(read, k), k) for k, v in (members or {}).items()}
 
     def rewrite(self, value: Any) -> Any:
         """The JSON for what now stands in this place."""
@@ -66,7 +66,7 @@ class Origin:
                 written[key] = plain(value, key)
         return written
 
-    def _origins_of(self, items: list[Any] | tuple[Any, ...]) -> dict[int, "Origin | None"]:
+    def _origins_of(self, items: list[Any] | tuple[Any, ...]) -> dict[int, "DecodedValue | None"]:
         """A copy of an item is known by its name, or else by being equal to one that has gone."""
         by_identity = {id(part._value): part for part in self._parts.values()}
         kept = set(map(id, items))
@@ -90,7 +90,7 @@ class Origin:
         )
 
 
-def _rewrite(value: Any, origin: Origin | None, name: object) -> Any:
+def _rewrite(value: Any, origin: DecodedValue | None, name: object) -> Any:
     written = origin.rewrite(value) if origin else _ABSENT
     return plain(value, name) if written is _ABSENT else written
 

@@ -8,22 +8,19 @@ from contextlib import AsyncExitStack
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING
 
 from caulk.kube.errors import ConfigError
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import JSON, Refusal, Request, Response
-from caulk.runtime.settings import Address
-from caulk.runtime.tally import WebhookTally
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.conversions import routes
+from caulk.runtime.spec.settings import Address
+from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhook, Converter
+from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.webhooks import admission, conversion
 from caulk.runtime.webhooks.calls import log
-from caulk.runtime.webhooks.declarations import ADMISSION_TIMEOUT, Converter, Hook
 from caulk.runtime.webhooks.reviews import Malformed
-from caulk.runtime.webhooks.routes import routes
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
 
 ADMISSION_BYTES = 7 * 2**20
 """Two versions of an object of the 3 MiB that the API server takes, and the rest of a review."""
@@ -36,7 +33,7 @@ CONVERSION_SECONDS = 29.0
 _HUNG_UP = 499
 
 
-async def start(run: "Run", stack: AsyncExitStack) -> None:
+async def start(run: RunView, stack: AsyncExitStack) -> None:
     settings, endpoints = run.settings, _endpoints(run)
     if (address := Address.parse(settings.webhook_address)) is None:
         return
@@ -55,7 +52,7 @@ async def start(run: "Run", stack: AsyncExitStack) -> None:
             return await endpoint.handle(request)
         return _refusal(404, f"the webhooks here are {', '.join(endpoints)}")
 
-    run.webhook_tallies.update({path: each.tally for path, each in endpoints.items()})
+    run.webhook_counters.update({path: each.counters for path, each in endpoints.items()})
     await stack.enter_async_context(listen(run, "webhook", address, handle, tls=tls))
 
 
@@ -64,19 +61,19 @@ class _Endpoint:
     answer: Callable[[bytes], Awaitable[bytes]]
     most_bytes: int
     seconds: float
-    tally: WebhookTally = field(default_factory=WebhookTally)
+    counters: WebhookCounters = field(default_factory=WebhookCounters)
 
     async def handle(self, request: Request) -> Response:
         began, status = time.monotonic(), _HUNG_UP
-        self.tally.in_flight += 1
+        self.counters.in_flight += 1
         try:
             response = await self._respond(request)
             status = response.status
             return response
         finally:
-            self.tally.in_flight -= 1
-            self.tally.requests[status] += 1
-            self.tally.seconds.observe(time.monotonic() - began)
+            self.counters.in_flight -= 1
+            self.counters.requests[status] += 1
+            self.counters.seconds.observe(time.monotonic() - began)
 
     async def _respond(self, request: Request) -> Response:
         if request.method != "POST":
@@ -98,13 +95,13 @@ class _Endpoint:
             return _refusal(504, f"the webhook took over {self.seconds:g} s")
 
 
-def _endpoints(run: "Run") -> dict[str, _Endpoint]:
+def _endpoints(run: RunView) -> dict[str, _Endpoint]:
     found = {
         hook.path: _Endpoint(
             partial(admission.answer, hook, run.guards), ADMISSION_BYTES, ADMISSION_SECONDS
         )
-        for hook in run.operator._webhooks
-        if isinstance(hook, Hook)
+        for hook in run.operator.webhooks
+        if isinstance(hook, AdmissionWebhook)
     }
     if ways := routes(run.operator):
         answer = partial(conversion.answer, ways, run.guards)

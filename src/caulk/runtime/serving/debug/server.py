@@ -5,7 +5,6 @@ import logging
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from http import HTTPStatus
-from typing import TYPE_CHECKING
 
 import msgspec
 
@@ -14,10 +13,8 @@ from caulk.runtime.serving.debug.memory import Tracing
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import JSON, Refusal, Request, Response, text
 from caulk.runtime.serving.routes import route
-from caulk.runtime.settings import Address
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.settings import Address
 
 log = logging.getLogger("caulk")
 
@@ -32,7 +29,7 @@ POST /debug/memory/stop   stop tracing
 
 
 @asynccontextmanager
-async def serve(run: "Run", address: Address) -> AsyncIterator[None]:
+async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
     address = Address(address.host or "127.0.0.1", address.port)
     private, tracing = _is_loopback(address.host), Tracing()
     if not private:
@@ -66,7 +63,7 @@ async def serve(run: "Run", address: Address) -> AsyncIterator[None]:
 
 
 class _Pages:
-    def __init__(self, run: "Run", tracing: Tracing) -> None:
+    def __init__(self, run: RunView, tracing: Tracing) -> None:
         self._run = run
         self._tracing = tracing
 

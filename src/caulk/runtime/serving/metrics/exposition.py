@@ -6,8 +6,8 @@ from itertools import accumulate
 
 from prometheus_client import REGISTRY, Metric, ProcessCollector, generate_latest
 
-from caulk.runtime.serving.metrics.family import Family
-from caulk.runtime.tally import Histogram
+from caulk.runtime.state.counters import Histogram
+from caulk.runtime.state.metrics import Family
 
 log = logging.getLogger("caulk")
 

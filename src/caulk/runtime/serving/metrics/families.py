@@ -2,15 +2,12 @@
 
 from collections import Counter
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from caulk.kube.errors import UsageError
-from caulk.runtime.gauges import OBJECT_LABELS, Gauge
 from caulk.runtime.serving.metrics import compatible, own
-from caulk.runtime.serving.metrics.family import Family, Labels, gauge
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.gauge import OBJECT_LABELS, GaugeSpec
+from caulk.runtime.state.metrics import Family, Labels, gauge
 
 _OF_THE_PROCESS = (  # prometheus_client's, which is too large to import for this
     "process_cpu_seconds_total",
@@ -26,30 +23,29 @@ _OF_THE_PROCESS = (  # prometheus_client's, which is too large to import for thi
 )
 
 
-def families(run: "Run", replies: compatible.Replies) -> list[Family]:
+def families(run: RunView, replies: compatible.Replies) -> list[Family]:
     return [*_built_in(run, replies), *_per_object(run)]
 
 
-def check_names(run: "Run") -> None:
+def check_names(run: RunView) -> None:
     taken = {name for family in _built_in(run, Counter()) for name in family.names}
-    for each in run.operator._gauges:
+    for each in run.operator.gauges:
         if each.name in taken or each.name in _OF_THE_PROCESS:
             raise UsageError(f"{each.name} is a built-in metric: give the gauge another name")
 
 
-def _built_in(run: "Run", replies: compatible.Replies) -> Iterator[Family]:
+def _built_in(run: RunView, replies: compatible.Replies) -> Iterator[Family]:
     yield from compatible.families(run, replies)
     yield from own.families(run)
-    for directory in run.directories:
-        yield from directory.families()
+    yield from run.remote_metrics()
 
 
-def _per_object(run: "Run") -> Iterator[Family]:
-    series: dict[Gauge, dict[Labels, float]] = {each: {} for each in run.operator._gauges}
-    for engine in run.engines:
-        for key, subject in engine.subjects.items():
-            for (each, values), value in (subject.readings or {}).items():
+def _per_object(run: RunView) -> Iterator[Family]:
+    series: dict[GaugeSpec, dict[Labels, float]] = {each: {} for each in run.operator.gauges}
+    for running in run.controllers:
+        for key, state in running.objects.items():
+            for (each, values), value in (state.gauge_values or {}).items():
                 if each in series:  # or else it is another operator's
-                    series[each][engine.controller.name, key.namespace, key.name, *values] = value
+                    series[each][running.spec.name, key.namespace, key.name, *values] = value
     for each, found in series.items():
-        yield gauge(each.name, each._description, (*OBJECT_LABELS, *each._labels), found)
+        yield gauge(each.name, each.description, (*OBJECT_LABELS, *each.labels), found)

@@ -1,16 +1,13 @@
 """caulk's own metrics: what an operator holds, and what its guards have found."""
 
 from collections.abc import Iterator
-from typing import TYPE_CHECKING
 
 from caulk.kube.watch import Watcher
-from caulk.runtime.serving.metrics.family import Family, Labels, counter, gauge
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.state.metrics import Family, Labels, counter, gauge
 
 
-def families(run: "Run") -> Iterator[Family]:
+def families(run: RunView) -> Iterator[Family]:
     held = run.statistics()
     yield gauge("caulk_tasks", "Tasks on the event loop.", (), {(): held.tasks})
     yield gauge("caulk_threads", "Unfinished calls that run in threads.", (), {(): held.threads})
@@ -38,7 +35,7 @@ def families(run: "Run") -> Iterator[Family]:
         "caulk_writes_skipped_total",
         "Writes that were not sent, since they would have changed nothing.",
         ("controller",),
-        {(each.controller.name,): each.tally.writes_skipped for each in run.engines},
+        {(each.spec.name,): each.counters.writes_skipped for each in run.controllers},
     )
     yield counter(
         "caulk_guard_findings_total",
@@ -48,7 +45,7 @@ def families(run: "Run") -> Iterator[Family]:
     )
 
 
-def _watches(run: "Run") -> Iterator[Family]:
+def _watches(run: RunView) -> Iterator[Family]:
     by_kind: dict[Labels, list[Watcher]] = {}
     for source in (source for cache in run.caches for source in cache):
         kind = f"{source.kind.api_version}/{source.kind.kind}"

@@ -7,29 +7,26 @@ from collections import Counter
 from collections.abc import AsyncIterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager
-from typing import TYPE_CHECKING
 
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import Request, Response
+from caulk.runtime.serving.metrics.authorization import ScrapeAuthorizer
 from caulk.runtime.serving.metrics.compatible import Replies
 from caulk.runtime.serving.metrics.exposition import CONTENT_TYPE, Exposition
 from caulk.runtime.serving.metrics.families import families
-from caulk.runtime.serving.metrics.gate import Gate
 from caulk.runtime.serving.routes import route
 from caulk.runtime.serving.self_signed import self_signed_context
-from caulk.runtime.settings import Address, Settings
-
-if TYPE_CHECKING:
-    from caulk.runtime.run import Run
+from caulk.runtime.serving.view import RunView
+from caulk.runtime.spec.settings import Address, Settings
 
 PATH = "/metrics"
 
 
 @asynccontextmanager
-async def serve(run: "Run", address: Address) -> AsyncIterator[None]:
+async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
     tls = await _tls(run.settings)
-    scrapes = _Scrapes(run, Gate(run.api.transport, PATH) if tls else None)
+    scrapes = _Scrapes(run, ScrapeAuthorizer(run.api.transport, PATH) if tls else None)
     try:
         async with listen(run, "metrics", address, route({("GET", PATH): scrapes.answer}), tls=tls):
             yield
@@ -48,9 +45,9 @@ async def _tls(settings: Settings) -> ssl.SSLContext | None:
 class _Scrapes:
     """Values are read on the loop, at one moment. Writing them out is slow, so a thread does."""
 
-    def __init__(self, run: "Run", gate: Gate | None) -> None:
+    def __init__(self, run: RunView, authorizer: ScrapeAuthorizer | None) -> None:
         self._run = run
-        self._gate = gate
+        self._authorizer = authorizer
         self._exposition = Exposition()
         self._thread = ThreadPoolExecutor(1, "caulk-metrics")
         self._turn = asyncio.Lock()
@@ -58,8 +55,8 @@ class _Scrapes:
         run.api.transport.on_reply = self._count
 
     async def answer(self, request: Request) -> Response:
-        if self._gate:
-            await self._gate.admit(request)
+        if self._authorizer:
+            await self._authorizer.admit(request)
         headers = {}
         async with self._turn:  # or every waiting scrape would hold its own copy of the values
             work = self._thread.submit(self._exposition.render, families(self._run, self._replies))

@@ -10,7 +10,7 @@ them, or loses a reply, the next write to the object finishes the work and repor
 
 import time
 from collections.abc import Awaitable, Callable
-from typing import TYPE_CHECKING
+from typing import Literal, Protocol
 
 import msgspec
 
@@ -19,18 +19,15 @@ from caulk.kube.api import Api
 from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
-from caulk.kube.wire import Document, document
-from caulk.runtime.subject import Presence
+from caulk.kube.wire import Document, Key, document
+from caulk.runtime.state.fingerprints import digest
+from caulk.runtime.state.objects import ClusterState
 from caulk.runtime.verbs.blockers.dry_runs import MOST_DRY_RUNS, DryRuns, TooManyDryRuns
 from caulk.runtime.verbs.blockers.managed_fields import transferred
 from caulk.runtime.verbs.blockers.paths import describe, without
 from caulk.runtime.verbs.blockers.prediction import predict_apply
 from caulk.runtime.verbs.blockers.schema import fetch_schema
 from caulk.runtime.verbs.blockers.search import find_blockers, may_be_blocked
-from caulk.runtime.verbs.fingerprints import digest
-
-if TYPE_CHECKING:
-    from caulk.runtime.verbs.writer import Writer
 
 REMOVED = "caulk.dev/removed-fields"
 REMEMBERED = 256
@@ -43,15 +40,31 @@ _LONGEST_LIST = 4096
 _ATTEMPTS = 8
 
 
+class _Writer(Protocol):
+    """What a removal needs of the `Writer` that has started it."""
+
+    on_removal: Callable[[str], None] | None
+
+    def as_manager(self, manager: str) -> "_Writer": ...
+
+    async def send(
+        self, kind: Kind, key: Key, known: Document, patch: Json, how: Literal["merge"]
+    ) -> Document: ...
+
+    async def amend(
+        self, kind: Kind, known: Document, decide: Callable[[Document], Json | None]
+    ) -> Document | None: ...
+
+
 class Removal:
     """Each method returns the object as it left it, or raises `Conflict` if others changed it."""
 
     def __init__(
-        self, writer: "Writer", api: Api, presence: Presence, manager: str, kind: Kind
+        self, writer: _Writer, api: Api, state: ClusterState, manager: str, kind: Kind
     ) -> None:
         self._writer = writer
         self._api = api
-        self._presence = presence
+        self._state = state
         self._manager = manager
         self._kind = kind
 
@@ -85,7 +98,7 @@ class Removal:
         if REMOVED not in known.meta.annotations:
             return known
         if (names := known.meta.annotations[REMOVED]) and self._writer.on_removal:
-            where = f" in cluster {self._presence.cluster}" if self._presence.cluster else ""
+            where = f" in cluster {self._state.cluster}" if self._state.cluster else ""
             self._writer.on_removal(
                 f"Removed from {self._kind.kind} {known.meta.key}{where} what the server refuses "
                 f"beside the wanted fields: {names[:_LONGEST_LIST]}"
@@ -121,7 +134,7 @@ class Removal:
         target = self._kind, known.meta.key
         causes = sorted({(each.reason, each.field) for each in refusal.causes})
         question = digest((_content(known), wanted, causes, time.monotonic() // SEARCH_PERIOD))
-        if (self._presence.refused or {}).get(target) == question:
+        if (self._state.refused or {}).get(target) == question:
             raise refusal
         dry_runs, blockers = DryRuns(self._api, self._kind, known, manager), None
         try:
@@ -133,7 +146,7 @@ class Removal:
         except NotFound:
             raise self._changed(known) from None
         if blockers is None:
-            remembered = self._presence.refused = self._presence.refused or {}
+            remembered = self._state.refused = self._state.refused or {}
             remembered[target] = question
             if len(remembered) > REMEMBERED:
                 del remembered[next(iter(remembered))]

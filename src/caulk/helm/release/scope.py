@@ -1,0 +1,151 @@
+"""One release, as one pass has it in hand."""
+
+from collections.abc import AsyncIterator, Iterable
+from typing import Any, NamedTuple
+
+from caulk.cache.informer import Informer
+from caulk.cache.source import Topic
+from caulk.helm import manifest
+from caulk.helm.errors import Reason, ReleaseError
+from caulk.helm.marks import Marks
+from caulk.helm.release.memory import Memory, Target
+from caulk.kube.api import Selection
+from caulk.kube.codec import Json
+from caulk.kube.errors import Forbidden, UnknownKind, UsageError
+from caulk.kube.kinds import SECRET, Kind
+from caulk.kube.secrecy import credentials_in, hide, spell, spellings
+from caulk.kube.versions import served_version
+from caulk.kube.wire import Document, Key
+from caulk.runtime.api import Context, Fail, Wait
+from caulk.runtime.library import CurrentPass, secrets_of
+
+LONGEST_MESSAGE = 4096
+
+
+class Placed(NamedTuple):
+    """An object of a manifest, and where it goes."""
+
+    kind: Kind
+    """At the body's version or, if the server no longer serves that, at one that it does."""
+    key: Key
+    body: Json
+
+    @property
+    def target(self) -> Target:
+        return self.kind, self.key
+
+    @property
+    def is_outdated(self) -> bool:
+        return bool(self.body["apiVersion"] != self.kind.api_version)
+
+    @property
+    def annotations(self) -> Json:
+        return self.body["metadata"].get("annotations") or {}
+
+
+class ReleaseScope:
+    def __init__(self, ctx: Context, chart: str) -> None:
+        work = self._pass = CurrentPass.of(ctx)
+        self.controller = work.controller
+        if CurrentPass.is_remote(ctx):
+            raise UsageError("a chart is released only in the operator's own cluster")
+        if self.controller.finalize is None:
+            raise UsageError(
+                f"controller {self.controller.name} needs a finalize function "
+                "that calls the chart's uninstall"
+            )
+        self.log = ctx.log
+        self.owner = work.owner
+        self.writer = work.owner.writer
+        self.cache = work.cache
+        self.marks = Marks(work.owner.id, chart)
+        self.release = self.marks.release
+        self.memory = work.note((Memory, chart), Memory)
+        self.namespaces = work.namespaces
+        self._secrets: list[Json] = []
+        self._public = secrets_of(ctx).public
+
+    @property
+    def orphaning(self) -> bool:
+        return self._pass.orphaning
+
+    def require_namespace(self) -> None:
+        if not self.release.namespace:
+            raise Fail("a release lives in its object's namespace, so the kind must be namespaced")
+
+    async def follow(self, selection: Selection, topic: Topic) -> Informer | None:
+        """Has a change wake the release's object. `None` if the operator may not watch that."""
+        endpoint = await self._pass.endpoint(selection.kind)
+        informer = self.cache.informer(selection, endpoint, kept=False)
+        self._pass.subscribe(informer, topic)
+        try:
+            await informer.ready()
+        except Forbidden:
+            return None  # the watch itself logs the rule that is missing
+        return informer
+
+    async def place(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+        """Each object, marked where it stands."""
+        async for each in self._locate(documents):
+            self.marks.put(each.body, each.key.namespace)
+            if each.key.name:
+                yield each
+
+    async def objects(self, text: str, *, marked: bool = True) -> list[Placed]:
+        found = (self.place if marked else self._locate)(manifest.read(text))
+        return [each async for each in found if each.key.name]
+
+    async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+        """An object of an unknown kind is in no namespace."""
+        for kind, body in manifest.objects(documents):
+            metadata, namespace = body["metadata"], ""
+            if served := await self.served(kind):
+                kind = served
+                if (await self._pass.endpoint(kind)).namespaced:
+                    namespace = str(metadata.get("namespace") or self.release.namespace)
+            if kind == SECRET:
+                self._secrets.append(body)
+            yield Placed(kind, Key(namespace, str(metadata.get("name") or "")), body)
+
+    async def served(self, kind: Kind) -> Kind | None:
+        """That kind, at another version if need be. Raises if the server cannot say."""
+        try:
+            await self.cache.api.endpoint(kind)
+        except UnknownKind:
+            return await served_version(self.cache.api, kind)
+        return kind
+
+    async def fetch(self, kind: Kind, key: Key) -> Document | None:
+        """From the server, at whichever version it serves."""
+        if (served := await self.served(kind)) is None:
+            return None
+        live = await self.cache.fetch(served, key)
+        # A 404 for the version rather than the object makes discovery forget the kind. The caller
+        # has the old version in hand and would write to it, so the pass must start again.
+        if live is None and not self.cache.api.discovery.known(served) and await self.served(kind):
+            raise Wait(f"the versions that the server has of {kind.kind} have changed", after=1)
+        return live
+
+    def report_unserved(self, kind: Kind, key: Key) -> None:
+        """Discovery cannot tell a CRD that has gone from one that serves no version."""
+        self.log.warning(
+            "Cannot delete or keep track of %s %s, because the server serves no version of that "
+            "kind. If its CRD still exists, so may the object",
+            kind.kind,
+            key,
+        )
+
+    async def fetch_if_allowed(self, kind: Kind, key: Key) -> Document | None:
+        """For finding our marks, which nothing bears that we may not read."""
+        try:
+            return await self.fetch(kind, key)
+        except Forbidden:
+            return None
+
+    def error(self, reason: Reason, cause: Exception, values: Json) -> ReleaseError:
+        rendered = (each for secret in self._secrets for each in spellings(secret))
+        detail = hide(str(cause), rendered, self._public)
+        message = hide(detail, spell(credentials_in(values)), self._public)
+        return ReleaseError(
+            message[:LONGEST_MESSAGE], reason=reason, detail=detail[:LONGEST_MESSAGE]
+        )

@@ -1,0 +1,254 @@
+"""The public face of an operator: the ways to declare its parts, and to run it."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
+from contextlib import asynccontextmanager
+from contextvars import ContextVar
+from typing import (
+    TYPE_CHECKING,
+    Any,
+    Self,
+    TypeVar,
+    TypeVarTuple,
+    overload,
+)
+
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind, KindLike, kind_of
+from caulk.kube.models import Resource
+from caulk.kube.selectors import Labels
+from caulk.runtime.api.context import Context
+from caulk.runtime.api.controller import Controller
+from caulk.runtime.api.gauge import Gauge
+from caulk.runtime.api.pool import Pool
+from caulk.runtime.process.launch import Launch, Launcher, main
+from caulk.runtime.spec.controller import ControllerSpec, Guard
+from caulk.runtime.spec.gauge import GaugeSpec
+from caulk.runtime.spec.kinds import DeclaredKinds, Watch
+from caulk.runtime.spec.operator import OperatorSpec, ServiceSpec
+from caulk.runtime.spec.pool import PoolSpec
+from caulk.runtime.spec.rbac_rule import RbacRule
+from caulk.runtime.spec.settings import Settings
+from caulk.runtime.spec.webhooks import (
+    AdmissionFunction,
+    AdmissionWebhook,
+    Converter,
+    FailurePolicy,
+    Operation,
+    Webhook,
+)
+from caulk.runtime.state import logs
+from caulk.runtime.state.statistics import Statistics
+
+if TYPE_CHECKING:
+    import typing_extensions
+
+    T = typing_extensions.TypeVar("T", default=Json)  # what the objects of a Kind are
+else:
+    T = TypeVar("T")
+Args = TypeVarTuple("Args")
+A = TypeVar("A", bound=Resource)
+B = TypeVar("B", bound=Resource)
+S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
+
+being_imported = ContextVar("being_imported", default=False)
+"""True while a command loads an operator's file."""
+
+
+class Operator:
+    """Controllers, pools and services that run in one process, and own all that outlives a pass.
+
+    Its name goes into labels, finalizers and field managers, so changing it is a migration.
+    """
+
+    def __init__(self, name: str) -> None:
+        self._spec = OperatorSpec(name)
+        self._inner = Launcher(self._spec)
+        self.name = name
+
+    def __repr__(self) -> str:
+        return f"<operator {self.name}>"
+
+    def controller(
+        self,
+        kind: type[T] | Kind,
+        *,
+        owns: Iterable[KindLike] = (),
+        reads: Iterable[KindLike] = (),
+        watches: Iterable[Watch[Any] | KindLike] = (),
+        edits: Iterable[KindLike] = (),
+        name: str | None = None,
+        labels: Labels = None,
+        workers: int = 10,
+        timeout: float = 300,
+        backoff: tuple[float, float] = (0.005, 1000),
+        every: float | None = None,
+        finalizer: str | Sequence[str] | None = None,
+        field_manager: str | None = None,
+        tolerate: Iterable[Guard] = (),
+    ) -> Controller[T]:
+        """Declares a controller for a kind. Times are in seconds.
+
+        owns, reads, watches, edits
+            The other kinds that its passes make, `get` by name, `list`, and `patch` or `delete`.
+        name
+            By default the kind's, in lower case. Changing it is a migration.
+        labels
+            Reconcile only objects that match.
+        workers, timeout
+            How many passes run at once, and how long each may take.
+        backoff
+            The first and the longest delay after an error. It doubles from one to the other.
+        every
+            Reconcile each object this often though nothing changed, for state that is elsewhere.
+        finalizer, field_manager
+            To stand in for an existing operator. Of several finalizers, the first is added and
+            all are released.
+        tolerate
+            Leak guards that should not mind this controller, such as "write-loop" for a heartbeat.
+        """
+        spec = ControllerSpec(
+            self.name,
+            kind,
+            DeclaredKinds.of(owns, reads, watches, edits),
+            Context,
+            name=name,
+            labels=labels,
+            workers=workers,
+            timeout=timeout,
+            backoff=backoff,
+            every=every,
+            finalizer=finalizer,
+            field_manager=field_manager,
+            tolerate=tolerate,
+        )
+        self._spec.add_controller(spec)
+        return Controller(spec, self._inner)
+
+    @overload
+    def pool(self, function: Callable[[*Args], AsyncIterator[T]], /) -> Pool[T, *Args]: ...
+    @overload
+    def pool(
+        self, /, *, idle: float = 300, limit: int = 50, shared: bool = False
+    ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]: ...
+    def pool(
+        self, function: Any = None, /, *, idle: float = 300, limit: int = 50, shared: bool = False
+    ) -> Any:
+        """Decorates a function that opens a connection, yields it, and closes it.
+
+        Passes borrow with `Context.use`. There are at most `limit` connections in all, and each
+        closes after `idle` seconds unused, or when a pass that borrowed it ends in an error.
+        A `shared` connection, such as an HTTP session, is lent to many passes at once.
+        """
+
+        def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
+            self._spec.add_pool(spec := PoolSpec(function, idle, limit, shared))
+            return Pool(spec)
+
+        return declare(function) if function else declare
+
+    @overload
+    def service(self, function: S, /) -> S: ...
+    @overload
+    def service(self, /, *, leader: bool) -> Callable[[S], S]: ...
+    def service(self, function: S | None = None, /, *, leader: bool = True) -> S | Callable[[S], S]:
+        """Decorates a long-lived task, such as a listener, which is cancelled at shutdown.
+
+        If it raises, the operator stops with that error. With ``leader=False`` it runs on
+        standby replicas too.
+        """
+
+        def declare(function: S) -> S:
+            self._spec.add_service(ServiceSpec(function, leader))
+            return function
+
+        return declare(function) if function else declare
+
+    def gauge(self, name: str, description: str, *, labels: Sequence[str] = ()) -> Gauge:
+        """Declares a metric that passes set for their object, and that goes with that object."""
+        self._spec.add_gauge(spec := GaugeSpec(name, description, labels))
+        return Gauge(spec)
+
+    def validate(
+        self,
+        kind: type[T] | Kind,
+        *,
+        operations: Iterable[Operation] = ("CREATE", "UPDATE"),
+        labels: Labels = None,
+        failure_policy: FailurePolicy = "Fail",
+    ) -> Callable[[AdmissionFunction[T]], AdmissionFunction[T]]:
+        """Decorates a function of an object and an `Admission`, which refuses by raising `Deny`.
+
+        It sees only objects with these `labels`. While the operator does not answer, the API
+        server refuses them all, or with ``failure_policy="Ignore"`` admits them.
+        """
+        kind_of(kind)  # or a decorator without its arguments would quietly declare nothing
+        return self._webhook(
+            lambda f: AdmissionWebhook("validate", kind, f, operations, labels, failure_policy)
+        )
+
+    def default(
+        self,
+        kind: type[T] | Kind,
+        *,
+        operations: Iterable[Operation] = ("CREATE", "UPDATE"),
+        labels: Labels = None,
+        failure_policy: FailurePolicy = "Fail",
+    ) -> Callable[[AdmissionFunction[T]], AdmissionFunction[T]]:
+        """As `validate`, for a function that runs earlier and changes its object in place."""
+        kind_of(kind)
+        return self._webhook(
+            lambda f: AdmissionWebhook("mutate", kind, f, operations, labels, failure_policy)
+        )
+
+    def convert(
+        self, source: type[A], target: type[B]
+    ) -> Callable[[Callable[[A], B | Awaitable[B]]], Callable[[A], B | Awaitable[B]]]:
+        """Decorates a function from one version of a kind to another. Conversions are chained."""
+        return self._webhook(lambda function: Converter(source, target, function))
+
+    def allow(self, kind: KindLike, *verbs: str, subresource: str = "") -> None:
+        """Adds an RBAC rule, for what the operator does through its `client`."""
+        if not verbs:
+            raise UsageError('name the verbs to allow, as in app.allow(Pod, "get", "list")')
+        self._spec.add_rule(RbacRule(kind_of(kind), verbs, subresource, certain=False))
+
+    @property
+    def client(self) -> Client:
+        """The running operator's own client, for services and for what no verb of a pass does."""
+        return self._running.run.client
+
+    def statistics(self) -> Statistics:
+        """A count of everything that the operator holds. All zero unless it is running."""
+        launch = self._inner.current
+        return launch.run.statistics() if launch else Statistics()
+
+    async def quiet(self, *, timeout: float = 30) -> None:
+        """Waits until the operator has seen the cluster as it is, and has nothing left to do."""
+        await self._running.quiet(self.client, timeout)
+
+    def run(self, settings: Settings | None = None) -> None:
+        """Runs until SIGINT or SIGTERM, as the whole of a program."""
+        if being_imported.get():  # it would ignore every flag, --sandbox included
+            raise UsageError('put app.run() under `if __name__ == "__main__":`, or drop it')
+        logs.configure()
+        main(self, settings or Settings())
+
+    @asynccontextmanager
+    async def running(self, settings: Settings | None = None) -> AsyncIterator[Self]:
+        """Runs for the length of a block, which begins once the caches are filled."""
+        async with Launch(self, settings or Settings()) as launch:
+            await launch.synced()
+            yield self
+
+    @property
+    def _running(self) -> Launch:
+        return self._inner.running
+
+    def _webhook(self, make: Callable[[Any], Webhook]) -> Callable[[Any], Any]:
+        def declare(function: Any) -> Any:
+            self._spec.add_webhook(make(function))
+            return function
+
+        return declare

@@ -1,0 +1,1 @@
+"""From changes to the queue, from the queue to passes, and back."""

@@ -1,0 +1,176 @@
+"""A controller at work: from changes to the queue, from the queue to passes, and back."""
+
+import asyncio
+import contextvars
+import logging
+import time
+from contextlib import closing
+
+from caulk.cache.informer import Change
+from caulk.cache.source import Source
+from caulk.kube.backoff import Backoff, spread
+from caulk.kube.deadlines import Deadlines
+from caulk.kube.wire import Key
+from caulk.runtime.engine.passes import Pass
+from caulk.runtime.engine.remote_clusters import RemoteClusters
+from caulk.runtime.engine.time_slices import sliced
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.spec.outcomes import Outcome, Result, TimedOut
+from caulk.runtime.state.controller import RunningController
+from caulk.runtime.state.objects import ObjectState
+from caulk.runtime.state.write_history import WriteHistory
+from caulk.runtime.verbs.pass_scope import PassScope
+from caulk.runtime.verbs.status import is_behind
+
+log = logging.getLogger("caulk")
+
+WAITS = Backoff(1.0, 60.0)
+"""The first and the longest delay after `Wait`."""
+
+
+class Engine:
+    def __init__(
+        self, running: RunningController, guards: Guards, remote_clusters: RemoteClusters | None
+    ) -> None:
+        self._running = running
+        self._spec, self._informer, self._queue = running.spec, running.informer, running.queue
+        self._objects = running.objects
+        self._guards = guards
+        self._remote_clusters = remote_clusters
+        self._deadlines = Deadlines(running.spec.timeout, _time_out)
+
+    async def start(self) -> list[Source]:
+        """Starts the watches, and returns the sources that must be ready before `run`."""
+        self._informer.listeners[self] = self._object_changed
+        self._informer.observers.append(self._running.deletions.observe)
+        for key in self._informer.store.keys():  # noqa: SIM118 (not a dict)
+            self._queue.add(key, urgent=False)  # another controller started the informer
+        return [self._informer, *await self._running.sources.start()]
+
+    async def run(self) -> None:
+        """Starts passes until the queue is closed, and then waits for those under way."""
+        workers = self._running.workers
+        with closing(self._deadlines):
+            async with asyncio.TaskGroup() as passes:
+                while await workers.reserve() and (key := await self._queue.take()):
+                    workers.assign(key)
+                    passes.create_task(
+                        sliced(self._work_on(key)),
+                        name=f"caulk: pass {self._spec.name} {key}",
+                        context=contextvars.Context(),
+                    )
+
+    def close(self) -> None:
+        self._queue.close()
+        for key in list(self._objects):
+            self._forget(key)
+
+    def _object_changed(self, change: Change) -> None:
+        key, state = change.key, self._objects.get(change.key)
+        if state is not None and change.writer is not state:
+            state.changed = True
+        if self._informer.store.get(key) is None:
+            if key not in self._queue.active:
+                self._forget(key)
+        elif state is None:
+            self._queue.add(key, urgent=not change.initial)
+            if change.initial and change.new and is_behind(change.new.body):
+                self._queue.hasten(key)
+        elif change.writer is not state:
+            state.wake(self._spec.kind, key)
+
+    async def _work_on(self, key: Key) -> None:
+        try:
+            if entry := self._informer.store.get(key):
+                document = entry.document
+                state = self._state_of(key, document.meta.uid)
+                if document.meta.deleting:
+                    state.deletion = self._running.deletions.of(document.meta)
+                    if state.deletion is None:
+                        self._queue.add_after(key, WAITS.longest)  # the watch will wake it sooner
+                        return
+                if state.write_history and (pause := state.write_history.pause(document)) > 0:
+                    self._queue.add_after(key, pause)
+                    return
+                scope = PassScope(self._running, state, document)
+                work = Pass(scope, self._guards, self._deadlines, self._remote_clusters)
+                outcome = await work.run()
+                self._running.counters.seconds.observe(time.monotonic() - scope.began)
+                self._schedule(state, outcome, scope.again, polling=not document.meta.deleting)
+        except Exception:  # a fault of caulk's own, which must not stop the other objects
+            log.exception("Controller %s failed on %s", self._spec.name, key)
+            self._queue.add_after(key, WAITS.longest)
+        finally:
+            self._running.workers.free(key)
+            self._queue.done(key)
+            if self._informer.store.get(key) is None:
+                self._forget(key)
+
+    def _state_of(self, key: Key, uid: str) -> ObjectState:
+        if (state := self._objects.get(key)) is None or state.uid != uid:
+            self._drop(key)  # a namesake inherits nothing
+            state = self._objects[key] = ObjectState(key, uid, self._queue)
+        elif state.write_history is None and self._guards.is_enabled(self._spec, "write-loop"):
+            write_history = (
+                WriteHistory()
+            )  # only now, since one pass is no loop and many objects get no more
+            for each in state.cluster_states:
+                each.write_history = write_history
+        return state
+
+    def _schedule(
+        self, state: ObjectState, outcome: Outcome, again: float | None, *, polling: bool
+    ) -> None:
+        controller, result, counters = self._spec, outcome.result, self._running.counters
+        state.failures = state.failures + 1 if result in (Result.ERROR, Result.FAIL) else 0
+        state.waits = state.waits + 1 if result is Result.WAIT else 0
+        delays = [again]
+        if result is Result.ERROR:
+            if outcome.after is None:
+                delays = [controller.backoff.delay(state.failures)]
+            else:
+                delays.append(outcome.after)
+            counters.timeouts += isinstance(outcome.bug, TimedOut)
+            counters.panics += outcome.bug is not None and not isinstance(outcome.bug, TimedOut)
+        elif result is Result.FAIL:
+            delays = []
+            counters.terminal_errors += 1
+        else:
+            if result is Result.SUPERSEDED:
+                delays.append(
+                    WAITS.longest
+                )  # it should have been woken, but must never be stranded
+            if result is Result.WAIT:
+                after = outcome.after
+                delays.append(WAITS.delay(state.waits) if after is None else after)
+            if controller.every and polling:
+                delays.append(spread(controller.every))
+        delay = min((each for each in delays if each is not None), default=None)
+        if delay is not None:
+            self._queue.counters.retries += 1
+            self._queue.add_after(state.key, delay)
+        if state.failures:
+            counters.results["error"] += 1
+        else:
+            counters.results[
+                "success" if delay is None else "requeue_after" if delay else "requeue"
+            ] += 1
+
+    def _forget(self, key: Key) -> None:
+        self._queue.forget(key)
+        self._drop(key)
+
+    def _drop(self, key: Key) -> None:
+        if state := self._objects.pop(key, None):
+            state.end()
+            self._running.shared.recorder.forget(state.uid)
+            self._guards.strays.forget(self._spec.name, key)
+            try:
+                if self._spec.forget:
+                    self._spec.forget(state.uid)
+            except Exception:  # which must not end the watch that brought the news
+                log.exception("Controller %s failed to forget %s", self._spec.name, key)
+
+
+def _time_out(limit: asyncio.Timeout) -> None:
+    limit.reschedule(0)

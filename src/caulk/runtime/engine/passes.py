@@ -1,0 +1,267 @@
+"""One pass: one call of a reconcile or finalize function for one object, and all around it."""
+
+import asyncio
+import logging
+from typing import Any
+
+from caulk.kube.deadlines import Deadlines
+from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key
+from caulk.runtime.engine.cascade import cascade
+from caulk.runtime.engine.remote_clusters import RemoteClusters
+from caulk.runtime.engine.skipping import check_skipped
+from caulk.runtime.guards import write_loops
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.spec.controller import Handler
+from caulk.runtime.spec.outcomes import (
+    Fail,
+    Outcome,
+    Result,
+    Superseded,
+    TimedOut,
+    outcome_of,
+)
+from caulk.runtime.state.far_children import NONE
+from caulk.runtime.state.handle import current_pass
+from caulk.runtime.state.logs import PassLog, logger_of
+from caulk.runtime.state.threads import OVERSTAY, Calls, current_calls
+from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
+from caulk.runtime.verbs.pass_scope import PassScope
+from caulk.runtime.verbs.status_writer import StatusWriter
+
+CANCELLED_STATUS_TIMEOUT = 2.0
+"""Seconds in which a pass that is being cancelled may still write its status."""
+
+
+class Pass:
+    def __init__(
+        self,
+        scope: PassScope,
+        guards: Guards,
+        deadlines: Deadlines[asyncio.Timeout],
+        remote_clusters: RemoteClusters | None,
+    ) -> None:
+        self._scope = scope
+        self._controller, self._state = scope.running.spec, scope.state
+        self._handle, self._owner = scope.handle, scope.owner
+        self._guards = guards
+        self._deadlines = deadlines
+        self._remote_clusters = remote_clusters
+        self._calls = Calls(scope.running.shared.threads)
+
+    async def run(self) -> Outcome:
+        """Must be the whole of its task, whose context it takes."""
+        current_pass.set(self._handle)
+        current_calls.set(self._calls)
+        state, outcome = self._state, None
+        state.changed = False
+        if state.write_history:
+            state.write_history.begin()
+        try:
+            outcome = await self._conclude(await self._attempt())
+            self._report(outcome)
+            self._inspect(outcome)
+            if self._calls.running:
+                await self._join_threads()
+            self._scope.borrowed.end(suspect=outcome.result is Result.ERROR)
+            return outcome
+        except asyncio.CancelledError:
+            await self._status_writer().abandon(CANCELLED_STATUS_TIMEOUT)
+            raise
+        finally:
+            self._handle.end()
+            finished = outcome is not None and outcome.result is Result.DONE
+            self._resubscribe(finished)
+            if finished or self._scope.gauge_values:
+                state.gauge_values = self._scope.gauge_values or None
+
+    def _resubscribe(self, finished: bool) -> None:
+        scope, state = self._scope, self._state
+        state.resubscribe(scope.home.reads.made, finished=finished)
+        for remote in list(state.remote_states.values()) if state.remote_states else ():
+            verbs = scope.remotes.get(remote.cluster)
+            if isinstance(verbs, ClusterVerbs) and verbs.scope.state is remote:
+                remote.resubscribe(verbs.reads.made, finished=finished)
+            elif finished and remote.applied:
+                remote.subscribe_only(set())
+            elif finished:
+                remote.end()
+
+    async def _attempt(self) -> Outcome:
+        limit, deadlines = asyncio.timeout(None), self._deadlines
+        outcome = None
+        try:
+            async with limit:
+                deadlines.set(limit)
+                await (self._finalize() if self._owner.meta.deleting else self._reconcile())
+            outcome = Outcome(Result.DONE)
+        except asyncio.CancelledError as error:
+            if (task := asyncio.current_task()) and task.cancelling():
+                raise
+            outcome = outcome_of(error)  # it awaited something that had been cancelled
+        except (Exception, SystemExit) as error:
+            if limit.expired():
+                late = TimedOut(
+                    f"the pass took longer than its timeout of {self._controller.timeout:g} s"
+                )
+                late.__cause__ = error.__cause__ or error  # which shows where it was waiting
+                outcome = outcome_of(late)
+            else:
+                outcome = outcome_of(error)
+        finally:
+            deadlines.withdraw(limit)
+            if not self._calls.running:  # or else a thread may still be using them
+                self._scope.borrowed.end(suspect=outcome is None or outcome.result is Result.ERROR)
+        return outcome
+
+    async def _join_threads(self) -> None:
+        """The object has no other pass meanwhile. A bounded number give up their workers."""
+        if await self._calls.join(OVERSTAY):
+            return
+        self._owner.notices.warn(
+            "ThreadOverstayed",
+            f"the pass has ended, but {self._calls} still runs in a thread, and {self._owner} is "
+            "held until it returns: give that call a time-out shorter than the controller's",
+        )
+        with self._scope.running.workers.overstaying(self._state.key):
+            await self._calls.join()
+
+    async def _recall(self) -> None:
+        """On an object's first pass, the caches may show far children that it fails to note."""
+        found, (key, uid) = NONE, (self._state.key, self._state.uid)
+        if self._state.far_children is None:
+            running = self._scope.running
+            for cluster, sources in {"": running.sources, **running.remote_sources}.items():
+                found = found.including(sources.far_children(key, uid, cluster))
+        await self._owner.recall(found)
+
+    async def _reconcile(self) -> None:
+        controller, owner = self._controller, self._owner
+        await self._recall()
+        try:
+            obj = self._decode()
+        except Misfit as error:
+            raise Fail(str(error), reason="Misfit") from None
+        saves = controller.finalize and controller.adds_finalizer
+        if saves and controller.finalizers[0] not in owner.meta.finalizers:
+            await owner.hold(controller.finalizers[0])
+            if self._state.changed:
+                raise Superseded(f"{self._handle} has changed")
+            obj = self._decode()
+        if controller.reconcile:
+            await self._call(controller.reconcile, obj)
+
+    async def _finalize(self) -> None:
+        controller, owner = self._controller, self._owner
+        deletions, held = self._scope.running.deletions, set(owner.meta.finalizers)
+        if held.isdisjoint((*controller.finalizers, controller.children_finalizer)):
+            return
+        await deletions.record(self._state.key)
+        await self._recall()
+        if controller.finalize and not held.isdisjoint(controller.finalizers):
+            try:
+                obj = self._decode()
+            except Misfit as error:
+                endpoint = await owner.cache.api.endpoint(controller.kind)
+                message = check_skipped(owner.id, owner.latest().meta, endpoint, error)
+                PassLog(self._handle).error("%s", message)
+                self._scope.event("FinalizeSkipped", message, warning=True)
+            else:
+                await self._call(controller.finalize, obj)
+        if owner.far_children.exist and (deletion := self._state.deletion):
+            await self._join_threads()
+            await cascade(self._scope, deletion, self._remote_clusters)
+
+    def _decode(self) -> Any:
+        return self._scope.home.reads.decode(self._controller.model, self._owner.latest().body)
+
+    async def _call(self, handler: Handler, obj: Any) -> None:
+        self._scope.status.follow(obj)
+        try:
+            with self._guards.around_pass(self._controller, self._handle, handler):
+                returned = await handler(
+                    obj, self._controller.make_context(self._scope.bind(self._scope.home))
+                )
+            if self._handle.applying:
+                raise UsageError("a call of ctx.apply or ctx.create was not awaited")
+            if returned is not None:
+                raise UsageError("what a pass returns is not used: set the object's status instead")
+        finally:
+            self._scope.unbind_all()
+
+    async def _conclude(self, outcome: Outcome) -> Outcome:
+        """Writes the status, and lets a finalized object go."""
+        controller, owner = self._controller, self._owner
+        try:
+            respecified = owner.latest().meta.generation != owner.meta.generation
+            outcome = await self._status_writer().conclude(outcome)
+            if outcome.result is Result.DONE and owner.meta.deleting:
+                await self._join_threads()
+                await owner.release(*controller.finalizers, controller.children_finalizer)
+            elif controller.writes_ready and respecified:
+                self._scope.again = 0  # it patched its own spec, and no pass has observed that
+        except Exception as error:
+            if outcome.result is not Result.ERROR:  # or else the first error says more
+                return outcome_of(error)
+        return outcome
+
+    def _status_writer(self) -> StatusWriter:
+        return StatusWriter(
+            self._controller,
+            self._owner,
+            self._state,
+            self._scope.status,
+            self._handle,
+            self._scope.event,
+        )
+
+    def _inspect(self, outcome: Outcome) -> None:
+        controller, guards, state = self._controller, self._guards, self._state
+        if state.write_history:
+            explained = self._scope.borrowed.used or outcome.result not in (
+                Result.DONE,
+                Result.WAIT,
+            )
+            own = controller.kind, state.key, state.cluster
+            for loop in state.write_history.end(own, explained=explained):
+                write_loops.report(guards.findings, self._name, controller.field_manager, *loop)
+        if (controller.declared.owns or controller.remote_declared) and guards.is_enabled(
+            controller, "stray"
+        ):
+            strays: list[tuple[Kind, Key]] = []
+            if outcome.result is Result.DONE and not self._owner.meta.deleting:
+                for verbs in (self._scope.home, *self._scope.remotes.values()):
+                    if isinstance(verbs, ClusterVerbs):
+                        strays += verbs.children.strays()
+            if strays:
+                guards.strays.note(controller.name, state.key, self._name, strays)
+            else:
+                guards.strays.forget(controller.name, state.key)
+
+    @property
+    def _name(self) -> str:
+        return f"the pass of controller {self._controller.name} for {self._state.key}"
+
+    def _report(self, outcome: Outcome) -> None:
+        """Says what is new. The same trouble again gets one line, or none if it is only a wait."""
+        result, state = outcome.result, self._state
+        if result is Result.DONE and not logger_of(self._handle.controller).isEnabledFor(
+            logging.INFO if state.last_problem else logging.DEBUG
+        ):
+            state.last_problem = ""
+            return
+        log = PassLog(self._handle)
+        if result is Result.SUPERSEDED:
+            log.debug("%s", outcome.message)
+            return
+        message = self._handle.secrets.hide(outcome.message)[:1024]
+        news, state.last_problem = message != state.last_problem, message
+        if result is Result.DONE:
+            what = "Finalized" if self._owner.meta.deleting else "Reconciled"
+            log.log(logging.INFO if news else logging.DEBUG, what)
+        elif result is Result.WAIT:
+            log.log(logging.INFO if news else logging.DEBUG, "Waiting: %s", message)
+        else:
+            log.error("%s", outcome.message, exc_info=outcome.bug if news else None)
+            self._scope.event(outcome.reason, message, warning=True)

@@ -1,0 +1,194 @@
+"""The one door through which `fleet`, `helm` and `managed` use the runtime.
+
+A library is written against the public faces in `caulk.runtime.api`, like any operator. This module
+adds the little that it needs beyond them, and the layer check allows it no other import from the
+runtime. Nothing here is public.
+
+While declaring
+    `operator_spec` and `controller_spec` give what the author has declared, to read or to add to.
+    `provide_remote_clusters` plugs in a way to reach other clusters.
+In a pass
+    `CurrentPass` gives the owner, notes kept for an object, the secrets to hide, subscriptions,
+    the pass's worker and its borrowed connections.
+"""
+
+from collections.abc import Callable
+from typing import Any, Self, TypeVar, cast
+
+from caulk.cache.cache import Cache
+from caulk.cache.source import Topic
+from caulk.kube.discovery import Endpoint
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.runtime.engine.remote_clusters import Home, RemoteClusters
+from caulk.runtime.process.allocator import trim
+from caulk.runtime.process.descriptors import raise_limit
+from caulk.runtime.process.launch import Launcher
+from caulk.runtime.spec.checks import check_count, check_seconds
+from caulk.runtime.spec.controller import ControllerSpec
+from caulk.runtime.spec.faces import Face, unwrap
+from caulk.runtime.spec.kinds import DeclaredKinds
+from caulk.runtime.spec.operator import operator_spec
+from caulk.runtime.spec.outcomes import RetryAfter, Superseded, Undecided, Wait, outcome_of
+from caulk.runtime.spec.pool import PoolSpec
+from caulk.runtime.spec.rbac_rule import RbacRule
+from caulk.runtime.state import metrics
+from caulk.runtime.state.logs import PassLog
+from caulk.runtime.state.namespaces import Namespaces
+from caulk.runtime.state.objects import Note, Publisher
+from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
+from caulk.runtime.state.remote import RemoteAccess
+from caulk.runtime.state.secrets import SeenSecrets
+from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
+from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.pass_scope import Binding, PassScope
+from caulk.runtime.verbs.status import LONGEST_MESSAGE
+from caulk.runtime.verbs.status_writer import StatusNote
+
+__all__ = [
+    "LONGEST_MESSAGE",
+    "OWNER_LABEL",
+    "ClusterVerbs",
+    "ControllerSpec",
+    "CurrentPass",
+    "DeclaredKinds",
+    "Home",
+    "Owner",
+    "OwnerId",
+    "PassScope",
+    "RbacRule",
+    "RemoteAccess",
+    "RetryAfter",
+    "Superseded",
+    "Undecided",
+    "check_count",
+    "check_seconds",
+    "controller_spec",
+    "metrics",
+    "operator_spec",
+    "outcome_of",
+    "provide_remote_clusters",
+    "raise_limit",
+    "remote_clusters",
+    "secrets_of",
+    "trim",
+    "unwrap",
+]
+
+N = TypeVar("N", bound=Note)
+
+
+def controller_spec(controller: Face[ControllerSpec]) -> ControllerSpec:
+    return unwrap(controller)
+
+
+def provide_remote_clusters(app: Face[Launcher], make: Callable[[], RemoteClusters]) -> None:
+    """`make` is called once for each run. An operator can have only one such provider."""
+    launcher = unwrap(app)
+    if launcher.make_remote_clusters:
+        raise UsageError(f"operator {launcher.spec.name} has a fleet already")
+    launcher.spec.check_not_frozen()
+    launcher.make_remote_clusters = make
+
+
+def remote_clusters(app: Face[Launcher]) -> RemoteClusters | None:
+    """What that provider has made for the present run, or `None` if the operator is not running."""
+    launch = unwrap(app).current
+    return launch.run.remote_clusters if launch else None
+
+
+def secrets_of(ctx: Face[Binding]) -> SeenSecrets:
+    """What the pass hides in its messages. A library adds the Secrets that it reads by itself."""
+    return unwrap(ctx).handle.secrets
+
+
+class CurrentPass:
+    """A pass that is under way. Like a `Context`, this must not be kept beyond it."""
+
+    def __init__(self, scope: PassScope) -> None:
+        self._scope = scope
+        self.controller: ControllerSpec = scope.running.spec
+        self.owner: Owner = scope.owner
+        """The pass's object: its latest version, its identity and the writing of its metadata."""
+        self.cache: Cache = scope.running.shared.cache
+        self.namespaces: Namespaces = scope.running.sources.namespaces
+        self.began = scope.began
+        self.remotes: dict[str, ClusterVerbs | Wait] = scope.remotes
+        """The answer for each remote cluster that the pass has asked for. It is given only once."""
+
+    @classmethod
+    def of(cls, ctx: Face[Binding]) -> Self:
+        """Raises `UsageError` if the pass has ended."""
+        return cls(unwrap(ctx).scope)
+
+    @property
+    def log(self) -> PassLog:
+        return PassLog(self._scope.handle)
+
+    # What is remembered of the object
+
+    def note(self, key: object, make: Callable[[], N]) -> N:
+        """What a library keeps for this object under a key of its own, until the object goes."""
+        state = self._scope.state
+        notes = state.notes = state.notes or {}
+        return cast(N, notes[key] if key in notes else notes.setdefault(key, make()))
+
+    @property
+    def orphaning(self) -> bool:
+        """Whether the object is being deleted with ``--cascade=orphan``."""
+        return self._scope.state.orphaning
+
+    @property
+    def last_status_failed(self) -> bool:
+        """Whether some of what the object's last pass changed in the status was not stored."""
+        note = StatusNote.find(self._scope.state)
+        return note is not None and note.failed
+
+    # What brings the next pass
+
+    async def endpoint(self, kind: Kind) -> Endpoint:
+        """Raises if the pass has ended meanwhile, so that it is safe to `subscribe` after this."""
+        return await self._scope.home.reads.endpoint(kind)
+
+    def subscribe(self, publisher: Publisher, topic: Topic) -> None:
+        """Has the topic wake the object, until a pass finishes without subscribing to it."""
+        self._scope.home.reads.subscribe(publisher, topic)
+
+    def repeat_within(self, seconds: float) -> None:
+        self._scope.repeat_within(seconds)
+
+    # What the pass has borrowed
+
+    def free_worker(self) -> None:
+        """Lets another pass start. The library must bound such passes in some other way."""
+        self._scope.running.workers.free(self._scope.state.key)
+
+    def return_connections(self) -> None:
+        """Gives them back now as sound ones, so that an error of the pass does not close them."""
+        self._scope.borrowed.end(suspect=False)
+
+    def retire_connections(self, pool: Face[PoolSpec], outdated: Callable[[Any], bool]) -> None:
+        """Closes those whose arguments are outdated, each once its borrowers have finished."""
+        self._scope.running.shared.pools[unwrap(pool)].retire(outdated)
+
+    # Other clusters
+
+    def enter(self, remote: RemoteAccess) -> ClusterVerbs:
+        return self._scope.enter(remote)
+
+    def context(self, verbs: ClusterVerbs) -> Any:
+        """A `Context` whose verbs are those."""
+        return self.controller.make_context(self._scope.bind(verbs))
+
+    @staticmethod
+    def is_remote(ctx: Face[Binding]) -> bool:
+        return unwrap(ctx).verbs.scope.remote is not None
+
+    @property
+    def unseen(self) -> str | None:
+        """Why the pass may not have seen all that it listed, in which case it must not prune."""
+        return self._scope.handle.unseen
+
+    def note_unlisted(self, namespace: str) -> None:
+        """Records that a listing has left out a namespace that may still exist."""
+        self._scope.handle.unlisted = namespace

@@ -1,0 +1,1 @@
+"""One run of an operator, from its start to its stop."""

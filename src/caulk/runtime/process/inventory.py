@@ -1,0 +1,31 @@
+"""What a running operator has made, for people to look at."""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from caulk.cache.informer import Informer
+from caulk.cache.store import Query
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key
+from caulk.runtime.process.run import Run
+
+
+class Item(NamedTuple):
+    kind: Kind
+    key: Key
+    failed: bool
+    last_problem: str
+    """Why its last pass waited or failed."""
+    children: list[tuple[Kind, Key]]
+
+
+def inventory(run: Run) -> Iterator[Item]:
+    informers = [source for source in run.cache if isinstance(source, Informer)]
+    for running in run.controllers:
+        for key, state in sorted(running.objects.items()):
+            query = Query(term=running.sources.children_of(key, state.uid))
+            children = [
+                (each.kind, k) for each in informers for k in sorted(each.store.keys(query))
+            ]
+            children += [each for note in (state.notes or {}).values() for each in note.children]
+            yield Item(running.spec.kind, key, state.failures > 0, state.last_problem, children)

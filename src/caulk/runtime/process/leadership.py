@@ -1,0 +1,182 @@
+"""One replica at a time, chosen through a Lease as client-go chooses, so the two can take turns.
+
+Clocks are never compared between machines. A standby judges a Lease expired when it has not
+changed for its duration, by the standby's own clock. The leader stops writing a shorter while
+after it last *sent* a renewal that succeeded, so it has stopped before anybody else can start.
+"""
+
+import asyncio
+import contextlib
+import hashlib
+import logging
+import math
+import random
+import socket
+import time
+import uuid
+from datetime import UTC, datetime
+from urllib.parse import quote
+
+import msgspec
+
+from caulk.kube.api import rule
+from caulk.kube.codec import Json
+from caulk.kube.errors import Conflict, Error, Forbidden, NotFound
+from caulk.kube.http.transport import Transport
+from caulk.kube.kinds import LEASE
+from caulk.kube.selectors import LabelSelector
+from caulk.runtime.spec.rbac import LEASE_VERBS
+from caulk.runtime.spec.settings import Settings
+
+log = logging.getLogger("caulk")
+
+RELEASE_LIMIT = 3.0
+"""Seconds. It is what the grace for passes and the last events leave of a pod's 30."""
+
+
+class LeadershipLost(Error):
+    """This replica could not renew its Lease in time, and another may have taken over."""
+
+
+def lease_name(operator: str, settings: Settings) -> str:
+    """Each shard has a Lease of its own."""
+    if settings.leader_election_id:
+        return settings.leader_election_id
+    selector = LabelSelector.of(settings.selector)
+    if not selector and not settings.namespaces:
+        return operator
+    shard = f"{selector} {','.join(settings.namespaces)}"
+    return f"{operator}-{hashlib.sha256(shard.encode()).hexdigest()[:8]}"
+
+
+class Leadership:
+    def __init__(self, transport: Transport, namespace: str, name: str, settings: Settings) -> None:
+        self.name = name
+        self.identity = f"{socket.gethostname()}_{uuid.uuid4()}"
+        self._namespace = namespace
+        self._transport = transport
+        self._settings = settings
+        self._leases = f"/apis/{LEASE.api_version}/namespaces/{quote(namespace, safe='')}/leases"
+        self._path = f"{self._leases}/{quote(name, safe='')}"
+        self._lease: Json | None = None
+        self._changed_at = 0.0
+        self._deadline: float | None = None
+        self._complaint = ""
+
+    @property
+    def leading(self) -> bool:
+        return self._deadline is not None and time.monotonic() < self._deadline
+
+    def fence(self) -> None:
+        """Called before each write. A standby has started no pass, and so is not held back."""
+        if self._deadline is not None and not self.leading:
+            raise self._lost()
+
+    async def acquire(self) -> None:
+        log.info("Waiting to lead, through Lease %s", self.name)
+        while not await self._attempt(self._settings.renew_deadline):
+            expiry = self._expires_at() - time.monotonic()
+            await asyncio.sleep(min(self._pause(), expiry) if expiry > 0 else self._pause())
+        log.info("Leading as %s", self.identity)
+
+    async def keep(self) -> None:
+        """Renews until cancelled. Raises `LeadershipLost`."""
+        began = time.monotonic()
+        while self._deadline is not None and self.leading:
+            # Counted from the start of the last try, so that a slow one is followed at once.
+            await asyncio.sleep(min(began + self._pause(), self._deadline) - time.monotonic())
+            began = time.monotonic()
+            if self.leading:
+                # Two tries fit in the time left, in case one connection is dead.
+                patience = min(self._deadline - time.monotonic(), self._settings.renew_deadline / 2)
+                await self._attempt(patience)
+        raise self._lost()
+
+    async def release(self) -> None:
+        """Lets a standby take over at once. Every pass must have ended."""
+        if not self.leading:
+            return
+        self._deadline = 0.0
+        with contextlib.suppress(Error, TimeoutError):  # then it expires instead
+            async with asyncio.timeout(RELEASE_LIMIT):
+                while self._holder == self.identity:
+                    try:
+                        await self._write({"holderIdentity": "", "leaseDurationSeconds": 1})
+                    except Conflict:  # a renewal that was cancelled in flight may have landed
+                        await self._read()
+
+    async def _attempt(self, patience: float) -> bool:
+        try:
+            async with asyncio.timeout(patience):
+                if self.leading:
+                    with contextlib.suppress(Conflict, NotFound):
+                        return await self._claim()
+                await self._read()
+                if self._holder in ("", self.identity) or time.monotonic() >= self._expires_at():
+                    return await self._claim()
+                if self.leading:
+                    self._deadline, self._complaint = 0.0, f"{self._holder} holds it"
+        except Conflict:
+            pass  # another replica was quicker
+        except (Error, TimeoutError) as error:
+            complaint = str(error) or "the server, or a credential plugin, did not answer"
+            if isinstance(error, Forbidden):
+                complaint += (
+                    f". Grant the rule {rule(LEASE_VERBS, LEASE, 'leases', self._namespace)}"
+                )
+            if isinstance(error, (Forbidden, NotFound)) and not self._changed_at:  # from the start
+                raise Error(f"cannot claim Lease {self.name}: {complaint}") from None
+            if complaint != self._complaint:
+                log.warning("Cannot claim Lease %s: %s", self.name, complaint)
+            self._complaint = complaint
+        return False
+
+    async def _claim(self) -> bool:
+        began, now = time.monotonic(), f"{datetime.now(UTC):%Y-%m-%dT%H:%M:%S.%fZ}"
+        spec = {
+            "holderIdentity": self.identity,
+            "leaseDurationSeconds": math.ceil(self._settings.lease_duration),
+            "renewTime": now,
+        }
+        if self._holder != self.identity:
+            transitions = self._spec.get("leaseTransitions", 0) + 1 if self._lease else 0
+            spec.update(acquireTime=now, leaseTransitions=transitions)
+        await self._write(spec)
+        if self._deadline is None or self.leading:  # leadership once lost is not regained
+            self._deadline, self._complaint = began + self._settings.renew_deadline, ""
+        return True
+
+    async def _read(self) -> None:
+        try:
+            self._observe((await self._transport.request("GET", self._path, fenced=False)).body)
+        except NotFound:
+            self._lease = None
+
+    async def _write(self, changes: Json) -> None:
+        lease = {**(self._lease or {"metadata": {"name": self.name}}), "spec": self._spec | changes}
+        method, path = ("PUT", self._path) if self._lease else ("POST", self._leases)
+        body = msgspec.json.encode(lease)
+        self._observe((await self._transport.request(method, path, body=body, fenced=False)).body)
+
+    def _observe(self, body: bytes) -> None:
+        before, self._lease = self._spec, msgspec.json.decode(body)
+        if self._spec != before:
+            self._changed_at = time.monotonic()
+
+    @property
+    def _spec(self) -> Json:
+        return dict((self._lease or {}).get("spec", {}))
+
+    @property
+    def _holder(self) -> str:
+        return str(self._spec.get("holderIdentity") or "")
+
+    def _expires_at(self) -> float:
+        return self._changed_at + float(self._spec.get("leaseDurationSeconds") or 0)
+
+    def _pause(self) -> float:
+        return self._settings.retry_period * random.uniform(0.75, 1)
+
+    def _lost(self) -> LeadershipLost:
+        why = self._complaint or "the process was paused, or its event loop blocked"
+        return LeadershipLost(f"lost Lease {self.name}, and so stopped: {why}")

@@ -1,0 +1,279 @@
+"""One run of an operator: everything that it owns, started in order and ended in reverse.
+
+Every replica serves and fills its caches, so that a standby can take over at once. Only the
+leader runs passes.
+"""
+
+import asyncio
+import contextlib
+import contextvars
+import logging
+import weakref
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
+from contextlib import AsyncExitStack, asynccontextmanager
+from functools import partial
+from typing import Any, TypeAlias
+
+from caulk.cache.cache import Cache
+from caulk.cache.source import Source
+from caulk.kube.api import Selection
+from caulk.kube.client import Client, api_of
+from caulk.kube.selectors import LabelSelector
+from caulk.kube.watch import Watcher
+from caulk.runtime.engine import time_slices
+from caulk.runtime.engine.engine import Engine
+from caulk.runtime.engine.remote_clusters import Home, RemoteClusters
+from caulk.runtime.guards.guards import Guards
+from caulk.runtime.process import descriptors, permissions
+from caulk.runtime.process.leadership import Leadership, lease_name
+from caulk.runtime.process.statistics import count
+from caulk.runtime.process.watch_monitor import WatchMonitor
+from caulk.runtime.serving import servers
+from caulk.runtime.spec.controller import ControllerSpec
+from caulk.runtime.spec.operator import OperatorSpec
+from caulk.runtime.spec.pool import PoolSpec
+from caulk.runtime.spec.rbac import rules_of
+from caulk.runtime.spec.settings import Address, Settings
+from caulk.runtime.state.controller import RunningController, Shared
+from caulk.runtime.state.counters import WebhookCounters
+from caulk.runtime.state.events import Recorder
+from caulk.runtime.state.metrics import Family
+from caulk.runtime.state.pools import RunningPool
+from caulk.runtime.state.sources import kept_whole
+from caulk.runtime.state.statistics import Statistics
+from caulk.runtime.state.threads import Calls, Threads, current_calls
+
+log = logging.getLogger("caulk")
+
+FLUSH_LIMIT = 2.0
+
+Work: TypeAlias = Coroutine[Any, Any, Any]
+Prepare: TypeAlias = Callable[[Client], Awaitable[None]]
+
+
+class Run:
+    def __init__(
+        self,
+        operator: OperatorSpec,
+        settings: Settings,
+        remote_clusters: RemoteClusters | None,
+        prepare: Prepare | None,
+    ) -> None:
+        """`prepare` is awaited when all is ready, before the first pass."""
+        operator.check_complete()
+        self.operator = operator
+        self.settings = settings
+        self.client = Client(
+            settings.kubeconfig,
+            context=settings.context,
+            field_manager=operator.name,
+            limits=settings.limits,
+        )
+        self.api = api_of(self.client)
+        self.recorder = Recorder(self.api)
+        workers = sum(controller.workers for controller in operator.controllers)
+        self.guards = Guards(enabled=settings.guards, workers=workers)
+        self.threads = Threads(workers)
+        self._service_calls = Calls(self.threads)
+        self.leadership: Leadership | None = None
+        if settings.leader_elect:
+            namespace = settings.leader_election_namespace or self.client.namespace
+            name = lease_name(operator.name, settings)
+            self.leadership = Leadership(self.api.transport, namespace, name, settings)
+            self.api.transport.before_write = self.leadership.fence
+        self.controllers: list[RunningController] = []
+        self.remote_clusters = remote_clusters
+        self._engines: list[Engine] = []
+        self._pools: dict[PoolSpec, RunningPool] = {}
+        self.addresses: dict[str, Address] = {}
+        """Where each of its servers listens."""
+        self.webhook_counters: dict[str, WebhookCounters] = {}
+        self.synced = asyncio.Event()
+        self.stopping = asyncio.Event()
+        self._prepare = prepare
+        self._tasks = asyncio.TaskGroup()
+        self.cache = Cache(self.api, self._tasks, settings.namespaces)
+        self.watch_monitor = WatchMonitor(self.cache, self._reconcile_all)
+        self.once = False
+        """It stops when it is quiet, and so cannot wait for a namespace to become usable."""
+        has_cluster = remote_clusters.has if remote_clusters else lambda name: False
+        self._shared = Shared(self.cache, self.recorder, self._pools, self.threads, has_cluster)
+
+    @property
+    def caches(self) -> list[Cache]:
+        """Its own cluster's, and then that of each remote connection."""
+        return [self.cache, *(self.remote_clusters.caches if self.remote_clusters else ())]
+
+    async def serve(self) -> None:
+        """Runs until `stopping` is set, or something that it owns fails."""
+        try:
+            async with (
+                time_slices.enforced(),
+                self.guards.installed(),
+                self.client,
+                self._tasks,
+                AsyncExitStack() as stack,
+            ):
+                stack.enter_context(self.threads.installed())
+                stack.callback(self.cache.close)
+                if await self._unless_stopped(self._start(stack)):
+                    await self._stand_by(stack)
+        except BaseExceptionGroup as group:
+            error: BaseException = group
+            while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
+                error = error.exceptions[0]
+            raise error from error.__cause__
+
+    def statistics(self) -> Statistics:
+        return count(self._shared, self.controllers, self.remote_clusters)
+
+    def leases(self) -> dict[str, bool]:
+        return {self.leadership.name: self.leadership.leading} if self.leadership else {}
+
+    def broken_watches(self) -> list[Watcher]:
+        return self.watch_monitor.broken()
+
+    def remote_metrics(self) -> Iterable[Family]:
+        return self.remote_clusters.families() if self.remote_clusters else ()
+
+    def holdings(self) -> dict[str, list[weakref.ref[Any]]]:
+        """What should be freed once the run has stopped, but users' code can keep alive."""
+        results = (each for running in self.controllers for each in running.sources.lent.values())
+        return {
+            "the cache": [weakref.ref(source) for cache in self.caches for source in cache],
+            "a result of ctx.list or ctx.children": [weakref.ref(each) for each in results],
+        }
+
+    @asynccontextmanager
+    async def background(self, work: Work, name: str) -> AsyncIterator[asyncio.Task[Any]]:
+        """Runs a task for the length of a block. Its failure ends the run."""
+        task = self._tasks.create_task(work, name=f"caulk: {name}", context=contextvars.Context())
+        try:
+            yield task
+        finally:
+            task.cancel()
+            await asyncio.wait([task])
+
+    async def _start(self, stack: AsyncExitStack) -> None:
+        operator, settings = self.operator, self.settings
+        if len(settings.namespaces) > 1:
+            descriptors.raise_limit()
+        await servers.start(self, stack)
+        if operator.webhooks:  # before the caches: listing may need conversion
+            from caulk.runtime.webhooks import server
+
+            await server.start(self, stack)
+        if settings.check_permissions:
+            needs = rules_of(operator, settings, self.client.namespace)
+            await permissions.check(self.api, needs, settings.namespaces, strict=self.once)
+        for pool in operator.pools:
+            guarded = partial(self.guards.around, f"pool {pool.name}", pool.open, lasting=True)
+            self._pools[pool] = RunningPool(pool, self._tasks, guarded)
+            stack.push_async_callback(self._pools[pool].close)
+        sources, shard = [], LabelSelector.of(settings.selector)
+        self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
+        for controller in operator.controllers:
+            sources += await self._start_controller(controller, shard, stack)
+        descriptors.require(sum(len(source.watchers) for source in self.cache))
+        for source in sources:
+            await source.ready()
+        await stack.enter_async_context(self.background(self.watch_monitor.run(), "watch monitor"))
+        if self.remote_clusters:
+            home = Home(operator.name, self.cache, self.controllers, self.background)
+            await self.remote_clusters.start(home, stack)
+        if self._prepare:
+            await self._prepare(self.client)
+
+    async def _start_controller(
+        self, spec: ControllerSpec, shard: LabelSelector, stack: AsyncExitStack
+    ) -> list[Source]:
+        endpoint = await self.api.endpoint(spec.kind)
+        selection = Selection(spec.kind, labels=spec.labels & shard)
+        informer = self.cache.informer(selection, endpoint, kept=True)
+        running = RunningController(spec, self._shared, informer, namespaced=endpoint.namespaced)
+        engine = Engine(running, self.guards, self.remote_clusters)
+        stack.callback(engine.close)
+        sources = await engine.start()
+        self.controllers.append(running)
+        self._engines.append(engine)
+        stack.push_async_callback(running.deletions.flush)
+        await stack.enter_async_context(self.background(running.deletions.run(), "deletions"))
+        return sources
+
+    async def _stand_by(self, stack: AsyncExitStack) -> None:
+        await stack.enter_async_context(
+            self.background(self.guards.check_periodically(self._sockets), "guards")
+        )
+        await self._start_services(stack, leader=False)
+        log.info("Operator %s is running against %s", self.operator.name, self.client.server)
+        self.synced.set()
+        if self.leadership:
+            stack.push_async_callback(self._step_down, self.leadership)
+            if not await self._unless_stopped(self.leadership.acquire()):
+                return
+            await stack.enter_async_context(self.background(self.leadership.keep(), "lease"))
+        await stack.enter_async_context(self.background(self.recorder.run(), "events"))
+        await self._lead()
+        await self._join_threads()
+        with contextlib.suppress(TimeoutError):
+            await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
+
+    async def _join_threads(self) -> None:
+        """Passes' calls are waited for to the end. A service's may well be one that never ends."""
+        for calls in list(self.threads.busy - {self._service_calls}):
+            log.warning("Waiting for %s to return in its thread before stopping", calls)
+            await calls.join()
+        await self._service_calls.join(FLUSH_LIMIT)
+
+    async def _step_down(self, leadership: Leadership) -> None:
+        """While a thread is at work the Lease is left to expire, so no other replica starts yet."""
+        if self.threads.busy:
+            log.warning("Not releasing the Lease, since %s calls still run", len(self.threads))
+        else:
+            await leadership.release()
+
+    async def _lead(self) -> None:
+        async with AsyncExitStack() as stack:
+            orphans = self.guards.look_for_orphans(self.controllers)
+            await stack.enter_async_context(self.background(orphans, "orphans"))
+            await self._start_services(stack, leader=True)
+            working = [
+                await stack.enter_async_context(self.background(engine.run(), spec.name))
+                for engine, spec in zip(self._engines, self.operator.controllers, strict=True)
+            ]
+            await self.stopping.wait()
+            for running in self.controllers:
+                running.queue.close()
+            if working and (await asyncio.wait(working, timeout=self.settings.shutdown_grace))[1]:
+                log.warning(
+                    "Cancelling passes that took over %g s to end", self.settings.shutdown_grace
+                )
+
+    async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
+        async def guarded(function: Callable[[], Work]) -> None:
+            if leader:
+                current_calls.set(self._service_calls)
+            with self.guards.around(f"service {function.__name__}", function, lasting=True):
+                await function()
+
+        for function, only_on_leader in self.operator.services:
+            if only_on_leader == leader:
+                name = f"service {function.__name__}"
+                await stack.enter_async_context(self.background(guarded(function), name))
+
+    async def _unless_stopped(self, work: Work) -> bool:
+        async with (
+            self.background(work, "start") as task,
+            self.background(self.stopping.wait(), "stop") as stop,
+        ):
+            await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
+            return not self.stopping.is_set() and not task.cancelled() and not task.exception()
+
+    def _reconcile_all(self) -> None:
+        for running in self.controllers:
+            for key in running.objects:
+                running.queue.add(key, urgent=False)
+
+    def _sockets(self) -> int:
+        pooled = sum(len(pool.connections) for pool in self._pools.values())
+        return pooled + sum(cache.api.transport.statistics().connections for cache in self.caches)

@@ -1,0 +1,137 @@
+"""Who may read metrics: the cluster says whose a token is, and then whether they may."""
+
+import asyncio
+import hashlib
+import logging
+import re
+import time
+from collections import OrderedDict, deque
+from http import HTTPStatus
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import ApiError, Error, Forbidden
+from caulk.kube.http.transport import Transport
+from caulk.runtime.serving.messages import Refusal, Request
+
+log = logging.getLogger("caulk")
+
+ALLOWED_FOR = 60.0
+REFUSED_FOR = 10.0
+REMEMBERED = 256
+"""Tokens allowed, and as many refused."""
+STRANGERS = 20
+"""Reviews in a second of tokens never yet allowed, so that callers cannot flood the cluster."""
+PATIENCE = 10.0
+
+_BEARER = re.compile(r"bearer +([!-~]+)", re.IGNORECASE | re.ASCII)
+_TOKEN_REVIEWS = "/apis/authentication.k8s.io/v1/tokenreviews"
+_ACCESS_REVIEWS = "/apis/authorization.k8s.io/v1/subjectaccessreviews"
+
+
+class ScrapeAuthorizer:
+    def __init__(self, transport: Transport, path: str) -> None:
+        self._transport = transport
+        self._path = path
+        # Apart, so that a run of bad tokens cannot push the good ones out.
+        self._allowed = _Verdicts()
+        self._refused = _Verdicts()
+        self._strangers: deque[float] = deque(maxlen=STRANGERS)
+        self._turns = asyncio.Semaphore(4)
+        self._complaint = ""
+
+    async def admit(self, request: Request) -> None:
+        """Returns, or raises the refusal."""
+        bearer = _BEARER.fullmatch(request.headers.get("authorization", ""))
+        verdict = await self._verdict(bearer[1]) if bearer else HTTPStatus.UNAUTHORIZED
+        if verdict is HTTPStatus.UNAUTHORIZED:
+            raise Refusal(
+                verdict,
+                "send a bearer token that the cluster accepts",
+                {"WWW-Authenticate": "Bearer"},
+            )
+        if verdict is HTTPStatus.FORBIDDEN:
+            raise Refusal(
+                verdict,
+                "this account needs a ClusterRole with the rule "
+                f"{{nonResourceURLs: [{self._path}], verbs: [get]}}",
+            )
+
+    async def _verdict(self, token: str) -> HTTPStatus:
+        digest = hashlib.sha256(token.encode()).digest()
+        if verdict := self._allowed.fresh(digest) or self._refused.fresh(digest):
+            return verdict
+        if digest not in self._allowed:
+            self._count_stranger()
+        try:
+            async with asyncio.timeout(PATIENCE), self._turns:
+                verdict = await self._review(token)
+        except (Error, TimeoutError) as error:
+            self._complain(error)
+            raise Refusal(
+                HTTPStatus.SERVICE_UNAVAILABLE,
+                "the cluster could not review the token: see the operator's log",
+            ) from None
+        self._complaint = ""
+        if verdict is HTTPStatus.OK:
+            self._allowed.keep(digest, verdict, ALLOWED_FOR)
+        else:
+            self._allowed.pop(digest, None)
+            self._refused.keep(digest, verdict, REFUSED_FOR)
+        return verdict
+
+    def _count_stranger(self) -> None:
+        now = time.monotonic()
+        if len(self._strangers) == STRANGERS and now - self._strangers[0] < 1:
+            raise Refusal(
+                HTTPStatus.TOO_MANY_REQUESTS,
+                "too many unknown tokens at once",
+                {"Retry-After": "1"},
+            )
+        self._strangers.append(now)
+
+    async def _review(self, token: str) -> HTTPStatus:
+        identity = await self._ask(_TOKEN_REVIEWS, {"token": token})
+        if not identity.get("authenticated"):
+            return HTTPStatus.UNAUTHORIZED
+        user = identity.get("user", {})
+        question = {
+            "user": user.get("username"),
+            **{field: user[field] for field in ("uid", "groups", "extra") if field in user},
+            "nonResourceAttributes": {"path": self._path, "verb": "get"},
+        }
+        access = await self._ask(_ACCESS_REVIEWS, question)
+        return HTTPStatus.OK if access.get("allowed") else HTTPStatus.FORBIDDEN
+
+    async def _ask(self, path: str, spec: Json) -> Json:
+        # A review changes nothing, so it waits neither for leadership nor behind passes.
+        body = msgspec.json.encode({"spec": spec})
+        reply = await self._transport.request(
+            "POST", path, body=body, repeatable=True, fenced=False
+        )
+        return dict(msgspec.json.decode(reply.body).get("status", {}))
+
+    def _complain(self, error: Exception) -> None:
+        complaint = str(error) or "the server did not answer"
+        if isinstance(error, Forbidden):
+            complaint = "grant it `create` on tokenreviews and subjectaccessreviews"
+        elif isinstance(error, ApiError):  # whose message might quote the token
+            complaint = f"the server answered {error.status} {error.reason}"
+        if complaint != self._complaint:
+            log.warning("The operator cannot check who asks for metrics: %s", complaint)
+        self._complaint = complaint
+
+
+class _Verdicts(OrderedDict[bytes, tuple[HTTPStatus, float]]):
+    """By a token's hash, each with its expiry."""
+
+    def fresh(self, digest: bytes) -> HTTPStatus | None:
+        verdict, expiry = self.get(digest, (None, 0.0))
+        return verdict if time.monotonic() < expiry else None
+
+    def keep(self, digest: bytes, verdict: HTTPStatus, seconds: float) -> None:
+        self[digest] = verdict, time.monotonic() + seconds
+        self.move_to_end(digest)
+        if len(self) > REMEMBERED:
+            self.popitem(last=False)

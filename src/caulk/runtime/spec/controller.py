@@ -1,0 +1,117 @@
+"""A controller as its author declares it."""
+
+import inspect
+from collections.abc import Awaitable, Callable, Iterable, Sequence
+from typing import Any, Literal, TypeAlias, TypeVar
+
+from caulk.kube.backoff import Backoff
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import KindLike, is_wildcard, kind_of
+from caulk.kube.selectors import Labels, LabelSelector, is_label_key
+from caulk.runtime.spec.checks import check_count, check_name, check_seconds
+from caulk.runtime.spec.kinds import DeclaredKinds
+
+Guard = Literal[
+    "task", "socket", "descriptors", "client", "write-loop", "stray", "blocking", "orphans"
+]
+Handler: TypeAlias = Callable[[Any, Any], Awaitable[object]]
+"""A reconcile or finalize function, which takes an object and a context."""
+H = TypeVar("H", bound=Handler)
+
+_TOLERABLE = ("task", "socket", "write-loop", "stray", "orphans", "blocking")
+_LONGEST_NAME = 63 - len(".children")
+
+
+class ControllerSpec:
+    """`Operator.controller` explains the arguments.
+
+    `make_context` puts the public face on a pass, so that the engine need not know that face.
+    """
+
+    def __init__(
+        self,
+        operator: str,
+        model: KindLike,
+        declared: DeclaredKinds,
+        make_context: Callable[[Any], object],
+        *,
+        name: str | None,
+        labels: Labels,
+        workers: int,
+        timeout: float,
+        backoff: tuple[float, float],
+        every: float | None,
+        finalizer: str | Sequence[str] | None,
+        field_manager: str | None,
+        tolerate: Iterable[Guard],
+    ) -> None:
+        self.operator = operator
+        self.model = model
+        self.kind = kind_of(model)
+        if is_wildcard(self.kind):
+            raise UsageError(f"a controller is for one kind, not for {self.kind}")
+        self.workers = check_count("workers=", workers)
+        if not isinstance(backoff, (tuple, list)) or len(backoff) != 2:
+            raise UsageError(f"backoff= is the first and the longest delay, not {backoff!r}")
+        self.name = check_name("a controller", name or self.kind.kind.lower(), _LONGEST_NAME)
+        self.declared = declared
+        self.remote_declared: DeclaredKinds | None = None
+        """The kinds that its passes use in remote clusters, if they work in any."""
+        self.make_context = make_context
+        self.labels = LabelSelector.of(labels)
+        self.timeout = check_seconds("timeout=", timeout)
+        self.backoff = Backoff(*(check_seconds("backoff=", each, zero=True) for each in backoff))
+        self.every = None if every is None else check_seconds("every=", every)
+        self.field_manager = field_manager or f"{operator}/{self.name}"
+
+        self.defines_kind = getattr(model, "__definition__", None) is not None
+        self.writes_ready = self.defines_kind
+        """Whether each pass sets the ``Ready`` condition and ``observedGeneration``."""
+        self.failure_condition: tuple[str, str] | None = None
+        """Where the handlers set their own conditions, the type and status of the one that reports
+        a failure that they cannot see, such as a status that the server refuses."""
+
+        prefix = f"{operator}.caulk.dev/{self.name}"
+        self.finalizers = (
+            (finalizer,) if isinstance(finalizer, str) else (*(finalizer or [prefix]),)
+        )
+        """The first of them is added, and all of them are released."""
+        self.adds_finalizer = True
+        """If this is false, the handlers add it themselves, once there is something to clean up."""
+        self.children_finalizer = f"{prefix}.children"
+        self.clusters_annotation = f"{prefix}.clusters"
+        self.names_annotation = f"{prefix}.names"
+        if wrong := [each for each in self.finalizers if not is_label_key(each)]:
+            raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
+
+        self.tolerated = frozenset([tolerate] if isinstance(tolerate, str) else tolerate)
+        if not self.tolerated <= {*_TOLERABLE}:
+            raise UsageError(f"tolerate= takes any of {', '.join(_TOLERABLE)}, not {tolerate!r}")
+
+        self.reconcile: Handler | None = None
+        self.finalize: Handler | None = None
+        self.forget: Callable[[str], None] | None = None
+
+    def set_handler(self, role: Literal["reconcile", "finalize"], function: H) -> H:
+        self._check_unset(role)
+        try:
+            inspect.signature(function).bind("object", "context")
+        except TypeError:
+            fits = False
+        else:
+            fits = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
+        if not fits:
+            name = getattr(function, "__name__", role)
+            raise UsageError(f"{name} must be written as `async def {name}(obj, ctx)`")
+        setattr(self, role, function)
+        return function
+
+    def set_forget(self, function: Callable[[str], None]) -> None:
+        self._check_unset("forget")
+        if inspect.iscoroutinefunction(function):
+            raise UsageError(f"{function.__name__} cannot wait: write it with `def`")
+        self.forget = function
+
+    def _check_unset(self, role: str) -> None:
+        if getattr(self, role) is not None:
+            raise UsageError(f"controller {self.name} already has a {role} function")

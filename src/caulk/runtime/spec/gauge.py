@@ -1,0 +1,33 @@
+"""A metric about single objects, as its author declares it."""
+
+import re
+from collections.abc import Sequence
+from typing import TypeAlias
+
+from caulk.kube.errors import UsageError
+
+OBJECT_LABELS = ("controller", "namespace", "name")
+
+_WORD = re.compile(r"(?!__)[a-zA-Z_][a-zA-Z0-9_]*")
+
+
+class GaugeSpec:
+    def __init__(self, name: str, description: str, labels: Sequence[str]) -> None:
+        if isinstance(labels, str):
+            raise UsageError("labels= takes a list: put brackets around it")
+        for word in (name, *labels):
+            if not _WORD.fullmatch(word):
+                raise UsageError(
+                    f"{word!r} cannot name a metric or label: use letters, digits and _"
+                )
+        if len({*labels, *OBJECT_LABELS}) != len(labels) + len(OBJECT_LABELS):
+            raise UsageError(
+                f"a gauge has the labels {', '.join(OBJECT_LABELS)}; add each other once"
+            )
+        self.name = name
+        self.description = description
+        self.labels = tuple(labels)
+
+
+GaugeValues: TypeAlias = dict[tuple[GaugeSpec, tuple[str, ...]], float]
+"""One object's series, by the gauge and the values of its labels."""

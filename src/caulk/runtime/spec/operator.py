@@ -1,0 +1,99 @@
+"""An operator as its author declares it."""
+
+import inspect
+from collections.abc import Callable, Coroutine
+from typing import Any, NamedTuple, Protocol, TypeAlias
+
+from caulk.kube.errors import UsageError
+from caulk.kube.models import Resource
+from caulk.runtime.spec.checks import check_name
+from caulk.runtime.spec.controller import ControllerSpec
+from caulk.runtime.spec.faces import Face, unwrap
+from caulk.runtime.spec.gauge import GaugeSpec
+from caulk.runtime.spec.pool import PoolSpec
+from caulk.runtime.spec.rbac_rule import RbacRule
+from caulk.runtime.spec.webhooks import Webhook, check_unique
+
+
+class ServiceSpec(NamedTuple):
+    function: Callable[[], Coroutine[Any, Any, Any]]
+    leader_only: bool
+
+
+class OperatorSpec:
+    def __init__(self, name: str) -> None:
+        self.name = check_name("an operator", name)
+        self.controllers: list[ControllerSpec] = []
+        self.pools: list[PoolSpec] = []
+        self.services: list[ServiceSpec] = []
+        self.gauges: list[GaugeSpec] = []
+        self.webhooks: list[Webhook] = []
+        self.extra_rules: list[RbacRule] = []
+        """The RBAC rules that do not follow from its controllers' declarations."""
+        self.frozen = False
+        """True while it runs, when nothing may be added."""
+
+    @property
+    def defined(self) -> list[type[Resource]]:
+        """The classes with ``define=True`` among all the models that it names."""
+        used = [m for each in self.controllers for m in (each.model, *each.declared.models)]
+        used += [model for each in self.webhooks for model in each.models]
+        return [m for m in used if isinstance(m, type) and getattr(m, "__definition__", None)]
+
+    def add_controller(self, new: ControllerSpec) -> None:
+        if any(other.name == new.name for other in self.controllers):
+            raise UsageError(f"there is a controller named {new.name}: give this a name=")
+        if any(other.writes_ready and other.kind == new.kind for other in self.controllers):
+            new.writes_ready = False  # two would overwrite each other's Ready for ever
+        self._add(self.controllers, new)
+
+    def add_pool(self, new: PoolSpec) -> None:
+        if any(other.name == new.name for other in self.pools):
+            raise UsageError(f"there is a pool named {new.name}: rename the function")
+        self._add(self.pools, new)
+
+    def add_service(self, new: ServiceSpec) -> None:
+        if not inspect.iscoroutinefunction(new.function):
+            raise UsageError(f"a service must be written as `async def {new.function.__name__}()`")
+        self._add(self.services, new)
+
+    def add_gauge(self, new: GaugeSpec) -> None:
+        if any(other.name == new.name for other in self.gauges):
+            raise UsageError(f"there is a gauge named {new.name} already")
+        self._add(self.gauges, new)
+
+    def add_webhook(self, new: Webhook) -> None:
+        check_unique(new, self.webhooks)
+        self._add(self.webhooks, new)
+
+    def add_rule(self, new: RbacRule) -> None:
+        self._add(self.extra_rules, new)
+
+    def check_not_frozen(self) -> None:
+        if self.frozen:
+            raise UsageError(f"operator {self.name} is running, and can be given nothing new")
+
+    def check_complete(self) -> None:
+        for controller in self.controllers:
+            if controller.reconcile is None and controller.finalize is None:
+                raise UsageError(
+                    f"controller {controller.name} does nothing: decorate a function with its "
+                    "reconcile method"
+                )
+
+    def _add(self, declared: list[Any], new: object) -> None:
+        self.check_not_frozen()
+        declared.append(new)
+
+
+class _HasSpec(Protocol):
+    @property
+    def spec(self) -> OperatorSpec: ...
+
+
+App: TypeAlias = Face[_HasSpec]
+"""A `caulk.Operator`, for code that reads only what it declares."""
+
+
+def operator_spec(app: App) -> OperatorSpec:
+    return unwrap(app).spec

@@ -1,0 +1,83 @@
+"""All that one controller holds while its operator runs."""
+
+import asyncio
+from collections.abc import Callable, Mapping
+from dataclasses import dataclass
+
+from caulk.cache.cache import Cache
+from caulk.cache.informer import Change, Informer
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key
+from caulk.runtime.spec.controller import ControllerSpec
+from caulk.runtime.spec.pool import PoolSpec
+from caulk.runtime.state.counters import PassCounters
+from caulk.runtime.state.deletions import Deletions
+from caulk.runtime.state.events import Recorder
+from caulk.runtime.state.objects import ObjectState
+from caulk.runtime.state.pools import RunningPool
+from caulk.runtime.state.queue import Queue
+from caulk.runtime.state.sources import DeclaredSources
+from caulk.runtime.state.threads import Threads
+from caulk.runtime.state.workers import Workers
+
+
+@dataclass(frozen=True, slots=True)
+class Shared:
+    """What all the controllers of one run share."""
+
+    cache: Cache
+    recorder: Recorder
+    pools: Mapping[PoolSpec, RunningPool]
+    threads: Threads
+    has_cluster: Callable[[str], bool]
+    """Whether a remote cluster of that name exists, connected or not."""
+
+
+class RunningController:
+    def __init__(
+        self, spec: ControllerSpec, shared: Shared, informer: Informer, *, namespaced: bool
+    ) -> None:
+        self.spec = spec
+        self.shared = shared
+        self.informer = informer
+        """It holds the controller's own objects."""
+        self.sources = DeclaredSources(
+            shared.cache, spec, spec.declared, self, recorder=shared.recorder
+        )
+        self.remote_sources: dict[str, DeclaredSources] = {}
+        """By name, for each remote cluster that has a connection."""
+        self.objects: dict[Key, ObjectState] = {}
+        self.queue = Queue[Key]()
+        self.workers = Workers(spec.workers)
+        self.counters = PassCounters()
+        finalizers = (*spec.finalizers, spec.children_finalizer)
+        self.deletions = Deletions(
+            shared.cache.api, informer, finalizers, spec.field_manager, self._wake_if_known
+        )
+        self._namespaced = namespaced
+
+    @property
+    def stuck(self) -> Key | None:
+        """An object whose pass has ignored its time-out, for longer than its last writes take."""
+        limits = self.shared.cache.api.limits
+        patience = self.spec.timeout + 2 * (limits.retries + 1) * limits.request_timeout
+        now = asyncio.get_running_loop().time()
+        return next((key for key, at in self.queue.active.items() if now - at > patience), None)
+
+    def wake(self, key: Key) -> None:
+        """Queues an object, if it exists."""
+        if not self._namespaced:
+            key = Key("", key.name)
+        if state := self.objects.get(key):
+            state.wake(self.spec.kind, key)
+        elif self.informer.store.get(key) is not None:
+            self.queue.add(key)
+
+    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
+        if state := self.objects.get(owner):
+            state.child_changed(kind, change)
+
+    def _wake_if_known(self, key: Key) -> None:
+        """An object that has had no pass is queued already, and must keep its priority."""
+        if key in self.objects:
+            self.wake(key)

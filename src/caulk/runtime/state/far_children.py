@@ -1,0 +1,79 @@
+"""What an owner's metadata says of its far children, which garbage collection cannot reach."""
+
+from collections.abc import Iterable
+from typing import Any, NamedTuple
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Meta
+from caulk.runtime.spec.controller import ControllerSpec
+
+
+class FarChildren(NamedTuple):
+    exist: bool = False
+    """There may be some, so the owner must have the finalizer."""
+    kinds: tuple[Kind, ...] = ()
+    """Those to sweep that ``owns`` does not name, and those that `finalize` has made."""
+    clusters: frozenset[str] = frozenset()
+
+    @classmethod
+    def noted_on(cls, meta: Meta, controller: ControllerSpec) -> "FarChildren":
+        finalizer, annotations = controller.children_finalizer, meta.annotations
+        exist = finalizer in meta.finalizers or finalizer in annotations
+        if not exist and controller.clusters_annotation not in annotations:
+            return NONE
+        kinds = _kinds(annotations.get(finalizer, ""))
+        return cls(True, kinds, _clusters(annotations.get(controller.clusters_annotation, "[]")))
+
+    def including(self, more: "FarChildren") -> "FarChildren":
+        if not more.exist or (
+            self.exist and more.clusters <= self.clusters and {*more.kinds} <= {*self.kinds}
+        ):
+            return self
+        kinds = tuple(dict.fromkeys([*self.kinds, *more.kinds]))
+        return FarChildren(True, kinds, self.clusters | more.clusters)
+
+    def without(self, clusters: Iterable[str]) -> "FarChildren":
+        return self._replace(clusters=self.clusters.difference(clusters))
+
+    def patch_for(self, meta: Meta, controller: ControllerSpec) -> Json | None:
+        """What makes an owner say this. One that is being deleted can be given no finalizer."""
+        finalizer, noted = controller.children_finalizer, FarChildren.noted_on(meta, controller)
+        annotations, changes = dict[str, str | None](), dict[str, Any]()
+        if self.exist and finalizer not in meta.finalizers and not meta.deleting:
+            changes["finalizers"] = [*meta.finalizers, finalizer]
+        if self.kinds != noted.kinds:
+            annotations[finalizer] = ",".join(f"{k.api_version}/{k.kind}" for k in self.kinds)
+        if self.clusters != noted.clusters:
+            listed = msgspec.json.encode(sorted(self.clusters)).decode()
+            annotations[controller.clusters_annotation] = listed if self.clusters else None
+        if annotations:
+            changes["annotations"] = annotations
+        return {"metadata": changes} if changes else None
+
+
+NONE = FarChildren()
+
+
+# Anybody who can edit the owner can put anything in its annotations, so nonsense is passed over.
+
+
+def _kinds(noted: str) -> tuple[Kind, ...]:
+    kinds = []
+    for name in noted.split(",") if noted else ():
+        api_version, _, kind = name.rpartition("/")
+        try:
+            kinds.append(Kind(api_version, kind))
+        except UsageError:
+            continue
+    return tuple(dict.fromkeys(kinds))
+
+
+def _clusters(noted: str) -> frozenset[str]:
+    try:
+        return msgspec.json.decode(noted, type=frozenset[str])
+    except msgspec.DecodeError:
+        return frozenset()

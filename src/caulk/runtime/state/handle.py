@@ -1,0 +1,50 @@
+"""Which pass the running code belongs to.
+
+Tasks, timers and connections keep the context that they were made in, perhaps for ever. So the
+context holds this small token, which is emptied when the pass ends, and never the pass itself.
+"""
+
+from contextvars import ContextVar
+
+import msgspec
+
+from caulk.kube.errors import UsageError
+from caulk.kube.wire import Key
+from caulk.runtime.state.secrets import SeenSecrets
+
+
+class PassHandle(msgspec.Struct, eq=False):
+    controller: str
+    kind: str
+    key: Key
+    active: bool = True
+    applying: int = 0
+    """Applies that have been called for and have not ended."""
+    skipped: bool = False
+    """A listing has left out an object that does not fit its model."""
+    unlisted: str = ""
+    """A namespace that a listing has left out, and that may still exist."""
+    secrets: SeenSecrets = msgspec.field(default_factory=SeenSecrets)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.key}"
+
+    @property
+    def unseen(self) -> str | None:
+        """Why the pass may not have seen all the objects that it listed."""
+        if self.skipped:
+            return "an object that does not fit its model was skipped"
+        return f"namespace {self.unlisted} could not be listed" if self.unlisted else None
+
+    def too_late(self) -> UsageError:
+        return UsageError(
+            f"the pass for {self} has ended, and its context with it: finish all work before "
+            "returning, or move it to an @app.service"
+        )
+
+    def end(self) -> None:
+        self.active = False
+        self.secrets.forget()
+
+
+current_pass: ContextVar[PassHandle | None] = ContextVar("current_pass", default=None)

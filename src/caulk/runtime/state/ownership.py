@@ -1,0 +1,146 @@
+"""Proof that an object is a child of ours.
+
+Labels prove nothing: they spread to Endpoints and survive orphaning. Annotations spread too, from
+a Deployment to its ReplicaSets. So a child bears a mark that names its operator, its controller,
+its owner's UID and *the child itself*, which no copy can match; and a child that garbage
+collection looks after must still have its owner reference. Labels only narrow lists and watches.
+
+One cluster can be reached under two names, or be the operator's own as well. So the mark of a
+remote child says under which name it was made, and no other name can prune it.
+"""
+
+from typing import Literal
+
+import msgspec
+
+from caulk.kube.codec import Json
+from caulk.kube.errors import UsageError
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key, Meta
+
+OPERATOR_LABEL = "caulk.dev/operator"
+OWNER_LABEL = "caulk.dev/owner-uid"
+MARK = "caulk.dev/child"
+
+_STAMPED = ("labels", dict), ("annotations", dict), ("ownerReferences", list)
+
+Tie = Literal["reference", "finalizer", "retained"]
+"""What ends a child when its owner goes: garbage collection, caulk, or nothing."""
+
+
+class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
+    operator: str
+    controller: str
+    owner: str
+    uid: str
+    child: str
+    tie: Tie
+    cluster: str = ""
+    origin: str = ""
+    """The earlier UID of the owner from which the child's name was made, if it was."""
+
+    def encode(self) -> str:
+        return msgspec.json.encode(self).decode()
+
+    @property
+    def owner_key(self) -> Key:
+        namespace, _, name = self.owner.rpartition("/")
+        return Key(namespace, name)
+
+
+_decode = msgspec.json.Decoder(Mark).decode
+
+
+def mark_on(kind: Kind, meta: Meta) -> Mark | None:
+    """The mark that an object bears, if it is the object's own and still holds."""
+    mark = written_mark(kind, meta)
+    return None if mark and mark.tie == "reference" and not refers_to(meta, mark.uid) else mark
+
+
+def written_mark(kind: Kind, meta: Meta) -> Mark | None:
+    """The mark that was written for this very object, even if it has been orphaned since."""
+    try:
+        mark = _decode(meta.annotations[MARK])
+    except (KeyError, msgspec.DecodeError, RecursionError):
+        return None
+    return mark if mark.child == _identify(kind, meta.key) else None
+
+
+def refers_to(meta: Meta, uid: str) -> bool:
+    return any(each.uid == uid for each in meta.owner_references)
+
+
+class OwnerId(msgspec.Struct, frozen=True, gc=False):
+    """One object, as one controller's owner of children in one cluster."""
+
+    operator: str
+    controller: str
+    kind: Kind
+    key: Key
+    uid: str
+    cluster: str = ""
+
+    def tie_to(self, kind: Kind, meta: Meta) -> Tie | None:
+        """How the object is ours, or `None` if it is not."""
+        mark = mark_on(kind, meta)
+        if mark and self.made(mark) and (mark.uid, mark.cluster) == (self.uid, self.cluster):
+            return mark.tie
+        return None
+
+    def is_tied(self, kind: Kind, meta: Meta, tie: Tie) -> bool:
+        """Whether it is ours in that way alone. Somebody else may have added an owner reference."""
+        return self.tie_to(kind, meta) == tie and (
+            tie == "reference" or not refers_to(meta, self.uid)
+        )
+
+    def made(self, mark: Mark) -> bool:
+        return mark.operator == self.operator and mark.controller == self.controller
+
+    def reference(self, *, controlling: bool = True) -> Json:
+        return {
+            "apiVersion": self.kind.api_version,
+            "kind": self.kind.kind,
+            "name": self.key.name,
+            "uid": self.uid,
+            **({"controller": True, "blockOwnerDeletion": True} if controlling else {}),
+        }
+
+    def stamp(
+        self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool, origin: str = ""
+    ) -> None:
+        metadata = child["metadata"]
+        for field, expected in _STAMPED:
+            if (given := metadata.get(field)) and not isinstance(given, expected):
+                raise UsageError(
+                    f"metadata.{field} of {kind.kind} {key} must be a {expected.__name__}"
+                )
+        mark = Mark(
+            self.operator,
+            self.controller,
+            str(self.key),
+            self.uid,
+            _identify(kind, key),
+            tie,
+            self.cluster,
+            origin,
+        )
+        metadata["labels"] = {
+            **(metadata.get("labels") or {}),
+            OPERATOR_LABEL: self.operator,
+            OWNER_LABEL: self.uid,
+        }
+        metadata["annotations"] = {
+            **(metadata.get("annotations") or {}),
+            MARK: mark.encode(),
+        }
+        references = [
+            r for r in metadata.pop("ownerReferences", None) or () if r["uid"] != self.uid
+        ]
+        if tie == "reference":
+            references.append(self.reference(controlling=controlling))
+        if references:
+            metadata["ownerReferences"] = references
+
+
+def _identify(kind: Kind, key: Key) -> str:
+    return f"{kind.kind}.{kind.group}".rstrip(".") + f"/{key}"

@@ -1,0 +1,220 @@
+"""Passes that keep writing the same object, and the slowing of them.
+
+There are two sorts. In a *fight*, a pass makes the very same write again, so somebody must have
+undone it. In *churn*, it writes something new each time, such as a timestamp, though nothing woke
+it but a timer or the echo of its own writes. Either is a loop after `STREAK` times in a row.
+
+A pass also repeats a write when somebody has edited another part of the object, because only the
+server can tell that nothing was undone. Such a write changes nothing, and does not count.
+"""
+
+import re
+import time
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
+
+import msgspec
+
+from caulk.formats.merge_patch import difference
+from caulk.kube.api import Api
+from caulk.kube.backoff import Backoff
+from caulk.kube.codec import Json
+from caulk.kube.errors import Error
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
+
+STREAK = 10
+WITHIN = 600.0
+"""Writes further apart than this are no streak."""
+FIRST_PAUSE = 1.0
+LONGEST_PAUSE = 60.0
+
+_FORGOTTEN_AFTER = 8
+_MOST_CAUSES = 64
+_TIMES = re.compile(rb'"(lastTransitionTime|resourceVersion|uid)":"[^"]*",?')
+_BOOKKEEPING = (("metadata", "resourceVersion"), ("metadata", "generation"))
+_REVISION = "deployment.kubernetes.io/revision"
+"""The Deployment controller's answer to a new template, which is an echo and not an edit."""
+
+Target = tuple[Kind, Key, str]
+"""An object and its cluster, which is empty for the operator's own."""
+Path = tuple[str, ...]
+
+
+@dataclass(slots=True)
+class _Streak:
+    write: int
+    when: float
+    round: int
+    version: str
+    signature: int
+    """Of the object as the last write left it, like `version`."""
+    length: int = 1
+
+
+@dataclass(slots=True)
+class Write:
+    hash: int
+    sent: list[Json]
+    before: Document | None
+    after: Document
+    managers: list[Json]
+
+    def changed(self) -> list[Path]:
+        """The fields that it set or removed, without those that the server set in passing."""
+        if self.before is None or _version(self.before) == _version(self.after):
+            return []
+        old, new = (msgspec.json.decode(each.body) for each in (self.before, self.after))
+        return [
+            path
+            for path, value in _leaves(difference(old, new), old, ())
+            if path
+            and path not in _BOOKKEEPING
+            and (value is None or any(_mentions(each, path) for each in self.sent))
+        ]
+
+    def is_needless(self, last: _Streak) -> bool:
+        """Whether it followed somebody else's change, and found nothing to put back."""
+        if self.before is None or _version(self.before) == last.version:
+            return False
+        repeated = self.hash == last.write
+        return not self.changed() if repeated else _version(self.before) == _version(self.after)
+
+    def follows_an_edit(self, last: _Streak | None) -> bool:
+        return bool(last and self.before and _signature(self.before) != last.signature)
+
+
+class WriteHistory:
+    """One object's recent writes."""
+
+    __slots__ = ("_causes", "_generation", "_round", "_streaks", "_until", "_woken_by", "_writes")
+
+    def __init__(self) -> None:
+        self._streaks: dict[Target, _Streak] = {}
+        self._writes: dict[Target, Write] | None = None
+        self._causes: tuple[Target, ...] = ()
+        self._woken_by: tuple[Target, ...] = ()
+        self._round = self._generation = 0
+        self._until = 0.0
+
+    def woken(self, cause: Target) -> None:
+        if cause not in self._causes and len(self._causes) < _MOST_CAUSES:
+            self._causes += (cause,)
+
+    def forget(self, cluster: str) -> None:
+        self._streaks = {t: streak for t, streak in self._streaks.items() if t[2] != cluster}
+
+    def pause(self, document: Document) -> float:
+        """How long the next pass must wait. A new spec or a deletion never waits."""
+        if document.meta.generation != self._generation or document.meta.deleting:
+            self._until, self._generation = 0.0, document.meta.generation
+        return self._until - time.monotonic()
+
+    def begin(self) -> None:
+        self._woken_by, self._causes, self._writes = self._causes, (), {}
+
+    async def managers(self, api: Api, target: Target) -> list[Json]:
+        """Who owns which field, if a write is about to be reported. It is about to erase that."""
+        if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
+            try:
+                whole = msgspec.json.decode(await api.get_whole(*target[:2]) or b"{}")
+            except (Error, RecursionError):
+                return []
+            return list(whole.get("metadata", {}).get("managedFields", ()))
+        return []
+
+    def wrote(
+        self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
+    ) -> None:
+        """A pass's writes to one object count as one."""
+        if self._writes is None:
+            return
+        write = self._writes.setdefault(target, Write(0, [], before, after, by))
+        write.hash, write.after = _hash(sent), after
+        write.sent.append(sent)
+
+    def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, Write, bool]]:
+        """Yields each write that makes a loop, and whether that is a fight.
+
+        A pass is `explained` if it failed, or had inputs that caulk cannot see.
+        """
+        writes, self._writes = self._writes or {}, None
+        woken_by, self._woken_by = self._woken_by, ()
+        for cause in woken_by if explained else ():
+            self.woken(cause)  # its retry finishes what that began
+        if not writes:
+            return
+        now, self._round = time.monotonic(), self._round + 1
+        if own in writes:
+            self._generation = writes[own].after.meta.generation  # no new spec: the pass's own
+        for target, write in list(writes.items()):
+            if (last := self._streaks.get(target)) and write.is_needless(last):
+                last.round, last.version = self._round, _version(write.after)
+                last.signature = _signature(write.after)
+                del writes[target]
+        unprompted = not explained and all(
+            each != own
+            and each in writes
+            and not writes[each].follows_an_edit(self._streaks.get(each))
+            for each in woken_by
+        )
+        for target, write in writes.items():
+            last = self._streaks.get(target)
+            self._streaks[target] = streak = _Streak(
+                write.hash, now, self._round, _version(write.after), _signature(write.after)
+            )
+            if last is None or now - last.when > WITHIN:
+                continue
+            fight = last.write == write.hash
+            if fight or (unprompted and last.round == self._round - 1):
+                streak.length = last.length + 1
+            if streak.length >= STREAK:
+                pause = Backoff(FIRST_PAUSE, LONGEST_PAUSE).delay(streak.length - STREAK + 1)
+                self._until = max(self._until, now + pause)
+            if streak.length == STREAK:
+                yield target, write, fight
+        oldest = self._round - _FORGOTTEN_AFTER
+        self._streaks = {t: streak for t, streak in self._streaks.items() if streak.round > oldest}
+
+
+def _hash(sent: Json) -> int:
+    return hash(_TIMES.sub(b"", msgspec.json.encode(sent, order="sorted")))
+
+
+def _version(document: Document) -> str:
+    return document.meta.resource_version
+
+
+def _signature(document: Document) -> int:
+    """Changes when an object is edited, but not with its status if its kind counts generations."""
+    meta = document.meta
+    annotations = [each for each in meta.annotations.items() if each[0] != _REVISION]
+    labels = frozenset(meta.labels.items())
+    return hash((meta.generation or meta.resource_version, labels, frozenset(annotations)))
+
+
+def _mentions(sent: Any, path: Path) -> bool:
+    """Everything inside a list counts, since an item's index in the object may be another."""
+    for part in path:
+        if not isinstance(sent, dict):
+            break
+        if part not in sent:
+            return False
+        sent = sent[part]
+    return True
+
+
+def _leaves(new: Any, old: Any, path: Path) -> Iterator[tuple[Path, Any]]:
+    if isinstance(new, dict) and new:
+        for key, value in new.items():
+            yield from _leaves(value, old.get(key) if isinstance(old, dict) else None, (*path, key))
+    elif isinstance(new, list) and isinstance(old, list) and len(new) == len(old):
+        for index, (item, was) in enumerate(zip(new, old, strict=True)):
+            if item != was:
+                both = isinstance(item, dict) and isinstance(was, dict)
+                yield from _leaves(
+                    difference(was, item) if both else item, was, (*path, str(index))
+                )
+    else:
+        yield path, new

@@ -1,0 +1,35 @@
+"""All the verbs of one pass in one cluster. A new verb that talks to a server is added here."""
+
+from collections.abc import Coroutine
+from functools import cached_property
+from typing import Any, TypeVar
+
+from caulk.runtime.verbs.children import Children
+from caulk.runtime.verbs.edits import Edits
+from caulk.runtime.verbs.scope import ClusterScope
+from caulk.runtime.verbs.sweep import Sweep
+
+T = TypeVar("T")
+
+
+class ClusterVerbs:
+    def __init__(self, scope: ClusterScope) -> None:
+        self.scope = scope
+        self.reads = scope.reads
+
+    @cached_property
+    def children(self) -> Children:
+        return Children(self.scope)
+
+    @cached_property
+    def edits(self) -> Edits:
+        return Edits(self.scope)
+
+    @cached_property
+    def sweep(self) -> Sweep:
+        return Sweep(self.scope)
+
+    def run(self, verb: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
+        """In a remote cluster, this makes the verb raise `Wait` if the cluster fails it."""
+        remote = self.scope.remote
+        return remote.call(self.scope.state.key, verb) if remote else verb
