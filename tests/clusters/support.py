@@ -77,7 +77,7 @@ class World:
         helm = await asyncio.to_thread(find, "helm")
         apps = app.build(helm), provider_app.build()
         for controller in (each for one in apps for each in one._spec.controllers):
-            controller._tolerated |= {"blocking"}  # as on a busy machine any line may seem to be
+            controller.tolerated |= {"blocking"}  # as on a busy machine any line may seem to be
         self.controllers, self.provider = [await self._operate(each, **settings) for each in apps]
 
     async def quiet(self):

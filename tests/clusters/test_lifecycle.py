@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 
 import pytest
 
+import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine, DevMachineTemplate
@@ -40,9 +41,9 @@ async def test_restarts_change_nothing_and_bring_the_nodes_back(world, kube, pro
     assert await world.objects() == before
 
     proxy.clear()
+    apps = world.controllers.app, world.provider.app
     for controller in (
-        *world.controllers.app._spec.controllers,
-        *world.provider.app._spec.controllers,
+        caulk.Controller(s, app._inner) for app in apps for s in app._spec.controllers
     ):
         for name in ("one", *(name for _, name in before)):
             controller.wake(name, namespace=kube.namespace)

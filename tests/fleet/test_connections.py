@@ -187,9 +187,9 @@ async def test_reconnecting_and_removing_leave_no_object_socket_task_or_series(r
     seen = weakref.WeakSet()
 
     async def count(obj, ctx):
-        site = (await rig.remote(ctx, "a"))._site
-        cache = site.access.cache
-        seen.update([site.remote, cache, cache.api.transport, cache.api.discovery, *cache])
+        scope = (await rig.remote(ctx, "a"))._inner.verbs.scope
+        cache = scope.sources.cache
+        seen.update([scope.remote, cache, cache.api.transport, cache.api.discovery, *cache])
         await rig.count_nodes(obj, ctx)
 
     def alive():

@@ -14,6 +14,7 @@ from caulk.helm.operator.app import Options, build
 from caulk.helm.operator.watches import read_watches
 from caulk.helm.process.program import Program, environment
 from caulk.kube.timestamps import timestamp
+from caulk.runtime.api import Controller
 from caulk.sandbox.programs import find_series
 from tests.runtime.support import NO_RETRY
 from tests.support import ConfigMap, Secret
@@ -114,7 +115,7 @@ class Rig:
         watches = _read_once(text, self.program, self.folder.parent)
         self.app = build(watches, self.program.path, Options(**options))
         for controller in self.app._spec.controllers:
-            controller._backoff = backoff
+            controller.backoff = backoff
         self.running = await self._operate(self.app, admin=True, **(settings or {}))
         await self.quiet()
 
@@ -137,7 +138,8 @@ class Rig:
         assert await self._kube.get(kind, name) is None
 
     async def wake(self, name="k"):
-        self.app._spec.controllers[0].wake(name, namespace=self._kube.namespace)
+        controller = Controller(self.app._spec.controllers[0], self.app._inner)
+        controller.wake(name, namespace=self._kube.namespace)
         await self.quiet()
 
     async def data(self, name="k"):
