@@ -111,7 +111,7 @@ async def test_an_orphaning_delete_marks_them_as_retained(rig, kube, far):
 
 
 async def test_the_orphans_guard_names_the_cluster(rig, kube, monkeypatch, caplog):
-    monkeypatch.setattr(guards, "ROUND", 0.05)
+    monkeypatch.setattr(guards, "CHECK_INTERVAL", 0.05)
     await rig.start(rig.install, owns=[ConfigMap])
     made = await rig.create(widget(text="far", parts=["a"]))
     await rig.running.stop()

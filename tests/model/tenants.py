@@ -46,7 +46,7 @@ class Tenant(caulk.Resource, api="model.caulk.dev/v1", define=True):
 
 
 # The guards look every 15 s, and each of the test's rounds would wait for two looks.
-mock.patch.object(guards, "ROUND", 0.25).start()
+mock.patch.object(guards, "CHECK_INTERVAL", 0.25).start()
 
 # Runs share control planes, so each has an operator of another name.
 RUN = os.environ.get("MODEL_RUN", "tenants")

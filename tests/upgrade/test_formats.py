@@ -11,7 +11,7 @@ from caulk.helm.marks import release_name
 from caulk.runtime.manifests import definitions
 from caulk.runtime.manifests.installation import installation
 from caulk.runtime.process.leadership import lease_name
-from caulk.runtime.state.names import Names, Origins, child_name
+from caulk.runtime.state.names import ChildNames, Origins, child_name
 from examples import schedule
 from tests.docs.blocks import ROOT
 from tests.upgrade.backup import identity
@@ -48,8 +48,11 @@ def test_a_childs_name(owner, parts, name):
     ],
 )
 def test_inherited_names(annotation, inherited):
-    names = Names("web", Origins.read(annotation, "new"))
-    given = [names.give([]) == "web-dr3jtvsn", names.give(["pool", 3]) == "web-pool-3-mtlnirli"]
+    names = ChildNames("web", Origins.read(annotation, "new"))
+    given = [
+        names.generate([]) == "web-dr3jtvsn",
+        names.generate(["pool", 3]) == "web-pool-3-mtlnirli",
+    ]
     assert given == inherited
 
 

@@ -18,7 +18,7 @@ from caulk.kube.client import Client
 from caulk.kube.errors import Error
 from caulk.runtime.api.operator import Operator
 from caulk.runtime.process import launch
-from caulk.runtime.process.inventory import Item, inventory
+from caulk.runtime.process.inventory import InventoryItem, inventory
 from caulk.runtime.spec.settings import Settings
 
 if TYPE_CHECKING:
@@ -67,7 +67,7 @@ class Plan:
         """
         manifests = [manifest for each in self.files for manifest in read_manifests(each)]
         applying.check(manifests)
-        made: list[Item] = []
+        made: list[InventoryItem] = []
         webhooks: LocalWebhooks | None = None
 
         async def prepare(client: Client) -> None:
@@ -132,7 +132,7 @@ def provide_helm(*, fetch: bool) -> None:
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(helm.parent)])
 
 
-def _print(made: Sequence[Item]) -> None:
+def _print(made: Sequence[InventoryItem]) -> None:
     if not made:
         click.echo("There was nothing to reconcile.", err=True)
     for item in made:

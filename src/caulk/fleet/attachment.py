@@ -101,7 +101,7 @@ class Attachment:
         unasked = work.owner.far_children.clusters - spared
         if not unasked:
             return
-        if doubt := work.unseen:
+        if doubt := work.incomplete_listing:
             ctx.log.warning("Pruned no cluster, because %s in this pass", doubt)
             return
         doubted = {name for name in unasked if await self._in_doubt(work, name)}

@@ -13,7 +13,7 @@ from caulk.kube.http.transport import Transport
 from caulk.kube.limits import MIB, Limits
 from caulk.kube.login.config import Config
 from caulk.kube.wire import Key
-from caulk.runtime.library import ControllerSpec, Home, RemoteAccess
+from caulk.runtime.library import ControllerSpec, HomeCluster, RemoteAccess
 
 LIMITS = Limits(
     connect_timeout=5,
@@ -70,9 +70,9 @@ class ClusterConnection:
         for remote in self.remotes.values():
             remote.sources.wake_all_named()
 
-    def recall_children(self) -> None:
+    def wake_unrecorded_owners(self) -> None:
         for remote in self.remotes.values():
-            remote.recall_children()
+            remote.wake_unrecorded_owners()
 
     def check_watches(self) -> None:
         """Raises if one hears nonsense, which it would go on retrying for ever.
@@ -113,7 +113,7 @@ def _is_of_one_kind(error: Error) -> bool:
 
 @asynccontextmanager
 async def connect(
-    home: Home, cluster: Key, config: Config, limits: Limits
+    home: HomeCluster, cluster: Key, config: Config, limits: Limits
 ) -> AsyncIterator[ClusterConnection]:
     """Every way out, at any stage, leads through the same cleanup."""
     transport = Transport(config, limits, user_agent=home.operator)

@@ -30,7 +30,7 @@ from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
 from caulk.kube.wire import Key
-from caulk.runtime.library import Home
+from caulk.runtime.library import HomeCluster
 
 log = logging.getLogger("caulk.fleet")
 
@@ -45,7 +45,7 @@ _DECISIVE = tuple(_REASONS)
 class Surroundings(Protocol):
     """What a member needs of the fleet that it belongs to."""
 
-    home: Home
+    home: HomeCluster
     probes: Probes
     limits: Limits
     host: Host | None
@@ -229,7 +229,7 @@ class Member:
         await connection.fill()
         self._count(None)
         self._judge(None)
-        connection.recall_children()
+        connection.wake_unrecorded_owners()
         connection.wake_all_named()
 
     def _interrupt(self, trouble: Trouble) -> None:

@@ -19,7 +19,7 @@ from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.wire import Key
-from caulk.runtime.library import Home, raise_limit, trim
+from caulk.runtime.library import HomeCluster, raise_limit, trim
 
 _CAUSE = Kind("fleet.caulk.dev/v1", "Cluster")
 _TRIM_EVERY = 0.1
@@ -31,7 +31,7 @@ class Members:
     Waking only queues a key, so no subscriber can hold a cluster up.
     """
 
-    home: Home
+    home: HomeCluster
 
     def __init__(
         self,
@@ -78,7 +78,7 @@ class Members:
         connecting = (name for name, each in self.by_name.items() if each.trouble is CONNECTING)
         return next((f"cluster {name} is being connected" for name in connecting), None)
 
-    async def start(self, home: Home, stack: AsyncExitStack) -> None:
+    async def start(self, home: HomeCluster, stack: AsyncExitStack) -> None:
         raise_limit()
         self.home = home
         feed = self._feed = Feed(self, home.cache)

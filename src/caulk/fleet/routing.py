@@ -33,7 +33,7 @@ def verbs_in(members: Members, work: CurrentPass, key: Key) -> ClusterVerbs:
     if (answer := work.remotes.get(str(key))) is None:
         if member is None or member.trouble or member.connection is None:
             answer = why_down(key, member)
-        elif (remote := member.connection.remotes[work.controller]).crowded:
+        elif (remote := member.connection.remotes[work.controller]).saturated:
             answer = Wait(f"cluster {key} is slow to answer", reason="ClusterUnreachable")
         else:
             answer = work.enter(remote)

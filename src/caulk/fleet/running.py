@@ -12,11 +12,11 @@ class RunningFleet(Members):
     def families(self) -> Iterable[metrics.Family]:
         return families(self.by_name.values(), self.departures.abandoned)
 
-    async def sweep(self, scope: PassScope) -> int:
+    async def delete_children(self, scope: PassScope) -> int:
         withdrawal = Withdrawal(CurrentPass(scope), self)
         if waits := await withdrawal.delete(scope.owner.far_children.clusters):
             raise waits[0]
         return withdrawal.deleted
 
-    async def retain(self, scope: PassScope) -> None:
+    async def retain_children(self, scope: PassScope) -> None:
         await Withdrawal(CurrentPass(scope), self).retain(scope.owner.far_children.clusters)

@@ -47,7 +47,7 @@ class Withdrawal:
         self._work.subscribe(members, key)
         if member and not member.gone:
             verbs = verbs_in(self._members, self._work, key)
-            deleted = await verbs.run(verbs.sweep.delete())
+            deleted = await verbs.run(verbs.cleanup.delete())
             self.deleted += deleted
         elif member is None and (patience := members.departures.patience_for(name)) > 0:
             self._work.repeat_within(patience)
@@ -59,15 +59,15 @@ class Withdrawal:
 
     async def _abandon(self, cluster: str, why: str) -> None:
         owner = self._work.owner
-        notices, namespace = owner.notices, owner.meta.namespace
+        reporter, namespace = owner.reporter, owner.meta.namespace
         if namespace and await is_terminating(owner.cache.api, namespace):
             # No Event can be made there any more, so this one is about the Namespace.
             about = msgspec.structs.replace(
                 owner.id, kind=_NAMESPACE, key=Key("", namespace), uid=""
             )
-            notices = notices._replace(about=about)
+            reporter = reporter._replace(about=about)
         self._members.departures.count_abandoned(cluster)
-        notices.warn(
+        reporter.warn(
             "ChildrenAbandoned",
             f"cluster {cluster} {why}, so any children of {owner} remain in it: "
             f"they have the label {OWNER_LABEL}={owner.meta.uid}",
@@ -79,7 +79,7 @@ class Withdrawal:
             if member := self._members.by_name.get(name):
                 self._work.subscribe(self._members, key := key_of(member.cluster))
                 verbs = verbs_in(self._members, self._work, key)
-                await verbs.run(verbs.sweep.retain())
+                await verbs.run(verbs.cleanup.retain())
         except Undecided:
             raise  # it is being connected, as after a restart
         except (Wait, Error) as error:

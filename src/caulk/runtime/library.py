@@ -20,7 +20,7 @@ from caulk.cache.source import Topic
 from caulk.kube.discovery import Endpoint
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind
-from caulk.runtime.engine.remote_clusters import Home, RemoteClusters
+from caulk.runtime.engine.remote_clusters import HomeCluster, RemoteClusters
 from caulk.runtime.process.allocator import trim
 from caulk.runtime.process.descriptors import raise_limit
 from caulk.runtime.process.launch import Launcher
@@ -35,7 +35,7 @@ from caulk.runtime.spec.rbac_rule import RbacRule
 from caulk.runtime.state import metrics
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.namespaces import Namespaces
-from caulk.runtime.state.objects import Note, Publisher
+from caulk.runtime.state.objects import Note, Subscribable
 from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
 from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.state.secrets import SeenSecrets
@@ -52,7 +52,7 @@ __all__ = [
     "ControllerSpec",
     "CurrentPass",
     "DeclaredKinds",
-    "Home",
+    "HomeCluster",
     "Owner",
     "OwnerId",
     "PassScope",
@@ -110,7 +110,7 @@ class CurrentPass:
         self.controller: ControllerSpec = scope.running.spec
         self.owner: Owner = scope.owner
         """The pass's object: its latest version, its identity and the writing of its metadata."""
-        self.cache: Cache = scope.running.shared.cache
+        self.cache: Cache = scope.running.resources.cache
         self.namespaces: Namespaces = scope.running.sources.namespaces
         self.began = scope.began
         self.remotes: dict[str, ClusterVerbs | Wait] = scope.remotes
@@ -150,7 +150,7 @@ class CurrentPass:
         """Raises if the pass has ended meanwhile, so that it is safe to `subscribe` after this."""
         return await self._scope.home.reads.endpoint(kind)
 
-    def subscribe(self, publisher: Publisher, topic: Topic) -> None:
+    def subscribe(self, publisher: Subscribable, topic: Topic) -> None:
         """Has the topic wake the object, until a pass finishes without subscribing to it."""
         self._scope.home.reads.subscribe(publisher, topic)
 
@@ -169,7 +169,7 @@ class CurrentPass:
 
     def retire_connections(self, pool: Face[PoolSpec], outdated: Callable[[Any], bool]) -> None:
         """Closes those whose arguments are outdated, each once its borrowers have finished."""
-        self._scope.running.shared.pools[unwrap(pool)].retire(outdated)
+        self._scope.running.resources.pools[unwrap(pool)].retire(outdated)
 
     # Other clusters
 
@@ -185,9 +185,9 @@ class CurrentPass:
         return unwrap(ctx).verbs.scope.remote is not None
 
     @property
-    def unseen(self) -> str | None:
+    def incomplete_listing(self) -> str | None:
         """Why the pass may not have seen all that it listed, in which case it must not prune."""
-        return self._scope.handle.unseen
+        return self._scope.handle.incomplete_listing
 
     def note_unlisted(self, namespace: str) -> None:
         """Records that a listing has left out a namespace that may still exist."""

@@ -58,7 +58,7 @@ class Running:
         if self._launch is None:
             return
         findings = self._launch.run.guards.findings
-        held = self._launch.run.holdings()
+        held = self._launch.run.weak_references()
         self._launch = None
         try:
             await self._stack.aclose()

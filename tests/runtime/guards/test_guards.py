@@ -286,8 +286,8 @@ async def test_a_child_that_is_no_longer_applied_is_reported_unless_minded(rig, 
 
 
 async def test_a_stray_is_reported_while_the_operator_runs(rig, caplog, monkeypatch):
-    monkeypatch.setattr(guards, "ROUND", 0.01)
-    monkeypatch.setattr(strays, "PATIENCE", 0.05)
+    monkeypatch.setattr(guards, "CHECK_INTERVAL", 0.01)
+    monkeypatch.setattr(strays, "REPORT_AFTER", 0.05)
 
     async def reconcile(w, ctx):
         await ctx.apply(ConfigMap(w.spec.text))

@@ -5,7 +5,7 @@ import pytest
 
 from caulk.runtime.process.run import Run
 from caulk.runtime.serving.listener import listen
-from caulk.runtime.serving.messages import TEXT, Response, text
+from caulk.runtime.serving.messages import TEXT, HttpResponse, text
 from caulk.runtime.spec.settings import Address
 
 
@@ -22,7 +22,7 @@ class Owner:
 async def echo(request):
     """Takes a body of up to nine bytes."""
     body = await request.read(9)
-    return text("too large", 413) if body is None else Response(body, TEXT)
+    return text("too large", 413) if body is None else HttpResponse(body, TEXT)
 
 
 @pytest.fixture

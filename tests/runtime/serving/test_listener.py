@@ -155,7 +155,7 @@ async def test_a_handlers_own_error_is_logged(listening, caplog):
 @pytest.mark.parametrize(
     ("limit", "sent"),
     [
-        ("GREETING", b"GET / HT"),
+        ("HEADER_TIMEOUT", b"GET / HT"),
         ("REQUEST", b"POST / HTTP/1.1\r\nHost: x\r\nContent-Length: 5\r\n\r\nab"),
         ("IDLE", GET),
     ],

@@ -88,7 +88,7 @@ async def test_a_verdict_is_remembered_for_a_while(rig, kube, proxy, token, cert
 async def test_bad_tokens_neither_flood_the_cluster_nor_shut_out_a_good_one(
     rig, proxy, token, certified, clock, monkeypatch
 ):
-    monkeypatch.setattr(gate, "STRANGERS", 5)
+    monkeypatch.setattr(gate, "NEW_TOKENS_PER_SECOND", 5)
     monkeypatch.setattr(gate, "REMEMBERED", 2)
     running = await rig.start(nothing, settings=certified)
     assert (await read(running, token)).status == 200

@@ -124,7 +124,7 @@ async def test_one_that_is_made_just_as_its_owner_goes_is_deleted_again(
 class TestTheOrphansGuard:
     @pytest.fixture(autouse=True)
     def _quick_rounds(self, monkeypatch):
-        monkeypatch.setattr(guards, "ROUND", 0.05)
+        monkeypatch.setattr(guards, "CHECK_INTERVAL", 0.05)
 
     def reported(self, caplog):
         found = (r.getMessage() for r in caplog.records if getattr(r, "guard", "") == "orphans")

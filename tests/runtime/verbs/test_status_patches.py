@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from caulk.formats.merge_patch import merged
 from caulk.kube.wire import Document, Meta
 from caulk.runtime.state.secrets import SeenSecrets
-from caulk.runtime.verbs.status import Status
+from caulk.runtime.verbs.status import StatusChanges
 
 scalars = st.integers(0, 2) | st.booleans() | st.sampled_from(["", "x"])
 keys = st.sampled_from("abc")
@@ -27,7 +27,7 @@ def document(status):
 
 @given(before=statuses, after=statuses, theirs=st.dictionaries(st.sampled_from("xy"), values))
 def test_a_patch_makes_the_passs_changes_keeps_others_and_is_needed_once(before, after, theirs):
-    obj, status = {"status": copy.deepcopy(before)}, Status(1, SeenSecrets(), defined=False)
+    obj, status = {"status": copy.deepcopy(before)}, StatusChanges(1, SeenSecrets(), defined=False)
     status.follow(obj)
     obj["status"] = after
 
@@ -41,7 +41,7 @@ def test_a_patch_makes_the_passs_changes_keeps_others_and_is_needed_once(before,
 def test_hiding_leaves_alone_the_items_that_others_put_in_a_list():
     secrets = SeenSecrets([b'{"stringData": {"password": "redis"}}'])
     stored = {"peers": [{"url": "redis://theirs"}]}
-    obj, status = {"status": copy.deepcopy(stored)}, Status(1, secrets, defined=False)
+    obj, status = {"status": copy.deepcopy(stored)}, StatusChanges(1, secrets, defined=False)
     status.follow(obj)
     obj["status"]["peers"].append({"url": "redis://ours"})
     peers = status.patch(document(stored), observed=True)["status"]["peers"]

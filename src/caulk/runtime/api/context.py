@@ -11,7 +11,7 @@ from caulk.runtime.api.pool import Pool
 from caulk.runtime.spec.checks import check_reason
 from caulk.runtime.spec.faces import unwrap
 from caulk.runtime.state.logs import PassLog
-from caulk.runtime.verbs.children import Options
+from caulk.runtime.verbs.children import ChildOptions
 from caulk.runtime.verbs.pass_scope import Binding
 
 T = TypeVar("T")
@@ -104,7 +104,7 @@ class Context:
         controlling
             `False` leaves the controlling owner reference for another controller to take.
         """
-        return self._inner.verbs.children.put(obj, Options(False, adopt, retain, controlling))
+        return self._inner.verbs.children.put(obj, ChildOptions(False, adopt, retain, controlling))
 
     def create(
         self, obj: T, *, adopt: bool = False, retain: bool = False
@@ -113,7 +113,9 @@ class Context:
 
         Adopting a namesake only marks it as this object's. `retain` follows the latest call.
         """
-        return self._inner.verbs.children.put(obj, Options(True, adopt, retain, controlling=True))
+        return self._inner.verbs.children.put(
+            obj, ChildOptions(True, adopt, retain, controlling=True)
+        )
 
     async def patch(self, obj: T, patch: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
         """Edits an object without owning or creating it. In `patch`, `None` removes a field.
@@ -147,7 +149,7 @@ class Context:
 
     def name(self, *parts: str | int) -> str:
         """A name for a child, valid for any kind: the same for this object and these parts."""
-        return self._inner.scope.owner.names.give(parts)
+        return self._inner.scope.owner.names.generate(parts)
 
     def condition(
         self, type: str, status: bool | None, reason: str = "", message: str = ""

@@ -32,7 +32,7 @@ from caulk.runtime.spec.rbac_rule import RbacRule
 from caulk.runtime.spec.settings import Settings
 from caulk.runtime.spec.webhooks import (
     AdmissionFunction,
-    AdmissionWebhook,
+    AdmissionWebhookSpec,
     Converter,
     FailurePolicy,
     Operation,
@@ -185,7 +185,7 @@ class Operator:
         """
         kind_of(kind)  # or a decorator without its arguments would quietly declare nothing
         return self._webhook(
-            lambda f: AdmissionWebhook("validate", kind, f, operations, labels, failure_policy)
+            lambda f: AdmissionWebhookSpec("validate", kind, f, operations, labels, failure_policy)
         )
 
     def default(
@@ -199,7 +199,7 @@ class Operator:
         """As `validate`, for a function that runs earlier and changes its object in place."""
         kind_of(kind)
         return self._webhook(
-            lambda f: AdmissionWebhook("mutate", kind, f, operations, labels, failure_policy)
+            lambda f: AdmissionWebhookSpec("mutate", kind, f, operations, labels, failure_policy)
         )
 
     def convert(

@@ -75,7 +75,7 @@ class Engine:
         elif state is None:
             self._queue.add(key, urgent=not change.initial)
             if change.initial and change.new and is_behind(change.new.body):
-                self._queue.hasten(key)
+                self._queue.move_to_front(key)
         elif change.writer is not state:
             state.wake(self._spec.kind, key)
 
@@ -163,7 +163,7 @@ class Engine:
     def _drop(self, key: Key) -> None:
         if state := self._objects.pop(key, None):
             state.end()
-            self._running.shared.recorder.forget(state.uid)
+            self._running.resources.recorder.forget(state.uid)
             self._guards.strays.forget(self._spec.name, key)
             try:
                 if self._spec.forget:

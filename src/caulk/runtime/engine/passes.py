@@ -10,7 +10,7 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.engine.cascade import cascade
 from caulk.runtime.engine.remote_clusters import RemoteClusters
-from caulk.runtime.engine.skipping import check_skipped
+from caulk.runtime.engine.skip_finalize import check_skipped
 from caulk.runtime.guards import write_loops
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.controller import Handler
@@ -25,7 +25,7 @@ from caulk.runtime.spec.outcomes import (
 from caulk.runtime.state.far_children import NONE
 from caulk.runtime.state.handle import current_pass
 from caulk.runtime.state.logs import PassLog, logger_of
-from caulk.runtime.state.threads import OVERSTAY, Calls, current_calls
+from caulk.runtime.state.threads import OVERSTAY, ThreadCalls, current_calls
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
 from caulk.runtime.verbs.pass_scope import PassScope
 from caulk.runtime.verbs.status_writer import StatusWriter
@@ -48,7 +48,7 @@ class Pass:
         self._guards = guards
         self._deadlines = deadlines
         self._remote_clusters = remote_clusters
-        self._calls = Calls(scope.running.shared.threads)
+        self._calls = ThreadCalls(scope.running.resources.threads)
 
     async def run(self) -> Outcome:
         """Must be the whole of its task, whose context it takes."""
@@ -61,7 +61,7 @@ class Pass:
         try:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
-            self._inspect(outcome)
+            self._run_guards(outcome)
             if self._calls.running:
                 await self._join_threads()
             self._scope.borrowed.end(suspect=outcome.result is Result.ERROR)
@@ -119,7 +119,7 @@ class Pass:
         """The object has no other pass meanwhile. A bounded number give up their workers."""
         if await self._calls.join(OVERSTAY):
             return
-        self._owner.notices.warn(
+        self._owner.reporter.warn(
             "ThreadOverstayed",
             f"the pass has ended, but {self._calls} still runs in a thread, and {self._owner} is "
             "held until it returns: give that call a time-out shorter than the controller's",
@@ -127,18 +127,18 @@ class Pass:
         with self._scope.running.workers.overstaying(self._state.key):
             await self._calls.join()
 
-    async def _recall(self) -> None:
+    async def _restore_records(self) -> None:
         """On an object's first pass, the caches may show far children that it fails to note."""
         found, (key, uid) = NONE, (self._state.key, self._state.uid)
         if self._state.far_children is None:
             running = self._scope.running
             for cluster, sources in {"": running.sources, **running.remote_sources}.items():
                 found = found.including(sources.far_children(key, uid, cluster))
-        await self._owner.recall(found)
+        await self._owner.restore_records(found)
 
     async def _reconcile(self) -> None:
         controller, owner = self._controller, self._owner
-        await self._recall()
+        await self._restore_records()
         try:
             obj = self._decode()
         except Misfit as error:
@@ -158,7 +158,7 @@ class Pass:
         if held.isdisjoint((*controller.finalizers, controller.children_finalizer)):
             return
         await deletions.record(self._state.key)
-        await self._recall()
+        await self._restore_records()
         if controller.finalize and not held.isdisjoint(controller.finalizers):
             try:
                 obj = self._decode()
@@ -216,7 +216,7 @@ class Pass:
             self._scope.event,
         )
 
-    def _inspect(self, outcome: Outcome) -> None:
+    def _run_guards(self, outcome: Outcome) -> None:
         controller, guards, state = self._controller, self._guards, self._state
         if state.write_history:
             explained = self._scope.borrowed.used or outcome.result not in (
@@ -256,12 +256,12 @@ class Pass:
             log.debug("%s", outcome.message)
             return
         message = self._handle.secrets.hide(outcome.message)[:1024]
-        news, state.last_problem = message != state.last_problem, message
+        is_new, state.last_problem = message != state.last_problem, message
         if result is Result.DONE:
             what = "Finalized" if self._owner.meta.deleting else "Reconciled"
-            log.log(logging.INFO if news else logging.DEBUG, what)
+            log.log(logging.INFO if is_new else logging.DEBUG, what)
         elif result is Result.WAIT:
-            log.log(logging.INFO if news else logging.DEBUG, "Waiting: %s", message)
+            log.log(logging.INFO if is_new else logging.DEBUG, "Waiting: %s", message)
         else:
-            log.error("%s", outcome.message, exc_info=outcome.bug if news else None)
+            log.error("%s", outcome.message, exc_info=outcome.bug if is_new else None)
             self._scope.event(outcome.reason, message, warning=True)

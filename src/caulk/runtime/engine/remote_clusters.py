@@ -15,7 +15,7 @@ from caulk.runtime.state.metrics import Family
 from caulk.runtime.verbs.pass_scope import PassScope
 
 
-class Home(NamedTuple):
+class HomeCluster(NamedTuple):
     """The run in the operator's own cluster, as that library sees it."""
 
     operator: str
@@ -51,11 +51,11 @@ class RemoteClusters(Protocol):
 
     def has(self, cluster: str) -> bool: ...
 
-    async def start(self, home: Home, stack: AsyncExitStack) -> None:
+    async def start(self, home: HomeCluster, stack: AsyncExitStack) -> None:
         """Returns once it knows which clusters there are. It stops when the stack is closed."""
 
-    async def sweep(self, scope: PassScope) -> int:
+    async def delete_children(self, scope: PassScope) -> int:
         """Deletes the object's children from each cluster noted on it, and returns how many."""
 
-    async def retain(self, scope: PassScope) -> None:
+    async def retain_children(self, scope: PassScope) -> None:
         """Marks those children as retained instead, wherever that can be done now."""

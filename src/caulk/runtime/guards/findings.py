@@ -15,7 +15,7 @@ REMEMBERED = 256
 """Past this many, findings are only counted."""
 
 
-class Finding(NamedTuple):
+class GuardFinding(NamedTuple):
     guard: Guard
     message: str
 
@@ -24,7 +24,7 @@ class Findings:
     def __init__(self) -> None:
         self.counts = Counter[Guard](dict.fromkeys(GUARDS, 0))
         """Every time, where `found` has only the first time for each place."""
-        self.found: dict[tuple[Guard, Hashable], Finding] = {}
+        self.found: dict[tuple[Guard, Hashable], GuardFinding] = {}
 
     def report(
         self, guard: Guard, place: Hashable, message: str, *, each_time: bool = False
@@ -35,6 +35,6 @@ class Findings:
         """
         self.counts[guard] += 1
         if first := (guard, place) not in self.found and len(self.found) < REMEMBERED:
-            self.found[guard, place] = Finding(guard, message)
+            self.found[guard, place] = GuardFinding(guard, message)
         if first or each_time:
             log.warning("%s", message, extra={"guard": guard})

@@ -18,7 +18,7 @@ from caulk.runtime.spec.controller import ControllerSpec, Guard
 from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.handle import PassHandle
 
-ROUND = 15.0
+CHECK_INTERVAL = 15.0
 """Seconds between looks at what changes slowly."""
 
 
@@ -53,9 +53,9 @@ class Guards:
         descriptors = Descriptors(self.findings)
         try:
             while self.enabled:
-                await asyncio.sleep(ROUND)
+                await asyncio.sleep(CHECK_INTERVAL)
                 descriptors.sample(accounted_for=sockets())
-                self.strays.report(older_than=strays.PATIENCE)
+                self.strays.report(older_than=strays.REPORT_AFTER)
         finally:
             self.strays.report(older_than=0)
 
@@ -66,9 +66,9 @@ class Guards:
             if self.is_enabled(each.spec, "orphans")
         ]
         while guards:
-            await asyncio.sleep(ROUND)
+            await asyncio.sleep(CHECK_INTERVAL)
             for orphans in guards:
-                await orphans.look()
+                await orphans.check()
 
     def around(
         self,

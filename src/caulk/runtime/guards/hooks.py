@@ -26,17 +26,17 @@ class Tracker(Protocol):
     def made(self, thing: object, location: CodeLocation | None) -> None: ...
 
 
-current_tracker: ContextVar[Tracker | None] = ContextVar("current_maker", default=None)
+current_tracker: ContextVar[Tracker | None] = ContextVar("current_tracker", default=None)
 
 
 @contextmanager
 def installed(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
-    with shared_patch(socket, _tap_sockets), shared_patch(loop, lambda: _tap_loop(loop)):
+    with shared_patch(socket, _hook_sockets), shared_patch(loop, lambda: _hook_loop(loop)):
         yield
 
 
 @contextmanager
-def _tap_sockets() -> Iterator[None]:
+def _hook_sockets() -> Iterator[None]:
     original = socket.socket.__init__
 
     def __init__(self: socket.socket, *args: Any, **options: Any) -> None:
@@ -52,7 +52,7 @@ def _tap_sockets() -> Iterator[None]:
 
 
 @contextmanager
-def _tap_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+def _hook_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
     original = loop.get_task_factory()
 
     def factory(loop: Any, work: Any, **options: Any) -> Any:
@@ -70,7 +70,7 @@ def _tap_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
     # asyncio's own loops make Python sockets, which are tapped already.
     names = () if isinstance(loop, asyncio.BaseEventLoop) else _CONNECTORS
     for name in names:
-        setattr(loop, name, _tapped(getattr(loop, name)))
+        setattr(loop, name, _hooked(getattr(loop, name)))
     try:
         yield
     finally:
@@ -79,8 +79,8 @@ def _tap_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
             delattr(loop, name)
 
 
-def _tapped(connect: Callable[..., Any]) -> Callable[..., Coroutine[Any, Any, Any]]:
-    async def tapped(*args: Any, **options: Any) -> Any:
+def _hooked(connect: Callable[..., Any]) -> Callable[..., Coroutine[Any, Any, Any]]:
+    async def hooked(*args: Any, **options: Any) -> Any:
         if (tracker := current_tracker.get()) is None or options.get("sock"):
             return await connect(*args, **options)
         location = tracker.location(sys._getframe(1))
@@ -88,4 +88,4 @@ def _tapped(connect: Callable[..., Any]) -> Callable[..., Coroutine[Any, Any, An
         tracker.made(transport, location)
         return transport, protocol
 
-    return tapped
+    return hooked

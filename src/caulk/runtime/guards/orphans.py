@@ -17,7 +17,7 @@ from caulk.runtime.state.ownership import MARK, Mark, written_mark
 from caulk.runtime.state.sources import DeclaredSources
 
 
-class _Suspect(NamedTuple):
+class _Candidate(NamedTuple):
     kind: Kind
     key: Key
     mark: Mark
@@ -29,26 +29,26 @@ class Orphans:
     def __init__(self, running: RunningController, findings: Findings) -> None:
         self._running = running
         self._findings = findings
-        self._judged: dict[_Suspect, bool] = {}
+        self._checked: dict[_Candidate, bool] = {}
         """Whether each has been checked live. That waits a round, for a pass that may adopt it."""
 
-    async def look(self) -> None:
+    async def check(self) -> None:
         places = {"": self._running.sources, **self._running.remote_sources}
         found = {
-            suspect: sources
+            candidate: sources
             for cluster, sources in places.items()
-            for suspect in self._suspects(sources, cluster)
+            for candidate in self._candidates(sources, cluster)
         }
-        before = self._judged
-        self._judged = {suspect: before.get(suspect, False) for suspect in found}
+        before = self._checked
+        self._checked = {candidate: before.get(candidate, False) for candidate in found}
         owners: dict[Key, str | None] = {}
-        for suspect, sources in found.items():
-            if before.get(suspect) is False:
+        for candidate, sources in found.items():
+            if before.get(candidate) is False:
                 with suppress(Error):  # the next round tries again
-                    await self._judge(suspect, sources, owners)
-                    self._judged[suspect] = True
+                    await self._check_live(candidate, sources, owners)
+                    self._checked[candidate] = True
 
-    def _suspects(self, sources: DeclaredSources, cluster: str) -> Iterator[_Suspect]:
+    def _candidates(self, sources: DeclaredSources, cluster: str) -> Iterator[_Candidate]:
         running = self._running
         watched = running.sources.cache.namespaces
         for informer in sources.all_owned():
@@ -68,7 +68,7 @@ class Orphans:
                 )
                 readable = not watched or mark.owner_key.namespace in ("", *watched)
                 if readable and not orphaned:
-                    yield _Suspect(informer.kind, key, mark)
+                    yield _Candidate(informer.kind, key, mark)
 
     def _cached_uid(self, owner: Key) -> str | None:
         if state := self._running.objects.get(owner):
@@ -76,11 +76,11 @@ class Orphans:
         entry = self._running.informer.store.get(owner)
         return entry.document.meta.uid if entry else None
 
-    async def _judge(
-        self, suspect: _Suspect, sources: DeclaredSources, owners: dict[Key, str | None]
+    async def _check_live(
+        self, candidate: _Candidate, sources: DeclaredSources, owners: dict[Key, str | None]
     ) -> None:
         """The owner may be another shard's, and the child's watch may be behind."""
-        (kind, key, mark), controller = suspect, self._running.spec
+        (kind, key, mark), controller = candidate, self._running.spec
         if mark.owner_key not in owners:
             owner = await self._running.sources.cache.api.get(controller.kind, mark.owner_key)
             owners[mark.owner_key] = owner.meta.uid if owner else None

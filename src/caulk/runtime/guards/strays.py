@@ -12,10 +12,10 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.guards.findings import Findings
 
-PATIENCE = 300.0
+REPORT_AFTER = 300.0
 
 
-class _Strays(NamedTuple):
+class _OwnerStrays(NamedTuple):
     name: str
     children: Sequence[tuple[Kind, Key]]
     since: float | None
@@ -25,14 +25,14 @@ class _Strays(NamedTuple):
 class Strays:
     def __init__(self, findings: Findings) -> None:
         self._findings = findings
-        self._by_owner: dict[tuple[str, Key], _Strays] = {}
+        self._by_owner: dict[tuple[str, Key], _OwnerStrays] = {}
 
     def note(
         self, controller: str, owner: Key, name: str, children: Sequence[tuple[Kind, Key]]
     ) -> None:
         last = self._by_owner.get((controller, owner))
         since = last.since if last else time.monotonic()
-        self._by_owner[controller, owner] = _Strays(name, children, since)
+        self._by_owner[controller, owner] = _OwnerStrays(name, children, since)
 
     def forget(self, controller: str, owner: Key) -> None:
         self._by_owner.pop((controller, owner), None)
@@ -42,7 +42,7 @@ class Strays:
         for owner, (name, children, since) in self._by_owner.items():
             if since is None or now - since < older_than:
                 continue
-            self._by_owner[owner] = _Strays(name, children, None)
+            self._by_owner[owner] = _OwnerStrays(name, children, None)
             for kind, key in children:
                 self._findings.report(
                     "stray",

@@ -17,7 +17,7 @@ def report(
     elif not paths:
         what = f"keeps writing {kind.kind} {key}, and the server keeps ignoring or rewriting that"
     elif fight:
-        other = _rival(write.managers, manager, paths)
+        other = _other_writer(write.managers, manager, paths)
         what = f"is fighting {other} over {fields} of {kind.kind} {key}: leave that to one of them"
     else:
         what = (
@@ -27,7 +27,7 @@ def report(
     findings.report("write-loop", (manager, kind, fields), f"{name} {what}. It is slowed down")
 
 
-def _rival(managers: list[Json], ours: str, paths: list[Path]) -> str:
+def _other_writer(managers: list[Json], ours: str, paths: list[Path]) -> str:
     def claim(entry: Json) -> tuple[int, str]:
         """How far down the path it owns and, since nobody owns a removed field, how lately."""
         depth, fields = 0, entry.get("fieldsV1", {})
@@ -37,5 +37,5 @@ def _rival(managers: list[Json], ours: str, paths: list[Path]) -> str:
             depth += 1
         return depth, entry.get("time", "")
 
-    rival = max((each for each in managers if each.get("manager") != ours), key=claim, default=None)
-    return f"field manager {rival.get('manager')!r}" if rival else "another writer"
+    other = max((each for each in managers if each.get("manager") != ours), key=claim, default=None)
+    return f"field manager {other.get('manager')!r}" if other else "another writer"

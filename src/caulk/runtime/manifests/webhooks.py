@@ -11,7 +11,7 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Key
 from caulk.runtime.spec.conversions import routes
 from caulk.runtime.spec.operator import App, operator_spec
-from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhook, Converter
+from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhookSpec, Converter
 
 _KINDS = {"mutate": "MutatingWebhookConfiguration", "validate": "ValidatingWebhookConfiguration"}
 _NAME_LABEL = "kubernetes.io/metadata.name"
@@ -73,7 +73,7 @@ def configurations(
 
     Otherwise a webhook on pods that is down would keep its own pod from starting.
     """
-    hooks = [each for each in operator_spec(app).webhooks if isinstance(each, AdmissionWebhook)]
+    hooks = [each for each in operator_spec(app).webhooks if isinstance(each, AdmissionWebhookSpec)]
     return [
         {
             "apiVersion": "admissionregistration.k8s.io/v1",
@@ -87,7 +87,10 @@ def configurations(
 
 
 def _webhook(
-    hook: AdmissionWebhook, target: WebhookTarget, namespaces: Sequence[str], spared: Sequence[str]
+    hook: AdmissionWebhookSpec,
+    target: WebhookTarget,
+    namespaces: Sequence[str],
+    spared: Sequence[str],
 ) -> Json:
     kind, where = hook.kind, LabelSelector()
     if namespaces:

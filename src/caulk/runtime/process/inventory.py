@@ -10,7 +10,7 @@ from caulk.kube.wire import Key
 from caulk.runtime.process.run import Run
 
 
-class Item(NamedTuple):
+class InventoryItem(NamedTuple):
     kind: Kind
     key: Key
     failed: bool
@@ -19,7 +19,7 @@ class Item(NamedTuple):
     children: list[tuple[Kind, Key]]
 
 
-def inventory(run: Run) -> Iterator[Item]:
+def inventory(run: Run) -> Iterator[InventoryItem]:
     informers = [source for source in run.cache if isinstance(source, Informer)]
     for running in run.controllers:
         for key, state in sorted(running.objects.items()):
@@ -28,4 +28,6 @@ def inventory(run: Run) -> Iterator[Item]:
                 (each.kind, k) for each in informers for k in sorted(each.store.keys(query))
             ]
             children += [each for note in (state.notes or {}).values() for each in note.children]
-            yield Item(running.spec.kind, key, state.failures > 0, state.last_problem, children)
+            yield InventoryItem(
+                running.spec.kind, key, state.failures > 0, state.last_problem, children
+            )

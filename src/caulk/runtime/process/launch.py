@@ -79,9 +79,9 @@ class Launch:
         if self.task.done() and not self.task.cancelled():
             self.task.result()
 
-    async def quiet(self, witness: Client, timeout: float | None) -> None:
-        """`witness` is asked for the truth, and may have a more direct way to it."""
-        await until_quiet(self.run, api_of(witness), self.task, timeout)
+    async def quiet(self, client: Client, timeout: float | None) -> None:
+        """Compares the caches with what `client` lists. It may bypass the operator's proxy."""
+        await until_quiet(self.run, api_of(client), self.task, timeout)
 
     def interrupt(self) -> None:
         """Stops gracefully the first time, and without waiting for passes the second."""

@@ -61,7 +61,7 @@ class Leadership:
         self._lease: Json | None = None
         self._changed_at = 0.0
         self._deadline: float | None = None
-        self._complaint = ""
+        self._last_error = ""
 
     @property
     def leading(self) -> bool:
@@ -88,8 +88,10 @@ class Leadership:
             began = time.monotonic()
             if self.leading:
                 # Two tries fit in the time left, in case one connection is dead.
-                patience = min(self._deadline - time.monotonic(), self._settings.renew_deadline / 2)
-                await self._attempt(patience)
+                time_limit = min(
+                    self._deadline - time.monotonic(), self._settings.renew_deadline / 2
+                )
+                await self._attempt(time_limit)
         raise self._lost()
 
     async def release(self) -> None:
@@ -105,9 +107,9 @@ class Leadership:
                     except Conflict:  # a renewal that was cancelled in flight may have landed
                         await self._read()
 
-    async def _attempt(self, patience: float) -> bool:
+    async def _attempt(self, time_limit: float) -> bool:
         try:
-            async with asyncio.timeout(patience):
+            async with asyncio.timeout(time_limit):
                 if self.leading:
                     with contextlib.suppress(Conflict, NotFound):
                         return await self._claim()
@@ -115,7 +117,7 @@ class Leadership:
                 if self._holder in ("", self.identity) or time.monotonic() >= self._expires_at():
                     return await self._claim()
                 if self.leading:
-                    self._deadline, self._complaint = 0.0, f"{self._holder} holds it"
+                    self._deadline, self._last_error = 0.0, f"{self._holder} holds it"
         except Conflict:
             pass  # another replica was quicker
         except (Error, TimeoutError) as error:
@@ -126,9 +128,9 @@ class Leadership:
                 )
             if isinstance(error, (Forbidden, NotFound)) and not self._changed_at:  # from the start
                 raise Error(f"cannot claim Lease {self.name}: {complaint}") from None
-            if complaint != self._complaint:
+            if complaint != self._last_error:
                 log.warning("Cannot claim Lease %s: %s", self.name, complaint)
-            self._complaint = complaint
+            self._last_error = complaint
         return False
 
     async def _claim(self) -> bool:
@@ -143,7 +145,7 @@ class Leadership:
             spec.update(acquireTime=now, leaseTransitions=transitions)
         await self._write(spec)
         if self._deadline is None or self.leading:  # leadership once lost is not regained
-            self._deadline, self._complaint = began + self._settings.renew_deadline, ""
+            self._deadline, self._last_error = began + self._settings.renew_deadline, ""
         return True
 
     async def _read(self) -> None:
@@ -178,5 +180,5 @@ class Leadership:
         return self._settings.retry_period * random.uniform(0.75, 1)
 
     def _lost(self) -> LeadershipLost:
-        why = self._complaint or "the process was paused, or its event loop blocked"
+        why = self._last_error or "the process was paused, or its event loop blocked"
         return LeadershipLost(f"lost Lease {self.name}, and so stopped: {why}")

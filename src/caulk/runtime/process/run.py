@@ -22,7 +22,7 @@ from caulk.kube.selectors import LabelSelector
 from caulk.kube.watch import Watcher
 from caulk.runtime.engine import time_slices
 from caulk.runtime.engine.engine import Engine
-from caulk.runtime.engine.remote_clusters import Home, RemoteClusters
+from caulk.runtime.engine.remote_clusters import HomeCluster, RemoteClusters
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.process import descriptors, permissions
 from caulk.runtime.process.leadership import Leadership, lease_name
@@ -34,14 +34,14 @@ from caulk.runtime.spec.operator import OperatorSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac import rules_of
 from caulk.runtime.spec.settings import Address, Settings
-from caulk.runtime.state.controller import RunningController, Shared
+from caulk.runtime.state.controller import RunningController, RunResources
 from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.state.events import Recorder
 from caulk.runtime.state.metrics import Family
 from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.sources import kept_whole
 from caulk.runtime.state.statistics import Statistics
-from caulk.runtime.state.threads import Calls, Threads, current_calls
+from caulk.runtime.state.threads import ThreadCalls, Threads, current_calls
 
 log = logging.getLogger("caulk")
 
@@ -74,7 +74,7 @@ class Run:
         workers = sum(controller.workers for controller in operator.controllers)
         self.guards = Guards(enabled=settings.guards, workers=workers)
         self.threads = Threads(workers)
-        self._service_calls = Calls(self.threads)
+        self._service_calls = ThreadCalls(self.threads)
         self.leadership: Leadership | None = None
         if settings.leader_elect:
             namespace = settings.leader_election_namespace or self.client.namespace
@@ -97,7 +97,9 @@ class Run:
         self.once = False
         """It stops when it is quiet, and so cannot wait for a namespace to become usable."""
         has_cluster = remote_clusters.has if remote_clusters else lambda name: False
-        self._shared = Shared(self.cache, self.recorder, self._pools, self.threads, has_cluster)
+        self._resources = RunResources(
+            self.cache, self.recorder, self._pools, self.threads, has_cluster
+        )
 
     @property
     def caches(self) -> list[Cache]:
@@ -125,7 +127,7 @@ class Run:
             raise error from error.__cause__
 
     def statistics(self) -> Statistics:
-        return count(self._shared, self.controllers, self.remote_clusters)
+        return count(self._resources, self.controllers, self.remote_clusters)
 
     def leases(self) -> dict[str, bool]:
         return {self.leadership.name: self.leadership.leading} if self.leadership else {}
@@ -136,9 +138,11 @@ class Run:
     def remote_metrics(self) -> Iterable[Family]:
         return self.remote_clusters.families() if self.remote_clusters else ()
 
-    def holdings(self) -> dict[str, list[weakref.ref[Any]]]:
+    def weak_references(self) -> dict[str, list[weakref.ref[Any]]]:
         """What should be freed once the run has stopped, but users' code can keep alive."""
-        results = (each for running in self.controllers for each in running.sources.lent.values())
+        results = (
+            each for running in self.controllers for each in running.sources.snapshots.values()
+        )
         return {
             "the cache": [weakref.ref(source) for cache in self.caches for source in cache],
             "a result of ctx.list or ctx.children": [weakref.ref(each) for each in results],
@@ -179,7 +183,7 @@ class Run:
             await source.ready()
         await stack.enter_async_context(self.background(self.watch_monitor.run(), "watch monitor"))
         if self.remote_clusters:
-            home = Home(operator.name, self.cache, self.controllers, self.background)
+            home = HomeCluster(operator.name, self.cache, self.controllers, self.background)
             await self.remote_clusters.start(home, stack)
         if self._prepare:
             await self._prepare(self.client)
@@ -190,7 +194,7 @@ class Run:
         endpoint = await self.api.endpoint(spec.kind)
         selection = Selection(spec.kind, labels=spec.labels & shard)
         informer = self.cache.informer(selection, endpoint, kept=True)
-        running = RunningController(spec, self._shared, informer, namespaced=endpoint.namespaced)
+        running = RunningController(spec, self._resources, informer, namespaced=endpoint.namespaced)
         engine = Engine(running, self.guards, self.remote_clusters)
         stack.callback(engine.close)
         sources = await engine.start()

@@ -5,14 +5,14 @@ from collections.abc import Sequence
 
 from caulk.cache.cache import KindStatistics
 from caulk.runtime.engine.remote_clusters import RemoteClusters
-from caulk.runtime.state.controller import RunningController, Shared
+from caulk.runtime.state.controller import RunningController, RunResources
 from caulk.runtime.state.statistics import ControllerStatistics, Statistics
 
 
 def count(
-    shared: Shared, controllers: Sequence[RunningController], remote: RemoteClusters | None
+    resources: RunResources, controllers: Sequence[RunningController], remote: RemoteClusters | None
 ) -> Statistics:
-    caches = [shared.cache, *(remote.caches if remote else ())]
+    caches = [resources.cache, *(remote.caches if remote else ())]
     sources = [source for cache in caches for source in cache]
     cached: dict[str, KindStatistics] = {}
     for kind, more in (each for cache in caches for each in cache.statistics().items()):
@@ -21,14 +21,14 @@ def count(
     subscriptions = sum(source.subscriptions for source in sources)
     return Statistics(
         tasks=len(asyncio.all_tasks()),
-        threads=len(shared.threads),
+        threads=len(resources.threads),
         watches=sum(len(source.watchers) for source in sources),
         subscriptions=subscriptions + (remote.subscriptions if remote else 0),
         clusters=remote.clusters if remote else 0,
         connected=remote.connected if remote else 0,
-        events=shared.recorder.remembered,
+        events=resources.recorder.remembered,
         connections=sum(cache.api.transport.statistics().connections for cache in caches),
-        pools={spec.name: len(pool.connections) for spec, pool in shared.pools.items()},
+        pools={spec.name: len(pool.connections) for spec, pool in resources.pools.items()},
         cached=cached,
         controllers={each.spec.name: _count_controller(each) for each in controllers},
     )

@@ -12,11 +12,11 @@ from urllib.parse import parse_qs, unquote
 
 import httptools
 
-from caulk.runtime.serving.messages import Handler, Refusal, Request, Response, text
+from caulk.runtime.serving.messages import Handler, HttpError, HttpRequest, HttpResponse, text
 
 log = logging.getLogger("caulk")
 
-GREETING = 10.0
+HEADER_TIMEOUT = 10.0
 """Seconds for a TLS handshake, and again for the first request's headers."""
 REQUEST = 35.0
 """To receive a body and answer it. The API server waits at most 30 s for a webhook."""
@@ -30,7 +30,7 @@ LONGEST_HEADER = 16 * 1024
 _READ_AHEAD = 64 * 1024
 
 
-class _Message:
+class _IncomingRequest:
     """A request, filled in as it arrives."""
 
     def __init__(self) -> None:
@@ -54,11 +54,11 @@ class ServerConnection(asyncio.Protocol):
         self._loop = asyncio.get_running_loop()
         self._transport: asyncio.Transport | None = None
         self._parser: httptools.HttpRequestParser | None = httptools.HttpRequestParser(self)
-        self._message = _Message()
+        self._message = _IncomingRequest()
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
-        self._worth = (False, 0.0)
-        self._undigested = 0
+        self.eviction_rank = (False, 0.0)
+        self._unparsed = 0
         self._last = False
 
     def finish(self) -> None:
@@ -76,20 +76,20 @@ class ServerConnection(asyncio.Protocol):
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
         if len(self._others) >= MOST_CONNECTIONS:  # idle clients must not lock a probe out
-            min(self._others, key=lambda other: other._worth).abort()
+            min(self._others, key=lambda other: other.eviction_rank).abort()
         self._others.add(self)
         self._transport = cast(asyncio.Transport, transport)
-        self._allow(GREETING)
+        self._allow(HEADER_TIMEOUT)
 
     def data_received(self, data: bytes) -> None:
         if self._parser is None:
             return
-        self._undigested += len(data)
+        self._unparsed += len(data)
         try:
             self._parser.feed_data(data)
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
             self._stop_parsing()
-        if self._undigested > 2 * LONGEST_HEADER:
+        if self._unparsed > 2 * LONGEST_HEADER:
             self._stop_parsing()
 
     def pause_writing(self) -> None:
@@ -112,7 +112,7 @@ class ServerConnection(asyncio.Protocol):
     def on_message_begin(self) -> None:
         if self._task or self._last:
             raise ValueError("a request came before the last was answered")
-        self._message = _Message()
+        self._message = _IncomingRequest()
 
     def on_url(self, part: bytes) -> None:
         self._message.target += part
@@ -120,7 +120,7 @@ class ServerConnection(asyncio.Protocol):
             raise ValueError("the target is too long")
 
     def on_header(self, name: bytes, value: bytes) -> None:
-        message, self._undigested = self._message, 0
+        message, self._unparsed = self._message, 0
         message.lines += 1
         if message.lines > MOST_HEADERS or len(name) + len(value) > LONGEST_HEADER:
             raise ValueError("the headers are too large")
@@ -128,8 +128,8 @@ class ServerConnection(asyncio.Protocol):
 
     def on_headers_complete(self) -> None:
         assert self._parser is not None
-        url, self._undigested = httptools.parse_url(self._message.target), 0
-        request = Request(
+        url, self._unparsed = httptools.parse_url(self._message.target), 0
+        request = HttpRequest(
             self._parser.get_method().decode(),
             unquote(url.path or b"/"),
             parse_qs((url.query or b"").decode(errors="replace"), keep_blank_values=True),
@@ -143,7 +143,7 @@ class ServerConnection(asyncio.Protocol):
         self._allow(REQUEST)
 
     def on_body(self, chunk: bytes) -> None:
-        message, self._undigested = self._message, 0
+        message, self._unparsed = self._message, 0
         if message.room is None or len(message.body) <= message.room:
             message.body += chunk
             message.arrival.set()
@@ -171,17 +171,17 @@ class ServerConnection(asyncio.Protocol):
             await message.arrival.wait()
         return None
 
-    async def _serve(self, request: Request) -> None:
+    async def _serve(self, request: HttpRequest) -> None:
         try:
             response = await self._handler(request)
-        except Refusal as refusal:
+        except HttpError as refusal:
             response = refusal.response
         except Exception:
             log.exception("Failed to answer a request for %r", request.path)
             response = text("see the operator's log\n", HTTPStatus.INTERNAL_SERVER_ERROR)
         self._answer(response, bodiless=request.method == "HEAD")
 
-    def _answer(self, response: Response, *, bodiless: bool = False) -> None:
+    def _answer(self, response: HttpResponse, *, bodiless: bool = False) -> None:
         message, transport, self._task = self._message, self._transport, None
         if transport is None or transport.is_closing():
             return
@@ -192,11 +192,11 @@ class ServerConnection(asyncio.Protocol):
         # Hanging up on a body that is still coming would lose the client its answer.
         if self._last and (message.complete or self._parser is None):
             transport.close()
-        self._allow(IDLE if message.complete else GREETING)
+        self._allow(IDLE if message.complete else HEADER_TIMEOUT)
 
     def _stop_parsing(self) -> None:
         """A whole request is still answered, whatever follows it."""
-        self._parser, self._undigested = None, 0
+        self._parser, self._unparsed = None, 0
         if self._message.complete if self._task else self._last:
             self.finish()
             return
@@ -210,4 +210,7 @@ class ServerConnection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = self._loop.call_later(seconds, self.abort)
-        self._worth = self._task is not None, time.monotonic()  # uvloop's clock ties within 1 ms
+        self.eviction_rank = (
+            self._task is not None,
+            time.monotonic(),
+        )  # uvloop's clock ties within 1 ms

@@ -9,7 +9,7 @@ import ssl
 from collections.abc import AsyncIterator
 
 from caulk.kube.errors import ConfigError
-from caulk.runtime.serving.connection import GREETING, MOST_CONNECTIONS, ServerConnection
+from caulk.runtime.serving.connection import HEADER_TIMEOUT, MOST_CONNECTIONS, ServerConnection
 from caulk.runtime.serving.messages import Handler
 from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.settings import Address
@@ -73,12 +73,12 @@ class _Server:
 
     async def accept(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
         """Unlike the loop's own server, this owns connections that are still shaking hands."""
-        greeting = asyncio.Semaphore(MOST_CONNECTIONS)
-        async with asyncio.TaskGroup() as greetings:
-            while await greeting.acquire():
+        slots = asyncio.Semaphore(MOST_CONNECTIONS)
+        async with asyncio.TaskGroup() as handshakes:
+            while await slots.acquire():
                 client = await self._next_client(sock)
-                task = greetings.create_task(self._greet(client, tls), name="caulk: handshake")
-                task.add_done_callback(lambda _: greeting.release())
+                task = handshakes.create_task(self._handshake(client, tls), name="caulk: handshake")
+                task.add_done_callback(lambda _: slots.release())
 
     async def drain(self) -> None:
         """Gives requests under way a moment to finish, and then hangs up on everybody."""
@@ -104,13 +104,13 @@ class _Server:
                 log.debug("Cannot accept a connection: %s", error)
                 await asyncio.sleep(0.1)
 
-    async def _greet(self, client: socket.socket, tls: ssl.SSLContext | None) -> None:
+    async def _handshake(self, client: socket.socket, tls: ssl.SSLContext | None) -> None:
         try:
             await self._loop.connect_accepted_socket(
                 lambda: ServerConnection(self._handler, self._open, self._handling),
                 client,
                 ssl=tls,
-                ssl_handshake_timeout=GREETING if tls else None,
+                ssl_handshake_timeout=HEADER_TIMEOUT if tls else None,
             )
         except OSError as error:
             log.debug("A handshake failed: %r", error)

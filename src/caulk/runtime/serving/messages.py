@@ -10,7 +10,7 @@ JSON = "application/json"
 
 
 @dataclass(frozen=True, slots=True)
-class Request:
+class HttpRequest:
     method: str
     path: str
     query: Mapping[str, list[str]]
@@ -21,7 +21,7 @@ class Request:
 
 
 @dataclass(frozen=True, slots=True)
-class Response:
+class HttpResponse:
     body: bytes
     content_type: str
     status: int = HTTPStatus.OK
@@ -41,17 +41,17 @@ class Response:
         return f"HTTP/1.1 {self.status:d} {HTTPStatus(self.status).phrase}\r\n{lines}\r\n".encode()
 
 
-Handler: TypeAlias = Callable[[Request], Awaitable[Response]]
+Handler: TypeAlias = Callable[[HttpRequest], Awaitable[HttpResponse]]
 
 
-def text(said: str, status: int = HTTPStatus.OK) -> Response:
+def text(said: str, status: int = HTTPStatus.OK) -> HttpResponse:
     body = said.encode(errors="backslashreplace")  # a file's name need not be UTF-8
-    return Response(body, TEXT, status)
+    return HttpResponse(body, TEXT, status)
 
 
-class Refusal(Exception):
+class HttpError(Exception):
     """Raised by a handler, to answer with one line that says why."""
 
     def __init__(self, status: int, why: str, headers: Mapping[str, str] | None = None) -> None:
         super().__init__(why)
-        self.response = Response(text(f"{why}\n").body, TEXT, status, headers or {})
+        self.response = HttpResponse(text(f"{why}\n").body, TEXT, status, headers or {})

@@ -11,7 +11,7 @@ from typing import TypeAlias
 from caulk.kube.errors import Unreachable
 from caulk.kube.watch import Watcher
 from caulk.runtime.serving.listener import listen
-from caulk.runtime.serving.messages import Handler, Request, Response, text
+from caulk.runtime.serving.messages import Handler, HttpRequest, HttpResponse, text
 from caulk.runtime.serving.routes import route
 from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.settings import Address
@@ -37,7 +37,7 @@ def serve(run: RunView, address: Address) -> AbstractAsyncContextManager[None]:
 
 
 def _probe(run: RunView, probe: str, checks: Mapping[str, Check]) -> Handler:
-    async def answer(request: Request) -> Response:
+    async def answer(request: HttpRequest) -> HttpResponse:
         excluded = request.query.get("exclude", ())
         found = {name: check(run) for name, check in checks.items() if name not in excluded}
         failed = any(found.values())

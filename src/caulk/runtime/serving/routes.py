@@ -3,19 +3,19 @@
 from collections.abc import Mapping
 from http import HTTPStatus
 
-from caulk.runtime.serving.messages import Handler, Refusal, Request, Response
+from caulk.runtime.serving.messages import Handler, HttpError, HttpRequest, HttpResponse
 
 
 def route(table: Mapping[tuple[str, str], Handler]) -> Handler:
     """Keys are a method and a path. HEAD counts as GET, and a final slash does not count."""
 
-    async def handle(request: Request) -> Response:
+    async def handle(request: HttpRequest) -> HttpResponse:
         path = request.path.removesuffix("/")
         if handler := table.get(("GET" if request.method == "HEAD" else request.method, path)):
             return await handler(request)
         if methods := ", ".join(method for method, known in table if known == path):
-            raise Refusal(HTTPStatus.METHOD_NOT_ALLOWED, f"use {methods}", {"Allow": methods})
+            raise HttpError(HTTPStatus.METHOD_NOT_ALLOWED, f"use {methods}", {"Allow": methods})
         paths = ", ".join(dict.fromkeys(known for _, known in table))
-        raise Refusal(HTTPStatus.NOT_FOUND, f"this server has {paths}")
+        raise HttpError(HTTPStatus.NOT_FOUND, f"this server has {paths}")
 
     return handle

@@ -18,13 +18,13 @@ _METRICS_REVIEWS = (
 )
 
 
-def rules_of(operator: OperatorSpec, settings: Settings, home: str) -> Iterator[RbacRule]:
-    """`home` is the namespace that the operator runs in."""
+def rules_of(operator: OperatorSpec, settings: Settings, own_namespace: str) -> Iterator[RbacRule]:
+    """`own_namespace` is the namespace that the operator runs in."""
     for controller in operator.controllers:
         yield from _controller_rules(controller)
     yield from operator.extra_rules
     if settings.leader_elect:
-        namespace = settings.leader_election_namespace or home
+        namespace = settings.leader_election_namespace or own_namespace
         # Existing roles often limit these to one Lease by name, which a check would not see.
         yield RbacRule(LEASE, LEASE_VERBS, certain=False, namespace=namespace)
     if settings.metrics_secure and Address.parse(settings.metrics_address):

@@ -45,7 +45,7 @@ class Admission(Generic[T]):
 AdmissionFunction: TypeAlias = Callable[[T, Admission[T]], Awaitable[None] | None]
 
 
-class AdmissionWebhook:
+class AdmissionWebhookSpec:
     """A validating or defaulting function, and the requests that it wants to see."""
 
     def __init__(
@@ -105,12 +105,14 @@ class Converter:
         return f"converts {self.source} to {self.target.version}"
 
 
-Webhook: TypeAlias = AdmissionWebhook | Converter
+Webhook: TypeAlias = AdmissionWebhookSpec | Converter
 
 
 def check_unique(new: Webhook, others: Iterable[Webhook]) -> None:
     for other in others:
-        if other.path == new.path and (isinstance(new, AdmissionWebhook) or str(other) == str(new)):
+        if other.path == new.path and (
+            isinstance(new, AdmissionWebhookSpec) or str(other) == str(new)
+        ):
             raise UsageError(f"{name_of(other.function)} {other} already: use one function")
 
 

@@ -18,11 +18,11 @@ from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.queue import Queue
 from caulk.runtime.state.sources import DeclaredSources
 from caulk.runtime.state.threads import Threads
-from caulk.runtime.state.workers import Workers
+from caulk.runtime.state.workers import WorkerSlots
 
 
 @dataclass(frozen=True, slots=True)
-class Shared:
+class RunResources:
     """What all the controllers of one run share."""
 
     cache: Cache
@@ -35,34 +35,34 @@ class Shared:
 
 class RunningController:
     def __init__(
-        self, spec: ControllerSpec, shared: Shared, informer: Informer, *, namespaced: bool
+        self, spec: ControllerSpec, resources: RunResources, informer: Informer, *, namespaced: bool
     ) -> None:
         self.spec = spec
-        self.shared = shared
+        self.resources = resources
         self.informer = informer
         """It holds the controller's own objects."""
         self.sources = DeclaredSources(
-            shared.cache, spec, spec.declared, self, recorder=shared.recorder
+            resources.cache, spec, spec.declared, self, recorder=resources.recorder
         )
         self.remote_sources: dict[str, DeclaredSources] = {}
         """By name, for each remote cluster that has a connection."""
         self.objects: dict[Key, ObjectState] = {}
         self.queue = Queue[Key]()
-        self.workers = Workers(spec.workers)
+        self.workers = WorkerSlots(spec.workers)
         self.counters = PassCounters()
         finalizers = (*spec.finalizers, spec.children_finalizer)
         self.deletions = Deletions(
-            shared.cache.api, informer, finalizers, spec.field_manager, self._wake_if_known
+            resources.cache.api, informer, finalizers, spec.field_manager, self._wake_if_known
         )
         self._namespaced = namespaced
 
     @property
     def stuck(self) -> Key | None:
         """An object whose pass has ignored its time-out, for longer than its last writes take."""
-        limits = self.shared.cache.api.limits
-        patience = self.spec.timeout + 2 * (limits.retries + 1) * limits.request_timeout
+        limits = self.resources.cache.api.limits
+        time_limit = self.spec.timeout + 2 * (limits.retries + 1) * limits.request_timeout
         now = asyncio.get_running_loop().time()
-        return next((key for key, at in self.queue.active.items() if now - at > patience), None)
+        return next((key for key, at in self.queue.active.items() if now - at > time_limit), None)
 
     def wake(self, key: Key) -> None:
         """Queues an object, if it exists."""

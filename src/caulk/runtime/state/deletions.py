@@ -28,9 +28,9 @@ FLUSH_LIMIT = 2.0
 
 
 @dataclass(slots=True)
-class Deletion:
+class ObservedDeletion:
     uid: str
-    witnessed: bool
+    seen_by_watch: bool
     """The watch brought its very beginning. A list may have skipped the sign of orphaning."""
     orphaning: bool = False
     awaited: str = ""
@@ -53,17 +53,17 @@ class Deletions:
         self._finalizers = frozenset(finalizers)
         self._manager = manager
         self._wake = wake
-        self._known: dict[Key, Deletion] = {}
+        self._known: dict[Key, ObservedDeletion] = {}
         self._unrecorded: dict[Key, str] = {}
         self._to_record = asyncio.Event()
         self._failure = ""
 
-    def of(self, meta: Meta) -> Deletion | None:
+    def of(self, meta: Meta) -> ObservedDeletion | None:
         """`None` until the watch has brought that object's deletion, which then wakes it."""
         if (found := self._known.get(meta.key)) and found.uid == meta.uid:
             return found
         # It was listed before this controller started, by another that shares the informer.
-        return None if self._informer.is_ahead(meta.key) else self._note(meta, witnessed=False)
+        return None if self._informer.is_ahead(meta.key) else self._note(meta, seen_by_watch=False)
 
     async def catch_up(self, meta: Meta) -> None:
         """Waits until the watch has brought every version up to this one."""
@@ -84,13 +84,13 @@ class Deletions:
         else:
             meta = event.document.meta
             known = self._known.get(meta.key)
-            if self._note(meta, witnessed=event.news is News.CHANGED) is not known:
+            if self._note(meta, seen_by_watch=event.news is News.CHANGED) is not known:
                 self._wake(meta.key)
 
-    def _note(self, meta: Meta, *, witnessed: bool) -> Deletion:
+    def _note(self, meta: Meta, *, seen_by_watch: bool) -> ObservedDeletion:
         deletion = self._known.get(meta.key)
         if deletion is None or deletion.uid != meta.uid:
-            deletion = self._known[meta.key] = Deletion(meta.uid, witnessed)
+            deletion = self._known[meta.key] = ObservedDeletion(meta.uid, seen_by_watch)
         if deletion.awaited == meta.resource_version:
             deletion.awaited = ""
         recorded = meta.annotations.get(ORPHANING) == meta.uid

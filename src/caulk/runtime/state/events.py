@@ -58,7 +58,7 @@ class Recorder:
         self._added = asyncio.Event()
         self._sent = asyncio.Event()
         self._sent.set()
-        self._complaint = 0
+        self._last_error = 0
 
     @property
     def idle(self) -> bool:
@@ -98,7 +98,7 @@ class Recorder:
                 try:
                     await self._send(series)
                 except Error as error:
-                    self._complain(error)
+                    self._log_once(error)
                 except Exception:
                     log.exception("Dropped an event")
             self._sent.set()
@@ -134,13 +134,13 @@ class Recorder:
         await self._api.create(EVENT, namespace, event, manager=manager)
         series.name = name
 
-    def _complain(self, error: Error) -> None:
+    def _log_once(self, error: Error) -> None:
         status = error.status if isinstance(error, ApiError) else -1
         gone = isinstance(error, ApiError) and (
             status == 404 or error.caused_by("NamespaceTerminating")
         )
-        if not gone and status != self._complaint:
-            self._complaint = status
+        if not gone and status != self._last_error:
+            self._last_error = status
             log.warning("Dropped an event: %s", error)
 
 

@@ -20,7 +20,7 @@ class FarChildren(NamedTuple):
     clusters: frozenset[str] = frozenset()
 
     @classmethod
-    def noted_on(cls, meta: Meta, controller: ControllerSpec) -> "FarChildren":
+    def recorded_on(cls, meta: Meta, controller: ControllerSpec) -> "FarChildren":
         finalizer, annotations = controller.children_finalizer, meta.annotations
         exist = finalizer in meta.finalizers or finalizer in annotations
         if not exist and controller.clusters_annotation not in annotations:
@@ -41,13 +41,16 @@ class FarChildren(NamedTuple):
 
     def patch_for(self, meta: Meta, controller: ControllerSpec) -> Json | None:
         """What makes an owner say this. One that is being deleted can be given no finalizer."""
-        finalizer, noted = controller.children_finalizer, FarChildren.noted_on(meta, controller)
+        finalizer, recorded = (
+            controller.children_finalizer,
+            FarChildren.recorded_on(meta, controller),
+        )
         annotations, changes = dict[str, str | None](), dict[str, Any]()
         if self.exist and finalizer not in meta.finalizers and not meta.deleting:
             changes["finalizers"] = [*meta.finalizers, finalizer]
-        if self.kinds != noted.kinds:
+        if self.kinds != recorded.kinds:
             annotations[finalizer] = ",".join(f"{k.api_version}/{k.kind}" for k in self.kinds)
-        if self.clusters != noted.clusters:
+        if self.clusters != recorded.clusters:
             listed = msgspec.json.encode(sorted(self.clusters)).decode()
             annotations[controller.clusters_annotation] = listed if self.clusters else None
         if annotations:
@@ -61,9 +64,9 @@ NONE = FarChildren()
 # Anybody who can edit the owner can put anything in its annotations, so nonsense is passed over.
 
 
-def _kinds(noted: str) -> tuple[Kind, ...]:
+def _kinds(recorded: str) -> tuple[Kind, ...]:
     kinds = []
-    for name in noted.split(",") if noted else ():
+    for name in recorded.split(",") if recorded else ():
         api_version, _, kind = name.rpartition("/")
         try:
             kinds.append(Kind(api_version, kind))
@@ -72,8 +75,8 @@ def _kinds(noted: str) -> tuple[Kind, ...]:
     return tuple(dict.fromkeys(kinds))
 
 
-def _clusters(noted: str) -> frozenset[str]:
+def _clusters(recorded: str) -> frozenset[str]:
     try:
-        return msgspec.json.decode(noted, type=frozenset[str])
+        return msgspec.json.decode(recorded, type=frozenset[str])
     except msgspec.DecodeError:
         return frozenset()

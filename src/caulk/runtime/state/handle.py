@@ -30,7 +30,7 @@ class PassHandle(msgspec.Struct, eq=False):
         return f"{self.kind} {self.key}"
 
     @property
-    def unseen(self) -> str | None:
+    def incomplete_listing(self) -> str | None:
         """Why the pass may not have seen all the objects that it listed."""
         if self.skipped:
             return "an object that does not fit its model was skipped"

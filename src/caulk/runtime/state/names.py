@@ -51,7 +51,7 @@ class Origins(msgspec.Struct, frozen=True):
         return found if found.uid == uid else cls(uid)
 
 
-class Names:
+class ChildNames:
     """The names that one pass has been given."""
 
     def __init__(self, owner: str, inherited: Origins) -> None:
@@ -62,7 +62,7 @@ class Names:
         self._given: dict[str, tuple[str, Sequence[str]]] = {}
         """By suffix, the UID and the words from which it was made."""
 
-    def give(self, parts: Sequence[str | int]) -> str:
+    def generate(self, parts: Sequence[str | int]) -> str:
         words, uid = [str(part) for part in parts], self.inherited.uid
         if origins := self.inherited.origins:
             uid = origins.get(suffix_of(uid, words)) or origins.get(EVERY_NAME) or uid

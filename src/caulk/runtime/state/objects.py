@@ -8,8 +8,8 @@ from caulk.cache.source import Subscriber, Topic
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.spec.gauge import GaugeValues
-from caulk.runtime.state.churn import Churn
-from caulk.runtime.state.deletions import Deletion
+from caulk.runtime.state.concurrent_changes import ConcurrentChanges
+from caulk.runtime.state.deletions import ObservedDeletion
 from caulk.runtime.state.far_children import FarChildren
 from caulk.runtime.state.fingerprints import Applied
 from caulk.runtime.state.names import Origins
@@ -17,13 +17,13 @@ from caulk.runtime.state.queue import Queue
 from caulk.runtime.state.write_history import WriteHistory
 
 
-class Publisher(Protocol):
+class Subscribable(Protocol):
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
 
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
 
 
-Subscription: TypeAlias = tuple[Publisher, Topic]
+Subscription: TypeAlias = tuple[Subscribable, Topic]
 
 
 class Note(Protocol):
@@ -104,7 +104,7 @@ class ClusterState:
 class ObjectState(ClusterState):
     __slots__ = (
         "changed",
-        "churn",
+        "concurrent_changes",
         "deletion",
         "failures",
         "far_children",
@@ -120,8 +120,8 @@ class ObjectState(ClusterState):
         super().__init__(key, uid, queue, None)
         self.changed = False
         """Somebody else has changed the object since its pass began."""
-        self.churn: Churn | None = None
-        self.deletion: Deletion | None = None
+        self.concurrent_changes: ConcurrentChanges | None = None
+        self.deletion: ObservedDeletion | None = None
         self.far_children: FarChildren | None = None
         """As last noted on it, since ``kubectl replace`` erases that. `None` before a pass."""
         self.origins: Origins | None = None

@@ -50,7 +50,7 @@ class Queue(Generic[K]):
         elif urgent:
             self.urgent[key] = self.routine.pop(key)
 
-    def hasten(self, key: K) -> None:
+    def move_to_front(self, key: K) -> None:
         """Moves routine work to the front of its line."""
         if key in self.routine:
             self.routine.move_to_end(key, last=False)
@@ -64,7 +64,10 @@ class Queue(Generic[K]):
             return
         elif key not in self.timers or due < self.timers[key][0]:
             self._stop_timer(key)
-            self.timers[key] = due, self._loop.call_at(due, self._ring, key, context=self._context)
+            self.timers[key] = (
+                due,
+                self._loop.call_at(due, self._timer_fired, key, context=self._context),
+            )
 
     async def take(self) -> K | None:
         """The next key, which is the caller's until `done`; `None` once closed."""
@@ -96,7 +99,7 @@ class Queue(Generic[K]):
             self.forget(key)
         self._added.set()
 
-    def _ring(self, key: K) -> None:
+    def _timer_fired(self, key: K) -> None:
         del self.timers[key]
         self.add(key, urgent=False)
 

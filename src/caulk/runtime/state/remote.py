@@ -33,7 +33,9 @@ class RemoteAccess:
         self, cluster: Key, cache: Cache, running: RunningController, declared: DeclaredKinds
     ) -> None:
         self.name = str(cluster)
-        self.sources = DeclaredSources(cache, running.spec, declared, self, home=cluster.namespace)
+        self.sources = DeclaredSources(
+            cache, running.spec, declared, self, default_namespace=cluster.namespace
+        )
         self.closed = False
         self._running = running
         self._states: dict[Key, RemoteState] = {}
@@ -42,7 +44,7 @@ class RemoteAccess:
         running.remote_sources[self.name] = self.sources
 
     @property
-    def crowded(self) -> bool:
+    def saturated(self) -> bool:
         """Whether as many passes are stalled on it as the controller has workers."""
         return len({*self._stalled.values()}) >= self._running.spec.workers
 
@@ -54,7 +56,7 @@ class RemoteAccess:
         store = self._running.informer.store
         return (key for key, _ in self.sources.far_owners() if store.get(key))
 
-    def recall_children(self) -> None:
+    def wake_unrecorded_owners(self) -> None:
         """Wakes each owner that has children here but does not note this cluster, to note it."""
         for key, uid in self.sources.far_owners():
             state = self._running.objects.get(key)

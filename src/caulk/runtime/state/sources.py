@@ -42,7 +42,7 @@ log = logging.getLogger("caulk")
 _UNREFERENCED = "unreferenced"
 
 
-class Listener(Protocol):
+class ChangeListener(Protocol):
     def child_changed(self, owner: Key, kind: Kind, change: Change) -> None: ...
 
     def wake(self, key: Key) -> None: ...
@@ -56,20 +56,20 @@ class DeclaredSources:
         cache: Cache,
         controller: ControllerSpec,
         declared: DeclaredKinds,
-        listener: Listener,
+        listener: ChangeListener,
         *,
-        home: str | None = None,
+        default_namespace: str | None = None,
         recorder: Recorder | None = None,
     ) -> None:
-        """For a remote cluster, `home` is the namespace of the bare names that ``wakes=`` gives."""
+        """In a remote cluster, bare names from ``wakes=`` are taken as in `default_namespace`."""
         self.cache = cache
         self.declared = declared
         self.namespaces = Namespaces(cache, recorder)
-        self.lent = WeakValueDictionary[int, object]()
+        self.snapshots = WeakValueDictionary[int, object]()
         """The sequences of cached objects that passes have been given."""
         self._controller = controller
         self._listener = listener
-        self._home = home
+        self._default_namespace = default_namespace
         self._owned: dict[Kind, Informer] = {}
 
     async def start(self, *, tolerate: tuple[type[Error], ...] = ()) -> list[Source]:
@@ -244,7 +244,9 @@ class DeclaredSources:
 
     def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
         entries: list[Entry | None] = [] if change.initial else [change.old, change.new]
-        namespace = change.key.namespace if self._home is None else self._home
+        namespace = (
+            change.key.namespace if self._default_namespace is None else self._default_namespace
+        )
         for name in {name for entry in entries if entry for name in wakes(entry.body)}:
             if isinstance(name, str):
                 self._listener.wake(Key(namespace, name))

@@ -2,7 +2,7 @@
 
 A thread cannot be cancelled, so it goes on after a time-out has stopped whoever waited for it. To
 know when it has really ended, the loop's ``run_in_executor`` is replaced while an operator runs.
-The replacement does nothing new in a context that has no `Calls`.
+The replacement does nothing new in a context that has no `ThreadCalls`.
 """
 
 import asyncio
@@ -28,7 +28,7 @@ class Threads:
 
     def __init__(self, workers: int) -> None:
         self.pool = ThreadPool(max(AT_LEAST, PER_WORKER * workers))
-        self.busy: set[Calls] = set()
+        self.busy: set[ThreadCalls] = set()
 
     def __len__(self) -> int:
         return sum(len(calls.running) for calls in self.busy)
@@ -36,11 +36,11 @@ class Threads:
     @contextmanager
     def installed(self) -> Iterator[None]:
         loop = asyncio.get_running_loop()
-        with shared_patch((Threads, loop), partial(_tap, loop)), self.pool:
+        with shared_patch((Threads, loop), partial(_patch_executor, loop)), self.pool:
             yield
 
 
-class Calls:
+class ThreadCalls:
     """The unfinished calls of one pass, or of the leader's services."""
 
     __slots__ = ("_ended", "_threads", "running")
@@ -84,11 +84,11 @@ class Calls:
                 self._ended = None
 
 
-current_calls = contextvars.ContextVar[Calls | None]("current_calls", default=None)
+current_calls = contextvars.ContextVar[ThreadCalls | None]("current_calls", default=None)
 
 
 @contextmanager
-def _tap(loop: Any) -> Iterator[None]:
+def _patch_executor(loop: Any) -> Iterator[None]:
     run, set_default = loop.run_in_executor, loop.set_default_executor
     chosen: Executor | None = None
 

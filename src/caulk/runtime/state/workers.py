@@ -7,7 +7,7 @@ from contextlib import contextmanager
 from caulk.kube.wire import Key
 
 
-class Workers:
+class WorkerSlots:
     """A pass takes a worker as it starts. If it stalls on something slow, it may free it early."""
 
     def __init__(self, count: int) -> None:

@@ -153,7 +153,7 @@ class WriteHistory:
                 last.round, last.version = self._round, _version(write.after)
                 last.signature = _signature(write.after)
                 del writes[target]
-        unprompted = not explained and all(
+        self_caused = not explained and all(
             each != own
             and each in writes
             and not writes[each].follows_an_edit(self._streaks.get(each))
@@ -167,7 +167,7 @@ class WriteHistory:
             if last is None or now - last.when > WITHIN:
                 continue
             fight = last.write == write.hash
-            if fight or (unprompted and last.round == self._round - 1):
+            if fight or (self_caused and last.round == self._round - 1):
                 streak.length = last.length + 1
             if streak.length >= STREAK:
                 pause = Backoff(FIRST_PAUSE, LONGEST_PAUSE).delay(streak.length - STREAK + 1)

@@ -33,8 +33,8 @@ class Adoption:
             raise Superseded(f"{self._owner} has changed, so {kind.kind} was not adopted")
 
     async def _refusal(self, kind: Kind, namesake: Meta, asked: bool) -> str | None:
-        if rival := await self._rival(kind, namesake):
-            return f" and belongs to {rival}, so it was left alone"
+        if other := await self._other_owner(kind, namesake):
+            return f" and belongs to {other}, so it was left alone"
         if self._owner.meta.deleting:  # and may have orphaned this very child
             return f", and {self._owner} is being deleted, so it adopts nothing"
         if not asked and not self._cluster_was_renamed(kind, namesake):
@@ -44,7 +44,7 @@ class Adoption:
             )
         return None
 
-    async def _rival(self, kind: Kind, namesake: Meta) -> str | None:
+    async def _other_owner(self, kind: Kind, namesake: Meta) -> str | None:
         owner_id = self._owner_id
         for reference in namesake.owner_references:
             if reference.controller and reference.uid != owner_id.uid:
@@ -52,16 +52,16 @@ class Adoption:
         mark = mark_on(kind, namesake)
         if mark is None or mark.uid == owner_id.uid:
             return None
-        rival = f"{mark.controller} {mark.owner} of operator {mark.operator}"
+        other = f"{mark.controller} {mark.owner} of operator {mark.operator}"
         if mark.tie == "reference":
-            return rival
+            return other
         if not owner_id.made(mark):  # so there is no telling whether that owner has gone
-            return f"{rival} (if that has gone, remove the annotation {MARK})"
+            return f"{other} (if that has gone, remove the annotation {MARK})"
         former = await self._owner.cache.fetch(owner_id.kind, mark.owner_key)
         if former is None or former.meta.uid != mark.uid:
             return None
         self._home_reads.follow_own(mark.owner_key)  # a retained child outlives it unchanged
-        return rival
+        return other
 
     def _cluster_was_renamed(self, kind: Kind, namesake: Meta) -> bool:
         """Whether this very owner made it, under a name for the cluster that is no more."""

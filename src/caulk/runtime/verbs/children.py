@@ -25,7 +25,7 @@ from caulk.runtime.state.ownership import Tie, refers_to
 from caulk.runtime.state.secrets import encode_string_data
 from caulk.runtime.verbs.adoption import Adoption, missing_marks
 from caulk.runtime.verbs.inheritance import Inheritance
-from caulk.runtime.verbs.reads import Objects
+from caulk.runtime.verbs.reads import ObjectSnapshot
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
 
@@ -33,7 +33,7 @@ _IN_USE = "in use"
 """A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
 
 
-class Options(NamedTuple):
+class ChildOptions(NamedTuple):
     once: bool
     """For `create`, which leaves the content of an existing child alone."""
     adopt: bool
@@ -59,11 +59,11 @@ class Children:
         # By group, since one object can be named at several versions.
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
-        self._minded: set[Kind] = set()
+        self._listed_or_pruned: set[Kind] = set()
         self._under_way = 0
         self._failed = False
 
-    def put(self, obj: object, options: Options) -> Coroutine[Any, Any, Any]:
+    def put(self, obj: object, options: ChildOptions) -> Coroutine[Any, Any, Any]:
         """Counts the call, not the awaiting, so that `prune` can detect a missing ``await``."""
 
         async def put() -> Any:
@@ -83,9 +83,9 @@ class Children:
         self._handle.applying += 1
         return put()
 
-    async def list(self, model: KindLike) -> Objects[Any]:
+    async def list(self, model: KindLike) -> ObjectSnapshot[Any]:
         informer = await self._informer(kind_of(model))
-        self._minded.add(informer.kind)
+        self._listed_or_pruned.add(informer.kind)
         if informer.forbidden:
             anywhere = self._owner.far_children.exist or not self._owner_id.key.namespace
             where = "" if anywhere else self._owner_id.key.namespace
@@ -101,7 +101,7 @@ class Children:
         if self._owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         informers = [await self._informer(kind_of(model)) for model in models]
-        self._minded.update(each.kind for each in informers)
+        self._listed_or_pruned.update(each.kind for each in informers)
         if self._under_way:
             raise UsageError("await every apply and create before prune")
         unwanted = [(each.kind, child) for each in informers for child in self._unwanted(each)]
@@ -115,13 +115,13 @@ class Children:
     @property
     def _doubt(self) -> str | None:
         """Why a child that the pass did not apply may be wanted all the same."""
-        return self._handle.unseen or ("an apply failed" if self._failed else None)
+        return self._handle.incomplete_listing or ("an apply failed" if self._failed else None)
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
         strays = []
         for each in () if self._doubt else self._sources.all_owned():
-            if each.kind not in self._minded:
+            if each.kind not in self._listed_or_pruned:
                 for child in self._unwanted(each):
                     strays.append((each.kind, child.meta.key))
         return strays
@@ -152,7 +152,7 @@ class Children:
             await informer.ready()
         return informer
 
-    async def _put(self, kind: Kind, child: Json, options: Options) -> bytes:
+    async def _put(self, kind: Kind, child: Json, options: ChildOptions) -> bytes:
         once = options.once
         if kind == SECRET:
             self._handle.secrets.bodies.append(msgspec.json.encode(child))
@@ -188,7 +188,7 @@ class Children:
             (tie == "reference" and not once)
             or self._owner_id.is_tied(kind, entry.document.meta, tie)
         ):
-            await self._note(kind, tie)
+            await self._record_far_child(kind, tie)
             self._counters.writes_skipped += 1
             return entry.body
         else:
@@ -209,13 +209,13 @@ class Children:
             or self._owner_id.tie_to(kind, entry.document.meta) is not None
         )
 
-    async def _note(self, kind: Kind, tie: Tie) -> None:
+    async def _record_far_child(self, kind: Kind, tie: Tie) -> None:
         """Has the owner say where to sweep, if garbage collection cannot reach the child."""
         if tie == "finalizer":
             owner, cluster = self._owner, self._owner_id.cluster
             named = kind in self._sources.declared.owns and not owner.meta.deleting
             clusters = frozenset([cluster] if cluster else ())
-            await owner.note(FarChildren(True, () if named else (kind,), clusters))
+            await owner.record_far_children(FarChildren(True, () if named else (kind,), clusters))
 
     async def _write(
         self,
@@ -224,7 +224,7 @@ class Children:
         known: Document | None,
         child: Json,
         tie: Tie,
-        options: Options,
+        options: ChildOptions,
     ) -> Document:
         kind = informer.kind
         if known is None and options.adopt and self._owner.has_named:
@@ -243,7 +243,7 @@ class Children:
             known = await self._fetch(kind, key, options)
         raise AssertionError("unreachable")
 
-    async def _fetch(self, kind: Kind, key: Key, options: Options) -> Document | None:
+    async def _fetch(self, kind: Kind, key: Key, options: ChildOptions) -> Document | None:
         """Raises if the name is taken by an object that may not be written."""
         found = await self._sources.cache.fetch(kind, key)
         if found is not None and not self._owner_id.tie_to(kind, found.meta):
@@ -257,7 +257,7 @@ class Children:
         """
         if tie != "reference":
             await self._owner.check_alive()
-            await self._note(kind, tie)
+            await self._record_far_child(kind, tie)
         made = await self._writer.apply(kind, key, None, child)
         if tie == "finalizer" and not await self._owner.exists():
             await self._writer.delete(kind, made, lambda live: live is made)
@@ -275,7 +275,7 @@ class Children:
             and not await self._owner.confirm(f"Ending the retention of {kind.kind} {key}")
         ):
             raise Superseded(f"{self._owner} has changed, so {kind.kind} {key} stays retained")
-        await self._note(kind, tie)
+        await self._record_far_child(kind, tie)
         # An apply removes only its own manager's owner reference, and any other would remain.
         if once or (tie != "reference" and refers_to(known.meta, owner_id.uid)):
             if marks := missing_marks(known, child):

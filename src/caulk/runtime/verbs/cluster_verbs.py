@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 
 from caulk.runtime.verbs.children import Children
 from caulk.runtime.verbs.edits import Edits
+from caulk.runtime.verbs.far_child_cleanup import FarChildCleanup
 from caulk.runtime.verbs.scope import ClusterScope
-from caulk.runtime.verbs.sweep import Sweep
 
 T = TypeVar("T")
 
@@ -26,8 +26,8 @@ class ClusterVerbs:
         return Edits(self.scope)
 
     @cached_property
-    def sweep(self) -> Sweep:
-        return Sweep(self.scope)
+    def cleanup(self) -> FarChildCleanup:
+        return FarChildCleanup(self.scope)
 
     def run(self, verb: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
         """In a remote cluster, this makes the verb raise `Wait` if the cluster fails it."""

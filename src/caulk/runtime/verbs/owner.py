@@ -11,14 +11,14 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.wire import Document
 from caulk.runtime.spec.outcomes import Superseded
-from caulk.runtime.state.churn import REPORT_AFTER, Churn, changed_fields
+from caulk.runtime.state.concurrent_changes import REPORT_AFTER, ConcurrentChanges, changed_fields
 from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.far_children import NONE, FarChildren
 from caulk.runtime.state.handle import PassHandle
-from caulk.runtime.state.names import Names, Origins
-from caulk.runtime.state.notices import Notices
+from caulk.runtime.state.names import ChildNames, Origins
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.ownership import OwnerId
+from caulk.runtime.state.reporter import Reporter
 from caulk.runtime.verbs.owner_writer import OwnerWriter
 from caulk.runtime.verbs.tested_patch import Path
 from caulk.runtime.verbs.writer import Decide
@@ -41,15 +41,15 @@ class Owner:
         )
         self.meta = document.meta
         """As it was when the pass began."""
-        self.notices = Notices(running.shared.recorder, self.id, handle)
+        self.reporter = Reporter(running.resources.recorder, self.id, handle)
         self._informer = running.informer
         self._state = state
         self._first = self._document = document
-        self._churn, state.churn = state.churn, None
+        self._earlier_changes, state.concurrent_changes = state.concurrent_changes, None
         self._read_at = float("-inf")
         """When the last live read began."""
         self._exists = True
-        self._noted: tuple[Document, FarChildren] | None = None
+        self._recorded: tuple[Document, FarChildren] | None = None
         """The last version that was found to say all that is known of far children."""
 
     def __str__(self) -> str:
@@ -67,7 +67,7 @@ class Owner:
     async def exists(self, *, within: float = 0) -> bool:
         """By a live read that began at most so many seconds ago. Concurrent calls share one."""
         since = time.monotonic() - within
-        async with self._turn:
+        async with self._lock:
             if self._read_at <= since:
                 began = time.monotonic()
                 live = await self.cache.fetch(self.id.kind, self.id.key)
@@ -85,18 +85,21 @@ class Owner:
         return await self.exists() and not self._state.changed
 
     async def confirm(self, action: str) -> bool:
-        """Like `is_unchanged`, but allows for `Churn`, and says what keeps waiting for it."""
+        """Like `is_unchanged`, but tolerates `ConcurrentChanges`, and reports a long delay."""
         if await self.is_unchanged():
             return True
         try:
             changed = changed_fields(self._first, self.latest())
         except Superseded:
             return False
-        before, reported = self._churn or Churn(), self._state.churn is not None
-        self._state.churn = churn = before.after(changed)
-        if churn.held_back == REPORT_AFTER and not reported:
+        before, reported = (
+            self._earlier_changes or ConcurrentChanges(),
+            self._state.concurrent_changes is not None,
+        )
+        self._state.concurrent_changes = concurrent_changes = before.after(changed)
+        if concurrent_changes.held_back == REPORT_AFTER and not reported:
             fields = ", ".join(sorted(changed - before.fields)[:5])
-            self.notices.warn(
+            self.reporter.warn(
                 "ChangingTooOften",
                 f"{action} is put off until a pass sees {self} unchanged: "
                 f"it has changed during each of the last {REPORT_AFTER}, now in {fields}",
@@ -141,14 +144,14 @@ class Owner:
     def far_children(self) -> FarChildren:
         return self._state.far_children or NONE
 
-    async def note(self, more: FarChildren = NONE) -> None:
+    async def record_far_children(self, more: FarChildren = NONE) -> None:
         """Saves all that is known of far children. This comes before making the first.
 
         Calls that are made together share one write. In `finalize` it is too late for a finalizer,
         so the one that is held must do.
         """
         self._state.far_children = self.far_children.including(more)
-        if self.far_children.exist and self._noted != (self.latest(), self.far_children):
+        if self.far_children.exist and self._recorded != (self.latest(), self.far_children):
             await self._save_far_children()
 
     async def forget_clusters(self, clusters: Collection[str]) -> None:
@@ -161,20 +164,20 @@ class Owner:
         def save(document: Document) -> Json | None:
             nonlocal saved
             meta = document.meta
-            noted = FarChildren.noted_on(meta, controller)
-            saved = state.far_children = self.far_children.including(noted).without(without)
+            recorded = FarChildren.recorded_on(meta, controller)
+            saved = state.far_children = self.far_children.including(recorded).without(without)
             late = meta.deleting and not self.meta.deleting
             if late and controller.children_finalizer not in meta.finalizers:
                 raise Superseded(f"{self} is being deleted")
             return saved.patch_for(meta, controller)
 
-        async with self._turn:
+        async with self._lock:
             await self.amend(save, relies_on=[("metadata", "finalizers")])
-            self._noted = self._document, saved
+            self._recorded = self._document, saved
 
     @cached_property
-    def names(self) -> Names:
-        return Names(self.meta.name, self._state.origins or Origins(self.meta.uid))
+    def names(self) -> ChildNames:
+        return ChildNames(self.meta.name, self._state.origins or Origins(self.meta.uid))
 
     @property
     def has_named(self) -> bool:
@@ -196,30 +199,32 @@ class Owner:
             names.outdated = True
             state.origins = Origins(self.meta.uid, {**names.inherited.origins, **origins})
             state.wake(self.id.kind, self.id.key)
-            self.notices.tell(
+            self.reporter.info(
                 "NamesInherited",
                 f"{self} takes back, under their old names, children that were made for it when "
                 f"its UID was {next(iter(origins.values()))}",
             )
         raise Superseded(f"{self} has inherited its children's names")
 
-    async def recall(self, found: FarChildren) -> None:
+    async def restore_records(self, found: FarChildren) -> None:
         """Joins what the metadata says with what is remembered or `found`, and saves that.
 
         ``kubectl replace`` erases annotations and finalizers, and the pass that follows may never
         reach the calls that would put them back.
         """
         state, key = self._state, self._controller.names_annotation
-        noted = self.meta.annotations.get(key)
-        if noted and state.origins is None:
-            state.origins = Origins.read(noted, self.meta.uid)
+        recorded = self.meta.annotations.get(key)
+        if recorded and state.origins is None:
+            state.origins = Origins.read(recorded, self.meta.uid)
         if (origins := state.origins) and origins.origins:
             wanted = msgspec.json.encode(origins).decode()
-            if noted != wanted:
+            if recorded != wanted:
                 await self.amend(lambda _: {"metadata": {"annotations": {key: wanted}}})
-        await self.note(FarChildren.noted_on(self.meta, self._controller).including(found))
+        await self.record_far_children(
+            FarChildren.recorded_on(self.meta, self._controller).including(found)
+        )
 
     @cached_property
-    def _turn(self) -> asyncio.Lock:
+    def _lock(self) -> asyncio.Lock:
         """Or a pass that applies to many clusters at once would conflict with itself."""
         return asyncio.Lock()

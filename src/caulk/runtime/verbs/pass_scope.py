@@ -18,7 +18,7 @@ from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.scope import ClusterScope
-from caulk.runtime.verbs.status import Status
+from caulk.runtime.verbs.status import StatusChanges
 
 MOST_SERIES = 1000
 """The most series that gauges may have for one object."""
@@ -37,8 +37,10 @@ class PassScope:
         self.home = ClusterVerbs(ClusterScope(running, state, self.owner, handle))
         self.remotes: dict[str, ClusterVerbs | Wait] = {}
         """Each remote cluster that the pass has asked for, with its verbs or why it is down."""
-        self.status = Status(document.meta.generation, handle.secrets, defined=spec.writes_ready)
-        self.borrowed = Borrowed(running.shared.pools, handle.secrets)
+        self.status = StatusChanges(
+            document.meta.generation, handle.secrets, defined=spec.writes_ready
+        )
+        self.borrowed = Borrowed(running.resources.pools, handle.secrets)
         self.gauge_values: GaugeValues = {}
         self.again: float | None = None
         """The seconds within which the pass has asked to be repeated."""
@@ -69,7 +71,7 @@ class PassScope:
     def event(self, reason: str, message: str, *, warning: bool) -> None:
         secrets = self.handle.secrets
         reason, message = secrets.hide_in_reason(reason), secrets.hide(message)
-        self.running.shared.recorder.record(self.owner.id, reason, message, warning=warning)
+        self.running.resources.recorder.record(self.owner.id, reason, message, warning=warning)
 
     def repeat_within(self, after: float) -> None:
         check_seconds("after", after, zero=True)

@@ -18,7 +18,7 @@ from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
 from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.logs import PassLog
-from caulk.runtime.state.objects import ClusterState, Publisher, Subscription
+from caulk.runtime.state.objects import ClusterState, Subscribable, Subscription
 from caulk.runtime.state.sources import DeclaredSources
 
 T = TypeVar("T")
@@ -27,7 +27,7 @@ MOST_INDEXES = 32
 """Past this, a selector with a new set of label keys is answered by a scan."""
 
 
-class Objects(Sequence[T]):
+class ObjectSnapshot(Sequence[T]):
     """Objects as they were at one moment, in order of namespace and name, decoded as you go.
 
     One that does not fit its model is reported and skipped by iteration. It exists all the same,
@@ -50,10 +50,10 @@ class Objects(Sequence[T]):
     @overload
     def __getitem__(self, index: int) -> T: ...
     @overload
-    def __getitem__(self, index: slice) -> "Objects[T]": ...
-    def __getitem__(self, index: int | slice) -> "T | Objects[T]":
+    def __getitem__(self, index: slice) -> "ObjectSnapshot[T]": ...
+    def __getitem__(self, index: int | slice) -> "T | ObjectSnapshot[T]":
         if isinstance(index, slice):
-            return Objects(self._entries[index], self._read, self._handle)
+            return ObjectSnapshot(self._entries[index], self._read, self._handle)
         return self._read(self._entries[index].body)
 
     def __reversed__(self) -> Iterator[T]:
@@ -92,7 +92,7 @@ class Reads:
             raise self._handle.too_late()
         return endpoint
 
-    def subscribe(self, source: Publisher, topic: Topic) -> None:
+    def subscribe(self, source: Subscribable, topic: Topic) -> None:
         """Comes before the reading, so that no change can fall between the two."""
         source.subscribe(topic, self._state)
         self.made.add((source, topic))
@@ -115,10 +115,10 @@ class Reads:
     def decode(self, model: KindLike, body: bytes) -> Any:
         return _decode(self._handle, model, body)
 
-    def objects(self, model: KindLike, informer: Informer, keys: list[Key]) -> Objects[Any]:
+    def objects(self, model: KindLike, informer: Informer, keys: list[Key]) -> ObjectSnapshot[Any]:
         entries = [entry for key in sorted(keys) if (entry := informer.store.get(key))]
-        objects = Objects(entries, partial(_decode, self._handle, model), self._handle)
-        self._sources.lent[id(objects)] = objects
+        objects = ObjectSnapshot(entries, partial(_decode, self._handle, model), self._handle)
+        self._sources.snapshots[id(objects)] = objects
         return objects
 
     def place(self, kind: Kind, endpoint: Endpoint, name: str, namespace: str | None) -> Key:
@@ -174,7 +174,7 @@ class Reads:
         namespace: str | None,
         labels: Labels,
         index: tuple[str, Hashable] | None,
-    ) -> Objects[Any]:
+    ) -> ObjectSnapshot[Any]:
         sources, kind, selector = self._sources, kind_of(model), LabelSelector.of(labels)
         if (watch := sources.declared.watch_of(kind)) is None:
             hint = (

@@ -29,7 +29,7 @@ class ClusterScope:
     ) -> None:
         self.controller = running.spec
         self.counters = running.counters
-        self.has_cluster: Callable[[str], bool] = running.shared.has_cluster
+        self.has_cluster: Callable[[str], bool] = running.resources.has_cluster
         self.owner = owner
         self.handle = handle
         self.remote = remote
@@ -43,4 +43,4 @@ class ClusterScope:
         if remote:
             self.owner_id = msgspec.structs.replace(owner.id, cluster=remote.name)
             self.writer = Writer(self.sources.cache, self.state, self.controller.field_manager)
-        self.writer.on_removal = partial(owner.notices.warn, "FieldsRemoved")
+        self.writer.on_removal = partial(owner.reporter.warn, "FieldsRemoved")

@@ -19,11 +19,11 @@ _WORDS_OF_CONDITIONS = ("status.conditions[].type", "status.conditions[].status"
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
-class _Stored(msgspec.Struct, gc=False):
+class _StatusOnly(msgspec.Struct, gc=False):
     status: Any = None
 
 
-_decode = msgspec.json.Decoder(_Stored).decode
+_decode = msgspec.json.Decoder(_StatusOnly).decode
 
 
 def status_of(document: Document) -> Json:
@@ -31,7 +31,7 @@ def status_of(document: Document) -> Json:
     return status if isinstance(status, dict) else {}
 
 
-class Status:
+class StatusChanges:
     """One pass's changes, as edits that can be made to any later version of the object."""
 
     def __init__(self, generation: int, secrets: SeenSecrets, *, defined: bool) -> None:
@@ -65,7 +65,7 @@ class Status:
         self._obj = {"status": {"conditions": plain(_member(status, "conditions")) or []}}
         self._before = {"conditions": self._before.get("conditions") or []}
 
-    def disown(self) -> None:
+    def discard(self) -> None:
         """Drops the pass's changes, which the server has refused."""
         self._obj, self._before = None, {}
         self.conditions.clear()
@@ -174,24 +174,24 @@ class _Progress(msgspec.Struct, rename="camel", gc=False):
     deletion_timestamp: str | None = None
 
 
-class _Glance(msgspec.Struct, gc=False):
+class _ProgressOnly(msgspec.Struct, gc=False):
     metadata: _Progress
     status: _Progress | None = None
 
 
-_glance = msgspec.json.Decoder(_Glance).decode
+_decode_progress = msgspec.json.Decoder(_ProgressOnly).decode
 
 
 def is_behind(body: bytes) -> bool:
     """Whether an object says that it was edited or deleted since it was last reconciled."""
     try:
-        glance = _glance(body)
+        progress = _decode_progress(body)
     except (msgspec.DecodeError, RecursionError):
         return False
-    observed = glance.status and glance.status.observed_generation
-    return bool(glance.metadata.deletion_timestamp) or observed not in (
+    observed = progress.status and progress.status.observed_generation
+    return bool(progress.metadata.deletion_timestamp) or observed not in (
         None,
-        glance.metadata.generation,
+        progress.metadata.generation,
     )
 
 

@@ -19,7 +19,7 @@ from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.verbs.owner import Owner
-from caulk.runtime.verbs.status import Status, status_of
+from caulk.runtime.verbs.status import StatusChanges, status_of
 
 RESEND_AFTER = 600.0
 """Seconds until conditions that the server ignored are sent again, in case its schema has grown."""
@@ -66,7 +66,7 @@ class StatusWriter:
         controller: ControllerSpec,
         owner: Owner,
         state: ObjectState,
-        status: Status,
+        status: StatusChanges,
         handle: PassHandle,
         event: Callable[..., None],
     ) -> None:
@@ -98,7 +98,7 @@ class StatusWriter:
         except Exception as error:
             StatusNote.of(self._state).failed = True
             if _is_refusal(error):
-                return await self._salvage(outcome, error)
+                return await self._write_reduced(outcome, error)
             if outcome.result is not Result.ERROR:
                 return outcome_of(error)
             self._log_failure(error)  # the pass's own error says more, and brings the retry
@@ -115,7 +115,7 @@ class StatusWriter:
         except Exception as error:
             self._log_failure(error)
 
-    async def _salvage(self, outcome: Outcome, refusal: Exception) -> Outcome:
+    async def _write_reduced(self, outcome: Outcome, refusal: Exception) -> Outcome:
         """Writes less and less of a status that was refused, so that at least it says so."""
         status = self._status
         failure = self._describe(refusal)
@@ -127,8 +127,8 @@ class StatusWriter:
         # A condition of the pass's own may be the only Ready that its kind has.
         own_ready = "Ready" in status.conditions
         wordless = msgspec.structs.replace(failure, message="")
-        steps = [(status.keep_only_conditions, failure), (status.disown, failure)]
-        for drop, said in (*steps, (status.disown, wordless)):
+        steps = [(status.keep_only_conditions, failure), (status.discard, failure)]
+        for drop, said in (*steps, (status.discard, wordless)):
             try:
                 drop()
                 self._set_failure(said, own_ready=own_ready)

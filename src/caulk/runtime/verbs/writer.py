@@ -15,7 +15,7 @@ from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 from caulk.runtime.state.objects import ClusterState
-from caulk.runtime.verbs.blockers.removal import REMOVED, Removal
+from caulk.runtime.verbs.blockers.removal import REMOVED, BlockerRemoval
 
 ATTEMPTS = 8
 
@@ -109,8 +109,8 @@ class Writer:
             known = await self.removal(kind).for_apply(known, intent, error)
         return await self._apply(kind, key, known, intent)
 
-    def removal(self, kind: Kind) -> Removal:
-        return Removal(self, self._cache.api, self._state, self._manager, kind)
+    def removal(self, kind: Kind) -> BlockerRemoval:
+        return BlockerRemoval(self, self._cache.api, self._state, self._manager, kind)
 
     def as_manager(self, manager: str) -> "Writer":
         return Writer(self._cache, self._state, manager)

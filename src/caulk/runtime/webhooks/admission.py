@@ -14,9 +14,9 @@ from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.faces import unwrap
-from caulk.runtime.spec.webhooks import Admission, AdmissionWebhook, Deny
+from caulk.runtime.spec.webhooks import Admission, AdmissionWebhookSpec, Deny
 from caulk.runtime.webhooks import reviews
-from caulk.runtime.webhooks.calls import Call
+from caulk.runtime.webhooks.calls import WebhookCall
 from caulk.runtime.webhooks.edits import DecodedValue
 from caulk.runtime.webhooks.reviews import AdmissionRequest, Malformed
 
@@ -28,21 +28,21 @@ _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _object = msgspec.json.Decoder(dict[str, Any])
 
 
-async def answer(hook: AdmissionWebhook, guards: Guards, body: bytes) -> bytes:
+async def answer(hook: AdmissionWebhookSpec, guards: Guards, body: bytes) -> bytes:
     review = reviews.admission(body)
     versions = _versions(hook, review.request)
     if _exempt(hook, review.request, versions):
         return reviews.reply(review, {"allowed": True})
-    call = Call(guards, hook, hook.kind, *versions)
+    call = WebhookCall(guards, hook, hook.kind, *versions)
     with call.installed():
         try:
-            response = await _judge(hook, call, review.request, *versions)
+            response = await _decide(hook, call, review.request, *versions)
         except Exception as error:  # in a model's own code
             response = _refusal(500, "InternalError", call.failed(error))
     return reviews.reply(review, response)
 
 
-def _versions(hook: AdmissionWebhook, asked: AdmissionRequest) -> list[Document]:
+def _versions(hook: AdmissionWebhookSpec, asked: AdmissionRequest) -> list[Document]:
     """The object to judge and then, in an update, the one that it replaces."""
     kind, named = hook.kind, asked.kind
     if (named.group, named.version, named.kind) != (kind.group, kind.version, kind.kind):
@@ -55,7 +55,7 @@ def _versions(hook: AdmissionWebhook, asked: AdmissionRequest) -> list[Document]
     return found
 
 
-def _exempt(hook: AdmissionWebhook, asked: AdmissionRequest, versions: list[Document]) -> bool:
+def _exempt(hook: AdmissionWebhookSpec, asked: AdmissionRequest, versions: list[Document]) -> bool:
     """What the function did not ask for, and the steps of a deletion, which must never stick."""
     if asked.operation not in hook.operations:
         return True
@@ -63,11 +63,13 @@ def _exempt(hook: AdmissionWebhook, asked: AdmissionRequest, versions: list[Docu
         return True
     if asked.operation == "UPDATE":
         new, old = versions
-        return (old.meta.deleting and new.meta.vanished) or _substance(new) == _substance(old)
+        return (old.meta.deleting and new.meta.vanished) or _without_bookkeeping(
+            new
+        ) == _without_bookkeeping(old)
     return asked.operation == "DELETE" and versions[0].meta.deleting
 
 
-def _substance(document: Document) -> object:
+def _without_bookkeeping(document: Document) -> object:
     """An object without what finalizers and garbage collection write. Go's JSON is repeatable."""
     members = wire.parse(_members, document.body)
     metadata = wire.parse(_members, members.pop("metadata"))
@@ -77,9 +79,9 @@ def _substance(document: Document) -> object:
     return members, metadata, notes
 
 
-async def _judge(
-    hook: AdmissionWebhook,
-    call: Call,
+async def _decide(
+    hook: AdmissionWebhookSpec,
+    call: WebhookCall,
     asked: AdmissionRequest,
     new: Document,
     old: Document | None = None,
@@ -92,7 +94,7 @@ async def _judge(
             return {"allowed": True}
         return _refusal(422, "Invalid", call.shown(str(error)))
     try:
-        response = await _consult(hook, call, obj, request, new)
+        response = await _call_function(hook, call, obj, request, new)
     except Exception as error:
         if denial := _denial(error):
             response = _refusal(403, "Forbidden", call.shown(str(denial)) or "no reason given")
@@ -104,7 +106,7 @@ async def _judge(
 
 
 def _request(
-    hook: AdmissionWebhook, asked: AdmissionRequest, old: Document | None
+    hook: AdmissionWebhookSpec, asked: AdmissionRequest, old: Document | None
 ) -> Admission[Any]:
     stored = None
     with suppress(Misfit):  # which this update may be about to repair
@@ -118,8 +120,8 @@ def _request(
     )
 
 
-async def _consult(
-    hook: AdmissionWebhook, call: Call, obj: Any, request: Admission[Any], new: Document
+async def _call_function(
+    hook: AdmissionWebhookSpec, call: WebhookCall, obj: Any, request: Admission[Any], new: Document
 ) -> Json:
     if hook.role == "validate":
         if await call(obj, request) is not None:

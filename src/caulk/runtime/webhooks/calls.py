@@ -19,7 +19,7 @@ log = logging.getLogger("caulk.webhooks")
 LONGEST_MESSAGE = 4096
 
 
-class Call:
+class WebhookCall:
     """Inside its block, logs say which object they are about, and hide a Secret's values."""
 
     def __init__(self, guards: Guards, webhook: Webhook, kind: Kind, *versions: Document) -> None:

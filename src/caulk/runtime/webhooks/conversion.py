@@ -15,7 +15,7 @@ from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.conversions import Route, Routes
 from caulk.runtime.spec.webhooks import Converter
 from caulk.runtime.webhooks import reviews
-from caulk.runtime.webhooks.calls import Call, log
+from caulk.runtime.webhooks.calls import WebhookCall, log
 from caulk.runtime.webhooks.reviews import Malformed
 
 _CARRIED = ("conditions", "observedGeneration")
@@ -64,7 +64,7 @@ async def _convert(step: Converter, guards: Guards, raw: msgspec.Raw) -> msgspec
     document = reviews.document(step.source, raw, "objects")
     stored = wire.parse(_object, raw)
     head = {"apiVersion": step.target.api_version, "kind": step.target.kind}
-    call = Call(guards, step, step.source, document)
+    call = WebhookCall(guards, step, step.source, document)
     with call.installed():
         try:
             obj = decode(step.models[0], document.body)

@@ -18,10 +18,10 @@ _ABSENT: Any = object()
 class DecodedValue:
     """A value as it was read, and the JSON behind it."""
 
-    __slots__ = ("_chosen", "_name", "_parts", "_read", "_said", "_stored", "_value")
+    __slots__ = ("_chosen", "_name", "_parts", "_read", "_said", "_stored", "value")
 
     def __init__(self, value: Any, stored: Any, name: object = None) -> None:
-        self._value, self._stored, self._name = value, stored, name
+        self.value, self._stored, self._name = value, stored, name
         self._read = read = _as_read(stored, value)
         self._chosen = frozenset(getattr(value, "__dict__", ()))
         members = _members(value)
@@ -33,7 +33,7 @@ class DecodedValue:
     def rewrite(self, value: Any) -> Any:
         """The JSON for what now stands in this place."""
         members = _members(value)
-        if members is None or type(value) is not type(self._value):
+        if members is None or type(value) is not type(self.value):
             said = plain(value, self._name)
             return self._stored if same(said, self._said) else said
         written: Any
@@ -58,7 +58,7 @@ class DecodedValue:
         ):
             value, origin = getattr(struct, name), self._parts[key]
             if value is None or value is msgspec.UNSET:
-                if value is not origin._value:
+                if value is not origin.value:
                     written.pop(key, None)
             elif (part := origin.rewrite(value)) is not _ABSENT:
                 written[key] = part
@@ -68,21 +68,21 @@ class DecodedValue:
 
     def _origins_of(self, items: list[Any] | tuple[Any, ...]) -> dict[int, "DecodedValue | None"]:
         """A copy of an item is known by its name, or else by being equal to one that has gone."""
-        by_identity = {id(part._value): part for part in self._parts.values()}
+        by_identity = {id(part.value): part for part in self._parts.values()}
         kept = set(map(id, items))
         gone = [part for key, part in by_identity.items() if key not in kept]
         found = {}
         for index, item in enumerate(items):
             origin = by_identity.get(id(item))
             if origin is None and isinstance(item, msgspec.Struct):
-                origin = next((part for part in gone if part._resembles(item)), None)
+                origin = next((part for part in gone if part.resembles(item)), None)
                 gone = [part for part in gone if part is not origin]
             found[index] = origin
         return found
 
-    def _resembles(self, item: Any) -> bool:
+    def resembles(self, item: Any) -> bool:
         name = getattr(item, "name", None)
-        return bool(name == getattr(self._value, "name", None) if name else item == self._value)
+        return bool(name == getattr(self.value, "name", None) if name else item == self.value)
 
     def _holds(self, members: dict[Any, Any]) -> bool:
         return members.keys() == self._parts.keys() and all(

@@ -29,7 +29,7 @@ class KindName(msgspec.Struct):
     group: str = ""
 
 
-class User(msgspec.Struct):
+class UserInfo(msgspec.Struct):
     username: str = ""
     groups: tuple[str, ...] = ()
 
@@ -38,7 +38,7 @@ class AdmissionRequest(msgspec.Struct, rename="camel"):
     uid: str
     kind: KindName
     operation: Literal["CREATE", "UPDATE", "DELETE"]
-    user_info: User = msgspec.field(default_factory=User)
+    user_info: UserInfo = msgspec.field(default_factory=UserInfo)
     object: msgspec.Raw = _NULL
     old_object: msgspec.Raw = _NULL
     dry_run: bool | None = None

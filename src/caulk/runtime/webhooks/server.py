@@ -12,11 +12,11 @@ from pathlib import Path
 from caulk.kube.errors import ConfigError
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
-from caulk.runtime.serving.messages import JSON, Refusal, Request, Response
+from caulk.runtime.serving.messages import JSON, HttpError, HttpRequest, HttpResponse
 from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.conversions import routes
 from caulk.runtime.spec.settings import Address
-from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhook, Converter
+from caulk.runtime.spec.webhooks import ADMISSION_TIMEOUT, AdmissionWebhookSpec, Converter
 from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.webhooks import admission, conversion
 from caulk.runtime.webhooks.calls import log
@@ -47,7 +47,7 @@ async def start(run: RunView, stack: AsyncExitStack) -> None:
             "or serve no webhooks with --webhook-bind-address=0"
         ) from None
 
-    async def handle(request: Request) -> Response:
+    async def handle(request: HttpRequest) -> HttpResponse:
         if endpoint := endpoints.get(request.path):
             return await endpoint.handle(request)
         return _refusal(404, f"the webhooks here are {', '.join(endpoints)}")
@@ -63,7 +63,7 @@ class _Endpoint:
     seconds: float
     counters: WebhookCounters = field(default_factory=WebhookCounters)
 
-    async def handle(self, request: Request) -> Response:
+    async def handle(self, request: HttpRequest) -> HttpResponse:
         began, status = time.monotonic(), _HUNG_UP
         self.counters.in_flight += 1
         try:
@@ -75,7 +75,7 @@ class _Endpoint:
             self.counters.requests[status] += 1
             self.counters.seconds.observe(time.monotonic() - began)
 
-    async def _respond(self, request: Request) -> Response:
+    async def _respond(self, request: HttpRequest) -> HttpResponse:
         if request.method != "POST":
             return _refusal(405, "a webhook takes POST", Allow="POST")
         if request.headers.get("content-type", "").partition(";")[0].strip().lower() != JSON:
@@ -85,7 +85,7 @@ class _Endpoint:
             async with asyncio.timeout(self.seconds):
                 if (body := await request.read(self.most_bytes)) is None:
                     return _refusal(413, f"a review takes up to {self.most_bytes >> 20} MiB")
-                return Response(await self.answer(body), JSON)
+                return HttpResponse(await self.answer(body), JSON)
         except Malformed as error:
             return _refusal(400, str(error))
         except TimeoutError:
@@ -101,7 +101,7 @@ def _endpoints(run: RunView) -> dict[str, _Endpoint]:
             partial(admission.answer, hook, run.guards), ADMISSION_BYTES, ADMISSION_SECONDS
         )
         for hook in run.operator.webhooks
-        if isinstance(hook, AdmissionWebhook)
+        if isinstance(hook, AdmissionWebhookSpec)
     }
     if ways := routes(run.operator):
         answer = partial(conversion.answer, ways, run.guards)
@@ -109,5 +109,5 @@ def _endpoints(run: RunView) -> dict[str, _Endpoint]:
     return found
 
 
-def _refusal(status: int, message: str, **headers: str) -> Response:
-    return Refusal(status, message, headers).response
+def _refusal(status: int, message: str, **headers: str) -> HttpResponse:
+    return HttpError(status, message, headers).response

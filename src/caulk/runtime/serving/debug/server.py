@@ -11,7 +11,7 @@ import msgspec
 from caulk.runtime.serving.debug import tasks
 from caulk.runtime.serving.debug.memory import Tracing
 from caulk.runtime.serving.listener import listen
-from caulk.runtime.serving.messages import JSON, Refusal, Request, Response, text
+from caulk.runtime.serving.messages import JSON, HttpError, HttpRequest, HttpResponse, text
 from caulk.runtime.serving.routes import route
 from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.settings import Address
@@ -47,12 +47,12 @@ async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
         }
     )
 
-    async def handle(request: Request) -> Response:
+    async def handle(request: HttpRequest) -> HttpResponse:
         # A web page can reach loopback: directly, or by pointing a name of its own at it.
         if "origin" in request.headers:
-            raise Refusal(HTTPStatus.FORBIDDEN, "web pages may not call this server")
+            raise HttpError(HTTPStatus.FORBIDDEN, "web pages may not call this server")
         if private and not _is_loopback(_host(request.headers.get("host", ""))):
-            raise Refusal(HTTPStatus.FORBIDDEN, "ask for this server as localhost or 127.0.0.1")
+            raise HttpError(HTTPStatus.FORBIDDEN, "ask for this server as localhost or 127.0.0.1")
         return await routed(request)
 
     try:
@@ -67,37 +67,37 @@ class _Pages:
         self._run = run
         self._tracing = tracing
 
-    async def index(self, request: Request) -> Response:
+    async def index(self, request: HttpRequest) -> HttpResponse:
         return text(_INDEX)
 
-    async def statistics(self, request: Request) -> Response:
+    async def statistics(self, request: HttpRequest) -> HttpResponse:
         return _json(self._run.statistics())
 
-    async def findings(self, request: Request) -> Response:
+    async def findings(self, request: HttpRequest) -> HttpResponse:
         findings = self._run.guards.findings
         found = [each._asdict() for each in findings.found.values()]
         return _json({"counts": {**findings.counts}, "findings": found})
 
-    async def tasks(self, request: Request) -> Response:
+    async def tasks(self, request: HttpRequest) -> HttpResponse:
         return text(tasks.report())
 
-    async def memory(self, request: Request) -> Response:
+    async def memory(self, request: HttpRequest) -> HttpResponse:
         if (report := await self._tracing.report()) is None:
-            raise Refusal(HTTPStatus.CONFLICT, "not tracing: POST to /debug/memory/start first")
+            raise HttpError(HTTPStatus.CONFLICT, "not tracing: POST to /debug/memory/start first")
         return text(report)
 
-    async def start_tracing(self, request: Request) -> Response:
+    async def start_tracing(self, request: HttpRequest) -> HttpResponse:
         self._tracing.start()
         return text("tracing\n")
 
-    async def stop_tracing(self, request: Request) -> Response:
+    async def stop_tracing(self, request: HttpRequest) -> HttpResponse:
         self._tracing.stop()
         return text("not tracing\n")
 
 
-def _json(value: object) -> Response:
+def _json(value: object) -> HttpResponse:
     body = msgspec.json.format(msgspec.json.encode(value)) + b"\n"
-    return Response(body, JSON)
+    return HttpResponse(body, JSON)
 
 
 def _host(header: str) -> str:

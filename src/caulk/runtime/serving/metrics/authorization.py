@@ -13,7 +13,7 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Error, Forbidden
 from caulk.kube.http.transport import Transport
-from caulk.runtime.serving.messages import Refusal, Request
+from caulk.runtime.serving.messages import HttpError, HttpRequest
 
 log = logging.getLogger("caulk")
 
@@ -21,9 +21,9 @@ ALLOWED_FOR = 60.0
 REFUSED_FOR = 10.0
 REMEMBERED = 256
 """Tokens allowed, and as many refused."""
-STRANGERS = 20
+NEW_TOKENS_PER_SECOND = 20
 """Reviews in a second of tokens never yet allowed, so that callers cannot flood the cluster."""
-PATIENCE = 10.0
+REVIEW_TIMEOUT = 10.0
 
 _BEARER = re.compile(r"bearer +([!-~]+)", re.IGNORECASE | re.ASCII)
 _TOKEN_REVIEWS = "/apis/authentication.k8s.io/v1/tokenreviews"
@@ -37,22 +37,22 @@ class ScrapeAuthorizer:
         # Apart, so that a run of bad tokens cannot push the good ones out.
         self._allowed = _Verdicts()
         self._refused = _Verdicts()
-        self._strangers: deque[float] = deque(maxlen=STRANGERS)
-        self._turns = asyncio.Semaphore(4)
-        self._complaint = ""
+        self._new_tokens: deque[float] = deque(maxlen=NEW_TOKENS_PER_SECOND)
+        self._concurrency = asyncio.Semaphore(4)
+        self._last_error = ""
 
-    async def admit(self, request: Request) -> None:
+    async def admit(self, request: HttpRequest) -> None:
         """Returns, or raises the refusal."""
         bearer = _BEARER.fullmatch(request.headers.get("authorization", ""))
         verdict = await self._verdict(bearer[1]) if bearer else HTTPStatus.UNAUTHORIZED
         if verdict is HTTPStatus.UNAUTHORIZED:
-            raise Refusal(
+            raise HttpError(
                 verdict,
                 "send a bearer token that the cluster accepts",
                 {"WWW-Authenticate": "Bearer"},
             )
         if verdict is HTTPStatus.FORBIDDEN:
-            raise Refusal(
+            raise HttpError(
                 verdict,
                 "this account needs a ClusterRole with the rule "
                 f"{{nonResourceURLs: [{self._path}], verbs: [get]}}",
@@ -63,17 +63,17 @@ class ScrapeAuthorizer:
         if verdict := self._allowed.fresh(digest) or self._refused.fresh(digest):
             return verdict
         if digest not in self._allowed:
-            self._count_stranger()
+            self._count_new_token()
         try:
-            async with asyncio.timeout(PATIENCE), self._turns:
+            async with asyncio.timeout(REVIEW_TIMEOUT), self._concurrency:
                 verdict = await self._review(token)
         except (Error, TimeoutError) as error:
-            self._complain(error)
-            raise Refusal(
+            self._log_once(error)
+            raise HttpError(
                 HTTPStatus.SERVICE_UNAVAILABLE,
                 "the cluster could not review the token: see the operator's log",
             ) from None
-        self._complaint = ""
+        self._last_error = ""
         if verdict is HTTPStatus.OK:
             self._allowed.keep(digest, verdict, ALLOWED_FOR)
         else:
@@ -81,15 +81,15 @@ class ScrapeAuthorizer:
             self._refused.keep(digest, verdict, REFUSED_FOR)
         return verdict
 
-    def _count_stranger(self) -> None:
+    def _count_new_token(self) -> None:
         now = time.monotonic()
-        if len(self._strangers) == STRANGERS and now - self._strangers[0] < 1:
-            raise Refusal(
+        if len(self._new_tokens) == NEW_TOKENS_PER_SECOND and now - self._new_tokens[0] < 1:
+            raise HttpError(
                 HTTPStatus.TOO_MANY_REQUESTS,
                 "too many unknown tokens at once",
                 {"Retry-After": "1"},
             )
-        self._strangers.append(now)
+        self._new_tokens.append(now)
 
     async def _review(self, token: str) -> HTTPStatus:
         identity = await self._ask(_TOKEN_REVIEWS, {"token": token})
@@ -112,15 +112,15 @@ class ScrapeAuthorizer:
         )
         return dict(msgspec.json.decode(reply.body).get("status", {}))
 
-    def _complain(self, error: Exception) -> None:
+    def _log_once(self, error: Exception) -> None:
         complaint = str(error) or "the server did not answer"
         if isinstance(error, Forbidden):
             complaint = "grant it `create` on tokenreviews and subjectaccessreviews"
         elif isinstance(error, ApiError):  # whose message might quote the token
             complaint = f"the server answered {error.status} {error.reason}"
-        if complaint != self._complaint:
+        if complaint != self._last_error:
             log.warning("The operator cannot check who asks for metrics: %s", complaint)
-        self._complaint = complaint
+        self._last_error = complaint
 
 
 class _Verdicts(OrderedDict[bytes, tuple[HTTPStatus, float]]):

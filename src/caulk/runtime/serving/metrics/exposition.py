@@ -19,7 +19,7 @@ class Exposition:
 
     def __init__(self) -> None:
         self._process = ProcessCollector(registry=None)
-        self._complaints: set[str] = set()
+        self._logged: set[str] = set()
 
     def render(self, families: Sequence[Family]) -> bytes:
         """Blocks for as long as users' collectors do."""
@@ -31,16 +31,16 @@ class Exposition:
         try:
             for metric in REGISTRY.collect():
                 if clashes := _names(metric) & ours:
-                    self._complain(f"Leaving out {min(clashes)}: caulk has a metric of that name")
+                    self._log_once(f"Leaving out {min(clashes)}: caulk has a metric of that name")
                 elif not _names(metric) & of_the_process:  # usually it has these too
                     text.append(_text(metric))
         except Exception as error:
-            self._complain(f"A Prometheus collector raised {type(error).__name__}", error)
+            self._log_once(f"A Prometheus collector raised {type(error).__name__}", error)
         return b"".join(text)
 
-    def _complain(self, message: str, error: Exception | None = None) -> None:
-        if message not in self._complaints:
-            self._complaints.add(message)
+    def _log_once(self, message: str, error: Exception | None = None) -> None:
+        if message not in self._logged:
+            self._logged.add(message)
             log.warning("%s", message, exc_info=error)
 
 

@@ -10,7 +10,7 @@ from contextlib import asynccontextmanager
 
 from caulk.runtime.serving.certificates import serving_context
 from caulk.runtime.serving.listener import listen
-from caulk.runtime.serving.messages import Request, Response
+from caulk.runtime.serving.messages import HttpRequest, HttpResponse
 from caulk.runtime.serving.metrics.authorization import ScrapeAuthorizer
 from caulk.runtime.serving.metrics.compatible import Replies
 from caulk.runtime.serving.metrics.exposition import CONTENT_TYPE, Exposition
@@ -50,21 +50,21 @@ class _Scrapes:
         self._authorizer = authorizer
         self._exposition = Exposition()
         self._thread = ThreadPoolExecutor(1, "caulk-metrics")
-        self._turn = asyncio.Lock()
+        self._lock = asyncio.Lock()
         self._replies: Replies = Counter()
         run.api.transport.on_reply = self._count
 
-    async def answer(self, request: Request) -> Response:
+    async def answer(self, request: HttpRequest) -> HttpResponse:
         if self._authorizer:
             await self._authorizer.admit(request)
         headers = {}
-        async with self._turn:  # or every waiting scrape would hold its own copy of the values
+        async with self._lock:  # or every waiting scrape would hold its own copy of the values
             work = self._thread.submit(self._exposition.render, families(self._run, self._replies))
             body = await asyncio.wrap_future(work)
             if "gzip" in request.headers.get("accept-encoding", ""):
                 body = await asyncio.wrap_future(self._thread.submit(gzip.compress, body, 1))
                 headers["Content-Encoding"] = "gzip"
-        return Response(body, CONTENT_TYPE, headers=headers)
+        return HttpResponse(body, CONTENT_TYPE, headers=headers)
 
     def close(self) -> None:
         self._run.api.transport.on_reply = None

@@ -56,7 +56,7 @@ class _Writer(Protocol):
     ) -> Document | None: ...
 
 
-class Removal:
+class BlockerRemoval:
     """Each method returns the object as it left it, or raises `Conflict` if others changed it."""
 
     def __init__(

@@ -42,26 +42,26 @@ class Schema:
     """Of one value. Where nothing is described, maps merge and lists are replaced whole."""
 
     def __init__(self, node: _Node, definitions: dict[str, msgspec.Raw]) -> None:
-        self._node = self._type = node
+        self._node = self.resolved = node
         self._definitions = definitions
         # A reference is wrapped in allOf when the field that holds it has something to add.
         if ref := node.ref or (node.all_of[0].ref if node.all_of else ""):
-            self._type = parse(_node, definitions[ref.rpartition("/")[2]])
+            self.resolved = parse(_node, definitions[ref.rpartition("/")[2]])
 
     def field(self, name: str) -> "Schema":
-        others = self._type.others if isinstance(self._type.others, _Node) else _UNDESCRIBED
-        return Schema(self._type.properties.get(name, others), self._definitions)
+        others = self.resolved.others if isinstance(self.resolved.others, _Node) else _UNDESCRIBED
+        return Schema(self.resolved.properties.get(name, others), self._definitions)
 
     def declares(self, name: str) -> bool:
-        return name in self._type.properties
+        return name in self.resolved.properties
 
     @property
     def item(self) -> "Schema":
-        return Schema(self._type.items or _UNDESCRIBED, self._definitions)
+        return Schema(self.resolved.items or _UNDESCRIBED, self._definitions)
 
     @property
     def is_atomic_map(self) -> bool:
-        return (self._node.map_type or self._type.map_type) == "atomic"
+        return (self._node.map_type or self.resolved.map_type) == "atomic"
 
     @property
     def keys(self) -> dict[str, Any] | None:
@@ -69,7 +69,7 @@ class Schema:
 
         A set has none, and a list that is replaced whole gives `None`.
         """
-        node, item = self._type, self.item._type
+        node, item = self.resolved, self.item.resolved
         if node.list_type in ("map", "set"):
             names = node.list_keys
         elif not node.list_type and "merge" in node.patch_strategy:

@@ -56,7 +56,7 @@ def _blames_an_emptied_field(merged: Json, refusal: Invalid) -> bool:
     )
 
 
-class _Objection(NamedTuple):
+class _LocatedCause(NamedTuple):
     """A cause, with a path that stays the same when items before it are removed."""
 
     path: Path
@@ -69,15 +69,13 @@ class _Search:
         self._dry_runs = dry_runs
         self._merged = merged
         self._foreign = dict.fromkeys(foreign(merged, wanted))
-        self._answers: dict[frozenset[Path], frozenset[_Objection]] = {}
+        self._answers: dict[frozenset[Path], frozenset[_LocatedCause]] = {}
 
     async def run(self) -> list[Path]:
         removed: list[Path] = []
         tried: set[Path] = set()
-        while objections := await self._try(removed):
-            near = [
-                p for each in sorted(objections, key=str) for p in self._nearest(each.path, tried)
-            ]
+        while causes := await self._try(removed):
+            near = [p for each in sorted(causes, key=str) for p in self._nearest(each.path, tried)]
             if not near:
                 return []
             tried.update(near)
@@ -163,7 +161,7 @@ class _Search:
                 return True
         return False
 
-    async def _try(self, removed: Sequence[Path]) -> frozenset[_Objection]:
+    async def _try(self, removed: Sequence[Path]) -> frozenset[_LocatedCause]:
         given = set(removed)
         outermost = frozenset(
             path for path in given if not any(path[:n] in given for n in range(len(path)))
@@ -173,5 +171,7 @@ class _Search:
             self._answers[outermost] = frozenset(self._locate(each, outermost) for each in causes)
         return self._answers[outermost]
 
-    def _locate(self, cause: Cause, removed: frozenset[Path]) -> _Objection:
-        return _Objection(locate(self._merged, removed, cause.field), cause.reason, cause.message)
+    def _locate(self, cause: Cause, removed: frozenset[Path]) -> _LocatedCause:
+        return _LocatedCause(
+            locate(self._merged, removed, cause.field), cause.reason, cause.message
+        )

@@ -19,7 +19,7 @@ from caulk.runtime.state.ownership import MARK, OWNER_LABEL, mark_on, refers_to,
 from caulk.runtime.verbs.scope import ClusterScope
 
 
-class Sweep:
+class FarChildCleanup:
     def __init__(self, scope: ClusterScope) -> None:
         self._sources = scope.sources
         self._owner = scope.owner

@@ -22,7 +22,7 @@ _INCIDENTAL = ("metadata.labels.", "metadata.annotations.", "metadata.finalizers
 _BOOKKEEPING = {"metadata.resourceVersion", "metadata.generation"}
 
 
-class Churn(NamedTuple):
+class ConcurrentChanges(NamedTuple):
     """What changed during the last few passes of one object, each of which needed it unchanged."""
 
     fields: frozenset[str] = frozenset()
@@ -31,10 +31,10 @@ class Churn(NamedTuple):
     def explains(self, changed: frozenset[str]) -> bool:
         return changed <= self.fields
 
-    def after(self, changed: frozenset[str]) -> "Churn":
+    def after(self, changed: frozenset[str]) -> "ConcurrentChanges":
         fields = self.fields | {field for field in changed if field.startswith(_INCIDENTAL)}
         held_back = 0 if self.explains(changed) else self.held_back + 1
-        return Churn(fields if len(fields) <= MOST_FIELDS else self.fields, held_back)
+        return ConcurrentChanges(fields if len(fields) <= MOST_FIELDS else self.fields, held_back)
 
 
 def changed_fields(before: Document, after: Document) -> frozenset[str]:

@@ -8,14 +8,14 @@ from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.ownership import OwnerId
 
 
-class Notices(NamedTuple):
+class Reporter(NamedTuple):
     """Each is both a line in the log and an Event about the object."""
 
     recorder: Recorder
     about: OwnerId
     handle: PassHandle
 
-    def tell(self, reason: str, message: str) -> None:
+    def info(self, reason: str, message: str) -> None:
         PassLog(self.handle).info("%s", message)
         self.recorder.record(self.about, reason, self.handle.secrets.hide(message), warning=False)
 
