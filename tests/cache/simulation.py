@@ -16,7 +16,7 @@ from caulk.kube.api import Selection
 from caulk.kube.discovery import Endpoint
 from caulk.kube.limits import Limits
 from caulk.kube.selectors import LabelSelector
-from caulk.kube.watch import Event, News
+from caulk.kube.watch import Event, EventType
 from caulk.kube.wire import document
 from tests.support import ConfigMap
 
@@ -90,25 +90,25 @@ class Stream:
             _, old, new = self._server.history[self._position]
             self._position += 1
             if self._sees(new):
-                self._say(News.CHANGED, new)
+                self._say(EventType.CHANGED, new)
             elif self._sees(old):
-                self._say(News.DELETED, old)
+                self._say(EventType.DELETED, old)
 
     def drain(self):
         while self.behind:
             self.step()
 
     def _list(self):
-        self._say(News.LISTING)
+        self._say(EventType.LISTING)
         yield
         items = deque(filter(self._sees, self._server.objects.values()))
         self._position = len(self._server.history)
         yield
         while items and not self._watcher.selection.metadata_only:
-            self._say(News.ITEM, items.popleft())
+            self._say(EventType.ITEM, items.popleft())
             yield
         self._listing = None
-        self._say(News.LISTED)
+        self._say(EventType.LISTED)
 
     def _sees(self, item):
         selection = self._watcher.selection
@@ -119,7 +119,7 @@ class Stream:
         )
 
     def _say(self, news, item=None):
-        self._source.hear(self._watcher, Event(news, item))
+        self._source.handle_event(self._watcher, Event(news, item))
 
 
 class Sleeper:
@@ -182,18 +182,18 @@ class World:
             await pause()
             if lost:
                 raise ConnectionError
-            exchange.tell(reply, writer=writer)
+            exchange.record_reply(reply, writer=writer)
 
     def deliver(self):
         for stream in self.streams:
             stream.drain()
 
     def settle(self):
-        """Lets all that is under way arrive, and then does what `Source._settle` would."""
+        """Delivers all that is under way, then does what `Source._refetch_unverified` would."""
         for key in list(self.requests):
             self.finish(key)
         self.deliver()
-        for key in sorted(self.source._doubts):
+        for key in sorted(self.source._unverified):
             self.do(key, self.fetch(key))
 
     def version(self, key):
@@ -201,7 +201,7 @@ class World:
         return entry.version if entry else None
 
     def leftovers(self):
-        """Whatever is kept only while news is on its way."""
+        """Whatever is kept only while event_type is on its way."""
         names = ("_leads", "_echoes", "_doubts", "_held", "_held_over_gap", "_listings")
         kept = {name: getattr(self.source, name, None) for name in names}
         return {name: each for name, each in {**kept, "_busy": self.cache._busy}.items() if each}

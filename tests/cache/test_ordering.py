@@ -80,7 +80,7 @@ class Play:
             self.world.begin(key, self.world.fetch(key))
 
     def check_doubt(self, key):
-        if key in self.source._doubts:
+        if key in self.source._unverified:
             self.fetch(key)
 
     def leave(self, key):

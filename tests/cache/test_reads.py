@@ -118,7 +118,7 @@ async def test_after_a_410_only_the_readers_of_what_changed_are_woken(proxy, kub
             proxy.clear()
             proxy.expire_watches()
         proxy.reject(500, verb="get")  # which must not leave that one unchecked
-        await proxy.until(lambda: len(requests(proxy, "get")) == 6 and not desk.reader._doubts)
+        await proxy.until(lambda: len(requests(proxy, "get")) == 6 and not desk.reader._unverified)
         assert sorted(await desk.woken()) == ["changed", "deleted", "made"]
         assert await desk.read("changed") == {"k": "new"}
         assert len(requests(proxy, "get")) == 6
@@ -127,7 +127,7 @@ async def test_after_a_410_only_the_readers_of_what_changed_are_woken(proxy, kub
 async def test_a_refresh_that_fails_backs_off_is_logged_once_and_recovers(
     proxy, kube, caplog, monkeypatch
 ):
-    monkeypatch.setattr(source, "SETTLE_AFTER", 0.02)
+    monkeypatch.setattr(source, "REFETCH_AFTER", 0.02)
     caplog.set_level("INFO", "caulk.kube")
     async with reading(through(proxy, kube)) as desk:
         await desk.read("a"), await desk.read("b")

@@ -56,7 +56,7 @@ def test_a_store_is_a_dict_through_new_indexes_lists_and_dictionaries(hasty, see
             for each in [store] if twin is None else [store, twin]:
                 each.add_index(unused[0], INDEXES[unused[0]])
         elif twin is None:
-            twin, listed = store.twin(), {}
+            twin, listed = store.empty_copy(), {}
         elif move < 0.99:
             unchanged = key in model and chance.random() < 0.5
             twin.put(key, store.get(key) if unchanged else twin.entry_for(item))
@@ -85,7 +85,7 @@ def test_a_store_is_a_dict_through_new_indexes_lists_and_dictionaries(hasty, see
     assert len(generations) > 3
     for key in KEYS:
         store.put(key, None)
-    assert not store._entries and not store._filed
+    assert not store._entries and not store._by_term
 
 
 def test_an_entry_that_is_never_written_again_does_not_keep_a_third_dictionary(hasty):

@@ -78,7 +78,7 @@ def _settings(shape):
     return st.dictionaries(st.sampled_from(shape.__struct_encode_fields__), _VALUES, max_size=2)
 
 
-@given(_settings(kubeconfig_schema.Cluster), _settings(kubeconfig_schema.User))
+@given(_settings(kubeconfig_schema.ClusterFields), _settings(kubeconfig_schema.UserFields))
 def test_no_kubeconfig_raises_or_yields_a_file_or_a_program(cluster, user):
     document = {
         "contexts": [{"name": "a", "context": {"cluster": "a", "user": "a"}}],

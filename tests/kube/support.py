@@ -45,7 +45,7 @@ def impatient(monkeypatch):
     monkeypatch.setattr(watch, "FIRST_DELAY", 0.01)
     monkeypatch.setattr(watch, "LONGEST_DELAY", 0.5)
     monkeypatch.setattr(discovery, "_INTERVAL", 0.05)
-    monkeypatch.setattr(source, "SETTLE_AFTER", 0.05)
+    monkeypatch.setattr(source, "REFETCH_AFTER", 0.05)
 
 
 def through(proxy, kube, **limits):

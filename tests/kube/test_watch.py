@@ -10,7 +10,7 @@ import pytest
 import caulk
 from caulk.kube import streaming, watch
 from caulk.kube.api import Selection
-from caulk.kube.watch import News, Watcher
+from caulk.kube.watch import EventType, Watcher
 from caulk.kube.wire import Document
 from caulk.testing import eventually
 from tests.kube.support import (
@@ -210,12 +210,12 @@ async def test_other_content_under_the_same_version_leads_to_a_list(
     }
     watcher.known = lambda: known
     async with asyncio.timeout(60), aclosing(watcher.events()) as events:
-        while (await anext(events)).news is not News.LISTED:
+        while (await anext(events)).type is not EventType.LISTED:
             pass
         waiting = asyncio.ensure_future(anext(events))
         await eventually(lambda: proxy.cut_watches(cleanly=True))
-        if (await waiting).news is not News.LISTING:
-            assert (await anext(events)).news is News.LISTING
+        if (await waiting).type is not EventType.LISTING:
+            assert (await anext(events)).type is EventType.LISTING
     assert [request.name for request in comparisons(proxy)] == ["newest"]
 
 
@@ -277,7 +277,7 @@ async def test_a_half_open_connection_is_given_up_at_its_deadline(proxy, kube, f
 async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cleanly):
     watcher = Watcher(client._api, Selection(ConfigMap, kube.namespace))
     async with asyncio.timeout(60), aclosing(watcher.events()) as events:
-        while (await anext(events)).news is not News.LISTED:
+        while (await anext(events)).type is not EventType.LISTED:
             pass
         watcher._version = "999999999"  # as if the server had been restored from a backup
         waiting = asyncio.ensure_future(anext(events))
@@ -286,7 +286,7 @@ async def test_a_version_from_the_future_leads_to_a_list(client, proxy, kube, cl
             await kube.create(ConfigMap("unheard"))
             proxy.cut_watches(cleanly=cleanly)
         event = await waiting
-        while event.news is not News.ITEM:
+        while event.type is not EventType.ITEM:
             event = await anext(events)
     assert event.document.meta.name == "unheard"
     assert 504 in [request.status for request in proxy.requests]
@@ -401,12 +401,12 @@ async def test_metadata_alone_keeps_its_real_kind(kube):
     bodies = []
     async with asyncio.timeout(60), aclosing(watcher.events()) as events:
         async for event in events:
-            news, item = event.news, event.document
-            if news is News.LISTED:
+            event_type, item = event.type, event.document
+            if event_type is EventType.LISTED:
                 await kube.create(Secret("b", stringData={"k": "v"}))
             if item:
                 bodies.append(json.loads(item.body))
-            if news is News.CHANGED:
+            if event_type is EventType.CHANGED:
                 break
     assert names(bodies) == ["a", "b"]
     for body in bodies:

@@ -44,10 +44,10 @@ class Cache:
         tasks: asyncio.TaskGroup,
         namespaces: Sequence[str] = (),
         *,
-        beside: "Cache | None" = None,
+        share_with: "Cache | None" = None,
         most_bytes: int | None = None,
     ) -> None:
-        """It shares dictionaries with the cache that it is `beside`.
+        """It shares dictionaries with the cache that it is `share_with`.
 
         Past `most_bytes` it fails its `tasks` with `Garbled`, since a server can list for ever.
         """
@@ -58,13 +58,13 @@ class Cache:
         self.watch_failed = asyncio.Event()
         """Set whenever an attempt to list or watch fails."""
         self._most_bytes = most_bytes
-        self._unweighed = 0
+        self._unchecked_bytes = 0
         self._closed = False
         self._tasks = tasks
         self._sources: dict[Kind, dict[Hashable, Source]] = {}
         self._running: dict[Source, asyncio.Task[None]] = {}
         self._packers: WeakValueDictionary[Kind, Packer] = (
-            beside._packers if beside else WeakValueDictionary()
+            share_with._packers if share_with else WeakValueDictionary()
         )
         self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
 
@@ -109,7 +109,7 @@ class Cache:
     def exchange(self, kind: Kind, key: Key) -> "Exchange":
         return Exchange(self, kind, key)
 
-    async def settle(self, kind: Kind, key: Key) -> bool:
+    async def wait_for_turn(self, kind: Kind, key: Key) -> bool:
         """Waits for a turn at an object, and says whether another request came first."""
         if overtaken := (kind, key) in self._busy:
             async with self.exchange(kind, key):
@@ -120,7 +120,7 @@ class Cache:
         """Reads an object from the server."""
         async with self.exchange(kind, key) as exchange:
             found = await self.api.get(kind, key)
-            exchange.tell(found)
+            exchange.record_reply(found)
         return found
 
     async def read(self, reader: Reader, key: Key) -> Entry | Document | None:
@@ -131,7 +131,7 @@ class Cache:
             if key in reader.known:
                 return reader.known[key]
             found = await self.api.get(reader.kind, key)
-            exchange.tell(found)
+            exchange.record_reply(found)
         return found
 
     def statistics(self) -> dict[str, KindStatistics]:
@@ -152,22 +152,22 @@ class Cache:
             source = sources[name] = make()
             source.on_idle = lambda: self._stop(kind, name)
             source.on_failure = self.watch_failed.set
-            source.on_object = self._weigh if self._most_bytes else None
+            source.on_object = self._check_size if self._most_bytes else None
             self._running[source] = self._tasks.create_task(
                 source.run(), name=f"caulk: cache {kind}", context=contextvars.Context()
             )
-            self._running[source].add_done_callback(_let_go)
+            self._running[source].add_done_callback(_clear_frames)
         if kept:
             source.on_idle = None
         return cast(S, source)
 
-    def _weigh(self, size: int) -> None:
+    def _check_size(self, size: int) -> None:
         """Adds everything up again whenever an eighth of the limit has come in."""
         assert self._most_bytes
-        self._unweighed += size + _OVERHEAD
-        if self._unweighed > self._most_bytes // 8:
-            self._unweighed = 0
-            entries = (entry for source in self for entry in source.everything())
+        self._unchecked_bytes += size + _OVERHEAD
+        if self._unchecked_bytes > self._most_bytes // 8:
+            self._unchecked_bytes = 0
+            entries = (entry for source in self for entry in source.all_entries())
             if sum(len(entry.blob) + _OVERHEAD for entry in entries) > self._most_bytes:
                 raise Garbled(f"its objects are over the limit of {self._most_bytes / MIB:g} MiB")
 
@@ -178,7 +178,7 @@ class Cache:
                 del self._sources[kind]
 
 
-def _let_go(task: asyncio.Task[None]) -> None:
+def _clear_frames(task: asyncio.Task[None]) -> None:
     """A task group ties its cancellation into a cycle, which would keep the whole source."""
     if task.cancelled():
         try:
@@ -190,30 +190,30 @@ def _let_go(task: asyncio.Task[None]) -> None:
 class Exchange:
     """One request about one object. They take turns, so that replies come in order."""
 
-    __slots__ = ("_cache", "_sources", "_subject")
+    __slots__ = ("_cache", "_sources", "_target")
 
     def __init__(self, cache: Cache, kind: Kind, key: Key) -> None:
         self._cache = cache
-        self._subject = (kind, key)
+        self._target = (kind, key)
 
     async def __aenter__(self) -> "Exchange":
-        busy, (kind, key) = self._cache._busy, self._subject
-        while self._subject in busy:
-            turn = busy[self._subject] = busy[self._subject] or asyncio.Event()
+        busy, (kind, key) = self._cache._busy, self._target
+        while self._target in busy:
+            turn = busy[self._target] = busy[self._target] or asyncio.Event()
             await turn.wait()
-        busy[self._subject] = None
+        busy[self._target] = None
         self._sources = list(self._cache._sources.get(kind, {}).values())
         for source in self._sources:
             source.hold(key)
         return self
 
-    def tell(self, reply: Document | None, *, writer: Subscriber | None = None) -> None:
+    def record_reply(self, reply: Document | None, *, writer: Subscriber | None = None) -> None:
         """Reports what the object now is, and who knows that already, having made it so."""
         for source in self._sources:
-            source.learn(self._subject[1], reply, writer)
+            source.handle_reply(self._target[1], reply, writer)
 
     async def __aexit__(self, *exception: object) -> None:
-        if turn := self._cache._busy.pop(self._subject):
+        if turn := self._cache._busy.pop(self._target):
             turn.set()
         for source in self._sources:
-            source.release(self._subject[1])
+            source.release(self._target[1])

@@ -73,7 +73,7 @@ class Packer:
         self._samples: deque[bytes] = deque()
         self._to_move: list[Entry] = []
         self._count = self._raw = self._packed = 0
-        self._patience = 0
+        self._rebuild_after = 0
         self._best = 1.0
 
     def pack(self, entry: Entry, *, among: int) -> None:
@@ -88,7 +88,7 @@ class Packer:
             self._begin_if_worthwhile(body, among)
         elif self._count % _SAMPLE_EVERY == 0:
             self._sample(body)
-            self._judge()
+            self._rebuild_if_worse()
         self._compress(entry, body)
         if self._to_move:
             self._move_some()
@@ -117,13 +117,13 @@ class Packer:
         while sum(map(len, self._samples)) > DICTIONARY_SIZE:
             self._samples.popleft()
 
-    def _judge(self) -> None:
+    def _rebuild_if_worse(self) -> None:
         """Makes a new dictionary if objects have come to compress worse than they did."""
         if self._count % _WINDOW:
             return
         ratio, self._raw, self._packed = self._packed / self._raw, 0, 0
         self._best = min(self._best, ratio)
-        if ratio > _WORSE * self._best and self._count >= self._patience and not self._to_move:
+        if ratio > _WORSE * self._best and self._count >= self._rebuild_after and not self._to_move:
             self._rebuild()
 
     def _rebuild(self) -> None:
@@ -137,7 +137,7 @@ class Packer:
         self._unpacker = zstandard.ZstdDecompressor(dict_data=dictionary)
         self._to_move = [entry for store in self.stores for entry in store]
         self._count = self._raw = self._packed = 0
-        self._patience = len(self._to_move)  # so that moving costs each write a constant
+        self._rebuild_after = len(self._to_move)  # so that moving costs each write a constant
         self._best = 1.0
 
 

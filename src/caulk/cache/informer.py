@@ -18,7 +18,7 @@ from caulk.cache.compact import Entry, Packer
 from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.cache.store import Index, Query, Store
 from caulk.kube.api import Api, Selection
-from caulk.kube.watch import Event, News, Watcher
+from caulk.kube.watch import Event, EventType, Watcher
 from caulk.kube.wire import Document, Key, metadata_alone, parse, same_content
 
 _GONE = ""
@@ -27,7 +27,7 @@ _GONE = ""
 _json = msgspec.json.Decoder(dict)
 
 
-class Change(msgspec.Struct, frozen=True):
+class StoreChange(msgspec.Struct, frozen=True):
     key: Key
     old: Entry | None
     new: Entry | None
@@ -36,25 +36,25 @@ class Change(msgspec.Struct, frozen=True):
     """It comes from the first list, and so is no news."""
 
 
-class _Lead(msgspec.Struct):
+class _PendingEchoes(msgspec.Struct):
     """How far the store is ahead of the watch for one object, having taken in replies."""
 
-    heard: str
+    last_seen: str
     """The last version that the watch brought."""
     echoes: deque[str] = msgspec.field(default_factory=lambda: deque(maxlen=64))
     """The versions that it has yet to bring, oldest first."""
-    gap: bool = False
+    missed_events: bool = False
     """A list may have swallowed some of them."""
-    moment: int = 0
+    sequence: int = 0
 
-    def closed_by(self, reply: str) -> bool:
+    def is_resolved_by(self, reply: str) -> bool:
         """Whether a reply shows that the watch is not behind after all."""
-        return reply == self.heard and (reply != _GONE or self.gap)
+        return reply == self.last_seen and (reply != _GONE or self.missed_events)
 
 
-class _Listing(NamedTuple):
+class _PartialList(NamedTuple):
     entries: Store
-    moment: int
+    sequence: int
 
 
 class Informer(Source):
@@ -72,13 +72,13 @@ class Informer(Source):
         super().__init__(selection.kind, watchers, fetch)
         self.selection = selection
         self.store = Store(packer)
-        self.listeners: dict[Hashable, Callable[[Change], None]] = {}
+        self.listeners: dict[Hashable, Callable[[StoreChange], None]] = {}
         self.observers: list[Callable[[Event, str], None]] = []
         """Given each event of the watches, with its watch's namespace. Unlike `listeners` they
         hear nothing from replies, so they get every version in order, except across a list."""
-        self._listings: dict[Watcher, _Listing] = {}
-        self._leads: dict[Key, _Lead] = {}
-        self._moment = 0
+        self._listings: dict[Watcher, _PartialList] = {}
+        self._pending: dict[Key, _PendingEchoes] = {}
+        self._sequence = 0
         for watcher in watchers:
             watcher.known = partial(_known, self.store, self._held, watcher.selection.namespace)
 
@@ -90,18 +90,18 @@ class Informer(Source):
     def __iter__(self) -> Iterator[Entry]:
         return iter(self.store)
 
-    def everything(self) -> Iterator[Entry]:
-        return chain(super().everything(), *(each.entries for each in self._listings.values()))
+    def all_entries(self) -> Iterator[Entry]:
+        return chain(super().all_entries(), *(each.entries for each in self._listings.values()))
 
     def peek(self, key: Key) -> Entry | None:
         return None if self.selection.metadata_only else self.store.get(key)
 
     def is_ahead(self, key: Key) -> bool:
         """Whether the store has that object from a reply, which the watch has yet to reach."""
-        return key in self._leads
+        return key in self._pending
 
-    def hear(self, watcher: Watcher, event: Event) -> None:
-        super().hear(watcher, event)
+    def handle_event(self, watcher: Watcher, event: Event) -> None:
+        super().handle_event(watcher, event)
         for observer in self.observers:
             observer(event, watcher.selection.namespace)
 
@@ -113,28 +113,28 @@ class Informer(Source):
                 for entry in filter(None, held):
                     self.store.extend(entry, name)
 
-    def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+    def handle_reply(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
         if not self._watches(key):
             return
         if document is not None and (echo := self._early_echo(key, document)):
-            self._announce(key, self.store.put(key, echo), echo, writer)
+            self._notify(key, self.store.put(key, echo), echo, writer)
             return
         if document is not None and not self._selects(document):
             document = None
         if document is not None and self.selection.metadata_only:
             document = metadata_alone(document)
         version = document.meta.resource_version if document else _GONE
-        stored, lead = _version(self.store.get(key)), self._leads.get(key)
-        self._doubts.discard(key)
-        if lead is not None and lead.closed_by(version):
-            del self._leads[key]
+        stored, pending = _version(self.store.get(key)), self._pending.get(key)
+        self._unverified.discard(key)
+        if pending is not None and pending.is_resolved_by(version):
+            del self._pending[key]
         elif version != stored:
-            lead = self._leads[key] = lead or _Lead(heard=stored)
-            lead.echoes.append(version)
-            self._moment = lead.moment = self._moment + 1
+            pending = self._pending[key] = pending or _PendingEchoes(last_seen=stored)
+            pending.echoes.append(version)
+            self._sequence = pending.sequence = self._sequence + 1
         if version != stored:
             new = self.store.entry_for(document) if document else None
-            self._announce(key, self.store.put(key, new), new, writer)
+            self._notify(key, self.store.put(key, new), new, writer)
 
     async def caught_up(self, api: Api) -> bool:
         live = {
@@ -143,7 +143,7 @@ class Informer(Source):
             for item in await api.list(replace(watcher.selection, metadata_only=True))
         }
         return (
-            not self._leads
+            not self._pending
             and len(live) == len(self.store)
             and all((e := self.store.get(key)) and e.version == v for key, v in live.items())
         )
@@ -151,7 +151,7 @@ class Informer(Source):
     def _early_echo(self, key: Key, reply: Document) -> Entry | None:
         """Takes the event that echoes a reply, if it came first and alone, as it often does."""
         held = self._held[key]
-        if len(held) != 1 or key in self._leads or key in self._doubts:
+        if len(held) != 1 or key in self._pending or key in self._unverified:
             return None
         echo = held[0]
         if echo is None or echo.version != reply.meta.resource_version:
@@ -164,15 +164,15 @@ class Informer(Source):
             not fields or fields.matches(parse(_json, document.body))
         )
 
-    def _take(self, watcher: Watcher, event: Event) -> None:
-        news, document = event.news, event.document
+    def _dispatch(self, watcher: Watcher, event: Event) -> None:
+        event_type, document = event.type, event.document
         if document is None:
             listing = self._listings.pop(watcher, None)
-            if news is News.LISTING:
-                self._listings[watcher] = _Listing(self.store.twin(), self._moment)
-            elif news is News.LISTED and listing:
+            if event_type is EventType.LISTING:
+                self._listings[watcher] = _PartialList(self.store.empty_copy(), self._sequence)
+            elif event_type is EventType.LISTED and listing:
                 self._replace(watcher, listing)
-        elif news is News.ITEM:
+        elif event_type is EventType.ITEM:
             entries, key = self._listings[watcher].entries, document.meta.key
             entry = self._stored(key, document)
             if entry is None or not same_content(entry.body, document.body):
@@ -180,7 +180,7 @@ class Informer(Source):
             entries.put(key, entry)
         else:
             key, entry = document.meta.key, None
-            if news is not News.DELETED:
+            if event_type is not EventType.DELETED:
                 entry = self._stored(key, document) or self.store.entry_for(document)
             self._receive(key, entry)
 
@@ -189,55 +189,59 @@ class Informer(Source):
         entry = self.store.get(key)
         return entry if entry and entry.version == document.meta.resource_version else None
 
-    def _replace(self, watcher: Watcher, listing: _Listing) -> None:
-        known = self._skip_ahead(watcher, self._leads)
-        for key in known & self._leads.keys():
-            if self._leads[key].moment <= listing.moment:  # the list began later, and knows better
-                self._drop_lead(key)
+    def _replace(self, watcher: Watcher, listing: _PartialList) -> None:
+        known = self._note_relist(watcher, self._pending)
+        for key in known & self._pending.keys():
+            if (
+                self._pending[key].sequence <= listing.sequence
+            ):  # the list began later, and knows better
+                self._drop_pending(key)
         known.update(self.store.keys(Query(watcher.selection.namespace)))
         for key in listing.entries.keys():  # noqa: SIM118 (not a dict)
             known.discard(key)
             old, new = self.store.get(key), listing.entries.get(key)
             if _reuses_version(old, new):
-                self._announce(key, self.store.put(key, new), new, None)
+                self._notify(key, self.store.put(key, new), new, None)
             self._receive(key, new)
         for key in known:
             self._receive(key, None)
 
-    def _observe(self, key: Key, entry: Entry | None) -> None:
+    def _apply_event(self, key: Key, entry: Entry | None) -> None:
         version, old = _version(entry), self.store.get(key)
-        if (lead := self._leads.get(key)) is not None:
-            echoes, before, lead.heard = lead.echoes, lead.heard, version
+        if (pending := self._pending.get(key)) is not None:
+            echoes, before, pending.last_seen = pending.echoes, pending.last_seen, version
             # Absence has no version of its own, so it is an echo only when it is the next one.
             if version != echoes[0] and (entry is None or version not in echoes):
                 # Older than what the store has, unless a list swallowed the echo: so check.
-                self._doubt(key)
+                self._schedule_refetch(key)
                 if version != before:
-                    self._announce(key, old, entry, None)
+                    self._notify(key, old, entry, None)
                 return
             while echoes.popleft() != version:
                 pass
             if echoes:
-                if lead.gap:  # a list's absence may be a later one than the echo that it matched
-                    self._doubt(key)
+                if (
+                    pending.missed_events
+                ):  # a list's absence may be a later one than the echo that it matched
+                    self._schedule_refetch(key)
                 return
-            self._drop_lead(key)
+            self._drop_pending(key)
         if version != _version(old):
             self.store.put(key, entry)
-            self._announce(key, old, entry, None)
+            self._notify(key, old, entry, None)
 
-    def _mind_gap(self, key: Key) -> None:
-        if lead := self._leads.get(key):
-            lead.gap = True
+    def _note_missed_events(self, key: Key) -> None:
+        if pending := self._pending.get(key):
+            pending.missed_events = True
 
-    def _drop_lead(self, key: Key) -> None:
-        del self._leads[key]
-        self._doubts.discard(key)
+    def _drop_pending(self, key: Key) -> None:
+        del self._pending[key]
+        self._unverified.discard(key)
 
-    def _announce(
+    def _notify(
         self, key: Key, old: Entry | None, new: Entry | None, writer: Subscriber | None
     ) -> None:
-        change = Change(key, old, new, writer, initial=not self.synced)
+        change = StoreChange(key, old, new, writer, initial=not self.synced)
         for listener in self.listeners.values():
             listener(change)
         if not change.initial and self._subscribers:  # until then, nobody has read anything
@@ -264,7 +268,7 @@ def _known(store: Store, held: dict[Key, list[Entry | None]], namespace: str) ->
     return {key: entry for key, entry in entries.items() if entry}
 
 
-def _topics(change: Change) -> Iterator[Topic]:
+def _topics(change: StoreChange) -> Iterator[Topic]:
     yield change.key
     terms = (term for entry in (change.old, change.new) if entry for term in entry.terms)
     for term in {None, *terms}:

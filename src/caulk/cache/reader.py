@@ -12,7 +12,7 @@ from caulk.cache.compact import Entry, Packer
 from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.kube.api import Api, Selection
 from caulk.kube.kinds import Kind
-from caulk.kube.watch import Event, News, Watcher
+from caulk.kube.watch import Event, EventType, Watcher
 from caulk.kube.wire import Document, Key
 
 
@@ -36,9 +36,9 @@ class Reader(Source):
     def peek(self, key: Key) -> Entry | None:
         return self.known.get(key)
 
-    def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
-        doubted = key in self._doubts
-        self._doubts.discard(key)
+    def handle_reply(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+        unverified = key in self._unverified
+        self._unverified.discard(key)
         if not (key in self._subscribers and self.synced and self._watches(key)):
             return
         new = Entry(document.meta.resource_version, document.body) if document else None
@@ -49,7 +49,7 @@ class Reader(Source):
             self._packer.pack(new, among=len(self.known))
         self.known[key] = new
         if was_known:
-            if not doubted:  # or else the event that would end the echoes may have been missed
+            if not unverified:  # or else the event that would end the echoes may have been missed
                 self._echoes.setdefault(key, deque(maxlen=64)).append(_version(old))
             self._wake(key, [key], writer)
 
@@ -60,16 +60,16 @@ class Reader(Source):
                 return False
         return True
 
-    def _take(self, watcher: Watcher, event: Event) -> None:
-        news, document = event.news, event.document
+    def _dispatch(self, watcher: Watcher, event: Event) -> None:
+        event_type, document = event.type, event.document
         if document is not None:
             if (key := document.meta.key) in self.known or key in self._held:
                 heard = Entry(document.meta.resource_version, b"")
-                self._receive(key, None if news is News.DELETED else heard)
-        elif news is News.LISTED:
-            self._skip_ahead(watcher, self.known)
+                self._receive(key, None if event_type is EventType.DELETED else heard)
+        elif event_type is EventType.LISTED:
+            self._note_relist(watcher, self.known)
 
-    def _observe(self, key: Key, entry: Entry | None) -> None:
+    def _apply_event(self, key: Key, entry: Entry | None) -> None:
         version, echoes = _version(entry), self._echoes.pop(key, None)
         if echoes and version in echoes:
             while echoes.popleft() != version:
@@ -78,19 +78,19 @@ class Reader(Source):
                 self._echoes[key] = echoes
         elif key in self.known and _version(self.known[key]) != version:
             del self.known[key]
-            self._doubts.discard(key)
+            self._unverified.discard(key)
             self._wake(key, [key], None)
 
-    def _mind_gap(self, key: Key) -> None:
+    def _note_missed_events(self, key: Key) -> None:
         if key in self.known:
             self._echoes.pop(key, None)
-            self._doubt(key)
+            self._schedule_refetch(key)
 
-    def _abandon(self, topic: Topic) -> None:
+    def _forget_topic(self, topic: Topic) -> None:
         if isinstance(topic, Key):
             self.known.pop(topic, None)
             self._echoes.pop(topic, None)
-            self._doubts.discard(topic)
+            self._unverified.discard(topic)
 
 
 def _version(entry: Entry | None) -> str | None:

@@ -22,7 +22,7 @@ from caulk.cache.groups import Groups
 from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error, Forbidden, UnknownKind, Unreachable
 from caulk.kube.kinds import Kind
-from caulk.kube.watch import Event, News, Watcher
+from caulk.kube.watch import Event, EventType, Watcher
 from caulk.kube.wire import Document, Key
 
 Topic: TypeAlias = Hashable
@@ -31,7 +31,7 @@ Fetch: TypeAlias = Callable[[Kind, Key], Awaitable[object]]
 log = logging.getLogger("caulk.kube")
 
 SYNC_LIMIT = 120.0
-SETTLE_AFTER = 1.0
+REFETCH_AFTER = 1.0
 LONGEST_RETRY = 30.0
 
 
@@ -60,9 +60,9 @@ class Source(abc.ABC):
         self._progress = asyncio.Event()
         self._subscribers = Groups[Topic, Subscriber]()
         self._held: dict[Key, list[Entry | None]] = {}
-        self._held_over_gap: set[Key] = set()
-        self._doubts: set[Key] = set()
-        self._doubted = asyncio.Event()
+        self._held_during_relist: set[Key] = set()
+        self._unverified: set[Key] = set()
+        self._refetch_wanted = asyncio.Event()
 
     @property
     def synced(self) -> bool:
@@ -76,7 +76,7 @@ class Source(abc.ABC):
         async with asyncio.TaskGroup() as tasks:
             for watcher in self.watchers:
                 tasks.create_task(self._follow(watcher), name=f"caulk: watch {watcher.selection}")
-            await self._settle()
+            await self._refetch_unverified()
 
     async def ready(self, *, unless: Callable[[Error], bool] | None = None) -> None:
         """Waits for the first list. Raises at once an error that `unless` picks.
@@ -102,17 +102,17 @@ class Source(abc.ABC):
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
         self._subscribers.discard(topic, subscriber)
         if topic not in self._subscribers:
-            self._abandon(topic)
+            self._forget_topic(topic)
         if not self._subscribers and self.on_idle:
             self.on_idle()
 
-    def hear(self, watcher: Watcher, event: Event) -> None:
+    def handle_event(self, watcher: Watcher, event: Event) -> None:
         """Takes in news from one of its watchers."""
-        self._take(watcher, event)
-        if event.news is News.LISTED:
+        self._dispatch(watcher, event)
+        if event.type is EventType.LISTED:
             self._unlisted.discard(watcher)
             self.forbidden.discard(watcher.selection.namespace)
-        elif event.news is News.FAILED and self.on_failure:
+        elif event.type is EventType.FAILED and self.on_failure:
             self.on_failure()
         if event.document is None:
             self._stop_waiting_for_forbidden()
@@ -120,7 +120,7 @@ class Source(abc.ABC):
         elif self.on_object:
             self.on_object(len(event.document.body))
 
-    def everything(self) -> Iterator[Entry]:
+    def all_entries(self) -> Iterator[Entry]:
         """Its entries, and those that are on their way in."""
         return chain(self, *(filter(None, held) for held in self._held.values()))
 
@@ -128,14 +128,14 @@ class Source(abc.ABC):
         self._held[key] = []
 
     def release(self, key: Key) -> None:
-        if key in self._held_over_gap:
-            self._held_over_gap.remove(key)
-            self._mind_gap(key)
+        if key in self._held_during_relist:
+            self._held_during_relist.remove(key)
+            self._note_missed_events(key)
         for entry in self._held.pop(key):
-            self._observe(key, entry)
+            self._apply_event(key, entry)
 
     @abc.abstractmethod
-    def learn(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
+    def handle_reply(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
         """Takes in a reply about a held object. Its `writer` is not woken by it."""
 
     @abc.abstractmethod
@@ -149,38 +149,38 @@ class Source(abc.ABC):
         """Whether the server has nothing that this source has yet to hear of."""
 
     @abc.abstractmethod
-    def _take(self, watcher: Watcher, event: Event) -> None: ...
+    def _dispatch(self, watcher: Watcher, event: Event) -> None: ...
 
     @abc.abstractmethod
-    def _observe(self, key: Key, entry: Entry | None) -> None:
+    def _apply_event(self, key: Key, entry: Entry | None) -> None:
         """Takes in an event about an object that is not held."""
 
     @abc.abstractmethod
-    def _mind_gap(self, key: Key) -> None:
+    def _note_missed_events(self, key: Key) -> None:
         """Some events about an object that is not held may never come."""
 
-    def _abandon(self, topic: Topic) -> None:  # noqa: B027 (optional)
+    def _forget_topic(self, topic: Topic) -> None:  # noqa: B027 (optional)
         """The topic's last subscriber has left."""
 
     def _watches(self, key: Key) -> bool:
         return "" in self._namespaces or key.namespace in self._namespaces
 
-    def _skip_ahead(self, watcher: Watcher, keys: Iterable[Key]) -> set[Key]:
+    def _note_relist(self, watcher: Watcher, keys: Iterable[Key]) -> set[Key]:
         """Notes that a watcher has listed. Returns which of these and the held keys it covers."""
         namespace = watcher.selection.namespace
         covered = {key for key in (*keys, *self._held) if namespace in ("", key.namespace)}
         for key in covered:
             if key in self._held:
-                self._held_over_gap.add(key)
+                self._held_during_relist.add(key)
             else:
-                self._mind_gap(key)
+                self._note_missed_events(key)
         return covered
 
     def _receive(self, key: Key, entry: Entry | None) -> None:
         if (held := self._held.get(key)) is not None:
             held.append(entry)
         else:
-            self._observe(key, entry)
+            self._apply_event(key, entry)
 
     def _wake(self, key: Key, topics: Iterable[Topic], writer: Subscriber | None) -> None:
         for topic in topics:
@@ -188,12 +188,12 @@ class Source(abc.ABC):
                 if subscriber is not writer:
                     subscriber.wake(self.kind, key)
 
-    def _doubt(self, key: Key) -> None:
+    def _schedule_refetch(self, key: Key) -> None:
         """Has the object fetched soon, unless the doubt is withdrawn first."""
-        self._doubts.add(key)
-        self._doubted.set()
+        self._unverified.add(key)
+        self._refetch_wanted.set()
 
-    async def _settle(self) -> None:
+    async def _refetch_unverified(self) -> None:
         """Fetches what is in doubt. Failed fetches back off together, and delay no new doubt."""
         loop = asyncio.get_running_loop()
         failed: dict[Key, str] = {}
@@ -201,13 +201,13 @@ class Source(abc.ABC):
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(retry_at if failed else None):
-                    await self._doubted.wait()
-            self._doubted.clear()
+                    await self._refetch_wanted.wait()
+            self._refetch_wanted.clear()
             retrying = loop.time() >= retry_at or not failed
-            due = [key for key in self._doubts if retrying or key not in failed]
-            await asyncio.sleep(SETTLE_AFTER)
-            before, failed = failed, failed | await self._fetch_doubted(due)
-            failed = {key: error for key, error in failed.items() if key in self._doubts}
+            due = [key for key in self._unverified if retrying or key not in failed]
+            await asyncio.sleep(REFETCH_AFTER)
+            before, failed = failed, failed | await self._refetch(due)
+            failed = {key: error for key, error in failed.items() if key in self._unverified}
             if failed and not before:
                 key, error = next(iter(failed.items()))
                 what = f"{self.kind.kind} {key}{self._where}"
@@ -217,15 +217,15 @@ class Source(abc.ABC):
             if not failed:
                 delay = 0.0
             elif retrying:
-                delay = min(2 * delay or SETTLE_AFTER, LONGEST_RETRY)
+                delay = min(2 * delay or REFETCH_AFTER, LONGEST_RETRY)
                 retry_at = loop.time() + delay
 
-    async def _fetch_doubted(self, keys: Iterable[Key]) -> dict[Key, str]:
+    async def _refetch(self, keys: Iterable[Key]) -> dict[Key, str]:
         """Returns the error of each fetch that failed."""
         errors = {}
         for key in keys:
             try:
-                if key in self._doubts:
+                if key in self._unverified:
                     await self._fetch(self.kind, key)
             except Error as error:
                 errors[key] = str(error)
@@ -234,7 +234,7 @@ class Source(abc.ABC):
     async def _follow(self, watcher: Watcher) -> None:
         async with aclosing(watcher.events()) as events:
             async for event in events:
-                self.hear(watcher, event)
+                self.handle_event(watcher, event)
 
     def _stop_waiting_for_forbidden(self) -> None:
         some_listed = len(self._unlisted) < len(self.watchers)

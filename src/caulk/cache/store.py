@@ -25,7 +25,7 @@ class Store:
         self.indexes: dict[Hashable, Index] = {}
         self._packer = packer
         self._entries: dict[str, dict[str, Entry]] = {}
-        self._filed = Groups[Term, Key]()
+        self._by_term = Groups[Term, Key]()
         self._length = 0
         packer.stores.add(self)
 
@@ -41,13 +41,13 @@ class Store:
     def keys(self, query: Query = Query()) -> list[Key]:  # noqa: B008 (immutable)
         namespace, term = query
         if term is not None:
-            return [key for key in self._filed[term] if namespace in ("", key.namespace)]
+            return [key for key in self._by_term[term] if namespace in ("", key.namespace)]
         namespaces = [namespace] if namespace else self._entries
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
-    def filed(self, term: Term) -> Collection[Key]:
+    def indexed(self, term: Term) -> Collection[Key]:
         """The index's own keys, which change with the store."""
-        return self._filed[term]
+        return self._by_term[term]
 
     def entry_for(self, document: Document) -> Entry:
         entry = Entry(document.meta.resource_version, document.body)
@@ -66,14 +66,14 @@ class Store:
         if (terms := old.terms if old else ()) == entry.terms:
             entry.terms = terms  # the index holds on to these, so keep no second copy
         else:
-            self._refile(key, terms, entry.terms)
+            self._reindex(key, terms, entry.terms)
         return old
 
     def add_index(self, name: Hashable, index: Index) -> None:
         self.indexes[name] = index
         for key in self.keys():
             entry = self._entries[key.namespace][key.name]
-            self._refile(key, (), self.extend(entry, name))
+            self._reindex(key, (), self.extend(entry, name))
 
     def extend(self, entry: Entry, name: Hashable) -> tuple[Term, ...]:
         """Gives an entry the terms of an index that is newer than it, and returns them."""
@@ -81,7 +81,7 @@ class Store:
         entry.terms += tuple(term for term in terms if term not in entry.terms)
         return terms
 
-    def twin(self) -> "Store":
+    def empty_copy(self) -> "Store":
         """An empty store with the same indexes."""
         twin = Store(self._packer)
         twin.indexes.update(self.indexes)
@@ -93,11 +93,11 @@ class Store:
             if not self._entries[key.namespace]:
                 del self._entries[key.namespace]
             self._length -= 1
-            self._refile(key, old.terms, ())
+            self._reindex(key, old.terms, ())
         return old
 
-    def _refile(self, key: Key, old: tuple[Term, ...], new: tuple[Term, ...]) -> None:
+    def _reindex(self, key: Key, old: tuple[Term, ...], new: tuple[Term, ...]) -> None:
         for term in set(old):
-            self._filed.discard(term, key)
+            self._by_term.discard(term, key)
         for term in new:
-            self._filed.add(term, key)
+            self._by_term.add(term, key)

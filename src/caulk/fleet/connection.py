@@ -59,7 +59,7 @@ class ClusterConnection:
         """
         for remote in self.remotes.values():
             with _by_status("discovery"):
-                await self.cache.api.discovery.survey()
+                await self.cache.api.discovery.load()
             for source in await remote.sources.start(tolerate=_OF_ONE_KIND):
                 try:
                     await source.ready(unless=_is_of_one_kind)
@@ -122,7 +122,7 @@ async def connect(
         await transport.open()
         async with asyncio.TaskGroup() as tasks:
             api = Api(transport, limits, cluster=str(cluster))
-            cache = Cache(api, tasks, beside=home.cache, most_bytes=MOST_CACHED)
+            cache = Cache(api, tasks, share_with=home.cache, most_bytes=MOST_CACHED)
             connection = ClusterConnection(cache, tasks)
             try:
                 for running in home.controllers:

@@ -12,7 +12,7 @@ Steps: TypeAlias = tuple[str | int, ...]
 
 
 @dataclass(frozen=True, repr=False)
-class Document:
+class ParsedDocument:
     value: Any
     lines: dict[Steps, int]
 

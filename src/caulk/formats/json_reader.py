@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import Any
 
 from caulk.formats import scalars
-from caulk.formats.document import MAX_DEPTH, TOO_DEEP, Document
+from caulk.formats.document import MAX_DEPTH, TOO_DEEP, ParsedDocument
 from caulk.formats.errors import FormatError
 
 _DECODER = json.JSONDecoder(parse_int=lambda text: int(text) if len(text) <= 20 else float(text))
@@ -14,7 +14,7 @@ _START = re.compile(r"[^ \t\n]")
 _SURROGATE = re.compile(r"[\ud800-\udfff]")
 
 
-def read_json(text: str, source: str) -> Iterator[Document]:
+def read_json(text: str, source: str) -> Iterator[ParsedDocument]:
     """Raises `json.JSONDecodeError` for bad syntax, since the text may yet be good YAML."""
     line, previous, end = 1, 0, 0
     while found := _START.search(text, end):
@@ -22,7 +22,7 @@ def read_json(text: str, source: str) -> Iterator[Document]:
         previous = found.start()
         try:
             value, end = _DECODER.raw_decode(text, found.start())
-            yield Document(_as_go_reads(value, 0), {(): line})
+            yield ParsedDocument(_as_go_reads(value, 0), {(): line})
         except json.JSONDecodeError:
             raise
         except RecursionError:

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
-from caulk.formats.document import Document, Steps
+from caulk.formats.document import ParsedDocument, Steps
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
@@ -32,7 +32,7 @@ def read_manifests(path: str | Path) -> list[Manifest]:
             manifest
             for source, data in _files(path)
             for document in load_documents(data, source=source)
-            for manifest in _Reader(source, document).objects(document.value, ())
+            for manifest in _ManifestReader(source, document).objects(document.value, ())
         ]
     except OSError as error:
         raise FormatError(f"{error.filename or path}: {error.strerror}") from None
@@ -56,9 +56,9 @@ def _files(path: str | Path) -> Iterator[tuple[str, bytes]]:
 
 
 @dataclass(frozen=True)
-class _Reader:
+class _ManifestReader:
     source: str
-    document: Document
+    document: ParsedDocument
 
     def objects(self, value: Any, at: Steps) -> Iterator[Manifest]:
         if not isinstance(value, dict):

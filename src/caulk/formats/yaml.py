@@ -13,7 +13,7 @@ import re
 from collections.abc import Iterable
 from typing import Any
 
-from caulk.formats.document import Document
+from caulk.formats.document import ParsedDocument
 from caulk.formats.errors import FormatError
 from caulk.formats.json_reader import read_json
 from caulk.formats.text import decode
@@ -45,7 +45,7 @@ def load_all(data: str | bytes, *, source: str) -> list[Any]:
 
 def load_documents(
     data: str | bytes, *, source: str, most_values: float = math.inf
-) -> list[Document]:
+) -> list[ParsedDocument]:
     """Every document that is not empty, with its lines."""
     found = _read(decode(data, source=source), source, most_values)
     return [each for each in found if each.value is not None]
@@ -85,7 +85,7 @@ def _escaped(text: str) -> str:
     return _UNSAFE_IN_YAML.sub(lambda found: f"\\u{ord(found[0]):04x}", text)
 
 
-def _read(text: str, source: str, most_values: float) -> list[Document]:
+def _read(text: str, source: str, most_values: float) -> list[ParsedDocument]:
     if _COMMENTED_JSON.match(text):
         raise FormatError(f"{source}:1: not valid JSON: a comment; remove it")
     if not _MAYBE_JSON.match(text):
@@ -103,7 +103,7 @@ def _read(text: str, source: str, most_values: float) -> list[Document]:
         raise
 
 
-def _read_yaml(text: str, source: str, most_values: float) -> list[Document]:
+def _read_yaml(text: str, source: str, most_values: float) -> list[ParsedDocument]:
     from caulk.formats.yaml_reader import read_yaml
 
     return read_yaml(text, source, most_values)

@@ -13,7 +13,7 @@ from typing import Any
 import yaml
 
 from caulk.formats import scalars
-from caulk.formats.document import MAX_DEPTH, TOO_DEEP, Document, Steps
+from caulk.formats.document import MAX_DEPTH, TOO_DEEP, ParsedDocument, Steps
 from caulk.formats.errors import FormatError
 
 MAX_ALIASED = 500_000
@@ -24,14 +24,14 @@ _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
 _UNFINISHED = object()
-_SLIPS = {
+_COMMON_MISTAKES = {
     r" *\t": "a tab in the indentation; use spaces",
     r"```": "a Markdown code fence; remove it",
     r"([^:#]*:| *-?)\xa0": "a no-break space, as copied from a web page; use a plain one",
 }
 
 
-def read_yaml(text: str, source: str, most_values: float = math.inf) -> list[Document]:
+def read_yaml(text: str, source: str, most_values: float = math.inf) -> list[ParsedDocument]:
     if found := _UNPRINTABLE.search(text):
         line = text.count("\n", 0, found.start()) + 1
         raise FormatError(f"{source}:{line}: YAML allows no control characters; remove this one")
@@ -51,8 +51,8 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
         return f"{line}: {TOO_DEEP}"
     lines = text.split("\n", line)
     for number in (line, line - 1):  # the parser often stumbles one line after the mistake
-        for slip, cause in _SLIPS.items():
-            if 0 < number <= len(lines) and re.match(slip, lines[number - 1]):
+        for pattern, cause in _COMMON_MISTAKES.items():
+            if 0 < number <= len(lines) and re.match(pattern, lines[number - 1]):
                 return f"{number}: not valid YAML: {cause}"
     # Only libyaml's messages are fixed sentences; those of the fallback parser quote the text.
     cause = str(error.problem) if yaml.__with_libyaml__ else "bad syntax"
@@ -73,11 +73,11 @@ class _Builder:
         self._anchors: dict[str, Any] = {}
         self._lines: dict[Steps, int] = {}
 
-    def documents(self) -> Iterator[Document]:
+    def documents(self) -> Iterator[ParsedDocument]:
         for event in self._until(yaml.StreamEndEvent):
             if isinstance(event, yaml.NodeEvent):
                 self._anchors, self._lines = {}, {(): self.line}
-                yield Document(self._value(event, ()), self._lines)
+                yield ParsedDocument(self._value(event, ()), self._lines)
 
     def _until(self, end: type[yaml.Event]) -> Iterator[yaml.Event]:
         while not isinstance(event := self._next(), end):

@@ -84,7 +84,9 @@ def rule(verbs: Sequence[str], kind: Kind, resource: str, namespace: str) -> str
     return f'{{apiGroups: ["{kind.group}"], resources: [{resource}], verbs: [{listed}]}} {where}'
 
 
-def name_the_rule(error: ApiError, verb: str, kind: Kind, resource: str, namespace: str) -> None:
+def suggest_rbac_rule(
+    error: ApiError, verb: str, kind: Kind, resource: str, namespace: str
+) -> None:
     """Adds the fix to a refusal by RBAC, whose 403 differs from admission's only in its words."""
     if isinstance(error, Forbidden) and f'cannot {verb} resource "{resource}"' in error.message:
         error.message += f". Grant the rule {rule([verb], kind, resource, namespace)}"
@@ -248,6 +250,6 @@ class Api:
             if _is_unknown_path(error):
                 self.discovery.forget(kind)
             resource = f"{endpoint.plural}/{subresource}".rstrip("/")
-            name_the_rule(error, verb, kind, resource, namespace if endpoint.namespaced else "")
+            suggest_rbac_rule(error, verb, kind, resource, namespace if endpoint.namespaced else "")
             raise
         return reply.body

@@ -12,8 +12,8 @@ from caulk.formats.yaml import json_as_yaml
 from caulk.kube.errors import Misfit, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.models import Model
-from caulk.kube.presence import marker
 from caulk.kube.secrecy import hide, spellings
+from caulk.kube.set_fields import marker
 from caulk.kube.wire import TOO_DEEP, meta_of
 
 Json: TypeAlias = dict[str, Any]

@@ -47,9 +47,9 @@ class Deadlines(Generic[T]):
             self._timer = None
 
     def _arm(self, due: float) -> None:
-        self._timer = self._loop.call_at(due + _SLACK, self._ring, context=Context())
+        self._timer = self._loop.call_at(due + _SLACK, self._expire_due, context=Context())
 
-    def _ring(self) -> None:
+    def _expire_due(self) -> None:
         now, self._timer = self._loop.time(), None
         late = [item for item, due in self._due.items() if due <= now]
         for item in late:

@@ -15,7 +15,7 @@ from weakref import WeakValueDictionary
 import msgspec
 
 from caulk.kube.errors import ApiError, NotFound, UnknownKind, UsageError
-from caulk.kube.http.pace import Pace
+from caulk.kube.http.rate_limiter import RateLimiter
 from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import Kind, is_wildcard
 from caulk.kube.wire import parse
@@ -73,7 +73,7 @@ def _prefix(api_version: str) -> str:
     return f"/apis/{api_version}" if "/" in api_version else f"/api/{api_version}"
 
 
-class _Named(msgspec.Struct):
+class _DiscoveryItem(msgspec.Struct):
     name: str = ""
     kind: str = ""
     subresource: str = ""
@@ -82,9 +82,9 @@ class _Named(msgspec.Struct):
 
 class _Resource(msgspec.Struct, rename="camel"):
     resource: str
-    response_kind: _Named | None = None
+    response_kind: _DiscoveryItem | None = None
     scope: str = ""
-    subresources: list[_Named] | None = None
+    subresources: list[_DiscoveryItem] | None = None
 
 
 class _Version(msgspec.Struct):
@@ -93,7 +93,7 @@ class _Version(msgspec.Struct):
 
 
 class _Group(msgspec.Struct):
-    metadata: _Named
+    metadata: _DiscoveryItem
     versions: list[_Version] | None = None
 
 
@@ -102,7 +102,7 @@ class _Groups(msgspec.Struct):
 
 
 class _Resources(msgspec.Struct):
-    resources: list[_Named] | None = None
+    resources: list[_DiscoveryItem] | None = None
 
 
 _groups = msgspec.json.Decoder(_Groups)
@@ -116,7 +116,7 @@ class Discovery:
         self._listed = False
         self._asking = asyncio.Lock()
         self._last_asked = ("", 0.0)
-        self._misses = Pace(1 / _INTERVAL, _BURST)
+        self._misses = RateLimiter(1 / _INTERVAL, _BURST)
 
     def known(self, kind: Kind) -> Endpoint | None:
         group = self._served.get(kind.api_version)
@@ -139,7 +139,7 @@ class Discovery:
             return endpoint
         raise UnknownKind(self._explain(kind))
 
-    async def survey(self) -> None:
+    async def load(self) -> None:
         """Fetches the listing now, so that its failure is not taken for one kind's."""
         async with self._asking:
             if not self._listed:

@@ -16,7 +16,7 @@ from caulk.kube.selectors import FieldSelector
 from caulk.kube.wire import Key, same_content
 
 
-class Version(Protocol):
+class ObjectVersion(Protocol):
     """One version of an object."""
 
     @property
@@ -26,7 +26,7 @@ class Version(Protocol):
 
 
 async def first_difference(
-    api: Api, selection: Selection, known: Mapping[Key, Version], since: str
+    api: Api, selection: Selection, known: Mapping[Key, ObjectVersion], since: str
 ) -> Key | None:
     """An object that the server has otherwise than `known`, and that a watch from the version
     `since` may never mention."""
@@ -50,7 +50,9 @@ async def first_difference(
     return None
 
 
-async def _has_other_content(api: Api, selection: Selection, key: Key, known: Version) -> bool:
+async def _has_other_content(
+    api: Api, selection: Selection, key: Key, known: ObjectVersion
+) -> bool:
     """It lists by name, because a watcher need not be allowed to get."""
     fields = FieldSelector.of({"metadata.name": key.name})
     page = await api.page(replace(selection, namespace=key.namespace, fields=fields), {})

@@ -15,8 +15,8 @@ from urllib.parse import quote, quote_plus
 from caulk.formats.errors import FormatError
 from caulk.formats.text import decode
 from caulk.kube.errors import ApiError, Cause
+from caulk.kube.secret_heuristics import KeyClass, classify_key, is_generic_key
 from caulk.kube.secret_search import Found, search
-from caulk.kube.secret_signs import Naming, naming, says_nothing
 
 HIDDEN = "[secret]"
 SHORTEST = 3
@@ -54,7 +54,7 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
             except ValueError:
                 raw = None
             raw = text.encode(errors="replace") if raw is None else raw
-            readings, named = {raw.decode(errors="replace")}, _naming(secret, str(key))
+            readings, named = {raw.decode(errors="replace")}, _classify_in_secret(secret, str(key))
             with contextlib.suppress(FormatError):  # as caulk itself reads a file in a Secret
                 readings.add(decode(raw, source="a Secret"))
             if found := {each for reading in readings for each in search(reading, named)}:
@@ -66,20 +66,20 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
 
 def credentials_in(values: object) -> Iterator[Found]:
     """What must be hidden of any JSON that may hold credentials, such as a chart's values."""
-    for found in search(values, Naming.UNKNOWN, depth=1):
+    for found in search(values, KeyClass.UNKNOWN, depth=1):
         yield found
         yield found._replace(text=base64.b64encode(found.text.encode(errors="replace")).decode())
 
 
-def _naming(secret: Mapping[str, Any], key: str) -> Naming:
+def _classify_in_secret(secret: Mapping[str, Any], key: str) -> KeyClass:
     """A key such as `value` says nothing, but the Secret's type or name may."""
-    own, type, metadata = naming(key), str(secret.get("type")), secret.get("metadata")
-    if own is Naming.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
-        return Naming.CREDENTIAL
-    if says_nothing(key):
+    own, type, metadata = classify_key(key), str(secret.get("type")), secret.get("metadata")
+    if own is KeyClass.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
+        return KeyClass.CREDENTIAL
+    if is_generic_key(key):
         name = metadata.get("name") if isinstance(metadata, Mapping) else ""
-        if Naming.CREDENTIAL in (naming(type.rpartition("/")[2]), naming(str(name))):
-            return Naming.CREDENTIAL
+        if KeyClass.CREDENTIAL in (classify_key(type.rpartition("/")[2]), classify_key(str(name))):
+            return KeyClass.CREDENTIAL
     return own
 
 

@@ -8,14 +8,14 @@ from urllib.parse import unquote
 
 from caulk.formats import yaml
 from caulk.formats.errors import FormatError
-from caulk.kube.secret_signs import (
+from caulk.kube.secret_heuristics import (
     ISSUED_TOKEN,
-    Naming,
+    KeyClass,
+    classify_key,
     is_keyword,
     is_ordinary,
     is_random,
     is_reference,
-    naming,
 )
 
 DEEPEST = 4
@@ -69,7 +69,7 @@ class Found(NamedTuple):
     """Otherwise nothing shows it to be a credential, but nothing shows it to be harmless."""
 
 
-def search(value: Any, named: Naming, depth: int = 0) -> Iterator[Found]:
+def search(value: Any, named: KeyClass, depth: int = 0) -> Iterator[Found]:
     """What must be hidden of a value, or of any JSON, whose key says this much about it.
 
     `depth` is 0 for a Secret's own value, and counts the files that any other lies within.
@@ -79,31 +79,33 @@ def search(value: Any, named: Naming, depth: int = 0) -> Iterator[Found]:
     elif isinstance(value, list | tuple):
         for before, item in zip((None, *value), value, strict=False):
             flag = before if isinstance(before, str) and before.startswith("--") else ""
-            yield from search(item, naming(flag) if flag and "=" not in flag else named, depth)
+            yield from search(
+                item, classify_key(flag) if flag and "=" not in flag else named, depth
+            )
     elif isinstance(value, str):
         text = value.removeprefix("\ufeff").strip()
         if text and not is_keyword(text) and not (depth and is_reference(text)):
             yield from _in_text(text, named, depth)
-    elif named is Naming.CREDENTIAL and not isinstance(value, bool | None):
+    elif named is KeyClass.CREDENTIAL and not isinstance(value, bool | None):
         yield Found(str(value), True)
 
 
-def _in_mapping(mapping: Mapping[Any, Any], named: Naming, depth: int) -> Iterator[Found]:
+def _in_mapping(mapping: Mapping[Any, Any], named: KeyClass, depth: int) -> Iterator[Found]:
     for key, value in mapping.items():
         # As in a container's env, where the name of a value stands beside it.
         name = mapping.get("name", key) if key == "value" else key
-        own = naming(str(name), nested=True)
-        inherits = own is Naming.UNKNOWN and named is Naming.CREDENTIAL and name != "key"
+        own = classify_key(str(name), nested=True)
+        inherits = own is KeyClass.UNKNOWN and named is KeyClass.CREDENTIAL and name != "key"
         if isinstance(value, Mapping):
             # A section such as `auth` holds all sorts, but `passwords` holds only those.
             plain = re.search(r"(passwords?|tokens?|secrets)$", str(name), re.IGNORECASE)
-            own = own if plain else Naming.UNKNOWN
+            own = own if plain else KeyClass.UNKNOWN
         elif inherits:
             own = named
         yield from search(value, own, depth)
 
 
-def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
+def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
     if depth > DEEPEST or _BINARY.search(text):
         yield Found(text, True)
         return
@@ -114,17 +116,19 @@ def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
         if not re.search("CERTIFICATE|PUBLIC|PARAMETERS|CRL", block[1]):
             lines = [line for line in block[2].split() if len(line) >= _LONG_LINE]
             yield from (Found(each, True) for each in (block[0], *lines))
-    if named is Naming.CREDENTIAL:
+    if named is KeyClass.CREDENTIAL:
         yield Found(text, True)
     if not rest:
         return
-    if (named is Naming.CREDENTIAL or text.startswith(_ENCODED_PEM)) and (inner := _decoded(text)):
+    if (named is KeyClass.CREDENTIAL or text.startswith(_ENCODED_PEM)) and (
+        inner := _decoded(text)
+    ):
         if found := list(search(inner, named, depth + 1)):
             yield from (Found(text, True), *found)
         return
 
     if len(text) > _LONGEST_TOKEN and _BASE64.fullmatch(text):  # an archive, with nothing to read
-        if named is Naming.UNKNOWN:
+        if named is KeyClass.UNKNOWN:
             yield Found(text, True)
         return
 
@@ -133,17 +137,17 @@ def _in_text(text: str, named: Naming, depth: int) -> Iterator[Found]:
     settings = [*_logins(rest), *_settings(rest)]
     yield from settings
     if (document := _parsed(rest)) is not None:
-        yield from search(document, Naming.UNKNOWN, depth + 1)
+        yield from search(document, KeyClass.UNKNOWN, depth + 1)
     elif "\n" in rest or "=" in rest.rstrip("=") or " " in rest or "://" in rest:
         yield from (Found(run, False) for run in _RUN.findall(rest) if is_random(run))
 
-    if named is Naming.CREDENTIAL and document is None and not settings:
+    if named is KeyClass.CREDENTIAL and document is None and not settings:
         yield from _fields(rest)
-    elif named is Naming.UNKNOWN and not (_URL.fullmatch(text) or is_ordinary(text)):
+    elif named is KeyClass.UNKNOWN and not (_URL.fullmatch(text) or is_ordinary(text)):
         yield Found(text, is_random(text))
         if document is None:
             yield from _lines(rest, depth)
-    elif named is Naming.UNKNOWN and not depth and _RUN_TOGETHER.fullmatch(text):
+    elif named is KeyClass.UNKNOWN and not depth and _RUN_TOGETHER.fullmatch(text):
         yield Found(text, False)
 
 
@@ -151,7 +155,7 @@ def _lines(text: str, depth: int) -> Iterator[Found]:
     """Of a file in no known format, each line that is not a harmless setting."""
     for line in map(str.strip, _COMMENT.sub("", text).splitlines()):
         if setting := _ASSIGNMENT.fullmatch(line):
-            yield from search(setting[2].strip("\"'"), naming(setting[1]), depth + 1)
+            yield from search(setting[2].strip("\"'"), classify_key(setting[1]), depth + 1)
         elif len(line) >= _LONG_LINE and not is_ordinary(line):
             yield Found(line, False)
 
@@ -174,8 +178,8 @@ def _settings(text: str) -> Iterator[Found]:
         for match in _SETTING.finditer(line) if _WORTH_NAMING.search(line) else ():
             name, bare = match["name"], match["bare"]
             if (
-                naming(name, nested=bool(match.start()) or ":" in match["sign"])
-                is not Naming.CREDENTIAL
+                classify_key(name, nested=bool(match.start()) or ":" in match["sign"])
+                is not KeyClass.CREDENTIAL
             ):
                 continue
             if bare is None:

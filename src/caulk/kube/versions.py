@@ -8,15 +8,15 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import parse
 
 
-class _Version(msgspec.Struct, rename="camel"):
+class _GroupVersion(msgspec.Struct, rename="camel"):
     group_version: str
 
 
-class _Group(msgspec.Struct):
-    versions: list[_Version] = []
+class _ApiGroup(msgspec.Struct):
+    versions: list[_GroupVersion] = []
 
 
-_group = msgspec.json.Decoder(_Group)
+_group = msgspec.json.Decoder(_ApiGroup)
 
 
 async def served_version(api: Api, kind: Kind) -> Kind | None:

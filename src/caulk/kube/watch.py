@@ -6,11 +6,11 @@
             ▼                                                        │
     ──▶ LISTING ── complete ──▶ WATCHING ── time is up: renew ─┐     │
          ▲   │                   ▲  │  ▲───────────────────────┘     │
-         └───┘ any failure       │  └──── any other end ────▶ DOUBTING
+         └───┘ any failure       │  └──── any other end ────▶ VERIFYING
                                  └───── the server knows our version ┘
 
 No error ends it. Every failure is reported, waited out and retried, and every wait on the server
-has a deadline, so a watch is never silently deaf. DOUBTING exists because a server restored from
+has a deadline, so a watch is never silently deaf. VERIFYING exists because a server restored from
 a backup accepts a watch from a version that it has not reached, and then says nothing. And
 whatever keeps failing ends in a list, which gets past an event that cannot be read.
 
@@ -32,7 +32,7 @@ from typing import Literal
 
 import msgspec
 
-from caulk.kube.api import Api, Selection, name_the_rule
+from caulk.kube.api import Api, Selection, suggest_rbac_rule
 from caulk.kube.errors import (
     ApiError,
     Error,
@@ -44,7 +44,7 @@ from caulk.kube.errors import (
     api_error,
 )
 from caulk.kube.paging import WHOLE_LIST
-from caulk.kube.restores import Version, first_difference
+from caulk.kube.restores import ObjectVersion, first_difference
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, document, parse, same_content
 
@@ -62,7 +62,7 @@ They cannot be ignored: this process may have been frozen, or sent to another se
 _INITIAL_EVENTS_END = "k8s.io/initial-events-end"
 
 
-class News(enum.Enum):
+class EventType(enum.Enum):
     LISTING = "A list begins. Drop any unfinished one."
     ITEM = "One object of that list."
     LISTED = "The list is complete: what it lacks is gone."
@@ -72,14 +72,14 @@ class News(enum.Enum):
 
 
 class Event(msgspec.Struct, frozen=True, gc=False):
-    news: News
+    type: EventType
     document: Document | None = None
 
 
 class _State(enum.Enum):
     LISTING = enum.auto()
     WATCHING = enum.auto()
-    DOUBTING = enum.auto()
+    VERIFYING = enum.auto()
 
 
 class _Line(msgspec.Struct, gc=False):
@@ -98,7 +98,7 @@ class Watcher:
         self.where = api.where
         self.error: Error | None = None
         """Why it is not watching just now."""
-        self.known: Callable[[], Mapping[Key, Version]] | None = None
+        self.known: Callable[[], Mapping[Key, ObjectVersion]] | None = None
         """Gives the objects that its events have delivered, to compare with the server's. Without
         it, the watcher lists again where it would have compared."""
         self._api = api
@@ -107,7 +107,7 @@ class Watcher:
         self._version = ""
         self._page = api.limits.page_size
         self._delay = FIRST_DELAY
-        self._heard = time.monotonic()
+        self._last_progress = time.monotonic()
         self._broke_at = math.inf
         self._compared_at = -math.inf
         self._compare_at = math.inf
@@ -121,20 +121,20 @@ class Watcher:
             + limits.watch_grace
             + (limits.retries + 1) * limits.request_timeout
         )
-        return time.monotonic() - self._heard > patience + 2 * LONGEST_DELAY
+        return time.monotonic() - self._last_progress > patience + 2 * LONGEST_DELAY
 
     async def events(self) -> AsyncGenerator[Event]:
         while True:
-            self._heard = time.monotonic()
+            self._last_progress = time.monotonic()
             try:
-                if self._state is _State.DOUBTING:
+                if self._state is _State.VERIFYING:
                     await self._confirm_version()
                 async with aclosing(self._next_step()) as events:
                     async for event in events:
                         yield event
             except Error as error:
                 if self._recover_from(error):
-                    yield Event(News.FAILED)
+                    yield Event(EventType.FAILED)
                     await asyncio.sleep(self._delay * random.uniform(0.5, 1))
                     self._delay = min(2 * self._delay, LONGEST_DELAY)
 
@@ -144,20 +144,20 @@ class Watcher:
         return self._stream_list() if self._items and self._api.streaming.enabled else self._list()
 
     async def _list(self) -> AsyncGenerator[Event]:
-        yield Event(News.LISTING)
+        yield Event(EventType.LISTING)
         if self._items:
             async for page in self._api.pages(self.selection, self._page):
-                self._heard, version = time.monotonic(), page.version
+                self._last_progress, version = time.monotonic(), page.version
                 while page.items:  # let go of each, or two pages would be held at once
-                    yield Event(News.ITEM, page.items.pop(0))
+                    yield Event(EventType.ITEM, page.items.pop(0))
         else:
             version = (await self._api.page(self.selection, {"limit": "1"})).version
         self._listed(version)
-        yield Event(News.LISTED)
+        yield Event(EventType.LISTED)
 
     async def _stream_list(self) -> AsyncGenerator[Event]:
         """A list as the start of a watch, which spares the server from building pages."""
-        yield Event(News.LISTING)
+        yield Event(EventType.LISTING)
         query = {"sendInitialEvents": "true", "resourceVersionMatch": "NotOlderThan"}
         streaming, began, under_way = self._api.streaming, time.monotonic(), False
         async with aclosing(self._stream(query)) as lines:
@@ -168,7 +168,7 @@ class Watcher:
                         what, item = await anext(lines)
                     under_way = True
                     if what == "ADDED":
-                        yield Event(News.ITEM, item)
+                        yield Event(EventType.ITEM, item)
                     elif what != "BOOKMARK":
                         raise StopAsyncIteration
                     elif _INITIAL_EVENTS_END in item.meta.annotations:
@@ -188,7 +188,7 @@ class Watcher:
                 raise
             else:
                 streaming.succeeded()
-                yield Event(News.LISTED)
+                yield Event(EventType.LISTED)
                 async with aclosing(self._follow(lines, began)) as events:
                     async for event in events:
                         yield event
@@ -202,7 +202,9 @@ class Watcher:
                 async for what, item in lines:
                     self._version = item.meta.resource_version
                     if what != "BOOKMARK":
-                        yield Event(News.DELETED if what == "DELETED" else News.CHANGED, item)
+                        yield Event(
+                            EventType.DELETED if what == "DELETED" else EventType.CHANGED, item
+                        )
         finally:
             worked = self._version != version or time.monotonic() - began >= _HEALTHY_AFTER
             if worked and self.error is None:
@@ -233,10 +235,10 @@ class Watcher:
                     yield line.type, document(selection.kind, line.object)
         except ApiError as error:
             namespace = selection.namespace if endpoint.namespaced else ""
-            name_the_rule(error, "watch", selection.kind, endpoint.plural, namespace)
+            suggest_rbac_rule(error, "watch", selection.kind, endpoint.plural, namespace)
             raise
         if self._state is _State.WATCHING and time.monotonic() - began < 0.9 * seconds:
-            self._doubt()  # as when the server shuts down, or loses its place
+            self._note_break()  # as when the server shuts down, or loses its place
 
     async def _next_line(self, lines: AsyncIterator[bytes]) -> bytes:
         """Makes the comparison when it is due. Empty if the stream ends, or a list is needed."""
@@ -265,8 +267,8 @@ class Watcher:
         self._state = _State.WATCHING
         return True
 
-    def _doubt(self) -> None:
-        self._state, self._broke_at = _State.DOUBTING, min(self._broke_at, time.monotonic())
+    def _note_break(self) -> None:
+        self._state, self._broke_at = _State.VERIFYING, min(self._broke_at, time.monotonic())
 
     def _listed(self, version: str) -> None:
         self._state, self._version, self._page = (
@@ -300,7 +302,7 @@ class Watcher:
         if lost:
             self._state, self._compare_at = _State.LISTING, math.inf
         else:
-            self._doubt()
+            self._note_break()
         if isinstance(error, Expired):
             if listing:  # too slow for the server's memory of it, so take fewer pages
                 self._page = min(4 * self._page, WHOLE_LIST)
@@ -324,18 +326,18 @@ async def changes(
     watcher.known = lambda: known
     async with aclosing(watcher.events()) as events:
         async for event in events:
-            news, item = event.news, event.document
+            event_type, item = event.type, event.document
             states: dict[Key, Document | None] = {}
-            error = watcher.error if news is News.FAILED else None
+            error = watcher.error if event_type is EventType.FAILED else None
             if error and (not began or isinstance(error, UsageError)):  # its client has closed
                 raise error
-            if news is News.LISTING:
+            if event_type is EventType.LISTING:
                 listed = {}
-            elif news is News.LISTED:
+            elif event_type is EventType.LISTED:
                 states, listed, began = {**dict.fromkeys(known), **listed}, {}, True
-            elif item and news is News.ITEM:
+            elif item and event_type is EventType.ITEM:
                 listed[item.meta.key] = item
-            elif item and news is News.DELETED:
+            elif item and event_type is EventType.DELETED:
                 known.pop(item.meta.key, None)
                 yield "DELETED", item
             elif item:

@@ -29,7 +29,7 @@ class Key(NamedTuple):
         return f"{self.namespace}/{self.name}" if self.namespace else self.name
 
 
-class Reference(msgspec.Struct, gc=False):
+class OwnerRef(msgspec.Struct, gc=False):
     uid: str = ""
     kind: str = ""
     name: str = ""
@@ -47,7 +47,7 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
     labels: dict[str, str] = {}
     annotations: dict[str, str] = {}
     finalizers: list[str] = []
-    owner_references: list[Reference] = []
+    owner_references: list[OwnerRef] = []
     deletion_timestamp: str | None = None
     deletion_grace_period_seconds: int | None = None
 

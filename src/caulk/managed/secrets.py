@@ -5,7 +5,7 @@ import base64
 import msgspec
 
 from caulk.kube.kinds import SECRET
-from caulk.kube.secret_signs import Naming, naming
+from caulk.kube.secret_heuristics import KeyClass, classify_key
 from caulk.managed.models import SecretKey
 from caulk.runtime.api import Context, Wait
 from caulk.runtime.library import secrets_of
@@ -29,7 +29,7 @@ class Vault:
         self.versions[f"{where}/{ref.key}"] = f"{meta['uid']}/{meta['resourceVersion']}"
         value = base64.b64decode(encoded)
         # What a resource takes from a Secret is a credential, unless its key says otherwise.
-        if naming(ref.key) is not Naming.PUBLIC:
+        if classify_key(ref.key) is not KeyClass.PUBLIC:
             self.conceal(value)
         return value
 

@@ -10,7 +10,11 @@ from yarl import URL
 
 from caulk.kube.errors import ConfigError, NotFound, Unauthorized, Unreachable
 from caulk.kube.login.config import ExecPlugin, Impersonation
-from caulk.kube.login.credentials import CERTIFICATE_FILE_INTERVAL, TOKEN_FILE_INTERVAL, Credentials
+from caulk.kube.login.credentials import (
+    CERTIFICATE_FILE_INTERVAL,
+    TOKEN_FILE_INTERVAL,
+    CredentialProvider,
+)
 from caulk.kube.login.kubeconfig import load_config
 from tests.kube.peers import Clock, opened
 
@@ -156,7 +160,7 @@ async def test_impersonation_reaches_the_server(admin):
 
 async def test_a_password_is_sent_as_basic_authentication(nobody):
     # Kubernetes has dropped it, but gateways in front of it have not.
-    identity = await Credentials(replace(nobody, username="ann", password="p:w")).current()
+    identity = await CredentialProvider(replace(nobody, username="ann", password="p:w")).current()
     assert identity.headers == (
         ("Authorization", f"Basic {base64.b64encode(b'ann:p:w').decode()}"),
     )

@@ -11,7 +11,7 @@ from caulk.kube.certificates import Authority
 from caulk.kube.errors import ConfigError, Unreachable
 from caulk.kube.http.transport import Transport
 from caulk.kube.login.config import Config, ExecPlugin
-from caulk.kube.login.credentials import Credentials
+from caulk.kube.login.credentials import CredentialProvider
 from tests.kube.peers import Clock, opened, until
 from tests.sandbox.support import eventually
 
@@ -57,7 +57,7 @@ async def test_a_plugin_is_told_about_the_cluster(version):
         provide_cluster_info=True,
         cluster_config={"audience": "x"},
     )
-    assert (await Credentials(config).current()).headers == (("Authorization", "Bearer t"),)
+    assert (await CredentialProvider(config).current()).headers == (("Authorization", "Bearer t"),)
     assert json.loads(Path("info").read_text()) == {
         "apiVersion": version,
         "kind": "ExecCredential",
@@ -76,7 +76,7 @@ async def test_one_run_serves_everybody_until_it_expires_or_is_refused():
     hour = (datetime.now(UTC) + timedelta(hours=1)).isoformat()
     clock = Clock()
     script = f"echo >> runs; {granting(token='t', expirationTimestamp=hour)}"
-    credentials = Credentials(config_running(script), clock)
+    credentials = CredentialProvider(config_running(script), clock)
     await asyncio.gather(*(credentials.current() for _ in range(5)))
     clock.now = 3500
     await credentials.current()
@@ -107,7 +107,7 @@ def idle():
 
 
 async def test_a_plugin_outlasts_callers_that_give_up():
-    credentials = Credentials(config_running(GATED), Clock())
+    credentials = CredentialProvider(config_running(GATED), Clock())
     for _ in range(3):
         caller = asyncio.create_task(credentials.current())
         await until(Path("runs").exists)
@@ -119,7 +119,7 @@ async def test_a_plugin_outlasts_callers_that_give_up():
 
 
 async def test_a_plugin_is_run_ahead_of_time_while_the_last_grant_is_used():
-    credentials = Credentials(config_running(GATED), clock := Clock())
+    credentials = CredentialProvider(config_running(GATED), clock := Clock())
     grant("old", 3600)
     await credentials.current()
     clock.now = 3545
@@ -132,7 +132,7 @@ async def test_a_plugin_is_run_ahead_of_time_while_the_last_grant_is_used():
 @pytest.mark.parametrize("second_run", ["exit 1", "cat grant"])
 async def test_a_run_ahead_of_time_that_brings_nothing_new_is_not_repeated(second_run, caplog):
     script = f"echo >> runs; if test -e go; then rm go; cat grant; else {second_run}; fi"
-    credentials = Credentials(config_running(script), clock := Clock())
+    credentials = CredentialProvider(config_running(script), clock := Clock())
     grant("old", 40)
     await credentials.current()
     for clock.now in (21, 30, 35):
@@ -154,7 +154,7 @@ async def test_closing_ends_a_plugin_and_fails_those_who_wait_for_it():
 
 async def test_a_failure_is_shared_by_those_who_waited_but_not_remembered():
     script = f"echo >> runs; test -e fixed && {granting(token='t')}"
-    credentials = Credentials(config_running(script))
+    credentials = CredentialProvider(config_running(script))
     outcomes = await asyncio.gather(*(credentials.current() for _ in "abc"), return_exceptions=True)
     assert [type(outcome) for outcome in outcomes] == [ConfigError] * 3
     assert runs() == 1
@@ -163,7 +163,7 @@ async def test_a_failure_is_shared_by_those_who_waited_but_not_remembered():
 
 
 async def test_other_credentials_beat_a_plugin():
-    identity = await Credentials(config_running("exit 1", token="mine")).current()
+    identity = await CredentialProvider(config_running("exit 1", token="mine")).current()
     assert identity.headers == (("Authorization", "Bearer mine"),)
 
 
@@ -184,7 +184,7 @@ async def test_other_credentials_beat_a_plugin():
 )
 async def test_a_bad_run_is_explained_without_its_output(script, complaint):
     with pytest.raises(ConfigError, match=complaint) as caught:
-        await Credentials(config_running(script)).current()
+        await CredentialProvider(config_running(script)).current()
     assert "hunter2" not in str(caught.value)
 
 
@@ -192,13 +192,13 @@ async def test_a_missing_plugin_shows_its_install_hint():
     plugin = ExecPlugin(command="./absent", install_hint="Run brew install absent")
     config = Config(server="https://a", certificate_authority=CA, exec_plugin=plugin)
     with pytest.raises(ConfigError, match=r"absent cannot be run: No such .* brew install absent"):
-        await Credentials(config).current()
+        await CredentialProvider(config).current()
 
 
 async def test_a_plugin_that_must_prompt_needs_a_terminal(monkeypatch):
     monkeypatch.setattr(os, "isatty", lambda _: False)
     with pytest.raises(ConfigError, match="standard input is not a terminal"):
-        await Credentials(config_running("true", interactive_mode="Always")).current()
+        await CredentialProvider(config_running("true", interactive_mode="Always")).current()
 
 
 @pytest.mark.skipif(not Path("/proc/self").exists(), reason="needs /proc")

@@ -17,17 +17,17 @@ _FRAMING = frozenset({b"content-length", b"transfer-encoding"})
 _KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning"}
 
 
-class _Shared(threading.local):
+class _ReadBuffer(threading.local):
     """What is read is parsed at once, so a loop's connections can all read into one place."""
 
     def __init__(self) -> None:
         self.buffer = memoryview(bytearray(64 * 1024))
 
 
-_shared = _Shared()
+_shared = _ReadBuffer()
 
 
-class _Lost(asyncio.Transport):
+class _ClosedTransport(asyncio.Transport):
     """uvloop's TLS transport goes on referring to its protocol. If that referred back, each lost
     connection would keep its buffers and certificates until a full collection."""
 
@@ -35,7 +35,7 @@ class _Lost(asyncio.Transport):
         return True
 
 
-_LOST = _Lost()
+_CLOSED = _ClosedTransport()
 
 
 class Response(msgspec.Struct, gc=False):
@@ -66,7 +66,7 @@ class Connection(asyncio.BufferedProtocol):
         self._response = Response(complete=True)
         self._bodiless = False
         self._limit: int | None = None
-        self._undigested = 0
+        self._head_bytes = 0
         self._paused = False
         self._error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
@@ -135,12 +135,12 @@ class Connection(asyncio.BufferedProtocol):
     def buffer_updated(self, nbytes: int) -> None:
         if self._parser is None or self._error:
             return
-        self._undigested += nbytes
+        self._head_bytes += nbytes
         try:
             self._parser.feed_data(_shared.buffer[:nbytes])
         except (httptools.HttpParserError, httptools.HttpParserUpgrade):
             self.fail(NotHttp())
-        if self._undigested > LONGEST_HEAD:
+        if self._head_bytes > LONGEST_HEAD:
             self.fail(TooLarge("the reply's head", LONGEST_HEAD))
         elif self._limit is not None:
             if self._response.size > self._limit:
@@ -159,7 +159,7 @@ class Connection(asyncio.BufferedProtocol):
         broken.__cause__, self._parser = exc, None
         if not self.closed.done():
             self.closed.set_result(None)
-        self.transport = _LOST
+        self.transport = _CLOSED
         self.fail(broken)
 
     # The parser calls these.
@@ -176,7 +176,7 @@ class Connection(asyncio.BufferedProtocol):
     def on_headers_complete(self) -> None:
         assert self._parser is not None
         if (status := self._parser.get_status_code()) >= 200:  # below that, more is to come
-            self._response.status, self._undigested = status, 0
+            self._response.status, self._head_bytes = status, 0
             self.reusable = self._parser.should_keep_alive() and not self._bodiless
             self._response.complete = self._bodiless
             self._wake()
@@ -184,7 +184,7 @@ class Connection(asyncio.BufferedProtocol):
     def on_body(self, chunk: bytes) -> None:
         self._response.chunks.append(chunk)
         self._response.size += len(chunk)
-        self._undigested = 0
+        self._head_bytes = 0
         if self._limit is None:
             self._wake()
 

@@ -24,7 +24,7 @@ class Connections:
         self._opening: set[asyncio.Task[Connection]] = set()
         self._open: dict[asyncio.Future[None], Connection] = {}
         self._idle = Deadlines(IDLE_SECONDS, Connection.close)
-        self._asking = Deadlines(limits.request_timeout, _time_out)
+        self._in_flight = Deadlines(limits.request_timeout, _time_out)
 
     def __len__(self) -> int:
         return len(self._opening) + len(self._open)
@@ -55,18 +55,18 @@ class Connections:
             self._opening.discard(task)
             del task  # its exception's traceback holds this frame
 
-    async def ask(
+    async def exchange(
         self, connection: Connection, request: bytes, fence: Callable[[], None] | None
     ) -> tuple[Response, bytes]:
         """Sends a request, unless the `fence` raises, and takes the connection back."""
-        self._asking.set(connection)
+        self._in_flight.set(connection)
         try:
             if fence is not None:
                 fence()
             response = connection.send(request, limit=self._limits.max_reply)
             return response, await connection.body(self._limits.max_reply)
         finally:
-            self._asking.withdraw(connection)
+            self._in_flight.withdraw(connection)
             if connection.idle:
                 self._idle.set(connection)
             else:
@@ -74,7 +74,7 @@ class Connections:
 
     async def close(self) -> None:
         self._idle.close()
-        self._asking.close()
+        self._in_flight.close()
         for task in self._opening:
             task.cancel()
         for connection in self._open.values():

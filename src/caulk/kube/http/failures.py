@@ -45,56 +45,56 @@ class Overdue(Exception):
 NO_ANSWER = (NotConnected, Broken, NotHttp, TooLarge, Overdue, TimeoutError)
 
 
-class Failure(NamedTuple):
+class Diagnosis(NamedTuple):
     cause: str
-    passing: bool = False
+    transient: bool = False
     """Another attempt may well succeed, and this one took no time to speak of."""
     sent: bool = True
     """The server may have seen the request."""
 
 
-def diagnose(error: BaseException, limits: Limits) -> Failure:
+def diagnose(error: BaseException, limits: Limits) -> Diagnosis:
     """Explain one of `NO_ANSWER`."""
     if isinstance(error, NotConnected):
         return _not_connected(error.__cause__, limits)._replace(sent=False)
     if isinstance(error, TooLarge | Overdue):
-        return Failure(str(error))
+        return Diagnosis(str(error))
     if isinstance(error, TimeoutError):
-        return Failure(f"timed out after {limits.request_timeout:g} s")
+        return Diagnosis(f"timed out after {limits.request_timeout:g} s")
     if isinstance(error, NotHttp):
-        return Failure("its reply is not HTTP: check the address, and http against https")
+        return Diagnosis("its reply is not HTTP: check the address, and http against https")
     if (tls := _find(error, ssl.SSLError)) and "ALERT" in str(tls):
-        return Failure(f"it refused the TLS connection ({_words(tls)})")
-    return Failure("the connection broke", passing=True)
+        return Diagnosis(f"it refused the TLS connection ({_words(tls)})")
+    return Diagnosis("the connection broke", transient=True)
 
 
-def _not_connected(error: BaseException | None, limits: Limits) -> Failure:
+def _not_connected(error: BaseException | None, limits: Limits) -> Diagnosis:
     if isinstance(error, TimeoutError):
-        return Failure(f"timed out after {limits.connect_timeout:g} s while connecting")
+        return Diagnosis(f"timed out after {limits.connect_timeout:g} s while connecting")
     if isinstance(error, ProxyRefused):
-        return Failure(f"the proxy refused with status {error}")
+        return Diagnosis(f"the proxy refused with status {error}")
     if isinstance(error, NotHttp):
-        return Failure("the proxy's reply is not HTTP: check its address and scheme")
+        return Diagnosis("the proxy's reply is not HTTP: check its address and scheme")
     if untrusted := _find(error, ssl.SSLCertVerificationError):
-        return Failure(
+        return Diagnosis(
             f"its certificate is not trusted ({untrusted.verify_message.rstrip('.')}): "
             "check certificate-authority and tls-server-name"
         )
     if _find(error, socket.gaierror):
-        return Failure("name not found")
+        return Diagnosis("name not found")
     if _find(error, ssl.SSLEOFError) or _find(error, Broken):
-        return Failure("the connection broke", passing=True)
+        return Diagnosis("the connection broke", transient=True)
     if tls := _find(error, ssl.SSLError):
-        return Failure(f"TLS failed ({_words(tls)}): check the address, and http against https")
+        return Diagnosis(f"TLS failed ({_words(tls)}): check the address, and http against https")
     if system := _find(error, OSError):
         if system.errno == errno.ECONNREFUSED:
-            return Failure("connection refused", passing=True)
+            return Diagnosis("connection refused", transient=True)
         if system.errno in (None, errno.ECONNRESET, errno.EPIPE):
-            return Failure("the connection broke", passing=True)
+            return Diagnosis("the connection broke", transient=True)
         if system.errno == errno.EMFILE:
-            return Failure("too many open files: raise the hard limit (ulimit -Hn)")
-        return Failure(os.strerror(system.errno or 0).lower())
-    return Failure(str(error))
+            return Diagnosis("too many open files: raise the hard limit (ulimit -Hn)")
+        return Diagnosis(os.strerror(system.errno or 0).lower())
+    return Diagnosis(str(error))
 
 
 def _find(error: BaseException | None, kind: type[E]) -> E | None:

@@ -29,17 +29,17 @@ class Route:
         self.headers = [("Host", server.host_port_subcomponent or "")]
         if self.proxy and self.proxy.scheme.startswith("http") and not config.secure:
             self.prefix = f"http://{server.host_port_subcomponent}{self.prefix}"
-            self.headers += _login(self.proxy)
+            self.headers += _proxy_authorization(self.proxy)
 
     async def connect(self, tls: ssl.SSLContext | None) -> Connection:
         server, proxy = self._server, self.proxy
         if proxy is None:
-            return await _over(await _dial(server), tls, self._name)
+            return await _wrap_socket(await _dial(server), tls, self._name)
         if proxy.scheme.startswith("socks"):
-            return await _over(await _dial_socks(proxy, server), tls, self._name)
+            return await _wrap_socket(await _dial_socks(proxy, server), tls, self._name)
         # As in Go, a proxy's certificate is judged as the server's would be.
         proxy_tls = (tls or client_context(None, None)) if proxy.scheme == "https" else None
-        connection = await _over(await _dial(proxy), proxy_tls, proxy.raw_host or "")
+        connection = await _wrap_socket(await _dial(proxy), proxy_tls, proxy.raw_host or "")
         if tls is None:
             connection.tls = None
             return connection
@@ -51,7 +51,9 @@ class Route:
 
     async def _tunnel(self, outer: Connection, proxy: URL, tls: ssl.SSLContext) -> Connection:
         target = f"{self._server.host_subcomponent}:{self._server.port}"
-        headers = "".join(f"{k}: {v}\r\n" for k, v in [("Host", target), *_login(proxy)])
+        headers = "".join(
+            f"{k}: {v}\r\n" for k, v in [("Host", target), *_proxy_authorization(proxy)]
+        )
         response = outer.send(f"CONNECT {target} HTTP/1.1\r\n{headers}\r\n".encode(), limit=None)
         await outer.head()
         if response.status != 200:
@@ -80,7 +82,7 @@ async def _dial_socks(proxy: URL, server: URL) -> socket.socket:
     return await socks.connect(server.raw_host, server.port)
 
 
-async def _over(sock: socket.socket, tls: ssl.SSLContext | None, name: str) -> Connection:
+async def _wrap_socket(sock: socket.socket, tls: ssl.SSLContext | None, name: str) -> Connection:
     with suppress(OSError):  # the peer may have hung up already
         sock.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
         sock.setsockopt(socket.SOL_SOCKET, socket.SO_KEEPALIVE, 1)
@@ -93,7 +95,7 @@ async def _over(sock: socket.socket, tls: ssl.SSLContext | None, name: str) -> C
     return connection
 
 
-def _login(proxy: URL) -> list[tuple[str, str]]:
+def _proxy_authorization(proxy: URL) -> list[tuple[str, str]]:
     if proxy.user is None:
         return []
     login = base64.b64encode(f"{proxy.user}:{proxy.password or ''}".encode()).decode()

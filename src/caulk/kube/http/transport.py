@@ -13,14 +13,14 @@ from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
 from caulk.kube.http.failures import NO_ANSWER, NotHttp, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
-from caulk.kube.http.pace import Pace
+from caulk.kube.http.rate_limiter import RateLimiter
 from caulk.kube.http.requests import content_headers, header_lines, request_line
 from caulk.kube.http.retries import pause_after_break, pause_asked_for
 from caulk.kube.http.route import Route
 from caulk.kube.http.server_warnings import ServerWarnings
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
-from caulk.kube.login.credentials import Credentials, Identity
+from caulk.kube.login.credentials import CredentialProvider, RequestAuth
 
 JSON = "application/json"
 
@@ -64,10 +64,10 @@ class Transport:
         self._limits = limits
         self._user_agent = user_agent
         self._route = Route(config)
-        self._presented: tuple[Identity, bytes] | None = None
-        self._credentials = Credentials(config, clock)
+        self._presented: tuple[RequestAuth, bytes] | None = None
+        self._credentials = CredentialProvider(config, clock)
         self._warnings = ServerWarnings()
-        self._pace = Pace(limits.rate, limits.burst) if limits.rate else None
+        self._rate_limiter = RateLimiter(limits.rate, limits.burst) if limits.rate else None
         self._free_connections = asyncio.Semaphore(limits.connections)
         self._free_handshakes = asyncio.Semaphore(limits.connections)
         """For streams. A thousand handshakes at once would time each other out."""
@@ -142,18 +142,18 @@ class Transport:
         while True:
             try:
                 async with self._free_connections if fenced else nullcontext():
-                    identity = await self._identity(paced=fenced)
+                    identity = await self._identity(rate_limited=fenced)
                     request = line + self._headers(identity) + rest
                     pool = self._opened()
                     connection = pool.reuse(identity.tls) or await pool.connect(identity.tls)
                     fence = self.before_write if fenced and not reading else None
-                    response, content = await pool.ask(connection, request, fence)
+                    response, content = await pool.exchange(connection, request, fence)
             except NO_ANSWER as error:
                 self._count(method, None)
                 failure = diagnose(error, self._limits)
                 safe = reading or repeatable or not failure.sent
                 spent = self._closed or retries >= self._limits.retries
-                if spent or not (failure.passing and safe):
+                if spent or not (failure.transient and safe):
                     raise self._unreachable(error) from None
                 pause = pause_after_break(retries)
             else:
@@ -235,17 +235,17 @@ class Transport:
             raise UsageError("the client is not open: use it only inside its `async with` block")
         return self._connections
 
-    async def _identity(self, *, paced: bool = True) -> Identity:
-        if self._pace and paced:
+    async def _identity(self, *, rate_limited: bool = True) -> RequestAuth:
+        if self._rate_limiter and rate_limited:
             self._opened()
-            await self._pace.wait()
+            await self._rate_limiter.wait()
         self._opened()  # Or a plugin would be started that nothing ends.
         return await self._credentials.current()
 
-    async def _replace(self, rejected: Identity) -> bool:
+    async def _replace(self, rejected: RequestAuth) -> bool:
         return not self._closed and await self._credentials.replace(rejected)
 
-    def _headers(self, identity: Identity) -> bytes:
+    def _headers(self, identity: RequestAuth) -> bytes:
         """Those that are the same for every request."""
         if self._presented is None or self._presented[0] is not identity:
             ours = [("User-Agent", self._user_agent), ("Accept-Encoding", "identity")]

@@ -40,7 +40,7 @@ log = logging.getLogger("caulk.kube")
 
 
 @dataclass(frozen=True, slots=True)
-class Identity:
+class RequestAuth:
     """What one request presents."""
 
     headers: tuple[tuple[str, str], ...] = field(repr=False)
@@ -49,15 +49,15 @@ class Identity:
 
 
 @dataclass(slots=True)
-class _Source:
+class _CredentialFile:
     """A file that credentials come from. `load` says for how many seconds they are good."""
 
-    load: Callable[["Credentials"], float]
+    load: Callable[["CredentialProvider"], float]
     """Unbound, or a cycle would keep the TLS context until the next full collection."""
     due: float = -math.inf
 
 
-class Credentials:
+class CredentialProvider:
     """The identity that a configuration stands for, as files rotate and grants expire."""
 
     def __init__(self, config: Config, clock: Callable[[], float] = time.monotonic) -> None:
@@ -68,9 +68,9 @@ class Credentials:
         self._authority: bytes | None = None
         self._pair: KeyPair | None = None
         self._tls: ssl.SSLContext | None = None
-        self._identity = Identity(self._impersonation, None)
+        self._identity = RequestAuth(self._impersonation, None)
 
-        self._sources: list[_Source] = []
+        self._files: list[_CredentialFile] = []
         self._due = -math.inf
         self._plugin: ExecPlugin | None = None
         self._plugin_due = self._grant_expires = math.inf
@@ -79,30 +79,30 @@ class Credentials:
         self._tasks: set[asyncio.Task[str | None]] = set()
         """That run, and any of the credentials that these have replaced."""
         if config.secure:
-            self._choose_sources()
+            self._choose_login()
 
     @property
     def tls(self) -> ssl.SSLContext | None:
         return self._tls
 
-    async def current(self) -> Identity:
+    async def current(self) -> RequestAuth:
         if self._clock() >= self._due:
             await self._renew()
         return self._identity
 
-    async def replace(self, rejected: Identity) -> bool:
+    async def replace(self, rejected: RequestAuth) -> bool:
         """Look for something better than what the server refused, and say if there is."""
         if self._identity is rejected:
             self._due = -math.inf
-            for source in self._sources:
+            for source in self._files:
                 source.due = -math.inf
             if self._plugin:
                 self._plugin_due = self._grant_expires = -math.inf
         return await self.current() != rejected
 
-    def successor(self, config: Config) -> "Credentials":
+    def successor(self, config: Config) -> "CredentialProvider":
         """Keeps the TLS context, and so the connections, if the certificates are the same."""
-        new, old = Credentials(config, self._clock), self._config
+        new, old = CredentialProvider(config, self._clock), self._config
         if all(getattr(config, each) == getattr(old, each) for each in _TLS_SETTINGS):
             new._tls, new._authority, new._pair = self._tls, self._authority, self._pair
         new._tasks = self._tasks
@@ -116,16 +116,18 @@ class Credentials:
         if self._tasks:
             await asyncio.wait(self._tasks)
 
-    def _choose_sources(self) -> None:
+    def _choose_login(self) -> None:
         config = self._config
-        self._sources.append(_Source(Credentials._load_certificates))
+        self._files.append(_CredentialFile(CredentialProvider._load_certificates))
         if config.token:
             self._authorization = _bearer(config.token, "the token")
         elif config.username:
             login = f"{config.username}:{config.password or ''}".encode()
             self._authorization = f"Basic {base64.b64encode(login).decode()}"
         if path := config.token_file:
-            self._sources.append(_Source(partial(Credentials._load_token_file, path=path)))
+            self._files.append(
+                _CredentialFile(partial(CredentialProvider._load_token_file, path=path))
+            )
         elif config.exec_plugin and not (self._authorization or config.client_certificate):
             self._plugin = config.exec_plugin
             self._plugin_due = self._grant_expires = -math.inf
@@ -133,11 +135,11 @@ class Credentials:
     async def _renew(self) -> None:
         now = self._clock()
         try:
-            for source in self._sources:
+            for source in self._files:
                 if now >= source.due:
                     source.due = now + source.load(self)
         except ConfigError as error:
-            raise ConfigError(self._complaint(error)) from None
+            raise ConfigError(self._with_source(error)) from None
         if self._plugin and now >= self._plugin_due and self._plugin_run is None:
             self._plugin_due = self._grant_expires  # a run ahead of time is not repeated
             self._plugin_run = asyncio.create_task(
@@ -154,11 +156,11 @@ class Credentials:
                 raise ConfigError(failure)
 
     def _publish(self) -> None:
-        self._due = min([self._plugin_due, *(source.due for source in self._sources)])
+        self._due = min([self._plugin_due, *(source.due for source in self._files)])
         login = (("Authorization", self._authorization),) if self._authorization else ()
-        self._identity = Identity(login + self._impersonation, self._tls)
+        self._identity = RequestAuth(login + self._impersonation, self._tls)
 
-    def _complaint(self, error: ConfigError) -> str:
+    def _with_source(self, error: ConfigError) -> str:
         return f"{self._config.source or self._config.server}: {error}"
 
     def _load_token_file(self, path: Path) -> float:
@@ -198,7 +200,7 @@ class Credentials:
         except ConfigError as error:
             if self._clock() < self._grant_expires:
                 log.warning("Keeping the last credentials until they expire: %s", str(error))
-            return self._complaint(error)
+            return self._with_source(error)
         finally:
             self._plugin_run = None
         lifetime = (

@@ -28,7 +28,7 @@ class Grant:
     expires: datetime | None
 
 
-class _Status(msgspec.Struct, rename="camel"):
+class _CredentialStatus(msgspec.Struct, rename="camel"):
     token: str | None = None
     client_certificate_data: str | None = None
     client_key_data: str | None = None
@@ -37,7 +37,7 @@ class _Status(msgspec.Struct, rename="camel"):
 
 class _ExecCredential(msgspec.Struct, rename="camel"):
     api_version: str
-    status: _Status
+    status: _CredentialStatus
 
 
 async def run_plugin(plugin: ExecPlugin, config: Config, authority: bytes | None) -> Grant:
@@ -78,12 +78,12 @@ def _cluster_info(plugin: ExecPlugin, config: Config, authority: bytes | None) -
     return {name: value for name, value in info.items() if value}
 
 
-class _Run(asyncio.SubprocessProtocol):
+class _PluginProtocol(asyncio.SubprocessProtocol):
     """Collects output. Unlike `Process.wait`, `exited` does not wait for pipes left open."""
 
     def __init__(self) -> None:
         self.output = bytearray()
-        self.said_all = asyncio.Event()
+        self.output_ended = asyncio.Event()
         self.exited = asyncio.Event()
 
     def pipe_data_received(self, fd: int, data: bytes | str) -> None:
@@ -91,10 +91,10 @@ class _Run(asyncio.SubprocessProtocol):
         if len(self.output) <= _LONGEST_OUTPUT:
             self.output += data
         if len(self.output) > _LONGEST_OUTPUT:
-            self.said_all.set()
+            self.output_ended.set()
 
     def pipe_connection_lost(self, fd: int, exc: Exception | None) -> None:
-        self.said_all.set()
+        self.output_ended.set()
 
     def process_exited(self) -> None:
         self.exited.set()
@@ -106,7 +106,7 @@ async def _run(plugin: ExecPlugin, info: str, interactive: bool) -> bytes:
     try:
         process, run = await asyncio.shield(starting)
         async with asyncio.timeout(plugin.timeout):
-            await run.said_all.wait()
+            await run.output_ended.wait()
             if len(run.output) > _LONGEST_OUTPUT:
                 raise ConfigError(f"printed over {_LONGEST_OUTPUT // MIB} MiB")
             await run.exited.wait()
@@ -124,10 +124,10 @@ async def _run(plugin: ExecPlugin, info: str, interactive: bool) -> bytes:
 
 async def _start(
     plugin: ExecPlugin, info: str, interactive: bool
-) -> tuple[asyncio.SubprocessTransport, _Run]:
+) -> tuple[asyncio.SubprocessTransport, _PluginProtocol]:
     try:
         return await asyncio.get_running_loop().subprocess_exec(
-            _Run,
+            _PluginProtocol,
             plugin.command,
             *plugin.args,
             env={**os.environ, **plugin.env, "KUBERNETES_EXEC_INFO": info},
@@ -143,7 +143,9 @@ async def _start(
         raise ConfigError("cannot be run: correct its args and env") from None
 
 
-async def _end(process: asyncio.SubprocessTransport, run: _Run, *, with_children: bool) -> None:
+async def _end(
+    process: asyncio.SubprocessTransport, run: _PluginProtocol, *, with_children: bool
+) -> None:
     with closing(process):
         with suppress(ProcessLookupError, PermissionError):
             (os.killpg if with_children else os.kill)(process.get_pid(), signal.SIGKILL)

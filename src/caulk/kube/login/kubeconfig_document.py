@@ -27,7 +27,7 @@ _MOST_UNTRUSTED_VALUES = 10_000
 
 
 @dataclass(frozen=True, slots=True)
-class _Entry:
+class _NamedEntry:
     """A cluster, user or context. It is checked only if used, so a broken one spoils no other."""
 
     label: str
@@ -35,7 +35,7 @@ class _Entry:
     fields: object = field(repr=False)
 
     def read(self, shape: type[T]) -> T:
-        with _blaming(self.label):
+        with _prefix_errors(self.label):
             return _convert(self.fields, shape)
 
     def path(self, setting: str, name: str) -> Path:
@@ -58,7 +58,7 @@ class _Entry:
             ) from None
 
 
-_NOBODY = _Entry("no user", None, None)
+_NO_USER = _NamedEntry("no user", None, None)
 
 
 @dataclass(frozen=True, slots=True)
@@ -67,9 +67,9 @@ class Kubeconfig:
 
     source: str
     current_context: str
-    contexts: Mapping[str, _Entry]
-    clusters: Mapping[str, _Entry]
-    users: Mapping[str, _Entry]
+    contexts: Mapping[str, _NamedEntry]
+    clusters: Mapping[str, _NamedEntry]
+    users: Mapping[str, _NamedEntry]
 
     @classmethod
     def parse(cls, content: str | bytes, *, source: str, folder: Path | None = None) -> Self:
@@ -84,18 +84,18 @@ class Kubeconfig:
             raise ConfigError(str(error)) from None
         if not isinstance(tree, dict | None):
             raise ConfigError(f"{source} is not a kubeconfig: it has no clusters or contexts")
-        with _blaming(source):
-            document = _convert(tree, schema.Document)
+        with _prefix_errors(source):
+            document = _convert(tree, schema.KubeconfigFields)
             if document.kind != "Config":
                 raise ConfigError(f"this is a {document.kind}: give a kubeconfig, of kind Config")
 
-        def by_name(noun: str, listed: Sequence[schema.Named]) -> dict[str, _Entry]:
+        def by_name(noun: str, listed: Sequence[schema.Named]) -> dict[str, _NamedEntry]:
             entries = {}
             for named in listed:
                 label = f"{source}: {noun} {named.name!r}"
                 if named.name in entries:
                     raise ConfigError(f"{label} is defined twice: remove or rename one")
-                entries[named.name] = _Entry(label, folder, getattr(named, noun))
+                entries[named.name] = _NamedEntry(label, folder, getattr(named, noun))
             return entries
 
         return cls(
@@ -126,9 +126,9 @@ class Kubeconfig:
         name = context or self.current_context
         if not name:
             return None
-        chosen = _find("context", name, self.contexts, self.source).read(schema.Context)
-        user = self.users.get(chosen.user, _NOBODY).read(schema.User)
-        if (chosen.cluster and self.clusters) or user != schema.User():
+        chosen = _find("context", name, self.contexts, self.source).read(schema.ContextFields)
+        user = self.users.get(chosen.user, _NO_USER).read(schema.UserFields)
+        if (chosen.cluster and self.clusters) or user != schema.UserFields():
             return None
         return chosen.namespace
 
@@ -140,17 +140,19 @@ class Kubeconfig:
                 f"{self.source}: current-context is not set: {_choices('context', self.contexts)}"
             )
         entry = _find("context", name, self.contexts, self.source)
-        chosen = entry.read(schema.Context)
+        chosen = entry.read(schema.ContextFields)
         cluster = _find("cluster", chosen.cluster, self.clusters, entry.label)
         user = _find("user", chosen.user, self.users, entry.label) if chosen.user else None
-        return _config(cluster, user or _NOBODY, chosen.namespace, entry.label)
+        return _config(cluster, user or _NO_USER, chosen.namespace, entry.label)
 
 
-def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str, source: str) -> Config:
-    cluster = cluster_entry.read(schema.Cluster)
-    user = user_entry.read(schema.User)
+def _config(
+    cluster_entry: _NamedEntry, user_entry: _NamedEntry, namespace: str, source: str
+) -> Config:
+    cluster = cluster_entry.read(schema.ClusterFields)
+    user = user_entry.read(schema.UserFields)
     # The cluster is checked alone first, so that an error names the entry that is at fault.
-    with _blaming(cluster_entry.label):
+    with _prefix_errors(cluster_entry.label):
         authority = cluster_entry.pem(
             "certificate-authority",
             cluster.certificate_authority,
@@ -165,7 +167,7 @@ def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str, source: s
             tls_server_name=cluster.tls_server_name or None,
             proxy_url=cluster.proxy_url or None,
         )
-    with _blaming(user_entry.label):
+    with _prefix_errors(user_entry.label):
         if user.auth_provider is not None:
             raise ConfigError(
                 f"auth-provider {user.auth_provider.name!r} is not supported: "
@@ -186,7 +188,7 @@ def _config(cluster_entry: _Entry, user_entry: _Entry, namespace: str, source: s
         )
 
 
-def _server(cluster: schema.Cluster, user: schema.User) -> str:
+def _server(cluster: schema.ClusterFields, user: schema.UserFields) -> str:
     server = cluster.server.strip()
     if not server:
         raise ConfigError("server is not set: add it, as https://HOST:PORT")
@@ -203,7 +205,9 @@ def _server(cluster: schema.Cluster, user: schema.User) -> str:
     return f"https://{server}" if secure else f"http://{server}"
 
 
-def _exec_plugin(plugin: schema.Exec, user: _Entry, cluster: schema.Cluster) -> ExecPlugin:
+def _exec_plugin(
+    plugin: schema.Exec, user: _NamedEntry, cluster: schema.ClusterFields
+) -> ExecPlugin:
     if user.folder is None:
         raise ConfigError("exec runs a program, which is not allowed here: give a token instead")
     if not plugin.command:
@@ -223,7 +227,7 @@ def _exec_plugin(plugin: schema.Exec, user: _Entry, cluster: schema.Cluster) -> 
     )
 
 
-def _impersonation(user: schema.User) -> Impersonation | None:
+def _impersonation(user: schema.UserFields) -> Impersonation | None:
     if not (user.as_user or user.as_uid or user.as_groups or user.as_user_extra):
         return None
     return Impersonation(
@@ -231,13 +235,13 @@ def _impersonation(user: schema.User) -> Impersonation | None:
     )
 
 
-def _find(noun: str, name: str, entries: Mapping[str, _Entry], asker: str) -> _Entry:
+def _find(noun: str, name: str, entries: Mapping[str, _NamedEntry], asker: str) -> _NamedEntry:
     if name not in entries:
         raise ConfigError(f"{asker}: there is no {noun} {name!r}: {_choices(noun, entries)}")
     return entries[name]
 
 
-def _choices(noun: str, entries: Mapping[str, _Entry]) -> str:
+def _choices(noun: str, entries: Mapping[str, _NamedEntry]) -> str:
     if not entries:
         return f"add one under `{noun}s`"
     more = ", …" if len(entries) > _MOST_NAMES_SHOWN else ""
@@ -262,7 +266,7 @@ def _without_nulls(tree: object, depth: int = 2) -> Any:
 
 
 @contextmanager
-def _blaming(label: str) -> Iterator[None]:
+def _prefix_errors(label: str) -> Iterator[None]:
     try:
         yield
     except ConfigError as error:

@@ -13,7 +13,7 @@ class Named(Struct):
     extension: object = None
 
 
-class Document(Struct, rename="kebab"):
+class KubeconfigFields(Struct, rename="kebab"):
     kind: str = "Config"
     current_context: str = ""
     contexts: list[Named] = []
@@ -21,13 +21,13 @@ class Document(Struct, rename="kebab"):
     users: list[Named] = []
 
 
-class Context(Struct):
+class ContextFields(Struct):
     cluster: str = ""
     user: str = ""
     namespace: str = ""
 
 
-class Cluster(Struct, rename="kebab"):
+class ClusterFields(Struct, rename="kebab"):
     server: str = ""
     certificate_authority: str = ""
     certificate_authority_data: str = ""
@@ -37,7 +37,7 @@ class Cluster(Struct, rename="kebab"):
     extensions: list[Named] = []
 
 
-class Variable(Struct):
+class ExecEnvVar(Struct):
     name: str
     value: str = ""
 
@@ -45,7 +45,7 @@ class Variable(Struct):
 class Exec(Struct, rename="camel"):
     command: str = ""
     args: tuple[str, ...] = ()
-    env: list[Variable] = []
+    env: list[ExecEnvVar] = []
     api_version: str = ""
     interactive_mode: InteractiveMode = "IfAvailable"
     install_hint: str = ""
@@ -56,7 +56,7 @@ class AuthProvider(Struct):
     name: str = ""
 
 
-class User(Struct, rename="kebab"):
+class UserFields(Struct, rename="kebab"):
     client_certificate: str = ""
     client_certificate_data: str = ""
     client_key: str = ""

@@ -7,7 +7,7 @@ from caulk.kube.errors import UsageError
 from caulk.kube.kinds import resource_of
 from caulk.kube.models import Condition, Definition, Resource, empty_status
 from caulk.kube.schemas.describe import describe
-from caulk.kube.schemas.terms import LIST_KEYS, LIST_TYPE, RULES
+from caulk.kube.schemas.keywords import LIST_KEYS, LIST_TYPE, RULES
 
 _RESERVED_DOMAINS = (".k8s.io", ".kubernetes.io")
 _STANDARD_FIELDS = {"apiVersion": "string", "kind": "string", "metadata": "object"}

@@ -8,7 +8,7 @@ from msgspec.structs import FieldInfo
 
 from caulk.kube.codec import Json, plain
 from caulk.kube.errors import UsageError
-from caulk.kube.schemas.terms import LIST_KEYS, RULES, Inexpressible
+from caulk.kube.schemas.keywords import LIST_KEYS, RULES, Inexpressible
 
 
 def default_of(field: FieldInfo, schema: Json) -> Any:

@@ -22,8 +22,7 @@ from caulk.kube.hints import Hint, field_naming, unwrap
 from caulk.kube.markers import Column, ListKeys, Rule
 from caulk.kube.schemas.defaults import default_of
 from caulk.kube.schemas.docstrings import class_doc, field_docs
-from caulk.kube.schemas.scalars import constraints, scalar_schema, union_schema
-from caulk.kube.schemas.terms import (
+from caulk.kube.schemas.keywords import (
     INT_OR_STRING,
     KEEP_UNKNOWN,
     LIST_KEYS,
@@ -31,6 +30,7 @@ from caulk.kube.schemas.terms import (
     RULES,
     Inexpressible,
 )
+from caulk.kube.schemas.scalars import constraints, scalar_schema, union_schema
 
 _LISTS = (list, tuple, abc.Sequence, abc.MutableSequence, abc.Collection)
 _SETS = (set, frozenset, abc.Set, abc.MutableSet)
@@ -46,13 +46,13 @@ class Described:
 
 def describe(model: type[msgspec.Struct], *, skip: Sequence[str] = ()) -> Described:
     """A model's schema and columns, less the fields whose wire names are in `skip`."""
-    root = _Place(label=model.__name__, json_path="", around=(model,), columns=[])
-    with root.blamed():
+    root = _FieldPath(label=model.__name__, json_path="", around=(model,), columns=[])
+    with root.naming_errors():
         return Described(_model(unwrap(model), root, skip), root.columns)
 
 
 @dataclass(frozen=True, kw_only=True)
-class _Place:
+class _FieldPath:
     """Where in a model the walk is."""
 
     label: str
@@ -60,15 +60,15 @@ class _Place:
     around: tuple[object, ...]
     columns: list[Json]
 
-    def field(self, field: FieldInfo) -> "_Place":
+    def field(self, field: FieldInfo) -> "_FieldPath":
         step = re.sub(r"([^-\w])", r"\\\1", field.encode_name)
         path = None if self.json_path is None else f"{self.json_path}.{step}"
         return dataclasses.replace(self, label=f"{self.label}.{field.name}", json_path=path)
 
-    def item(self) -> "_Place":
+    def item(self) -> "_FieldPath":
         return dataclasses.replace(self, label=f"{self.label}[*]", json_path=None)
 
-    def inside(self, hint: Hint) -> "_Place":
+    def inside(self, hint: Hint) -> "_FieldPath":
         if hint.bare in self.around:
             raise Inexpressible(
                 f"{hint} contains itself, and a CRD cannot be recursive; use dict[str, Any] here"
@@ -76,7 +76,7 @@ class _Place:
         return dataclasses.replace(self, around=(*self.around, hint.bare))
 
     @contextmanager
-    def blamed(self) -> Iterator[None]:
+    def naming_errors(self) -> Iterator[None]:
         try:
             yield
         except Inexpressible as problem:
@@ -84,7 +84,7 @@ class _Place:
             raise UsageError(f"{label}: {problem}") from None
 
 
-def _value(annotation: Any, place: _Place) -> Json:
+def _value(annotation: Any, place: _FieldPath) -> Json:
     hint = unwrap(annotation)
     choices = hint.choices()
     values = [choice for choice in choices if choice.bare is not NoneType]
@@ -108,7 +108,7 @@ def _allows_none(hint: Hint) -> bool:
     return hint.bare in (NoneType, Any, object) or (hint.origin is Literal and None in hint.args)
 
 
-def _one_type(hint: Hint, place: _Place) -> Json:
+def _one_type(hint: Hint, place: _FieldPath) -> Json:
     schema: Json | None
     if hint.bare in (Any, object):
         schema = {KEEP_UNKNOWN: True}
@@ -130,7 +130,7 @@ def _one_type(hint: Hint, place: _Place) -> Json:
     return schema | constraints(hint, schema)
 
 
-def _model(hint: Hint, place: _Place, skip: Sequence[str] = ()) -> Json:
+def _model(hint: Hint, place: _FieldPath, skip: Sequence[str] = ()) -> Json:
     config = hint.origin.__struct_config__
     if config.array_like or config.tag is not None:
         raise Inexpressible(f"{hint} has array_like= or tag=, which caulk does not send; remove it")
@@ -161,8 +161,8 @@ def _fields(hint: Hint) -> Sequence[FieldInfo]:
         ) from None
 
 
-def _property(field: FieldInfo, doc: str | None, place: _Place) -> Json:
-    with place.blamed():
+def _property(field: FieldInfo, doc: str | None, place: _FieldPath) -> Json:
+    with place.naming_errors():
         schema = _value(field.type, place)
         _check_readable(field)
         if not field.required:
@@ -187,7 +187,7 @@ def _check_readable(field: FieldInfo) -> None:
         ) from None
 
 
-def _array(hint: Hint, place: _Place) -> Json:
+def _array(hint: Hint, place: _FieldPath) -> Json:
     item, *others = hint.args or (Any, ...)
     schema: Json = {"type": "array"}
     if hint.origin is tuple and others != [...]:
@@ -225,7 +225,7 @@ def _is_scalar(schema: Json) -> bool:
     return schema.get("type") not in ("object", "array") and not schema.get("nullable")
 
 
-def _dict(hint: Hint, place: _Place) -> Json:
+def _dict(hint: Hint, place: _FieldPath) -> Json:
     key, value = map(unwrap, hint.args or (str, Any))
     if key.bare not in (str, Any) or constraints(key, {}):
         raise Inexpressible(
@@ -236,8 +236,8 @@ def _dict(hint: Hint, place: _Place) -> Json:
     return {"type": "object", "additionalProperties": _item(hint.args[1], place.item())}
 
 
-def _item(annotation: Any, place: _Place) -> Json:
-    with place.blamed():
+def _item(annotation: Any, place: _FieldPath) -> Json:
+    with place.naming_errors():
         schema = _value(annotation, place)
     if "enum" in schema and schema.get("nullable"):
         schema["allOf"] = [{"enum": schema.pop("enum")}]  # null fails any enum, but skips allOf
@@ -252,7 +252,7 @@ def _add_rules(schema: Json, rules: Sequence[Rule]) -> None:
         schema.setdefault(RULES, []).append({"rule": rule.expression.strip(), **message})
 
 
-def _column(column: Column, schema: Json, place: _Place) -> Json:
+def _column(column: Column, schema: Json, place: _FieldPath) -> Json:
     if place.json_path is None:
         raise Inexpressible("a Column shows one value, so it cannot be inside a list or dict")
     shown_as = schema.get("type")

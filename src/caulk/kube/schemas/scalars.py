@@ -12,8 +12,8 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.hints import Hint
 from caulk.kube.schemas.docstrings import class_doc
+from caulk.kube.schemas.keywords import INT_OR_STRING, Inexpressible
 from caulk.kube.schemas.patterns import unshared
-from caulk.kube.schemas.terms import INT_OR_STRING, Inexpressible
 
 # The server's idea of each format is looser than msgspec's, and an object that it admits but the
 # operator cannot read would be stuck. The patterns close the gap.

@@ -6,7 +6,7 @@ import logging
 import time
 from contextlib import closing
 
-from caulk.cache.informer import Change
+from caulk.cache.informer import StoreChange
 from caulk.cache.source import Source
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.deadlines import Deadlines
@@ -65,7 +65,7 @@ class Engine:
         for key in list(self._objects):
             self._forget(key)
 
-    def _object_changed(self, change: Change) -> None:
+    def _object_changed(self, change: StoreChange) -> None:
         key, state = change.key, self._objects.get(change.key)
         if state is not None and change.writer is not state:
             state.changed = True

@@ -52,7 +52,7 @@ class Orphans:
         running = self._running
         watched = running.sources.cache.namespaces
         for informer in sources.all_owned():
-            for key in informer.store.filed(sources.unreferenced()):
+            for key in informer.store.indexed(sources.unreferenced()):
                 entry = informer.store.get(key)
                 owner, uid = sources.owner_of(entry) or (None, None)
                 if entry is None or (owner and uid == self._cached_uid(owner)):

@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
 from caulk.cache.cache import Cache
-from caulk.cache.informer import Change, Informer
+from caulk.cache.informer import Informer, StoreChange
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.spec.controller import ControllerSpec
@@ -73,7 +73,7 @@ class RunningController:
         elif self.informer.store.get(key) is not None:
             self.queue.add(key)
 
-    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
+    def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None:
         if state := self.objects.get(owner):
             state.child_changed(kind, change)
 

@@ -17,7 +17,7 @@ import msgspec
 from caulk.cache.informer import Informer
 from caulk.kube.api import Api
 from caulk.kube.errors import Conflict, Error, Invalid, NotFound
-from caulk.kube.watch import Event, News
+from caulk.kube.watch import Event, EventType
 from caulk.kube.wire import Key, Meta
 
 log = logging.getLogger("caulk")
@@ -74,17 +74,17 @@ class Deletions:
 
     def observe(self, event: Event, namespace: str) -> None:
         if event.document is None:
-            if event.news is News.LISTED:
+            if event.type is EventType.LISTED:
                 for key in [key for key in self._known if namespace in ("", key.namespace)]:
                     if self._informer.store.get(key) is None:
                         del self._known[key]
-        elif event.news is News.DELETED or not event.document.meta.deleting:
+        elif event.type is EventType.DELETED or not event.document.meta.deleting:
             if self._known:
                 self._known.pop(event.document.meta.key, None)
         else:
             meta = event.document.meta
             known = self._known.get(meta.key)
-            if self._note(meta, seen_by_watch=event.news is News.CHANGED) is not known:
+            if self._note(meta, seen_by_watch=event.type is EventType.CHANGED) is not known:
                 self._wake(meta.key)
 
     def _note(self, meta: Meta, *, seen_by_watch: bool) -> ObservedDeletion:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Protocol, TypeAlias
 
-from caulk.cache.informer import Change
+from caulk.cache.informer import StoreChange
 from caulk.cache.source import Subscriber, Topic
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
@@ -68,7 +68,7 @@ class ClusterState:
             self.write_history.woken((kind, key, self.cluster))
         self.queue.add(self.key)
 
-    def child_changed(self, kind: Kind, change: Change) -> None:
+    def child_changed(self, kind: Kind, change: StoreChange) -> None:
         if change.new is None:
             self.applied.pop((kind, change.key), None)
             if self.refused:

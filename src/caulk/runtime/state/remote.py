@@ -9,7 +9,7 @@ from collections.abc import Coroutine, Iterator
 from typing import Any, TypeVar
 
 from caulk.cache.cache import Cache
-from caulk.cache.informer import Change
+from caulk.cache.informer import StoreChange
 from caulk.kube.errors import ConfigError, Error, Unauthorized, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
@@ -69,7 +69,7 @@ class RemoteAccess:
     def wake(self, key: Key) -> None:
         self._running.wake(key)
 
-    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None:
+    def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None:
         if state := self._states.get(owner):
             state.child_changed(kind, change)
         else:

@@ -11,7 +11,7 @@ import msgspec
 
 from caulk.cache.cache import Cache
 from caulk.cache.compact import Entry, Term
-from caulk.cache.informer import Change, Informer
+from caulk.cache.informer import Informer, StoreChange
 from caulk.cache.reader import Reader
 from caulk.cache.source import Source
 from caulk.kube.api import Selection
@@ -43,7 +43,7 @@ _UNREFERENCED = "unreferenced"
 
 
 class ChangeListener(Protocol):
-    def child_changed(self, owner: Key, kind: Kind, change: Change) -> None: ...
+    def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None: ...
 
     def wake(self, key: Key) -> None: ...
 
@@ -99,7 +99,7 @@ class DeclaredSources:
         for informer in self._informers():
             if listener := informer.listeners.get((self, self.declared.watch_of(informer.kind))):
                 for key in informer.store.keys():  # noqa: SIM118 (not a dict)
-                    listener(Change(key, None, informer.store.get(key), None, initial=False))
+                    listener(StoreChange(key, None, informer.store.get(key), None, initial=False))
 
     def owned(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (informer := self._owned.get(kind)) or not covered(kind, self.declared.owns):
@@ -155,7 +155,7 @@ class DeclaredSources:
     def cached_children(self, owner: Key, uid: str) -> Iterator[tuple[Kind, Mark]]:
         term = self.children_of(owner, uid)
         for informer in self.all_owned():
-            for entry in map(informer.store.get, informer.store.filed(term)):
+            for entry in map(informer.store.get, informer.store.indexed(term)):
                 meta = entry.document.meta if entry else None
                 if meta and not meta.deleting and (mark := mark_on(informer.kind, meta)):
                     yield informer.kind, mark
@@ -165,13 +165,13 @@ class DeclaredSources:
         return {
             owner
             for each in self.all_owned()
-            for key in each.store.filed(self.unreferenced())
+            for key in each.store.indexed(self.unreferenced())
             if (owner := self.owner_of(each.store.get(key)))
         }
 
     def far_children(self, owner: Key, uid: str, cluster: str = "") -> FarChildren:
         """What the owner's metadata must say, to judge by its children in the cache."""
-        if not any(each.store.filed(self.unreferenced(owner)) for each in self.all_owned()):
+        if not any(each.store.indexed(self.unreferenced(owner)) for each in self.all_owned()):
             return NONE
         kinds = {
             kind
@@ -206,7 +206,7 @@ class DeclaredSources:
             entry.document.meta
             for informer in self.all_owned()
             if (informer.kind.group, informer.kind.kind) == (kind.group, kind.kind)
-            for key in informer.store.filed(term)
+            for key in informer.store.indexed(term)
             if key.namespace == namespace and (entry := informer.store.get(key))
         )
         seen = any(owner.tie_to(kind, meta) == "finalizer" and not meta.deleting for meta in cached)
@@ -232,7 +232,7 @@ class DeclaredSources:
             if mark.tie != "retained":
                 yield None
 
-    def _child_changed(self, kind: Kind, change: Change) -> None:
+    def _child_changed(self, kind: Kind, change: StoreChange) -> None:
         if change.initial:
             return
         before, after = self.owner_of(change.old), self.owner_of(change.new)
@@ -242,7 +242,7 @@ class DeclaredSources:
         if after:
             self._listener.child_changed(after[0], kind, change)
 
-    def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: Change) -> None:
+    def _wake_named(self, wakes: Callable[[bytes], Iterable[Any]], change: StoreChange) -> None:
         entries: list[Entry | None] = [] if change.initial else [change.old, change.new]
         namespace = (
             change.key.namespace if self._default_namespace is None else self._default_namespace

@@ -91,7 +91,7 @@ class Children:
             where = "" if anywhere else self._owner_id.key.namespace
             await self._sources.namespaces.missing_from(informer, where)
         store = informer.store
-        keys = store.filed(self._term)
+        keys = store.indexed(self._term)
         ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
         return self._reads.objects(model, informer, ours)
 
@@ -128,7 +128,7 @@ class Children:
 
     def _unwanted(self, informer: Informer) -> Sequence[Document]:
         kind, store, unwanted = informer.kind, informer.store, []
-        for key in store.filed(self._term):
+        for key in store.indexed(self._term):
             entry = None if (kind.group, kind.kind, key) in self._wanted else store.get(key)
             if entry and self._prunable(kind, child := entry.document):
                 unwanted.append(child)

@@ -69,8 +69,8 @@ class Inheritance:
             selection = Selection(informer.kind, key.namespace, ours, metadata_only=True)
             return list(await self._sources.cache.api.list(selection))
         keys = {
-            *store.filed(self._sources.unreferenced(meta.key)),
-            *store.filed(self._sources.children_of(meta.key, meta.uid)),
+            *store.indexed(self._sources.unreferenced(meta.key)),
+            *store.indexed(self._sources.children_of(meta.key, meta.uid)),
         }
         return [entry.document for each in keys if (entry := store.get(each))]
 

@@ -39,7 +39,7 @@ class OwnerWriter(Writer):
         contended = False
         for attempts_left in reversed(range(ATTEMPTS)):
             patch = decide(known)
-            if patch and await self._cache.settle(kind, key):
+            if patch and await self._cache.wait_for_turn(kind, key):
                 # Another pass was writing it, so this patch would only be refused.
                 if (live := await self.find(kind, key, uid)) is None:
                     return None
@@ -87,7 +87,7 @@ class OwnerWriter(Writer):
                 subresource=subresource,
             )
             # The reply may hold others' changes too, so it wakes the object as theirs would.
-            exchange.tell(None if reply.meta.vanished else reply)
+            exchange.record_reply(None if reply.meta.vanished else reply)
         return reply
 
 

@@ -45,7 +45,7 @@ class Writer:
         """Merges the patch that `decide` gives, if any. Returns `None` if the object has gone."""
         for attempts_left in reversed(range(ATTEMPTS)):
             patch = decide(known)
-            if patch and await self._cache.settle(kind, key := known.meta.key):
+            if patch and await self._cache.wait_for_turn(kind, key := known.meta.key):
                 # Another pass was writing it, so this patch would only be refused.
                 if (live := await self.find(kind, key, known.meta.uid)) is None:
                     return None
@@ -76,7 +76,7 @@ class Writer:
                 async with self._cache.exchange(kind, key) as exchange:
                     version = known.meta.resource_version
                     left = await self._cache.api.delete(kind, key, uid=uid, version=version)
-                    exchange.tell(left, writer=self._state)
+                    exchange.record_reply(left, writer=self._state)
                 return
             except Conflict:
                 if (live := await self._reread(kind, key, uid)) is None:
@@ -89,7 +89,7 @@ class Writer:
         """Unlike `apply`, this lets the server drop fields that it does not know."""
         async with self._cache.exchange(kind, key) as exchange:
             made = await self._cache.api.create(kind, key.namespace, obj, manager=self._manager)
-            exchange.tell(made, writer=self._state)
+            exchange.record_reply(made, writer=self._state)
         if write_history := self._state.write_history:
             write_history.wrote((kind, key, self._state.cluster), obj, None, made, [])
         return made
@@ -150,7 +150,7 @@ class Writer:
                 force=how == "apply",
                 subresource=subresource,
             )
-            exchange.tell(None if reply.meta.vanished else reply, writer=self._state)
+            exchange.record_reply(None if reply.meta.vanished else reply, writer=self._state)
         if self._state.refused:
             self._state.refused.pop((kind, key), None)
         if write_history:

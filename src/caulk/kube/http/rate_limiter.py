@@ -4,7 +4,7 @@ import asyncio
 import time
 
 
-class Pace:
+class RateLimiter:
     __slots__ = ("_allowance", "_interval", "_paid_until")
 
     def __init__(self, rate: float, burst: int) -> None:

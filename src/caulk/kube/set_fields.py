@@ -25,7 +25,7 @@ class _Fields(NamedTuple):
     """Those that are not sent unless they are marked."""
 
 
-class _Reference(TypedDict, total=False):
+class _OwnerRefOutline(TypedDict, total=False):
     controller: Raw
     blockOwnerDeletion: Raw
 
@@ -35,7 +35,7 @@ class _OwnMetadata(TypedDict, total=False):
     is sent unmarked. Only these two lists mean something if the code then empties them."""
 
     finalizers: Raw
-    ownerReferences: list[_Reference]
+    ownerReferences: list[_OwnerRefOutline]
 
 
 def marker(model: type) -> Callable[[Any, bytes], None] | None:

@@ -4,7 +4,7 @@ import enum
 import re
 
 
-class Naming(enum.Enum):
+class KeyClass(enum.Enum):
     CREDENTIAL = enum.auto()
     """The value is one, however it looks."""
     UNKNOWN = enum.auto()
@@ -43,7 +43,7 @@ _PUBLIC_WORD = re.compile(
 _SAYS_NOTHING = re.compile(r"|.|value|data|content|contents|payload|text|string|latest", re.I)
 
 
-def naming(name: str, *, nested: bool = False) -> Naming:
+def classify_key(name: str, *, nested: bool = False) -> KeyClass:
     """Judges by whole words, so that `keyspace` and `author` are not taken for `key` and `auth`.
 
     In a `nested` document, such as a chart's values, a bare `key` mostly names a label or a field.
@@ -52,30 +52,32 @@ def naming(name: str, *, nested: bool = False) -> Naming:
     while len(words) > 1 and _FORMAT_WORD.fullmatch(words[-1]):
         words.pop()
     if not words:
-        return Naming.UNKNOWN
+        return KeyClass.UNKNOWN
     *earlier, last = words
     mentions = any(map(_CREDENTIAL_WORD.fullmatch, words))
     if words[-2:] == ["secret", "id"]:  # the password of a Vault AppRole
-        return Naming.CREDENTIAL
+        return KeyClass.CREDENTIAL
     if words[-2:] == ["public", "key"] or words[0] in ("max", "min", "num"):
-        return Naming.PUBLIC
+        return KeyClass.PUBLIC
     password = any(map(_PASSWORD.fullmatch, earlier))
     if password and (_PASSWORD_OF.fullmatch(last) or (last == "file" and not nested)):
-        return Naming.CREDENTIAL
+        return KeyClass.CREDENTIAL
     if _PUBLIC_WORD.fullmatch(last):
         doubtful = mentions or any(map(_CREDENTIAL_ENDING.fullmatch, words))
-        return Naming.UNKNOWN if doubtful else Naming.PUBLIC
+        return KeyClass.UNKNOWN if doubtful else KeyClass.PUBLIC
     if "existing" in earlier or words[-2:] == ["pull", "secrets"]:  # which name a Secret
-        return Naming.UNKNOWN
+        return KeyClass.UNKNOWN
     if last in ("key", "keys"):
         if earlier and (password or _KEY_OF_ANOTHER_SORT.fullmatch(earlier[-1])):
-            return Naming.UNKNOWN
+            return KeyClass.UNKNOWN
         if nested and not earlier:
-            return Naming.UNKNOWN
-    return Naming.CREDENTIAL if mentions or _CREDENTIAL_ENDING.fullmatch(last) else Naming.UNKNOWN
+            return KeyClass.UNKNOWN
+    return (
+        KeyClass.CREDENTIAL if mentions or _CREDENTIAL_ENDING.fullmatch(last) else KeyClass.UNKNOWN
+    )
 
 
-def says_nothing(name: str) -> bool:
+def is_generic_key(name: str) -> bool:
     """Whether a key leaves it to whatever holds it to say what its value is."""
     return bool(_SAYS_NOTHING.fullmatch(name))
 
@@ -101,8 +103,8 @@ _SHORT_OR_NUMBERED = re.compile(
     r"|v\d+(alpha|beta)\d+|(\d+[hms])+|sha\d+"
 )
 _REFERENCE = re.compile(r"\$\{[A-Z_]+\}|\$\([A-Z_]+\)|\$[A-Z]+_[A-Z_]+|\{\{ [^\n{}]* \}\}")
-_HUMPS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
-_UNSPEAKABLE = re.compile(r"[^aeiouy]{6}", re.IGNORECASE)
+_CAMEL_WORDS = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+_CONSONANT_RUN = re.compile(r"[^aeiouy]{6}", re.IGNORECASE)
 _CHANGES_OF_CASE = re.compile(r"[a-z](?=[A-Z])|[A-Z](?=[A-Z][a-z])|\d(?=[A-Z][a-z]|[a-z][A-Z])")
 _LONG_RUN = re.compile(r"[A-Za-z0-9+]{16,}")
 _LONGEST_ORDINARY = 253
@@ -143,6 +145,6 @@ def _is_word(part: str) -> bool:
         return True
     if not part.isalpha():
         return False
-    humps = _HUMPS.findall(part)
-    even = len(part) >= 3.5 * len(humps) and all(len(hump) <= 31 for hump in humps)
-    return even and not any(map(_UNSPEAKABLE.search, humps))
+    words = _CAMEL_WORDS.findall(part)
+    even = len(part) >= 3.5 * len(words) and all(len(word) <= 31 for word in words)
+    return even and not any(map(_CONSONANT_RUN.search, words))
