@@ -115,7 +115,7 @@ async def test_an_earlier_operators_finalizer_is_released(kopf, go, operate, kub
     for block in (kopf, go):
         app, db = caulk.Operator("databases"), database()
         await block.run(app=app, Database=Database, Deployment=Deployment)
-        app._spec.controllers[0].finalize(nothing)
+        app._spec.controllers[0].set_handler("finalize", nothing)
         running = await operate(app)
         db.metadata.finalizers = re.findall(r'finalizer="(.*?)"', block.text)
         await kube.delete(await kube.create(db))

@@ -38,7 +38,7 @@ async def grant(kube, *rules):
         RoleBinding(
             "op",
             roleRef={"apiGroup": RBAC, "kind": "Role", "name": "op"},
-            objects=[{"kind": "ServiceAccount", "name": "op", "namespace": kube.namespace}],
+            subjects=[{"kind": "ServiceAccount", "name": "op", "namespace": kube.namespace}],
         )
     )
 

@@ -26,7 +26,7 @@ async def token(control_plane, kube):
         ClusterRoleBinding(
             name,
             roleRef={"apiGroup": RBAC, "kind": "ClusterRole", "name": name},
-            objects=[{"apiGroup": RBAC, "kind": "Group", "name": group}],
+            subjects=[{"apiGroup": RBAC, "kind": "Group", "name": group}],
         )
     )
     yield await asyncio.to_thread(control_plane.token_for, "prometheus", kube.namespace)

@@ -4,6 +4,7 @@ import itertools
 import pytest
 
 import caulk
+from caulk.runtime.spec.faces import unwrap
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
 from tests.support import widget
@@ -141,8 +142,9 @@ async def test_a_retired_connection_closes_once_it_is_given_back(rig, kube):
     for name in "xy":
         await kube.create(widget(name, text=name))
     await eventually(lambda: len(service.open) == 2)
-    [engine] = rig.app._running.run.engines
-    engine.pools[service.pool].retire(lambda args: args[0] == "x")
+    rig.app._running.run.controllers[0].resources.pools[unwrap(service.pool)].retire(
+        lambda args: args[0] == "x"
+    )
     await asyncio.sleep(0)
     assert len(service.open) == 2
     done.set()

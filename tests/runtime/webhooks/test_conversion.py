@@ -7,6 +7,7 @@ import pytest
 import caulk
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.conversions import routes
+from caulk.runtime.spec.operator import operator_spec
 from caulk.runtime.webhooks import conversion
 
 
@@ -67,7 +68,9 @@ async def convert(version, *objects):
     request = {"uid": "u", "desiredAPIVersion": f"a.dev/{version}", "objects": objects}
     head = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "ConversionReview"}
     body = json.dumps(head | {"request": request}).encode()
-    reply = json.loads(await conversion.answer(routes(app), Guards(enabled=False, workers=0), body))
+    reply = json.loads(
+        await conversion.answer(routes(operator_spec(app)), Guards(enabled=False, workers=0), body)
+    )
     response = reply.pop("response")
     assert (reply, response["uid"]) == (head, "u")
     return response

@@ -6,6 +6,7 @@ from lightkube.resources.apps_v1 import Deployment
 
 import caulk
 from caulk.runtime.manifests import definitions
+from caulk.runtime.spec.operator import operator_spec
 from examples.schedule import OldSchedule, Schedule
 from tests.support import Pod, Widget
 
@@ -22,7 +23,7 @@ def test_paths_are_controller_runtimes():
     app.default(Deployment)(judge)
     app.default(Pod)(judge)
     app.convert(OldSchedule, Schedule)(convert)
-    assert [each.path for each in app._webhooks] == [
+    assert [each.path for each in operator_spec(app).webhooks] == [
         "/validate-example-com-v1-schedule",
         "/mutate-apps-v1-deployment",
         "/mutate--v1-pod",

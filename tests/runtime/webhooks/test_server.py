@@ -8,6 +8,7 @@ import pytest
 
 import caulk
 from caulk.kube.certificates import Authority
+from caulk.runtime.spec.operator import operator_spec
 from caulk.runtime.webhooks import server
 from examples import schedule
 from tests.support import ConfigMap
@@ -63,7 +64,7 @@ class Caller:
 async def caller(control_plane, tmp_path, monkeypatch):
     monkeypatch.setattr(server, "ADMISSION_SECONDS", 1.0)
     app = caulk.Operator("served")
-    app._webhooks += schedule.app._webhooks
+    operator_spec(app).webhooks += operator_spec(schedule.app).webhooks
 
     @app.validate(ConfigMap, labels="!exempt")
     async def check(obj, request):
