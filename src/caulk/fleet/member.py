@@ -14,7 +14,6 @@ DOWN is left after a pause, or at once when the kubeconfig changes.
 import asyncio
 import dataclasses
 import logging
-import random
 import time
 import traceback
 from contextlib import suppress
@@ -26,6 +25,7 @@ from caulk.fleet.connection import ClusterConnection, connect
 from caulk.fleet.health import Health, Probes
 from caulk.fleet.hosting import Host
 from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
+from caulk.kube.backoff import Backoff, spread
 from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
@@ -136,7 +136,7 @@ class Member:
     async def run(self) -> None:
         """Returns after `end`. Nothing that a cluster does makes it raise."""
         longest = self._fleet.probes.retry
-        pause = first = longest / 30
+        backoff, attempts = Backoff(longest / 30, longest), 0
         while not self._ended:
             self._interrupted.clear()
             if isinstance(self._login, Trouble):
@@ -146,13 +146,13 @@ class Member:
             began = time.monotonic()
             failure = await self._hold(self._route(self._login))
             if self._interrupted.is_set() or time.monotonic() - began > longest:
-                pause = first
+                attempts = 0
             if failure and not self._interrupted.is_set():
                 self._judge(failure)
+                attempts += 1
                 with suppress(TimeoutError):
-                    async with asyncio.timeout(pause * random.uniform(0.5, 1)):
+                    async with asyncio.timeout(backoff.jittered(attempts)):
                         await self._interrupted.wait()
-                pause = min(2 * pause, longest)
 
     def _route(self, config: Config) -> Config:
         return self._host.reroute(config) if self._host else config
@@ -199,7 +199,7 @@ class Member:
             return
         connection.spawn(self._fill(connection), f"connect {self.cluster}")
         while True:
-            await asyncio.sleep(probes.interval * random.uniform(1 - JITTER, 1))
+            await asyncio.sleep(spread(probes.interval, JITTER))
             try:
                 connection.check_watches()
                 await connection.probe(probes.timeout)

@@ -8,6 +8,7 @@ from typing import Any
 import msgspec
 
 from caulk.formats.merge_patch import difference, merged
+from caulk.kube.backoff import Backoff
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Unreachable
 from caulk.kube.wire import Document
@@ -32,7 +33,8 @@ _CHECKED = [
     *(("metadata", "annotations", key) for key in sorted(_KEYS)),
 ]
 _NEVER = datetime.fromtimestamp(0, UTC)
-_RETRIES = (0.1, 0.5, 1, 2, 4, 8)
+_SAVE_BACKOFF = Backoff(0.25, 8)
+_SAVE_ATTEMPTS = 7
 
 
 class Written(msgspec.Struct, omit_defaults=True):
@@ -120,14 +122,14 @@ class Record:
         """Saves what has happened outside, whatever has happened here."""
         if not (changed := {k: v for k, v in notes.items() if self.notes.get(k, "") != v}):
             return
-        for delay in (*_RETRIES, None):
+        for attempt in range(1, _SAVE_ATTEMPTS + 1):
             try:
                 await self._owner.amend(lambda _: {"metadata": {"annotations": changed}})
                 break
             except (ApiError, Unreachable):
-                if delay is None:
+                if attempt == _SAVE_ATTEMPTS:
                     raise
-                await asyncio.sleep(delay)
+                await asyncio.sleep(_SAVE_BACKOFF.delay(attempt))
         self.notes |= changed
 
     def check(self, document: Document) -> None:

@@ -24,19 +24,22 @@ class Reference(Generic[T]):
     many: bool = False
     """The field is a list, and its references are ``xRefs``."""
 
-    @property
-    def _keys(self) -> tuple[str, str, str]:
-        name = self.path.rpartition(".")[2]
-        return name, name + ("Refs" if self.many else "Ref"), f"{name}Selector"
 
-    def _holders(self, parameters: Json) -> Iterator[Json]:
-        return _walk(parameters, self.path.split(".")[:-1])
+def _keys(reference: Reference[Any]) -> tuple[str, str, str]:
+    """The names of the field itself, of its reference and of its selector."""
+    name = reference.path.rpartition(".")[2]
+    return name, name + ("Refs" if reference.many else "Ref"), f"{name}Selector"
+
+
+def _holders(reference: Reference[Any], parameters: Json) -> Iterator[Json]:
+    """Each object within the parameters that may hold those three fields."""
+    return _walk(parameters, reference.path.split(".")[:-1])
 
 
 def strip(references: Iterable[Reference[Any]], parameters: Json) -> None:
     for reference in references:
-        for holder in reference._holders(parameters):
-            for key in reference._keys[1:]:
+        for holder in _holders(reference, parameters):
+            for key in _keys(reference)[1:]:
                 holder.pop(key, None)
 
 
@@ -45,12 +48,12 @@ async def resolve(
 ) -> None:
     """Fills in values, and what each selector picked. Waits for what is required and missing."""
     for reference in references:
-        for holder in reference._holders(parameters):
+        for holder in _holders(reference, parameters):
             await _resolve(reference, holder, ctx, owner)
 
 
 async def _resolve(reference: Reference[Any], holder: Json, ctx: Context, owner: Resource) -> None:
-    name, ref_key, selector_key = reference._keys
+    name, ref_key, selector_key = _keys(reference)
     kind, selector, given = (
         reference.kind.__kind__.kind,
         holder.get(selector_key),

@@ -11,7 +11,7 @@ import pytest
 from caulk.kube.client import Client
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
-from caulk.testing.running import Operate
+from caulk.testing.running import Operate, finish
 from caulk.testing.session import Session
 
 _SESSION = pytest.StashKey[Session]()
@@ -86,7 +86,7 @@ async def operate(
     """``await operate(app)`` runs an operator until the test ends. A leak fails the test."""
     operate = Operate(control_plane, proxy, kube)
     yield operate
-    await operate._finish()
+    await finish(operate)
 
 
 @pytest.hookimpl(wrapper=True)
@@ -128,7 +128,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     async def checked(*args: object, **fixtures: object) -> None:
         __tracebackhide__ = True
         await test(*args, **fixtures)
-        if leaks := await operate._finish():
+        if leaks := await finish(operate):
             pytest.fail(
                 "the operator leaked:\n" + "\n".join(f"- {x}" for x in leaks), pytrace=False
             )

@@ -187,3 +187,8 @@ class Operate:
         while self._granted:
             if "namespace" not in (obj := self._granted.pop())["metadata"]:
                 await self._admin.delete(obj)
+
+
+async def finish(operate: Operate) -> list[str]:
+    """Ends the fixture and returns the leaks. Only the plugin calls this, so it is no method."""
+    return await operate._finish()

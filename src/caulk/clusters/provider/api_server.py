@@ -1,16 +1,17 @@
 """As much of an API server as kubectl and Fleet need: discovery, and Nodes to read and watch."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Mapping
 from contextlib import suppress
 
 import msgspec
 from aiohttp import web
 
+import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, Change, Nodes, at_version
-from caulk.clusters.provider.selectors import matcher
 from caulk.clusters.provider.table import table
+from caulk.kube.selectors import FieldSelector, LabelSelector
 
 LONGEST_WATCH = 1800
 
@@ -55,12 +56,22 @@ async def answer(nodes: Nodes, request: web.BaseRequest) -> web.StreamResponse:
     return _json(_shown(node, request))
 
 
+def matcher(query: Mapping[str, str]) -> Callable[[Json], bool]:
+    """Tests a Node against a request's selectors. Raises `UsageError` if one of them is wrong."""
+    labels = LabelSelector.of(query.get("labelSelector"))
+    fields = FieldSelector.of(query.get("fieldSelector", "").strip())
+    for term in fields.terms:
+        if term.key != "metadata.name":
+            raise caulk.UsageError(f"field label not supported: {term.key}")
+    return lambda node: labels.matches(node["metadata"]["labels"]) and fields.matches(node)
+
+
 async def _collection(nodes: Nodes, request: web.BaseRequest) -> web.StreamResponse:
     query = request.query
     try:
         matches, since = matcher(query), int(query.get("resourceVersion") or 0)
         seconds = min(int(query.get("timeoutSeconds") or 0) or LONGEST_WATCH, LONGEST_WATCH)
-    except ValueError as error:
+    except (ValueError, caulk.UsageError) as error:
         return _refuse(400, str(error))
     if query.get("watch") in ("true", "1"):
         response = web.StreamResponse(headers={"Content-Type": "application/json"})

@@ -69,7 +69,7 @@ class Desired:
             "controlPlaneRef": self._control_plane(),
         }
         for worker in self.topology.workers.machine_deployments:
-            self._workers(worker)
+            self.add_workers(worker)
         if self.steps.begins_upgrade:
             self._look_ahead()
         if self._values != {each.name: each.value for each in self.topology.variables}:
@@ -83,7 +83,7 @@ class Desired:
         upgraded = replace(self, steps=steps, objects=self.later)
         try:
             for worker in self.topology.workers.machine_deployments:
-                upgraded._workers(worker)
+                upgraded.add_workers(worker)
         except Refusal as error:
             why = f"the workers could not follow to {target}: {error}"
             raise Refusal("spec.topology.version", why) from None
@@ -128,7 +128,7 @@ class Desired:
         self._health_check(name, settings.health_checks(defaults, given, path), selector, held)
         return KubeadmControlPlane.reference(name)
 
-    def _workers(self, given: WorkerTopology) -> None:
+    def add_workers(self, given: WorkerTopology) -> None:
         defaults, *sources = self.blueprint.workers[given.class_name]
         present, held = self.current.workers.get(given.name), given.name in self.steps.held
         name = self._name(present, defaults.naming, "workers", given.name)
