@@ -9,7 +9,7 @@ import aiohttp
 import pytest
 
 import caulk
-from caulk.clusters.provider.endpoints import HOST, Endpoint
+from caulk.clusters.provider.endpoints import HOST, ServedEndpoint
 from caulk.clusters.provider.nodes import HISTORY
 from caulk.testing import eventually
 
@@ -20,7 +20,7 @@ def node(name, uid="1"):
 
 @pytest.fixture
 async def served():
-    authority, endpoint = caulk.Authority(), Endpoint(socket.create_server((HOST, 0)))
+    authority, endpoint = caulk.Authority(), ServedEndpoint(socket.create_server((HOST, 0)))
     endpoint.secure(authority)
     running = asyncio.create_task(endpoint.run())
     authority.client("admin").load_into(tls := authority.trust())

@@ -9,8 +9,8 @@ from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.infrastructure import Backend, DevClusterTemplate
 from caulk.clusters.api.machines import KubeadmControlPlaneTemplate
 from caulk.clusters.api.names import derived
-from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal
+from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.provider.api_server import matcher
 from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.schema import check_schema, check_value, defaulted
@@ -20,15 +20,18 @@ from tests.clusters.support import cluster_class, patch
 
 def test_versions_are_in_semantic_order():
     texts = ["1.9.0", "v1.10.0-alpha.2", "v1.10.0-alpha.10", "v1.10.0-rc", "v1.10.0+k3s1", "v2.0.0"]
-    assert all(Version.parse(a) < Version.parse(b) for a, b in itertools.pairwise(texts))
+    assert all(
+        KubernetesVersion.parse(a) < KubernetesVersion.parse(b)
+        for a, b in itertools.pairwise(texts)
+    )
 
 
 @pytest.mark.parametrize(
     "text", ["", "v1.33", "v1.033.0", "vv1.2.3", "1.2.3\n", "1.2." + "9" * 5000]
 )
 def test_what_is_no_version_is_refused(text):
-    with pytest.raises(Refusal, match="is not a version"):
-        Version.parse(text)
+    with pytest.raises(SpecRefusal, match="is not a version"):
+        KubernetesVersion.parse(text)
 
 
 def test_a_name_is_repeatable_and_fits_a_label():
@@ -76,7 +79,7 @@ OBJECT = {"type": "object", "properties": {"a": {"type": "string"}}}
 def test_each_keyword_is_enforced(schema, good, bad, phrase):
     check_schema(schema, "schema")
     check_value(good, schema, "x")
-    with pytest.raises(Refusal) as refused:
+    with pytest.raises(SpecRefusal) as refused:
         check_value(bad, schema, "x")
     assert phrase in str(refused.value)
 
@@ -94,7 +97,7 @@ def test_each_keyword_is_enforced(schema, good, bad, phrase):
     ],
 )
 def test_a_schema_that_would_not_be_enforced_is_refused(inner):
-    with pytest.raises(Refusal, match=r"schema\.properties\.a"):
+    with pytest.raises(SpecRefusal, match=r"schema\.properties\.a"):
         check_schema({"properties": {"a": inner}}, "schema")
 
 
@@ -123,7 +126,7 @@ def test_a_template_gets_all_that_it_can_reach(text, kept):
 
 def test_only_calls_count_as_functions():
     check_functions('now {{ .now | printf "now" }}{{/* now */}}{{ $now := 1 }}', "path")
-    with pytest.raises(Refusal, match="function randAlpha"):
+    with pytest.raises(SpecRefusal, match="function randAlpha"):
         check_functions("{{ if .a }}{{ (randAlpha 3) }}{{ end }}", "path")
 
 
@@ -162,7 +165,7 @@ def test_operations_run_in_order():
     ],
 )
 def test_an_operation_that_cannot_apply_is_refused(wrong, phrase):
-    with pytest.raises(Refusal, match=phrase):
+    with pytest.raises(SpecRefusal, match=phrase):
         patched(wrong)
 
 
@@ -179,7 +182,7 @@ def test_a_patch_cannot_set_what_the_topology_decides(path, value):
     patches = [patch(kind, {"controlPlane": True}, setting)]
     patcher = Patcher(msgspec.convert(cluster_class(patches=patches), ClusterClass), Renderer(None))
     template = msgspec.convert({"metadata": {}, "spec": {"template": {"spec": {}}}}, kind)
-    with pytest.raises(Refusal, match=rf"\[patch\]: cannot set a control plane's {path}"):
+    with pytest.raises(SpecRefusal, match=rf"\[patch\]: cannot set a control plane's {path}"):
         patcher.patched(template, CONTROL_PLANE, {})
 
 
@@ -192,7 +195,7 @@ def test_a_patch_cannot_set_what_the_topology_decides(path, value):
     ],
 )
 def test_a_start_that_cannot_be_timed_is_refused(wrong):
-    with pytest.raises(Refusal, match=r"^spec\.backend\.inMemory\.etcd\.provisioning: "):
+    with pytest.raises(SpecRefusal, match=r"^spec\.backend\.inMemory\.etcd\.provisioning: "):
         Backend(in_memory={"etcd": {"provisioning": wrong}}).stages()
 
 

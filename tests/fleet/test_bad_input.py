@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 
 import caulk
 from caulk.fleet import Fleet, Probes, Secrets, connection
-from caulk.fleet.kubeconfigs import LARGEST, Trouble, read_untrusted
+from caulk.fleet.kubeconfigs import LARGEST, Unavailable, read_untrusted
 from caulk.formats import yaml
 from caulk.kube.login import kubeconfig_schema
 from caulk.testing import eventually
@@ -85,7 +85,7 @@ def test_no_kubeconfig_raises_or_yields_a_file_or_a_program(cluster, user):
         "clusters": [{"name": "a", "cluster": {"server": "https://a.invalid", **cluster}}],
         "users": [{"name": "a", "user": user}],
     }
-    if not isinstance(login := read_untrusted(json.dumps(document), "it"), Trouble):
+    if not isinstance(login := read_untrusted(json.dumps(document), "it"), Unavailable):
         assert login.secure and login.exec_plugin is None
         assert not [each for each in dataclasses.astuple(login) if isinstance(each, Path)]
 

@@ -107,7 +107,7 @@ async def test_deletion_waits_for_an_unreachable_cluster_even_across_a_restart(
 async def test_deletion_does_not_wait_for_a_cluster_that_is_no_more(
     rig, kube, far, far_proxy, finalizers, monkeypatch
 ):
-    monkeypatch.setattr("caulk.fleet.departures.ABSENCE", 0.1)
+    monkeypatch.setattr("caulk.fleet.departures.RETURN_TIMEOUT", 0.1)
     secret = await kube.patch(Secret("far"), {"metadata": {"finalizers": finalizers}})
     await rig.start(rig.install, owns=[ConfigMap])
     made = await rig.create(widget(text="far", parts=["a"]))

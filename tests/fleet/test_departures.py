@@ -72,7 +72,7 @@ async def test_deletion_waits_for_a_secret_that_is_absent_for_a_moment(rig, kube
 
 @pytest.mark.parametrize("how", ["deleted", "moved"])
 async def test_children_that_are_given_up_are_reported(rig, kube, far, monkeypatch, caplog, how):
-    monkeypatch.setattr(departures, "ABSENCE", 0.3)
+    monkeypatch.setattr(departures, "RETURN_TIMEOUT", 0.3)
     await rig.start(rig.install, owns=[ConfigMap])
     made = await rig.create(widget(text="far", parts=["a"]))
     await kube.delete(Secret("far"))

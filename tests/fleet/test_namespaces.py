@@ -41,7 +41,7 @@ async def test_they_are_not_taken_for_gone(
             await there.apply(ConfigMap("agent"))
         await ctx.prune(ConfigMap)
 
-    monkeypatch.setattr(departures, "ABSENCE", 0)
+    monkeypatch.setattr(departures, "RETURN_TIMEOUT", 0)
     monkeypatch.setattr(watch, "LONGEST_DELAY", 0.5)
     described = secret("far", far_proxy.kubeconfig.read_bytes())
     described["metadata"]["namespace"] = elsewhere

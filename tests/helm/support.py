@@ -10,9 +10,9 @@ import pytest
 
 import caulk
 from caulk.formats.yaml import dump_all
-from caulk.helm.operator.app import Options, build
+from caulk.helm.operator.app import HelmOptions, build
 from caulk.helm.operator.watches import read_watches
-from caulk.helm.process.program import Program, environment
+from caulk.helm.process.program import HelmProgram, environment
 from caulk.kube.timestamps import timestamp
 from caulk.runtime.api import Controller
 from caulk.sandbox.programs import find_series
@@ -43,7 +43,7 @@ INVALID = ConfigMap("invalid", data={"not a key": ""})
 
 @functools.cache
 def program(series):
-    return Program.find(find_series("helm", series))
+    return HelmProgram.find(find_series("helm", series))
 
 
 @functools.cache
@@ -113,7 +113,7 @@ class Rig:
     async def start(self, *entries, settings=None, backoff=NO_RETRY, **options):
         text = self.write_watches(*entries).read_text()
         watches = _read_once(text, self.program, self.folder.parent)
-        self.app = build(watches, self.program.path, Options(**options))
+        self.app = build(watches, self.program.path, HelmOptions(**options))
         for controller in self.app._spec.controllers:
             controller.backoff = backoff
         self.running = await self._operate(self.app, admin=True, **(settings or {}))

@@ -182,10 +182,10 @@ async def test_a_pending_revision_of_somebody_elses_is_given_time(rig, kube, mon
     await rig.helm("install", "k", KIT)
     [secret] = await rig.secrets()
     await kube.patch(secret, {"metadata": {"labels": {"status": "pending-install"}}})
-    monkeypatch.setattr(history, "COURTESY", 1000)
+    monkeypatch.setattr(history, "OTHER_HELM_TIMEOUT", 1000)
     await rig.start()
     await rig.create()
     assert await rig.revisions() == {1: "pending-install"}
-    monkeypatch.setattr(history, "COURTESY", 0)
+    monkeypatch.setattr(history, "OTHER_HELM_TIMEOUT", 0)
     await rig.wake()
     assert await rig.revisions() == {1: "deployed"}

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.helm.process.runner import Runner
 from caulk.kube.login.config import Config, ExecPlugin, Impersonation
 from caulk.kube.login.export import kubeconfig_of
@@ -31,7 +31,7 @@ async def test_in_a_pod_helm_follows_the_token_as_it_rotates(
     monkeypatch.setenv("HELM_KUBETOKEN", control_plane.token)
     runner = Runner(program(series), load_config(service_account=account), tmp_path, 1)
 
-    with pytest.raises(Refused, match="credentials"):
+    with pytest.raises(ReleaseRefused, match="credentials"):
         await runner.run(["list"])
     (account / "token").write_text(control_plane.token)
     assert json.loads(await runner.run(["list", "--output=json"])) == []
@@ -41,7 +41,7 @@ async def test_helm_impersonates_whom_the_operator_does(control_plane, tmp_path)
     config = dataclasses.replace(
         load_config(control_plane.kubeconfig), impersonation=Impersonation(user="nobody")
     )
-    with pytest.raises(Refused, match='User "nobody" cannot list'):
+    with pytest.raises(ReleaseRefused, match='User "nobody" cannot list'):
         await Runner(program("3"), config, tmp_path, 1).run(["list"])
 
 

@@ -3,7 +3,7 @@
 import pytest
 
 import caulk
-from caulk.helm.operator.app import Options, build
+from caulk.helm.operator.app import HelmOptions, build
 from caulk.helm.operator.watches import read_watches
 from caulk.testing import eventually
 from tests.helm.support import Kit, both_helms
@@ -18,7 +18,7 @@ async def other(rig, operate, kube):
     """The namespace, once Kits "k" and "moved" each have a ConfigMap there."""
     await kube.create(Namespace(other := f"{kube.namespace}-b"))
     watches = read_watches(rig.write_watches(), rig.program)
-    rig.app = build(watches, rig.program.path, Options())
+    rig.app = build(watches, rig.program.path, HelmOptions())
     rig.app.allow(ConfigMap, "get", "list", "watch", "create", "update", "patch", "delete")
     rig.app.allow(Definition, "get", "create")
     rig.running = await operate(rig.app, namespaces=[kube.namespace, other])

@@ -163,7 +163,7 @@ async def test_with_server_dry_runs_a_lookup_is_followed_each_period(rig, kube):
 
 
 async def test_a_chart_is_rendered_again_when_the_cluster_gains_an_api(rig, kube, monkeypatch):
-    monkeypatch.setattr(capabilities, "FRESH", 0)
+    monkeypatch.setattr(capabilities, "MAX_AGE", 0)
     late = caulk.Kind(f"{kube.namespace}.caulk.dev/v1", "Late")
     await rig.start()
     await rig.create(api=late.api_version)

@@ -3,7 +3,7 @@ import json
 
 import pytest
 
-from caulk.helm.release.ledger import ANNOTATION
+from caulk.helm.release.outside_objects import ANNOTATION
 from caulk.testing import eventually
 from tests.helm.support import INVALID, ClusterRole, Kit, P, hook, reasons
 from tests.support import ConfigMap, gone, names
@@ -36,7 +36,7 @@ async def test_everything_goes_without_the_secret_but_copies_and_kept_objects(
     assert await kube.get(ConfigMap, "kept")
 
 
-async def test_naming_an_object_in_the_ledger_does_not_get_it_deleted(rig, kube, elsewhere):
+async def test_naming_an_object_in_the_annotation_does_not_get_it_deleted(rig, kube, elsewhere):
     await kube.create(ConfigMap("victim", namespace=elsewhere))
     await kube.create(ConfigMap("near"))
     await rig.start()

@@ -6,7 +6,7 @@ from caulk.formats.errors import FormatError
 from caulk.formats.yaml import dump_all
 from caulk.helm.operator.overrides import over
 from caulk.helm.operator.watches import read_watches
-from caulk.helm.source import Source
+from caulk.helm.source import ChartSource
 from tests.helm.support import KIT, Kit, both_helms, entry, program
 
 
@@ -97,6 +97,6 @@ def test_a_chart_that_helm_cannot_load_is_refused(read, tmp_path):
 
 def test_a_charts_digest_follows_its_content_and_not_its_place(tmp_path):
     chart = shutil.copytree(KIT, tmp_path / "chart")
-    assert Source.read(chart).digest == Source.read(KIT).digest
+    assert ChartSource.read(chart).digest == ChartSource.read(KIT).digest
     (chart / "charts" / "part" / "values.yaml").write_text("text: new")
-    assert Source.read(chart).digest != Source.read(KIT).digest
+    assert ChartSource.read(chart).digest != ChartSource.read(KIT).digest

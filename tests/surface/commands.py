@@ -8,12 +8,12 @@ import click
 from caulk.cli import helm, soak
 from caulk.cli.flags import ALIASES
 from caulk.cli.main import main
-from caulk.cli.running import Plan
+from caulk.cli.running import RunPlan
 from caulk.clusters.scale import trial
 from caulk.formats.duration import parse_duration
 from caulk.runtime.spec.settings import Settings
 
-_OPTIONS = {"caulk helm run": helm.Options, "caulk clusters scale": trial.Options}
+_OPTIONS = {"caulk helm run": helm.HelmOptions, "caulk clusters scale": trial.Options}
 
 
 def found():
@@ -95,8 +95,8 @@ def _settings(name, command):
     """Those with which it would run its operator, given no flags."""
     absent = mock.DEFAULT
     with (
-        mock.patch.object(Plan, "run", autospec=True) as run,
-        mock.patch.multiple(helm, Program=absent, read_watches=absent, build=absent),
+        mock.patch.object(RunPlan, "run", autospec=True) as run,
+        mock.patch.multiple(helm, HelmProgram=absent, read_watches=absent, build=absent),
         mock.patch("caulk.cli.run.load_operator"),
         mock.patch("caulk.runtime.process.descriptors.raise_limit"),
         mock.patch("caulk.runtime.state.logs.configure"),

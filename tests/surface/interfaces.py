@@ -22,7 +22,7 @@ def lines():
     yield from (f"soak phase {name}" for name in sorted(scenario.PHASES))
     yield from (f"soak finding {name}" for name in sorted(kinds.FIXES))
     yield from (f"soak scenario {key}" for key in _keys(scenario.Scenario))
-    yield from (f"watches.yaml {key}" for key in _keys(watches._Written))
+    yield from (f"watches.yaml {key}" for key in _keys(watches._WrittenEntry))
 
 
 async def _served():

@@ -35,7 +35,7 @@ REACHED = {
     "caulk.Statistics.cached[]": KindStatistics,
     "caulk.Statistics.controllers[]": ControllerStatistics,
     "caulk.managed.Config.status": models.ConfigStatus,
-    "caulk.managed.ConfigSpec.credentials": models.Credentials,
+    "caulk.managed.ConfigSpec.credentials": models.CredentialsSpec,
     "caulk.managed.Ref.policy": models.Policy,
     "caulk.managed.Resource.status": models.Status,
     "caulk.managed.Spec.write_connection_secret_to_ref": models.SecretName,

@@ -107,7 +107,7 @@ class Helm(Scene):
             f"[{{group: {Sign.group}, version: v1, kind: Sign, chart: '{HERE / 'chart'}'}}]"
         )
         watches = await asyncio.to_thread(read_watches, file, helm)
-        async with self._operating(helm_app.build(watches, helm.path, helm_app.Options())):
+        async with self._operating(helm_app.build(watches, helm.path, helm_app.HelmOptions())):
             yield
 
     async def begin(self):

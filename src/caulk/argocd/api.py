@@ -38,7 +38,7 @@ class Redirected(managed.Refused):
     pass
 
 
-class Api:
+class ArgoApi:
     def __init__(self, session: aiohttp.ClientSession, address: str, base: str) -> None:
         self._session = session
         self._address = address
@@ -160,7 +160,7 @@ class Api:
         )
 
 
-async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[Api]:
+async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[ArgoApi]:
     address = spec.server_addr
     if not (parts := _ADDRESS.fullmatch(address)) or int(parts["port"] or 0) > 65535:
         raise caulk.ConfigError("serverAddr must be a host and a port, with no scheme or path")
@@ -176,7 +176,7 @@ async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[Api]:
         timeout=aiohttp.ClientTimeout(total=None),  # each operation has its own
     ) as session:
         scheme = "http" if spec.plain_text else "https"
-        yield Api(session, address, f"{scheme}://{address}{root}/api/v1")
+        yield ArgoApi(session, address, f"{scheme}://{address}{root}/api/v1")
 
 
 def _cause(error: aiohttp.ClientError) -> str:

@@ -4,9 +4,9 @@ from typing import Any, TypeVar
 
 from caulk import managed
 from caulk.argocd import projects
-from caulk.argocd.api import DENIED, Api, Rejected
+from caulk.argocd.api import DENIED, ArgoApi, Rejected
 from caulk.argocd.clusters import Cluster, name_of, server_of
-from caulk.argocd.shapes import CATEGORIES, Json, Open, explicit, picked, without
+from caulk.argocd.shapes import CATEGORIES, Json, OpenModel, explicit, picked, without
 
 R = TypeVar("R", bound=managed.Resource)
 
@@ -14,15 +14,15 @@ _METADATA = ("labels", "annotations", "finalizers")
 _TEMPLATES = ("template", "generators.*.*.template", "generators.*.*.generators.*.*.template")
 
 
-class Destination(projects.Destination):
+class ApplicationDestination(projects.ProjectDestination):
     name_ref: managed.Ref | None = None
     """A Cluster, whose name in Argo CD goes into name."""
     name_selector: managed.Selector | None = None
 
 
-class Deployment(Open):
+class DeploymentFields(OpenModel):
     project: str
-    destination: Destination
+    destination: ApplicationDestination
     source: dict[str, Any] | None = None
     sources: list[dict[str, Any]] | None = None
     source_hydrator: dict[str, Any] | None = None
@@ -32,7 +32,7 @@ class Deployment(Open):
     revision_history_limit: int | None = None
 
 
-class ApplicationParameters(Deployment):
+class ApplicationParameters(DeploymentFields):
     app_namespace: str | None = None
     """Where Argo CD keeps it, if not in its own namespace."""
     labels: dict[str, str] | None = None
@@ -59,13 +59,13 @@ class Application(
     spec: ApplicationSpec
 
 
-class Template(Open):
-    spec: Deployment
+class ApplicationSetTemplate(OpenModel):
+    spec: DeploymentFields
 
 
-class ApplicationSetParameters(Open):
+class ApplicationSetParameters(OpenModel):
     generators: list[dict[str, Any]]
-    template: Template
+    template: ApplicationSetTemplate
     appset_namespace: str | None = None
     """Where Argo CD keeps it, if not in its own namespace."""
     go_template: bool | None = None
@@ -102,7 +102,7 @@ def _destinations(*paths: str) -> list[managed.Reference[Cluster]]:
     ]
 
 
-class _Objects(managed.External[R, Api]):
+class _KeptAsObjects(managed.External[R, ArgoApi]):
     """Argo CD keeps both kinds as Kubernetes objects, whose metadata others write to as well."""
 
     repeatable = True
@@ -138,7 +138,7 @@ class _Objects(managed.External[R, Api]):
         return bool(self._found and self._found["metadata"].get("deletionTimestamp"))
 
 
-class Applications(_Objects[Application]):
+class Applications(_KeptAsObjects[Application]):
     references = _destinations("destination")
 
     _namespace_field = "appNamespace"
@@ -188,7 +188,7 @@ class Applications(_Objects[Application]):
         return self.resource.spec.for_provider.project or "default"
 
 
-class ApplicationSets(_Objects[ApplicationSet]):
+class ApplicationSets(_KeptAsObjects[ApplicationSet]):
     references = _destinations(*(f"{each}.spec.destination" for each in _TEMPLATES))
 
     _namespace_field = "appsetNamespace"

@@ -5,8 +5,16 @@ import base64
 import caulk
 from caulk import managed
 from caulk.argocd import kubeconfigs
-from caulk.argocd.api import Api, Rejected
-from caulk.argocd.shapes import CATEGORIES, Json, Open, connection_state, explicit, line, without
+from caulk.argocd.api import ArgoApi, Rejected
+from caulk.argocd.shapes import (
+    CATEGORIES,
+    Json,
+    OpenModel,
+    connection_state,
+    explicit,
+    line,
+    without,
+)
 from caulk.formats.merge_patch import merged
 
 IN_CLUSTER = "https://kubernetes.default.svc"
@@ -16,7 +24,7 @@ _TLS_REFS = {f"{field}SecretRef": field for field in ("caData", "certData", "key
 _OBSERVED = ("info", "connectionState", "serverVersion", "refreshRequestedAt")
 
 
-class TlsClientConfig(Open):
+class TlsClientConfig(OpenModel):
     insecure: bool | None = None
     server_name: str | None = None
     ca_data: bytes | None = None
@@ -25,7 +33,7 @@ class TlsClientConfig(Open):
     key_data_secret_ref: managed.SecretKey | None = None
 
 
-class ExecProviderConfig(Open):
+class ExecProviderConfig(OpenModel):
     """A command that Argo CD runs to get credentials."""
 
     command: str | None = None
@@ -34,7 +42,7 @@ class ExecProviderConfig(Open):
     api_version: str | None = None
 
 
-class ClusterConfig(Open):
+class ClusterConfig(OpenModel):
     kubeconfig_secret_ref: managed.SecretKey | None = None
     """Gives the server, TLS data and credentials. Other fields here take precedence."""
     username: str | None = None
@@ -44,7 +52,7 @@ class ClusterConfig(Open):
     exec_provider_config: ExecProviderConfig | None = None
 
 
-class ClusterParameters(Open):
+class ClusterParameters(OpenModel):
     config: ClusterConfig
     server: str | None = None
     """The URL of its API server."""
@@ -85,7 +93,7 @@ def name_of(cluster: Cluster) -> str:
     return cluster.spec.for_provider.name or cluster.external_name
 
 
-class Clusters(managed.External[Cluster, Api]):
+class Clusters(managed.External[Cluster, ArgoApi]):
     repeatable = True
     late = ("server", "name", "namespaces", "shard")
     shared = ("labels", "annotations")

@@ -24,24 +24,24 @@ _LOGIN = {"token": "bearerToken", "username": "username", "password": "password"
 _FILES = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 
 
-class _Entry(msgspec.Struct):
+class _NamedEntry(msgspec.Struct):
     name: str
     cluster: Json = {}
     user: Json = {}
     context: dict[str, Any] = {}
 
 
-class _Kubeconfig(msgspec.Struct, rename="kebab"):
-    clusters: list[_Entry]
-    users: list[_Entry] | None = None
-    contexts: list[_Entry] | None = None
+class _KubeconfigFields(msgspec.Struct, rename="kebab"):
+    clusters: list[_NamedEntry]
+    users: list[_NamedEntry] | None = None
+    contexts: list[_NamedEntry] | None = None
     current_context: str | None = None
 
 
 def read(data: bytes) -> tuple[str, Json]:
     """The server of its current context, or of its only one, and a cluster's ``config``."""
     try:
-        file = msgspec.convert(load(data, source="kubeconfig"), _Kubeconfig)
+        file = msgspec.convert(load(data, source="kubeconfig"), _KubeconfigFields)
     except (FormatError, msgspec.ValidationError):
         raise _wrong("is not a kubeconfig") from None
     context = _named(file.contexts, file.current_context, "current context").context
@@ -62,7 +62,7 @@ def read(data: bytes) -> tuple[str, Json]:
     return said["server"], {**login, "tlsClientConfig": tls}
 
 
-def _named(entries: list[_Entry] | None, name: str | None, what: str) -> _Entry:
+def _named(entries: list[_NamedEntry] | None, name: str | None, what: str) -> _NamedEntry:
     found = [each for each in entries or () if each.name == name or not name]
     if len(found) != 1:
         raise _wrong(f"has no {what}")

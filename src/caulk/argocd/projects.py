@@ -1,13 +1,13 @@
 """Project: what a group of Applications may do, and who may do it."""
 
 from caulk import managed
-from caulk.argocd.api import Api
+from caulk.argocd.api import ArgoApi
 from caulk.argocd.clusters import Cluster, server_of
 from caulk.argocd.repositories import Repository
-from caulk.argocd.shapes import CATEGORIES, Json, Open, explicit, picked, without
+from caulk.argocd.shapes import CATEGORIES, Json, OpenModel, explicit, picked, without
 
 
-class Destination(Open):
+class ProjectDestination(OpenModel):
     namespace: str | None = None
     name: str | None = None
     server: str | None = None
@@ -16,22 +16,22 @@ class Destination(Open):
     server_selector: managed.Selector | None = None
 
 
-class Role(Open):
+class ProjectRole(OpenModel):
     name: str
     policies: list[str] | None = None
     groups: list[str] | None = None
 
 
-class ProjectParameters(Open):
+class ProjectParameters(OpenModel):
     description: str | None = None
     project_labels: dict[str, str] | None = None
-    destinations: list[Destination] | None = None
+    destinations: list[ProjectDestination] | None = None
     source_namespaces: list[str] | None = None
     source_repos: list[str] | None = None
     source_repos_refs: list[managed.Ref] | None = None
     """Repositories, whose URLs go into sourceRepos."""
     source_repos_selector: managed.Selector | None = None
-    roles: list[Role] | None = None
+    roles: list[ProjectRole] | None = None
 
 
 class ProjectSpec(managed.Spec):
@@ -50,7 +50,7 @@ class Project(
     spec: ProjectSpec
 
 
-class Projects(managed.External[Project, Api]):
+class Projects(managed.External[Project, ArgoApi]):
     repeatable = True
     shared = ("projectLabels",)
     late = (

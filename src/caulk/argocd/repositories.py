@@ -2,8 +2,8 @@
 
 import caulk
 from caulk import managed
-from caulk.argocd.api import Api
-from caulk.argocd.shapes import CATEGORIES, Json, Open, connection_state, line, text, without
+from caulk.argocd.api import ArgoApi
+from caulk.argocd.shapes import CATEGORIES, Json, OpenModel, connection_state, line, text, without
 
 _PEM = ("sshPrivateKey", "tlsClientCertData", "tlsClientCertKey", "githubAppPrivateKey")
 _REFS = {f"{field}Ref": field for field in ("password", *_PEM)}
@@ -18,7 +18,7 @@ _INHERITED = ("username", "githubAppID", "githubAppInstallationID", "githubAppEn
 """Shown as the repository's own, though they come from a credential template."""
 
 
-class RepositoryParameters(Open):
+class RepositoryParameters(OpenModel):
     repo: str
     """Its URL."""
     project: str | None = None
@@ -53,7 +53,7 @@ class Repository(
     spec: RepositorySpec
 
 
-class Repositories(managed.External[Repository, Api]):
+class Repositories(managed.External[Repository, ArgoApi]):
     repeatable = True
     late = ("type", "name", "insecure", "enableLfs", "enableOCI")
     hidden = (*_CREDENTIALS, *_INHERITED, "forceHttpBasicAuth", "insecureIgnoreHostKey")

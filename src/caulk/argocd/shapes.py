@@ -20,7 +20,7 @@ _STRING_MAPS = {"labels", "annotations", "projectLabels", "matchLabels", "values
 _STRING_MAPS |= {"commonLabels", "commonAnnotations"}
 
 
-class Open(caulk.Model, keep_unknown=True):
+class OpenModel(caulk.Model, keep_unknown=True):
     """Fields that are not listed are kept, and sent to Argo CD."""
 
 

@@ -8,9 +8,9 @@ import msgspec
 
 import caulk
 from caulk import managed
-from caulk.argocd.api import Api
+from caulk.argocd.api import ArgoApi
 from caulk.argocd.projects import Project
-from caulk.argocd.shapes import CATEGORIES, Json, Open, picked, without
+from caulk.argocd.shapes import CATEGORIES, Json, OpenModel, picked, without
 
 _UNITS = {"s": 1, "m": 60, "h": 3600, "d": 86400}
 _OURS = ("project", "role", "expiresIn", "renewAfter", "renewBefore")
@@ -18,7 +18,7 @@ _OURS = ("project", "role", "expiresIn", "renewAfter", "renewBefore")
 Duration = Annotated[str, caulk.Meta(pattern="^(0|[0-9]+[smhd])$")]
 
 
-class TokenParameters(Open):
+class TokenParameters(OpenModel):
     role: Annotated[str, caulk.Column("Role")]
     project: Annotated[str | None, caulk.Column("Project")] = None
     project_ref: managed.Ref | None = None
@@ -49,7 +49,7 @@ class Token(
     spec: TokenSpec
 
 
-class Tokens(managed.External[Token, Api]):
+class Tokens(managed.External[Token, ArgoApi]):
     repeatable = True
     late = ("id",)
     references = (managed.Reference("project", Project),)

@@ -4,7 +4,7 @@ import click
 
 from caulk.argocd.app import build
 from caulk.cli.flags import Duration, GoCommand
-from caulk.cli.running import Plan, run_flags
+from caulk.cli.running import RunPlan, run_flags
 from caulk.formats.yaml import dump_all
 from caulk.runtime.manifests import definitions, rbac
 from caulk.runtime.manifests.workload import deployed
@@ -22,7 +22,7 @@ def command() -> None:
 @click.option("--poll-jitter", type=Duration(), help="Either way. [a tenth of --poll]")
 @click.option("--call-timeout", type=Duration(), default="1m", help="For Argo CD to answer. [1m]")
 @run_flags
-def run(poll: float, poll_jitter: float | None, call_timeout: float, plan: Plan) -> None:
+def run(poll: float, poll_jitter: float | None, call_timeout: float, plan: RunPlan) -> None:
     """Keep Argo CD's clusters, repositories, projects, tokens and applications as objects say.
 
     It stands in for Crossplane's provider-argocd, which must not run at the same time.

@@ -12,7 +12,7 @@ import msgspec
 
 from caulk.cli import applying
 from caulk.cli.flags import Duration, GoCommand, helm_flag, namespace_flag
-from caulk.cli.running import Plan, provide_helm, run_flags
+from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.clusters.api import definitions
 from caulk.clusters.api.base import VERSION, Json
 from caulk.formats.manifests import read_manifests
@@ -38,7 +38,7 @@ def command() -> None:
 @command.command("run", cls=GoCommand)
 @helm_flag
 @run_flags
-def run(helm: str | None, plan: Plan) -> None:
+def run(helm: str | None, plan: RunPlan) -> None:
     """Run the controllers, from ClusterClass down to Machine. Never beside Cluster API's own."""
     from caulk.clusters.app import build
 
@@ -52,7 +52,7 @@ def run(helm: str | None, plan: Plan) -> None:
 
 @command.command("provider", cls=GoCommand)
 @run_flags
-def provider(plan: Plan) -> None:
+def provider(plan: RunPlan) -> None:
     """Simulate DevMachines, and serve each DevCluster's Nodes on loopback."""
     from caulk.clusters.provider.app import build
     from caulk.runtime.process.descriptors import raise_limit

@@ -8,10 +8,10 @@ from typing import Any
 import click
 
 from caulk.cli.flags import Duration, GoCommand, helm_flag
-from caulk.cli.running import Plan, provide_helm, run_flags
-from caulk.helm.operator.app import Options, build
+from caulk.cli.running import RunPlan, provide_helm, run_flags
+from caulk.helm.operator.app import HelmOptions, build
 from caulk.helm.operator.watches import read_watches
-from caulk.helm.process.program import Program
+from caulk.helm.process.program import HelmProgram
 
 
 @click.group("helm")
@@ -43,7 +43,7 @@ def command() -> None:
 @click.option("--metrics-require-rbac", is_flag=True, hidden=True)
 @run_flags
 def run(
-    watches_file: Path, helm: str | None, metrics_require_rbac: bool, plan: Plan, **options: Any
+    watches_file: Path, helm: str | None, metrics_require_rbac: bool, plan: RunPlan, **options: Any
 ) -> None:
     """Keep a release for each custom resource that a watches.yaml names.
 
@@ -61,8 +61,8 @@ def run(
         settings["leader_election_id"] = os.environ.get("OPERATOR_NAME") or None
     if not helm:
         provide_helm(fetch=plan.sandbox)
-    program = Program.find(helm)
-    given = Options(**{name: value for name, value in options.items() if value is not None})
+    program = HelmProgram.find(helm)
+    given = HelmOptions(**{name: value for name, value in options.items() if value is not None})
     plan.run(build(read_watches(watches_file, program), program.path, given))
 
 
@@ -89,7 +89,7 @@ def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str 
     if not helm:
         provide_helm(fetch=True)
     caulk = origin.installed()
-    names, project = chart_project(chart, api, kind, Program.find(helm), caulk)
+    names, project = chart_project(chart, api, kind, HelmProgram.find(helm), caulk)
     files.write(folder := folder or Path(names.distribution), project)
 
     for name in dict.fromkeys("/".join(name.split("/")[:2]) for name in project):

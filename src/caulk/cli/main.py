@@ -26,7 +26,7 @@ class _WrongInput(click.ClickException):
     exit_code = 2
 
 
-class _Commands(click.Group):
+class _LazyCommands(click.Group):
     def list_commands(self, ctx: click.Context) -> list[str]:
         return list(COMMANDS)
 
@@ -45,7 +45,7 @@ class _Commands(click.Group):
             raise click.ClickException(str(error)) from None
 
 
-@click.group(cls=_Commands, context_settings={"help_option_names": ["-h", "--help"]})
+@click.group(cls=_LazyCommands, context_settings={"help_option_names": ["-h", "--help"]})
 @click.version_option(package_name="caulk", prog_name="caulk")
 def main() -> None:
     """Run Kubernetes operators that don't leak."""

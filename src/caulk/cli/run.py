@@ -9,7 +9,7 @@ import click
 
 from caulk.cli.flags import GoCommand
 from caulk.cli.loading import load_operator
-from caulk.cli.running import Plan, provide_helm, run_flags
+from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.kube.errors import UnknownKind
 from caulk.runtime.api.operator import Operator
 from caulk.runtime.spec.operator import operator_spec
@@ -18,7 +18,7 @@ from caulk.runtime.spec.operator import operator_spec
 @click.command("run", cls=GoCommand)
 @click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
 @run_flags
-def command(file: Path, plan: Plan) -> None:
+def command(file: Path, plan: RunPlan) -> None:
     """Run the operator called `app` in FILE."""
 
     @functools.cache

@@ -43,7 +43,7 @@ _FLAGS = (
 
 
 @dataclass(frozen=True, slots=True)
-class Plan:
+class RunPlan:
     """Where an operator is to run, and until when."""
 
     sandbox: bool
@@ -106,7 +106,7 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
 
     @functools.wraps(command)
     def with_plan(**given: Any) -> None:
-        plan = Plan(**{each.name: given.pop(each.name) for each in fields(Plan)})
+        plan = RunPlan(**{each.name: given.pop(each.name) for each in fields(RunPlan)})
         if plan.sandbox and plan.settings.keys() & {"kubeconfig", "context"}:
             raise click.UsageError(
                 "--sandbox has a cluster of its own: drop --kubeconfig and --context"

@@ -4,10 +4,10 @@ from pathlib import Path
 
 import caulk
 from caulk.clusters.core import bootstrap, control_plane, deployment, machine_set
-from caulk.clusters.core.cluster import Clusters
-from caulk.clusters.core.machine import Machines
+from caulk.clusters.core.cluster import ClusterReconciler
+from caulk.clusters.core.machine import MachineReconciler
 from caulk.clusters.topology import classes
-from caulk.clusters.topology.controller import Topologies
+from caulk.clusters.topology.controller import TopologyReconciler
 from caulk.clusters.topology.templates import Renderer
 from caulk.fleet import ClusterAPI, Fleet
 
@@ -17,11 +17,11 @@ def build(helm: Path | None = None) -> caulk.Operator:
     app = caulk.Operator("clusters")
     fleet = Fleet(app, ClusterAPI())
     classes.declare(app)
-    Topologies(app, Renderer(helm))
-    Clusters(app, fleet)
+    TopologyReconciler(app, Renderer(helm))
+    ClusterReconciler(app, fleet)
     control_plane.declare(app)
     deployment.declare(app)
     machine_set.declare(app)
-    Machines(app, fleet)
+    MachineReconciler(app, fleet)
     bootstrap.declare(app)
     return app

@@ -4,11 +4,11 @@ from collections.abc import Callable, Mapping
 from typing import Any, cast
 from weakref import WeakKeyDictionary
 
+from caulk.fleet.cleanup import RemoteCleanup
 from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.health import Health
 from caulk.fleet.members import Members
 from caulk.fleet.routing import verbs_in, why_down
-from caulk.fleet.withdrawal import Withdrawal
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.errors import UsageError
 from caulk.kube.raw import raw_request
@@ -33,15 +33,15 @@ class Attachment:
     def __init__(self, members: Callable[[], Members], controller: ControllerSpec) -> None:
         self._members = members
         self._controller = controller
-        self._spared: WeakKeyDictionary[Owner, frozenset[str]] = WeakKeyDictionary()
+        self._used_before_prune: WeakKeyDictionary[Owner, frozenset[str]] = WeakKeyDictionary()
         """By the `Owner` of each pass that has pruned, the clusters asked for until then."""
 
     async def __call__(
         self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
     ) -> Context:
         """A context whose verbs act in that cluster. Raises `Wait` at once while it is down."""
-        work = self._pass(ctx)
-        return cast(Context, work.context(self._ask(work, cluster, namespace)))
+        current = self._pass(ctx)
+        return cast(Context, current.context(self._ask(current, cluster, namespace)))
 
     async def request(
         self,
@@ -64,13 +64,13 @@ class Attachment:
         self, ctx: Context, *, namespace: str | None = None, labels: Labels = None
     ) -> list[Cluster]:
         """The clusters, up or down, in order. ``namespace="*"`` means every namespace."""
-        work, members, selector = self._pass(ctx), self._members(), LabelSelector.of(labels)
-        namespace = namespace or work.owner.meta.namespace or ALL_NAMESPACES
+        current, members, selector = self._pass(ctx), self._members(), LabelSelector.of(labels)
+        namespace = namespace or current.owner.meta.namespace or ALL_NAMESPACES
         for topic in (namespace, ""):
-            work.subscribe(members, topic)
-        for unlisted in work.namespaces.unlisted(members.kind):
+            current.subscribe(members, topic)
+        for unlisted in current.namespaces.unlisted(members.kind):
             if namespace in (ALL_NAMESPACES, unlisted):
-                work.note_unlisted(unlisted)
+                current.note_unlisted(unlisted)
         return [
             member.cluster
             for _, member in sorted(members.by_name.items())
@@ -82,8 +82,8 @@ class Attachment:
         self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
     ) -> Health:
         """A change in `healthy`, `connected` or the reason wakes this object; a probe does not."""
-        work = self._pass(ctx)
-        key = self._resolve(work, cluster, namespace)
+        current = self._pass(ctx)
+        key = self._resolve(current, cluster, namespace)
         if member := self._members().find(key):
             return member.health
         return Health(healthy=False, reason="ClusterNotFound", message=f"there is no cluster {key}")
@@ -94,63 +94,68 @@ class Attachment:
         One that is down or failing its probes is left until it is back. Nothing is deleted if this
         object has changed during the pass, nor from a cluster that has.
         """
-        work, members = self._pass(ctx), self._members()
-        if work.owner.meta.deleting:
+        current, members = self._pass(ctx), self._members()
+        if current.owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
-        spared = self._spared.setdefault(work.owner, frozenset(work.remotes))
-        unasked = work.owner.far_children.clusters - spared
+        used = self._used_before_prune.setdefault(current.owner, frozenset(current.remotes))
+        unasked = current.owner.far_children.clusters - used
         if not unasked:
             return
-        if doubt := work.incomplete_listing:
+        if doubt := current.incomplete_listing:
             ctx.log.warning("Pruned no cluster, because %s in this pass", doubt)
             return
-        doubted = {name for name in unasked if await self._in_doubt(work, name)}
-        if doubted == unasked or not await work.owner.confirm("Pruning clusters"):
+        doubted = {name for name in unasked if await self._in_doubt(current, name)}
+        if doubted == unasked or not await current.owner.confirm("Pruning clusters"):
             return
         for name in unasked - doubted:
-            if (member := members.by_name.get(name)) and member.changed >= work.began:
+            if (member := members.by_name.get(name)) and member.changed >= current.began:
                 ctx.again(0)  # the pass may have chosen its clusters before that
                 doubted.add(name)
-        await Withdrawal(work, members).delete(unasked.difference(doubted, work.remotes))
+        await RemoteCleanup(current, members).delete(unasked.difference(doubted, current.remotes))
 
-    async def _in_doubt(self, work: CurrentPass, name: str) -> bool:
+    async def _in_doubt(self, current: CurrentPass, name: str) -> bool:
         """Whether the pass may have passed it over for its health, or for labels that are stale."""
         members = self._members()
         if (member := members.by_name.get(name)) is None:
             return False
-        work.subscribe(members, key_of(member.cluster))
-        if member.trouble:
+        current.subscribe(members, key_of(member.cluster))
+        if member.unavailable:
             return False  # nothing can be deleted there unless that changes
-        return member.shaky or not await members.confirm(member.cluster)
+        return member.is_degraded or not await members.confirm(member.cluster)
 
     def _ask(
-        self, work: CurrentPass, cluster: str | Cluster, namespace: str | None
+        self, current: CurrentPass, cluster: str | Cluster, namespace: str | None
     ) -> ClusterVerbs:
-        key = self._resolve(work, cluster, namespace)
-        if work.owner in self._spared and str(key) not in self._spared[work.owner]:
-            work.remotes.setdefault(str(key), why_down(key, None))  # for a prune that is under way
+        key = self._resolve(current, cluster, namespace)
+        if (
+            current.owner in self._used_before_prune
+            and str(key) not in self._used_before_prune[current.owner]
+        ):
+            current.remotes.setdefault(
+                str(key), why_down(key, None)
+            )  # for a prune that is under way
             raise UsageError(f"prune would empty cluster {key} on every pass: call it last")
-        return verbs_in(self._members(), work, key)
+        return verbs_in(self._members(), current, key)
 
     def _pass(self, ctx: Context) -> CurrentPass:
-        work = CurrentPass.of(ctx)
-        if work.controller is not self._controller:
+        current = CurrentPass.of(ctx)
+        if current.controller is not self._controller:
             raise UsageError(
                 f"this is controller {self._controller.name}'s way into the fleet: "
-                f"call fleet.attach for {work.controller.name} too"
+                f"call fleet.attach for {current.controller.name} too"
             )
-        return work
+        return current
 
-    def _resolve(self, work: CurrentPass, cluster: str | Cluster, namespace: str | None) -> Key:
+    def _resolve(self, current: CurrentPass, cluster: str | Cluster, namespace: str | None) -> Key:
         members = self._members()
         if isinstance(cluster, Cluster):
             keys = [key_of(cluster)]
         elif isinstance(cluster, str):
-            keys = [Key(namespace or work.owner.meta.namespace, cluster), Key("", cluster)]
+            keys = [Key(namespace or current.owner.meta.namespace, cluster), Key("", cluster)]
         else:
             raise UsageError(f"a cluster is given by its name, not by a {type(cluster).__name__}")
         for key in keys:
-            work.subscribe(members, key)
+            current.subscribe(members, key)
             if members.find(key):
                 return key
         return keys[0]

@@ -52,7 +52,7 @@ class ClusterConnection:
         except TimeoutError:
             raise Unreachable(f"no answer to a probe in {timeout:g} s") from None
 
-    async def fill(self) -> None:
+    async def sync(self) -> None:
         """Lists what is declared. A kind that the cluster cannot serve fails only its users.
 
         What it lacks may be a webhook or an API that this very operator is to install there.

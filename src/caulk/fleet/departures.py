@@ -12,9 +12,9 @@ from caulk.fleet.member import Member
 from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error
 
-ABSENCE = 20.0
+RETURN_TIMEOUT = 20.0
 """Seconds for which a cluster that has left may come back, as when its Secret is made anew."""
-LAST_SWEEP = 300.0
+SWEEP_TIMEOUT = 300.0
 """The most seconds for which a cluster stays connected while its namespace is being deleted."""
 MOST_COUNTED = 100
 
@@ -23,16 +23,16 @@ class Departures:
     def __init__(self) -> None:
         self.abandoned: OrderedDict[str, int] = OrderedDict()
         """For the latest clusters in which children were given up, the number of their owners."""
-        self._first_deadline = time.monotonic() + ABSENCE
+        self._first_deadline = time.monotonic() + RETURN_TIMEOUT
         self._deadlines: dict[str, float] = {}
 
     def note(self, cluster: Cluster) -> None:
         now = time.monotonic()
         if now > self._first_deadline:
             self._deadlines = {name: at for name, at in self._deadlines.items() if at > now}
-        self._deadlines[str(cluster)] = now if cluster.deleting else now + ABSENCE
+        self._deadlines[str(cluster)] = now if cluster.deleting else now + RETURN_TIMEOUT
 
-    def patience_for(self, name: str) -> float:
+    def seconds_to_wait_for(self, name: str) -> float:
         """Seconds left to wait for an absent cluster. It may have left just before start-up."""
         return self._deadlines.get(name, self._first_deadline) - time.monotonic()
 
@@ -50,7 +50,7 @@ def has_local_owners(member: Member) -> bool:
     return bool(namespace) and any(owner.namespace == namespace for owner in owners)
 
 
-async def outlast_namespace(member: Member, home: Api) -> None:
+async def wait_for_namespace_cleanup(member: Member, home: Api) -> None:
     """Returns when the cluster may be dropped: at once, unless its namespace is being deleted.
 
     That deletes the cluster's Secret and the owners together, in no order. Only the connection
@@ -59,7 +59,7 @@ async def outlast_namespace(member: Member, home: Api) -> None:
     if await is_terminating(home, member.cluster.namespace):
         member.mark_deleting()
         with suppress(TimeoutError):
-            async with asyncio.timeout(LAST_SWEEP):
+            async with asyncio.timeout(SWEEP_TIMEOUT):
                 while has_local_owners(member):
                     await asyncio.sleep(0.2)
 

@@ -52,7 +52,7 @@ class Host:
             proxy_url=None,
         )
 
-    async def is_behind(self, outside: Transport, limits: Limits, user_agent: str) -> bool:
+    async def is_reached_by(self, outside: Transport, limits: Limits, user_agent: str) -> bool:
         """The Pod must show both ways: a login may be good only at a gateway in front of it."""
         try:
             if not await self._shows_pod(outside):

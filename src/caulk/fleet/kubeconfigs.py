@@ -10,19 +10,19 @@ LARGEST = 256 * 1024
 LONGEST_MESSAGE = 500
 
 
-class Trouble(NamedTuple):
+class Unavailable(NamedTuple):
     """Why a cluster cannot be used."""
 
     reason: str
     message: str
 
     @classmethod
-    def of(cls, reason: str, error: object) -> "Trouble":
+    def of(cls, reason: str, error: object) -> "Unavailable":
         """Keeps only the words: an exception would keep its frames, and with them a connection."""
         return cls(reason, str(error)[:LONGEST_MESSAGE])
 
 
-Login: TypeAlias = Config | Trouble
+Login: TypeAlias = Config | Unavailable
 
 INVALID = "InvalidKubeconfig"
 MISSING = "NoKubeconfig"
@@ -31,28 +31,30 @@ MISSING = "NoKubeconfig"
 def read_untrusted(content: bytes | str, source: str) -> Login:
     """Nothing of this process is consulted, so the operator's own credentials cannot get in."""
     if len(content) > LARGEST:
-        return Trouble.of(INVALID, f"{source} is over the limit of {LARGEST // 1024} KiB")
+        return Unavailable.of(INVALID, f"{source} is over the limit of {LARGEST // 1024} KiB")
     if not content.strip():
-        return Trouble.of(INVALID, f"{source} is empty")
+        return Unavailable.of(INVALID, f"{source} is empty")
     try:
         document = Kubeconfig.parse(content, source=source)
         only = next(iter(document.contexts)) if len(document.contexts) == 1 else None
         config = document.config(document.current_context or only)
     except ConfigError as error:
-        return Trouble.of(INVALID, error)
+        return Unavailable.of(INVALID, error)
     if not config.secure:
-        return Trouble.of(INVALID, f"{source}: its server is not https, which is not allowed here")
+        return Unavailable.of(
+            INVALID, f"{source}: its server is not https, which is not allowed here"
+        )
     return config
 
 
-def same_way(old: Login, new: Login) -> bool:
+def same_route(old: Login, new: Login) -> bool:
     """Whether they differ in nothing but credentials, so that a connection can go on."""
-    if isinstance(old, Trouble) or isinstance(new, Trouble):
+    if isinstance(old, Unavailable) or isinstance(new, Unavailable):
         return old == new
-    return all(getattr(old, setting) == getattr(new, setting) for setting in _THE_WAY)
+    return all(getattr(old, setting) == getattr(new, setting) for setting in _ROUTE_SETTINGS)
 
 
-_THE_WAY = (
+_ROUTE_SETTINGS = (
     "server",
     "certificate_authority",
     "insecure_skip_tls_verify",

@@ -24,7 +24,7 @@ from caulk.fleet.cluster import Cluster, key_of
 from caulk.fleet.connection import ClusterConnection, connect
 from caulk.fleet.health import Health, Probes
 from caulk.fleet.hosting import Host
-from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Trouble, same_way
+from caulk.fleet.kubeconfigs import INVALID, MISSING, Login, Unavailable, same_route
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.limits import Limits
@@ -34,35 +34,37 @@ from caulk.runtime.library import HomeCluster
 
 log = logging.getLogger("caulk.fleet")
 
-CONNECTING = Trouble("Connecting", "it is being connected")
+CONNECTING = Unavailable("Connecting", "it is being connected")
 JITTER = 0.2
-SPACING = 0.005
+CONNECT_SPACING = 0.005
 """Seconds between the fleet's attempts to connect."""
 _REASONS = {ConfigError: INVALID, Unauthorized: "Unauthorized", Garbled: "BadReply"}
-_DECISIVE = tuple(_REASONS)
+_DISCONNECT_AT_ONCE = tuple(_REASONS)
 
 
-class Surroundings(Protocol):
+class FleetView(Protocol):
     """What a member needs of the fleet that it belongs to."""
 
     home: HomeCluster
     probes: Probes
     limits: Limits
     host: Host | None
-    turnstile: asyncio.Lock
+    connect_lock: asyncio.Lock
 
-    def announce(self, key: Key) -> None: ...
+    def notify(self, key: Key) -> None: ...
 
     def trim_soon(self) -> None: ...
 
 
 class Member:
-    def __init__(self, fleet: Surroundings, cluster: Cluster, login: Login) -> None:
+    def __init__(self, fleet: FleetView, cluster: Cluster, login: Login) -> None:
         self.cluster = cluster
         self.changed = time.monotonic()
         """When anything that a pass can learn of it last changed."""
         self.connection: ClusterConnection | None = None
-        self.trouble: Trouble | None = login if isinstance(login, Trouble) else CONNECTING
+        self.unavailable: Unavailable | None = (
+            login if isinstance(login, Unavailable) else CONNECTING
+        )
         """`None` exactly while passes can use `connection`."""
         self.failures = 0
         self.probes = {"success": 0, "error": 0}
@@ -81,28 +83,28 @@ class Member:
         self._ended = False
 
     @property
-    def gone(self) -> bool:
+    def is_down_for_good(self) -> bool:
         """It is being deleted and does not answer, so whatever waits for it may wait for ever."""
-        return self.cluster.deleting and self.trouble not in (None, CONNECTING)
+        return self.cluster.deleting and self.unavailable not in (None, CONNECTING)
 
     @property
-    def shaky(self) -> bool:
+    def is_degraded(self) -> bool:
         """It is connected, but a pass that looked at its health may have kept away."""
-        return self.trouble is None and (self.failures > 0 or not self._healthy)
+        return self.unavailable is None and (self.failures > 0 or not self._healthy)
 
     @property
     def health(self) -> Health:
-        healthy, trouble = self._healthy, self.trouble
-        if healthy is None and trouble not in (None, CONNECTING):
+        healthy, unavailable = self._healthy, self.unavailable
+        if healthy is None and unavailable not in (None, CONNECTING):
             healthy = False
-        reason, message = trouble or (
+        reason, message = unavailable or (
             ("ProbeSucceeded", "") if healthy else ("ProbeFailed", self._last_failure)
         )
         return Health(
             healthy=healthy,
             reason=reason,
             message=message,
-            connected=trouble is None,
+            connected=unavailable is None,
             failures=self.failures,
             last_probe=_moment(self.last_probe),
             last_success=_moment(self._last_success),
@@ -112,23 +114,25 @@ class Member:
         if cluster != self.cluster:
             self.cluster, self.changed = cluster, time.monotonic()
         # A cluster's Secret may go before the cluster does, while there is still work to do there.
-        outlived = cluster.deleting and isinstance(login, Trouble) and login.reason == MISSING
-        if outlived or login == self._login:
+        secret_went_first = (
+            cluster.deleting and isinstance(login, Unavailable) and login.reason == MISSING
+        )
+        if secret_went_first or login == self._login:
             return
         old, self._login = self._login, login
-        if self.trouble is None and same_way(old, login):
+        if self.unavailable is None and same_route(old, login):
             assert self.connection and isinstance(login, Config)
             self.connection.cache.api.transport.log_in(self._route(login))
         else:
             self._host = None
-            self._interrupt(login if isinstance(login, Trouble) else CONNECTING)
+            self._interrupt(login if isinstance(login, Unavailable) else CONNECTING)
 
     def mark_deleting(self) -> None:
         self.update(dataclasses.replace(self.cluster, deleting=True), self._login)
 
     def end(self) -> None:
         self._ended = True
-        self._interrupt(Trouble("Removed", "it has left the fleet"))
+        self._interrupt(Unavailable("Removed", "it has left the fleet"))
         if self._grace:
             self._grace.cancel()
             self._grace = None
@@ -139,16 +143,16 @@ class Member:
         backoff, attempts = Backoff(longest / 30, longest), 0
         while not self._ended:
             self._interrupted.clear()
-            if isinstance(self._login, Trouble):
+            if isinstance(self._login, Unavailable):
                 self._tls = None
                 await self._interrupted.wait()
                 continue
             began = time.monotonic()
-            failure = await self._hold(self._route(self._login))
+            failure = await self._stay_connected(self._route(self._login))
             if self._interrupted.is_set() or time.monotonic() - began > longest:
                 attempts = 0
             if failure and not self._interrupted.is_set():
-                self._judge(failure)
+                self._set_availability(failure)
                 attempts += 1
                 with suppress(TimeoutError):
                     async with asyncio.timeout(backoff.jittered(attempts)):
@@ -157,7 +161,7 @@ class Member:
     def _route(self, config: Config) -> Config:
         return self._host.reroute(config) if self._host else config
 
-    async def _hold(self, config: Config) -> Trouble | None:
+    async def _stay_connected(self, config: Config) -> Unavailable | None:
         """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
         fleet, key = self._fleet, key_of(self.cluster)
         await self._await_turn()
@@ -166,17 +170,17 @@ class Member:
         try:
             async with connect(fleet.home, key, config, fleet.limits) as made:
                 self.connection, self._tls = made, None
-                made.spawn(self._watch_over(made), f"probe {key}")
+                made.spawn(self._keep_probing(made), f"probe {key}")
                 try:
                     await self._interrupted.wait()
                 finally:
-                    was_up, self._tls = self.trouble is None, made.cache.api.transport.tls
+                    was_up, self._tls = self.unavailable is None, made.cache.api.transport.tls
                     self._detach(CONNECTING if was_up else None)
         except Exception as error:
-            failure, self._host = self._explain(error), None
+            failure, self._host = self._reason_for(error), None
             if self.connection is not None and was_up:
                 return None if failure.reason == "Unauthorized" else failure
-            self._count(failure.message)
+            self._record_probe(failure.message)
             return failure
         finally:
             self.connection = None
@@ -188,108 +192,110 @@ class Member:
 
         The turn ends before the attempt begins, so a dead cluster keeps it from nobody.
         """
-        async with self._fleet.turnstile:
+        async with self._fleet.connect_lock:
             if not self._interrupted.is_set():
-                await asyncio.sleep(SPACING)
+                await asyncio.sleep(CONNECT_SPACING)
 
-    async def _watch_over(self, connection: ClusterConnection) -> None:
+    async def _keep_probing(self, connection: ClusterConnection) -> None:
         probes = self._fleet.probes
         await connection.probe(probes.timeout)
-        if await self._move_inside(connection):
+        if await self._switch_to_in_cluster_address(connection):
             return
-        connection.spawn(self._fill(connection), f"connect {self.cluster}")
+        connection.spawn(self._sync(connection), f"connect {self.cluster}")
         while True:
             await asyncio.sleep(spread(probes.interval, JITTER))
             try:
                 connection.check_watches()
                 await connection.probe(probes.timeout)
             except Error as error:
-                if self.trouble:
+                if self.unavailable:
                     raise
-                self._count(str(error))
-                if isinstance(error, _DECISIVE) or self.failures >= probes.failures:
+                self._record_probe(str(error))
+                if isinstance(error, _DISCONNECT_AT_ONCE) or self.failures >= probes.failures:
                     raise
             else:
-                if self.trouble is None:
-                    self._count(None)
+                if self.unavailable is None:
+                    self._record_probe(None)
 
-    async def _move_inside(self, connection: ClusterConnection) -> bool:
+    async def _switch_to_in_cluster_address(self, connection: ClusterConnection) -> bool:
         """Starts over at the in-cluster address, if this is the cluster around the operator."""
         fleet, transport = self._fleet, connection.cache.api.transport
         if self._host or not (host := fleet.host):
             return False
-        if not await host.is_behind(transport, fleet.limits, fleet.home.operator):
+        if not await host.is_reached_by(transport, fleet.limits, fleet.home.operator):
             return False
         log.info("Cluster %s hosts this operator, and is reached at %s", self.cluster, host.server)
         self._host = host
         self._interrupt(CONNECTING)
         return True
 
-    async def _fill(self, connection: ClusterConnection) -> None:
-        await connection.fill()
-        self._count(None)
-        self._judge(None)
+    async def _sync(self, connection: ClusterConnection) -> None:
+        await connection.sync()
+        self._record_probe(None)
+        self._set_availability(None)
         connection.wake_unrecorded_owners()
         connection.wake_all_named()
 
-    def _interrupt(self, trouble: Trouble) -> None:
+    def _interrupt(self, unavailable: Unavailable) -> None:
         self._interrupted.set()
-        self._detach(trouble)
+        self._detach(unavailable)
 
-    def _detach(self, trouble: Trouble | None) -> None:
+    def _detach(self, unavailable: Unavailable | None) -> None:
         if self.connection:
             # Whoever these name asks for the cluster, and so is woken again when it is back.
-            if self.trouble is None:
+            if self.unavailable is None:
                 self.connection.wake_all_named()
             self.connection.close()
-        if trouble:
-            self._judge(trouble)
+        if unavailable:
+            self._set_availability(unavailable)
 
-    def _judge(self, trouble: Trouble | None) -> None:
-        if trouble == self.trouble:
+    def _set_availability(self, unavailable: Unavailable | None) -> None:
+        if unavailable == self.unavailable:
             return
-        self.trouble = trouble
-        if trouble is None:
+        self.unavailable = unavailable
+        if unavailable is None:
             log.info("Cluster %s is connected", self.cluster)
-        elif trouble is not CONNECTING and not self._ended:
-            level = logging.INFO if trouble.reason == MISSING else logging.WARNING
-            log.log(level, "Cluster %s is down: %s", self.cluster, trouble.message)
-        self._announce()
+        elif unavailable is not CONNECTING and not self._ended:
+            level = logging.INFO if unavailable.reason == MISSING else logging.WARNING
+            log.log(level, "Cluster %s is down: %s", self.cluster, unavailable.message)
+        self._notify()
 
-    def _count(self, failure: str | None) -> None:
+    def _record_probe(self, failure: str | None) -> None:
         """Records one probe."""
         self.last_probe = time.time()
         self.probes["success" if failure is None else "error"] += 1
         if failure is not None:
             self.failures, self._last_failure = self.failures + 1, failure
             return
-        news = self.failures or not self._healthy
+        recovered = self.failures or not self._healthy
         self.failures, self._last_success, self._healthy = 0, self.last_probe, True
         if self._grace:
             self._grace.cancel()
-        self._grace = asyncio.get_running_loop().call_later(self._fleet.probes.grace, self._lapse)
-        if news:
-            self._announce()
+        self._grace = asyncio.get_running_loop().call_later(
+            self._fleet.probes.grace, self._end_grace
+        )
+        if recovered:
+            self._notify()
 
-    def _lapse(self) -> None:
+    def _end_grace(self) -> None:
         self._healthy, self._grace = False, None
-        self._announce()
+        self._notify()
 
-    def _announce(self) -> None:
+    def _notify(self) -> None:
         self.changed = time.monotonic()
         if not self._ended:
-            self._fleet.announce(key_of(self.cluster))
+            self._fleet.notify(key_of(self.cluster))
 
-    def _explain(self, error: BaseException) -> Trouble:
+    def _reason_for(self, error: BaseException) -> Unavailable:
         """Also clears its frames, which would keep the connection until a full collection."""
         traceback.clear_frames(error.__traceback__)
         if isinstance(error, BaseExceptionGroup):
-            first, *_ = map(self._explain, error.exceptions)
+            first, *_ = map(self._reason_for, error.exceptions)
             return first
         if isinstance(error, Error):
-            return Trouble.of(_REASONS.get(type(error), "Unreachable"), error)
+            return Unavailable.of(_REASONS.get(type(error), "Unreachable"), error)
         log.error("Cluster %s failed unexpectedly", self.cluster, exc_info=error)
-        return Trouble.of("BadReply", f"{type(error).__name__}: {error}")
+        return Unavailable.of("BadReply", f"{type(error).__name__}: {error}")
 
 
 def _moment(timestamp: float | None) -> datetime | None:

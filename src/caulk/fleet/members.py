@@ -9,7 +9,7 @@ from caulk.cache.cache import Cache
 from caulk.cache.groups import Groups
 from caulk.cache.source import Subscriber, Topic
 from caulk.fleet.cluster import Cluster, cluster_of, key_of
-from caulk.fleet.departures import Departures, has_local_owners, outlast_namespace
+from caulk.fleet.departures import Departures, has_local_owners, wait_for_namespace_cleanup
 from caulk.fleet.feed import Feed
 from caulk.fleet.health import Probes
 from caulk.fleet.hosting import Host
@@ -42,11 +42,11 @@ class Members:
         self.probes = probes
         self.limits = limits
         self.host = Host.from_environment()
-        self.turnstile = asyncio.Lock()
+        self.connect_lock = asyncio.Lock()
         self.by_name: dict[str, Member] = {}
         self.departures = Departures()
         self._leaving: set[Member] = set()
-        """Removed by their source, and still in `by_name` while `outlast_namespace` runs."""
+        """Members that their source has removed, kept while their namespace is cleaned up."""
         self._source = source
         self._feed: Feed | None = None
         self._subscribers = Groups[Topic, Subscriber]()
@@ -59,7 +59,7 @@ class Members:
 
     @property
     def connected(self) -> int:
-        return sum(member.trouble is None for member in self.by_name.values())
+        return sum(member.unavailable is None for member in self.by_name.values())
 
     @property
     def subscriptions(self) -> int:
@@ -75,7 +75,7 @@ class Members:
             return "a cluster is being removed"
         if self._feed and self._feed.behind:
             return "kubeconfigs are being read"
-        connecting = (name for name, each in self.by_name.items() if each.trouble is CONNECTING)
+        connecting = (name for name, each in self.by_name.items() if each.unavailable is CONNECTING)
         return next((f"cluster {name} is being connected" for name in connecting), None)
 
     async def start(self, home: HomeCluster, stack: AsyncExitStack) -> None:
@@ -120,7 +120,7 @@ class Members:
             )
             self.by_name[name] = member
         if changed:
-            self.announce(key_of(cluster), listed=True)
+            self.notify(key_of(cluster), listed=True)
 
     def remove(self, key: Key) -> None:
         if (member := self.by_name.get(str(key))) is None or member in self._leaving:
@@ -128,13 +128,15 @@ class Members:
         if has_local_owners(member):
             self._leaving.add(member)
             self._tasks.create_task(
-                self._see_off(member), name=f"caulk: remove {key}", context=contextvars.Context()
+                self._drop_after_cleanup(member),
+                name=f"caulk: remove {key}",
+                context=contextvars.Context(),
             )
         else:
             self._drop(member)
 
-    async def _see_off(self, member: Member) -> None:
-        await outlast_namespace(member, self.home.cache.api)
+    async def _drop_after_cleanup(self, member: Member) -> None:
+        await wait_for_namespace_cleanup(member, self.home.cache.api)
         if member in self._leaving:
             self._drop(member)
 
@@ -143,7 +145,7 @@ class Members:
         del self.by_name[str(member.cluster)]
         member.end()
         self.departures.note(member.cluster)
-        self.announce(key_of(member.cluster), listed=True)
+        self.notify(key_of(member.cluster), listed=True)
 
     def trim_soon(self) -> None:
         """A connection has ended, and its memory is to go back to the system."""
@@ -155,7 +157,7 @@ class Members:
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
         self._subscribers.discard(topic, subscriber)
 
-    def announce(self, key: Key, *, listed: bool = False) -> None:
+    def notify(self, key: Key, *, listed: bool = False) -> None:
         topics: Sequence[Topic] = [key, key.namespace, "*"] if listed else [key]
         for topic in topics:
             for subscriber in self._subscribers[topic]:

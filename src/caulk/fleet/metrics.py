@@ -17,7 +17,7 @@ def families(members: Iterable[Member], abandoned: Mapping[str, int]) -> Iterato
         "capi_cluster_cache_connection_up",
         "Whether the cluster is connected.",
         _LABELS,
-        {labels: member.trouble is None for labels, member in named.items()},
+        {labels: member.unavailable is None for labels, member in named.items()},
     )
     yield metrics.gauge(
         "capi_cluster_cache_healthcheck",

@@ -6,7 +6,7 @@ from caulk.kube.wire import Key
 from caulk.runtime.api import Wait
 from caulk.runtime.library import ClusterVerbs, CurrentPass, Undecided
 
-PATIENCE = 600.0
+RECHECK_AFTER = 600.0
 """Seconds until a pass that waits for a cluster runs anyway. The cluster's return wakes it."""
 
 
@@ -22,7 +22,7 @@ class Connecting(Undecided):
         super().__init__(message, after=after, reason=reason)
 
 
-def verbs_in(members: Members, work: CurrentPass, key: Key) -> ClusterVerbs:
+def verbs_in(members: Members, current: CurrentPass, key: Key) -> ClusterVerbs:
     """The first answer holds for the whole pass.
 
     Otherwise a pass could apply on one connection and prune on another.
@@ -30,14 +30,14 @@ def verbs_in(members: Members, work: CurrentPass, key: Key) -> ClusterVerbs:
     member = members.find(key)
     if member is None and members.has(str(key)):
         raise why_down(key, None)  # a name with a slash must not reach into another namespace
-    if (answer := work.remotes.get(str(key))) is None:
-        if member is None or member.trouble or member.connection is None:
+    if (answer := current.remotes.get(str(key))) is None:
+        if member is None or member.unavailable or member.connection is None:
             answer = why_down(key, member)
-        elif (remote := member.connection.remotes[work.controller]).saturated:
+        elif (remote := member.connection.remotes[current.controller]).saturated:
             answer = Wait(f"cluster {key} is slow to answer", reason="ClusterUnreachable")
         else:
-            answer = work.enter(remote)
-        work.remotes[str(key)] = answer
+            answer = current.enter(remote)
+        current.remotes[str(key)] = answer
     if isinstance(answer, Wait):
         # A copy is raised, since a traceback on the stored one would tie the pass into a cycle.
         raise type(answer)(str(answer), after=answer.after, reason=answer.reason)
@@ -45,9 +45,9 @@ def verbs_in(members: Members, work: CurrentPass, key: Key) -> ClusterVerbs:
 
 
 def why_down(key: Key, member: Member | None) -> Wait:
-    if member is None or member.trouble is None:
-        return Wait(f"there is no cluster {key}", after=PATIENCE, reason="ClusterNotFound")
-    if member.trouble is CONNECTING:
+    if member is None or member.unavailable is None:
+        return Wait(f"there is no cluster {key}", after=RECHECK_AFTER, reason="ClusterNotFound")
+    if member.unavailable is CONNECTING:
         return Connecting(f"cluster {key} is being connected")
-    message = f"cluster {key} is down: {member.trouble.message}"
-    return Wait(message, after=PATIENCE, reason="ClusterUnreachable")
+    message = f"cluster {key} is down: {member.unavailable.message}"
+    return Wait(message, after=RECHECK_AFTER, reason="ClusterUnreachable")

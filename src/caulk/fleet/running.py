@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable
 
+from caulk.fleet.cleanup import RemoteCleanup
 from caulk.fleet.members import Members
 from caulk.fleet.metrics import families
-from caulk.fleet.withdrawal import Withdrawal
 from caulk.runtime.library import CurrentPass, PassScope, metrics
 
 
@@ -13,10 +13,10 @@ class RunningFleet(Members):
         return families(self.by_name.values(), self.departures.abandoned)
 
     async def delete_children(self, scope: PassScope) -> int:
-        withdrawal = Withdrawal(CurrentPass(scope), self)
-        if waits := await withdrawal.delete(scope.owner.far_children.clusters):
+        cleanup = RemoteCleanup(CurrentPass(scope), self)
+        if waits := await cleanup.delete(scope.owner.far_children.clusters):
             raise waits[0]
-        return withdrawal.deleted
+        return cleanup.deleted
 
     async def retain_children(self, scope: PassScope) -> None:
-        await Withdrawal(CurrentPass(scope), self).retain(scope.owner.far_children.clusters)
+        await RemoteCleanup(CurrentPass(scope), self).retain(scope.owner.far_children.clusters)

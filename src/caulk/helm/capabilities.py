@@ -9,7 +9,7 @@ import msgspec
 
 from caulk.kube.api import Api
 
-FRESH = 60.0
+MAX_AGE = 60.0
 """Seconds for which one look serves every release."""
 
 
@@ -23,7 +23,7 @@ class Capabilities:
     async def digest(self) -> str:
         """Of the server's version and its API versions."""
         async with self._looking:
-            if time.monotonic() - self._looked >= FRESH:
+            if time.monotonic() - self._looked >= MAX_AGE:
                 get = self._api.transport.request
                 version = msgspec.json.decode((await get("GET", "/version")).body)["gitVersion"]
                 groups = msgspec.json.decode((await get("GET", "/apis")).body)["groups"]

@@ -22,5 +22,5 @@ class ReleaseError(RetryAfter):
         self.detail = detail or message
 
 
-class Refused(Error):
+class ReleaseRefused(Error):
     """Helm, or a check of our own, said no. The text may quote values and rendered Secrets."""

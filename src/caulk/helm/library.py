@@ -13,13 +13,13 @@ from weakref import WeakValueDictionary
 from caulk.helm import manifest
 from caulk.helm.capabilities import Capabilities
 from caulk.helm.process.commands import Commands
-from caulk.helm.process.program import Program
+from caulk.helm.process.program import HelmProgram
 from caulk.helm.process.runner import Runner
-from caulk.helm.release.deploy import Before, Deployment, Wanted
-from caulk.helm.release.history import History
-from caulk.helm.release.removal import Removal
+from caulk.helm.release.deploy import Before, Deployer, DesiredRelease
+from caulk.helm.release.history import ReleaseHistory
 from caulk.helm.release.scope import ReleaseScope
-from caulk.helm.source import Source
+from caulk.helm.release.uninstall import Uninstaller
+from caulk.helm.source import ChartSource
 from caulk.kube.client import api_of
 from caulk.kube.codec import plain
 from caulk.kube.errors import ConfigError, UsageError
@@ -44,10 +44,10 @@ class Release:
     """Changes when `Chart.manifest` does."""
 
 
-class _Running(NamedTuple):
+class _RunningHelm(NamedTuple):
     runner: Runner
     capabilities: Capabilities
-    turns: WeakValueDictionary[Key, asyncio.Lock]
+    locks: WeakValueDictionary[Key, asyncio.Lock]
 
 
 class Helm:
@@ -62,15 +62,15 @@ class Helm:
         if not isinstance(processes, int) or processes < 1:
             raise UsageError(f"processes= is a whole number, one or more, not {processes!r}")
         self._app = app
-        self._inner: _Running | None = None
+        self._inner: _RunningHelm | None = None
 
         @app.service(leader=False)
         async def helm() -> None:
             # Nothing is awaited before all is set, so no pass can come first.
-            found, api = Program.find(program), api_of(app.client)
+            found, api = HelmProgram.find(program), api_of(app.client)
             async with _private_folder() as folder:
                 runner = Runner(found, api.transport.config, folder, processes)
-                self._inner = _Running(runner, Capabilities(api), WeakValueDictionary())
+                self._inner = _RunningHelm(runner, Capabilities(api), WeakValueDictionary())
                 try:
                     await asyncio.Future()
                 finally:
@@ -90,13 +90,13 @@ class Helm:
         """
         for kind in kinds:
             self._app.allow(kind, *VERBS)
-        return Chart(self, Source.read(path), watch)
+        return Chart(self, ChartSource.read(path), watch)
 
 
 class Chart:
     """Keeps one release for each object, with that object's name and namespace."""
 
-    def __init__(self, helm: Helm, source: Source, watch: bool) -> None:
+    def __init__(self, helm: Helm, source: ChartSource, watch: bool) -> None:
         self._helm = helm
         self._source = source
         self._watch = watch
@@ -124,9 +124,9 @@ class Chart:
         if not isinstance(said := plain(values), dict):
             raise UsageError(f"values are a dict or a Model, not a {type(values).__name__}")
         source = self._source
-        async with self._turn(ctx) as (scope, commands, running):
+        async with self._locked(ctx) as (scope, commands, running):
             scope.require_namespace()
-            wanted = Wanted(
+            wanted = DesiredRelease(
                 chart=source.digest,
                 capabilities=await running.capabilities.digest()
                 if source.asks_capabilities
@@ -138,7 +138,7 @@ class Chart:
                 compare_every=lookups_every if source.looks_up else None,
                 watch=self._watch,
             )
-            revision = await Deployment(scope, commands, wanted).run()
+            revision = await Deployer(scope, commands, wanted).run()
         namespace, name = scope.release
         return Release(name, namespace, revision.number, revision.notes, revision.digest)
 
@@ -147,25 +147,27 @@ class Chart:
 
         It leaves everything in place if the object was deleted with ``--cascade=orphan``.
         """
-        async with self._turn(ctx) as (scope, commands, _):
+        async with self._locked(ctx) as (scope, commands, _):
             if scope.release.namespace:
-                await Removal(scope, commands).run(wait=wait)
+                await Uninstaller(scope, commands).run(wait=wait)
 
     async def manifest(self, ctx: Context) -> str:
         """The objects of the revision that `apply` left in force, without the Secrets."""
         scope = ReleaseScope(ctx, self._source.name)
-        if scope.memory.revision is None:
+        if scope.state.revision is None:
             raise UsageError("there is no release to read: call apply first")
-        record = await History(scope).record(scope.memory.revision.secret)
+        record = await ReleaseHistory(scope).record(scope.state.revision.secret)
         return manifest.without_secrets(record.manifest)
 
     @asynccontextmanager
-    async def _turn(self, ctx: Context) -> AsyncIterator[tuple[ReleaseScope, Commands, _Running]]:
+    async def _locked(
+        self, ctx: Context
+    ) -> AsyncIterator[tuple[ReleaseScope, Commands, _RunningHelm]]:
         """Objects of two kinds may want one name. A pending revision is dead only by this lock."""
         scope, running = ReleaseScope(ctx, self._source.name), unwrap(self._helm)
         if running is None:
             raise UsageError("this chart belongs to an operator that is not running")
-        async with running.turns.setdefault(scope.release, asyncio.Lock()):
+        async with running.locks.setdefault(scope.release, asyncio.Lock()):
             yield scope, Commands(running.runner, scope.release, self._source.path), running
 
 

@@ -61,33 +61,33 @@ class Marks:
         else:
             _add(metadata, "annotations", self._primary)
 
-    def put_helms(self, obj: Json) -> None:
+    def put_helm_marks(self, obj: Json) -> None:
         """Those that Helm gives an object, but leaves out of the manifest that it stores."""
         namespace, name = self.release
         _add(obj["metadata"], "labels", {"app.kubernetes.io/managed-by": "Helm"})
         _add(obj["metadata"], "annotations", {_RELEASE_NAME: name, _RELEASE_NAMESPACE: namespace})
 
-    def claim(self, meta: Meta) -> bool:
+    def owns_by_annotation(self, meta: Meta) -> bool:
         """Whether an object that garbage collection cannot reach is provably ours to delete."""
         return (
             self._primary.items() <= meta.annotations.items()
             and meta.labels.get(CHART) == self.chart
             and not is_kept(meta.annotations)
-            and self.rival(meta) is None
+            and self.other_owner(meta) is None
         )
 
     def refers(self, meta: Meta) -> bool:
         return any(each.uid == self.owner.uid for each in meta.owner_references)
 
     def owns(self, meta: Meta) -> bool:
-        return self.refers(meta) or self.claim(meta)
+        return self.refers(meta) or self.owns_by_annotation(meta)
 
     def deletable(self, meta: Meta) -> bool:
         """For an object of the manifest. A namesake without any mark may be anybody's."""
         marked = self.owns(meta) or _release_of(meta) == self.release
-        return marked and not is_kept(meta.annotations) and self.rival(meta) is None
+        return marked and not is_kept(meta.annotations) and self.other_owner(meta) is None
 
-    def rival(self, meta: Meta) -> str | None:
+    def other_owner(self, meta: Meta) -> str | None:
         """The other release, or else the other controller, that an object says it belongs to."""
         if said := _release_of(meta):
             return None if said == self.release else f"release {said}"

@@ -21,7 +21,7 @@ _LOOKUP = re.compile(rb"\blookup\s+[\"$.(]")
 
 
 @dataclass(frozen=True, slots=True)
-class Source:
+class ChartSource:
     path: Path
     name: str
     digest: str
@@ -30,7 +30,7 @@ class Source:
     asks_capabilities: bool
 
     @classmethod
-    def read(cls, given: str | os.PathLike[str]) -> "Source":
+    def read(cls, given: str | os.PathLike[str]) -> "ChartSource":
         """From a folder or an archive. Raises `FormatError`."""
         path, digest = Path(given).absolute(), hashlib.sha256()
         name, size, looks_up, asks = None, 0, False, False

@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterator
 from typing import Any
 
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.kube.codec import Json
 
 MOST_INTEGERS = 10_000
@@ -20,7 +20,9 @@ def integers(values: Json) -> list[str]:
     """
     found = [f"{path}={leaf}" for path, leaf in _leaves(values, "", 0) if _is_int64(leaf)]
     if len(found) > MOST_INTEGERS:
-        raise Refused(f"the values hold {len(found):,} integers; the limit is {MOST_INTEGERS:,}")
+        raise ReleaseRefused(
+            f"the values hold {len(found):,} integers; the limit is {MOST_INTEGERS:,}"
+        )
     return found
 
 

@@ -47,20 +47,20 @@ def completed(external: External[Any, Any], desired: Json, seen: Json, claimed: 
 
 
 def differences(
-    wanted: Any, seen: Any, hidden: Collection[str] = (), path: str = "", veiled: bool = False
+    wanted: Any, seen: Any, hidden: Collection[str] = (), path: str = "", is_hidden: bool = False
 ) -> Iterator[str]:
     """The paths that differ. Empty equals absent; what is `hidden` counts only where it shows."""
-    veiled = veiled or path in hidden
-    if same(wanted, seen) or (veiled and not seen):
+    is_hidden = is_hidden or path in hidden
+    if same(wanted, seen) or (is_hidden and not seen):
         return
     if isinstance(wanted or {}, dict) and isinstance(seen or {}, dict):
         wanted, seen = wanted or {}, seen or {}
         for key in {**wanted, **seen}:
             inner = f"{path}.{key}" if path else key
-            yield from differences(wanted.get(key), seen.get(key), hidden, inner, veiled)
+            yield from differences(wanted.get(key), seen.get(key), hidden, inner, is_hidden)
     elif isinstance(wanted, list) and isinstance(seen, list) and len(wanted) == len(seen):
         for index, pair in enumerate(zip(wanted, seen, strict=True)):
-            yield from differences(*pair, hidden, f"{path}[{index}]", veiled)
+            yield from differences(*pair, hidden, f"{path}[{index}]", is_hidden)
     else:
         yield path
 

@@ -10,7 +10,7 @@ from typing import Any, cast
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind
 from caulk.kube.models import ObjectMeta
-from caulk.managed.connections import Connections
+from caulk.managed.connections import ProviderConnections
 from caulk.managed.models import Config, Ref, Resource, Usage, UserRef
 from caulk.runtime.api import Context, Operator, Wait, Watch
 from caulk.runtime.library import DeclaredKinds, controller_spec
@@ -22,7 +22,9 @@ _LONGEST_LABEL = 63
 
 
 class Configs:
-    def __init__(self, app: Operator, model: type[Config], connections: Connections) -> None:
+    def __init__(
+        self, app: Operator, model: type[Config], connections: ProviderConnections
+    ) -> None:
         self.model = model
         self.usage = _usage_kind(model)
         self._app = app
@@ -33,7 +35,7 @@ class Configs:
         self._controller.reconcile(self._reconcile)
         self._controller.finalize(self._finalize)
 
-    def admit(self, kind: Kind) -> None:
+    def add_managed_kind(self, kind: Kind) -> None:
         self._users.append(kind)
         watches = [Watch(each, indexes={"config": _config_name}) for each in self._users]
         controller_spec(self._controller).declared = DeclaredKinds.of((), (), watches, ())
@@ -44,7 +46,7 @@ class Configs:
             raise Wait(f"ProviderConfig {name} does not exist")
         return config
 
-    async def check_lasting(self, ctx: Context, name: str) -> None:
+    async def check_not_deleting(self, ctx: Context, name: str) -> None:
         """Before a resource first depends on it. If it is deleted later, its list of users is
         made later too, and has that resource on it.
         """

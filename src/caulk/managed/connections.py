@@ -17,30 +17,30 @@ from caulk.managed.models import Config, ConfigSpec
 from caulk.runtime.api import Context, Operator, Wait
 from caulk.runtime.library import CurrentPass
 
-PLACES = 8
+SLOTS = 8
 MOST_CONFIGS = 500
 """With a connection open. Past that, the one that has been idle longest is closed."""
 
-_PATIENCE = 0.5
+_QUEUE_TIMEOUT = 0.5
 """How long after the last place was taken it is still worth queueing for one."""
-_RETURN = (1.0, 5.0)
+_RETRY_RANGE = (1.0, 5.0)
 """When to try again. Backing off would let the others keep its place for ever."""
-_SILENCE = 10.0
+_REPORT_AFTER = 10.0
 """After this long, those that find no place say so in their status."""
 
 
-class Crowded(Wait):
+class ConfigBusy(Wait):
     """Its turn has not come, which is no news about the resource."""
 
 
 @dataclass(slots=True)
-class _Lane:
-    places: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(PLACES))
-    moved: float = field(default_factory=time.monotonic)
+class _ConfigSlots:
+    free: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(SLOTS))
+    last_taken: float = field(default_factory=time.monotonic)
     users: int = 0
 
 
-class Connections:
+class ProviderConnections:
     def __init__(
         self,
         app: Operator,
@@ -59,25 +59,25 @@ class Connections:
             raise UsageError("connect is an `async def` that yields a connection once")
         connection.__name__ = connect.__name__
         self._pool = app.pool(idle=idle, limit=MOST_CONFIGS, shared=True)(connection)
-        self._silence = min(_SILENCE, timeout / 2)
-        self._lanes: dict[str, _Lane] = {}
+        self._report_after = min(_REPORT_AFTER, timeout / 2)
+        self._slots: dict[str, _ConfigSlots] = {}
 
     @asynccontextmanager
-    async def place(self, ctx: Context, name: str) -> AsyncIterator[None]:
-        lane = self._lanes.get(name) or self._lanes.setdefault(name, _Lane())
-        lane.users += 1
+    async def slot(self, ctx: Context, name: str) -> AsyncIterator[None]:
+        slots = self._slots.get(name) or self._slots.setdefault(name, _ConfigSlots())
+        slots.users += 1
         try:
-            await self._queue(lane, name)
+            await self._queue(slots, name)
             try:
-                lane.moved = time.monotonic()
+                slots.last_taken = time.monotonic()
                 CurrentPass.of(ctx).free_worker()
                 yield
             finally:
-                lane.places.release()
+                slots.free.release()
         finally:
-            lane.users -= 1
-            if not lane.users:
-                del self._lanes[name]
+            slots.users -= 1
+            if not slots.users:
+                del self._slots[name]
 
     async def use(self, ctx: Context, config: Config, credentials: str) -> Any:
         args = config.metadata.name, config.spec, credentials
@@ -90,17 +90,19 @@ class Connections:
     def _retire(self, ctx: Context, outdated: Callable[[Any], bool]) -> None:
         CurrentPass.of(ctx).retire_connections(self._pool, outdated)
 
-    async def _queue(self, lane: _Lane, name: str) -> None:
-        if not lane.places.locked():
-            await lane.places.acquire()
+    async def _queue(self, slots: _ConfigSlots, name: str) -> None:
+        if not slots.free.locked():
+            await slots.free.acquire()
             return
-        still = time.monotonic() - lane.moved
+        unchanged_for = time.monotonic() - slots.last_taken
         try:
-            async with asyncio.timeout(_PATIENCE - still):
-                await lane.places.acquire()
+            async with asyncio.timeout(_QUEUE_TIMEOUT - unchanged_for):
+                await slots.free.acquire()
         except TimeoutError:
-            if still > self._silence:
+            if unchanged_for > self._report_after:
                 raise Error(
-                    f"the server of ProviderConfig {name} has not answered {PLACES} earlier calls"
+                    f"the server of ProviderConfig {name} has not answered {SLOTS} earlier calls"
                 ) from None
-            raise Crowded(f"ProviderConfig {name} is busy", after=uniform(*_RETURN)) from None
+            raise ConfigBusy(
+                f"ProviderConfig {name} is busy", after=uniform(*_RETRY_RANGE)
+            ) from None

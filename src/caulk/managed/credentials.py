@@ -7,8 +7,8 @@ from pathlib import Path
 from caulk.formats.errors import FormatError
 from caulk.formats.text import decode
 from caulk.kube.errors import ConfigError
-from caulk.managed.models import Credentials
-from caulk.managed.secrets import Vault
+from caulk.managed.models import CredentialsSpec
+from caulk.managed.secrets import SecretReader
 
 LARGEST_FILE = 1024 * 1024
 """As much as a Secret can hold."""
@@ -16,7 +16,7 @@ LARGEST_FILE = 1024 * 1024
 _FIELDS = {"Secret": "secretRef", "Filesystem": "fs", "Environment": "env"}
 
 
-async def read(given: Credentials, vault: Vault) -> str:
+async def read(given: CredentialsSpec, secret_reader: SecretReader) -> str:
     """As text, without a byte order mark or surrounding space. Read anew for each pass."""
     if given.source not in _FIELDS:
         raise ConfigError(
@@ -24,7 +24,7 @@ async def read(given: Credentials, vault: Vault) -> str:
             "use Secret, Filesystem or Environment"
         )
     if given.source == "Secret" and (ref := given.secret_ref):
-        where, data = f"Secret {ref.namespace}/{ref.name}", await vault.value(ref)
+        where, data = f"Secret {ref.namespace}/{ref.name}", await secret_reader.value(ref)
     elif given.source == "Filesystem" and given.fs:
         where, data = f"the file {given.fs.path}", _file(Path(given.fs.path))
     elif given.source == "Environment" and given.env:
@@ -40,7 +40,7 @@ async def read(given: Credentials, vault: Vault) -> str:
         raise ConfigError(f"{where} does not hold text") from None
     if not text:
         raise ConfigError(f"{where} holds no credentials")
-    vault.conceal(text)
+    secret_reader.conceal(text)
     return text
 
 

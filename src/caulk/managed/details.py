@@ -6,13 +6,13 @@ from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
 from caulk.managed.external import Details
 from caulk.managed.models import Resource
-from caulk.managed.secrets import Vault
+from caulk.managed.secrets import SecretReader
 from caulk.runtime.api import Context, NotOurs
 
 TYPE = "connection.crossplane.io/v1alpha1"
 
 
-class Publisher:
+class DetailsPublisher:
     def __init__(self, ctx: Context, resource: Resource) -> None:
         self._ctx = ctx
         self._ref = resource.spec.write_connection_secret_to_ref
@@ -41,7 +41,7 @@ class Publisher:
     async def publish(self, details: Details | None) -> None:
         data = {}
         for key, value in (details or {}).items():
-            Vault(self._ctx).conceal(value, key)
+            SecretReader(self._ctx).conceal(value, key)
             data[key] = base64.b64encode(
                 value.encode() if isinstance(value, str) else value
             ).decode()

@@ -11,7 +11,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.managed.models import Resource, SecretKey
 from caulk.managed.references import Reference
-from caulk.managed.secrets import Vault
+from caulk.managed.secrets import SecretReader
 
 R = TypeVar("R", bound=Resource)
 C = TypeVar("C")
@@ -59,7 +59,7 @@ class External(ABC, Generic[R, C]):
     client: C
     """What the provider's `connect` gave. Only for the four operations."""
 
-    def __init__(self, resource: R, parameters: Json, vault: Vault) -> None:
+    def __init__(self, resource: R, parameters: Json, vault: SecretReader) -> None:
         self.resource = resource
         self.parameters = parameters
         """``spec.forProvider`` with its unknown fields, and without references."""
@@ -71,7 +71,7 @@ class External(ABC, Generic[R, C]):
         """What later passes should know of it, though the spec may change. Saved in plain text."""
         self.published: Mapping[str, bytes] | None = None
         """What the connection Secret holds, if one is asked for."""
-        self._vault = vault
+        self._secret_reader = vault
 
     @abstractmethod
     async def observe(self) -> Observation | None:
@@ -107,13 +107,13 @@ class External(ABC, Generic[R, C]):
     async def secret(self, ref: SecretKey | Mapping[str, str]) -> bytes:
         """A value from a Secret. The resource waits until there is one."""
         key = ref if isinstance(ref, SecretKey) else msgspec.convert(ref, SecretKey)
-        return await self._vault.value(key)
+        return await self._secret_reader.value(key)
 
     def conceal(self, value: str | bytes) -> None:
         """Keeps a value out of logs, Events and status, as the credentials in Secrets are kept."""
-        self._vault.conceal(value)
+        self._secret_reader.conceal(value)
 
     def reveal(self, value: AnyStr) -> AnyStr:
         """Marks a text as public for this pass, and returns it: see `caulk.Context.reveal`."""
-        self._vault.reveal(value)
+        self._secret_reader.reveal(value)
         return value

@@ -10,21 +10,21 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.managed import comparison
 from caulk.managed.conditions import declare
-from caulk.managed.details import Publisher
+from caulk.managed.details import DetailsPublisher
 from caulk.managed.external import Details, External, Observation, Refused
-from caulk.managed.memory import BACKOFF, Memory
+from caulk.managed.location import LOCATION, ExternalLocation
 from caulk.managed.models import EXTERNAL_NAME
-from caulk.managed.places import LOCATION, Place
 from caulk.managed.record import (
     FAILED,
     PENDING,
     SUCCEEDED,
     WRITTEN,
-    Record,
-    Written,
+    LastWritten,
+    ResourceRecord,
     encoded,
 )
-from caulk.managed.secrets import Vault
+from caulk.managed.secrets import SecretReader
+from caulk.managed.state import BACKOFF, ResourceState
 from caulk.runtime.api import Context
 from caulk.runtime.library import CurrentPass, Superseded
 
@@ -32,13 +32,13 @@ T = TypeVar("T")
 
 GRACE = 30.0
 """For so long after a create, not finding the resource proves nothing."""
-SETTLING = 1.0
+READ_DELAY = 1.0
 """Seconds for a write to show in what is read."""
 
 _MOST_PATHS = 10
 
 
-class Steps:
+class PassProgress:
     """Where a pass has got to, which gives the reason of its Event if it fails."""
 
     def __init__(self, timeout: float) -> None:
@@ -65,51 +65,51 @@ class Lifecycle:
         self,
         ctx: Context,
         external: External[Any, Any],
-        record: Record,
-        publisher: Publisher,
-        memory: Memory,
-        steps: Steps,
+        record: ResourceRecord,
+        publisher: DetailsPublisher,
+        state: ResourceState,
+        progress: PassProgress,
         allowed: frozenset[str],
     ) -> None:
         self._ctx = ctx
         self._external = external
         self._record = record
         self._publisher = publisher
-        self._memory = memory
-        self._steps = steps
+        self._state = state
+        self._progress = progress
         self._allowed = allowed
         self._target: dict[str, str] = {}
         self._desired: Json = {}
         self._fingerprint = ""
 
-    async def prepare(self, vault: Vault) -> None:
+    async def prepare(self, secret_reader: SecretReader) -> None:
         """Reads what is needed from Kubernetes. To delete, that is as little as possible."""
         external, record = self._external, self._record
-        self._steps.reason = "CannotObserveExternalResource"
-        place = record.place
-        external.location, external.remembered = place.at, place.remembered
+        self._progress.reason = "CannotObserveExternalResource"
+        location = record.location
+        external.location, external.remembered = location.at, location.remembered
         if record.document.meta.deleting:
             external.location = external.location or await external.locate()
             return
         self._target = await external.locate() or external.location
         self._desired = await external.desired()
         self._fingerprint = comparison.fingerprint(
-            external.parameters, external.hidden, vault.versions
+            external.parameters, external.hidden, secret_reader.versions
         )
-        self._steps.reason = "CannotPublishConnectionDetails"
+        self._progress.reason = "CannotPublishConnectionDetails"
         external.published = await self._publisher.read()
 
     async def keep(self, poll: float) -> float:
         """Returns the seconds until it should be looked at again."""
         external = self._external
         if external.location and external.location != self._target:
-            await self._check_nothing_is_stranded()
+            await self._check_old_location_is_empty()
             external.remembered = {}
         external.location = dict(self._target)
         seen = await self._observe()
         if seen is None and self._may_yet_appear():
             self._ctx.event("PendingExternalResource", "Waiting for the new resource to appear")
-            return min(poll, SETTLING + self._record.age(SUCCEEDED))
+            return min(poll, READ_DELAY + self._record.age(SUCCEEDED))
         if seen is None:
             return await self._create()
 
@@ -119,20 +119,20 @@ class Lifecycle:
         await self._publish(seen.details)
         if changes and "Update" in self._allowed:
             await self._update(wanted, changes)
-            return min(poll, SETTLING)
-        self._memory.update = None
-        return poll if seen.again is None else min(poll, max(seen.again, SETTLING))
+            return min(poll, READ_DELAY)
+        self._state.update = None
+        return poll if seen.again is None else min(poll, max(seen.again, READ_DELAY))
 
     async def end(self) -> float | None:
         """Returns `None` once it has certainly gone."""
-        ctx, record, memory = self._ctx, self._record, self._memory
+        ctx, record, state = self._ctx, self._record, self._state
         self._ready(False, "Deleting")
         if len(record.document.meta.finalizers) > 1:  # their owners may still be using it
             return BACKOFF.longest
         if await self._observe() is None:
-            recent = record.age(PENDING) < self._steps.timeout + GRACE
-            in_flight = record.create_is_open and recent and not memory.seen
-            return SETTLING if in_flight or self._may_yet_appear() else None
+            recent = record.age(PENDING) < self._progress.timeout + GRACE
+            in_flight = record.create_is_open and recent and not state.seen
+            return READ_DELAY if in_flight or self._may_yet_appear() else None
 
         await record.save(self._identity())
         owner = CurrentPass.of(ctx).owner
@@ -140,25 +140,27 @@ class Lifecycle:
             record.check(latest := owner.latest())
             if latest.meta.finalizers != record.document.meta.finalizers:
                 raise Superseded(f"{owner} has changed")
-        gone = await self._steps.outside("CannotDeleteExternalResource", self._external.delete())
-        if not memory.deletes:
+        gone = await self._progress.outside("CannotDeleteExternalResource", self._external.delete())
+        if not state.deletes:
             ctx.event("DeletedExternalResource", "Asked for the outside resource to be deleted")
-        memory.deletes += 1
+        state.deletes += 1
         if gone is True or await self._observe() is None:
             return None
-        return BACKOFF.delay(memory.deletes)
+        return BACKOFF.delay(state.deletes)
 
     async def _observe(self) -> Observation | None:
-        seen = await self._steps.outside("CannotObserveExternalResource", self._external.observe())
-        self._memory.seen |= seen is not None
+        seen = await self._progress.outside(
+            "CannotObserveExternalResource", self._external.observe()
+        )
+        self._state.seen |= seen is not None
         return seen
 
     def _may_yet_appear(self) -> bool:
         # A reader that lags could still miss what another has seen, and a second would be made.
         harmless = self._external.repeatable or self._record.document.meta.deleting
-        return self._record.age(SUCCEEDED) < GRACE and not (self._memory.seen and harmless)
+        return self._record.age(SUCCEEDED) < GRACE and not (self._state.seen and harmless)
 
-    async def _check_nothing_is_stranded(self) -> None:
+    async def _check_old_location_is_empty(self) -> None:
         was = self._external.location
         if await self._observe() is not None or self._may_yet_appear():
             key = next(k for k in was | self._target if was.get(k) != self._target.get(k))
@@ -174,17 +176,17 @@ class Lifecycle:
             self._ready(False, "Unavailable")
             raise Error("the outside resource does not exist, and managementPolicies lacks Create")
         await self._publish(None)  # so that what is told only once has somewhere to go
-        self._steps.reason = "CannotUpdateManagedResource"
-        await record.save(self._identity() | record.stamp(PENDING), hold=True)
+        self._progress.reason = "CannotUpdateManagedResource"
+        await record.save(self._identity() | record.stamp(PENDING), add_finalizer=True)
         self._ready(False, "Creating")
-        memory = self._memory
-        seen_before, memory.seen, memory.update = memory.seen, False, None
+        state = self._state
+        seen_before, state.seen, state.update = state.seen, False, None
         try:
             creating = self._external.create(self._desired)
-            details = await self._steps.outside("CannotCreateExternalResource", creating)
+            details = await self._progress.outside("CannotCreateExternalResource", creating)
         except Refused:
-            memory.seen = seen_before
-            await record.insist(record.stamp(FAILED))
+            state.seen = seen_before
+            await record.save_with_retries(record.stamp(FAILED))
             raise
         name = self._external.name  # which would otherwise be lost, should it fail to be saved
         ctx.event("CreatedExternalResource", f"Created the outside resource {name}")
@@ -207,43 +209,45 @@ class Lifecycle:
         notes = self._identity() | ({} if changes else self._written())
         if record.create_is_open:
             notes |= record.stamp(SUCCEEDED)
-        self._steps.reason = "CannotUpdateManagedResource"
-        await record.save(notes, parameters=late and record.parameters() | late, hold=True)
+        self._progress.reason = "CannotUpdateManagedResource"
+        await record.save(notes, parameters=late and record.parameters() | late, add_finalizer=True)
         return wanted, changes
 
     async def _update(self, wanted: Json, changes: list[str]) -> None:
         what = ", ".join(changes[:_MOST_PATHS]) + (" and more" if changes[_MOST_PATHS:] else "")
         update = hash(msgspec.json.encode([wanted, changes, self._fingerprint], order="sorted"))
-        self._steps.reason = reason = "CannotUpdateExternalResource"
-        if not self._memory.may_update(update):
+        self._progress.reason = reason = "CannotUpdateExternalResource"
+        if not self._state.may_update(update):
             raise Error(f"still different after an update, so updates are slowed: {what}")
-        details = await self._steps.outside(reason, self._external.update(wanted))
+        details = await self._progress.outside(reason, self._external.update(wanted))
         self._ctx.event("UpdatedExternalResource", f"Updated {what}")
         await self._conclude({}, details)
-        self._memory.updated(update)
+        self._state.updated(update)
 
     async def _conclude(self, notes: dict[str, str], details: Details | None) -> None:
         """Neither the record nor the details can be had again, so one failing spares the other."""
-        self._steps.reason = "CannotUpdateManagedResource"
+        self._progress.reason = "CannotUpdateManagedResource"
         try:
-            await self._record.insist(notes | self._identity() | self._written())
+            await self._record.save_with_retries(notes | self._identity() | self._written())
         finally:
             await self._publish(details)
 
     async def _publish(self, details: Details | None) -> None:
-        reason, self._steps.reason = self._steps.reason, "CannotPublishConnectionDetails"
+        reason, self._progress.reason = self._progress.reason, "CannotPublishConnectionDetails"
         await self._publisher.publish(details)
-        self._steps.reason = reason
+        self._progress.reason = reason
 
     def _ready(self, ready: bool, reason: str) -> None:
         declare(self._ctx, self._external.resource, "Ready", ready, reason)
 
     def _identity(self) -> dict[str, str]:
         external = self._external
-        place = Place(self._record.document.meta.uid, external.location, external.remembered)
-        known = place.at or place.remembered
-        return {EXTERNAL_NAME: external.name, LOCATION: encoded(known and place)}
+        location = ExternalLocation(
+            self._record.document.meta.uid, external.location, external.remembered
+        )
+        known = location.at or location.remembered
+        return {EXTERNAL_NAME: external.name, LOCATION: encoded(known and location)}
 
     def _written(self) -> dict[str, str]:
         fields = comparison.claims(self._external, self._desired)
-        return {WRITTEN: encoded(Written(fields, self._fingerprint))}
+        return {WRITTEN: encoded(LastWritten(fields, self._fingerprint))}

@@ -7,7 +7,7 @@ from msgspec import field
 from caulk.kube import models
 from caulk.kube.markers import Column
 from caulk.kube.models import Condition, Model
-from caulk.managed.places import place_in
+from caulk.managed.location import location_in
 
 EXTERNAL_NAME = "crossplane.io/external-name"
 
@@ -92,10 +92,10 @@ class Resource(models.Resource):
     @property
     def external_location(self) -> dict[str, str]:
         """What `External.locate` gave when the outside resource was last found or made."""
-        return place_in(self.metadata.annotations, self.metadata.uid).at
+        return location_in(self.metadata.annotations, self.metadata.uid).at
 
 
-class Variable(Model):
+class EnvironmentVariable(Model):
     name: str
 
 
@@ -103,18 +103,18 @@ class File(Model):
     path: str
 
 
-class Credentials(Model, keep_unknown=True):
+class CredentialsSpec(Model, keep_unknown=True):
     source: str
     """Secret, Filesystem or Environment."""
     secret_ref: SecretKey | None = None
     fs: File | None = None
-    env: Variable | None = None
+    env: EnvironmentVariable | None = None
 
 
 class ConfigSpec(Model, keep_unknown=True):
     """The base of a ProviderConfig's spec, to which a provider adds its address."""
 
-    credentials: Credentials
+    credentials: CredentialsSpec
 
 
 class ConfigStatus(Model):

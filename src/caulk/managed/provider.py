@@ -6,12 +6,12 @@ from typing import Any
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET
 from caulk.managed.configs import Configs
-from caulk.managed.connections import Connections
+from caulk.managed.connections import ProviderConnections
 from caulk.managed.external import External
-from caulk.managed.memory import BACKOFF
 from caulk.managed.models import Config, Resource
-from caulk.managed.reconciler import Reconciler, Setup
+from caulk.managed.reconciler import ManagedReconciler, Setup
 from caulk.managed.record import FINALIZER
+from caulk.managed.state import BACKOFF
 from caulk.runtime.api import Context, Operator
 from caulk.runtime.library import check_seconds, controller_spec
 
@@ -45,7 +45,9 @@ class Provider:
         jitter = poll / 10 if jitter is None else check_seconds("jitter=", jitter, zero=True)
         if jitter >= poll:
             raise UsageError("the jitter must be less than the time between polls")
-        connections = Connections(app, connect, idle=max(_SHORTEST_IDLE, 3 * poll), timeout=timeout)
+        connections = ProviderConnections(
+            app, connect, idle=max(_SHORTEST_IDLE, 3 * poll), timeout=timeout
+        )
         self._app = app
         self._setup = Setup(Configs(app, config, connections), connections, poll, jitter, timeout)
 
@@ -69,10 +71,10 @@ class Provider:
         spec.writes_ready = False  # Ready is about the outside resource, and Synced about the pass
         spec.failure_condition = "Synced", "False"
         spec.adds_finalizer = False
-        setup.configs.admit(controller.kind)
+        setup.configs.add_managed_kind(controller.kind)
 
         async def reconcile(resource: Resource, ctx: Context) -> None:
-            await Reconciler(setup, external, resource, ctx).run()
+            await ManagedReconciler(setup, external, resource, ctx).run()
 
         controller.reconcile(reconcile)
         controller.finalize(reconcile)

@@ -17,21 +17,21 @@ from caulk.kube.errors import ConfigError, Error
 from caulk.managed import credentials, policies, references
 from caulk.managed.conditions import declare
 from caulk.managed.configs import Configs
-from caulk.managed.connections import Connections, Crowded
-from caulk.managed.details import Publisher
+from caulk.managed.connections import ConfigBusy, ProviderConnections
+from caulk.managed.details import DetailsPublisher
 from caulk.managed.external import External, Refused
-from caulk.managed.lifecycle import Lifecycle, Steps
-from caulk.managed.memory import Memory
+from caulk.managed.lifecycle import Lifecycle, PassProgress
 from caulk.managed.models import Resource
-from caulk.managed.record import PENDING, POLL_INTERVAL, Record
-from caulk.managed.secrets import Vault
+from caulk.managed.record import PENDING, POLL_INTERVAL, ResourceRecord
+from caulk.managed.secrets import SecretReader
+from caulk.managed.state import ResourceState
 from caulk.runtime.api import Context, Fail, Wait
 from caulk.runtime.library import CurrentPass, RetryAfter, Superseded, outcome_of, secrets_of
 
 SHORTEST_POLL = 1.0
 """That an annotation can ask for."""
 
-_FOR_LONG = 3600.0
+_PAUSED_RECHECK = 3600.0
 _LONGEST_MESSAGE = 2000
 """Cut only once Secrets are hidden, since half of one would not be recognised."""
 
@@ -39,13 +39,13 @@ _LONGEST_MESSAGE = 2000
 @dataclass(frozen=True, slots=True)
 class Setup:
     configs: Configs
-    connections: Connections
+    connections: ProviderConnections
     poll: float
     jitter: float
     timeout: float
 
 
-class Reconciler:
+class ManagedReconciler:
     def __init__(
         self, setup: Setup, external: type[External[Any, Any]], resource: Resource, ctx: Context
     ) -> None:
@@ -55,10 +55,10 @@ class Reconciler:
         self._ctx = ctx
         self._deleting = resource.metadata.deletion_timestamp is not None
         self._pass = CurrentPass.of(ctx)
-        self._record = Record(self._pass.owner)
-        self._publisher = Publisher(ctx, resource)
-        self._memory = Memory.of(ctx)
-        self._steps = Steps(setup.timeout)
+        self._record = ResourceRecord(self._pass.owner)
+        self._publisher = DetailsPublisher(ctx, resource)
+        self._state = ResourceState.of(ctx)
+        self._progress = PassProgress(setup.timeout)
         self._others: bytes | None = None
         """What the work depends on besides the object, once that has all been gathered."""
 
@@ -67,10 +67,12 @@ class Reconciler:
             return self._pause()
         try:
             delay = await self._attempt()
-        except (Superseded, Crowded, RetryAfter):
+        except (Superseded, ConfigBusy, RetryAfter):
             raise
         except Wait as wait:
-            self._synced(False, "ReconcileError", str(wait), event=self._steps.reason, warning=True)
+            self._synced(
+                False, "ReconcileError", str(wait), event=self._progress.reason, warning=True
+            )
             raise
         except Exception as error:
             raise self._retry_later(error) from error
@@ -83,13 +85,13 @@ class Reconciler:
 
     async def _attempt(self) -> float | None:
         """Returns the seconds until the next pass, or `None` if the object may go."""
-        ctx, setup, steps, record = self._ctx, self._setup, self._steps, self._record
-        steps.reason = "CannotUseInvalidManagementPolicy"
+        ctx, setup, progress, record = self._ctx, self._setup, self._progress, self._record
+        progress.reason = "CannotUseInvalidManagementPolicy"
         allowed = policies.allowed(self._resource)
         if self._deleting and "Delete" not in allowed:
             return None
 
-        steps.reason = "CannotInitializeManagedResource"
+        progress.reason = "CannotInitializeManagedResource"
         if record.create_is_open and not self._external.repeatable:
             raise Wait(
                 "a create was begun and its result is unknown. If the outside resource exists, set "
@@ -97,37 +99,39 @@ class Reconciler:
             )
         poll = 0 if self._deleting else self._poll()
 
-        steps.reason = "CannotResolveResourceReferences"
-        external = await self._resolved(vault := Vault(ctx))
+        progress.reason = "CannotResolveResourceReferences"
+        external = await self._resolved(secret_reader := SecretReader(ctx))
 
-        steps.reason = "CannotConnectToProvider"
+        progress.reason = "CannotConnectToProvider"
         config = await setup.configs.get(ctx, self._resource)
         if not self._deleting:
             await setup.configs.note_usage(ctx, self._resource)
-        secret = await credentials.read(config.spec.credentials, Vault(ctx))
-        if not record.held:
-            await setup.configs.check_lasting(ctx, config.metadata.name)
+        secret = await credentials.read(config.spec.credentials, SecretReader(ctx))
+        if not record.has_finalizer:
+            await setup.configs.check_not_deleting(ctx, config.metadata.name)
 
-        life = Lifecycle(ctx, external, record, self._publisher, self._memory, steps, allowed)
-        await life.prepare(vault)
-        self._others = msgspec.json.encode([config.spec, secret, vault.versions])
-        if self._pass.last_status_failed and not self._memory.trouble:
-            self._memory.inputs = None  # what was observed never reached the status
-        if rest := self._memory.rest(self._inputs()):
-            return self._as_before(rest)
+        lifecycle = Lifecycle(
+            ctx, external, record, self._publisher, self._state, progress, allowed
+        )
+        await lifecycle.prepare(secret_reader)
+        self._others = msgspec.json.encode([config.spec, secret, secret_reader.versions])
+        if self._pass.last_status_failed and not self._state.last_error:
+            self._state.inputs = None  # what was observed never reached the status
+        if remaining := self._state.seconds_until_due(self._inputs()):
+            return self._repeat_last_result(remaining)
 
-        steps.reason = "CannotConnectToProvider"
-        async with setup.connections.place(ctx, config.metadata.name):
+        progress.reason = "CannotConnectToProvider"
+        async with setup.connections.slot(ctx, config.metadata.name):
             connecting = setup.connections.use(ctx, config, secret)
-            external.client = await steps.outside(steps.reason, connecting)
-            delay = await (life.end() if self._deleting else life.keep(poll))
+            external.client = await progress.outside(progress.reason, connecting)
+            delay = await (lifecycle.end() if self._deleting else lifecycle.keep(poll))
         if delay is not None:
-            self._memory.succeeded(self._inputs(), delay)
+            self._state.succeeded(self._inputs(), delay)
             if self._pass.owner.latest().meta.generation != self._resource.metadata.generation:
                 ctx.again(0)  # for the status to name the generation that this pass made
         return delay
 
-    async def _resolved(self, vault: Vault) -> External[Any, Any]:
+    async def _resolved(self, secret_reader: SecretReader) -> External[Any, Any]:
         record, resource, declared = self._record, self._resource, self._external.references
         if declared and not self._deleting:
             parameters, before = record.parameters(), record.spec
@@ -137,7 +141,7 @@ class Reconciler:
                 body = msgspec.json.encode({"metadata": {}, "spec": record.spec})
                 resource.spec = decode(type(resource), body).spec
         references.strip(declared, parameters := record.parameters())
-        return self._external(resource, parameters, vault)
+        return self._external(resource, parameters, secret_reader)
 
     def _poll(self) -> float:
         setup, spread = self._setup, random.uniform(-1, 1)
@@ -152,38 +156,36 @@ class Reconciler:
     def _inputs(self) -> int:
         record = self._record
         blockers = self._deleting and record.document.meta.finalizers
-        own = [record.spec, record.notes, record.held, blockers, self._publisher.version]
+        own = [record.spec, record.notes, record.has_finalizer, blockers, self._publisher.version]
         return hash((msgspec.json.encode(own, order="sorted"), self._others))
 
-    def _as_before(self, rest: float) -> float:
-        if trouble := self._memory.trouble:
-            self._synced(False, "ReconcileError", trouble[1])
-            raise Wait(trouble[1], after=rest)
+    def _repeat_last_result(self, remaining: float) -> float:
+        if last_error := self._state.last_error:
+            self._synced(False, "ReconcileError", last_error[1])
+            raise Wait(last_error[1], after=remaining)
         for each in self._resource.status.conditions:
             if each.type == "Ready" and each.reason:  # which holds for this generation too
                 declare(self._ctx, self._resource, "Ready", each.status == "True", each.reason)
-        return rest
+        return remaining
 
     def _pause(self) -> None:
         message = "reconciliation is paused, and so is deletion"
         self._synced(False, "ReconcilePaused", message, event="ReconciliationPaused")
-        self._memory.inputs = None
+        self._state.inputs = None
         if self._deleting:
-            raise Wait(message, after=_FOR_LONG)
+            raise Wait(message, after=_PAUSED_RECHECK)
 
     def _retry_later(self, error: Exception) -> RetryAfter:
-        ctx, reason, outcome = self._ctx, self._steps.reason, outcome_of(error)
+        ctx, reason, outcome = self._ctx, self._progress.reason, outcome_of(error)
         message = secrets_of(ctx).hide(outcome.message)[:_LONGEST_MESSAGE]
-        if isinstance(error, Refused) or not self._steps.interrupted:
+        if isinstance(error, Refused) or not self._progress.interrupted:
             # The connection is sound, and one bad resource must not close it for all the others.
             self._pass.return_connections()
-        if not isinstance(error, Error | Fail) and self._memory.trouble != (reason, message):
+        if not isinstance(error, Error | Fail) and self._state.last_error != (reason, message):
             ctx.log.error("%s", message, exc_info=error)
         self._synced(False, "ReconcileError", message)
         inputs = None if self._others is None else self._inputs()
-        return RetryAfter(
-            message, reason=reason, after=self._memory.failed(inputs, reason, message)
-        )
+        return RetryAfter(message, reason=reason, after=self._state.failed(inputs, reason, message))
 
     def _synced(
         self, synced: bool, reason: str, message: str = "", event: str = "", warning: bool = False

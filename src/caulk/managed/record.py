@@ -13,8 +13,8 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Unreachable
 from caulk.kube.wire import Document
 from caulk.managed.comparison import Claims
+from caulk.managed.location import LOCATION, ExternalLocation, location_in
 from caulk.managed.models import EXTERNAL_NAME
-from caulk.managed.places import LOCATION, Place, place_in
 from caulk.managed.policies import PAUSED
 from caulk.runtime.library import Owner, Superseded
 
@@ -37,21 +37,21 @@ _SAVE_BACKOFF = Backoff(0.25, 8)
 _SAVE_ATTEMPTS = 7
 
 
-class Written(msgspec.Struct, omit_defaults=True):
+class LastWritten(msgspec.Struct, omit_defaults=True):
     """What the outside resource was last brought into line with."""
 
     fields: Claims = {}
     hidden: str = ""
 
 
-class _Stored(msgspec.Struct):
+class _RawSpec(msgspec.Struct):
     spec: msgspec.Raw
 
 
-_decode = msgspec.json.Decoder(_Stored).decode
+_decode = msgspec.json.Decoder(_RawSpec).decode
 
 
-class Record:
+class ResourceRecord:
     """The spec and annotations as this pass knows them: as it found them, and as it saved them."""
 
     def __init__(self, owner: Owner) -> None:
@@ -59,7 +59,7 @@ class Record:
         self.document = document = owner.latest()
         self.spec = _spec(document)
         self.notes = _notes(document)
-        self.held = FINALIZER in document.meta.finalizers
+        self.has_finalizer = FINALIZER in document.meta.finalizers
 
     def parameters(self) -> Json:
         """A copy of ``forProvider``."""
@@ -67,15 +67,15 @@ class Record:
         return copy
 
     @property
-    def place(self) -> Place:
-        return place_in(self.notes, self.document.meta.uid)
+    def location(self) -> ExternalLocation:
+        return location_in(self.notes, self.document.meta.uid)
 
     @property
-    def written(self) -> Written:
+    def written(self) -> LastWritten:
         try:
-            return msgspec.json.decode(self.notes[WRITTEN], type=Written)
+            return msgspec.json.decode(self.notes[WRITTEN], type=LastWritten)
         except (KeyError, msgspec.DecodeError):
-            return Written()
+            return LastWritten()
 
     @property
     def create_is_open(self) -> bool:
@@ -95,7 +95,11 @@ class Record:
         return {key: now.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
 
     async def save(
-        self, notes: Mapping[str, str], *, parameters: Json | None = None, hold: bool = False
+        self,
+        notes: Mapping[str, str],
+        *,
+        parameters: Json | None = None,
+        add_finalizer: bool = False,
     ) -> None:
         """Saves only if what the pass relies on is still so, and otherwise ends the pass."""
         patch: Json = {"metadata": {}}
@@ -103,22 +107,22 @@ class Record:
             patch["metadata"]["annotations"] = changed
         if parameters and (edits := difference(self.spec.get("forProvider") or {}, parameters)):
             patch["spec"] = {"forProvider": edits}
-        if not (changed or "spec" in patch or (hold and not self.held)):
+        if not (changed or "spec" in patch or (add_finalizer and not self.has_finalizer)):
             return
 
         def decide(document: Document) -> Json:
             self.check(document)
             finalizers = document.meta.finalizers
-            if hold and FINALIZER not in finalizers:
+            if add_finalizer and FINALIZER not in finalizers:
                 patch["metadata"]["finalizers"] = [*finalizers, FINALIZER]
             return patch
 
         await self._owner.amend(decide, relies_on=_CHECKED)
         self.spec = merged(self.spec, patch.get("spec", {}))
         self.notes |= changed
-        self.held |= hold
+        self.has_finalizer |= add_finalizer
 
-    async def insist(self, notes: Mapping[str, str]) -> None:
+    async def save_with_retries(self, notes: Mapping[str, str]) -> None:
         """Saves what has happened outside, whatever has happened here."""
         if not (changed := {k: v for k, v in notes.items() if self.notes.get(k, "") != v}):
             return

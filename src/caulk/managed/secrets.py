@@ -11,7 +11,7 @@ from caulk.runtime.api import Context, Wait
 from caulk.runtime.library import secrets_of
 
 
-class Vault:
+class SecretReader:
     def __init__(self, ctx: Context) -> None:
         self.versions: dict[str, str] = {}
         """For each value that was read, its Secret's UID and version. A hash of the value itself

@@ -22,7 +22,7 @@ from caulk.sandbox.proxy import Proxy
 from caulk.testing.waiting import eventually
 from caulk.testing.webhooks import LocalWebhooks
 
-_LETTING_GO = (0, 0.1, 0.5, 2)
+_RELEASE_PAUSES = (0, 0.1, 0.5, 2)
 """Pauses for the loop and its threads to drop work that has just ended, if they need them."""
 
 
@@ -64,7 +64,7 @@ class Running:
             await self._stack.aclose()
         finally:
             self._leaks += [finding.message for finding in findings.found.values()]
-        for pause in _LETTING_GO:
+        for pause in _RELEASE_PAUSES:
             await asyncio.sleep(pause)
             if not (kept := _still_held(held)):
                 break

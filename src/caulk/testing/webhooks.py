@@ -51,9 +51,11 @@ class LocalWebhooks:
         """Returns once the API server heeds the admission webhooks, which it does a little late."""
         for configuration in self._configurations:
             webhooks = configuration["webhooks"]
-            tripwire = _tripwire(self._wire(configuration), webhooks[0]["clientConfig"])
-            await admin.apply({**configuration, "webhooks": [*webhooks, tripwire]})
-        await self._until(admin, heeded=True)
+            rejecting = _rejecting_webhook(
+                self._probe_name(configuration), webhooks[0]["clientConfig"]
+            )
+            await admin.apply({**configuration, "webhooks": [*webhooks, rejecting]})
+        await self._until(admin, active=True)
 
     async def remove(self, admin: Client) -> None:
         """Returns once the API server has stopped calling the webhooks.
@@ -62,22 +64,27 @@ class LocalWebhooks:
         """
         for configuration in self._configurations:
             await admin.delete(configuration)
-        await self._until(admin, heeded=False)
+        await self._until(admin, active=False)
         for crd in self.definitions:
             if "conversion" in crd["spec"]:
                 await _uninstall(admin, crd)
 
-    def _wire(self, configuration: Json) -> str:
+    def _probe_name(self, configuration: Json) -> str:
         return f"{configuration['kind'].lower()}.{self._name}"
 
-    async def _until(self, admin: Client, *, heeded: bool) -> None:
+    async def _until(self, admin: Client, *, active: bool) -> None:
         async def settled() -> bool:
-            return all([await _trips(admin, self._wire(c)) == heeded for c in self._configurations])
+            return all(
+                [
+                    await _probe_is_rejected(admin, self._probe_name(c)) == active
+                    for c in self._configurations
+                ]
+            )
 
         await eventually(settled)
 
 
-def _tripwire(name: str, client_config: Json) -> Json:
+def _rejecting_webhook(name: str, client_config: Json) -> Json:
     """Refuses the probe of this name, without a call: for that, its condition cannot be judged."""
     rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [resource_of(_PROBE)]}
     return {
@@ -92,7 +99,7 @@ def _tripwire(name: str, client_config: Json) -> Json:
     }
 
 
-async def _trips(admin: Client, name: str) -> bool:
+async def _probe_is_rejected(admin: Client, name: str) -> bool:
     try:
         await admin.apply(_PROBE(name, namespace=_SPARED), dry_run=True)
     except Forbidden:

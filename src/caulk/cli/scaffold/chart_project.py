@@ -5,16 +5,16 @@ from collections.abc import Iterator
 from pathlib import Path, PurePosixPath
 
 from caulk.cli.scaffold.files import render
-from caulk.cli.scaffold.names import Names, names_for
+from caulk.cli.scaffold.names import ProjectNames, names_for
 from caulk.cli.scaffold.origin import Origin
 from caulk.formats import yaml
 from caulk.formats.errors import FormatError
 from caulk.helm import manifest
 from caulk.helm.library import VERBS
-from caulk.helm.operator.app import Options, build
-from caulk.helm.operator.watches import Entry
-from caulk.helm.process.program import Program
-from caulk.helm.source import Source, chart_files
+from caulk.helm.operator.app import HelmOptions, build
+from caulk.helm.operator.watches import WatchEntry
+from caulk.helm.process.program import HelmProgram
+from caulk.helm.source import ChartSource, chart_files
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, is_wildcard, resource_of
@@ -28,9 +28,9 @@ _LITERAL_KIND = re.compile(
 
 
 def chart_project(
-    chart: Path, api: str, kind_name: str | None, helm: Program, origin: Origin
-) -> tuple[Names, dict[str, str | bytes]]:
-    source = Source.read(chart)
+    chart: Path, api: str, kind_name: str | None, helm: HelmProgram, origin: Origin
+) -> tuple[ProjectNames, dict[str, str | bytes]]:
+    source = ChartSource.read(chart)
     names = names_for(re.sub(r"[^a-z0-9]+", "-", source.name.lower()), kind_name)
     kind = Kind(api, names.kind)
     if "." not in kind.group or is_wildcard(kind):
@@ -80,7 +80,7 @@ def definition(kind: Kind) -> Json:
 
 
 def _installation(
-    source: Source, files: dict[str, bytes], kind: Kind, names: Names, helm: Program
+    source: ChartSource, files: dict[str, bytes], kind: Kind, names: ProjectNames, helm: HelmProgram
 ) -> tuple[list[Json], list[Json]]:
     """The rules cover what the default values make, and other kinds that templates spell out."""
     try:
@@ -88,7 +88,7 @@ def _installation(
     except FormatError as error:
         raise FormatError(f"chart {source.name} does not render by default: {error}") from None
     rendered = list(manifest.objects(manifest.read(text)))
-    app = build([Entry(kind=kind, chart=source.path)], helm.path, Options())
+    app = build([WatchEntry(kind=kind, chart=source.path)], helm.path, HelmOptions())
     app.allow(kind, "update", subresource="finalizers")
     for each in {each for each, _ in rendered}.union(_spelt_out(files)):
         app.allow(each, *VERBS)

@@ -13,7 +13,7 @@ LONGEST = 40
 _TAKEN = ("List", "Status", "Annotated", "ConfigMap")
 
 
-class Names(NamedTuple):
+class ProjectNames(NamedTuple):
     operator: str
     kind: str
     distribution: str
@@ -21,7 +21,7 @@ class Names(NamedTuple):
     """With its suffix, it hides neither the standard library's ``queue`` nor a ``redis`` client."""
 
 
-def names_for(name: str, kind: str | None = None) -> Names:
+def names_for(name: str, kind: str | None = None) -> ProjectNames:
     if not re.fullmatch(r"[a-z][a-z0-9]*(-[a-z0-9]+)*", name) or len(name) > LONGEST:
         raise UsageError(
             f"{name!r} cannot name a project: use up to {LONGEST} lower-case letters, digits and "
@@ -38,4 +38,4 @@ def names_for(name: str, kind: str | None = None) -> Names:
     if keyword.iskeyword(kind) or kind in _TAKEN:
         raise UsageError(f"a kind cannot be called {kind}, which is taken: give another --kind")
     distribution = f"{subject}-operator"
-    return Names(name, kind, distribution, distribution.replace("-", "_"))
+    return ProjectNames(name, kind, distribution, distribution.replace("-", "_"))

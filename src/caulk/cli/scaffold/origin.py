@@ -22,14 +22,14 @@ class Origin(NamedTuple):
     """Why it may not install as it stands."""
 
 
-class _Revision(msgspec.Struct):
+class _VcsInfo(msgspec.Struct):
     vcs: str
     commit_id: str
 
 
-class _Record(msgspec.Struct):
+class _DirectUrl(msgspec.Struct):
     url: str
-    vcs_info: _Revision | None = None
+    vcs_info: _VcsInfo | None = None
     subdirectory: str = ""
 
 
@@ -43,7 +43,7 @@ def installed() -> Origin:
 def from_record(text: str | None) -> Origin:
     """`text` is that of ``direct_url.json``, which only an install from a path or URL has."""
     try:
-        record = msgspec.json.decode(text or "", type=_Record)
+        record = msgspec.json.decode(text or "", type=_DirectUrl)
         parts = urlsplit(record.url)
     except (msgspec.DecodeError, ValueError):
         return Origin(

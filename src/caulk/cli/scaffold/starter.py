@@ -1,7 +1,7 @@
 """The project that ``caulk new`` writes."""
 
 from caulk.cli.scaffold.files import render
-from caulk.cli.scaffold.names import Names
+from caulk.cli.scaffold.names import ProjectNames
 from caulk.cli.scaffold.origin import Origin
 from caulk.formats.yaml import dump_all
 from caulk.kube.kinds import Kind
@@ -9,7 +9,7 @@ from caulk.kube.kinds import Kind
 API = "example.com/v1"
 
 
-def starter(names: Names, origin: Origin) -> dict[str, str]:
+def starter(names: ProjectNames, origin: Origin) -> dict[str, str]:
     kind = Kind(API, names.kind)
     values = {**names._asdict(), "api": API, "caulk": origin.url}
     return {

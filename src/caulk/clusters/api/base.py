@@ -22,18 +22,18 @@ class Part(caulk.Model, keep_unknown=True):
     pass
 
 
-class Reference(Part):
+class ContractReference(Part):
     api_group: str
     kind: str
     name: str
 
 
-class Metadata(Part):
+class TemplateMetadata(Part):
     labels: dict[str, str] = {}
     annotations: dict[str, str] = {}
 
-    def __or__(self, other: "Metadata") -> "Metadata":
-        return Metadata(
+    def __or__(self, other: "TemplateMetadata") -> "TemplateMetadata":
+        return TemplateMetadata(
             labels=self.labels | other.labels, annotations=self.annotations | other.annotations
         )
 
@@ -43,7 +43,7 @@ class Gate(Part):
     polarity: Literal["Positive", "Negative"] | None = None
 
 
-class Endpoint(Part):
+class ApiEndpoint(Part):
     host: str = ""
     port: int = 0
 
@@ -64,7 +64,7 @@ class Rollout(Part):
     strategy: Strategy = caulk.field(default_factory=Strategy)
 
 
-class Status(Part):
+class ObjectStatus(Part):
     observed_generation: int = 0
     conditions: list[caulk.Condition] = []
 
@@ -80,7 +80,7 @@ class VersionCount(Part):
     replicas: int = 0
 
 
-class GroupStatus(Status):
+class GroupStatus(ObjectStatus):
     """Of anything that keeps a number of Machines."""
 
     replicas: int | None = None
@@ -93,11 +93,11 @@ class GroupStatus(Status):
 
 class Object(caulk.Resource, keep_unknown=True):
     @classmethod
-    def reference(cls, name: str) -> Reference:
-        return Reference(api_group=cls.__kind__.group, kind=cls.__kind__.kind, name=name)
+    def reference(cls, name: str) -> ContractReference:
+        return ContractReference(api_group=cls.__kind__.group, kind=cls.__kind__.kind, name=name)
 
     @classmethod
-    def is_named_by(cls, reference: Reference) -> bool:
+    def is_named_by(cls, reference: ContractReference) -> bool:
         return (reference.api_group, reference.kind) == (cls.__kind__.group, cls.__kind__.kind)
 
     @property

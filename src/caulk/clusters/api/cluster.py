@@ -5,27 +5,27 @@ from typing import Any
 import caulk
 from caulk.clusters.api.base import (
     CORE,
-    Endpoint,
+    ApiEndpoint,
+    ContractReference,
     Gate,
     Json,
-    Metadata,
     Object,
+    ObjectStatus,
     Part,
-    Reference,
     Rollout,
-    Status,
+    TemplateMetadata,
     VersionCount,
 )
-from caulk.clusters.api.machines import Settings
+from caulk.clusters.api.machines import MachineSettings
 
 
-class Variable(Part):
+class ClusterVariable(Part):
     name: str
     value: Any = None
 
 
 class Overrides(Part):
-    overrides: list[Variable] = []
+    overrides: list[ClusterVariable] = []
 
 
 class HealthCheck(Part):
@@ -34,16 +34,16 @@ class HealthCheck(Part):
     remediation: Json | None = None
 
 
-class Role(Settings):
+class RoleSettings(MachineSettings):
     """What both a class and a topology can say of the control plane, or of some workers."""
 
-    metadata: Metadata = caulk.field(default_factory=Metadata)
+    metadata: TemplateMetadata = caulk.field(default_factory=TemplateMetadata)
     health_check: HealthCheck = caulk.field(default_factory=HealthCheck)
     rollout: Rollout = caulk.field(default_factory=Rollout)
     failure_domain: str | None = None
 
 
-class RoleTopology(Role):
+class RoleTopology(RoleSettings):
     replicas: int | None = None
     variables: Overrides = caulk.field(default_factory=Overrides)
 
@@ -53,7 +53,7 @@ class WorkerTopology(RoleTopology):
     class_name: str = caulk.field(name="class")
 
 
-class Workers(Part):
+class WorkersTopology(Part):
     machine_deployments: list[WorkerTopology] = []
     machine_pools: list[Json] = []
 
@@ -67,8 +67,8 @@ class Topology(Part):
     class_ref: ClassReference
     version: str
     control_plane: RoleTopology = caulk.field(default_factory=RoleTopology)
-    workers: Workers = caulk.field(default_factory=Workers)
-    variables: list[Variable] = []
+    workers: WorkersTopology = caulk.field(default_factory=WorkersTopology)
+    variables: list[ClusterVariable] = []
 
 
 class Ranges(Part):
@@ -84,14 +84,14 @@ class Network(Part):
 class ClusterSpec(Part):
     paused: bool = False
     cluster_network: Network = caulk.field(default_factory=Network)
-    control_plane_endpoint: Endpoint = caulk.field(default_factory=Endpoint)
-    infrastructure_ref: Reference | None = None
-    control_plane_ref: Reference | None = None
+    control_plane_endpoint: ApiEndpoint = caulk.field(default_factory=ApiEndpoint)
+    infrastructure_ref: ContractReference | None = None
+    control_plane_ref: ContractReference | None = None
     topology: Topology | None = None
     availability_gates: list[Gate] | None = None
 
 
-class Initialization(Part):
+class ClusterInitialization(Part):
     infrastructure_provisioned: bool = False
     control_plane_initialized: bool = False
 
@@ -105,8 +105,8 @@ class Counts(Part):
     versions: list[VersionCount] | None = None
 
 
-class ClusterStatus(Status):
-    initialization: Initialization = caulk.field(default_factory=Initialization)
+class ClusterStatus(ObjectStatus):
+    initialization: ClusterInitialization = caulk.field(default_factory=ClusterInitialization)
     control_plane: Counts | None = None
     workers: Counts | None = None
     phase: str = ""

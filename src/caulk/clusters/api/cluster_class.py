@@ -3,8 +3,8 @@
 from typing import Any
 
 import caulk
-from caulk.clusters.api.base import CORE, Gate, Json, Object, Part, Status
-from caulk.clusters.api.cluster import Role
+from caulk.clusters.api.base import CORE, Gate, Json, Object, ObjectStatus, Part
+from caulk.clusters.api.cluster import RoleSettings
 
 
 class TemplateReference(Part):
@@ -17,16 +17,16 @@ class Templated(Part):
     template_ref: TemplateReference
 
 
-class Naming(Part):
+class NamingTemplate(Part):
     template: str = ""
 
 
 class InfrastructureClass(Templated):
-    naming: Naming = caulk.field(default_factory=Naming)
+    naming: NamingTemplate = caulk.field(default_factory=NamingTemplate)
 
 
-class RoleClass(Role):
-    naming: Naming = caulk.field(default_factory=Naming)
+class RoleClass(RoleSettings):
+    naming: NamingTemplate = caulk.field(default_factory=NamingTemplate)
 
 
 class ControlPlaneClass(RoleClass):
@@ -69,15 +69,15 @@ class Operation(Part):
     value_from: ValueSource | None = None
 
 
-class Names(Part):
+class ClassNames(Part):
     names: list[str] = []
 
 
 class Roles(Part):
     infrastructure_cluster: bool = False
     control_plane: bool = False
-    machine_deployment_class: Names = caulk.field(default_factory=Names)
-    machine_pool_class: Names = caulk.field(default_factory=Names)
+    machine_deployment_class: ClassNames = caulk.field(default_factory=ClassNames)
+    machine_pool_class: ClassNames = caulk.field(default_factory=ClassNames)
 
 
 class PatchSelector(Part):
@@ -91,7 +91,7 @@ class PatchDefinition(Part):
     json_patches: list[Operation]
 
 
-class Patch(Part):
+class ClassPatch(Part):
     name: str
     description: str | None = None
     enabled_if: str | None = None
@@ -104,13 +104,13 @@ class ClassSpec(Part):
     control_plane: ControlPlaneClass
     workers: WorkerClasses = caulk.field(default_factory=WorkerClasses)
     variables: list[VariableDefinition] = []
-    patches: list[Patch] = []
+    patches: list[ClassPatch] = []
     availability_gates: list[Gate] | None = None
     kubernetes_versions: list[str] = []
     upgrade: Json | None = None
 
 
-class ClassStatus(Status):
+class ClassStatus(ObjectStatus):
     variables: list[Json] | None = None
 
 

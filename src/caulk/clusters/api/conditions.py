@@ -3,12 +3,12 @@
 from collections.abc import Iterable, Mapping
 from typing import NamedTuple
 
-from caulk.clusters.api.base import Gate, Status
+from caulk.clusters.api.base import Gate, ObjectStatus
 
 _TRUTH = {"True": True, "False": False, "Unknown": None}
 
 
-class Verdict(NamedTuple):
+class ConditionValue(NamedTuple):
     """The arguments of `caulk.Context.condition`, after the type."""
 
     status: bool | None
@@ -16,24 +16,26 @@ class Verdict(NamedTuple):
     message: str = ""
 
 
-def mirror(status: Status, type: str, otherwise: Verdict) -> Verdict:
+def mirror(status: ObjectStatus, type: str, otherwise: ConditionValue) -> ConditionValue:
     found = status.condition(type)
-    return Verdict(_TRUTH[found.status], found.reason, found.message) if found else otherwise
+    return ConditionValue(_TRUTH[found.status], found.reason, found.message) if found else otherwise
 
 
-def summary(parts: Mapping[str, Verdict]) -> Verdict:
+def summary(parts: Mapping[str, ConditionValue]) -> ConditionValue:
     """False if any part is, and otherwise unknown if any is. The message names those parts."""
     for status in (False, None):
         if bad := [f"* {k}: {v.message or v.reason}" for k, v in parts.items() if v[0] is status]:
-            return Verdict(status, "", "\n".join(bad))
-    return Verdict(True)
+            return ConditionValue(status, "", "\n".join(bad))
+    return ConditionValue(True)
 
 
-def gated(status: Status, gates: Iterable[Gate] | None) -> dict[str, Verdict]:
+def gated(status: ObjectStatus, gates: Iterable[Gate] | None) -> dict[str, ConditionValue]:
     """Other controllers' conditions that must hold too, or with a negative polarity must not."""
     verdicts = {}
     for gate in gates or ():
-        found = mirror(status, gate.condition_type, Verdict(None, message="not reported yet"))
+        found = mirror(
+            status, gate.condition_type, ConditionValue(None, message="not reported yet")
+        )
         if found.status is not None and gate.polarity == "Negative":
             found = found._replace(status=not found.status)
         verdicts[gate.condition_type] = found

@@ -11,7 +11,7 @@ from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 
 
-class _Listing(NamedTuple):
+class _KubectlView(NamedTuple):
     """How kubectl shows a kind."""
 
     short_names: Sequence[str] = ()
@@ -34,21 +34,21 @@ _WORKERS = _CLUSTER | _COUNTS | {"Version": ".spec.template.spec.version"}
 _VERSION = {"Version": ".spec.version"}
 _TOPOLOGY = {"Class": ".spec.topology.classRef.name", "Version": ".spec.topology.version"}
 
-KINDS: dict[type[Object], _Listing] = {
-    ClusterClass: _Listing(["cc"], _condition("Ready")),
-    Cluster: _Listing(["cl"], _TOPOLOGY | _condition("Available") | _PHASE),
-    machines.MachineDeployment: _Listing(["md"], _WORKERS),
-    machines.MachineSet: _Listing(["ms"], _WORKERS),
-    machines.Machine: _Listing(["ma"], _CLUSTER | _condition("Ready") | _PHASE | _VERSION),
-    machines.MachineHealthCheck: _Listing(["mhc"], _CLUSTER),
-    machines.KubeadmControlPlane: _Listing(["kcp"], _CLUSTER | _COUNTS | _VERSION),
-    machines.KubeadmControlPlaneTemplate: _Listing(),
-    machines.KubeadmConfig: _Listing([], _CLUSTER | _condition("Ready")),
-    machines.KubeadmConfigTemplate: _Listing(),
-    infrastructure.DevCluster: _Listing([], _CLUSTER | _condition("Ready")),
-    infrastructure.DevClusterTemplate: _Listing(),
-    infrastructure.DevMachine: _Listing([], _CLUSTER | _condition("Ready")),
-    infrastructure.DevMachineTemplate: _Listing(),
+KINDS: dict[type[Object], _KubectlView] = {
+    ClusterClass: _KubectlView(["cc"], _condition("Ready")),
+    Cluster: _KubectlView(["cl"], _TOPOLOGY | _condition("Available") | _PHASE),
+    machines.MachineDeployment: _KubectlView(["md"], _WORKERS),
+    machines.MachineSet: _KubectlView(["ms"], _WORKERS),
+    machines.Machine: _KubectlView(["ma"], _CLUSTER | _condition("Ready") | _PHASE | _VERSION),
+    machines.MachineHealthCheck: _KubectlView(["mhc"], _CLUSTER),
+    machines.KubeadmControlPlane: _KubectlView(["kcp"], _CLUSTER | _COUNTS | _VERSION),
+    machines.KubeadmControlPlaneTemplate: _KubectlView(),
+    machines.KubeadmConfig: _KubectlView([], _CLUSTER | _condition("Ready")),
+    machines.KubeadmConfigTemplate: _KubectlView(),
+    infrastructure.DevCluster: _KubectlView([], _CLUSTER | _condition("Ready")),
+    infrastructure.DevClusterTemplate: _KubectlView(),
+    infrastructure.DevMachine: _KubectlView([], _CLUSTER | _condition("Ready")),
+    infrastructure.DevMachineTemplate: _KubectlView(),
 }
 
 
@@ -64,7 +64,7 @@ def prepared(crd: Json) -> Json:
     return crd | {"metadata": metadata | {"labels": labels}, "spec": spec | {"versions": versions}}
 
 
-def _define(view: type[Object], listing: _Listing) -> Json:
+def _define(view: type[Object], listing: _KubectlView) -> Json:
     keywords = {
         "api": view.__kind__.api_version,
         "define": True,

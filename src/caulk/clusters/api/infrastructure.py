@@ -4,14 +4,22 @@ from functools import lru_cache
 from typing import Any, NamedTuple
 
 import caulk
-from caulk.clusters.api.base import INFRASTRUCTURE, Endpoint, Json, Object, Part, Status, Template
-from caulk.clusters.api.refusal import Refusal, unsupported
+from caulk.clusters.api.base import (
+    INFRASTRUCTURE,
+    ApiEndpoint,
+    Json,
+    Object,
+    ObjectStatus,
+    Part,
+    Template,
+)
+from caulk.clusters.api.refusal import SpecRefusal, unsupported
 from caulk.formats.duration import parse_duration
 
 _seconds = lru_cache(maxsize=64)(parse_duration)
 
 
-class Stage(NamedTuple):
+class StartupStage(NamedTuple):
     """Of a host's start."""
 
     seconds: float
@@ -27,19 +35,19 @@ class Backend(Part):
         if self.in_memory is None or self.docker is not None:
             raise unsupported(path, "the Docker backend, only inMemory")
 
-    def stages(self, path: str = "spec.backend") -> list[Stage]:
+    def stages(self, path: str = "spec.backend") -> list[StartupStage]:
         """Those of the VM, the Node, etcd and the API server."""
         return [_stage(self.in_memory, name, path) for name in ("vm", "node", "etcd", "apiServer")]
 
 
-def _stage(given: Any, name: str, backend: str) -> Stage:
-    def wrong(why: str) -> Refusal:
-        return Refusal(f"{backend}.inMemory.{name}.provisioning", why)
+def _stage(given: Any, name: str, backend: str) -> StartupStage:
+    def wrong(why: str) -> SpecRefusal:
+        return SpecRefusal(f"{backend}.inMemory.{name}.provisioning", why)
 
     try:
         given = (given or {}).get(name, {}).get("provisioning", {})
         duration, jitter = given.get("startupDuration", "0s"), given.get("startupJitter")
-        stage = Stage(_seconds(duration), float(jitter or 0))
+        stage = StartupStage(_seconds(duration), float(jitter or 0))
     except (AttributeError, TypeError):
         raise wrong('must be such as {startupDuration: 10s, startupJitter: "0.2"}') from None
     except ValueError as error:
@@ -49,17 +57,17 @@ def _stage(given: Any, name: str, backend: str) -> Stage:
     return stage
 
 
-class Initialization(Part):
+class DevInitialization(Part):
     provisioned: bool = False
 
 
-class DevStatus(Status):
-    initialization: Initialization = caulk.field(default_factory=Initialization)
+class DevStatus(ObjectStatus):
+    initialization: DevInitialization = caulk.field(default_factory=DevInitialization)
 
 
 class DevClusterSpec(Part):
     backend: Backend = caulk.field(default_factory=Backend)
-    control_plane_endpoint: Endpoint = caulk.field(default_factory=Endpoint)
+    control_plane_endpoint: ApiEndpoint = caulk.field(default_factory=ApiEndpoint)
 
 
 class DevCluster(Object, api=INFRASTRUCTURE):

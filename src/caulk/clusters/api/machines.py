@@ -7,46 +7,46 @@ from caulk.clusters.api.base import (
     BOOTSTRAP,
     CONTROL_PLANE,
     CORE,
+    ContractReference,
     Gate,
     GroupStatus,
     Json,
-    Metadata,
     Object,
+    ObjectStatus,
     Part,
-    Reference,
     Rollout,
-    Status,
     Template,
+    TemplateMetadata,
 )
 
 Order: TypeAlias = Literal["Random", "Newest", "Oldest"]
 
 
-class Deletion(Part):
+class MachineDeletion(Part):
     order: Order | None = None
     node_deletion_timeout_seconds: int | None = None
     node_drain_timeout_seconds: int | None = None
     node_volume_detach_timeout_seconds: int | None = None
 
 
-class Settings(Part):
+class MachineSettings(Part):
     """What can be changed in a Machine without replacing it."""
 
-    deletion: Deletion = caulk.field(default_factory=Deletion)
+    deletion: MachineDeletion = caulk.field(default_factory=MachineDeletion)
     min_ready_seconds: int | None = None
     readiness_gates: list[Gate] | None = None
     taints: list[Json] | None = None
 
 
 class Bootstrap(Part):
-    config_ref: Reference | None = None
+    config_ref: ContractReference | None = None
     data_secret_name: str | None = None
 
 
-class MachineSpec(Settings):
+class MachineSpec(MachineSettings):
     cluster_name: str
     bootstrap: Bootstrap
-    infrastructure_ref: Reference
+    infrastructure_ref: ContractReference
     version: str | None = None
     failure_domain: str | None = None
     provider_id: str | None = caulk.field(name="providerID", default=None)
@@ -61,7 +61,7 @@ class NodeReference(Part):
     name: str
 
 
-class MachineStatus(Status):
+class MachineStatus(ObjectStatus):
     initialization: MachineInitialization = caulk.field(default_factory=MachineInitialization)
     node_ref: NodeReference | None = None
     node_info: Json | None = None
@@ -80,11 +80,11 @@ class Machine(Object, api=CORE):
 
 
 class MachineTemplate(Part):
-    metadata: Metadata = caulk.field(default_factory=Metadata)
+    metadata: TemplateMetadata = caulk.field(default_factory=TemplateMetadata)
     spec: MachineSpec
 
 
-class Selector(Part):
+class MachineSelector(Part):
     match_labels: dict[str, str] = {}
     match_expressions: list[Json] | None = None
 
@@ -92,9 +92,9 @@ class Selector(Part):
 class SetSpec(Part):
     cluster_name: str
     replicas: int | None = None
-    selector: Selector
+    selector: MachineSelector
     template: MachineTemplate
-    deletion: Deletion = caulk.field(default_factory=Deletion)
+    deletion: MachineDeletion = caulk.field(default_factory=MachineDeletion)
     machine_naming: Json | None = None
 
 
@@ -128,12 +128,12 @@ class MachineHealthCheck(Object, api=CORE):
     spec: Json
 
 
-class ControlPlaneMachineSpec(Settings):
-    infrastructure_ref: Reference
+class ControlPlaneMachineSpec(MachineSettings):
+    infrastructure_ref: ContractReference
 
 
 class ControlPlaneMachine(Part):
-    metadata: Metadata = caulk.field(default_factory=Metadata)
+    metadata: TemplateMetadata = caulk.field(default_factory=TemplateMetadata)
     spec: ControlPlaneMachineSpec
 
 
@@ -170,12 +170,14 @@ class KubeadmControlPlaneTemplate(Template, api=CONTROL_PLANE):
     """What a class makes each KubeadmControlPlane from."""
 
 
-class ConfigInitialization(Part):
+class KubeadmConfigInitialization(Part):
     data_secret_created: bool = False
 
 
-class ConfigStatus(Status):
-    initialization: ConfigInitialization = caulk.field(default_factory=ConfigInitialization)
+class KubeadmConfigStatus(ObjectStatus):
+    initialization: KubeadmConfigInitialization = caulk.field(
+        default_factory=KubeadmConfigInitialization
+    )
     data_secret_name: str | None = None
 
 
@@ -183,7 +185,7 @@ class KubeadmConfig(Object, api=BOOTSTRAP):
     """How a Machine would join its cluster. Its data is a placeholder."""
 
     spec: Json = {}
-    status: ConfigStatus
+    status: KubeadmConfigStatus
 
 
 class KubeadmConfigTemplate(Template, api=BOOTSTRAP):

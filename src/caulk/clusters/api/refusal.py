@@ -5,13 +5,13 @@ from collections.abc import Mapping
 import caulk
 
 
-class Refusal(caulk.Fail):
+class SpecRefusal(caulk.Fail):
     def __init__(self, path: str, why: str, *, reason: str = "Invalid") -> None:
         super().__init__(f"{path}: {why}", reason=reason)
 
 
-def unsupported(path: str, feature: str) -> Refusal:
-    return Refusal(path, f"caulk does not support {feature}", reason="NotSupported")
+def unsupported(path: str, feature: str) -> SpecRefusal:
+    return SpecRefusal(path, f"caulk does not support {feature}", reason="NotSupported")
 
 
 def refuse_any(path: str, fields: Mapping[str, tuple[object, str]]) -> None:

@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass, field
 
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 
 _NUMBER = r"(0|[1-9][0-9]{0,8})"
 _WORDS = r"[0-9A-Za-z-]{1,64}(?:\.[0-9A-Za-z-]{1,64})*"
@@ -11,7 +11,7 @@ _VERSION = re.compile(rf"v?{_NUMBER}\.{_NUMBER}\.{_NUMBER}(?:-({_WORDS}))?(?:\+{
 
 
 @dataclass(frozen=True, order=True, slots=True)
-class Version:
+class KubernetesVersion:
     major: int
     minor: int
     patch: int
@@ -21,9 +21,9 @@ class Version:
     """With its leading ``v``."""
 
     @classmethod
-    def parse(cls, text: str, path: str = "spec.version") -> "Version":
+    def parse(cls, text: str, path: str = "spec.version") -> "KubernetesVersion":
         if not (found := _VERSION.fullmatch(text)):
-            raise Refusal(path, f"{text[:80]!r} is not a version such as v1.34.0")
+            raise SpecRefusal(path, f"{text[:80]!r} is not a version such as v1.34.0")
         words = found[4].split(".") if found[4] else []
         prerelease = tuple((False, int(w)) if w.isdigit() else (True, w) for w in words)
         major, minor, patch = map(int, found.groups()[:3])

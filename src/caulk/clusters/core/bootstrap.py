@@ -3,7 +3,7 @@
 import caulk
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import heed_pause, owning, refusals_in, wait
+from caulk.clusters.api.contract import owning, refusals_in, wait, wait_if_paused
 from caulk.clusters.api.machines import KubeadmConfig, Machine
 from caulk.clusters.core.credentials import secret
 
@@ -22,7 +22,7 @@ async def reconcile(config: KubeadmConfig, ctx: caulk.Context) -> None:
         raise wait("no Machine refers to it")
     else:
         cluster = machine.spec.cluster_name
-        heed_pause(config, await ctx.get(Cluster, cluster), ctx)
+        wait_if_paused(config, await ctx.get(Cluster, cluster), ctx)
         with refusals_in("Ready", ctx):
             status.data_secret_name = (await ctx.create(secret(ctx.name(), cluster, _DATA))).name
         status.initialization.data_secret_created = True

@@ -4,23 +4,23 @@ import re
 from collections.abc import Mapping
 
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Object, Reference, Rollout, Template
+from caulk.clusters.api.base import ContractReference, Object, Rollout, Template
 from caulk.clusters.api.infrastructure import Backend, DevMachineTemplate
 from caulk.clusters.api.machines import (
     ControlPlaneSpec,
     KubeadmConfigTemplate,
+    MachineSettings,
     SetSpec,
-    Settings,
 )
-from caulk.clusters.api.refusal import Refusal, refuse_any, unsupported
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal, refuse_any, unsupported
+from caulk.clusters.api.versions import KubernetesVersion
 
 MOST_REPLICAS = 10_000
 _AMOUNT = re.compile(r"[0-9]{1,9}%?")
 _LEFT_OUT = {keys.REMEDIATE: "remediation", keys.MANAGED_BY: "externally managed infrastructure"}
 
 
-def check_kind(reference: Reference, kind: type[Object], path: str) -> None:
+def check_kind(reference: ContractReference, kind: type[Object], path: str) -> None:
     if not kind.is_named_by(reference):
         raise unsupported(path, f"{reference.kind}.{reference.api_group}, only {kind.__name__}")
 
@@ -33,10 +33,12 @@ def check_annotations(annotations: Mapping[str, str], path: str = "metadata") ->
 
 def check_replicas(replicas: int | None, path: str, *, least: int = 0) -> None:
     if replicas is not None and not least <= replicas <= MOST_REPLICAS:
-        raise Refusal(f"{path}.replicas", f"{replicas} is not from {least} to {MOST_REPLICAS:,}")
+        raise SpecRefusal(
+            f"{path}.replicas", f"{replicas} is not from {least} to {MOST_REPLICAS:,}"
+        )
 
 
-def check_settings(settings: Settings, path: str) -> None:
+def check_settings(settings: MachineSettings, path: str) -> None:
     deletion = settings.deletion
     detaching = deletion.node_volume_detach_timeout_seconds
     left_out = {
@@ -59,7 +61,7 @@ def check_rollout(rollout: Rollout, path: str) -> None:
     ):
         if amount is not None and not _AMOUNT.fullmatch(str(amount)):
             where = f"{path}.strategy.rollingUpdate.{name}"
-            raise Refusal(
+            raise SpecRefusal(
                 where, f"{amount!r} is neither a number such as 1 nor a share such as 25%"
             )
 
@@ -74,11 +76,11 @@ def check_workers(spec: SetSpec) -> None:
     if config := machine.bootstrap.config_ref:
         check_kind(config, KubeadmConfigTemplate, f"{path}.bootstrap.configRef")
     elif machine.bootstrap.data_secret_name is None:
-        raise Refusal(f"{path}.bootstrap", "needs a configRef or a dataSecretName")
+        raise SpecRefusal(f"{path}.bootstrap", "needs a configRef or a dataSecretName")
     if machine.cluster_name != spec.cluster_name:
-        raise Refusal(f"{path}.clusterName", "differs from spec.clusterName")
+        raise SpecRefusal(f"{path}.clusterName", "differs from spec.clusterName")
     if machine.version:
-        Version.parse(machine.version, f"{path}.version")
+        KubernetesVersion.parse(machine.version, f"{path}.version")
 
 
 def check_control_plane(spec: ControlPlaneSpec) -> None:
@@ -88,7 +90,7 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
         "remediation": (spec.remediation, "remediation"),
     }
     refuse_any("spec", left_out)
-    Version.parse(spec.version)
+    KubernetesVersion.parse(spec.version)
     check_replicas(spec.replicas, "spec", least=1)
     check_rollout(spec.rollout, "spec")
     check_annotations(spec.machine_template.metadata.annotations, "spec.machineTemplate.metadata")
@@ -97,7 +99,7 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
     surge = spec.rollout.strategy.rolling_update.max_surge
     if surge not in (None, 1, "1") and (surge not in (0, "0") or (spec.replicas or 1) < 3):
         where = "spec.rollout.strategy.rollingUpdate.maxSurge"
-        raise Refusal(where, "must be 1, or 0 with three replicas or more")
+        raise SpecRefusal(where, "must be 1, or 0 with three replicas or more")
 
 
 def check_backend(template: Template, *, allow_real: bool = False) -> None:

@@ -5,15 +5,15 @@ from typing import TypeVar
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Object, Reference
+from caulk.clusters.api.base import ContractReference, Object
 from caulk.clusters.api.cluster import Cluster, Counts
 from caulk.clusters.api.cluster_class import ClusterClass
-from caulk.clusters.api.conditions import Verdict, gated, mirror, summary
-from caulk.clusters.api.conduct import amend, find, heed_pause, of_cluster, refusals_in
+from caulk.clusters.api.conditions import ConditionValue, gated, mirror, summary
+from caulk.clusters.api.contract import amend, find, of_cluster, refusals_in, wait_if_paused
 from caulk.clusters.api.infrastructure import DevCluster
 from caulk.clusters.api.machines import KubeadmControlPlane, Machine, MachineDeployment, MachineSet
 from caulk.clusters.api.names import LONGEST
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.core import checks
 from caulk.clusters.core.ownership import adopt, remove
 from caulk.clusters.core.replicas import totals
@@ -30,7 +30,7 @@ _UNDER_WAY = ("ClusterUpgrading", "MachineDeploymentsUpgradeDeferred")
 """Reasons for which a topology is not reconciled, though all is well."""
 
 
-class Clusters:
+class ClusterReconciler:
     def __init__(self, app: caulk.Operator, fleet: Fleet) -> None:
         dependents = [kind for stage in _DELETION_ORDER for kind in stage]
         clusters = app.controller(
@@ -44,11 +44,11 @@ class Clusters:
         self._remote = fleet.attach(clusters)
 
     async def reconcile(self, cluster: Cluster, ctx: caulk.Context) -> None:
-        heed_pause(cluster, cluster, ctx)
+        wait_if_paused(cluster, cluster, ctx)
         status = cluster.status
         with refusals_in("Available", ctx):
             if len(cluster.name) > LONGEST:
-                raise Refusal("metadata.name", f"is longer than a label's {LONGEST} characters")
+                raise SpecRefusal("metadata.name", f"is longer than a label's {LONGEST} characters")
             parts = {
                 "InfrastructureReady": await _infrastructure(cluster, ctx),
                 "ControlPlaneAvailable": await _control_plane(cluster, ctx),
@@ -66,25 +66,32 @@ class Clusters:
 
     async def finalize(self, cluster: Cluster, ctx: caulk.Context) -> None:
         """It goes by owner references, since the Cluster's own may have been dropped."""
-        heed_pause(cluster, cluster, ctx)
+        wait_if_paused(cluster, cluster, ctx)
         cluster.status.phase = "Deleting"
         ctx.condition("Available", False, "Deleting")
         for kinds in _DELETION_ORDER:
             found = [each for kind in kinds for each in await of_cluster(kind, cluster.name, ctx)]
             await remove(found, cluster, ctx)
 
-    def _probe(self, cluster: Cluster, ctx: caulk.Context) -> Verdict:
-        status, never = cluster.status, Verdict(None, "NotConnected", "it has not been reached yet")
+    def _probe(self, cluster: Cluster, ctx: caulk.Context) -> ConditionValue:
+        status, never = (
+            cluster.status,
+            ConditionValue(None, "NotConnected", "it has not been reached yet"),
+        )
         health = self._remote.health(ctx, cluster.name)
         if health.healthy:
-            return Verdict(True, "ProbeSucceeded")
+            return ConditionValue(True, "ProbeSucceeded")
         if health.healthy is None or not status.initialization.control_plane_initialized:
             return mirror(status, "RemoteConnectionProbe", never)  # a restart is no news
-        return Verdict(False, health.reason, health.message)
+        return ConditionValue(False, health.reason, health.message)
 
 
 async def _part(
-    kind: type[T], reference: Reference | None, path: str, cluster: Cluster, ctx: caulk.Context
+    kind: type[T],
+    reference: ContractReference | None,
+    path: str,
+    cluster: Cluster,
+    ctx: caulk.Context,
 ) -> T | None:
     """Without a reference it is the one that the Cluster owns, so that dropping one is harmless."""
     if reference is None:
@@ -92,29 +99,31 @@ async def _part(
     checks.check_kind(reference, kind, path)
     if (part := await find(kind, reference.name, ctx)) and not cluster.owns(part):
         if any(map(cluster.owns, await of_cluster(kind, cluster.name, ctx))):
-            raise Refusal(path, f"cannot be changed while the Cluster has another {kind.__name__}")
+            raise SpecRefusal(
+                path, f"cannot be changed while the Cluster has another {kind.__name__}"
+            )
         if cluster.spec.topology:  # which may be making another at this moment, and so decides
             return None
         await adopt(part, cluster, cluster.name, path, ctx)
     return part
 
 
-async def _infrastructure(cluster: Cluster, ctx: caulk.Context) -> Verdict:
+async def _infrastructure(cluster: Cluster, ctx: caulk.Context) -> ConditionValue:
     reference, absent = cluster.spec.infrastructure_ref, "its DevCluster is not provisioned"
     part = await _part(DevCluster, reference, "spec.infrastructureRef", cluster, ctx)
     if part is None:
-        return Verdict(False, "NotReady", absent)
+        return ConditionValue(False, "NotReady", absent)
     if part.status.initialization.provisioned:
         endpoint = part.spec.control_plane_endpoint
         await amend(cluster, ctx, {"spec": {"controlPlaneEndpoint": endpoint}})
         cluster.status.initialization.infrastructure_provisioned = True
-    return mirror(part.status, "Ready", Verdict(False, "NotReady", absent))
+    return mirror(part.status, "Ready", ConditionValue(False, "NotReady", absent))
 
 
-async def _control_plane(cluster: Cluster, ctx: caulk.Context) -> Verdict:
+async def _control_plane(cluster: Cluster, ctx: caulk.Context) -> ConditionValue:
     reference = cluster.spec.control_plane_ref
     plane = await _part(KubeadmControlPlane, reference, "spec.controlPlaneRef", cluster, ctx)
-    unavailable = Verdict(False, "NotAvailable", "no Machine is available")
+    unavailable = ConditionValue(False, "NotAvailable", "no Machine is available")
     if plane is None:
         cluster.status.control_plane = None
         return unavailable
@@ -126,21 +135,23 @@ async def _control_plane(cluster: Cluster, ctx: caulk.Context) -> Verdict:
     return mirror(plane.status, "Available", unavailable)
 
 
-async def _workers(cluster: Cluster, ctx: caulk.Context) -> Verdict:
+async def _workers(cluster: Cluster, ctx: caulk.Context) -> ConditionValue:
     groups = list(filter(cluster.owns, await of_cluster(MachineDeployment, cluster.name, ctx)))
     wanted = sum(each.spec.replicas or 0 for each in groups if not each.deleting)
     counts = totals([each.status for each in groups])
     cluster.status.workers = Counts(desired_replicas=wanted, **counts)
-    new = Verdict(False, message="it is being created")
+    new = ConditionValue(False, message="it is being created")
     return summary({g.name: mirror(g.status, "Available", new) for g in groups if not g.deleting})
 
 
-async def _further_parts(cluster: Cluster, ctx: caulk.Context) -> dict[str, Verdict]:
+async def _further_parts(cluster: Cluster, ctx: caulk.Context) -> dict[str, ConditionValue]:
     """What else its availability depends on: the topology, and gates."""
     gates, topology = cluster.spec.availability_gates, cluster.spec.topology
     if topology is None:
         return gated(cluster.status, gates)
-    reconciled = mirror(cluster.status, "TopologyReconciled", Verdict(False, "ClusterCreating"))
+    reconciled = mirror(
+        cluster.status, "TopologyReconciled", ConditionValue(False, "ClusterCreating")
+    )
     parts = {} if reconciled.reason in _UNDER_WAY else {"TopologyReconciled": reconciled}
     if gates is None and reconciled.reason != "ReconcileFailed":
         named = topology.class_ref

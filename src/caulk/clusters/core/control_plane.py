@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Metadata, Secret
+from caulk.clusters.api.base import Secret, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import find, heed_pause, owning, refusals_in, wait
+from caulk.clusters.api.contract import find, owning, refusals_in, wait, wait_if_paused
 from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
 from caulk.clusters.api.machines import (
     Bootstrap,
@@ -16,8 +16,8 @@ from caulk.clusters.api.machines import (
     MachineSpec,
 )
 from caulk.clusters.api.names import as_label
-from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal
+from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks, credentials, replicas
 from caulk.clusters.core.ownership import remove
 
@@ -38,32 +38,32 @@ def declare(app: caulk.Operator) -> None:
 async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
     if (cluster := await owning(Cluster, plane, ctx)) is None:
         raise wait("no Cluster refers to it")
-    heed_pause(plane, cluster, ctx)
+    wait_if_paused(plane, cluster, ctx)
     machines = list(await ctx.children(Machine))
     await ctx.children(Secret)  # they are made once, and not applied on each pass
     with refusals_in("Available", ctx):
         checks.check_control_plane(plane.spec)
-        mould = await _mould(plane, cluster, ctx)
+        factory = await _machine_factory(plane, cluster, ctx)
         counts = cluster.status.control_plane  # amid a rollout, the Machines may be one too many
         last = (counts and counts.desired_replicas) or len(machines) or None
         wanted = await replicas.desired(plane, plane.spec.replicas, last, ctx)
         outdated = [
             each
             for each in machines
-            if not mould.fits(each) or replicas.is_overdue(each, plane.spec.rollout.after, ctx)
+            if not factory.fits(each) or replicas.is_overdue(each, plane.spec.rollout.after, ctx)
         ]
         if cluster.status.initialization.infrastructure_provisioned and not cluster.deleting:
             authority = await credentials.keep_authority(plane, cluster, ctx)
             if any(map(_has_started, machines)):  # or Fleet would be backing off when one does
                 await credentials.keep_kubeconfig(cluster, authority, ctx)
                 plane.status.initialization.control_plane_initialized = True
-            await mould.keep(machines, ctx)
-            await _step(plane, mould, wanted, machines, outdated, ctx)
+            await factory.keep(machines, ctx)
+            await _step(plane, factory, wanted, machines, outdated, ctx)
     _report(plane, cluster, wanted, list(await ctx.children(Machine)), len(outdated), ctx)
 
 
 async def finalize(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
-    heed_pause(plane, await owning(Cluster, plane, ctx), ctx)
+    wait_if_paused(plane, await owning(Cluster, plane, ctx), ctx)
     await remove(await ctx.children(Machine), plane, ctx)
 
 
@@ -71,18 +71,18 @@ def _has_started(machine: Machine) -> bool:
     return machine.status.initialization.infrastructure_provisioned
 
 
-async def _mould(
+async def _machine_factory(
     plane: KubeadmControlPlane, cluster: Cluster, ctx: caulk.Context
-) -> replicas.Mould:
+) -> replicas.MachineFactory:
     template = plane.spec.machine_template
     reference = template.spec.infrastructure_ref
     if (infrastructure := await find(DevMachineTemplate, reference.name, ctx)) is None:
         why = f"there is no DevMachineTemplate {reference.name}"
-        raise Refusal("spec.machineTemplate.spec", why, reason="TemplateNotFound")
+        raise SpecRefusal("spec.machineTemplate.spec", why, reason="TemplateNotFound")
     checks.check_backend(infrastructure)
     spec = MachineSpec(
         cluster_name=cluster.name,
-        version=Version.parse(plane.spec.version).text,
+        version=KubernetesVersion.parse(plane.spec.version).text,
         bootstrap=Bootstrap(),
         infrastructure_ref=reference,
         deletion=template.spec.deletion,
@@ -93,13 +93,13 @@ async def _mould(
         keys.CONTROL_PLANE: "",
         keys.CONTROL_PLANE_NAME: as_label(plane.name),
     }
-    metadata = template.metadata | Metadata(labels=labels)
-    return replicas.Mould(metadata, spec, infrastructure, plane.spec.kubeadm_config_spec)
+    metadata = template.metadata | TemplateMetadata(labels=labels)
+    return replicas.MachineFactory(metadata, spec, infrastructure, plane.spec.kubeadm_config_spec)
 
 
 async def _step(
     plane: KubeadmControlPlane,
-    mould: replicas.Mould,
+    factory: replicas.MachineFactory,
     wanted: int,
     machines: Sequence[Machine],
     outdated: Sequence[Machine],
@@ -110,11 +110,11 @@ async def _step(
         return
     surge = plane.spec.rollout.strategy.rolling_update.max_surge not in (0, "0")
     most = wanted + (surge and bool(outdated))
-    if stillborn := [each for each in outdated if not _has_started(each)]:
-        await ctx.delete(stillborn[0])  # it may never start, and would hold up its own remedy
+    if never_started := [each for each in outdated if not _has_started(each)]:
+        await ctx.delete(never_started[0])  # it may never start, and would hold up its own remedy
     elif len(machines) < most and len(machines) - len(outdated) < wanted:
         if all(each.available for each in machines):
-            await mould.make(next(replicas.free_names(plane, machines)), ctx)
+            await factory.make(next(replicas.free_names(plane, machines)), ctx)
     elif outdated or len(machines) > wanted:
         leaving = min(
             outdated or machines,
@@ -137,7 +137,7 @@ def _report(
     status.selector = f"{keys.CLUSTER_NAME}={cluster.name},{keys.CONTROL_PLANE}"
     status.observed_generation = plane.metadata.generation
     if status.available_replicas and status.versions:
-        status.version = min(Version.parse(each.version) for each in status.versions).text
+        status.version = min(KubernetesVersion.parse(each.version) for each in status.versions).text
     ctx.condition("Initialized", status.initialization.control_plane_initialized)
     ctx.condition("ScalingUp", len(machines) < wanted)
     ctx.condition("ScalingDown", len(machines) > wanted)

@@ -9,7 +9,7 @@ from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.machines import KubeadmControlPlane
 from caulk.clusters.api.names import digest
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.formats.yaml import dump_all
 
 _LIFETIME = timedelta(days=3650)
@@ -25,7 +25,7 @@ def authority_in(saved: Secret) -> caulk.Authority:
     try:
         return caulk.Authority.load(saved.data.get("tls.crt", b""), saved.data.get("tls.key", b""))
     except caulk.ConfigError as error:
-        raise Refusal(f"Secret {saved.name}", str(error)) from None
+        raise SpecRefusal(f"Secret {saved.name}", str(error)) from None
 
 
 async def keep_authority(

@@ -5,11 +5,11 @@ from collections.abc import Sequence
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Metadata
+from caulk.clusters.api.base import TemplateMetadata
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conditions import Verdict, mirror
-from caulk.clusters.api.conduct import find, heed_pause, refusals_in, wait
-from caulk.clusters.api.machines import MachineDeployment, MachineSet, Selector, SetSpec
+from caulk.clusters.api.conditions import ConditionValue, mirror
+from caulk.clusters.api.contract import find, refusals_in, wait, wait_if_paused
+from caulk.clusters.api.machines import MachineDeployment, MachineSelector, MachineSet, SetSpec
 from caulk.clusters.api.names import as_label, derived
 from caulk.clusters.api.refusal import refuse_any
 from caulk.clusters.core import checks, replicas
@@ -53,7 +53,7 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
 
 
 async def finalize(deployment: MachineDeployment, ctx: caulk.Context) -> None:
-    heed_pause(deployment, await find(Cluster, deployment.spec.cluster_name, ctx), ctx)
+    wait_if_paused(deployment, await find(Cluster, deployment.spec.cluster_name, ctx), ctx)
     await remove(await ctx.children(MachineSet), deployment, ctx)
 
 
@@ -112,8 +112,8 @@ def _selector(deployment: MachineDeployment) -> dict[str, str]:
 
 def _machine_set(deployment: MachineDeployment, name: str, wanted: int, total: int) -> MachineSet:
     own, template = deployment.spec, copy.copy(deployment.spec.template)
-    template.metadata |= Metadata(labels=_selector(deployment))
-    selector = Selector(match_labels=_selector(deployment) | {keys.SET_NAME: name})
+    template.metadata |= TemplateMetadata(labels=_selector(deployment))
+    selector = MachineSelector(match_labels=_selector(deployment) | {keys.SET_NAME: name})
     spec = SetSpec(
         cluster_name=own.cluster_name, replicas=wanted, selector=selector, template=template
     )
@@ -145,7 +145,7 @@ def _report(
     present, available = status.replicas or 0, status.available_replicas or 0
     growing, shrinking = available < bounds.replicas, present > bounds.replicas
     status.phase = "ScalingDown" if shrinking else "ScalingUp" if growing else "Running"
-    hindrance = mirror(new.status, "ScalingUp", Verdict(None)).message if new else ""
+    hindrance = mirror(new.status, "ScalingUp", ConditionValue(None)).message if new else ""
     ctx.condition("ScalingUp", present < bounds.replicas, message=hindrance)
     ctx.condition("ScalingDown", shrinking)
     ctx.condition("RollingOut", any(_size(each).present for each in old))

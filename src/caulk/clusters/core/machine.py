@@ -5,10 +5,10 @@ from typing import TypeVar
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Json, Object, Part, Reference, Status
+from caulk.clusters.api.base import ContractReference, Json, Object, ObjectStatus, Part
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conditions import Verdict, gated, mirror, summary
-from caulk.clusters.api.conduct import amend, find, heed_pause, hooks, refusals_in, wait
+from caulk.clusters.api.conditions import ConditionValue, gated, mirror, summary
+from caulk.clusters.api.contract import amend, find, hooks, refusals_in, wait, wait_if_paused
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import KubeadmConfig, Machine, NodeReference
 from caulk.clusters.core import checks
@@ -18,8 +18,8 @@ from caulk.fleet import Fleet
 
 T = TypeVar("T", bound=Object)
 
-_STARTING = Verdict(False, "Provisioning", "the host is starting")
-_NO_NODE = Verdict(False, "NodeDoesNotExist", "it has no Node")
+_STARTING = ConditionValue(False, "Provisioning", "the host is starting")
+_NO_NODE = ConditionValue(False, "NodeDoesNotExist", "it has no Node")
 _HOOKS = {
     keys.PRE_DRAIN_HOOK: "WaitingForPreDrainHook",
     keys.PRE_TERMINATE_HOOK: "WaitingForPreTerminateHook",
@@ -30,7 +30,7 @@ class NodeSpec(Part):
     provider_id: str = caulk.field(name="providerID", default="")
 
 
-class NodeStatus(Status):
+class NodeStatus(ObjectStatus):
     node_info: Json | None = None
 
 
@@ -39,7 +39,7 @@ class Node(Object, api="v1", scope="Cluster"):
     status: NodeStatus
 
 
-class Machines:
+class MachineReconciler:
     def __init__(self, app: caulk.Operator, fleet: Fleet) -> None:
         machines = app.controller(
             Machine,
@@ -79,12 +79,12 @@ class Machines:
 
     async def finalize(self, machine: Machine, ctx: caulk.Context) -> None:
         spec = machine.spec
-        heed_pause(machine, cluster := await find(Cluster, spec.cluster_name, ctx), ctx)
+        wait_if_paused(machine, cluster := await find(Cluster, spec.cluster_name, ctx), ctx)
         parts = [await find(DevMachine, spec.infrastructure_ref.name, ctx)] + (
             [await find(KubeadmConfig, ref.name, ctx)] if (ref := spec.bootstrap.config_ref) else []
         )
         try:
-            _heed_hooks(machine, ctx)
+            _wait_for_hooks(machine, ctx)
             await remove([each for each in parts if each], machine, ctx)
             if cluster and not cluster.deleting:
                 await self._await_node_gone(machine, ctx)
@@ -100,19 +100,19 @@ class Machines:
             iter(await there.list(Node, index=("provider", machine.spec.provider_id))), None
         )
 
-    async def _node(self, machine: Machine, ctx: caulk.Context) -> Verdict:
+    async def _node(self, machine: Machine, ctx: caulk.Context) -> ConditionValue:
         status = machine.status
         try:
             node = await self._find_node(machine, ctx)
         except caulk.Wait:
             health = self._remote.health(ctx, machine.spec.cluster_name)
             if health.healthy is False and status.node_ref:
-                return Verdict(None, "ConnectionDown", "its cluster cannot be reached")
+                return ConditionValue(None, "ConnectionDown", "its cluster cannot be reached")
             return mirror(status, "NodeReady", _NO_NODE)  # a restart or a blip is no news
         if node is None:
             return _NO_NODE
         status.node_ref, status.node_info = NodeReference(name=node.name), node.status.node_info
-        return Verdict(node.status.holds("Ready"))
+        return ConditionValue(node.status.holds("Ready"))
 
     async def _await_node_gone(self, machine: Machine, ctx: caulk.Context) -> None:
         """A timeout of 0 means for ever."""
@@ -127,7 +127,7 @@ class Machines:
             raise caulk.Wait("its Node must go first")
 
 
-def _heed_hooks(machine: Machine, ctx: caulk.Context) -> None:
+def _wait_for_hooks(machine: Machine, ctx: caulk.Context) -> None:
     for prefix, reason in _HOOKS.items():
         if held := hooks(machine, prefix):
             ctx.condition("Deleting", True, reason, why := f"its deletion is held by {held}")
@@ -137,7 +137,7 @@ def _heed_hooks(machine: Machine, ctx: caulk.Context) -> None:
 
 
 async def _part(
-    kind: type[T], reference: Reference, path: str, machine: Machine, ctx: caulk.Context
+    kind: type[T], reference: ContractReference, path: str, machine: Machine, ctx: caulk.Context
 ) -> T | None:
     checks.check_kind(reference, kind, path)
     if part := await find(kind, reference.name, ctx):
@@ -145,7 +145,7 @@ async def _part(
     return part
 
 
-async def _bootstrap(machine: Machine, ctx: caulk.Context) -> Verdict:
+async def _bootstrap(machine: Machine, ctx: caulk.Context) -> ConditionValue:
     bootstrap = machine.spec.bootstrap
     if reference := bootstrap.config_ref:
         config = await _part(KubeadmConfig, reference, "spec.bootstrap.configRef", machine, ctx)
@@ -153,16 +153,16 @@ async def _bootstrap(machine: Machine, ctx: caulk.Context) -> Verdict:
             named = {"dataSecretName": config.status.data_secret_name}
             await amend(machine, ctx, {"spec": {"bootstrap": named}})
     if bootstrap.data_secret_name is None:
-        return Verdict(False, "WaitingForData", "it has no bootstrap data")
+        return ConditionValue(False, "WaitingForData", "it has no bootstrap data")
     machine.status.initialization.bootstrap_data_secret_created = True
-    return Verdict(True, "Ready")
+    return ConditionValue(True, "Ready")
 
 
-async def _infrastructure(machine: Machine, ctx: caulk.Context) -> Verdict:
+async def _infrastructure(machine: Machine, ctx: caulk.Context) -> ConditionValue:
     reference, done = machine.spec.infrastructure_ref, machine.status.initialization
     host = await _part(DevMachine, reference, "spec.infrastructureRef", machine, ctx)
     if host is None:
-        gone = Verdict(False, "Deleted", f"DevMachine {reference.name} has been deleted")
+        gone = ConditionValue(False, "Deleted", f"DevMachine {reference.name} has been deleted")
         return gone if done.infrastructure_provisioned else _STARTING
     if host.status.initialization.provisioned and host.spec.provider_id:
         await amend(machine, ctx, {"spec": {"providerID": host.spec.provider_id}})

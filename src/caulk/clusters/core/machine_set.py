@@ -7,9 +7,9 @@ from typing import TypeVar
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Metadata, Template
+from caulk.clusters.api.base import Template, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import find, heed_pause, refusals_in
+from caulk.clusters.api.contract import find, refusals_in, wait_if_paused
 from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfig,
@@ -19,8 +19,8 @@ from caulk.clusters.api.machines import (
     Order,
 )
 from caulk.clusters.api.names import as_label
-from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal
+from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks, replicas
 from caulk.clusters.core.ownership import join, remove
 
@@ -46,14 +46,14 @@ async def reconcile(group: MachineSet, ctx: caulk.Context) -> None:
     try:
         with refusals_in("ScalingUp", ctx):
             await _scale(group, await join(group, group.spec.cluster_name, ctx), ctx)
-    except (Refusal, caulk.Invalid, caulk.NotOurs):
+    except (SpecRefusal, caulk.Invalid, caulk.NotOurs):
         await _report(group, ctx)  # or a set that cannot grow would hold up its own replacement
         raise
     await _report(group, ctx)
 
 
 async def finalize(group: MachineSet, ctx: caulk.Context) -> None:
-    heed_pause(group, await find(Cluster, group.spec.cluster_name, ctx), ctx)
+    wait_if_paused(group, await find(Cluster, group.spec.cluster_name, ctx), ctx)
     await remove(await ctx.children(Machine), group, ctx)
 
 
@@ -73,13 +73,13 @@ async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> Non
         ctx.condition("ScalingUp", False)
         return
 
-    mould = await _mould(group, ctx)
-    await mould.keep(living, ctx)
+    factory = await _machine_factory(group, ctx)
+    await factory.keep(living, ctx)
     if missing > 0 and (cluster.deleting or not _is_joinable(cluster)):
         ctx.condition("ScalingUp", True, "WaitingForControlPlane", "there is no cluster to join")
         return
     for name in itertools.islice(replicas.free_names(group, machines), min(max(missing, 0), BATCH)):
-        await mould.make(name, ctx)
+        await factory.make(name, ctx)
     ctx.condition("ScalingUp", len(await ctx.children(Machine)) < wanted)
 
 
@@ -98,22 +98,22 @@ def _deletion_order(machines: Sequence[Machine], order: Order | None) -> list[Ma
     return sorted(machines, key=rank)
 
 
-async def _mould(group: MachineSet, ctx: caulk.Context) -> replicas.Mould:
+async def _machine_factory(group: MachineSet, ctx: caulk.Context) -> replicas.MachineFactory:
     checks.check_workers(group.spec)
     spec = copy.copy(group.spec.template.spec)
-    spec.version = Version.parse(spec.version).text if spec.version else None
+    spec.version = KubernetesVersion.parse(spec.version).text if spec.version else None
     infrastructure = await _template(DevMachineTemplate, spec.infrastructure_ref.name, ctx)
     checks.check_backend(infrastructure)
     config = spec.bootstrap.config_ref
     bootstrap = await _template(KubeadmConfigTemplate, config.name, ctx) if config else None
-    metadata = group.spec.template.metadata | Metadata(labels=_selector(group))
-    return replicas.Mould(metadata, spec, infrastructure, bootstrap)
+    metadata = group.spec.template.metadata | TemplateMetadata(labels=_selector(group))
+    return replicas.MachineFactory(metadata, spec, infrastructure, bootstrap)
 
 
 async def _template(kind: type[T], name: str, ctx: caulk.Context) -> T:
     if (template := await find(kind, name, ctx)) is None:
         why = f"there is no {kind.__name__} {name}"
-        raise Refusal("spec.template.spec", why, reason="TemplateNotFound")
+        raise SpecRefusal("spec.template.spec", why, reason="TemplateNotFound")
     return template
 
 

@@ -7,8 +7,8 @@ import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Object
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import find, heed_pause, wait
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.contract import find, wait, wait_if_paused
+from caulk.clusters.api.refusal import SpecRefusal
 
 
 def check_unclaimed(obj: Object, owner: Object, path: str) -> None:
@@ -16,7 +16,7 @@ def check_unclaimed(obj: Object, owner: Object, path: str) -> None:
     for each in obj.metadata.owner_references:
         if each.controller and each.uid != owner.metadata.uid:
             whose = f"{each.kind} {each.name} ({each.uid})"
-            raise Refusal(path, f"{type(obj).__name__} {obj.name} belongs to {whose}")
+            raise SpecRefusal(path, f"{type(obj).__name__} {obj.name} belongs to {whose}")
 
 
 async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.Context) -> None:
@@ -34,8 +34,10 @@ async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.
 async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
     """The Cluster that an object names. It owns the object, unless something else does."""
     if (cluster := await find(Cluster, name, ctx)) is None:
-        raise Refusal("spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound")
-    heed_pause(obj, cluster, ctx)
+        raise SpecRefusal(
+            "spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound"
+        )
+    wait_if_paused(obj, cluster, ctx)
     free = not obj.controlled
     # The cache may not show yet that the Cluster is being deleted, and has orphaned this.
     if free and not cluster.owns(obj) and await ctx.get(Cluster, name, live=True) != cluster:

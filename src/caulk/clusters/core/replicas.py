@@ -13,14 +13,21 @@ from datetime import UTC, datetime
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import GroupStatus, Json, Metadata, Object, Template, VersionCount
-from caulk.clusters.api.conduct import amend
+from caulk.clusters.api.base import (
+    GroupStatus,
+    Json,
+    Object,
+    Template,
+    TemplateMetadata,
+    VersionCount,
+)
+from caulk.clusters.api.contract import amend
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import (
     Bootstrap,
-    Deletion,
     KubeadmConfig,
     Machine,
+    MachineDeletion,
     MachineSpec,
 )
 from caulk.clusters.api.names import derived, digest
@@ -29,10 +36,10 @@ NODE_DELETION_TIMEOUT = 10
 
 
 @dataclass(frozen=True, slots=True)
-class Mould:
+class MachineFactory:
     """All that goes into a Machine, its DevMachine and its KubeadmConfig."""
 
-    metadata: Metadata
+    metadata: TemplateMetadata
     spec: MachineSpec
     """Its references still name templates."""
     infrastructure: Template | None
@@ -73,7 +80,7 @@ class Mould:
         timeout = NODE_DELETION_TIMEOUT if timeout is None else timeout
         settings = digest(self.metadata, timeout, own.min_ready_seconds, own.readiness_gates)
         spec = copy.copy(fixed)
-        spec.deletion = Deletion(node_deletion_timeout_seconds=timeout)
+        spec.deletion = MachineDeletion(node_deletion_timeout_seconds=timeout)
         spec.min_ready_seconds, spec.readiness_gates = own.min_ready_seconds, own.readiness_gates
         marks = {keys.REVISION: revision, keys.SETTINGS: settings}
         metadata = caulk.ObjectMeta(
@@ -101,7 +108,9 @@ def revision(spec: MachineSpec, config: Json | None = None) -> str:
     return digest(version, spec.infrastructure_ref, spec.bootstrap, spec.failure_domain, config)
 
 
-def clone(kind: type[Object], name: str, source: Template | Json, metadata: Metadata) -> Json:
+def clone(
+    kind: type[Object], name: str, source: Template | Json, metadata: TemplateMetadata
+) -> Json:
     """An object made from a template, or from a bare spec."""
     body: Json = {"spec": source}
     marks = {}

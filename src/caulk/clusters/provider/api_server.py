@@ -9,7 +9,7 @@ from aiohttp import web
 
 import caulk
 from caulk.clusters.api.base import Json
-from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, Change, Nodes, at_version
+from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, NodeChange, Nodes, at_version
 from caulk.clusters.provider.table import table
 from caulk.kube.selectors import FieldSelector, LabelSelector
 
@@ -113,7 +113,7 @@ async def _watch(
     await send("ERROR", _status(410, f"too old resource version: {since}"))
 
 
-def _events(change: Change, matches: Callable[[Json], bool]) -> Iterator[tuple[str, Json]]:
+def _events(change: NodeChange, matches: Callable[[Json], bool]) -> Iterator[tuple[str, Json]]:
     old, new = (node if node and matches(node) else None for node in (change.old, change.new))
     if new:
         yield "MODIFIED" if old else "ADDED", new

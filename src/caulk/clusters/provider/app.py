@@ -2,11 +2,11 @@
 
 import caulk
 from caulk.clusters.provider import hosts
-from caulk.clusters.provider.clusters import DevClusters
+from caulk.clusters.provider.clusters import DevClusterReconciler
 
 
 def build() -> caulk.Operator:
     app = caulk.Operator("clusters-provider")
-    DevClusters(app)
+    DevClusterReconciler(app)
     hosts.declare(app)
     return app

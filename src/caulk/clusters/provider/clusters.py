@@ -5,30 +5,30 @@ import random
 import caulk
 from caulk.clusters.api.base import Json, Secret
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import (
+from caulk.clusters.api.contract import (
     amend,
     find,
-    heed_pause,
     is_paused,
     of_cluster,
     owning,
     refusals_in,
     wait,
+    wait_if_paused,
 )
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine
 from caulk.clusters.api.machines import Machine
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.core.checks import check_annotations
 from caulk.clusters.core.credentials import authority_in
-from caulk.clusters.provider.endpoints import HOST, PORTS, Endpoint, Endpoints
+from caulk.clusters.provider.endpoints import HOST, PORTS, ServedEndpoint, ServedEndpoints
 from caulk.clusters.provider.nodes import node_of
 
 _PATH = "spec.controlPlaneEndpoint"
 
 
-class DevClusters:
+class DevClusterReconciler:
     def __init__(self, app: caulk.Operator) -> None:
-        self._endpoints = endpoints = Endpoints()
+        self._endpoints = endpoints = ServedEndpoints()
         by_port = caulk.Watch(DevCluster, indexes={"port": _port})
         clusters = app.controller(
             DevCluster,
@@ -44,7 +44,7 @@ class DevClusters:
         if (cluster := await owning(Cluster, dev, ctx)) is None:
             raise wait("no Cluster refers to it")
         if is_paused(dev, cluster) and not _port(dev):  # one that has started is served regardless
-            heed_pause(dev, cluster, ctx)
+            wait_if_paused(dev, cluster, ctx)
         with refusals_in("Ready", ctx):
             dev.spec.backend.check()
             if not dev.status.initialization.provisioned:
@@ -62,10 +62,12 @@ class DevClusters:
         ctx.condition("Paused", is_paused(dev, cluster))
         ctx.condition("Ready", True)
 
-    async def _endpoint(self, dev: DevCluster, ctx: caulk.Context) -> Endpoint:
+    async def _endpoint(self, dev: DevCluster, ctx: caulk.Context) -> ServedEndpoint:
         uid, port, host = dev.metadata.uid, _port(dev), dev.spec.control_plane_endpoint.host
         if host not in ("", HOST) or not 0 <= port < 2**16:
-            raise Refusal(_PATH, f"a simulated cluster is served at {HOST}, on a port up to 65535")
+            raise SpecRefusal(
+                _PATH, f"a simulated cluster is served at {HOST}, on a port up to 65535"
+            )
         if (endpoint := self._endpoints.get(uid)) and port in (0, endpoint.port):
             return endpoint
         if port:

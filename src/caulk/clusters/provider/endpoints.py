@@ -21,7 +21,7 @@ _HANDSHAKE = 10.0
 _IDLE = 120.0
 
 
-class Endpoint:
+class ServedEndpoint:
     """Holds its port from the start, and accepts connections once it has an authority."""
 
     def __init__(self, listener: socket.socket) -> None:
@@ -80,11 +80,11 @@ def _tls(authority: caulk.Authority) -> ssl.SSLContext:
     return context
 
 
-class Endpoints:
+class ServedEndpoints:
     """By the UID of their DevClusters. They belong to `serve`, whoever asks for them."""
 
     def __init__(self) -> None:
-        self._open: dict[str, Endpoint] = {}
+        self._open: dict[str, ServedEndpoint] = {}
         self._owner: tuple[asyncio.TaskGroup, contextvars.Context] | None = None
 
     async def serve(self) -> None:
@@ -96,10 +96,10 @@ class Endpoints:
             self._owner = None
             self._open.clear()
 
-    def get(self, uid: str) -> Endpoint | None:
+    def get(self, uid: str) -> ServedEndpoint | None:
         return self._open.get(uid)
 
-    def open(self, uid: str, port: int) -> Endpoint | None:
+    def open(self, uid: str, port: int) -> ServedEndpoint | None:
         """In place of any that it had. `None` if the port cannot be had."""
         if self._owner is None:
             raise caulk.Wait("the provider is starting")
@@ -109,7 +109,7 @@ class Endpoints:
         except OSError:
             return None
         self.close(uid)
-        endpoint = self._open[uid] = Endpoint(listener)
+        endpoint = self._open[uid] = ServedEndpoint(listener)
         context.run(tasks.create_task, endpoint.run(), name=f"endpoint {port}")
         return endpoint
 

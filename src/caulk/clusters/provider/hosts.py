@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import amend, heed_pause, owning, refusals_in, wait
+from caulk.clusters.api.contract import amend, owning, refusals_in, wait, wait_if_paused
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import Machine
 
@@ -20,7 +20,7 @@ async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
         return
     if (machine := await owning(Machine, host, ctx)) is None:
         raise wait("no Machine refers to it")
-    heed_pause(host, cluster := await ctx.get(Cluster, machine.spec.cluster_name), ctx)
+    wait_if_paused(host, cluster := await ctx.get(Cluster, machine.spec.cluster_name), ctx)
     with refusals_in("Ready", ctx):
         host.spec.backend.check()
         seconds = startup(host, control_plane=keys.CONTROL_PLANE in machine.metadata.labels)

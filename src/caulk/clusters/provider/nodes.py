@@ -17,7 +17,7 @@ HISTORY = 256
 CONTROL_PLANE_ROLE = "node-role.kubernetes.io/control-plane"
 
 
-class Change(NamedTuple):
+class NodeChange(NamedTuple):
     version: int
     old: Json | None
     new: Json | None
@@ -28,7 +28,7 @@ class Nodes:
         self.version = time.time_ns() // 1000
         """Starts from the clock, so that none is used again after a restart."""
         self.by_name: dict[str, Json] = {}
-        self._history = deque[Change](maxlen=HISTORY)
+        self._history = deque[NodeChange](maxlen=HISTORY)
         self._news = asyncio.Event()
 
     def show(self, nodes: Iterable[Json]) -> None:
@@ -46,7 +46,7 @@ class Nodes:
     def remembers(self, version: int) -> bool:
         return self.version - len(self._history) <= version <= self.version
 
-    async def after(self, version: int) -> list[Change] | None:
+    async def after(self, version: int) -> list[NodeChange] | None:
         """Waits for changes. `None` if some have been forgotten."""
         if version == self.version:
             await self._news.wait()
@@ -56,7 +56,7 @@ class Nodes:
 
     def _record(self, old: Json | None, new: Json | None) -> None:
         self.version += 1
-        self._history.append(Change(self.version, old, new))
+        self._history.append(NodeChange(self.version, old, new))
         self._news.set()
         self._news.clear()
 

@@ -8,7 +8,7 @@ from caulk.clusters.api.base import Template
 from caulk.clusters.api.cluster_class import ClusterClass, TemplateReference, WorkerClass
 from caulk.clusters.api.infrastructure import DevClusterTemplate, DevMachineTemplate
 from caulk.clusters.api.machines import KubeadmConfigTemplate, KubeadmControlPlaneTemplate
-from caulk.clusters.api.refusal import Refusal, unsupported
+from caulk.clusters.api.refusal import SpecRefusal, unsupported
 
 T = TypeVar("T", bound=Template)
 
@@ -43,7 +43,7 @@ class Blueprint:
                 raise unsupported(path, f"{named.kind} ({named.api_version}) here, only {ours}")
             found = await ctx.get(kind, named.name, namespace=cluster_class.metadata.namespace)
             if found is None:
-                raise Refusal(path, f"there is no {named.kind} {named.name}")
+                raise SpecRefusal(path, f"there is no {named.kind} {named.name}")
             return found
 
         spec, workers = cluster_class.spec, {}
@@ -55,7 +55,7 @@ class Blueprint:
         )
         path = "spec.controlPlane.machineInfrastructure"
         if (hosts := spec.control_plane.machine_infrastructure) is None:
-            raise Refusal(path, "is required for a KubeadmControlPlane")
+            raise SpecRefusal(path, "is required for a KubeadmControlPlane")
         machine = await get(DevMachineTemplate, hosts.template_ref, path)
         for each in spec.workers.machine_deployments:
             path = f"spec.workers.machineDeployments[{each.name}]"

@@ -1,9 +1,9 @@
 """The variable ``builtin``, which tells patches what they are patching."""
 
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Json, Metadata
+from caulk.clusters.api.base import Json, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster, Topology, WorkerTopology
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.versions import KubernetesVersion
 
 _UNSTABLE = ("kubectl.kubernetes.io/last-applied-configuration", "cluster.x-k8s.io/conversion-data")
 
@@ -22,9 +22,9 @@ def of(cluster: Cluster, topology: Topology, role: Json | None = None) -> Json:
         "name": metadata.name,
         "namespace": metadata.namespace,
         "uid": metadata.uid,
-        "metadata": _metadata(Metadata(labels=labels, annotations=annotations)),
+        "metadata": _metadata(TemplateMetadata(labels=labels, annotations=annotations)),
         "topology": {
-            "version": Version.parse(topology.version).text,
+            "version": KubernetesVersion.parse(topology.version).text,
             "classRef": {"name": named.name, "namespace": named.namespace or metadata.namespace},
         },
         "network": _present(ranges),
@@ -33,14 +33,19 @@ def of(cluster: Cluster, topology: Topology, role: Json | None = None) -> Json:
 
 
 def control_plane(
-    name: str, version: str, replicas: int | None, metadata: Metadata, machine: str
+    name: str, version: str, replicas: int | None, metadata: TemplateMetadata, machine: str
 ) -> Json:
     own = {"machineTemplate": {"infrastructureRef": {"name": machine}}}
     return {"controlPlane": _common(name, version, replicas, metadata) | own}
 
 
 def deployment(
-    name: str, worker: WorkerTopology, version: str, metadata: Metadata, machine: str, config: str
+    name: str,
+    worker: WorkerTopology,
+    version: str,
+    metadata: TemplateMetadata,
+    machine: str,
+    config: str,
 ) -> Json:
     own = {
         "topologyName": worker.name,
@@ -51,12 +56,12 @@ def deployment(
     return {"machineDeployment": _common(name, version, worker.replicas, metadata) | own}
 
 
-def _common(name: str, version: str, replicas: int | None, metadata: Metadata) -> Json:
+def _common(name: str, version: str, replicas: int | None, metadata: TemplateMetadata) -> Json:
     counted = {} if replicas is None else {"replicas": replicas}
     return {"name": name, "version": version, "metadata": _metadata(metadata), **counted}
 
 
-def _metadata(metadata: Metadata) -> Json:
+def _metadata(metadata: TemplateMetadata) -> Json:
     return _present({"labels": metadata.labels, "annotations": metadata.annotations})
 
 

@@ -7,12 +7,12 @@ from collections.abc import Iterable
 import msgspec
 
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Metadata, Strategy, Template
-from caulk.clusters.api.cluster import Cluster, Role, Topology
+from caulk.clusters.api.base import Strategy, Template, TemplateMetadata
+from caulk.clusters.api.cluster import Cluster, RoleSettings, Topology
 from caulk.clusters.api.cluster_class import ClassSpec
 from caulk.clusters.api.names import LONGEST, NAME, is_name
-from caulk.clusters.api.refusal import Refusal, refuse_any
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal, refuse_any
+from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks
 from caulk.clusters.topology.patches import check_patches
 from caulk.clusters.topology.schema import check_schema, has_format
@@ -26,7 +26,7 @@ _VALUE = re.compile(rf"(?:{_WORD})?", re.ASCII)
 def check_name(name: str, path: str) -> None:
     if not is_name(name, LONGEST):
         why = f"use up to {LONGEST} lower-case letters, digits, - and ."
-        raise Refusal(path, f"{name[:80]!r} cannot be part of names and labels: {why}")
+        raise SpecRefusal(path, f"{name[:80]!r} cannot be part of names and labels: {why}")
 
 
 def check_variables(spec: ClassSpec) -> None:
@@ -34,7 +34,9 @@ def check_variables(spec: ClassSpec) -> None:
     for each in spec.variables:
         path = f"spec.variables[{each.name}]"
         if each.name == "builtin" or "." in each.name:
-            raise Refusal(path, "a variable cannot be called builtin, nor have a dot in its name")
+            raise SpecRefusal(
+                path, "a variable cannot be called builtin, nor have a dot in its name"
+            )
         check_schema(each.schema.open_api, f"{path}.schema.openAPIV3Schema")
 
 
@@ -59,12 +61,12 @@ def check_class(spec: ClassSpec) -> None:
 def check_topology(cluster: Cluster, topology: Topology, spec: ClassSpec) -> None:
     check_name(cluster.name, "metadata.name")
     _check_network(cluster)
-    version = Version.parse(topology.version, "spec.topology.version")
+    version = KubernetesVersion.parse(topology.version, "spec.topology.version")
     if spec.kubernetes_versions and version.text not in spec.kubernetes_versions:
-        raise Refusal("spec.topology.version", "is not among the class's kubernetesVersions")
+        raise SpecRefusal("spec.topology.version", "is not among the class's kubernetesVersions")
     concurrency = cluster.metadata.annotations.get(keys.UPGRADE_CONCURRENCY, "1")
     if not re.fullmatch(r"[1-9][0-9]{0,8}", concurrency):
-        raise Refusal(f"metadata.annotations[{keys.UPGRADE_CONCURRENCY}]", "must be 1 or more")
+        raise SpecRefusal(f"metadata.annotations[{keys.UPGRADE_CONCURRENCY}]", "must be 1 or more")
     _check_role(topology.control_plane, path := "spec.topology.controlPlane")
     _check_control_plane(topology.control_plane, path)
     checks.check_replicas(topology.control_plane.replicas, path, least=1)
@@ -78,7 +80,9 @@ def check_topology(cluster: Cluster, topology: Topology, spec: ClassSpec) -> Non
         check_name(worker.name, f"{where}.name")
         if worker.class_name not in classes:
             known = ", ".join(classes) or "none"
-            raise Refusal(f"{where}.class", f"there is no {worker.class_name}; there is {known}")
+            raise SpecRefusal(
+                f"{where}.class", f"there is no {worker.class_name}; there is {known}"
+            )
         _check_role(worker, where)
         checks.check_replicas(worker.replicas, where)
 
@@ -89,17 +93,17 @@ def _check_network(cluster: Cluster) -> None:
         for index, block in enumerate(ranges.cidr_blocks):
             if not has_format(block, "cidr"):
                 where = f"spec.clusterNetwork.{name}.cidrBlocks[{index}]"
-                raise Refusal(where, f"{block[:80]!r} is not a range such as 10.0.0.0/16")
+                raise SpecRefusal(where, f"{block[:80]!r} is not a range such as 10.0.0.0/16")
 
 
-def _check_role(role: Role, path: str) -> None:
+def _check_role(role: RoleSettings, path: str) -> None:
     refuse_any(path, {"healthCheck.remediation": (role.health_check.remediation, "remediation")})
     checks.check_settings(role, path)
     checks.check_rollout(role.rollout, path)
     _check_metadata(role.metadata, f"{path}.metadata")
 
 
-def _check_control_plane(role: Role, path: str) -> None:
+def _check_control_plane(role: RoleSettings, path: str) -> None:
     for_workers = {
         "failureDomain": role.failure_domain,
         "minReadySeconds": role.min_ready_seconds,
@@ -112,21 +116,21 @@ def _check_control_plane(role: Role, path: str) -> None:
 def check_template(template: Template) -> None:
     path = f"{type(template).__name__} {template.name}: spec.template.metadata"
     try:
-        metadata = msgspec.convert(template.spec.template.get("metadata") or {}, Metadata)
+        metadata = msgspec.convert(template.spec.template.get("metadata") or {}, TemplateMetadata)
     except msgspec.ValidationError as error:
-        raise Refusal(path, str(error)) from None
+        raise SpecRefusal(path, str(error)) from None
     _check_metadata(metadata, path)
 
 
-def _check_metadata(metadata: Metadata, path: str) -> None:
+def _check_metadata(metadata: TemplateMetadata, path: str) -> None:
     checks.check_annotations(metadata.annotations, path)
     for part, entries in (("labels", metadata.labels), ("annotations", metadata.annotations)):
         for key, value in entries.items():
             if not _KEY.fullmatch(key) or (part == "labels" and not _VALUE.fullmatch(value)):
-                raise Refusal(f"{path}.{part}[{key[:320]}]", f"is not valid among {part}")
+                raise SpecRefusal(f"{path}.{part}[{key[:320]}]", f"is not valid among {part}")
 
 
 def _check_unique(names: Iterable[str], path: str) -> None:
     for name, times in Counter(names).items():
         if times > 1:
-            raise Refusal(f"{path}[{name}]", "is there twice")
+            raise SpecRefusal(f"{path}[{name}]", "is there twice")

@@ -2,10 +2,10 @@
 
 import caulk
 from caulk.clusters.api.cluster_class import ClusterClass
-from caulk.clusters.api.conduct import heed_pause, refusals_in
+from caulk.clusters.api.contract import refusals_in, wait_if_paused
 from caulk.clusters.topology import checks
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
-from caulk.clusters.topology.spelling import check_spelling
+from caulk.clusters.topology.unknown_fields import check_unknown_fields
 
 
 def declare(app: caulk.Operator) -> None:
@@ -13,7 +13,7 @@ def declare(app: caulk.Operator) -> None:
 
 
 async def reconcile(cluster_class: ClusterClass, ctx: caulk.Context) -> None:
-    heed_pause(cluster_class, None, ctx)
+    wait_if_paused(cluster_class, None, ctx)
     spec, status = cluster_class.spec, cluster_class.status
     status.observed_generation = cluster_class.metadata.generation
     with refusals_in("Ready", ctx):
@@ -36,6 +36,6 @@ async def reconcile(cluster_class: ClusterClass, ctx: caulk.Context) -> None:
         ] or None
         checks.check_class(spec)
         if stored := await ctx.get(ClusterClass.__kind__, cluster_class.name):
-            check_spelling(spec, stored["spec"], "spec")
+            check_unknown_fields(spec, stored["spec"], "spec")
         await Blueprint.read(cluster_class, ctx)
     ctx.condition("Ready", True)

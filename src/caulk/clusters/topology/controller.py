@@ -8,25 +8,32 @@ from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Template
 from caulk.clusters.api.cluster import Cluster, Topology
 from caulk.clusters.api.cluster_class import ClusterClass
-from caulk.clusters.api.conditions import Verdict, mirror
-from caulk.clusters.api.conduct import PATIENCE, amend, is_paused, of_cluster, refusals_in, wait
+from caulk.clusters.api.conditions import ConditionValue, mirror
+from caulk.clusters.api.contract import (
+    RECHECK_AFTER,
+    amend,
+    is_paused,
+    of_cluster,
+    refusals_in,
+    wait,
+)
 from caulk.clusters.api.infrastructure import DevCluster
 from caulk.clusters.api.machines import KubeadmControlPlane, MachineDeployment, MachineSet
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.topology import checks, upgrades
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
 from caulk.clusters.topology.current import OWNED, PRUNED, SOLE, Current, Objects
-from caulk.clusters.topology.desired import Desired, Wanted
-from caulk.clusters.topology.spelling import check_fields, check_spelling
+from caulk.clusters.topology.desired import Desired, DesiredObject
 from caulk.clusters.topology.sweep import sweep
 from caulk.clusters.topology.templates import Renderer
+from caulk.clusters.topology.unknown_fields import check_fields, check_unknown_fields
 
 CONDITION = "TopologyReconciled"
 
 _MANAGER = "capi-topology"
 
 
-class Topologies:
+class TopologyReconciler:
     def __init__(self, app: caulk.Operator, renderer: Renderer) -> None:
         self._app, self._renderer = app, renderer
         app.controller(
@@ -54,9 +61,9 @@ class Topologies:
         try:
             with refusals_in(CONDITION, ctx, "ReconcileFailed"):
                 desired = await self._compute(cluster, topology, ctx)
-                await self._rehearse([*desired.objects, *desired.later], cluster, ctx)
+                await self._dry_run([*desired.objects, *desired.later], cluster, ctx)
                 await _write(desired, ctx)
-        except (Refusal, caulk.Invalid, caulk.Misfit, caulk.NotOurs):
+        except (SpecRefusal, caulk.Invalid, caulk.Misfit, caulk.NotOurs):
             await _restore_references(cluster, ctx)
             raise
         ctx.condition(CONDITION, *desired.steps.verdict)
@@ -64,7 +71,7 @@ class Topologies:
     async def _compute(self, cluster: Cluster, topology: Topology, ctx: caulk.Context) -> Desired:
         if stored := await ctx.get(Cluster.__kind__, cluster.name):
             check_fields(cluster.spec, stored["spec"], "spec")
-            check_spelling(topology, stored["spec"].get("topology"), "spec.topology")
+            check_unknown_fields(topology, stored["spec"].get("topology"), "spec.topology")
         blueprint = await _blueprint(topology, ctx)
         spec = blueprint.cluster_class.spec
         checks.check_topology(cluster, topology, spec)
@@ -79,8 +86,8 @@ class Topologies:
             desired.compute()
         return desired
 
-    async def _rehearse(
-        self, objects: Sequence[Wanted], cluster: Cluster, ctx: caulk.Context
+    async def _dry_run(
+        self, objects: Sequence[DesiredObject], cluster: Cluster, ctx: caulk.Context
     ) -> None:
         """Has the server judge whatever patches have newly made, before anything is written."""
         for wanted in objects:
@@ -98,7 +105,7 @@ class Topologies:
                 if error.status not in (400, 422) and "typed patch object" not in error.message:
                     raise
                 what = f"the class's spec.patches make a {wanted.kind.__name__} that is refused"
-                raise Refusal(what, error.message) from None
+                raise SpecRefusal(what, error.message) from None
 
 
 async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
@@ -106,24 +113,24 @@ async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
     try:
         found = await ctx.get(ClusterClass, named.name, namespace=named.namespace)
     except caulk.UsageError as error:  # no name at all, or a namespace that is not watched
-        raise Refusal(path, str(error)) from None
+        raise SpecRefusal(path, str(error)) from None
     if found is None:
         where = f" in namespace {named.namespace}" if named.namespace else ""
-        raise Refusal(f"{path}.name", f"there is no ClusterClass {named.name}{where}")
+        raise SpecRefusal(f"{path}.name", f"there is no ClusterClass {named.name}{where}")
     if found.status.observed_generation != found.metadata.generation:
         why = f"ClusterClass {found.name} has not been reconciled"
         ctx.condition(CONDITION, False, "ClusterClassNotReconciled", why)
-        raise caulk.Wait(why, after=PATIENCE)
+        raise caulk.Wait(why, after=RECHECK_AFTER)
     origin, ready = (
         f"{path}: ClusterClass {found.name}",
-        mirror(found.status, "Ready", Verdict(None)),
+        mirror(found.status, "Ready", ConditionValue(None)),
     )
     if not ready.status:
-        raise Refusal(origin, ready.message)
+        raise SpecRefusal(origin, ready.message)
     try:
         return await Blueprint.read(found, ctx)
-    except Refusal as error:
-        raise Refusal(origin, str(error)) from None
+    except SpecRefusal as error:
+        raise SpecRefusal(origin, str(error)) from None
 
 
 async def _write(desired: Desired, ctx: caulk.Context) -> None:

@@ -10,9 +10,9 @@ from typing import Self, TypeAlias, TypeVar
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Object, Reference
+from caulk.clusters.api.base import ContractReference, Object
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.conduct import find, of_cluster
+from caulk.clusters.api.contract import find, of_cluster
 from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfigTemplate,
@@ -21,7 +21,7 @@ from caulk.clusters.api.machines import (
     MachineHealthCheck,
 )
 from caulk.clusters.api.names import derived
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.core.checks import check_kind
 from caulk.clusters.core.ownership import check_unclaimed
 
@@ -58,7 +58,7 @@ class Current:
             labelled = await of_cluster(kind, cluster.name, ctx)
             return list({each.name: each for each in (*ours, *labelled)}.values())
 
-        async def sole(kind: type[T], reference: Reference | None, path: str) -> T | None:
+        async def sole(kind: type[T], reference: ContractReference | None, path: str) -> T | None:
             return await _sole(kind, reference, path, await known(kind), cluster, ctx)
 
         spec = cluster.spec
@@ -116,7 +116,7 @@ def _workers(
                 each.metadata.labels.get(keys.WORKER_NAME) if free or cluster.owns(each) else None
             )
         if name is not None and (first := found.setdefault(name, each)) is not each:
-            raise Refusal(
+            raise SpecRefusal(
                 f"spec.topology.workers.machineDeployments[{name}]",
                 f"both {first.name} and {each.name} bear its label {keys.WORKER_NAME}",
             )
@@ -131,12 +131,12 @@ def _worker_name(child: MachineDeployment, cluster: Cluster) -> str:
         return selected
     label = f"{keys.WORKER_NAME}={selected}" if selected else keys.WORKER_NAME
     why = f"MachineDeployment {child.name} has lost its label {label}: put it back, or delete it"
-    raise Refusal("spec.topology.workers.machineDeployments", why)
+    raise SpecRefusal("spec.topology.workers.machineDeployments", why)
 
 
 async def _sole(
     kind: type[T],
-    reference: Reference | None,
+    reference: ContractReference | None,
     path: str,
     known: list[T],
     cluster: Cluster,
@@ -145,11 +145,13 @@ async def _sole(
     owned = {each.name: each for each in known if cluster.owns(each)}
     if len(owned) > 1:
         both = " and ".join(sorted(owned))
-        raise Refusal(path, f"this Cluster owns more than one {kind.__name__}: {both}")
+        raise SpecRefusal(path, f"this Cluster owns more than one {kind.__name__}: {both}")
     if reference:
         check_kind(reference, kind, path)
         if owned and reference.name not in owned:
-            raise Refusal(path, f"cannot be changed: this Cluster has {kind.__name__} {min(owned)}")
+            raise SpecRefusal(
+                path, f"cannot be changed: this Cluster has {kind.__name__} {min(owned)}"
+            )
         if named := await ctx.get(kind, reference.name):
             check_unclaimed(named, cluster, path)
             return named
@@ -157,5 +159,5 @@ async def _sole(
         return owned.popitem()[1]
     if known:
         why = f"{kind.__name__} {known[0].name} bears this Cluster's name, but is not its own"
-        raise Refusal(path, f"{why}: refer to it, or delete it")
+        raise SpecRefusal(path, f"{why}: refer to it, or delete it")
     return None

@@ -7,9 +7,9 @@ from typing import NamedTuple, TypeVar
 import msgspec
 
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Json, Metadata, Object, Reference, Template
+from caulk.clusters.api.base import ContractReference, Json, Object, Template, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster, RoleTopology, Topology, WorkerTopology
-from caulk.clusters.api.cluster_class import Naming
+from caulk.clusters.api.cluster_class import NamingTemplate
 from caulk.clusters.api.infrastructure import DevCluster, DevClusterTemplate, DevMachineTemplate
 from caulk.clusters.api.machines import (
     ControlPlaneSpec,
@@ -18,7 +18,7 @@ from caulk.clusters.api.machines import (
     MachineHealthCheck,
 )
 from caulk.clusters.api.names import LONGEST, derived, digest, suffix
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.core.checks import check_backend, check_control_plane
 from caulk.clusters.core.replicas import clone, cloned_from
 from caulk.clusters.topology import builtins, settings, variables
@@ -27,13 +27,13 @@ from caulk.clusters.topology.checks import check_name, check_template
 from caulk.clusters.topology.current import Current, Group, default_name, templates_of
 from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.templates import Renderer
-from caulk.clusters.topology.upgrades import Steps
+from caulk.clusters.topology.upgrades import UpgradePlan
 from caulk.formats.merge_patch import merged, same
 
 T = TypeVar("T", bound=Template)
 
 
-class Wanted(NamedTuple):
+class DesiredObject(NamedTuple):
     kind: type[Object]
     manifest: Json
     held: bool
@@ -50,11 +50,11 @@ class Desired:
     topology: Topology
     blueprint: Blueprint
     current: Current
-    steps: Steps
+    steps: UpgradePlan
     renderer: Renderer
-    objects: list[Wanted] = field(default_factory=list)
+    objects: list[DesiredObject] = field(default_factory=list)
     """In the order in which they are to be written."""
-    later: list[Wanted] = field(default_factory=list)
+    later: list[DesiredObject] = field(default_factory=list)
     """The workers' objects at the version that the control plane is about to get. Only to check."""
     cluster_patch: Json = field(default_factory=dict)
     """References, and the defaults of variables."""
@@ -71,24 +71,24 @@ class Desired:
         for worker in self.topology.workers.machine_deployments:
             self.add_workers(worker)
         if self.steps.begins_upgrade:
-            self._look_ahead()
+            self._check_workers_can_follow()
         if self._values != {each.name: each.value for each in self.topology.variables}:
             listed = [{"name": name, "value": value} for name, value in self._values.items()]
             spec["topology"] = {"variables": listed}
         self.cluster_patch = {"metadata": {"labels": self._labels().labels}, "spec": spec}
 
-    def _look_ahead(self) -> None:
+    def _check_workers_can_follow(self) -> None:
         target = self.steps.control_plane
-        steps = Steps(target, dict.fromkeys(self.steps.workers, target))
+        steps = UpgradePlan(target, dict.fromkeys(self.steps.workers, target))
         upgraded = replace(self, steps=steps, objects=self.later)
         try:
             for worker in self.topology.workers.machine_deployments:
                 upgraded.add_workers(worker)
-        except Refusal as error:
+        except SpecRefusal as error:
             why = f"the workers could not follow to {target}: {error}"
-            raise Refusal("spec.topology.version", why) from None
+            raise SpecRefusal("spec.topology.version", why) from None
 
-    def _infrastructure(self) -> Reference:
+    def _infrastructure(self) -> ContractReference:
         template, spec = self.blueprint.infrastructure, self.blueprint.cluster_class.spec
         present, reference = self.current.infrastructure, self.cluster.spec.infrastructure_ref
         name = self._name(present, spec.infrastructure.naming, "infrastructure")
@@ -98,7 +98,7 @@ class Desired:
         self._want(DevCluster, clone(DevCluster, name, patched, self._labels()), template, patched)
         return DevCluster.reference(name)
 
-    def _control_plane(self) -> Reference:
+    def _control_plane(self) -> ContractReference:
         given, defaults = (
             self.topology.control_plane,
             self.blueprint.cluster_class.spec.control_plane,
@@ -132,7 +132,7 @@ class Desired:
         defaults, *sources = self.blueprint.workers[given.class_name]
         present, held = self.current.workers.get(given.name), given.name in self.steps.held
         name = self._name(present, defaults.naming, "workers", given.name)
-        selector = self._labels() | Metadata(labels={keys.WORKER_NAME: given.name})
+        selector = self._labels() | TemplateMetadata(labels={keys.WORKER_NAME: given.name})
         metadata = settings.metadata(defaults, given) | selector
         version = self.steps.workers[given.name]
         path = f"spec.topology.workers.machineDeployments[{given.name}]"
@@ -162,7 +162,7 @@ class Desired:
         spec = merged(settings.deployment(defaults, given, metadata), own)
         group = clone(MachineDeployment, name, spec, metadata)
         group["metadata"]["finalizers"] = [keys.DEPLOYMENT_FINALIZER]
-        self.objects.append(Wanted(MachineDeployment, group, held))
+        self.objects.append(DesiredObject(MachineDeployment, group, held))
         self._health_check(
             name, settings.health_checks(defaults, given, path), selector.labels, held
         )
@@ -172,7 +172,7 @@ class Desired:
             selector = {"matchLabels": labels}
             spec = {"clusterName": self.cluster.name, "selector": selector, "checks": checks}
             manifest = clone(MachineHealthCheck, name, spec, self._labels())
-            self.objects.append(Wanted(MachineHealthCheck, manifest, held))
+            self.objects.append(DesiredObject(MachineHealthCheck, manifest, held))
 
     def _template_names(
         self,
@@ -204,11 +204,17 @@ class Desired:
         return names
 
     def _template(
-        self, source: Template, name: str, role: str, values: Json, labels: Metadata, held: bool
+        self,
+        source: Template,
+        name: str,
+        role: str,
+        values: Json,
+        labels: TemplateMetadata,
+        held: bool,
     ) -> None:
         patched, metadata = (
             self._patched(source, role, values),
-            Metadata(annotations=cloned_from(source)),
+            TemplateMetadata(annotations=cloned_from(source)),
         )
         manifest = clone(type(source), name, {"template": patched.spec.template}, labels | metadata)
         self._want(type(source), manifest, source, patched, held=held)
@@ -218,9 +224,11 @@ class Desired:
     ) -> None:
         if patched is not source:
             manifest["metadata"]["annotations"][keys.PATCHED] = digest(patched.spec.template)
-        self.objects.append(Wanted(kind, manifest, held))
+        self.objects.append(DesiredObject(kind, manifest, held))
 
-    def _name(self, present: Object | None, naming: Naming, role: str, worker: str = "") -> str:
+    def _name(
+        self, present: Object | None, naming: NamingTemplate, role: str, worker: str = ""
+    ) -> str:
         if present:
             return present.name
         if not naming.template:
@@ -233,7 +241,7 @@ class Desired:
         name = derived(name, *seed) if len(name) > LONGEST else name
         check_name(name, path)
         if worker and any(e.name == name and e.kind is MachineDeployment for e in self.objects):
-            raise Refusal(path, f"names two MachineDeployments {name}: use {{{{ .random }}}}")
+            raise SpecRefusal(path, f"names two MachineDeployments {name}: use {{{{ .random }}}}")
         return name
 
     def _patched(self, template: T, role: str, values: Json) -> T:
@@ -252,8 +260,8 @@ class Desired:
         )
         return self._values | variables.given(role.variables.overrides, definitions, path)
 
-    def _labels(self) -> Metadata:
-        return Metadata(labels={keys.CLUSTER_NAME: self.cluster.name, keys.OWNED: ""})
+    def _labels(self) -> TemplateMetadata:
+        return TemplateMetadata(labels={keys.CLUSTER_NAME: self.cluster.name, keys.OWNED: ""})
 
 
 def _is_alike(stored: Template, wanted: Template) -> bool:
@@ -263,9 +271,11 @@ def _is_alike(stored: Template, wanted: Template) -> bool:
     return same(ours.get("spec"), theirs.get("spec")) or patched == digest(ours)
 
 
-def _check_reference(reference: Reference | None, name: str, path: str) -> None:
+def _check_reference(reference: ContractReference | None, name: str, path: str) -> None:
     if reference and reference.name != name:
-        raise Refusal(path, f"there is no {reference.kind} {reference.name}: make it, or drop this")
+        raise SpecRefusal(
+            path, f"there is no {reference.kind} {reference.name}: make it, or drop this"
+        )
 
 
 def _check_control_plane(spec: Json, template: Template) -> None:
@@ -273,5 +283,5 @@ def _check_control_plane(spec: Json, template: Template) -> None:
     origin = f"the control plane made from {template.name}"
     try:
         check_control_plane(msgspec.convert(msgspec.to_builtins(spec), ControlPlaneSpec))
-    except (msgspec.ValidationError, Refusal) as error:
-        raise Refusal(origin, str(error)) from None
+    except (msgspec.ValidationError, SpecRefusal) as error:
+        raise SpecRefusal(origin, str(error)) from None

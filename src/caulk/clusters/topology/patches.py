@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from typing import Any, TypeVar
 
 from caulk.clusters.api.base import Json, Template, TemplateSpec
-from caulk.clusters.api.cluster_class import ClusterClass, Operation, Patch, PatchSelector
+from caulk.clusters.api.cluster_class import ClassPatch, ClusterClass, Operation, PatchSelector
 from caulk.clusters.api.infrastructure import DevClusterTemplate, DevMachineTemplate
 from caulk.clusters.api.machines import KubeadmConfigTemplate, KubeadmControlPlaneTemplate
-from caulk.clusters.api.refusal import Refusal, refuse_any
+from caulk.clusters.api.refusal import SpecRefusal, refuse_any
 from caulk.clusters.topology.templates import Renderer, check_functions
 from caulk.formats.errors import FormatError
 from caulk.formats.yaml import load
@@ -26,7 +26,7 @@ _VARIABLE_STEP = re.compile(r"\[([0-9]{1,9})\]|([^.\[\]]+)")
 
 
 def check_patches(
-    patches: Sequence[Patch], variables: Sequence[str], workers: Sequence[str]
+    patches: Sequence[ClassPatch], variables: Sequence[str], workers: Sequence[str]
 ) -> None:
     """Finds what is wrong whatever the Cluster."""
     for patch in patches:
@@ -49,27 +49,29 @@ def _check_selector(selector: PatchSelector, path: str, workers: Sequence[str]) 
     ]
     for_pools = selector.match_resources.machine_pool_class.names
     if not (for_pools or any(_selects(selector, *place) for place in places)):
-        raise Refusal(path, f"matches no {selector.kind} ({selector.api_version}) of the class")
+        raise SpecRefusal(path, f"matches no {selector.kind} ({selector.api_version}) of the class")
 
 
 def _check_operation(operation: Operation, path: str, variables: Sequence[str]) -> None:
     if operation.op not in ("add", "replace", "remove"):
-        raise Refusal(f"{path}.op", "must be add, replace or remove")
+        raise SpecRefusal(f"{path}.op", "must be add, replace or remove")
     if not operation.path.startswith("/spec/"):
-        raise Refusal(f"{path}.path", "must start with /spec/")
+        raise SpecRefusal(f"{path}.path", "must start with /spec/")
     source = operation.value_from
     sources = (operation.value, source and source.variable, source and source.template)
     if operation.op != "remove" and sum(each is not None for each in sources) != 1:
-        raise Refusal(path, "needs one of value, valueFrom.variable and valueFrom.template")
+        raise SpecRefusal(path, "needs one of value, valueFrom.variable and valueFrom.template")
     if source and source.template:
         check_functions(source.template, f"{path}.valueFrom.template")
     if source and source.variable is not None:
         name = re.split(r"[.\[]", source.variable)[0]
         if name not in ("builtin", *variables):
-            raise Refusal(f"{path}.valueFrom.variable", f"the class defines no variable {name!r}")
+            raise SpecRefusal(
+                f"{path}.valueFrom.variable", f"the class defines no variable {name!r}"
+            )
 
 
-def _operations(patch: Patch, path: str) -> Iterator[tuple[str, PatchSelector, Operation]]:
+def _operations(patch: ClassPatch, path: str) -> Iterator[tuple[str, PatchSelector, Operation]]:
     for d, definition in enumerate(patch.definitions):
         for o, operation in enumerate(definition.json_patches):
             yield f"{path}.definitions[{d}].jsonPatches[{o}]", definition.selector, operation
@@ -100,7 +102,7 @@ class Patcher:
         result.spec = TemplateSpec(template=document["spec"]["template"])
         return result
 
-    def _is_enabled(self, patch: Patch, variables: Json, path: str) -> bool:
+    def _is_enabled(self, patch: ClassPatch, variables: Json, path: str) -> bool:
         if patch.enabled_if is None:
             return True
         return self._evaluate(patch.enabled_if, variables, f"{path}.enabledIf") is True
@@ -117,7 +119,7 @@ class Patcher:
         try:
             return load(self.renderer.render(text, variables, path), source="its result")
         except FormatError as error:
-            raise Refusal(path, str(error)) from None
+            raise SpecRefusal(path, str(error)) from None
 
 
 def _selects(selector: PatchSelector, template: type[Template], role: str) -> bool:
@@ -142,13 +144,15 @@ def _look_up(name: str, variables: Json, path: str) -> Any:
         elif index and isinstance(value, list) and int(index) < len(value):
             value = value[int(index)]
         else:
-            raise Refusal(path, f"{name} has no value here: set it, or give the patch an enabledIf")
+            raise SpecRefusal(
+                path, f"{name} has no value here: set it, or give the patch an enabledIf"
+            )
     return value
 
 
 def _apply(document: Json, operation: Operation, value: Any, path: str) -> None:
-    def cannot(why: str) -> Refusal:
-        return Refusal(path, f"cannot {operation.op} {operation.path}: {why}")
+    def cannot(why: str) -> SpecRefusal:
+        return SpecRefusal(path, f"cannot {operation.op} {operation.path}: {why}")
 
     *parents, last = (
         s.replace("~1", "/").replace("~0", "~") for s in operation.path.split("/")[1:]
@@ -181,7 +185,9 @@ def _check_reserved(before: Json, after: Json, path: str) -> None:
 
     for field in _RESERVED:
         if at(after, field) not in (None, at(before, field)):
-            raise Refusal(path, f"cannot set a control plane's {field}, which the topology decides")
+            raise SpecRefusal(
+                path, f"cannot set a control plane's {field}, which the topology decides"
+            )
 
 
 def _check_shape(document: Json, path: str) -> None:
@@ -192,4 +198,4 @@ def _check_shape(document: Json, path: str) -> None:
         target = document["spec"]
         for step in ("template", *each.split("/")):
             if not isinstance(target := target.get(step, None if step == "template" else {}), dict):
-                raise Refusal(path, f"leaves the template's {step} other than an object")
+                raise SpecRefusal(path, f"leaves the template's {step} other than an object")

@@ -14,7 +14,7 @@ from typing import Any
 
 from caulk.clusters.api.base import Json
 from caulk.clusters.api.names import digest
-from caulk.clusters.api.refusal import Refusal, unsupported
+from caulk.clusters.api.refusal import SpecRefusal, unsupported
 from caulk.formats.duration import parse_duration
 from caulk.formats.merge_patch import same
 
@@ -63,25 +63,25 @@ _FORMATS: dict[str, Callable[[str], object]] = {
 def check_schema(schema: Any, path: str, depth: int = 0) -> None:
     """Refuses whatever `check_value` would not enforce."""
     if not isinstance(schema, dict):
-        raise Refusal(path, "must be a schema")
+        raise SpecRefusal(path, "must be a schema")
     if depth > DEEPEST:
-        raise Refusal(path, f"a schema can be nested {DEEPEST} deep")
+        raise SpecRefusal(path, f"a schema can be nested {DEEPEST} deep")
     for keyword, value in schema.items():
         if keyword == "x-kubernetes-validations":
             raise unsupported(f"{path}.{keyword}", "CEL rules")
         if keyword not in _KEYWORDS:
             raise unsupported(f"{path}.{keyword}", "this keyword")
         if not isinstance(value, _KEYWORDS[keyword]):
-            raise Refusal(f"{path}.{keyword}", f"cannot be {_describe(value)}")
+            raise SpecRefusal(f"{path}.{keyword}", f"cannot be {_describe(value)}")
     for keyword, known in (("type", _TYPES), ("format", _FORMATS)):
         if keyword in schema and schema[keyword] not in known:
             raise unsupported(f"{path}.{keyword}", f"{schema[keyword]!r}, only {', '.join(known)}")
     if not all(isinstance(name, str) for name in schema.get("required", ())):
-        raise Refusal(f"{path}.required", "must be a list of names")
+        raise SpecRefusal(f"{path}.required", "must be a list of names")
     try:
         _pattern(schema.get("pattern", ""))
     except (re.error, OverflowError, ValueError) as error:
-        raise Refusal(f"{path}.pattern", str(error)) from None
+        raise SpecRefusal(f"{path}.pattern", str(error)) from None
     for where, inner in _inner_schemas(schema):
         check_schema(inner, f"{path}.{where}", depth + 1)
     if "default" in schema:
@@ -121,7 +121,7 @@ def defaulted(value: Any, schema: Json) -> Any:
 def check_value(value: Any, schema: Json, path: str) -> None:
     """The value is never quoted, since variables may hold credentials."""
     for problem in _problems(value, schema):
-        raise Refusal(path, problem)
+        raise SpecRefusal(path, problem)
     if isinstance(value, list) and "items" in schema:
         for index, item in enumerate(value):
             check_value(item, schema["items"], f"{path}[{index}]")
@@ -134,13 +134,13 @@ def check_value(value: Any, schema: Json, path: str) -> None:
 def _check_fields(value: Json, schema: Json, path: str) -> None:
     for name in schema.get("required", ()):
         if name not in value:
-            raise Refusal(f"{path}.{name}", "is required")
+            raise SpecRefusal(f"{path}.{name}", "is required")
     properties, other = schema.get("properties", {}), schema.get("additionalProperties")
     for name, item in value.items():
         if (inner := properties.get(name, other)) is not None:
             check_value(item, inner, f"{path}.{name}")
         elif schema.get("type") == "object" and not schema.get(_KEEP_UNKNOWN):
-            raise Refusal(f"{path}.{name}", "is not in the variable's schema")
+            raise SpecRefusal(f"{path}.{name}", "is not in the variable's schema")
 
 
 def _problems(value: Any, schema: Json) -> Iterator[str]:
@@ -190,7 +190,7 @@ def has_format(text: str, name: str) -> bool:
 def _fits(value: Any, schema: Json) -> bool:
     try:
         check_value(value, schema, "")
-    except Refusal:
+    except SpecRefusal:
         return False
     return True
 

@@ -3,14 +3,14 @@
 from typing import Any
 
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Json, Metadata, Reference
-from caulk.clusters.api.cluster import Role, RoleTopology
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.base import ContractReference, Json, TemplateMetadata
+from caulk.clusters.api.cluster import RoleSettings, RoleTopology
+from caulk.clusters.api.refusal import SpecRefusal
 
 NODE_STARTUP_TIMEOUT = 600
 
 
-def metadata(defaults: Role, given: Role) -> Metadata:
+def metadata(defaults: RoleSettings, given: RoleSettings) -> TemplateMetadata:
     """Without the annotations that steer an upgrade, which mean nothing further down."""
     both = defaults.metadata | given.metadata
     for key in (keys.DEFER_UPGRADE, keys.HOLD_UPGRADES):
@@ -18,7 +18,9 @@ def metadata(defaults: Role, given: Role) -> Metadata:
     return both
 
 
-def control_plane(defaults: Role, given: RoleTopology, marks: Metadata, machine: Reference) -> Json:
+def control_plane(
+    defaults: RoleSettings, given: RoleTopology, marks: TemplateMetadata, machine: ContractReference
+) -> Json:
     """A merge patch, whose `None` keeps a template from having its own number of replicas."""
     spec = {"infrastructureRef": machine, **_machine(defaults, given)}
     own = {
@@ -28,7 +30,7 @@ def control_plane(defaults: Role, given: RoleTopology, marks: Metadata, machine:
     return _stated(own) | {"replicas": given.replicas}
 
 
-def deployment(defaults: Role, given: RoleTopology, marks: Metadata) -> Json:
+def deployment(defaults: RoleSettings, given: RoleTopology, marks: TemplateMetadata) -> Json:
     ours, theirs = (each.rollout.strategy.rolling_update for each in (given, defaults))
     rolling = theirs if (ours.max_surge, ours.max_unavailable) == (None, None) else ours
     amounts = {
@@ -50,19 +52,19 @@ def deployment(defaults: Role, given: RoleTopology, marks: Metadata) -> Json:
     )
 
 
-def health_checks(defaults: Role, given: Role, path: str) -> Json | None:
+def health_checks(defaults: RoleSettings, given: RoleSettings, path: str) -> Json | None:
     checks, enabled = (
         given.health_check.checks or defaults.health_check.checks,
         given.health_check.enabled,
     )
     if enabled and not checks:
-        raise Refusal(f"{path}.healthCheck.enabled", "neither it nor the class has any checks")
+        raise SpecRefusal(f"{path}.healthCheck.enabled", "neither it nor the class has any checks")
     if enabled is False or not checks:
         return None
     return {"nodeStartupTimeoutSeconds": NODE_STARTUP_TIMEOUT, **checks}
 
 
-def _machine(defaults: Role, given: Role) -> Json:
+def _machine(defaults: RoleSettings, given: RoleSettings) -> Json:
     timeouts = (each.deletion.node_deletion_timeout_seconds for each in (given, defaults))
     return {
         "deletion": {"nodeDeletionTimeoutSeconds": _first(*timeouts)},
@@ -70,7 +72,7 @@ def _machine(defaults: Role, given: Role) -> Json:
     }
 
 
-def _marks(marks: Metadata) -> Json:
+def _marks(marks: TemplateMetadata) -> Json:
     return {"labels": marks.labels, "annotations": marks.annotations}
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from caulk.clusters.api.base import Json
-from caulk.clusters.api.refusal import Refusal, unsupported
+from caulk.clusters.api.refusal import SpecRefusal, unsupported
 from caulk.formats import go_template
 from caulk.formats.errors import FormatError
 
@@ -41,11 +41,11 @@ class Renderer:
         if "{{" not in text:
             return text
         if self.helm is None:
-            raise Refusal(path, "Go templates need Helm: put it on PATH, or pass --helm")
+            raise SpecRefusal(path, "Go templates need Helm: put it on PATH, or pass --helm")
         try:
             return go_template.render(text, mentioned(text, data), helm=self.helm)
         except FormatError as error:
-            raise Refusal(path, str(error)) from None
+            raise SpecRefusal(path, str(error)) from None
 
 
 def check_functions(text: str, path: str) -> None:

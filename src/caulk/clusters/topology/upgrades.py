@@ -5,18 +5,18 @@ from dataclasses import dataclass, field
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import GroupStatus
 from caulk.clusters.api.cluster import Cluster, Topology
-from caulk.clusters.api.conditions import Verdict
-from caulk.clusters.api.conduct import hooks
+from caulk.clusters.api.conditions import ConditionValue
+from caulk.clusters.api.contract import hooks
 from caulk.clusters.api.machines import MachineDeployment
-from caulk.clusters.api.refusal import Refusal
-from caulk.clusters.api.versions import Version
+from caulk.clusters.api.refusal import SpecRefusal
+from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.topology.current import Current
 
 _PATH = "spec.topology.version"
 
 
 @dataclass(slots=True)
-class Steps:
+class UpgradePlan:
     control_plane: str
     workers: dict[str, str]
     control_plane_held: bool = False
@@ -24,20 +24,20 @@ class Steps:
     """The control plane is about to get a new version, and there is no way back from that."""
     held: set[str] = field(default_factory=set)
     """Workers that await their upgrade or their creation, and get no other change meanwhile."""
-    verdict: Verdict = Verdict(True, "ReconcileSucceeded")  # noqa: RUF009 (immutable)
+    verdict: ConditionValue = ConditionValue(True, "ReconcileSucceeded")  # noqa: RUF009 (immutable)
 
 
-def plan(cluster: Cluster, topology: Topology, current: Current) -> Steps:
-    target, plane = Version.parse(topology.version, _PATH), current.control_plane
+def plan(cluster: Cluster, topology: Topology, current: Current) -> UpgradePlan:
+    target, plane = KubernetesVersion.parse(topology.version, _PATH), current.control_plane
     names = [each.name for each in topology.workers.machine_deployments]
-    now = Version.parse(plane.spec.version) if plane else target
+    now = KubernetesVersion.parse(plane.spec.version) if plane else target
     if plane is None:
         for each in current.workers.values():
-            _check_step(Version.parse(_version(each, now.text)), target)
+            _check_step(KubernetesVersion.parse(_version(each, now.text)), target)
     _check_step(now, target)
 
     groups = {name: current.workers[name] for name in names if name in current.workers}
-    steps = Steps(now.text, {name: _version(groups.get(name), now.text) for name in names})
+    steps = UpgradePlan(now.text, {name: _version(groups.get(name), now.text) for name in names})
     moving = [name for name in groups if _is_moving(groups[name].status, steps.workers[name])]
     behind = [name for name in groups if steps.workers[name] != now.text]
     absent = [name for name in names if name not in groups]
@@ -45,7 +45,9 @@ def plan(cluster: Cluster, topology: Topology, current: Current) -> Steps:
     if plane is None or plane.status.version is None:
         steps.control_plane_held = now.text != target.text
         steps.held = {*absent, *behind}
-        steps.verdict = Verdict(False, "ClusterCreating", "the control plane is being provisioned")
+        steps.verdict = ConditionValue(
+            False, "ClusterCreating", "the control plane is being provisioned"
+        )
         return steps
     if now.text != target.text and not (_is_moving(plane.status, now.text) or moving or behind):
         if held := hooks(cluster, keys.BEFORE_UPGRADE_HOOK):
@@ -68,16 +70,16 @@ def plan(cluster: Cluster, topology: Topology, current: Current) -> Steps:
     elif steps.held:
         message = f"the upgrade of {', '.join(behind)} to {now.text} is deferred"
         message += f", which holds back {target.text}" if steps.control_plane_held else ""
-        steps.verdict = Verdict(False, "MachineDeploymentsUpgradeDeferred", message)
+        steps.verdict = ConditionValue(False, "MachineDeploymentsUpgradeDeferred", message)
     return steps
 
 
-def _check_step(now: Version, target: Version) -> None:
+def _check_step(now: KubernetesVersion, target: KubernetesVersion) -> None:
     if target < now:
-        raise Refusal(_PATH, f"{target.text} would be a downgrade from {now.text}")
+        raise SpecRefusal(_PATH, f"{target.text} would be a downgrade from {now.text}")
     if target.major != now.major or target.minor > now.minor + 1:
         why = f"{target.text} skips a minor version after {now.text}"
-        raise Refusal(_PATH, f"{why}, and caulk does not support chained upgrades")
+        raise SpecRefusal(_PATH, f"{why}, and caulk does not support chained upgrades")
 
 
 def _version(group: MachineDeployment | None, otherwise: str) -> str:
@@ -97,5 +99,5 @@ def _deferred(topology: Topology) -> set[str]:
     return deferred
 
 
-def _upgrading(message: str) -> Verdict:
-    return Verdict(False, "ClusterUpgrading", message)
+def _upgrading(message: str) -> ConditionValue:
+    return ConditionValue(False, "ClusterUpgrading", message)

@@ -3,13 +3,15 @@
 from collections.abc import Sequence
 
 from caulk.clusters.api.base import Json
-from caulk.clusters.api.cluster import Variable
+from caulk.clusters.api.cluster import ClusterVariable
 from caulk.clusters.api.cluster_class import VariableDefinition
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.topology.schema import check_value, defaulted
 
 
-def given(values: Sequence[Variable], definitions: Sequence[VariableDefinition], path: str) -> Json:
+def given(
+    values: Sequence[ClusterVariable], definitions: Sequence[VariableDefinition], path: str
+) -> Json:
     """Just those that are there, by name and in order, with their nested defaults."""
     schemas = {each.name: each.schema.open_api for each in definitions}
     resolved: Json = {}
@@ -17,15 +19,15 @@ def given(values: Sequence[Variable], definitions: Sequence[VariableDefinition],
         where = f"{path}[{variable.name}]"
         if variable.name not in schemas:
             known = ", ".join(schemas) or "none"
-            raise Refusal(where, f"the class defines no such variable; it has {known}")
+            raise SpecRefusal(where, f"the class defines no such variable; it has {known}")
         if variable.name in resolved:
-            raise Refusal(where, "is given twice")
+            raise SpecRefusal(where, "is given twice")
         resolved[variable.name] = defaulted(variable.value, schemas[variable.name])
         check_value(resolved[variable.name], schemas[variable.name], f"{where}.value")
     return resolved
 
 
-def complete(values: Sequence[Variable], definitions: Sequence[VariableDefinition]) -> Json:
+def complete(values: Sequence[ClusterVariable], definitions: Sequence[VariableDefinition]) -> Json:
     """Those that are there, and after them the class's defaults."""
     resolved = given(values, definitions, path := "spec.topology.variables")
     for each in definitions:
@@ -34,5 +36,5 @@ def complete(values: Sequence[Variable], definitions: Sequence[VariableDefinitio
         if "default" in (schema := each.schema.open_api):
             resolved[each.name] = defaulted(schema["default"], schema)
         elif each.required:
-            raise Refusal(f"{path}[{each.name}]", "is required")
+            raise SpecRefusal(f"{path}[{each.name}]", "is required")
     return resolved

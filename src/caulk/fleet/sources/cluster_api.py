@@ -11,7 +11,7 @@ from caulk.cache.cache import Cache
 from caulk.cache.informer import Informer
 from caulk.cache.reader import Reader
 from caulk.fleet.cluster import cluster_of
-from caulk.fleet.kubeconfigs import MISSING, Login, Trouble
+from caulk.fleet.kubeconfigs import MISSING, Login, Unavailable
 from caulk.fleet.sources.secrets import READ, login_in
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.api import Selection
@@ -59,7 +59,7 @@ class _Follower:
         self._secrets = secrets
         self._subscribed: set[Key] = set()
         self._stale = dict.fromkeys(clusters.store.keys())
-        self._news = asyncio.Event()
+        self._changed = asyncio.Event()
         clusters.listeners[self] = lambda change: self._mark(change.key)
 
     def wake(self, kind: Kind, key: Key) -> None:
@@ -67,7 +67,7 @@ class _Follower:
 
     async def run(self) -> None:
         while True:
-            self._news.clear()
+            self._changed.clear()
             failed = False
             for key in list(self._stale):
                 del self._stale[key]
@@ -84,12 +84,12 @@ class _Follower:
                 continue
             self._roster.complete()
             self._feed.behind = bool(self._stale)
-            await self._news.wait()
+            await self._changed.wait()
 
     def _mark(self, key: Key) -> None:
         self._stale[key] = None
         self._feed.behind = True
-        self._news.set()
+        self._changed.set()
 
     async def _update(self, key: Key) -> None:
         secret = Key(key.namespace, key.name + _SUFFIX)
@@ -106,34 +106,36 @@ class _Follower:
 
     async def _login(self, cluster: Document, key: Key) -> Login:
         if not _provisioned(cluster):
-            return Trouble(MISSING, "its infrastructure is not provisioned yet")
+            return Unavailable(MISSING, "its infrastructure is not provisioned yet")
         if (found := await self._feed.cache.read(self._secrets, key)) is None:
-            return Trouble(MISSING, f"Secret {key} does not exist")
+            return Unavailable(MISSING, f"Secret {key} does not exist")
         secret = Document(meta_of(found.body), found.body)
         for owner in secret.meta.owner_references:
             if (owner.kind, owner.name) == ("Cluster", cluster.meta.name) and (
                 owner.uid != cluster.meta.uid
             ):
-                return Trouble(MISSING, f"Secret {key} belongs to an earlier Cluster of that name")
+                return Unavailable(
+                    MISSING, f"Secret {key} belongs to an earlier Cluster of that name"
+                )
         return login_in(secret, ["value"])
 
 
-class _Initialization(msgspec.Struct, rename="camel"):
+class _ProvisionedFlag(msgspec.Struct, rename="camel"):
     infrastructure_provisioned: bool = False
 
 
-class _Status(msgspec.Struct, rename="camel"):
-    initialization: _Initialization = msgspec.field(default_factory=_Initialization)
+class _ProvisionedStatus(msgspec.Struct, rename="camel"):
+    initialization: _ProvisionedFlag = msgspec.field(default_factory=_ProvisionedFlag)
     infrastructure_ready: bool = False
 
 
-class _Cluster(msgspec.Struct):
-    status: _Status = msgspec.field(default_factory=_Status)
+class _ProvisionedCluster(msgspec.Struct):
+    status: _ProvisionedStatus = msgspec.field(default_factory=_ProvisionedStatus)
 
 
 def _provisioned(cluster: Document) -> bool:
     try:
-        status = msgspec.json.decode(cluster.body, type=_Cluster).status
+        status = msgspec.json.decode(cluster.body, type=_ProvisionedCluster).status
     except (msgspec.DecodeError, RecursionError):
         return False
     return status.initialization.infrastructure_provisioned or status.infrastructure_ready

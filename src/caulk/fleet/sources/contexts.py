@@ -6,7 +6,7 @@ import os
 from pathlib import Path
 
 from caulk.fleet.cluster import Cluster
-from caulk.fleet.kubeconfigs import INVALID, Login, Trouble
+from caulk.fleet.kubeconfigs import INVALID, Login, Unavailable
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.errors import ConfigError
 from caulk.kube.login.files import read_file
@@ -29,7 +29,7 @@ class Contexts(Source):
 
     async def follow(self, roster: Roster) -> None:
         known: dict[str, Login] = {}
-        last = complaint = None
+        last = last_error = None
         while True:
             try:
                 if (content := read_file(self._path, "kubeconfig")) != last:
@@ -38,12 +38,12 @@ class Contexts(Source):
                         roster.remove(name)
                     for name, login in logins.items():
                         unwrap(roster).put(Cluster(name), login)
-                    known, complaint = logins, None
+                    known, last_error = logins, None
                     roster.complete()
             except ConfigError as error:
                 if not known:
                     raise
-                if complaint != (complaint := str(error)):
+                if last_error != (last_error := str(error)):
                     log.warning("Keeping the clusters as they were: %s", error)
             await asyncio.sleep(INTERVAL)
 
@@ -54,7 +54,7 @@ class Contexts(Source):
             try:
                 logins[name] = document.config(name)
             except ConfigError as error:
-                logins[name] = Trouble.of(INVALID, error)
+                logins[name] = Unavailable.of(INVALID, error)
         if not logins:  # as when it is caught half written
             raise ConfigError(f"{self._path} has no contexts")
         return logins

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 import msgspec
 
 from caulk.fleet.cluster import cluster_of
-from caulk.fleet.kubeconfigs import INVALID, Login, Trouble, read_untrusted
+from caulk.fleet.kubeconfigs import INVALID, Login, Unavailable, read_untrusted
 from caulk.fleet.sources.source import Roster, Source
 from caulk.kube.api import Selection
 from caulk.kube.errors import UsageError
@@ -53,13 +53,16 @@ class Secrets(Source):
             await asyncio.sleep(0)  # parsing hundreds would block the loop
 
 
-class _Secret(msgspec.Struct):
+class _SecretData(msgspec.Struct):
     data: dict[str, bytes] | None = None
 
 
 def login_in(secret: Document, keys: Sequence[str]) -> Login:
-    source, data = f"Secret {secret.meta.key}", msgspec.json.decode(secret.body, type=_Secret).data
+    source, data = (
+        f"Secret {secret.meta.key}",
+        msgspec.json.decode(secret.body, type=_SecretData).data,
+    )
     for key in keys:
         if data and key in data:
             return read_untrusted(data[key], source)
-    return Trouble.of(INVALID, f"{source} has no key {' or '.join(map(repr, keys))}")
+    return Unavailable.of(INVALID, f"{source} has no key {' or '.join(map(repr, keys))}")

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from caulk.fleet.cluster import Cluster
 from caulk.fleet.feed import Feed
-from caulk.fleet.kubeconfigs import MISSING, Trouble, read_untrusted
+from caulk.fleet.kubeconfigs import MISSING, Unavailable, read_untrusted
 from caulk.kube.wire import Key
 from caulk.runtime.library import RbacRule
 
@@ -41,7 +41,7 @@ class Roster:
         The kubeconfig is not trusted. A bad one marks this cluster as down, and raises nothing.
         """
         if kubeconfig is None:
-            self._inner.put(cluster, Trouble(MISSING, "it has no kubeconfig yet"))
+            self._inner.put(cluster, Unavailable(MISSING, "it has no kubeconfig yet"))
         else:
             self._inner.put(cluster, read_untrusted(kubeconfig, "its kubeconfig"))
 

@@ -6,8 +6,8 @@ from pathlib import Path
 
 from caulk.helm import Helm
 from caulk.helm.marks import PREFIX
-from caulk.helm.operator.reconciler import Reconciler
-from caulk.helm.operator.watches import Entry
+from caulk.helm.operator.reconciler import ReleaseReconciler
+from caulk.helm.operator.watches import WatchEntry
 from caulk.runtime.api import Operator
 from caulk.runtime.library import controller_spec
 
@@ -17,7 +17,7 @@ PASS_TIMEOUT = 3600
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Options:
+class HelmOptions:
     """Times are in seconds."""
 
     period: float = 60
@@ -28,7 +28,7 @@ class Options:
     suppress_overrides: bool = False
 
 
-def build(entries: Sequence[Entry], program: Path, options: Options) -> Operator:
+def build(entries: Sequence[WatchEntry], program: Path, options: HelmOptions) -> Operator:
     names = [entry.kind.kind.lower()[:48].rstrip("-") for entry in entries]
     app = Operator(f"{names[0]}-helm-operator")
     helm = Helm(app, program=program, processes=options.processes)
@@ -45,7 +45,9 @@ def build(entries: Sequence[Entry], program: Path, options: Options) -> Operator
         )
         controller_spec(controller).failure_condition = "Irreconcilable", "True"
         chart = helm.chart(entry.chart, watch=entry.watch_dependents)
-        passes = Reconciler(entry, chart, options.period, suppress=options.suppress_overrides)
+        passes = ReleaseReconciler(
+            entry, chart, options.period, suppress=options.suppress_overrides
+        )
         controller.reconcile(passes.reconcile)
         controller.finalize(passes.finalize)
     return app

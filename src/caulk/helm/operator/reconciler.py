@@ -10,7 +10,7 @@ from caulk.helm import Chart, Release, ReleaseError
 from caulk.helm.marks import PREFIX
 from caulk.helm.operator.conditions import Conditions
 from caulk.helm.operator.overrides import over
-from caulk.helm.operator.watches import Entry
+from caulk.helm.operator.watches import WatchEntry
 from caulk.helm.release.history import short_digest
 from caulk.kube.backoff import POLL_SPREAD
 from caulk.kube.codec import Json
@@ -22,8 +22,8 @@ _BOOLEANS = {
 }
 
 
-class Reconciler:
-    def __init__(self, entry: Entry, chart: Chart, period: float, *, suppress: bool) -> None:
+class ReleaseReconciler:
+    def __init__(self, entry: WatchEntry, chart: Chart, period: float, *, suppress: bool) -> None:
         self._entry = entry
         self._chart = chart
         self._period = period if entry.period is None else entry.period

@@ -13,8 +13,8 @@ from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.helm.operator import overrides
-from caulk.helm.process.program import Program
-from caulk.helm.source import Source
+from caulk.helm.process.program import HelmProgram
+from caulk.helm.source import ChartSource
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, is_wildcard
@@ -24,7 +24,7 @@ log = logging.getLogger("caulk")
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
-class Entry:
+class WatchEntry:
     kind: Kind
     chart: Path
     watch_dependents: bool = True
@@ -43,28 +43,28 @@ class _Requirement(msgspec.Struct):
     values: list[str] | None = None
 
 
-class _Selector(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
+class _WrittenSelector(msgspec.Struct, rename="camel", forbid_unknown_fields=True):
     match_labels: dict[str, Any] | None = None
     match_expressions: list[_Requirement] | None = None
 
 
-class _Written(msgspec.Struct, rename="camel"):
+class _WrittenEntry(msgspec.Struct, rename="camel"):
     version: str
     kind: str
     chart: str
     group: str | None = None
     watch_dependent_resources: bool | None = None
-    selector: _Selector | None = None
+    selector: _WrittenSelector | None = None
     reconcile_period: str | int | None = None
     dry_run_option: Literal["", "client", "server", "none", "true", "false"] | None = None
     override_values: dict[str, str | bool | int | float | None] | None = None
     typed_override_values: dict[str, Any] | None = None
 
 
-_KNOWN = {each.encode_name for each in msgspec.structs.fields(_Written)}
+_KNOWN = {each.encode_name for each in msgspec.structs.fields(_WrittenEntry)}
 
 
-def read_watches(path: Path, helm: Program) -> list[Entry]:
+def read_watches(path: Path, helm: HelmProgram) -> list[WatchEntry]:
     try:
         with path.open("rb") as stream:
             documents = yaml.load_documents(stream.read(MAX_SIZE + 1), source=str(path))
@@ -72,13 +72,13 @@ def read_watches(path: Path, helm: Program) -> list[Entry]:
         raise FormatError(f"{path}: {error.strerror}") from None
     if len(documents) != 1 or not (isinstance(documents[0].value, list) and documents[0].value):
         raise FormatError(f"{path}: expected one list, of entries with group, version, kind, chart")
-    entries: list[Entry] = []
+    entries: list[WatchEntry] = []
     for index, written in enumerate(documents[0].value):
         named = isinstance(written, dict) and isinstance(written.get("kind"), str)
         where = f"{path}:{documents[0].line(index)}: entry {index + 1}"
         where += f" ({written['kind']})" if named else ""
         try:
-            entry = _entry(msgspec.convert(written, _Written), helm)
+            entry = _entry(msgspec.convert(written, _WrittenEntry), helm)
             if any(other.kind == entry.kind for other in entries):
                 raise FormatError(f"an earlier entry is for {entry.kind} too")
         except (FormatError, UsageError, msgspec.ValidationError) as error:
@@ -89,11 +89,11 @@ def read_watches(path: Path, helm: Program) -> list[Entry]:
     return entries
 
 
-def _entry(written: _Written, helm: Program) -> Entry:
+def _entry(written: _WrittenEntry, helm: HelmProgram) -> WatchEntry:
     kind = Kind(f"{written.group or ''}/{written.version}".removeprefix("/"), written.kind)
     if is_wildcard(kind) or not written.chart:
         raise FormatError("give one kind, and the path of its chart")
-    chart = Source.read(written.chart).path
+    chart = ChartSource.read(written.chart).path
     helm.output("show", "chart", "--", str(chart))
     period = parse_duration(str(written.reconcile_period or 0))
     values: Json = {}
@@ -109,7 +109,7 @@ def _entry(written: _Written, helm: Program) -> Entry:
                 overrides.put(values, path, yaml.load(text, source="value") if typed else text)
             except FormatError as error:
                 raise FormatError(f"override {path!r}: {error}") from None
-    return Entry(
+    return WatchEntry(
         kind=kind,
         chart=chart,
         watch_dependents=written.watch_dependent_resources is not False,
@@ -121,11 +121,11 @@ def _entry(written: _Written, helm: Program) -> Entry:
     )
 
 
-def _override(value: Any, helm: Program) -> str:
+def _override(value: Any, helm: HelmProgram) -> str:
     return overrides.expand(value, helm.path) if isinstance(value, str) else _text(value)
 
 
-def _selector(written: _Selector | None) -> Json | None:
+def _selector(written: _WrittenSelector | None) -> Json | None:
     if written is None:
         return None
     selector = {

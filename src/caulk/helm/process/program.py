@@ -16,12 +16,12 @@ _SECONDS = 60
 
 
 @dataclass(frozen=True, slots=True)
-class Program:
+class HelmProgram:
     path: Path
     major: int
 
     @classmethod
-    def find(cls, given: str | os.PathLike[str] | None) -> "Program":
+    def find(cls, given: str | os.PathLike[str] | None) -> "HelmProgram":
         if (found := shutil.which(given or "helm")) is None:
             where = f"{given} is not a program" if given else "there is no helm on PATH"
             raise ConfigError(f"{where}: install Helm 3 or 4, or name it with --helm or `program=`")
@@ -36,7 +36,7 @@ class Program:
         """Raises `FormatError` with Helm's complaint, which is about a chart."""
         ended = _ask(self.path, *arguments)
         if ended.returncode:
-            raise FormatError(complaint(ended.stderr, ended.returncode))
+            raise FormatError(error_text(ended.stderr, ended.returncode))
         return ended.stdout
 
 
@@ -46,7 +46,7 @@ def environment() -> dict[str, str]:
     return kept | {"KUBECONFIG": os.devnull, "HELM_PLUGINS": os.devnull + ".none"}
 
 
-def complaint(stderr: str, status: int) -> str:
+def error_text(stderr: str, status: int) -> str:
     """Helm's error, without the warnings that come before it or the advice after."""
     found = re.search(r"^Error: (?:[A-Z]+ FAILED: )?(.*)", stderr, re.MULTILINE | re.DOTALL)
     said = (found[1] if found else stderr).partition("\n\nUse --debug")[0].strip()

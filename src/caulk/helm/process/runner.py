@@ -13,8 +13,8 @@ from subprocess import PIPE
 from typing import TypeAlias
 
 from caulk.formats.yaml import dump_json
-from caulk.helm.errors import Refused
-from caulk.helm.process.program import Program, complaint, environment
+from caulk.helm.errors import ReleaseRefused
+from caulk.helm.process.program import HelmProgram, environment, error_text
 from caulk.kube.login.config import Config
 from caulk.kube.login.export import kubeconfig_of
 
@@ -33,7 +33,7 @@ _die_with_us = (
 class Runner:
     """`folder` is private and empty. Helm writes nowhere else."""
 
-    def __init__(self, program: Program, config: Config, folder: Path, processes: int) -> None:
+    def __init__(self, program: HelmProgram, config: Config, folder: Path, processes: int) -> None:
         self.program = program
         self._free = asyncio.Semaphore(processes)
         self._environment = environment() | {
@@ -50,7 +50,7 @@ class Runner:
     async def run(
         self, arguments: Sequence[str], input: bytes = b"", post_render: PostRender | None = None
     ) -> bytes:
-        """Helm's output. Raises `Refused` with its complaint."""
+        """Helm's output. Raises `ReleaseRefused` with its complaint."""
         async with self._free:
             if post_render is None:
                 return await self._run(arguments, input, ())
@@ -86,7 +86,7 @@ class Runner:
                 preexec_fn=_die_with_us,  # or a successor would clear a revision still in use
             )
         except OSError as error:
-            raise Refused(f"cannot run {self.program.path}: {error.strerror}") from None
+            raise ReleaseRefused(f"cannot run {self.program.path}: {error.strerror}") from None
         try:
             output, said = await process.communicate(input)
         finally:
@@ -95,7 +95,7 @@ class Runner:
                     process.kill()
             status = await process.wait()
         if status:
-            raise Refused(complaint(said.decode(errors="replace"), status))
+            raise ReleaseRefused(error_text(said.decode(errors="replace"), status))
         return output
 
 

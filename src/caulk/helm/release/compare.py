@@ -8,7 +8,7 @@ from caulk.formats.merge_patch import same
 from caulk.helm import manifest
 from caulk.helm.marks import unmark
 from caulk.helm.process.commands import Commands
-from caulk.helm.release.record import Record
+from caulk.helm.release.record import StoredRevision
 from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.codec import Json
 
@@ -18,7 +18,7 @@ class _Rendered(msgspec.Struct):
 
 
 async def differs(
-    scope: ReleaseScope, commands: Commands, stored: Record, values: Json, *, lookups: bool
+    scope: ReleaseScope, commands: Commands, stored: StoredRevision, values: Json, *, lookups: bool
 ) -> bool:
     """What changes from one rendering to the next is random, and is no reason to upgrade.
 

@@ -9,13 +9,13 @@ from functools import partial
 import msgspec
 
 from caulk.helm import drift
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import CHART, is_kept
-from caulk.helm.release.custody import Custody
-from caulk.helm.release.history import History
-from caulk.helm.release.ledger import Ledger
-from caulk.helm.release.memory import Revision
-from caulk.helm.release.scope import Placed, ReleaseScope
+from caulk.helm.release.history import ReleaseHistory
+from caulk.helm.release.outside_objects import OutsideObjects
+from caulk.helm.release.protection import Protection
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.helm.release.state import Revision
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Invalid, UnknownKind
@@ -27,7 +27,7 @@ _UNSEEN = 0
 
 
 class Dependents:
-    def __init__(self, scope: ReleaseScope, history: History, *, watch: bool) -> None:
+    def __init__(self, scope: ReleaseScope, history: ReleaseHistory, *, watch: bool) -> None:
         self._scope = scope
         self._history = history
         self._watch = watch
@@ -35,25 +35,25 @@ class Dependents:
 
     async def keep(self, revision: Revision) -> None:
         """One object that cannot be repaired does not hold up the others."""
-        scope, seen = self._scope, self._scope.memory.seen
+        scope, seen = self._scope, self._scope.state.seen
         now = {target: await self._look(*target) for target in seen or ()}
-        if now == seen and _UNSEEN not in now.values() and Ledger(scope).intact:
+        if now == seen and _UNSEEN not in now.values() and OutsideObjects(scope).intact:
             return
         objects = await scope.objects((await self._history.record(revision.secret)).manifest)
-        await Ledger(scope).settle(objects)
+        await OutsideObjects(scope).settle(objects)
         if seen is None:
             now = {each.target: await self._look(*each.target, fetch=False) for each in objects}
-            seen = scope.memory.seen = dict.fromkeys(now, _UNSEEN)
-        troubles = []
+            seen = scope.state.seen = dict.fromkeys(now, _UNSEEN)
+        problems = []
         for each in objects:
             if _UNSEEN != seen.get(each.target, _UNSEEN) == now.get(each.target):
                 continue
             try:
                 seen[each.target] = await self._repair(each)
-            except (ApiError, UnknownKind, Refused) as error:
-                troubles.append(f"cannot repair {each.kind.kind} {each.key}: {error}")
-        if troubles:
-            raise Refused("; ".join(troubles))
+            except (ApiError, UnknownKind, ReleaseRefused) as error:
+                problems.append(f"cannot repair {each.kind.kind} {each.key}: {error}")
+        if problems:
+            raise ReleaseRefused("; ".join(problems))
 
     async def _look(self, kind: Kind, key: Key, *, fetch: bool = True) -> int:
         scope, watched = self._scope, self._scope.cache.namespaces
@@ -68,14 +68,14 @@ class Dependents:
             return _UNSEEN  # repairing it will say why
         return _signature(live.meta) if live else _UNSEEN
 
-    async def _repair(self, declared: Placed) -> int:
+    async def _repair(self, declared: ManifestObject) -> int:
         scope, (kind, key, body) = self._scope, declared
         if declared.is_outdated:
-            raise Refused(
+            raise ReleaseRefused(
                 f"the release has it as {body['apiVersion']}, which is no longer served: "
                 f"move the chart to {kind.api_version}"
             )
-        scope.marks.put_helms(body)
+        scope.marks.put_helm_marks(body)
         if (live := await scope.fetch(kind, key)) is None:
             made = await scope.writer.create(kind, key, body)
             scope.log.info("Made %s %s again", kind.kind, key)
@@ -92,9 +92,9 @@ class Dependents:
             scope.log.info("Repaired %s %s", kind.kind, key)
         return _signature(kept.meta) if kept else _UNSEEN
 
-    def _patch(self, declared: Placed, live: Document) -> Json | None:
-        if rival := self._scope.marks.rival(live.meta):
-            raise Refused(f"it now belongs to {rival}")
+    def _patch(self, declared: ManifestObject, live: Document) -> Json | None:
+        if other_owner := self._scope.marks.other_owner(live.meta):
+            raise ReleaseRefused(f"it now belongs to {other_owner}")
         if live.meta.deleting:
             return None
         current, body = msgspec.json.decode(live.body), declared.body
@@ -102,7 +102,7 @@ class Dependents:
             return drift.repair(declared.kind, body, current)
         body = {**body, "metadata": {**body["metadata"], "ownerReferences": None}}
         patch = drift.repair(declared.kind, body, current)
-        if freed := Custody(self._scope, self._history).disown(live):
+        if freed := Protection(self._scope, self._history).disown(live):
             patch["metadata"] = {**patch.get("metadata", {}), **freed["metadata"]}
         return patch
 

@@ -8,18 +8,18 @@ from typing import Literal, TypeAlias
 import msgspec
 
 from caulk.formats.errors import FormatError
-from caulk.helm.errors import Reason, Refused, ReleaseError
+from caulk.helm.errors import Reason, ReleaseError, ReleaseRefused
 from caulk.helm.process.commands import Commands
-from caulk.helm.release import backoff
 from caulk.helm.release import history as stored
+from caulk.helm.release import retries
 from caulk.helm.release.compare import differs
-from caulk.helm.release.custody import Custody
 from caulk.helm.release.dependents import Dependents
-from caulk.helm.release.history import History, number_of, short_digest
+from caulk.helm.release.history import ReleaseHistory, number_of, short_digest
 from caulk.helm.release.hooks import mark_hooks
-from caulk.helm.release.marker import Marker
-from caulk.helm.release.memory import Revision
+from caulk.helm.release.post_renderer import PostRenderer
+from caulk.helm.release.protection import Protection
 from caulk.helm.release.scope import ReleaseScope
+from caulk.helm.release.state import Revision
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.wire import Key
@@ -28,7 +28,7 @@ Before: TypeAlias = Callable[[Literal["install", "upgrade"]], Awaitable[None]]
 
 
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
-class Wanted:
+class DesiredRelease:
     chart: str
     """A digest, like `capabilities`."""
     capabilities: str
@@ -40,13 +40,13 @@ class Wanted:
     watch: bool
 
 
-class Deployment:
-    def __init__(self, scope: ReleaseScope, commands: Commands, wanted: Wanted) -> None:
+class Deployer:
+    def __init__(self, scope: ReleaseScope, commands: Commands, wanted: DesiredRelease) -> None:
         self._scope = scope
         self._commands = commands
         self._wanted = wanted
-        self._history = History(scope)
-        self._custody = Custody(scope, self._history)
+        self._history = ReleaseHistory(scope)
+        self._protection = Protection(scope, self._history)
         inputs = (wanted.chart, wanted.values, scope.owner.id.uid)
         self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
         self._reason: Reason = "ReconcileError"
@@ -59,30 +59,30 @@ class Deployment:
                 await self._converge(await self._history.current())
             except ReleaseError as error:
                 failure = error
-            revision = scope.memory.revision
+            revision = scope.state.revision
             if revision and revision.labels.get(stored.OWNER_UID) == scope.owner.id.uid:
                 await Dependents(scope, self._history, watch=self._wanted.watch).keep(revision)
-        except (Refused, ApiError, FormatError) as error:
+        except (ReleaseRefused, ApiError, FormatError) as error:
             failure = failure or scope.error("ReconcileError", error, self._wanted.values)
         if failure or revision is None:
             raise failure or ReleaseError("the release has just gone", reason="ReconcileError")
         return revision
 
     async def _converge(self, current: Revision | None) -> None:
-        memory = self._scope.memory
+        state = self._scope.state
         if current is None or not self._is_settled(current):
-            backoff.hold(self._scope, self._fingerprint)
+            retries.raise_if_too_soon(self._scope, self._fingerprint)
             try:
                 await self._change(current)
-            except (Refused, ApiError) as cause:
+            except (ReleaseRefused, ApiError) as cause:
                 error = self._scope.error(self._reason, cause, self._wanted.values)
-                raise backoff.begin(self._scope, self._fingerprint, error) from None
-            memory.compared = time.monotonic()
-        memory.failure = None
+                raise retries.record_failure(self._scope, self._fingerprint, error) from None
+            state.compared = time.monotonic()
+        state.failure = None
 
     def _is_settled(self, current: Revision) -> bool:
         every = self._wanted.compare_every
-        due = every is not None and time.monotonic() - self._scope.memory.compared >= every
+        due = every is not None and time.monotonic() - self._scope.state.compared >= every
         return not due and self._is_labelled(current)
 
     def _is_labelled(self, current: Revision) -> bool:
@@ -108,34 +108,36 @@ class Deployment:
     async def _install(self) -> None:
         async def uninstall(failed: Key) -> None:
             # What was there before, as when a Secret is lost, is not this attempt's to remove.
-            if not marker.adopting:
-                await self._custody.before_uninstall(failed)
+            if not renderer.adopting:
+                await self._protection.before_uninstall(failed)
                 await self._commands.uninstall()
 
         await self._begin("install", "InstallError")
-        marker = Marker(self._scope)
+        renderer = PostRenderer(self._scope)
         try:
-            await self._commands.install(self._wanted.values, self._labels(1), marker)
-        except Refused as error:
-            raise await self._undone(error, 0, marker, uninstall) from None
-        await self._history.survey()
+            await self._commands.install(self._wanted.values, self._labels(1), renderer)
+        except ReleaseRefused as error:
+            raise await self._undone(error, 0, renderer, uninstall) from None
+        await self._history.refresh()
         self._scope.log.info("Installed release %s", self._scope.release.name)
 
     async def _upgrade(self, current: Revision) -> None:
         wanted, labels = self._wanted, self._labels(current.number + 1)
 
         async def roll_back(failed: Key) -> None:
-            await self._custody.before_rollback(failed, held, marker.strangers)
+            await self._protection.before_rollback(failed, held, renderer.preexisting)
             await self._commands.roll_back(current.number, force=wanted.force_rollback)
 
         await self._begin("upgrade", "UpgradeError")
-        held = await self._custody.before_upgrade(current.secret)
-        marker = Marker(self._scope, held)
+        held = await self._protection.before_upgrade(current.secret)
+        renderer = PostRenderer(self._scope, held)
         try:
-            await self._commands.upgrade(wanted.values, labels, marker, force=wanted.force_upgrade)
-        except Refused as error:
-            raise await self._undone(error, current.number, marker, roll_back) from None
-        await self._history.survey()
+            await self._commands.upgrade(
+                wanted.values, labels, renderer, force=wanted.force_upgrade
+            )
+        except ReleaseRefused as error:
+            raise await self._undone(error, current.number, renderer, roll_back) from None
+        await self._history.refresh()
         self._scope.log.info("Upgraded release %s", self._scope.release.name)
 
     async def _begin(self, action: Literal["install", "upgrade"], reason: Reason) -> None:
@@ -144,19 +146,23 @@ class Deployment:
             await self._wanted.before(action)
 
     async def _undone(
-        self, error: Refused, since: int, marker: Marker, undo: Callable[[Key], Awaitable[None]]
-    ) -> Refused:
+        self,
+        error: ReleaseRefused,
+        since: int,
+        renderer: PostRenderer,
+        undo: Callable[[Key], Awaitable[None]],
+    ) -> ReleaseRefused:
         """Undoes a failure that got as far as recording a revision."""
         secrets = await self._history.ours()
         newest = secrets[-1].meta if secrets and number_of(secrets[-1]) > since else None
         if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
             await mark_hooks(self._scope, await self._history.record(newest.key))
             try:
-                await self._custody.give_back(marker.strangers)
+                await self._protection.unmark_preexisting(renderer.preexisting)
                 await undo(newest.key)
-            except (Refused, ApiError) as second:
-                error = Refused(f"{error}; undoing that failed too: {second}")
-        await self._history.survey(patient=False)
+            except (ReleaseRefused, ApiError) as second:
+                error = ReleaseRefused(f"{error}; undoing that failed too: {second}")
+        await self._history.refresh(wait_for_others=False)
         return error
 
     def _labels(self, number: int) -> dict[str, str]:

@@ -6,12 +6,12 @@ from collections.abc import Iterator, Mapping
 
 from caulk.cache.store import Query
 from caulk.helm import manifest
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.helm.release import record
 from caulk.helm.release.hooks import mark_hooks
-from caulk.helm.release.memory import Revision
-from caulk.helm.release.record import Record
+from caulk.helm.release.record import StoredRevision
 from caulk.helm.release.scope import ReleaseScope
+from caulk.helm.release.state import Revision
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
@@ -28,13 +28,13 @@ OWNER_TYPE = "helm.caulk.dev/owner-type"
 OWNER_UID = "helm.caulk.dev/owner-uid"
 """Until a release has this, it is only a namesake: not repaired, nor deleted with the object."""
 
-COURTESY = 30
+OTHER_HELM_TIMEOUT = 30
 """Seconds for which somebody else's Helm may finish what it has begun."""
 
 _OURS = Selection(SECRET, labels=LabelSelector.of(f"owner=helm,{FINGERPRINT}"), metadata_only=True)
 
 
-class Duplicate(Refused):
+class DuplicateRelease(ReleaseRefused):
     """The release of that name is somebody else's."""
 
 
@@ -50,15 +50,15 @@ def number_of(secret: Document) -> int:
     return _integer(secret.meta.labels.get("version", ""))
 
 
-class History:
+class ReleaseHistory:
     def __init__(self, scope: ReleaseScope) -> None:
         self.owner_type = short_digest(scope.marks.owner_type)
         self._scope = scope
-        self._read: tuple[Key, Record] | None = None
+        self._read: tuple[Key, StoredRevision] | None = None
 
     async def current(self) -> Revision | None:
         """The revision in force, which is then the only one."""
-        scope, known = self._scope, self._scope.memory.revision
+        scope, known = self._scope, self._scope.state.revision
         query = Query(scope.release.namespace, (_release_of, scope.release.name))
         if informer := await scope.follow(_OURS, query):
             informer.add_index(_release_of, _release_of)
@@ -66,15 +66,15 @@ class History:
             alone = len(informer.store.keys(query)) == 1
             if known and entry and alone and entry.version == known.version:
                 return known
-        return await self.survey()
+        return await self.refresh()
 
-    async def survey(self, *, patient: bool = True) -> Revision | None:
-        """As `current`, from the server. If `patient`, it waits for another's Helm."""
-        memory = self._scope.memory
-        known, memory.revision = memory.revision, None
+    async def refresh(self, *, wait_for_others: bool = True) -> Revision | None:
+        """As `current`, from the server. If `wait_for_others`, it waits for another's Helm."""
+        state = self._scope.state
+        known, state.revision = state.revision, None
         secrets = await self.ours()
-        if secrets and patient:
-            _yield_to_others(secrets[-1])
+        if secrets and wait_for_others:
+            _wait_for_other_helm(secrets[-1])
         base = in_force(secrets)
         for secret in secrets:
             if secret is not base:
@@ -83,30 +83,32 @@ class History:
             marks = self._scope.marks
             if self.is_adopted(base) != marks.refers(base.meta):  # either one earns the other
                 await mark_hooks(self._scope, await self.record(base.meta.key))
-                tie = {
+                ownership = {
                     "ownerReferences": [marks.owner.reference()],
                     "labels": {OWNER_UID: marks.owner.uid},
                 }
-                base = await self._amend(base, tie)
-            memory.revision = await self._summarise(base)
-        if not (known and memory.revision and known.version == memory.revision.version):
-            memory.seen = None
-        return memory.revision
+                base = await self._amend(base, ownership)
+            state.revision = await self._summarise(base)
+        if not (known and state.revision and known.version == state.revision.version):
+            state.seen = None
+        return state.revision
 
     def is_adopted(self, secret: Document) -> bool:
         return secret.meta.labels.get(OWNER_UID) == self._scope.owner.id.uid
 
     async def ours(self) -> list[Document]:
-        """The metadata of each revision, oldest first. Raises `Duplicate`."""
+        """The metadata of each revision, oldest first. Raises `DuplicateRelease`."""
         scope, self._read = self._scope, None
         labels = LabelSelector.of({"owner": "helm", "name": scope.release.name})
         selection = Selection(SECRET, scope.release.namespace, labels, metadata_only=True)
         secrets = sorted(await scope.cache.api.list(selection), key=number_of)
         if secrets and (other := await self._other_owner(in_force(secrets) or secrets[-1])):
-            raise Duplicate(f"duplicate release name: {scope.release.name} belongs to {other}")
+            raise DuplicateRelease(
+                f"duplicate release name: {scope.release.name} belongs to {other}"
+            )
         return secrets
 
-    async def record(self, key: Key) -> Record:
+    async def record(self, key: Key) -> StoredRevision:
         if self._read is None or self._read[0] != key:
             if (secret := await self._scope.fetch(SECRET, key)) is None:
                 raise Wait(f"Secret {key} has just gone", after=0)
@@ -116,7 +118,7 @@ class History:
     async def label(self, revision: Revision, labels: Mapping[str, str]) -> Revision | None:
         if secret := await self._scope.fetch(SECRET, revision.secret):
             await self._amend(secret, {"labels": dict(labels)})
-        return await self.survey()
+        return await self.refresh()
 
     async def delete(self, secret: Document) -> None:
         """Unless it has moved on, as a pending revision does when its Helm is alive after all."""
@@ -159,13 +161,15 @@ def in_force(secrets: list[Document]) -> Document | None:
     return None
 
 
-def _yield_to_others(newest: Document) -> None:
+def _wait_for_other_helm(newest: Document) -> None:
     """No Helm of ours is at work, so what we began is dead. A person's may be alive."""
     status, labels = status_of(newest), newest.meta.labels
     theirs = status.startswith("pending") and labels.get(REVISION) != labels.get("version")
     began = _integer(labels.get("modifiedAt") or labels.get("createdAt", ""))
-    if (theirs or status == "uninstalling") and abs(age := time.time() - began) < COURTESY:
-        raise Wait(f"another Helm has the release {status}", after=COURTESY - age)
+    if (theirs or status == "uninstalling") and abs(
+        age := time.time() - began
+    ) < OTHER_HELM_TIMEOUT:
+        raise Wait(f"another Helm has the release {status}", after=OTHER_HELM_TIMEOUT - age)
 
 
 def _release_of(secret: Document) -> Iterator[str]:

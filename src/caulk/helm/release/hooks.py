@@ -4,14 +4,14 @@ from contextlib import suppress
 from functools import partial
 
 from caulk.helm.marks import CHART, is_hook
-from caulk.helm.release.record import Record
+from caulk.helm.release.record import StoredRevision
 from caulk.helm.release.scope import ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
 from caulk.kube.wire import Document
 
 
-async def mark_hooks(scope: ReleaseScope, revision: Record) -> None:
+async def mark_hooks(scope: ReleaseScope, revision: StoredRevision) -> None:
     for hook in revision.hooks or ():
         if hook.last_run and hook.last_run.phase:
             for kind, key, body in await scope.objects(hook.manifest):

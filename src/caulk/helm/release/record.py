@@ -8,49 +8,51 @@ from typing import Any
 import msgspec
 
 from caulk.formats.text import MAX_SIZE
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.kube.codec import Json
 from caulk.kube.wire import Document
 
 
-class Unreadable(Refused):
+class UnreadableRevision(ReleaseRefused):
     """A Secret is labelled as a revision, but is none."""
 
 
-class _Named(msgspec.Struct):
+class _ChartMetadata(msgspec.Struct):
     name: str = ""
 
 
-class _Chart(msgspec.Struct):
-    metadata: _Named
+class _StoredChart(msgspec.Struct):
+    metadata: _ChartMetadata
 
 
 class _Info(msgspec.Struct):
     notes: str = ""
 
 
-class _Run(msgspec.Struct):
+class _HookRun(msgspec.Struct):
     phase: str = ""
 
 
-class AdmissionWebhook(msgspec.Struct):
+class ChartHook(msgspec.Struct):
     manifest: str = ""
-    last_run: _Run | None = None
+    last_run: _HookRun | None = None
 
 
-class Record(msgspec.Struct):
-    chart: _Chart
+class StoredRevision(msgspec.Struct):
+    chart: _StoredChart
     info: _Info
     manifest: str = ""
     config: dict[str, Any] | None = None
-    hooks: list[AdmissionWebhook] | None = None
+    hooks: list[ChartHook] | None = None
 
 
-def decode(secret: Document) -> Record:
+def decode(secret: Document) -> StoredRevision:
     try:
-        return msgspec.json.decode(_unpack(secret), type=Record)
+        return msgspec.json.decode(_unpack(secret), type=StoredRevision)
     except (KeyError, ValueError, zlib.error, msgspec.DecodeError, RecursionError):
-        raise Unreadable(f"Secret {secret.meta.key} is not a Helm release: delete it") from None
+        raise UnreadableRevision(
+            f"Secret {secret.meta.key} is not a Helm release: delete it"
+        ) from None
 
 
 def with_manifest(secret: Document, manifest: str) -> Json:

@@ -8,7 +8,7 @@ from caulk.cache.source import Topic
 from caulk.helm import manifest
 from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.marks import Marks
-from caulk.helm.release.memory import Memory, Target
+from caulk.helm.release.state import ReleaseState, Target
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UnknownKind, UsageError
@@ -22,7 +22,7 @@ from caulk.runtime.library import CurrentPass, secrets_of
 LONGEST_MESSAGE = 4096
 
 
-class Placed(NamedTuple):
+class ManifestObject(NamedTuple):
     """An object of a manifest, and where it goes."""
 
     kind: Kind
@@ -60,7 +60,7 @@ class ReleaseScope:
         self.cache = work.cache
         self.marks = Marks(work.owner.id, chart)
         self.release = self.marks.release
-        self.memory = work.note((Memory, chart), Memory)
+        self.state = work.note((ReleaseState, chart), ReleaseState)
         self.namespaces = work.namespaces
         self._secrets: list[Json] = []
         self._public = secrets_of(ctx).public
@@ -84,18 +84,18 @@ class ReleaseScope:
             return None  # the watch itself logs the rule that is missing
         return informer
 
-    async def place(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+    async def place(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:
         """Each object, marked where it stands."""
         async for each in self._locate(documents):
             self.marks.put(each.body, each.key.namespace)
             if each.key.name:
                 yield each
 
-    async def objects(self, text: str, *, marked: bool = True) -> list[Placed]:
+    async def objects(self, text: str, *, marked: bool = True) -> list[ManifestObject]:
         found = (self.place if marked else self._locate)(manifest.read(text))
         return [each async for each in found if each.key.name]
 
-    async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[Placed]:
+    async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:
         """An object of an unknown kind is in no namespace."""
         for kind, body in manifest.objects(documents):
             metadata, namespace = body["metadata"], ""
@@ -105,7 +105,7 @@ class ReleaseScope:
                     namespace = str(metadata.get("namespace") or self.release.namespace)
             if kind == SECRET:
                 self._secrets.append(body)
-            yield Placed(kind, Key(namespace, str(metadata.get("name") or "")), body)
+            yield ManifestObject(kind, Key(namespace, str(metadata.get("name") or "")), body)
 
     async def served(self, kind: Kind) -> Kind | None:
         """That kind, at another version if need be. Raises if the server cannot say."""

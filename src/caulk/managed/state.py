@@ -17,14 +17,14 @@ _EARLY = 0.002
 
 
 @dataclass(slots=True)
-class Memory:
+class ResourceState:
     children: ClassVar[tuple[()]] = ()
 
     inputs: int | None = None
     """A hash of all that the last call outside depended on."""
     due: float = 0.0
     """Until then, the same inputs get the same answer without a call."""
-    trouble: tuple[str, str] | None = None
+    last_error: tuple[str, str] | None = None
     """The reason and the message, if that answer was an error."""
     failures: int = 0
     seen: bool = False
@@ -36,22 +36,22 @@ class Memory:
     deletes: int = 0
 
     @classmethod
-    def of(cls, ctx: Context) -> "Memory":
+    def of(cls, ctx: Context) -> "ResourceState":
         return CurrentPass.of(ctx).note(cls, cls)
 
-    def rest(self, inputs: int) -> float:
+    def seconds_until_due(self, inputs: int) -> float:
         """How much longer nothing need be asked."""
         left = self.due - time.monotonic()
         return left if inputs == self.inputs and left > _EARLY else 0
 
     def succeeded(self, inputs: int, delay: float) -> None:
         self.inputs, self.due = inputs, time.monotonic() + delay
-        self.trouble, self.failures = None, 0
+        self.last_error, self.failures = None, 0
 
     def failed(self, inputs: int | None, reason: str, message: str) -> float:
         self.failures += 1
         delay = BACKOFF.delay(self.failures)
-        self.inputs, self.due, self.trouble = inputs, time.monotonic() + delay, (reason, message)
+        self.inputs, self.due, self.last_error = inputs, time.monotonic() + delay, (reason, message)
         return delay
 
     def may_update(self, update: int) -> bool:

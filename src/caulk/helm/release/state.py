@@ -27,7 +27,7 @@ class Revision(NamedTuple):
     digest: str
 
 
-class Failure(NamedTuple):
+class FailedAttempt(NamedTuple):
     fingerprint: str
     times: int
     until: float
@@ -36,13 +36,13 @@ class Failure(NamedTuple):
 
 
 @dataclass(slots=True)
-class Memory:
+class ReleaseState:
     revision: Revision | None = None
     seen: dict[Target, int] | None = None
     """The signature with which each object of `revision` was last found in order."""
-    noted: frozenset[Target] = frozenset()
+    recorded: frozenset[Target] = frozenset()
     """Those of them that the ledger must list."""
-    failure: Failure | None = None
+    failure: FailedAttempt | None = None
     compared: float = -math.inf
 
     @property

@@ -9,8 +9,8 @@ from collections.abc import Iterable
 import msgspec
 
 from caulk.helm.marks import is_hook, is_kept
-from caulk.helm.release.memory import Target
-from caulk.helm.release.scope import Placed, ReleaseScope
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.helm.release.state import Target
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import Kind
@@ -21,7 +21,7 @@ ANNOTATION = "helm.caulk.dev/objects"
 _decode = msgspec.json.Decoder(list[tuple[str, str, str, str]]).decode
 
 
-class Ledger:
+class OutsideObjects:
     def __init__(self, scope: ReleaseScope) -> None:
         self._scope = scope
 
@@ -33,20 +33,20 @@ class Ledger:
         except (msgspec.DecodeError, UsageError):
             return set()
 
-    async def add(self, objects: Iterable[Placed]) -> None:
-        await self._write(self.targets | self._distant(objects))
+    async def add(self, objects: Iterable[ManifestObject]) -> None:
+        await self._write(self.targets | self._outside(objects))
 
-    async def settle(self, objects: Iterable[Placed]) -> None:
+    async def settle(self, objects: Iterable[ManifestObject]) -> None:
         """Notes these, and forgets the others that are gone."""
-        wanted = self._distant(objects)
+        wanted = self._outside(objects)
         left = {target for target in self.targets - wanted if await self.find(*target)}
         await self._write(wanted | left)
-        self._scope.memory.noted = frozenset(wanted)
+        self._scope.state.recorded = frozenset(wanted)
 
     @property
     def intact(self) -> bool:
         """Not after ``kubectl replace``, say, which drops an annotation that the file lacks."""
-        return self._scope.memory.noted <= self.targets
+        return self._scope.state.recorded <= self.targets
 
     async def find(self, kind: Kind, key: Key) -> Document | None:
         """The object, if it is ours."""
@@ -58,9 +58,9 @@ class Ledger:
             message = "If the release made %s %s, it is left behind: %s"
             self._scope.log.warning(message, kind.kind, key, str(refusal))
             return None
-        return live if live and self._scope.marks.claim(live.meta) else None
+        return live if live and self._scope.marks.owns_by_annotation(live.meta) else None
 
-    def _distant(self, objects: Iterable[Placed]) -> set[Target]:
+    def _outside(self, objects: Iterable[ManifestObject]) -> set[Target]:
         return {
             each.target
             for each in objects
@@ -73,7 +73,7 @@ class Ledger:
         text = msgspec.json.encode(rows).decode() if rows else None
 
         def note(owner: Document) -> Json | None:
-            noted = owner.meta.annotations.get(ANNOTATION)
-            return None if noted == text else {"metadata": {"annotations": {ANNOTATION: text}}}
+            recorded = owner.meta.annotations.get(ANNOTATION)
+            return None if recorded == text else {"metadata": {"annotations": {ANNOTATION: text}}}
 
         await self._scope.owner.amend(note)

@@ -7,24 +7,24 @@ import time
 from typing import cast
 
 from caulk.helm.errors import Reason, ReleaseError
-from caulk.helm.release.memory import Failure
 from caulk.helm.release.scope import ReleaseScope
+from caulk.helm.release.state import FailedAttempt
 
 _EARLY = 0.01
 """A timer may fire this much before its time."""
 
 
-def begin(scope: ReleaseScope, fingerprint: str, error: ReleaseError) -> ReleaseError:
-    last = scope.memory.failure
+def record_failure(scope: ReleaseScope, fingerprint: str, error: ReleaseError) -> ReleaseError:
+    last = scope.state.failure
     times = last.times + 1 if last and last.fingerprint == fingerprint else 1
     delay = scope.controller.backoff.delay(times)
-    scope.memory.failure = Failure(fingerprint, times, time.monotonic() + delay, error)
+    scope.state.failure = FailedAttempt(fingerprint, times, time.monotonic() + delay, error)
     return _retried_after(error, delay)
 
 
-def hold(scope: ReleaseScope, fingerprint: str) -> None:
+def raise_if_too_soon(scope: ReleaseScope, fingerprint: str) -> None:
     """Raises the last failure again until its time is up."""
-    last = scope.memory.failure
+    last = scope.state.failure
     if last and last.fingerprint == fingerprint and last.until - time.monotonic() > _EARLY:
         raise _retried_after(last.error, last.until - time.monotonic())
 

@@ -18,10 +18,10 @@ from caulk.runtime.library import OWNER_LABEL, CurrentPass, Undecided
 _NAMESPACE = Kind("v1", "Namespace", scope="Cluster")
 
 
-class Withdrawal:
-    def __init__(self, work: CurrentPass, members: Members) -> None:
+class RemoteCleanup:
+    def __init__(self, current: CurrentPass, members: Members) -> None:
         self.deleted = 0
-        self._work = work
+        self._pass = current
         self._members = members
 
     async def delete(self, clusters: Collection[str]) -> list[Wait]:
@@ -29,7 +29,7 @@ class Withdrawal:
         names = sorted(clusters)
         ends = await asyncio.gather(*map(self._sweep, names), return_exceptions=True)
         done = [name for name, end in zip(names, ends, strict=True) if not end]
-        await self._work.owner.forget_clusters(done)
+        await self._pass.owner.forget_clusters(done)
         for end in ends:
             if end and not isinstance(end, Wait):
                 raise end
@@ -44,21 +44,21 @@ class Withdrawal:
         members, member = self._members, self._members.by_name.get(name)
         namespace, _, bare = name.rpartition("/")
         key = key_of(member.cluster) if member else Key(namespace, bare)
-        self._work.subscribe(members, key)
-        if member and not member.gone:
-            verbs = verbs_in(self._members, self._work, key)
+        self._pass.subscribe(members, key)
+        if member and not member.is_down_for_good:
+            verbs = verbs_in(self._members, self._pass, key)
             deleted = await verbs.run(verbs.cleanup.delete())
             self.deleted += deleted
-        elif member is None and (patience := members.departures.patience_for(name)) > 0:
-            self._work.repeat_within(patience)
+        elif member is None and (seconds := members.departures.seconds_to_wait_for(name)) > 0:
+            self._pass.repeat_within(seconds)
             message = f"cluster {name} has left the fleet, and is waited for in case it comes back"
-            raise Wait(message, after=patience, reason="ClusterNotFound")
+            raise Wait(message, after=seconds, reason="ClusterNotFound")
         else:
-            await self._work.namespaces.wait_if_unlisted(members.kind, key.namespace)
+            await self._pass.namespaces.wait_if_unlisted(members.kind, key.namespace)
             await self._abandon(name, "is being deleted and is down" if member else "has gone")
 
     async def _abandon(self, cluster: str, why: str) -> None:
-        owner = self._work.owner
+        owner = self._pass.owner
         reporter, namespace = owner.reporter, owner.meta.namespace
         if namespace and await is_terminating(owner.cache.api, namespace):
             # No Event can be made there any more, so this one is about the Namespace.
@@ -77,11 +77,11 @@ class Withdrawal:
         """They are kept whether or not this succeeds, so it holds nothing up."""
         try:
             if member := self._members.by_name.get(name):
-                self._work.subscribe(self._members, key := key_of(member.cluster))
-                verbs = verbs_in(self._members, self._work, key)
+                self._pass.subscribe(self._members, key := key_of(member.cluster))
+                verbs = verbs_in(self._members, self._pass, key)
                 await verbs.run(verbs.cleanup.retain())
         except Undecided:
             raise  # it is being connected, as after a restart
         except (Wait, Error) as error:
-            log = self._work.log
+            log = self._pass.log
             log.warning("Could not mark its children in %s as retained: %s", name, str(error))

@@ -1,15 +1,15 @@
 """Removing a release, and nothing that has since become somebody else's."""
 
 from caulk.formats.errors import FormatError
-from caulk.helm.errors import Refused
+from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import is_kept
 from caulk.helm.process.commands import Commands
-from caulk.helm.release import backoff, record
-from caulk.helm.release.custody import Custody
-from caulk.helm.release.history import Duplicate, History, in_force, status_of
+from caulk.helm.release import record, retries
+from caulk.helm.release.history import DuplicateRelease, ReleaseHistory, in_force, status_of
 from caulk.helm.release.hooks import mark_hooks
-from caulk.helm.release.ledger import Ledger
-from caulk.helm.release.scope import Placed, ReleaseScope
+from caulk.helm.release.outside_objects import OutsideObjects
+from caulk.helm.release.protection import Protection
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.kinds import SECRET
@@ -19,22 +19,22 @@ from caulk.runtime.api import Wait
 _NO_INPUTS = ""
 
 
-class Removal:
+class Uninstaller:
     def __init__(self, scope: ReleaseScope, commands: Commands) -> None:
         self._scope = scope
         self._commands = commands
-        self._history = History(scope)
-        self._custody = Custody(scope, self._history)
+        self._history = ReleaseHistory(scope)
+        self._protection = Protection(scope, self._history)
         self._values: Json = {}
 
     async def run(self, *, wait: bool) -> None:
         scope = self._scope
-        scope.memory.revision = None
-        backoff.hold(scope, _NO_INPUTS)
+        scope.state.revision = None
+        retries.raise_if_too_soon(scope, _NO_INPUTS)
         try:
             secrets = await self._revisions()
-            if scope.orphaning or (secrets and not await self._is_tied(secrets)):
-                await self._custody.set_free(secrets)
+            if scope.orphaning or (secrets and not await self._belongs_to_owner(secrets)):
+                await self._protection.orphan(secrets)
                 scope.log.info("Left release %s in place", scope.release.name)
                 return
             lingering = await self._sweep(await self._uninstall(secrets) if secrets else [])
@@ -42,18 +42,18 @@ class Removal:
                 raise Wait(f"{', '.join(lingering[:5])} must go first", after=1)
             for secret in await self._history.ours() if secrets else ():
                 await self._history.delete(secret)
-        except (Refused, ApiError, FormatError) as error:
+        except (ReleaseRefused, ApiError, FormatError) as error:
             failure = scope.error("UninstallError", error, self._values)
-            raise backoff.begin(scope, _NO_INPUTS, failure) from None
+            raise retries.record_failure(scope, _NO_INPUTS, failure) from None
 
     async def _revisions(self) -> list[Document]:
         try:
             return await self._history.ours()
-        except (Duplicate, record.Unreadable) as error:
+        except (DuplicateRelease, record.UnreadableRevision) as error:
             self._scope.log.warning("Not running Helm's uninstall: %s", str(error))
             return []
 
-    async def _is_tied(self, secrets: list[Document]) -> bool:
+    async def _belongs_to_owner(self, secrets: list[Document]) -> bool:
         """Not if it was never taken over, or was orphaned while the operator was not looking.
 
         Helm drops a Secret's references, so that only the objects may have them.
@@ -72,7 +72,7 @@ class Removal:
                 found = True
         return last is None and not found and self._history.is_adopted(secrets[-1])
 
-    async def _uninstall(self, secrets: list[Document]) -> list[Placed]:
+    async def _uninstall(self, secrets: list[Document]) -> list[ManifestObject]:
         """The objects that are to be gone."""
         scope, history = self._scope, self._history
         last = in_force(secrets) or secrets[-1]
@@ -82,22 +82,22 @@ class Removal:
             for secret in secrets:  # Helm goes by the newest, whatever became of it
                 if secret is not last:
                     await history.delete(secret)
-            await self._custody.before_uninstall(last.meta.key)
+            await self._protection.before_uninstall(last.meta.key)
             await self._commands.uninstall()
             if secret_now := await scope.fetch(SECRET, last.meta.key):
                 await mark_hooks(scope, record.decode(secret_now))
             scope.log.info("Uninstalled release %s", scope.release.name)
         return [each for each in objects if not is_kept(each.annotations)]
 
-    async def _sweep(self, objects: list[Placed]) -> list[str]:
+    async def _sweep(self, objects: list[ManifestObject]) -> list[str]:
         """Deletes what Helm did not know of or has not got rid of, and names what lingers."""
-        scope, ledger, lingering = self._scope, Ledger(self._scope), []
-        for recorded, key in ledger.targets | {each.target for each in objects}:
+        scope, outside, lingering = self._scope, OutsideObjects(self._scope), []
+        for recorded, key in outside.targets | {each.target for each in objects}:
             if (kind := await scope.served(recorded)) is None:
                 scope.report_unserved(recorded, key)
                 continue
             near = key.namespace == scope.release.namespace
-            live = await (scope.fetch if near and objects else ledger.find)(kind, key)
+            live = await (scope.fetch if near and objects else outside.find)(kind, key)
             if live and self._is_ours(live):
                 await scope.writer.delete(kind, live, self._is_ours)
                 if await scope.fetch(kind, key):

@@ -11,39 +11,39 @@ import msgspec
 from caulk.helm import drift, manifest
 from caulk.helm.marks import PRIMARY, is_kept
 from caulk.helm.release import record
-from caulk.helm.release.history import REVISION, History
-from caulk.helm.release.memory import Target
-from caulk.helm.release.scope import Placed, ReleaseScope
+from caulk.helm.release.history import REVISION, ReleaseHistory
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.helm.release.state import Target
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document, Key
 
 
-class Custody:
-    def __init__(self, scope: ReleaseScope, history: History) -> None:
+class Protection:
+    def __init__(self, scope: ReleaseScope, history: ReleaseHistory) -> None:
         self._scope = scope
         self._history = history
 
-    async def before_upgrade(self, secret: Key) -> list[Placed]:
+    async def before_upgrade(self, secret: Key) -> list[ManifestObject]:
         """What the revision in force still holds, and a rollback would return to."""
         scope, objects, held = self._scope, await self._listed(secret), []
         for each in objects:
             live = await self._fetch_unless_gone(each)
-            rival = live and scope.marks.rival(live.meta)
-            if live and (rival or is_kept(live.meta.annotations)):
+            other_owner = live and scope.marks.other_owner(live.meta)
+            if live and (other_owner or is_kept(live.meta.annotations)):
                 await scope.writer.amend(each.kind, live, self.disown)
             # Helm gives up at a kind or a version that is no longer served.
             if not await scope.served(each.kind):
                 scope.report_unserved(*each.target)
-            elif not rival:
+            elif not other_owner:
                 held.append(_at_served_version(each, live))
         if self._forget_owners(held, but=scope.owner.id.uid) or held != objects:
             await self._store(secret, held)
         return held
 
     async def before_rollback(
-        self, failed: Key, held: list[Placed], strangers: Collection[Target]
+        self, failed: Key, held: list[ManifestObject], preexisting: Collection[Target]
     ) -> None:
         """Helm also refuses to restore an object that the failed revision does not list."""
         objects, restored = await self._listed(failed), {each.target for each in held}
@@ -52,7 +52,7 @@ class Custody:
             each
             for each in objects
             if each.target in restored
-            or (each.target not in strangers and await self._may_go(each))
+            or (each.target not in preexisting and await self._may_delete(each))
         ]
         wanted += [each for each in held if each.target not in listed]
         if wanted != objects:
@@ -61,23 +61,25 @@ class Custody:
     async def before_uninstall(self, secret: Key) -> None:
         """What is missing is cut too, since somebody may make its namesake while hooks run."""
         objects = await self._listed(secret)
-        doomed = [_at_served_version(each, None) for each in objects if await self._may_go(each)]
-        if doomed != objects:
-            await self._store(secret, doomed)
+        deletable = [
+            _at_served_version(each, None) for each in objects if await self._may_delete(each)
+        ]
+        if deletable != objects:
+            await self._store(secret, deletable)
 
-    async def give_back(self, strangers: Iterable[Target]) -> None:
+    async def unmark_preexisting(self, preexisting: Iterable[Target]) -> None:
         """Takes our marks off objects that a failed attempt found there, and began to adopt."""
 
         def unmarked(live: Document) -> Json | None:
-            if self._scope.marks.claim(live.meta):
+            if self._scope.marks.owns_by_annotation(live.meta):
                 return {"metadata": {"annotations": {PRIMARY: None}}}
             return self.disown(live)
 
-        for kind, key in strangers:
+        for kind, key in preexisting:
             if live := await self._scope.fetch(kind, key):
                 await self._scope.writer.amend(kind, live, unmarked)
 
-    async def set_free(self, secrets: list[Document]) -> None:
+    async def orphan(self, secrets: list[Document]) -> None:
         """Leaves no reference to an owner that is going, not even for a rollback to put back."""
         scope = self._scope
         for secret in secrets:
@@ -96,12 +98,12 @@ class Custody:
         others = [each for each in owners if each["uid"] != self._scope.owner.id.uid]
         return None if others == owners else {"metadata": {"ownerReferences": others or None}}
 
-    async def _disown_all(self, objects: list[Placed]) -> None:
+    async def _disown_all(self, objects: list[ManifestObject]) -> None:
         for kind, key, _ in objects:
             if live := await self._scope.fetch_if_allowed(kind, key):
                 await self._scope.writer.amend(kind, live, self.disown)
 
-    async def _may_go(self, obj: Placed) -> bool:
+    async def _may_delete(self, obj: ManifestObject) -> bool:
         scope = self._scope
         if (live := await self._fetch_unless_gone(obj)) is None:
             return False
@@ -110,7 +112,7 @@ class Custody:
         await scope.writer.amend(obj.kind, live, self.disown)
         return False
 
-    async def _fetch_unless_gone(self, obj: Placed) -> Document | None:
+    async def _fetch_unless_gone(self, obj: ManifestObject) -> Document | None:
         """A namespace that has been deleted takes the operator's Role there with it."""
         scope, what = self._scope, f"{obj.kind.kind} {obj.key.name}"
         try:
@@ -119,7 +121,7 @@ class Custody:
             await scope.namespaces.skip_if_gone(scope.owner.id, what, obj.key.namespace, refusal)
             return None
 
-    def _forget_owners(self, objects: list[Placed], *, but: str = "") -> bool:
+    def _forget_owners(self, objects: list[ManifestObject], *, but: str = "") -> bool:
         """An object that is given a reference to an owner that has gone is collected at once."""
         changed = False
         for metadata in (each.body["metadata"] for each in objects):
@@ -131,11 +133,11 @@ class Custody:
                         changed = True
         return changed
 
-    async def _listed(self, secret: Key) -> list[Placed]:
+    async def _listed(self, secret: Key) -> list[ManifestObject]:
         text = (await self._history.record(secret)).manifest
         return await self._scope.objects(text, marked=False)
 
-    async def _store(self, key: Key, objects: list[Placed]) -> None:
+    async def _store(self, key: Key, objects: list[ManifestObject]) -> None:
         """The revision then counts as changed by hand, so it is compared before it is trusted."""
         text = manifest.write(each.body for each in objects)
 
@@ -146,7 +148,7 @@ class Custody:
             await self._scope.writer.amend(SECRET, secret, rewritten)
 
 
-def _at_served_version(obj: Placed, live: Document | None) -> Placed:
+def _at_served_version(obj: ManifestObject, live: Document | None) -> ManifestObject:
     """The two versions may have different fields, and a rollback would write the old ones.
 
     So unless the live object has the declared fields, its own content takes their place.

@@ -7,7 +7,7 @@ import msgspec
 LOCATION = "caulk.dev/external-location"
 
 
-class Place(msgspec.Struct, omit_defaults=True):
+class ExternalLocation(msgspec.Struct, omit_defaults=True):
     """Where the outside resource was last found or made."""
 
     uid: str = ""
@@ -16,9 +16,9 @@ class Place(msgspec.Struct, omit_defaults=True):
     remembered: dict[str, str] = {}
 
 
-def place_in(annotations: Mapping[str, str], uid: str) -> Place:
+def location_in(annotations: Mapping[str, str], uid: str) -> ExternalLocation:
     try:
-        place = msgspec.json.decode(annotations[LOCATION], type=Place)
+        place = msgspec.json.decode(annotations[LOCATION], type=ExternalLocation)
     except (KeyError, msgspec.DecodeError):
-        return Place()
-    return place if place.uid == uid else Place()
+        return ExternalLocation()
+    return place if place.uid == uid else ExternalLocation()

@@ -6,19 +6,19 @@ from functools import cache
 import msgspec
 
 from caulk.clusters.api.base import Json
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 
 
-def check_spelling(decoded: object, stored: object, path: str) -> None:
+def check_unknown_fields(decoded: object, stored: object, path: str) -> None:
     """Walks a decoded value beside the JSON that it came from."""
     if isinstance(decoded, list) and isinstance(stored, list):
         for index, (item, source) in enumerate(zip(decoded, stored, strict=False)):
-            check_spelling(item, source, f"{path}[{index}]")
+            check_unknown_fields(item, source, f"{path}[{index}]")
     elif isinstance(decoded, msgspec.Struct) and isinstance(stored, dict):
         check_fields(decoded, stored, path)
         known = _attributes(type(decoded))
         for key, source in stored.items():
-            check_spelling(getattr(decoded, known[key]), source, f"{path}.{key}")
+            check_unknown_fields(getattr(decoded, known[key]), source, f"{path}.{key}")
 
 
 def check_fields(decoded: msgspec.Struct, stored: Json, path: str) -> None:
@@ -27,7 +27,7 @@ def check_fields(decoded: msgspec.Struct, stored: Json, path: str) -> None:
     for key in stored:
         if key not in known:
             hint = "".join(f": did you mean {x}?" for x in get_close_matches(key, known, 1))
-            raise Refusal(f"{path}.{key[:80]}", f"there is no such field{hint}")
+            raise SpecRefusal(f"{path}.{key[:80]}", f"there is no such field{hint}")
 
 
 @cache

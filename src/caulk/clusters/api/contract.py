@@ -9,23 +9,23 @@ from caulk.clusters.api import keys
 from caulk.clusters.api.base import Json, Object
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.names import LONGEST, is_name
-from caulk.clusters.api.refusal import Refusal
+from caulk.clusters.api.refusal import SpecRefusal
 
 T = TypeVar("T", bound=Object)
 
-PATIENCE = 600
+RECHECK_AFTER = 600
 """Seconds until a pass runs anyway, where what it waits for is sure to wake it."""
 
 
 def wait(message: str) -> caulk.Wait:
-    return caulk.Wait(message, after=PATIENCE)
+    return caulk.Wait(message, after=RECHECK_AFTER)
 
 
 def is_paused(obj: Object, cluster: Cluster | None) -> bool:
     return keys.PAUSED in obj.metadata.annotations or bool(cluster and cluster.spec.paused)
 
 
-def heed_pause(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None:
+def wait_if_paused(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None:
     """Nothing is done for a paused object, not even its deletion."""
     ctx.condition("Paused", paused := is_paused(obj, cluster))
     if paused:
@@ -42,7 +42,7 @@ def refusals_in(condition: str, ctx: caulk.Context, reason: str = "") -> Iterato
     """Ours, the server's, and that of a name which somebody else's object has."""
     try:
         yield
-    except Refusal as refusal:
+    except SpecRefusal as refusal:
         ctx.condition(condition, False, reason or refusal.reason, str(refusal))
         raise
     except (caulk.Invalid, caulk.Misfit) as error:

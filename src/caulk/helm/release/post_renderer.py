@@ -4,19 +4,19 @@ from collections.abc import Iterable
 
 from caulk.helm import manifest
 from caulk.helm.marks import is_hook
-from caulk.helm.release.ledger import Ledger
-from caulk.helm.release.memory import Target
-from caulk.helm.release.scope import Placed, ReleaseScope
+from caulk.helm.release.outside_objects import OutsideObjects
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.helm.release.state import Target
 from caulk.kube.errors import ApiError, UsageError
 
 
-class Marker:
+class PostRenderer:
     """`held` is what the revision in force has, if there is one."""
 
-    def __init__(self, scope: ReleaseScope, held: Iterable[Placed] = ()) -> None:
+    def __init__(self, scope: ReleaseScope, held: Iterable[ManifestObject] = ()) -> None:
         self.adopting = False
         """Some of what is new to the release is there already."""
-        self.strangers: set[Target] = set()
+        self.preexisting: set[Target] = set()
         """Those of them that we did not make."""
         self._scope = scope
         self._held = {each.target for each in held}
@@ -24,7 +24,7 @@ class Marker:
     async def __call__(self, rendered: bytes) -> bytes:
         documents = manifest.read(rendered)
         objects = [each async for each in self._scope.place(documents)]
-        await Ledger(self._scope).add(objects)
+        await OutsideObjects(self._scope).add(objects)
         for each in objects:
             if not (each.target in self._held or is_hook(each.annotations)):
                 await self._look_for(each.target)
@@ -39,4 +39,4 @@ class Marker:
         if live:
             self.adopting = True
             if not self._scope.marks.owns(live.meta):
-                self.strangers.add(target)
+                self.preexisting.add(target)
