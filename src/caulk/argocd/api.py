@@ -20,7 +20,7 @@ LARGEST_REPLY = 32 * 1024 * 1024
 """An Application, the largest thing asked for, is at most about 1.5 MiB in etcd."""
 
 NOT_FOUND, DENIED = 5, 7
-"""gRPC's codes, which only Argo CD itself sends."""
+"""These are gRPC status codes, so a reply that has one comes from Argo CD itself."""
 
 _ADDRESS = re.compile(r"([\w.-]+|\[[0-9a-fA-F:.]+\])(:(?P<port>[0-9]{1,5}))?", re.ASCII)
 
@@ -77,7 +77,7 @@ class ArgoApi:
         return found
 
     async def find(self, collection: str, name: str, query: Mapping[str, Any] = {}) -> Json | None:
-        """One of the things that Argo CD keeps as Kubernetes objects, and says are missing."""
+        """Gets a resource that Argo CD keeps as a Kubernetes object, or `None` if it is missing."""
         try:
             return await self.get(collection, name, has="metadata", query=query)
         except Rejected as error:
@@ -95,10 +95,12 @@ class ArgoApi:
         subjects: Collection[str],
         is_it: Callable[[Json], bool] = bool,
     ) -> Json | None:
-        """A cluster or a repository, for which Argo CD answers alike if it is missing or forbidden.
+        """Gets a cluster or a repository, for which Argo CD answers alike if it is missing or
+        forbidden.
 
-        It is absent only if this token may read all the `subjects`, and it is not shown either
-        before or after. Something else that is shown in its place proves no more than a refusal.
+        It counts as absent only if this token may read all the `subjects`, and Argo CD does not
+        show it either before or after that check. If Argo CD shows something else in its place,
+        that proves no more than a refusal does.
         """
         for asked in (False, True):
             try:
@@ -119,8 +121,9 @@ class ArgoApi:
     async def _once(
         self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
     ) -> aiohttp.ClientResponse:
-        """Keeps aiohttp from sending it again when a reply is lost. Told to delete a repository
-        that has gone, Argo CD deletes another project's.
+        """Keeps aiohttp from sending a request again when its reply is lost.
+
+        If Argo CD is told to delete a repository that has gone, it deletes another project's.
         """
         try:
             return await send(request)
@@ -173,7 +176,8 @@ async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[ArgoApi
         ),
         headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
         cookie_jar=aiohttp.DummyCookieJar(),
-        timeout=aiohttp.ClientTimeout(total=None),  # each operation has its own
+        # Each operation has its own timeout.
+        timeout=aiohttp.ClientTimeout(total=None),
     ) as session:
         scheme = "http" if spec.plain_text else "https"
         yield ArgoApi(session, address, f"{scheme}://{address}{root}/api/v1")
@@ -187,6 +191,7 @@ def _cause(error: aiohttp.ClientError) -> str:
         return f"the TLS handshake failed ({error.os_error}): if it has no TLS, set plainText"
     if isinstance(error, aiohttp.ClientConnectorError):
         return str(error.os_error.strerror or type(error.os_error).__name__)
-    if isinstance(error, aiohttp.ClientResponseError):  # whose repr holds the request's headers
+    # The repr of this error holds the request's headers, and so the token.
+    if isinstance(error, aiohttp.ClientResponseError):
         return "its answer is not HTTP: if it uses TLS, unset plainText"
     return f"the connection broke ({error}): if it never works, check plainText"

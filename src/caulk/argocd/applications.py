@@ -147,9 +147,11 @@ class Applications(_KeptAsObjects[Application]):
         return super().normalize({**state, "project": state.get("project") or "default"})
 
     async def observe(self) -> managed.Observation | None:
-        """Asked by name, Argo CD denies what is missing. Asked within a project, it admits that
-        something is missing, but says the same of what is in another project. So both are asked,
-        the second of the project in the spec and of the one in which it was last seen.
+        """Looks for the Application both by name alone and within a project.
+
+        Asked by name, Argo CD answers "denied" for a missing Application. Asked within a project,
+        it answers "not found", but says the same of one in another project. So the second question
+        is put for the project in the spec, and for the one in which the Application was last seen.
         """
         try:
             found = await self.client.find("applications", self.name, self.location)
@@ -216,7 +218,7 @@ class ApplicationSets(_KeptAsObjects[ApplicationSet]):
 
 
 def _summary(status: Json) -> Json:
-    """Without the times, history and resource lists that change while nothing else does."""
+    """The status, without the times, history and resource lists that change by themselves."""
     sync = status.get("sync") or {}
     summary = {
         "health": picked(status.get("health"), ["status", "message"]),

@@ -81,7 +81,7 @@ class Cluster(
 
 
 def server_of(cluster: Cluster) -> str:
-    """That of a kubeconfig reaches the spec only by late initialisation."""
+    """The cluster's URL. One from a kubeconfig reaches the spec only by late initialisation."""
     return _given_server(cluster) or cluster.external_location.get("server", "")
 
 
@@ -112,7 +112,10 @@ class Clusters(managed.External[Cluster, ArgoApi]):
     _kubeconfig: tuple[str, Json] | None = None
 
     def default_name(self) -> str:
-        """Unless it is to be found by name, Argo CD chooses. References would keep a guess."""
+        """Argo CD chooses the name, unless the cluster is to be found by name.
+
+        No name is guessed here, because references to this object would keep the guess.
+        """
         given = self.resource.spec.for_provider
         by_url = given.server or given.config.kubeconfig_secret_ref
         return "" if by_url else self.resource.metadata.name
@@ -143,7 +146,8 @@ class Clusters(managed.External[Cluster, ArgoApi]):
 
     async def observe(self) -> managed.Observation | None:
         server, project = self.location.get("server"), self.resource.spec.for_provider.project or ""
-        projects = project, self.remembered.get("project", project)  # it may not have moved yet
+        # The cluster may still be in the project in which it was last seen.
+        projects = project, self.remembered.get("project", project)
         found = await self.client.find_guarded(
             "clusters",
             server or self.name,
@@ -166,14 +170,15 @@ class Clusters(managed.External[Cluster, ArgoApi]):
         self._adopt(await self.client.call("PUT", "clusters", server, body=wanted))
 
     async def delete(self) -> bool:
-        """By URL: deleting by name would remove every namesake."""
+        """Deletes by URL, because deleting by name would remove every cluster of that name."""
         server = self.location["server"]
         try:
             await self.client.call("DELETE", "clusters", server)
         except Rejected as error:
             if server != IN_CLUSTER or "not found" not in error.message:
                 raise
-        return server == IN_CLUSTER  # which Argo CD goes on showing, with its defaults
+        # Argo CD goes on showing its own cluster after a delete, with default settings.
+        return server == IN_CLUSTER
 
     def _adopt(self, found: Json) -> None:
         self.name = found.get("name") or self.name

@@ -39,7 +39,7 @@ class _KubeconfigFields(msgspec.Struct, rename="kebab"):
 
 
 def read(data: bytes) -> tuple[str, Json]:
-    """The server of its current context, or of its only one, and a cluster's ``config``."""
+    """Returns the server and the Argo CD ``config`` of the current context, or of the only one."""
     try:
         file = msgspec.convert(load(data, source="kubeconfig"), _KubeconfigFields)
     except (FormatError, msgspec.ValidationError):
@@ -52,7 +52,8 @@ def read(data: bytes) -> tuple[str, Json]:
     }
     if "server" not in said:
         raise _wrong("has no server")
-    if re.match(r"([^/]*//)?[^/]*@", said["server"]):  # the URL is saved on the object
+    # The URL is saved on the object in plain text, so it must hold no credentials.
+    if re.match(r"([^/]*//)?[^/]*@", said["server"]):
         raise _wrong("has a login in its server's URL: move that to its user")
     if path := next((key for key in _FILES if key in said and f"{key}-data" not in said), None):
         raise _wrong(f"names a file in {path}: embed it, as `kubectl config view --flatten` does")

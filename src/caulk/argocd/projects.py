@@ -99,7 +99,7 @@ class Projects(managed.External[Project, ArgoApi]):
         await self.client.call("POST", "projects", body={"project": project})
 
     async def update(self, wanted: Json) -> None:
-        """Edits what was read, at that version, so that no token and no other edit is lost."""
+        """Edits the project at the version that was read, so that no token or edit is lost."""
         project = _project(self._found, wanted)
         before = {role["name"]: role for role in self._found["spec"].get("roles") or ()}
         project["spec"]["roles"] = [
@@ -118,7 +118,10 @@ def _project(base: Json, wanted: Json) -> Json:
 
 
 def _without_tokens(spec: Json) -> Json:
-    """Only Argo CD issues them. A list in a spec is out of date, and would revoke the newer."""
+    """Leaves out tokens, which only Argo CD issues.
+
+    A stale list in a spec would revoke newer ones.
+    """
     if not spec.get("roles"):
         return dict(spec)
     return {**spec, "roles": [without(role, ["jwtTokens"]) for role in spec["roles"]]}

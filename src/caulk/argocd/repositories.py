@@ -15,7 +15,7 @@ _CREDENTIALS = (
 )
 _OBSERVED = ("connectionState", "inheritedCreds")
 _INHERITED = ("username", "githubAppID", "githubAppInstallationID", "githubAppEnterpriseBaseUrl")
-"""Shown as the repository's own, though they come from a credential template."""
+"""Argo CD shows these fields as the repository's own, even if a credential template gave them."""
 
 
 class RepositoryParameters(OpenModel):
@@ -70,13 +70,14 @@ class Repositories(managed.External[Repository, ArgoApi]):
         for key, field in _REFS.items():
             if ref := self.parameters.get(key):
                 wanted[field] = (text if field in _PEM else line)(await self.secret(ref), key)
-        for field in _CREDENTIALS:  # which a spec may also give in plain text
+        # A spec may also give these credentials in plain text.
+        for field in _CREDENTIALS:
             if isinstance(value := self.parameters.get(field), str):
                 self.conceal(value)
         return wanted
 
     def normalize(self, state: Json) -> Json:
-        """Argo CD has found it by URL, of which it accepts several spellings."""
+        """Leaves out the URL, since Argo CD has matched it already and accepts several spellings."""
         usual = "oci" if state["repo"].startswith("oci://") else "git"
         return {**without(state, ["repo"]), "type": state.get("type") or usual}
 
@@ -88,7 +89,8 @@ class Repositories(managed.External[Repository, ArgoApi]):
             has="repo",
             query={"appProject": project},
             subjects=[f"{project}/{repo}" if project else repo],
-            # Asked for no project, Argo CD offers any project's, and would as readily delete that.
+            # Asked without a project, Argo CD returns any project's repository, and would delete
+            # that one too.
             is_it=lambda found: found.get("project", "") == project,
         )
         if found is None:

@@ -65,5 +65,5 @@ def text(value: bytes, what: str) -> str:
 
 
 def line(value: bytes, what: str) -> str:
-    """A password or a token, which `echo` and editors end with a line break."""
+    """Reads a password or a token, without the line break that `echo` and editors add."""
     return text(value, what).rstrip("\r\n")

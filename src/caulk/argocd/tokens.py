@@ -55,7 +55,7 @@ class Tokens(managed.External[Token, ArgoApi]):
     references = (managed.Reference("project", Project),)
 
     def default_name(self) -> str:
-        """Never Argo CD's choice, which a lost reply would take with it."""
+        """We choose the ID, since one that Argo CD chose would be lost with a lost reply."""
         return self.resource.spec.for_provider.id or self.resource.metadata.uid
 
     async def locate(self) -> dict[str, str]:
@@ -78,7 +78,8 @@ class Tokens(managed.External[Token, ArgoApi]):
             if role["name"] == self.location["role"]
             for token in role.get("jwtTokens") or ()
         }
-        # One with another ID gets revoked, so it must be this object's own, not a copied name.
+        # A token with another ID gets revoked, so that ID must be this object's own, and not from a
+        # copied annotation.
         wanted = self.resource.spec.for_provider.id
         names = [self.remembered.get("id", wanted), wanted] if wanted else [self.name]
         if (name := next((each for each in names if each in tokens), None)) is None:
@@ -106,7 +107,7 @@ class Tokens(managed.External[Token, ArgoApi]):
         return await self.create(wanted)
 
     async def delete(self) -> None:
-        """By ID alone. Given a time too, Argo CD falls back on any token issued in that second."""
+        """Deletes by ID alone. Given a time too, Argo CD falls back on any token of that second."""
         await self.client.call("DELETE", *self._path, "-1", query={"id": self.name})
 
     @property
@@ -122,7 +123,10 @@ class Tokens(managed.External[Token, ArgoApi]):
         return min(times, default=None)
 
     def _reasons(self, issued: int, expires: int, renewal: float | None) -> list[str]:
-        """They name no one token, so that renewals are slowed if each new one is as bad."""
+        """The reasons to renew.
+
+        They name no token, so renewals are slowed if each new one is as bad.
+        """
         if (expires and expires - issued) != _seconds(self.resource.spec.for_provider.expires_in):
             return ["expiresIn"]
         if renewal and renewal <= time.time():

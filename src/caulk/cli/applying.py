@@ -84,7 +84,8 @@ async def _live(client: Client, manifest: Manifest) -> Json | None:
 async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -> Json:
     try:
         return await client.apply(manifest.object, dry_run=dry_run)
-    except (Forbidden, Throttled, Unauthorized) as error:  # no fault of the file
+    except (Forbidden, Throttled, Unauthorized) as error:
+        # These errors are not the file's fault.
         raise Error(f"{manifest.origin}: {error}") from None
     except (ApiError, UnknownKind, UsageError) as error:
         raise UsageError(f"{manifest.origin}: {error}") from None

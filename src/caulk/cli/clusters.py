@@ -43,7 +43,8 @@ def run(helm: str | None, plan: RunPlan) -> None:
     from caulk.clusters.app import build
 
     if not helm:
-        provide_helm(fetch=plan.sandbox)  # only a class with Go templates needs it
+        # Only a class with Go templates needs Helm.
+        provide_helm(fetch=plan.sandbox)
     if not (found := shutil.which(helm or "helm")) and helm:
         raise click.UsageError(f"--helm: {helm} is not a program")
     app = build(Path(found).absolute() if found else None)
@@ -139,7 +140,7 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
 
 
 def _check_folder(output: str) -> None:
-    """The file itself is opened only for a report, so that a run without one leaves it as it is."""
+    """Checks only the folder, so that a run which makes no report leaves the file as it is."""
     try:
         if output != "-" and not Path(output).exists():
             tempfile.TemporaryFile(dir=Path(output).parent).close()

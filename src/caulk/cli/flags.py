@@ -167,7 +167,7 @@ _FLAGS = (
     _flag("--quiet", "-q", is_flag=True),
     _flag("--all-namespaces", "-A", is_flag=True),
     _flag("--liveness", "-L"),
-    # Accepted, and with nothing to do here.
+    # These flags are accepted for compatibility, and have no effect.
     _flag("--zap-stacktrace-level", "--zap-time-encoding", expose_value=False),
     _flag("--enable-http2", "--standalone", is_flag=True, expose_value=False),
 )
@@ -199,7 +199,8 @@ def operator_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 
 def _level(name: str) -> str:
-    if name.isdecimal():  # zap's verbosity
+    # A number is a verbosity level, as in zap.
+    if name.isdecimal():
         return "debug" if int(name) else "info"
     level = {"warn": "warning", "panic": "critical"}.get(name.lower(), name.lower())
     if level not in ("debug", "info", "warning", "error", "critical"):

@@ -11,7 +11,7 @@ from caulk.runtime.api.operator import Operator, being_imported
 
 
 def load_operator(path: Path) -> Operator:
-    """The file's ``app``. Its folder becomes importable, as when Python runs a script."""
+    """Returns the file's ``app``. Its folder becomes importable, as when Python runs a script."""
     path = path.absolute()
     source, name = _source(path), _module_name(path)
     loader = importlib.machinery.SourceFileLoader(name, str(path))
@@ -21,7 +21,8 @@ def load_operator(path: Path) -> Operator:
     sys.path.append(str(path.parent))
     reset = being_imported.set(True)
     try:
-        exec(loader.source_to_code(source, path), vars(module))  # as for a script, no .pyc
+        # The source is compiled directly, so that no .pyc file is written, as for a script.
+        exec(loader.source_to_code(source, path), vars(module))
     except (Exception, SystemExit) as error:
         raise UsageError(f"cannot load {path.name}: {_explain(error, path)}") from None
     finally:
@@ -51,7 +52,7 @@ def _source(path: Path) -> bytes:
 
 
 def _module_name(path: Path) -> str:
-    """A file called operator.py or redis.py must not stand in for the module of that name."""
+    """Picks a module name, so that operator.py or redis.py does not hide the real module."""
     name = path.stem
     if not name.isidentifier() or name in sys.modules:
         return "__operator__"

@@ -52,7 +52,7 @@ def command(
 
 
 def _certificates(file: Path) -> bytes:
-    """Only the certificates: the file may hold a private key too."""
+    """Reads only the certificates, since the file may hold a private key too."""
     text = file.read_text(errors="replace")
     found = "".join(f"{each}\n" for each in _CERTIFICATE.findall(text))
     try:

@@ -53,7 +53,7 @@ def reporting(command: Callable[..., Report]) -> Callable[..., None]:
 
 
 def _check(files: dict[str, Path]) -> None:
-    """Now, and not after five minutes. An earlier report stays until there is a new one."""
+    """Checks that a report can be written before the long run starts, and keeps an earlier one."""
     for name, path in files.items():
         if not path.parent.is_dir():
             raise UsageError(f"--{name}: there is no folder {path.parent}")
@@ -73,7 +73,7 @@ def _write(path: Path, content: str) -> str | None:
 
 @contextmanager
 def _progress() -> Iterator[Callable[[Progress], None]]:
-    """A line for each phase. On a terminal, it is rewritten as the phase goes on."""
+    """Prints a line for each phase. On a terminal, the line is rewritten as the phase goes on."""
     began, live = time.monotonic(), sys.stderr.isatty()
     phase = None
 

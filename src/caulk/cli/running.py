@@ -54,13 +54,17 @@ class RunPlan:
 
     @property
     def deployed(self) -> bool:
-        """Otherwise it is being tried out, and takes no port unasked."""
+        """Whether the operator runs for real.
+
+        One that is being tried out opens no port unless asked.
+        """
         return not (self.sandbox or self.once)
 
     def run(
         self, app: Operator | Callable[[], Operator], *, crds: Sequence[dict[str, Any]] = ()
     ) -> None:
-        """`crds` are those that a sandbox needs, though the operator does not define them.
+        """Runs the operator. `crds` are those that a sandbox needs and the operator does not
+        define.
 
         Give a function for an operator that is yet to be imported, so that any client which it
         makes on import finds the sandbox.

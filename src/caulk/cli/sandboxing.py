@@ -1,4 +1,4 @@
-"""What ``--sandbox`` does: a control plane, and every client of the process led to it."""
+"""For ``--sandbox``: starts a control plane, and points every client in the process at it."""
 
 import shlex
 from collections.abc import Sequence
@@ -16,7 +16,10 @@ from caulk.testing.webhooks import LocalWebhooks
 
 
 class Sandbox:
-    """Lasts as long as `stack`. It starts late, so that a mistake in the operator is told first."""
+    """A control plane that lasts as long as `stack`.
+
+    It starts only when it is needed, so that a mistake in the operator is reported first.
+    """
 
     def __init__(self, stack: ExitStack) -> None:
         self._stack = stack
@@ -37,7 +40,8 @@ class Sandbox:
         control_plane = self._redirect.start()
         control_plane.install(self._crds)
         webhooks = LocalWebhooks(app, control_plane, Settings(**settings))
-        control_plane.install(webhooks.definitions)  # now that they can say where to convert
+        # The CRDs are installed again, now that they can name the conversion webhook's address.
+        control_plane.install(webhooks.definitions)
         settings.update(webhooks.settings, kubeconfig=control_plane.kubeconfig)
         if hint:
             path = shlex.quote(str(control_plane.kubeconfig))

@@ -33,7 +33,7 @@ def compare(before: Path, after: Path) -> None:
 
 
 class _WithCompare(click.Command):
-    """A group would take the operator's command for a subcommand of its own."""
+    """Handles ``compare`` by hand, as a click group would take COMMAND for a subcommand."""
 
     def make_context(
         self,
@@ -108,7 +108,8 @@ def command(
     keeps growing. Exits with 0 for clean, 1 for a leak and 3 for inconclusive.
     """
     logging.getLogger("caulk").setLevel(logging.ERROR)
-    with stop.by_exception():  # a file may be standard input
+    # Reading can block, since a file may be standard input, so a signal must interrupt it.
+    with stop.by_exception():
         plan = Plan(
             command=operator,
             manifests=[manifest for each in files for manifest in read_manifests(each)],

@@ -34,7 +34,8 @@ class Attachment:
         self._members = members
         self._controller = controller
         self._used_before_prune: WeakKeyDictionary[Owner, frozenset[str]] = WeakKeyDictionary()
-        """By the `Owner` of each pass that has pruned, the clusters asked for until then."""
+        """For each pass that has pruned, keyed by its `Owner`, the clusters that it had asked for.
+        """
 
     async def __call__(
         self, ctx: Context, cluster: str | Cluster, *, namespace: str | None = None
@@ -109,18 +110,20 @@ class Attachment:
             return
         for name in unasked - doubted:
             if (member := members.by_name.get(name)) and member.changed >= current.began:
-                ctx.again(0)  # the pass may have chosen its clusters before that
+                # The cluster changed during the pass, perhaps after the pass chose its clusters.
+                ctx.again(0)
                 doubted.add(name)
         await RemoteCleanup(current, members).delete(unasked.difference(doubted, current.remotes))
 
     async def _in_doubt(self, current: CurrentPass, name: str) -> bool:
-        """Whether the pass may have passed it over for its health, or for labels that are stale."""
+        """Whether the pass may have skipped a cluster only for bad health or stale labels."""
         members = self._members()
         if (member := members.by_name.get(name)) is None:
             return False
         current.subscribe(members, key_of(member.cluster))
         if member.unavailable:
-            return False  # nothing can be deleted there unless that changes
+            # Nothing can be deleted from a cluster that is down, so there is no risk.
+            return False
         return member.is_degraded or not await members.confirm(member.cluster)
 
     def _ask(
@@ -132,8 +135,10 @@ class Attachment:
             and str(key) not in self._used_before_prune[current.owner]
         ):
             current.remotes.setdefault(
-                str(key), why_down(key, None)
-            )  # for a prune that is under way
+                str(key),
+                why_down(key, None),
+                # A prune that is under way skips the clusters in `remotes`, and must skip this one.
+            )
             raise UsageError(f"prune would empty cluster {key} on every pass: call it last")
         return verbs_in(self._members(), current, key)
 

@@ -1,4 +1,4 @@
-"""Taking one object's children out of remote clusters, and saying so where that cannot be done."""
+"""Removes one object's children from remote clusters, and reports where that cannot be done."""
 
 import asyncio
 from collections.abc import Collection
@@ -25,7 +25,7 @@ class RemoteCleanup:
         self._members = members
 
     async def delete(self, clusters: Collection[str]) -> list[Wait]:
-        """Sweeps them side by side, and returns why some must wait."""
+        """Deletes the children in all these clusters at once, and returns why some must wait."""
         names = sorted(clusters)
         ends = await asyncio.gather(*map(self._sweep, names), return_exceptions=True)
         done = [name for name, end in zip(names, ends, strict=True) if not end]
@@ -61,7 +61,7 @@ class RemoteCleanup:
         owner = self._pass.owner
         reporter, namespace = owner.reporter, owner.meta.namespace
         if namespace and await is_terminating(owner.cache.api, namespace):
-            # No Event can be made there any more, so this one is about the Namespace.
+            # A terminating namespace accepts no new Events, so report on the Namespace itself.
             about = msgspec.structs.replace(
                 owner.id, kind=_NAMESPACE, key=Key("", namespace), uid=""
             )
@@ -74,14 +74,18 @@ class RemoteCleanup:
         )
 
     async def _retain(self, name: str) -> None:
-        """They are kept whether or not this succeeds, so it holds nothing up."""
+        """Marks the children in one cluster as retained.
+
+        They are kept whether or not this succeeds, so a failure is only logged.
+        """
         try:
             if member := self._members.by_name.get(name):
                 self._pass.subscribe(self._members, key := key_of(member.cluster))
                 verbs = verbs_in(self._members, self._pass, key)
                 await verbs.run(verbs.cleanup.retain())
         except Undecided:
-            raise  # it is being connected, as after a restart
+            # The cluster is still being connected, as after a restart, so try again later.
+            raise
         except (Wait, Error) as error:
             log = self._pass.log
             log.warning("Could not mark its children in %s as retained: %s", name, str(error))

@@ -10,17 +10,18 @@ from caulk.kube.wire import Key, Meta
 
 @dataclass(frozen=True, slots=True)
 class Cluster:
-    """It holds no credentials, so it is safe to print."""
+    """A cluster of the fleet. This holds no credentials, so it is safe to print."""
 
     name: str
     _: KW_ONLY
     namespace: str = ""
-    """Without one, objects in every namespace can reach it."""
+    """If the cluster has no namespace, objects in every namespace can reach it."""
     uid: str = ""
-    """A namesake with another UID is another cluster, and inherits nothing."""
+    """A cluster with the same name and another UID is another cluster, and inherits nothing."""
     labels: Mapping[str, str] = field(default_factory=dict, hash=False)
     deleting: bool = False
-    """Once it also stops answering, its children are left there, and reported."""
+    """Once a cluster that is being deleted stops answering, children are left there and reported.
+    """
 
     def __post_init__(self) -> None:
         if not (isinstance(self.name, str) and self.name and self.name.isprintable()):

@@ -1,4 +1,4 @@
-"""One connection to a remote cluster, and all that hangs on it: sockets, discovery and caches."""
+"""One connection to a remote cluster, with its sockets, discovery and caches."""
 
 import asyncio
 from collections.abc import AsyncIterator, Coroutine, Iterator
@@ -24,7 +24,7 @@ LIMITS = Limits(
     max_reply=32 * MIB,
     max_event=10 * MIB,
 )
-"""Tighter than for the operator's own server, which is one and is trusted."""
+"""These are tighter than for the operator's own server, as clusters are many and untrusted."""
 MOST_CACHED = 128 * MIB
 _OF_ONE_KIND = (UnknownKind, ApiError)
 
@@ -38,13 +38,19 @@ class ClusterConnection:
         self._late: list[Source] = []
 
     def spawn(self, work: Coroutine[Any, Any, None], name: str) -> None:
-        """If the work fails, so does the connection."""
+        """Starts a task that belongs to the connection.
+
+        If the task fails, so does the connection.
+        """
         task = self._tasks.create_task(work, name=f"caulk: {name}")
         self._spawned.append(task)
         task.add_done_callback(self._spawned.remove)
 
     async def probe(self, timeout: float) -> None:
-        """Judged by its status alone: ``/`` holds no object, and few accounts may read it."""
+        """Requests ``/`` and judges only the HTTP status.
+
+        That path holds no object, and few accounts may read it.
+        """
         try:
             async with asyncio.timeout(timeout):
                 with _by_status("a probe"):
@@ -53,9 +59,10 @@ class ClusterConnection:
             raise Unreachable(f"no answer to a probe in {timeout:g} s") from None
 
     async def sync(self) -> None:
-        """Lists what is declared. A kind that the cluster cannot serve fails only its users.
+        """Fills the caches of the declared kinds.
 
-        What it lacks may be a webhook or an API that this very operator is to install there.
+        A kind that the cluster cannot serve fails only the passes that use it, because this very
+        operator may have to install the missing webhook or API there.
         """
         for remote in self.remotes.values():
             with _by_status("discovery"):
@@ -75,9 +82,10 @@ class ClusterConnection:
             remote.wake_unrecorded_owners()
 
     def check_watches(self) -> None:
-        """Raises if one hears nonsense, which it would go on retrying for ever.
+        """Raises if a watch gets malformed replies, which it would otherwise retry for ever.
 
-        A first list is no news to ``wakes=``, so this makes up for one that has come late.
+        It also wakes objects when a kind's first list has come late, since a first list does not
+        trigger ``wakes=``.
         """
         if any(source.synced for source in self._late):
             self._late = [source for source in self._late if not source.synced]
@@ -87,7 +95,7 @@ class ClusterConnection:
                 raise Garbled(f"watching {watcher.selection}: {watcher.error}")
 
     def close(self) -> None:
-        """From this moment no pass can use it. Its tasks and sockets end soon after."""
+        """Makes the connection unusable at once. Its tasks and sockets end soon after."""
         while self.remotes:
             self.remotes.popitem()[1].close()
         self.cache.close()
@@ -98,7 +106,7 @@ class ClusterConnection:
 
 @contextmanager
 def _by_status(what: str) -> Iterator[None]:
-    """Lets a 403 pass. Other refusals lose their body, which could be any server's."""
+    """Ignores a 403, and drops the body of other refusals, since any server may have sent it."""
     try:
         yield
     except Forbidden:
@@ -115,7 +123,7 @@ def _is_of_one_kind(error: Error) -> bool:
 async def connect(
     home: HomeCluster, cluster: Key, config: Config, limits: Limits
 ) -> AsyncIterator[ClusterConnection]:
-    """Every way out, at any stage, leads through the same cleanup."""
+    """Opens a connection. However and whenever it ends, the same cleanup runs."""
     transport = Transport(config, limits, user_agent=home.operator)
     transport.before_write = home.cache.api.transport.before_write
     try:

@@ -13,7 +13,7 @@ from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error
 
 RETURN_TIMEOUT = 20.0
-"""Seconds for which a cluster that has left may come back, as when its Secret is made anew."""
+"""The seconds in which a removed cluster may come back, as when its Secret is recreated."""
 SWEEP_TIMEOUT = 300.0
 """The most seconds for which a cluster stays connected while its namespace is being deleted."""
 MOST_COUNTED = 100
@@ -22,7 +22,7 @@ MOST_COUNTED = 100
 class Departures:
     def __init__(self) -> None:
         self.abandoned: OrderedDict[str, int] = OrderedDict()
-        """For the latest clusters in which children were given up, the number of their owners."""
+        """For each recent cluster in which children were abandoned, the number of their owners."""
         self._first_deadline = time.monotonic() + RETURN_TIMEOUT
         self._deadlines: dict[str, float] = {}
 
@@ -33,7 +33,10 @@ class Departures:
         self._deadlines[str(cluster)] = now if cluster.deleting else now + RETURN_TIMEOUT
 
     def seconds_to_wait_for(self, name: str) -> float:
-        """Seconds left to wait for an absent cluster. It may have left just before start-up."""
+        """The seconds left to wait for an absent cluster to come back.
+
+        A cluster that was never seen is waited for too, as it may have left just before start-up.
+        """
         return self._deadlines.get(name, self._first_deadline) - time.monotonic()
 
     def count_abandoned(self, name: str) -> None:
@@ -43,7 +46,7 @@ class Departures:
 
 
 def has_local_owners(member: Member) -> bool:
-    """Whether it is connected, and holds children of objects in its own namespace."""
+    """Whether the cluster is connected, and holds children of objects in its own namespace."""
     remotes = member.connection.remotes.values() if member.connection else ()
     namespace = member.cluster.namespace
     owners = (owner for remote in remotes for owner in remote.present_owners())
@@ -53,8 +56,8 @@ def has_local_owners(member: Member) -> bool:
 async def wait_for_namespace_cleanup(member: Member, home: Api) -> None:
     """Returns when the cluster may be dropped: at once, unless its namespace is being deleted.
 
-    That deletes the cluster's Secret and the owners together, in no order. Only the connection
-    that is open can still remove their children.
+    Deleting a namespace deletes the cluster's Secret and the owners in no fixed order. After that,
+    only the connection that is still open can remove the owners' children.
     """
     if await is_terminating(home, member.cluster.namespace):
         member.mark_deleting()
@@ -65,7 +68,10 @@ async def wait_for_namespace_cleanup(member: Member, home: Api) -> None:
 
 
 async def is_terminating(api: Api, namespace: str) -> bool:
-    """Few roles can read a Namespace. So this asks, as a dry run, to make an Event there."""
+    """Whether a namespace is being deleted.
+
+    Few roles may read a Namespace, so this tries to create an Event there, as a dry run.
+    """
     event = {"metadata": {"generateName": "caulk-"}, "involvedObject": {"namespace": namespace}}
     try:
         await api.transport.request(

@@ -1,4 +1,4 @@
-"""The way from a source of clusters into the running fleet. `Roster` is its public face."""
+"""Passes clusters from their source to the running fleet. `Roster` is its public face."""
 
 import asyncio
 from typing import Protocol
@@ -19,7 +19,7 @@ class _Receiver(Protocol):
 class Feed:
     def __init__(self, receiver: _Receiver, cache: Cache) -> None:
         self.cache = cache
-        """That of the operator's own cluster, for sources that are read from it."""
+        """The cache of the operator's own cluster, for sources that read from it."""
         self.kind: Kind | None = None
         """The kind of the objects that describe the clusters, if objects do."""
         self.complete = asyncio.Event()
@@ -36,5 +36,7 @@ class Feed:
             self._receiver.remove(key)
 
     def close(self) -> None:
-        """A source that keeps its roster after this changes nothing, and keeps no cluster."""
+        """Disconnects the fleet, so a source that keeps its roster cannot change it or keep it
+        alive.
+        """
         self._receiver = None

@@ -1,4 +1,4 @@
-"""A fleet as its author declares it. `RunningFleet` is the same thing at work."""
+"""A fleet as its author declares it. `RunningFleet` is its state while the operator runs."""
 
 from collections.abc import Iterable
 from typing import Any
@@ -68,7 +68,7 @@ class Fleet:
         return Attachment(lambda: self._members, spec)
 
     def health(self) -> dict[str, Health]:
-        """Every cluster's, by ``namespace/name``. Inside a pass, use `Attachment.health`."""
+        """Each cluster's health, by ``namespace/name``. Inside a pass, use `Attachment.health`."""
         members = self._members.by_name if remote_clusters(self._app) else {}
         return {name: member.health for name, member in members.items()}
 

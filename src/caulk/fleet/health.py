@@ -14,7 +14,7 @@ class Probes:
     interval: float = 10
     timeout: float = 5
     failures: int = 5
-    """So many in a row disconnect."""
+    """The cluster is disconnected after this many failed probes in a row."""
     retry: float = 30
     """The longest pause between attempts to connect. The first is a thirtieth of it."""
     grace: float = 50
@@ -32,7 +32,7 @@ class Health:
     """The first three fields are the arguments of `Context.condition`, after its type."""
 
     healthy: bool | None
-    """Whether a probe has succeeded within the grace. `None` until there is a verdict."""
+    """Whether a probe has succeeded within `Probes.grace`. It is `None` until that is known."""
     reason: str
     message: str
     """Why it is not connected or not healthy. Empty if it is both."""

@@ -29,7 +29,7 @@ _VARIABLES = (
 
 @dataclass(frozen=True, slots=True)
 class Host:
-    """The cluster around the operator's Pod."""
+    """The cluster in which the operator's Pod runs."""
 
     server: str
     pod_path: str
@@ -53,7 +53,11 @@ class Host:
         )
 
     async def is_reached_by(self, outside: Transport, limits: Limits, user_agent: str) -> bool:
-        """The Pod must show both ways: a login may be good only at a gateway in front of it."""
+        """Whether that transport leads to the cluster of the operator's Pod.
+
+        The Pod must be readable at both addresses, because the credentials may be valid only at a
+        gateway in front of the cluster.
+        """
         try:
             if not await self._shows_pod(outside):
                 return False

@@ -1,4 +1,4 @@
-"""From a kubeconfig that anybody may have written to a way in, or to the reason for none."""
+"""Turns an untrusted kubeconfig into a login, or into the reason why it gives none."""
 
 from typing import NamedTuple, TypeAlias
 
@@ -18,7 +18,7 @@ class Unavailable(NamedTuple):
 
     @classmethod
     def of(cls, reason: str, error: object) -> "Unavailable":
-        """Keeps only the words: an exception would keep its frames, and with them a connection."""
+        """Keeps only the error's text, since its frames would keep a connection alive."""
         return cls(reason, str(error)[:LONGEST_MESSAGE])
 
 
@@ -29,7 +29,11 @@ MISSING = "NoKubeconfig"
 
 
 def read_untrusted(content: bytes | str, source: str) -> Login:
-    """Nothing of this process is consulted, so the operator's own credentials cannot get in."""
+    """Reads a kubeconfig that anybody may have written.
+
+    It consults no file or variable of this process, so the operator's own credentials cannot be
+    sent to the cluster.
+    """
     if len(content) > LARGEST:
         return Unavailable.of(INVALID, f"{source} is over the limit of {LARGEST // 1024} KiB")
     if not content.strip():
@@ -48,7 +52,7 @@ def read_untrusted(content: bytes | str, source: str) -> Login:
 
 
 def same_route(old: Login, new: Login) -> bool:
-    """Whether they differ in nothing but credentials, so that a connection can go on."""
+    """Whether two logins differ only in credentials, so that the connection can stay open."""
     if isinstance(old, Unavailable) or isinstance(new, Unavailable):
         return old == new
     return all(getattr(old, setting) == getattr(new, setting) for setting in _ROUTE_SETTINGS)

@@ -37,7 +37,7 @@ log = logging.getLogger("caulk.fleet")
 CONNECTING = Unavailable("Connecting", "it is being connected")
 JITTER = 0.2
 CONNECT_SPACING = 0.005
-"""Seconds between the fleet's attempts to connect."""
+"""The seconds between any two attempts to connect, across the whole fleet."""
 _REASONS = {ConfigError: INVALID, Unauthorized: "Unauthorized", Garbled: "BadReply"}
 _DISCONNECT_AT_ONCE = tuple(_REASONS)
 
@@ -60,12 +60,15 @@ class Member:
     def __init__(self, fleet: FleetView, cluster: Cluster, login: Login) -> None:
         self.cluster = cluster
         self.changed = time.monotonic()
-        """When anything that a pass can learn of it last changed."""
+        """The time of the last change to anything that a pass can learn about the cluster."""
         self.connection: ClusterConnection | None = None
         self.unavailable: Unavailable | None = (
             login if isinstance(login, Unavailable) else CONNECTING
         )
-        """`None` exactly while passes can use `connection`."""
+        """Why the cluster cannot be used.
+
+        It is `None` exactly while passes can use `connection`.
+        """
         self.failures = 0
         self.probes = {"success": 0, "error": 0}
         self.last_probe: float | None = None
@@ -77,19 +80,19 @@ class Member:
         self._grace: asyncio.TimerHandle | None = None
         self._healthy: bool | None = None
         self._host: Host | None = None
-        """Set while it is reached from inside, as the cluster that the operator runs in."""
+        """Set if the operator runs in this cluster, and reaches it at the in-cluster address."""
         self._tls: object = None
-        """Kept from one connection to the next, which would otherwise load it again."""
+        """The TLS context is kept between connections, so that it is not loaded again."""
         self._ended = False
 
     @property
     def is_down_for_good(self) -> bool:
-        """It is being deleted and does not answer, so whatever waits for it may wait for ever."""
+        """Whether the cluster is being deleted and does not answer, so it may never come back."""
         return self.cluster.deleting and self.unavailable not in (None, CONNECTING)
 
     @property
     def is_degraded(self) -> bool:
-        """It is connected, but a pass that looked at its health may have kept away."""
+        """Whether the cluster is connected but unhealthy, so that a pass may have avoided it."""
         return self.unavailable is None and (self.failures > 0 or not self._healthy)
 
     @property
@@ -138,7 +141,10 @@ class Member:
             self._grace = None
 
     async def run(self) -> None:
-        """Returns after `end`. Nothing that a cluster does makes it raise."""
+        """Keeps the cluster connected until `end`.
+
+        Nothing that the cluster does makes this raise.
+        """
         longest = self._fleet.probes.retry
         backoff, attempts = Backoff(longest / 30, longest), 0
         while not self._ended:
@@ -162,7 +168,10 @@ class Member:
         return self._host.reroute(config) if self._host else config
 
     async def _stay_connected(self, config: Config) -> Unavailable | None:
-        """Connects until that fails or is interrupted. Returns a failure that calls for a pause."""
+        """Connects, and keeps the connection until it fails or is interrupted.
+
+        Returns the failure, if the next attempt should back off.
+        """
         fleet, key = self._fleet, key_of(self.cluster)
         await self._await_turn()
         if self._interrupted.is_set():
@@ -188,9 +197,10 @@ class Member:
         return None
 
     async def _await_turn(self) -> None:
-        """All at once, handshakes would time each other out. A busy loop makes this pause longer.
+        """Spaces out attempts to connect, because many handshakes at once would time out.
 
-        The turn ends before the attempt begins, so a dead cluster keeps it from nobody.
+        A busy loop makes the pause longer. The lock is released before the attempt begins, so a
+        dead cluster delays no other.
         """
         async with self._fleet.connect_lock:
             if not self._interrupted.is_set():
@@ -218,7 +228,7 @@ class Member:
                     self._record_probe(None)
 
     async def _switch_to_in_cluster_address(self, connection: ClusterConnection) -> bool:
-        """Starts over at the in-cluster address, if this is the cluster around the operator."""
+        """Reconnects at the in-cluster address, if the operator's Pod runs in this cluster."""
         fleet, transport = self._fleet, connection.cache.api.transport
         if self._host or not (host := fleet.host):
             return False
@@ -242,7 +252,8 @@ class Member:
 
     def _detach(self, unavailable: Unavailable | None) -> None:
         if self.connection:
-            # Whoever these name asks for the cluster, and so is woken again when it is back.
+            # Wake the objects that depend on this cluster. Their passes will ask for it, which
+            # subscribes them to its return.
             if self.unavailable is None:
                 self.connection.wake_all_named()
             self.connection.close()
@@ -287,7 +298,11 @@ class Member:
             self._fleet.notify(key_of(self.cluster))
 
     def _reason_for(self, error: BaseException) -> Unavailable:
-        """Also clears its frames, which would keep the connection until a full collection."""
+        """Turns an error into the reason why the cluster is down.
+
+        It also clears the error's frames, which would keep the connection alive until a full
+        garbage collection.
+        """
         traceback.clear_frames(error.__traceback__)
         if isinstance(error, BaseExceptionGroup):
             first, *_ = map(self._reason_for, error.exceptions)

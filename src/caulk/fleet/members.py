@@ -1,4 +1,4 @@
-"""The fleet at work: which clusters there are in one run, and who is woken by them."""
+"""The clusters of a running fleet, and the objects that are woken when they change."""
 
 import asyncio
 import contextvars
@@ -26,9 +26,10 @@ _TRIM_EVERY = 0.1
 
 
 class Members:
-    """Subscribe to a `Key` for one cluster's state, or to a namespace for which there are.
+    """Holds a `Member` for each cluster.
 
-    Waking only queues a key, so no subscriber can hold a cluster up.
+    Subscribe to a `Key` to follow one cluster's state, or to a namespace to follow which clusters
+    it has. Waking a subscriber only queues a key, so no subscriber can delay a cluster.
     """
 
     home: HomeCluster
@@ -94,11 +95,11 @@ class Members:
 
     @property
     def kind(self) -> Kind | None:
-        """That of the objects which describe the clusters, if objects do."""
+        """The kind of the objects that describe the clusters, if the source reads objects."""
         return self._feed.kind if self._feed else None
 
     async def confirm(self, cluster: Cluster) -> bool:
-        """Whether, by a live read where its source allows one, it is as it was described."""
+        """Whether the cluster's description is current, by a live read if the source allows one."""
         if not (kind := self.kind):
             return True
         live = await self.home.cache.fetch(kind, key_of(cluster))
@@ -148,7 +149,7 @@ class Members:
         self.notify(key_of(member.cluster), listed=True)
 
     def trim_soon(self) -> None:
-        """A connection has ended, and its memory is to go back to the system."""
+        """Asks for the memory of a connection that has ended to be returned to the system."""
         self._freed.set()
 
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None:

@@ -1,4 +1,7 @@
-"""The fleet's metrics. Those under Cluster API's names are read from members, and end with them."""
+"""The fleet's metrics.
+
+Those with Cluster API's names are read from the members, so a removed cluster leaves no series.
+"""
 
 from collections.abc import Iterable, Iterator, Mapping
 

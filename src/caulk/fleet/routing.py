@@ -1,4 +1,4 @@
-"""A pass's way into one cluster: its verbs there, or the `Wait` that says why it cannot go."""
+"""Gives a pass its verbs for one cluster, or the `Wait` that says why there are none."""
 
 from caulk.fleet.member import CONNECTING, Member
 from caulk.fleet.members import Members
@@ -11,7 +11,7 @@ RECHECK_AFTER = 600.0
 
 
 class Connecting(Undecided):
-    """The `Wait` for a cluster that has no verdict yet, as after a restart.
+    """The `Wait` for a cluster whose first connection is still being made, as after a restart.
 
     If it ends the pass, ``Ready`` is left as it was.
     """
@@ -23,9 +23,10 @@ class Connecting(Undecided):
 
 
 def verbs_in(members: Members, current: CurrentPass, key: Key) -> ClusterVerbs:
-    """The first answer holds for the whole pass.
+    """Returns the verbs for a cluster, or raises `Wait`.
 
-    Otherwise a pass could apply on one connection and prune on another.
+    The first answer holds for the whole pass. Otherwise a pass could apply on one connection and
+    prune on another.
     """
     member = members.find(key)
     if member is None and members.has(str(key)):

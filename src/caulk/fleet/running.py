@@ -1,4 +1,4 @@
-"""A running fleet as the runtime sees it. This is what implements its `RemoteClusters`."""
+"""The running fleet, as an implementation of the runtime's `RemoteClusters`."""
 
 from collections.abc import Iterable
 

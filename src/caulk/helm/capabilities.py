@@ -10,7 +10,7 @@ import msgspec
 from caulk.kube.api import Api
 
 MAX_AGE = 60.0
-"""Seconds for which one look serves every release."""
+"""The seconds for which one reading of the capabilities is reused for every release."""
 
 
 class Capabilities:
@@ -21,7 +21,7 @@ class Capabilities:
         self._digest = ""
 
     async def digest(self) -> str:
-        """Of the server's version and its API versions."""
+        """A digest of the server's version and of the API versions that it serves."""
         async with self._looking:
             if time.monotonic() - self._looked >= MAX_AGE:
                 get = self._api.transport.request

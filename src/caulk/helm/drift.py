@@ -50,11 +50,13 @@ class _Overlay:
 
     def value(self, field: str, wanted: Any, live: Any) -> Any:
         if wanted is None or wanted == [] or (live is None and not wanted):
-            return live  # says nothing, or is a zero that the server leaves out
+            # The manifest says nothing here, or gives a zero value that the server omits.
+            return live
         if isinstance(wanted, dict) and isinstance(live, dict | None):
             was = live or {}
             now = {name: self.value(name, each, was.get(name)) for name, each in wanted.items()}
-            if field in ("data", "labels", "annotations"):  # where an empty text is kept
+            # In these maps the server keeps an empty string.
+            if field in ("data", "labels", "annotations"):
                 now |= {name: "" for name, each in wanted.items() if each == ""}
             now = {name: each for name, each in now.items() if each is not None}
             return wanted if live is None and now else {**was, **now} if now else live
@@ -76,7 +78,10 @@ class _Overlay:
 
 
 def _is_former_owner(reference: Json, wanted: list[Json]) -> bool:
-    """A restored object names its owner by the old UID, and cannot have two controllers."""
+    """Whether a reference names the owner by an old UID, as after a restore from a backup.
+
+    It must be replaced, because an object cannot have two controllers.
+    """
     return any(
         each.get("uid") != reference.get("uid")
         and all(each.get(part) == reference.get(part) for part in ("kind", "name"))
@@ -85,7 +90,7 @@ def _is_former_owner(reference: Json, wanted: list[Json]) -> bool:
 
 
 def _keyed(field: str, items: list[Any]) -> dict[Hashable, Any] | None:
-    """`None` unless each item has a key of its own."""
+    """Returns the items by their merge keys, or `None` unless each has a distinct key."""
     keys = [
         next((str(item[name]) for name in _KEYS[field] if item.get(name)), None)
         for item in items

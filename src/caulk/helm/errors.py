@@ -23,4 +23,4 @@ class ReleaseError(RetryAfter):
 
 
 class ReleaseRefused(Error):
-    """Helm, or a check of our own, said no. The text may quote values and rendered Secrets."""
+    """Helm or one of our checks has refused. The text may quote values and rendered Secrets."""

@@ -1,4 +1,4 @@
-"""What an operator's author holds: Helm, its charts, and their releases."""
+"""The public classes for Helm, its charts, and their releases."""
 
 import asyncio
 import os
@@ -34,7 +34,7 @@ VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
 
 @dataclass(frozen=True, slots=True)
 class Release:
-    """A release that is deployed and in repair."""
+    """A release that is deployed, and whose objects match its manifest."""
 
     name: str
     namespace: str
@@ -66,7 +66,7 @@ class Helm:
 
         @app.service(leader=False)
         async def helm() -> None:
-            # Nothing is awaited before all is set, so no pass can come first.
+            # Nothing is awaited until `_inner` is set, so no pass can run before that.
             found, api = HelmProgram.find(program), api_of(app.client)
             async with _private_folder() as folder:
                 runner = Runner(found, api.transport.config, folder, processes)
@@ -163,7 +163,10 @@ class Chart:
     async def _locked(
         self, ctx: Context
     ) -> AsyncIterator[tuple[ReleaseScope, Commands, _RunningHelm]]:
-        """Objects of two kinds may want one name. A pending revision is dead only by this lock."""
+        """Locks the release, since objects of two kinds may want the same release name.
+
+        Only this lock proves that no Helm of ours is working on a pending revision.
+        """
         scope, running = ReleaseScope(ctx, self._source.name), unwrap(self._helm)
         if running is None:
             raise UsageError("this chart belongs to an operator that is not running")

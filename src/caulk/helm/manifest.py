@@ -17,12 +17,15 @@ def read(text: str | bytes) -> list[Any]:
 
 
 def write(documents: Iterable[Any]) -> str:
-    """As JSON, which Helm's splitting and trimming cannot alter. It refuses an empty text."""
+    """Writes JSON, which Helm's splitting and trimming cannot alter.
+
+    Helm refuses an empty text, so an empty manifest is written as a comment.
+    """
     return "".join(f"---\n{yaml.dump_json(each, indent=2)}\n" for each in documents) or "# empty\n"
 
 
 def objects(documents: Iterable[Any]) -> Iterator[tuple[Kind, Json]]:
-    """With lists expanded. What is no object is left for Helm to complain of."""
+    """Yields each object, and expands lists. Anything else is left for Helm to refuse."""
     for each in documents:
         if not isinstance(each, dict):
             continue

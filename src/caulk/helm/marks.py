@@ -53,7 +53,7 @@ class Marks:
         return f"{self.owner.kind.kind}.{self.owner.kind.group}".rstrip(".")
 
     def put(self, obj: Json, namespace: str) -> None:
-        """An owner reference where garbage collection can and may act, or else annotations."""
+        """Adds an owner reference if garbage collection should act, and otherwise annotations."""
         metadata = obj["metadata"]
         _add(metadata, "labels", {CHART: self.chart})
         if namespace == self.release.namespace and not is_kept(metadata.get("annotations")):
@@ -62,7 +62,7 @@ class Marks:
             _add(metadata, "annotations", self._primary)
 
     def put_helm_marks(self, obj: Json) -> None:
-        """Those that Helm gives an object, but leaves out of the manifest that it stores."""
+        """Adds the marks that Helm gives an object but leaves out of the stored manifest."""
         namespace, name = self.release
         _add(obj["metadata"], "labels", {"app.kubernetes.io/managed-by": "Helm"})
         _add(obj["metadata"], "annotations", {_RELEASE_NAME: name, _RELEASE_NAMESPACE: namespace})
@@ -83,7 +83,7 @@ class Marks:
         return self.refers(meta) or self.owns_by_annotation(meta)
 
     def deletable(self, meta: Meta) -> bool:
-        """For an object of the manifest. A namesake without any mark may be anybody's."""
+        """Whether an object of the manifest may be deleted. An unmarked one may be anybody's."""
         marked = self.owns(meta) or _release_of(meta) == self.release
         return marked and not is_kept(meta.annotations) and self.other_owner(meta) is None
 
@@ -94,7 +94,10 @@ class Marks:
         return self.other_controller(meta)
 
     def other_controller(self, meta: Meta) -> str | None:
-        """Not a namesake of the owner, which is what a backup's references name."""
+        """Names the object's controller, unless that has our owner's kind and name.
+
+        The UID is ignored, because references restored from a backup have an old one.
+        """
         ours = self.owner.kind.kind, self.owner.key.name
         named = ((each.kind, each.name) for each in meta.owner_references if each.controller)
         return next((" ".join(each) for each in named if each != ours), None)

@@ -15,7 +15,7 @@ from caulk.formats.errors import FormatError
 from caulk.kube.selectors import is_label_key
 
 LARGEST = 100 * 1024 * 1024
-"""Bytes in a chart, which is Helm's own limit."""
+"""The most bytes in a chart, which is Helm's own limit."""
 
 _LOOKUP = re.compile(rb"\blookup\s+[\"$.(]")
 
@@ -25,13 +25,13 @@ class ChartSource:
     path: Path
     name: str
     digest: str
-    """Of every file's name and content."""
+    """A digest of every file's name and content."""
     looks_up: bool
     asks_capabilities: bool
 
     @classmethod
     def read(cls, given: str | os.PathLike[str]) -> "ChartSource":
-        """From a folder or an archive. Raises `FormatError`."""
+        """Reads a chart from a folder or an archive. Raises `FormatError`."""
         path, digest = Path(given).absolute(), hashlib.sha256()
         name, size, looks_up, asks = None, 0, False, False
         try:

@@ -1,4 +1,4 @@
-"""Values on their way to Helm."""
+"""Prepares values for Helm's command line."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from caulk.kube.codec import Json
 
 MOST_INTEGERS = 10_000
 _DEEPEST = 30
-"""Helm's limit on a path."""
+"""Helm's limit on the depth of a ``--set`` path."""
 
 
 def integers(values: Json) -> list[str]:
@@ -31,7 +31,8 @@ def _leaves(value: Any, path: str, depth: int) -> Iterator[tuple[str, Any]]:
         return
     if isinstance(value, dict):
         for key, each in value.items():
-            if key and "\0" not in key:  # which no path can name
+            # No path can name an empty key, or one that holds a NUL.
+            if key and "\0" not in key:
                 step = re.sub(r"\W", r"\\\g<0>", key)
                 yield from _leaves(each, f"{path}.{step}" if path else step, depth + 1)
     elif isinstance(value, list):

@@ -11,8 +11,10 @@ from caulk.kube.codec import Json
 from caulk.managed.external import External
 
 Claims = dict[str, list[str]]
-"""The fields that a spec sets, each with its entries if it is shared. Having been claimed is what
-tells a field that was removed from the spec from one that somebody else has set."""
+"""The fields that a spec sets, each with its entries if it is shared.
+
+Earlier claims tell a field that was removed from the spec from one that somebody else has set.
+"""
 
 
 def claims(external: External[Any, Any], desired: Json) -> Claims:
@@ -66,7 +68,7 @@ def differences(
 
 
 def fingerprint(parameters: Json, hidden: Sequence[str], secrets: Mapping[str, str]) -> str:
-    """Of what the spec itself says about hidden fields, and of the versions of Secrets."""
+    """A hash of the spec's hidden fields and of the versions of the Secrets that were read."""
     said = {path: value for path in hidden if (value := _at(parameters, path))}
     if not (said or secrets):
         return ""

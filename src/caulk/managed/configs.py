@@ -47,8 +47,10 @@ class Configs:
         return config
 
     async def check_not_deleting(self, ctx: Context, name: str) -> None:
-        """Before a resource first depends on it. If it is deleted later, its list of users is
-        made later too, and has that resource on it.
+        """Checks with a live read that a ProviderConfig can take a new resource.
+
+        If it is deleted after this check, its users are counted after it too, and include this
+        resource.
         """
         config = await ctx.get(self.model, name, live=True)
         if config is None or config.metadata.deletion_timestamp:
@@ -92,7 +94,7 @@ class Configs:
         return sum([len(await ctx.list(kind, index=("config", name))) for kind in self._users])
 
     async def _count_live(self, name: str) -> int:
-        """The cache may not have heard of the newest yet."""
+        """Counts the users on the server, since the cache may not have the newest yet."""
         count = 0
         for kind in self._users:
             count += sum(_config_name(each) == name for each in await self._app.client.list(kind))

@@ -1,7 +1,7 @@
 """One connection for each ProviderConfig, and a bound on the passes that are using it.
 
-A pass that has a place at its ProviderConfig stops counting against its controller's workers, and
-one that finds no place leaves quickly. So a server that hangs holds up only its own resources.
+A pass that has a slot at its ProviderConfig stops counting against its controller's workers, and
+one that finds no free slot ends quickly. So a server that hangs holds up only its own resources.
 """
 
 import asyncio
@@ -19,18 +19,18 @@ from caulk.runtime.library import CurrentPass
 
 SLOTS = 8
 MOST_CONFIGS = 500
-"""With a connection open. Past that, the one that has been idle longest is closed."""
+"""The most open connections. Past that, the one that has been idle longest is closed."""
 
 _QUEUE_TIMEOUT = 0.5
-"""How long after the last place was taken it is still worth queueing for one."""
+"""A pass queues for a slot only until this many seconds after the last one was taken."""
 _RETRY_RANGE = (1.0, 5.0)
-"""When to try again. Backing off would let the others keep its place for ever."""
+"""The range of seconds before another try. With a back-off, others would take every free slot."""
 _REPORT_AFTER = 10.0
-"""After this long, those that find no place say so in their status."""
+"""If no slot was taken for this many seconds, passes that find none say so in their status."""
 
 
 class ConfigBusy(Wait):
-    """Its turn has not come, which is no news about the resource."""
+    """No slot is free. That says nothing about the resource, so its status is left as it is."""
 
 
 @dataclass(slots=True)

@@ -17,7 +17,10 @@ _FIELDS = {"Secret": "secretRef", "Filesystem": "fs", "Environment": "env"}
 
 
 async def read(given: CredentialsSpec, secret_reader: SecretReader) -> str:
-    """As text, without a byte order mark or surrounding space. Read anew for each pass."""
+    """Returns the credentials as text, without a byte order mark or surrounding space.
+
+    They are read again for each pass.
+    """
     if given.source not in _FIELDS:
         raise ConfigError(
             f"credentials.source {given.source} is not supported: "
@@ -36,7 +39,8 @@ async def read(given: CredentialsSpec, secret_reader: SecretReader) -> str:
         )
     try:
         text = decode(data, source=where).strip()
-    except FormatError:  # which may quote a part
+    except FormatError:
+        # The original error is dropped, because it may quote part of the credentials.
         raise ConfigError(f"{where} does not hold text") from None
     if not text:
         raise ConfigError(f"{where} holds no credentials")

@@ -20,7 +20,10 @@ class DetailsPublisher:
         self._secret: Json | None = None
 
     async def read(self) -> dict[str, bytes] | None:
-        """`None` if no Secret is asked for. Raises if somebody else's has its name."""
+        """Returns the Secret's data, or `None` if no Secret is asked for.
+
+        Raises if the Secret of that name belongs to somebody else.
+        """
         if (ref := self._ref) is None:
             return None
         self._secret = secret = await self._ctx.get(SECRET, ref.name, namespace=ref.namespace)
@@ -35,7 +38,7 @@ class DetailsPublisher:
 
     @property
     def version(self) -> object:
-        """Changes with what it holds. For memory alone."""
+        """A value that changes with the Secret's data. It holds that data, so never store it."""
         return self._secret and (self._secret.get("data") or True)
 
     async def publish(self, details: Details | None) -> None:

@@ -32,10 +32,10 @@ class Observation:
     """An outside resource that exists."""
 
     state: Json
-    """As it is, in the shape of `External.desired`."""
+    """The resource's present state, in the shape of `External.desired`."""
     ready: bool = field(default=True, kw_only=True)
     status: Json | None = field(default=None, kw_only=True)
-    """For ``status.atProvider``. Leave out what changes by itself, or each poll will write."""
+    """The value of ``status.atProvider``. Omit what changes by itself, or each poll will write."""
     details: Details | None = field(default=None, kw_only=True, repr=False)
     outdated: Sequence[str] = field(default=(), kw_only=True)
     """Reasons for an update that comparing cannot find."""
@@ -47,7 +47,7 @@ class External(ABC, Generic[R, C]):
     """One outside resource, for the length of one pass. Subclass it for each kind."""
 
     repeatable: ClassVar[bool] = False
-    """`observe` would find what `create` made even if its reply were lost."""
+    """Whether `observe` would find what `create` made, even if the reply to `create` were lost."""
     hidden: ClassVar[Sequence[str]] = ()
     """Dotted paths of what can be written but perhaps not read."""
     late: ClassVar[Sequence[str]] = ()
@@ -57,7 +57,7 @@ class External(ABC, Generic[R, C]):
     references: ClassVar[Sequence[Reference[Any]]] = ()
 
     client: C
-    """What the provider's `connect` gave. Only for the four operations."""
+    """What the provider's `connect` yielded. It is set only during the four operations."""
 
     def __init__(self, resource: R, parameters: Json, vault: SecretReader) -> None:
         self.resource = resource
@@ -68,14 +68,17 @@ class External(ABC, Generic[R, C]):
         self.location: dict[str, str] = {}
         """Where to look: what `locate` said when the resource was last found or made."""
         self.remembered: dict[str, str] = {}
-        """What later passes should know of it, though the spec may change. Saved in plain text."""
+        """What later passes should know of the resource.
+
+        It is saved on the object in plain text.
+        """
         self.published: Mapping[str, bytes] | None = None
         """What the connection Secret holds, if one is asked for."""
         self._secret_reader = vault
 
     @abstractmethod
     async def observe(self) -> Observation | None:
-        """`None` only if it is certainly absent. In doubt, raise."""
+        """Returns the resource, or `None` only if it is certainly absent. If in doubt, raise."""
 
     @abstractmethod
     async def create(self, wanted: Json) -> Details | None: ...
@@ -89,15 +92,21 @@ class External(ABC, Generic[R, C]):
         """Called until `observe` finds nothing. `True` says that it has gone, whatever is seen."""
 
     def default_name(self) -> str:
-        """Make it empty if the outside system chooses names."""
+        """The external name to start with.
+
+        Return an empty one if the outside system chooses names.
+        """
         return self.resource.metadata.name
 
     async def locate(self) -> dict[str, str]:
-        """What identifies it besides its name, and so cannot change while it exists."""
+        """Returns what identifies the resource besides its name.
+
+        That cannot change while it exists.
+        """
         return {}
 
     async def desired(self) -> Json:
-        """What it should be. Read Secrets here, so that a new version of one causes an update."""
+        """Returns the desired state. Read Secrets here, so that a new version causes an update."""
         return dict(self.parameters)
 
     def normalize(self, state: Json) -> Json:

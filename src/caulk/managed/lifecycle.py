@@ -31,20 +31,20 @@ from caulk.runtime.library import CurrentPass, Superseded
 T = TypeVar("T")
 
 GRACE = 30.0
-"""For so long after a create, not finding the resource proves nothing."""
+"""For this many seconds after a create, not finding the resource does not prove it absent."""
 READ_DELAY = 1.0
-"""Seconds for a write to show in what is read."""
+"""The seconds that a write is given to show in what is read."""
 
 _MOST_PATHS = 10
 
 
 class PassProgress:
-    """Where a pass has got to, which gives the reason of its Event if it fails."""
+    """The step that a pass has reached, which gives the reason of its Event if it fails."""
 
     def __init__(self, timeout: float) -> None:
         self.reason = ""
         self.interrupted = False
-        """An operation outside has not returned."""
+        """Whether an operation outside was begun and has not returned."""
         self.timeout = timeout
 
     async def outside(self, reason: str, operation: Awaitable[T]) -> T:
@@ -83,7 +83,10 @@ class Lifecycle:
         self._fingerprint = ""
 
     async def prepare(self, secret_reader: SecretReader) -> None:
-        """Reads what is needed from Kubernetes. To delete, that is as little as possible."""
+        """Reads what the pass needs from Kubernetes.
+
+        For a deletion it reads as little as it can.
+        """
         external, record = self._external, self._record
         self._progress.reason = "CannotObserveExternalResource"
         location = record.location
@@ -100,7 +103,7 @@ class Lifecycle:
         external.published = await self._publisher.read()
 
     async def keep(self, poll: float) -> float:
-        """Returns the seconds until it should be looked at again."""
+        """Creates or updates the resource as needed. Returns the seconds until the next poll."""
         external = self._external
         if external.location and external.location != self._target:
             await self._check_old_location_is_empty()
@@ -124,10 +127,14 @@ class Lifecycle:
         return poll if seen.again is None else min(poll, max(seen.again, READ_DELAY))
 
     async def end(self) -> float | None:
-        """Returns `None` once it has certainly gone."""
+        """Deletes the resource.
+
+        Returns the seconds to wait, or `None` once it has certainly gone.
+        """
         ctx, record, state = self._ctx, self._record, self._state
         self._ready(False, "Deleting")
-        if len(record.document.meta.finalizers) > 1:  # their owners may still be using it
+        # The controllers behind the other finalizers may still be using the resource.
+        if len(record.document.meta.finalizers) > 1:
             return BACKOFF.longest
         if await self._observe() is None:
             recent = record.age(PENDING) < self._progress.timeout + GRACE
@@ -136,7 +143,8 @@ class Lifecycle:
 
         await record.save(self._identity())
         owner = CurrentPass.of(ctx).owner
-        if not await owner.is_unchanged():  # it may have been paused or orphaned just now
+        # The object may have been paused or orphaned since the pass began.
+        if not await owner.is_unchanged():
             record.check(latest := owner.latest())
             if latest.meta.finalizers != record.document.meta.finalizers:
                 raise Superseded(f"{owner} has changed")
@@ -156,7 +164,8 @@ class Lifecycle:
         return seen
 
     def _may_yet_appear(self) -> bool:
-        # A reader that lags could still miss what another has seen, and a second would be made.
+        # Even a resource that has been seen may be missed by a lagging read, and creating it again
+        # could make a duplicate.
         harmless = self._external.repeatable or self._record.document.meta.deleting
         return self._record.age(SUCCEEDED) < GRACE and not (self._state.seen and harmless)
 
@@ -175,7 +184,8 @@ class Lifecycle:
         if "Create" not in self._allowed:
             self._ready(False, "Unavailable")
             raise Error("the outside resource does not exist, and managementPolicies lacks Create")
-        await self._publish(None)  # so that what is told only once has somewhere to go
+        # Create the Secret first, since the server may reveal the details only once.
+        await self._publish(None)
         self._progress.reason = "CannotUpdateManagedResource"
         await record.save(self._identity() | record.stamp(PENDING), add_finalizer=True)
         self._ready(False, "Creating")
@@ -188,13 +198,17 @@ class Lifecycle:
             state.seen = seen_before
             await record.save_with_retries(record.stamp(FAILED))
             raise
-        name = self._external.name  # which would otherwise be lost, should it fail to be saved
+        # The Event names the resource, so that the name is not lost if saving it fails.
+        name = self._external.name
         ctx.event("CreatedExternalResource", f"Created the outside resource {name}")
         await self._conclude(record.stamp(SUCCEEDED), details)
         return 0
 
     async def _compare(self, seen: Observation) -> tuple[Json, list[str]]:
-        """Also saves what the observation has taught, and the finalizer."""
+        """Returns the wanted state and what differs from it.
+
+        It also saves late-initialized fields, the resource's identity and the finalizer.
+        """
         external, record, written = self._external, self._record, self._record.written
         late: Json = {}
         if "LateInitialize" in self._allowed:
@@ -225,7 +239,10 @@ class Lifecycle:
         self._state.updated(update)
 
     async def _conclude(self, notes: dict[str, str], details: Details | None) -> None:
-        """Neither the record nor the details can be had again, so one failing spares the other."""
+        """Saves the record and publishes the details.
+
+        Neither can be obtained again, so each is tried even if the other fails.
+        """
         self._progress.reason = "CannotUpdateManagedResource"
         try:
             await self._record.save_with_retries(notes | self._identity() | self._written())

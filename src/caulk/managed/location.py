@@ -11,7 +11,10 @@ class ExternalLocation(msgspec.Struct, omit_defaults=True):
     """Where the outside resource was last found or made."""
 
     uid: str = ""
-    """Of the object that found it. Annotations get copied, and a copy must not delete it."""
+    """The UID of the object that found it.
+
+    An object with a copied annotation must not delete it.
+    """
     at: dict[str, str] = {}
     remembered: dict[str, str] = {}
 

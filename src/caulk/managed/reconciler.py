@@ -29,11 +29,11 @@ from caulk.runtime.api import Context, Fail, Wait
 from caulk.runtime.library import CurrentPass, RetryAfter, Superseded, outcome_of, secrets_of
 
 SHORTEST_POLL = 1.0
-"""That an annotation can ask for."""
+"""The shortest poll interval that an annotation can ask for."""
 
 _PAUSED_RECHECK = 3600.0
 _LONGEST_MESSAGE = 2000
-"""Cut only once Secrets are hidden, since half of one would not be recognised."""
+"""A message is cut only after Secrets are hidden, since half of one would not be recognised."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -116,7 +116,8 @@ class ManagedReconciler:
         await lifecycle.prepare(secret_reader)
         self._others = msgspec.json.encode([config.spec, secret, secret_reader.versions])
         if self._pass.last_status_failed and not self._state.last_error:
-            self._state.inputs = None  # what was observed never reached the status
+            # What was last observed never reached the status, so observe it again.
+            self._state.inputs = None
         if remaining := self._state.seconds_until_due(self._inputs()):
             return self._repeat_last_result(remaining)
 
@@ -128,7 +129,8 @@ class ManagedReconciler:
         if delay is not None:
             self._state.succeeded(self._inputs(), delay)
             if self._pass.owner.latest().meta.generation != self._resource.metadata.generation:
-                ctx.again(0)  # for the status to name the generation that this pass made
+                # This pass has changed the spec, so another must report the new generation.
+                ctx.again(0)
         return delay
 
     async def _resolved(self, secret_reader: SecretReader) -> External[Any, Any]:
@@ -164,7 +166,8 @@ class ManagedReconciler:
             self._synced(False, "ReconcileError", last_error[1])
             raise Wait(last_error[1], after=remaining)
         for each in self._resource.status.conditions:
-            if each.type == "Ready" and each.reason:  # which holds for this generation too
+            # The inputs are unchanged, so the condition holds for this generation too.
+            if each.type == "Ready" and each.reason:
                 declare(self._ctx, self._resource, "Ready", each.status == "True", each.reason)
         return remaining
 
@@ -190,7 +193,7 @@ class ManagedReconciler:
     def _synced(
         self, synced: bool, reason: str, message: str = "", event: str = "", warning: bool = False
     ) -> None:
-        """Records the `event` only if the condition is news."""
+        """Sets ``Synced``, and records the `event` only if that condition has changed."""
         if declare(self._ctx, self._resource, "Synced", synced, reason, message) and event:
             self._ctx.event(event, message, warning=warning)
         self._resource.status.observed_generation = self._resource.metadata.generation

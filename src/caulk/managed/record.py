@@ -38,7 +38,7 @@ _SAVE_ATTEMPTS = 7
 
 
 class LastWritten(msgspec.Struct, omit_defaults=True):
-    """What the outside resource was last brought into line with."""
+    """What the spec asked for when the outside resource last matched it."""
 
     fields: Claims = {}
     hidden: str = ""
@@ -79,7 +79,7 @@ class ResourceRecord:
 
     @property
     def create_is_open(self) -> bool:
-        """A create was begun, and nobody knows how it ended."""
+        """Whether a create was begun, and its result was never recorded."""
         if PENDING not in self.notes:
             return False
         begun = self._time(PENDING) or datetime.now(UTC)
@@ -89,7 +89,9 @@ class ResourceRecord:
         return abs((datetime.now(UTC) - (self._time(key) or _NEVER)).total_seconds())
 
     def stamp(self, key: str) -> dict[str, str]:
-        """Later than every other stamp, even one from a machine whose clock is ahead."""
+        """Returns a time for this annotation that is later than the others, even if clocks
+        disagree.
+        """
         others = (self._time(each) or _NEVER for each in (PENDING, SUCCEEDED, FAILED))
         now = max(datetime.now(UTC), max(others) + datetime.resolution).astimezone(UTC)
         return {key: now.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}
@@ -123,7 +125,7 @@ class ResourceRecord:
         self.has_finalizer |= add_finalizer
 
     async def save_with_retries(self, notes: Mapping[str, str]) -> None:
-        """Saves what has happened outside, whatever has happened here."""
+        """Records what has happened outside, even if the object has changed in the meantime."""
         if not (changed := {k: v for k, v in notes.items() if self.notes.get(k, "") != v}):
             return
         for attempt in range(1, _SAVE_ATTEMPTS + 1):

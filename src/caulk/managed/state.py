@@ -23,14 +23,14 @@ class ResourceState:
     inputs: int | None = None
     """A hash of all that the last call outside depended on."""
     due: float = 0.0
-    """Until then, the same inputs get the same answer without a call."""
+    """Until this time, a pass with the same inputs repeats the last result without a call."""
     last_error: tuple[str, str] | None = None
     """The reason and the message, if that answer was an error."""
     failures: int = 0
     seen: bool = False
-    """It has been observed since it was last created."""
+    """Whether the resource has been observed since it was last created."""
     update: int | None = None
-    """A hash of the last update and the differences that it was for, until they have gone."""
+    """A hash of the last update and its differences. It is cleared once they have gone."""
     updates: int = 0
     next_update: float = 0.0
     deletes: int = 0
@@ -40,7 +40,7 @@ class ResourceState:
         return CurrentPass.of(ctx).note(cls, cls)
 
     def seconds_until_due(self, inputs: int) -> float:
-        """How much longer nothing need be asked."""
+        """The seconds until the next call outside, which is zero if the inputs have changed."""
         left = self.due - time.monotonic()
         return left if inputs == self.inputs and left > _EARLY else 0
 
@@ -58,7 +58,7 @@ class ResourceState:
         return update != self.update or time.monotonic() >= self.next_update
 
     def updated(self, update: int) -> None:
-        """If it has not helped, the same update waits two minutes, and then ever longer."""
+        """Records an update. If it does not help, its repeats wait two minutes, and then longer."""
         self.updates = self.updates + 1 if update == self.update else 1
         self.update = update
         self.next_update = time.monotonic() + UPDATE_BACKOFF.delay(self.updates)

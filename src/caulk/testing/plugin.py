@@ -43,7 +43,7 @@ def control_plane(pytestconfig: pytest.Config) -> ControlPlane:
 
 @pytest.fixture(autouse=True)
 def _caulk_redirect(request: pytest.FixtureRequest) -> None:
-    """Other clients follow this test's control plane, which may be a fixture of the user's."""
+    """Points other Kubernetes clients at this test's control plane, which the user may provide."""
     if "control_plane" in request.fixturenames:
         running = request.getfixturevalue("control_plane")
         if isinstance(running, ControlPlane):
@@ -60,7 +60,8 @@ async def kube(control_plane: ControlPlane, pytestconfig: pytest.Config) -> Asyn
     async with Client(control_plane.kubeconfig, namespace=name, field_manager="test") as client:
         await client.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
         redirect = _session(pytestconfig).redirect
-        with redirect.applied(start_on_use=False):  # for a test that asks by `getfixturevalue`
+        # This covers a test that asks for the fixture through `getfixturevalue`.
+        with redirect.applied(start_on_use=False):
             redirect.lead_to(control_plane, name)
             yield client
             redirect.lead_to(control_plane)
@@ -107,7 +108,7 @@ def pytest_collection_finish(session: pytest.Session) -> None:
 
 @pytest.hookimpl(wrapper=True)
 def pytest_runtest_protocol(item: pytest.Item) -> Generator[None, object, object]:
-    """Covers a test's fixtures of every scope. Tests without a control plane are left alone."""
+    """Redirects clients during a test and all its fixtures, if the test has a control plane."""
     if "control_plane" not in getattr(item, "fixturenames", ()):
         return (yield)
     with _session(item.config).redirect.applied(start_on_use=False):

@@ -23,7 +23,7 @@ from caulk.testing.waiting import eventually
 from caulk.testing.webhooks import LocalWebhooks
 
 _RELEASE_PAUSES = (0, 0.1, 0.5, 2)
-"""Pauses for the loop and its threads to drop work that has just ended, if they need them."""
+"""Pauses in which the loop and its threads can release work that has just ended."""
 
 
 class Running:
@@ -170,14 +170,18 @@ class Operate:
         return bool((await self._admin.request("POST", path, review))["status"]["allowed"])
 
     async def _clear(self, apps: list[Operator]) -> None:
-        """Nothing is left to release finalizers, and a later test may watch the whole cluster."""
+        """Deletes the operators' objects and cluster-wide roles, since a later test may see them.
+
+        Finalizers are removed first, because no operator is left to release them.
+        """
         for controller in (
             controller for app in apps for controller in operator_spec(app).controllers
         ):
             with suppress(ApiError, UnknownKind):
                 endpoint = await api_of(self._admin).endpoint(controller.kind)
                 if not (endpoint.namespaced or controller.defines_kind):
-                    continue  # Nodes or Namespaces, say, which are not the test's own
+                    # Cluster-scoped built-in kinds, such as Nodes, are not the test's own.
+                    continue
                 everywhere = "*" if controller.defines_kind else None
                 for obj in await self._admin.list(controller.kind, namespace=everywhere):
                     with suppress(ApiError):

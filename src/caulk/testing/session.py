@@ -23,7 +23,7 @@ _CLIENT_LIBRARIES = ("kr8s", "kubernetes", "kubernetes_asyncio", "lightkube", "p
 
 
 class Session:
-    """Makes nothing until it is needed, since every pytest run beside caulk has one."""
+    """Starts nothing until it is needed, since every pytest run beside caulk has a session."""
 
     def __init__(self, config: pytest.Config) -> None:
         self._config = config
@@ -36,7 +36,7 @@ class Session:
         return self._stack.enter_context(closing(redirect))
 
     def importing(self) -> AbstractContextManager[None]:
-        """Goes around the import of conftests and tests, and so of the operator that they test."""
+        """Wraps the import of conftests and tests, and so of the operator that they test."""
         return self.redirect.applied(start_on_use=True) if self._uses_fixtures else nullcontext()
 
     def check_imports(self, items: Sequence[pytest.Item]) -> None:
@@ -53,9 +53,10 @@ class Session:
 
     @cached_property
     def _uses_fixtures(self) -> bool:
-        """Judged from the source, for pytest knows only after importing it.
+        """Whether the tests use our fixtures.
 
-        Other runs must be left alone: their tests may be meant for a real cluster.
+        It reads their source, because pytest knows only after importing them. Other runs must be
+        left alone, as their tests may be meant for a real cluster.
         """
         for path in _python_files(self._config):
             with suppress(OSError):
@@ -65,9 +66,9 @@ class Session:
 
 
 def _python_files(config: pytest.Config) -> Iterator[Path]:
-    """Those under the paths that pytest will collect from, and conftests and helpers above."""
+    """The Python files that pytest will collect from, and the conftests and helpers above them."""
     here, root = config.invocation_params.dir, config.rootpath
-    # An option that a conftest will add is not known yet, and its value passes for a path.
+    # An option that a conftest will add is not known yet, so its value looks like a path.
     given = [here / each.partition("::")[0] for each in config.known_args_namespace.file_or_dir]
     starts = [path for path in given if os.path.exists(path)]  # noqa: PTH110 (never raises)
     if not starts and here == root:

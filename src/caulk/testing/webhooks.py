@@ -26,7 +26,10 @@ class LocalWebhooks:
 
     def __init__(self, app: Operator, control_plane: ControlPlane, settings: Settings) -> None:
         self.settings: dict[str, Any] = {}
-        """Those to change. The port is fixed, so that it outlasts a restart."""
+        """The settings to override.
+
+        The port is fixed, so that it stays the same after a restart.
+        """
         self._name = f"{app.name}.{secrets.token_hex(4)}"
         self._configurations: list[Json] = []
         target = None
@@ -48,7 +51,9 @@ class LocalWebhooks:
         """The operator's CRDs, to be installed before it starts."""
 
     async def register(self, admin: Client) -> None:
-        """Returns once the API server heeds the admission webhooks, which it does a little late."""
+        """Registers the admission webhooks, and waits out the delay before the API server uses
+        them.
+        """
         for configuration in self._configurations:
             webhooks = configuration["webhooks"]
             rejecting = _rejecting_webhook(
@@ -85,7 +90,11 @@ class LocalWebhooks:
 
 
 def _rejecting_webhook(name: str, client_config: Json) -> Json:
-    """Refuses the probe of this name, without a call: for that, its condition cannot be judged."""
+    """A webhook that rejects the probe of this name, which shows that the configuration is active.
+
+    Its match condition fails to evaluate for that name, so the API server rejects the probe without
+    making a call.
+    """
     rule = {"apiGroups": [""], "apiVersions": ["v1"], "resources": [resource_of(_PROBE)]}
     return {
         "name": "tripwire.testing.caulk.dev",

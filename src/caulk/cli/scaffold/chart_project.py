@@ -48,7 +48,7 @@ def chart_project(
     return names, {
         "watches.yaml": yaml.dump_all([[watch]]),
         "sample.yaml": yaml.dump_all([kind("sample", spec=defaults or {})]),
-        # kubectl applies a folder in the order of the alphabet.
+        # kubectl applies a folder's files in alphabetical order.
         "config/crd.yaml": yaml.dump_all([definition(kind)]),
         "config/rbac.yaml": yaml.dump_all(rbac),
         "config/workload.yaml": yaml.dump_all(deployment),
@@ -96,7 +96,8 @@ def _installation(
     parts = installation(app, Settings(), namespace, image=names.distribution)
 
     role = next(each for each in parts["rbac"] if each["kind"] == "ClusterRole")
-    for each, body in rendered:  # nobody may grant what they do not hold
+    # RBAC lets the operator grant only those permissions that it holds itself.
+    for each, body in rendered:
         if each.group == "rbac.authorization.k8s.io":
             role["rules"] += [rule for rule in body.get("rules") or () if rule not in role["rules"]]
     pod = parts["deployment"][0]["spec"]["template"]["spec"]

@@ -1,4 +1,4 @@
-"""All that a new project calls things, from the one name that its author gives."""
+"""The names in a new project, all derived from the one that its author gives."""
 
 import keyword
 import re
@@ -9,7 +9,8 @@ from caulk.kube.errors import UsageError
 LONGEST = 40
 """Leaves room for the suffixes that namespaces, labels and CRDs add."""
 
-# To Kubernetes' clients the first two are envelopes. The operator's file uses the others.
+# Kubernetes' clients treat the first two as wrappers of other objects, and the operator's file
+# already uses the other names.
 _TAKEN = ("List", "Status", "Annotated", "ConfigMap")
 
 
@@ -18,7 +19,7 @@ class ProjectNames(NamedTuple):
     kind: str
     distribution: str
     module: str
-    """With its suffix, it hides neither the standard library's ``queue`` nor a ``redis`` client."""
+    """The module's name has a suffix, so that it hides no module such as ``queue`` or ``redis``."""
 
 
 def names_for(name: str, kind: str | None = None) -> ProjectNames:

@@ -63,7 +63,7 @@ def from_record(text: str | None) -> Origin:
 
 
 def _host(parts: SplitResult) -> str:
-    """Over HTTP even a lone user name may be a token. Over SSH it is part of the address."""
+    """The host, with the user name only for SSH. Over HTTP even a lone user name may be a token."""
     host = parts.netloc.rpartition("@")[2]
     return f"{parts.username}@{host}" if parts.scheme == "ssh" and parts.username else host
 

@@ -81,7 +81,7 @@ class VersionCount(Part):
 
 
 class GroupStatus(ObjectStatus):
-    """Of anything that keeps a number of Machines."""
+    """The status of anything that keeps a number of Machines."""
 
     replicas: int | None = None
     ready_replicas: int | None = None

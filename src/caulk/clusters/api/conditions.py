@@ -22,7 +22,10 @@ def mirror(status: ObjectStatus, type: str, otherwise: ConditionValue) -> Condit
 
 
 def summary(parts: Mapping[str, ConditionValue]) -> ConditionValue:
-    """False if any part is, and otherwise unknown if any is. The message names those parts."""
+    """Combines conditions: false if any is false, or else unknown if any is unknown.
+
+    The message names those conditions.
+    """
     for status in (False, None):
         if bad := [f"* {k}: {v.message or v.reason}" for k, v in parts.items() if v[0] is status]:
             return ConditionValue(status, "", "\n".join(bad))
@@ -30,7 +33,7 @@ def summary(parts: Mapping[str, ConditionValue]) -> ConditionValue:
 
 
 def gated(status: ObjectStatus, gates: Iterable[Gate] | None) -> dict[str, ConditionValue]:
-    """Other controllers' conditions that must hold too, or with a negative polarity must not."""
+    """The conditions that gates name. Each must be true, or false if its polarity is negative."""
     verdicts = {}
     for gate in gates or ():
         found = mirror(

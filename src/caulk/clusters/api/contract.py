@@ -14,7 +14,7 @@ from caulk.clusters.api.refusal import SpecRefusal
 T = TypeVar("T", bound=Object)
 
 RECHECK_AFTER = 600
-"""Seconds until a pass runs anyway, where what it waits for is sure to wake it."""
+"""The seconds until a waiting pass runs anyway. What it waits for normally wakes it sooner."""
 
 
 def wait(message: str) -> caulk.Wait:
@@ -26,7 +26,7 @@ def is_paused(obj: Object, cluster: Cluster | None) -> bool:
 
 
 def wait_if_paused(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None:
-    """Nothing is done for a paused object, not even its deletion."""
+    """Raises `Wait` for a paused object. Nothing is done for one, not even its deletion."""
     ctx.condition("Paused", paused := is_paused(obj, cluster))
     if paused:
         raise wait("it is paused")
@@ -39,7 +39,7 @@ def hooks(obj: Object, prefix: str) -> str:
 
 @contextmanager
 def refusals_in(condition: str, ctx: caulk.Context, reason: str = "") -> Iterator[None]:
-    """Ours, the server's, and that of a name which somebody else's object has."""
+    """Reports a refusal in a condition, whether it is ours, the server's, or for a taken name."""
     try:
         yield
     except SpecRefusal as refusal:
@@ -49,7 +49,8 @@ def refusals_in(condition: str, ctx: caulk.Context, reason: str = "") -> Iterato
         ctx.condition(condition, False, reason or "Invalid", str(error))
         raise
     except caulk.NotOurs as error:
-        why = str(error).removesuffix(", or pass adopt=True")  # which only a programmer could
+        # The advice is for programmers, and a user could not follow it.
+        why = str(error).removesuffix(", or pass adopt=True")
         ctx.condition(condition, False, reason or "NameTaken", why)
         raise caulk.NotOurs(why) from None
 
@@ -65,12 +66,15 @@ async def amend(obj: Object, ctx: caulk.Context, patch: Json, *, exactly: bool =
 
 
 async def find(kind: type[T], name: str, ctx: caulk.Context) -> T | None:
-    """For a name that a user wrote. One that no object could have must not hold up a deletion."""
+    """Gets an object by a name that a user wrote.
+
+    An invalid name counts as absent, so that it cannot hold up a deletion.
+    """
     return await ctx.get(kind, name) if is_name(name) else None
 
 
 async def owning(kind: type[T], obj: Object, ctx: caulk.Context) -> T | None:
-    """The object's owner of that kind, and never a later namesake."""
+    """Returns the object's owner of that kind, and never a later object of the same name."""
     reference = obj.owner(kind)
     found = await ctx.get(kind, reference.name) if reference else None
     return found if found and found.owns(obj) else None

@@ -57,7 +57,7 @@ def own() -> list[Json]:
 
 
 def prepared(crd: Json) -> Json:
-    """With its contract's label, and only that version served: nothing converts the others."""
+    """Adds the contract's label, and serves only that version, as nothing converts the others."""
     metadata, spec = crd["metadata"], crd["spec"]
     versions = [each | {"served": each["name"] == VERSION} for each in spec["versions"]]
     labels = metadata.get("labels", {}) | {CORE: VERSION}
@@ -98,7 +98,7 @@ def _define(view: type[Object], listing: _KubectlView) -> Json:
 
 
 def _drop_defaults(schema: Json) -> None:
-    """Upstream's CRDs have none, and an object must read the same under either."""
+    """Removes defaults. Upstream's CRDs have none, and objects must read the same under either."""
     schema.pop("default", None)
     inner = (schema.get("items"), schema.get("additionalProperties"))
     for each in (*schema.get("properties", {}).values(), *inner):

@@ -31,12 +31,12 @@ class Backend(Part):
     docker: Json | None = None
 
     def check(self, path: str = "spec.backend") -> None:
-        """As upstream, it means Docker if it names none."""
+        """Checks the backend. As in upstream, one that names nothing means Docker."""
         if self.in_memory is None or self.docker is not None:
             raise unsupported(path, "the Docker backend, only inMemory")
 
     def stages(self, path: str = "spec.backend") -> list[StartupStage]:
-        """Those of the VM, the Node, etcd and the API server."""
+        """The start-up stages of the VM, the Node, etcd and the API server."""
         return [_stage(self.in_memory, name, path) for name in ("vm", "node", "etcd", "apiServer")]
 
 

@@ -30,7 +30,7 @@ SET_FINALIZER = "cluster.x-k8s.io/machineset"
 MACHINE_FINALIZER = "machine.cluster.x-k8s.io"
 
 REVISION = "clusters.caulk.dev/revision"
-"""A digest of what an object was made from, and cannot be changed in."""
+"""This holds a digest of those inputs of an object that cannot be changed in place."""
 SETTINGS = "clusters.caulk.dev/settings"
 """A digest of what can be changed in a Machine."""
 PATCHED = "clusters.caulk.dev/patched"

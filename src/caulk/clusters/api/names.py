@@ -12,7 +12,7 @@ LONGEST = 63
 NAME = r"[a-z0-9](?:[-a-z0-9]*[a-z0-9])?(?:\.[a-z0-9](?:[-a-z0-9]*[a-z0-9])?)*"
 _SUFFIX = 5
 _ALPHABET = "bcdfghjklmnpqrstvwxz2456789"
-"""Kubernetes' own for generated names, which spells no words."""
+"""Kubernetes' alphabet for generated names, which has no vowels and so spells no words."""
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 
@@ -35,5 +35,5 @@ def suffix(*seed: object) -> str:
 
 
 def derived(prefix: str, *seed: object) -> str:
-    """The seed starts with the owner's UID."""
+    """Derives a name from a seed, which should start with the owner's UID."""
     return f"{prefix[: LONGEST - _SUFFIX - 1].rstrip('-.')}-{suffix(*seed)}"

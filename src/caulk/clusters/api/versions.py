@@ -18,7 +18,7 @@ class KubernetesVersion:
     released: bool
     prerelease: tuple[tuple[bool, int | str], ...]
     text: str = field(compare=False)
-    """With its leading ``v``."""
+    """The version as text, with its leading ``v``."""
 
     @classmethod
     def parse(cls, text: str, path: str = "spec.version") -> "KubernetesVersion":

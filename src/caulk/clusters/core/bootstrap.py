@@ -16,7 +16,8 @@ def declare(app: caulk.Operator) -> None:
 
 async def reconcile(config: KubeadmConfig, ctx: caulk.Context) -> None:
     status = config.status
-    if status.initialization.data_secret_created:  # it is needed once, so nothing need wake this
+    # The data is needed only once, so the Secret is kept but never checked or made again.
+    if status.initialization.data_secret_created:
         await ctx.children(Secret)
     elif (machine := await owning(Machine, config, ctx)) is None:
         raise wait("no Machine refers to it")

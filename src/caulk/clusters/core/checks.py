@@ -103,7 +103,10 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
 
 
 def check_backend(template: Template, *, allow_real: bool = False) -> None:
-    """Its times, and that it is simulated: a real host could not join with placeholder data."""
+    """Checks a backend's times, and that it is simulated.
+
+    A real host could not join a cluster with placeholder bootstrap data.
+    """
     match template.spec.template:
         case {"spec": {"backend": dict(named)}}:
             backend = Backend(in_memory=named.get("inMemory"), docker=named.get("docker"))

@@ -65,7 +65,7 @@ class ClusterReconciler:
         status.phase = "Provisioned" if provisioned else "Provisioning"
 
     async def finalize(self, cluster: Cluster, ctx: caulk.Context) -> None:
-        """It goes by owner references, since the Cluster's own may have been dropped."""
+        """Deletes the parts by their owner references, as the Cluster may have lost its own."""
         wait_if_paused(cluster, cluster, ctx)
         cluster.status.phase = "Deleting"
         ctx.condition("Available", False, "Deleting")
@@ -82,7 +82,8 @@ class ClusterReconciler:
         if health.healthy:
             return ConditionValue(True, "ProbeSucceeded")
         if health.healthy is None or not status.initialization.control_plane_initialized:
-            return mirror(status, "RemoteConnectionProbe", never)  # a restart is no news
+            # Keep the condition as it was, so that restarting the operator does not change it.
+            return mirror(status, "RemoteConnectionProbe", never)
         return ConditionValue(False, health.reason, health.message)
 
 
@@ -93,7 +94,11 @@ async def _part(
     cluster: Cluster,
     ctx: caulk.Context,
 ) -> T | None:
-    """Without a reference it is the one that the Cluster owns, so that dropping one is harmless."""
+    """Returns the Cluster's infrastructure or control plane.
+
+    Without a reference, that is the one which the Cluster owns, so dropping a reference is
+    harmless.
+    """
     if reference is None:
         return next(filter(cluster.owns, await of_cluster(kind, cluster.name, ctx)), None)
     checks.check_kind(reference, kind, path)
@@ -102,7 +107,8 @@ async def _part(
             raise SpecRefusal(
                 path, f"cannot be changed while the Cluster has another {kind.__name__}"
             )
-        if cluster.spec.topology:  # which may be making another at this moment, and so decides
+        # The topology controller may be creating another part now, so it decides.
+        if cluster.spec.topology:
             return None
         await adopt(part, cluster, cluster.name, path, ctx)
     return part
@@ -128,7 +134,8 @@ async def _control_plane(cluster: Cluster, ctx: caulk.Context) -> ConditionValue
         cluster.status.control_plane = None
         return unavailable
     before = cluster.status.control_plane or Counts()
-    wanted = plane.spec.replicas or before.desired_replicas  # which it restores from here
+    # The control plane restores its replicas from this count if its spec loses them.
+    wanted = plane.spec.replicas or before.desired_replicas
     cluster.status.control_plane = Counts(desired_replicas=wanted, **totals([plane.status]))
     if plane.status.initialization.control_plane_initialized:
         cluster.status.initialization.control_plane_initialized = True
@@ -145,7 +152,7 @@ async def _workers(cluster: Cluster, ctx: caulk.Context) -> ConditionValue:
 
 
 async def _further_parts(cluster: Cluster, ctx: caulk.Context) -> dict[str, ConditionValue]:
-    """What else its availability depends on: the topology, and gates."""
+    """The other conditions that the Cluster's availability depends on: the topology, and gates."""
     gates, topology = cluster.spec.availability_gates, cluster.spec.topology
     if topology is None:
         return gated(cluster.status, gates)

@@ -40,11 +40,13 @@ async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
         raise wait("no Cluster refers to it")
     wait_if_paused(plane, cluster, ctx)
     machines = list(await ctx.children(Machine))
-    await ctx.children(Secret)  # they are made once, and not applied on each pass
+    # The Secrets are created once and not applied on each pass, so list them to keep them.
+    await ctx.children(Secret)
     with refusals_in("Available", ctx):
         checks.check_control_plane(plane.spec)
         factory = await _machine_factory(plane, cluster, ctx)
-        counts = cluster.status.control_plane  # amid a rollout, the Machines may be one too many
+        # During a rollout there may be one Machine too many, so prefer the Cluster's count.
+        counts = cluster.status.control_plane
         last = (counts and counts.desired_replicas) or len(machines) or None
         wanted = await replicas.desired(plane, plane.spec.replicas, last, ctx)
         outdated = [
@@ -54,7 +56,9 @@ async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
         ]
         if cluster.status.initialization.infrastructure_provisioned and not cluster.deleting:
             authority = await credentials.keep_authority(plane, cluster, ctx)
-            if any(map(_has_started, machines)):  # or Fleet would be backing off when one does
+            # With a kubeconfig any sooner, Fleet would be backing off when the first Machine
+            # starts.
+            if any(map(_has_started, machines)):
                 await credentials.keep_kubeconfig(cluster, authority, ctx)
                 plane.status.initialization.control_plane_initialized = True
             await factory.keep(machines, ctx)
@@ -111,7 +115,8 @@ async def _step(
     surge = plane.spec.rollout.strategy.rolling_update.max_surge not in (0, "0")
     most = wanted + (surge and bool(outdated))
     if never_started := [each for each in outdated if not _has_started(each)]:
-        await ctx.delete(never_started[0])  # it may never start, and would hold up its own remedy
+        # This Machine may never start, and would then block its own replacement.
+        await ctx.delete(never_started[0])
     elif len(machines) < most and len(machines) - len(outdated) < wanted:
         if all(each.available for each in machines):
             await factory.make(next(replicas.free_names(plane, machines)), ctx)

@@ -31,7 +31,10 @@ def authority_in(saved: Secret) -> caulk.Authority:
 async def keep_authority(
     plane: KubeadmControlPlane, cluster: Cluster, ctx: caulk.Context
 ) -> Secret:
-    """One that the user has brought is used as it is, and outlives the cluster."""
+    """Creates the authority if it is missing.
+
+    A user's own is kept as it is, even after the cluster.
+    """
     name = f"{cluster.name}-ca"
     if (saved := await ctx.get(Secret, name)) is None:
         new = caulk.Authority("kubernetes").identity
@@ -45,7 +48,7 @@ async def keep_authority(
 
 
 async def keep_kubeconfig(cluster: Cluster, authority: Secret, ctx: caulk.Context) -> None:
-    """It is issued again only for a new endpoint or authority."""
+    """Issues the kubeconfig, and issues it again only for a new endpoint or authority."""
     name, endpoint = f"{cluster.name}-kubeconfig", cluster.spec.control_plane_endpoint
     if not endpoint.port:
         raise caulk.Wait(f"Cluster {cluster.name} has no endpoint")

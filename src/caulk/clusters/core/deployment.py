@@ -63,7 +63,10 @@ def _is_current(group: MachineSet, deployment: MachineDeployment, ctx: caulk.Con
 
 
 def _last_desired(new: MachineSet | None, sets: Sequence[MachineSet]) -> int | None:
-    """Amid a rollout the sets add up to more or fewer, so the one that grows has a note of it."""
+    """The replicas that were last wanted.
+
+    During a rollout the sets add up to more or fewer, so the number is noted on the set that grows.
+    """
     if not sets:
         return None
     noted = (new or sets[-1]).metadata.annotations.get(keys.DESIRED_REPLICAS, "")

@@ -108,14 +108,15 @@ class MachineReconciler:
             health = self._remote.health(ctx, machine.spec.cluster_name)
             if health.healthy is False and status.node_ref:
                 return ConditionValue(None, "ConnectionDown", "its cluster cannot be reached")
-            return mirror(status, "NodeReady", _NO_NODE)  # a restart or a blip is no news
+            # Keep the condition as it was through a restart or a brief outage.
+            return mirror(status, "NodeReady", _NO_NODE)
         if node is None:
             return _NO_NODE
         status.node_ref, status.node_info = NodeReference(name=node.name), node.status.node_info
         return ConditionValue(node.status.holds("Ready"))
 
     async def _await_node_gone(self, machine: Machine, ctx: caulk.Context) -> None:
-        """A timeout of 0 means for ever."""
+        """Waits for the Node to go. A timeout of 0 means for ever."""
         seconds = machine.spec.deletion.node_deletion_timeout_seconds
         timeout = timedelta(seconds=NODE_DELETION_TIMEOUT if seconds is None else seconds)
         assert machine.metadata.deletion_timestamp
@@ -132,7 +133,8 @@ def _wait_for_hooks(machine: Machine, ctx: caulk.Context) -> None:
         if held := hooks(machine, prefix):
             ctx.condition("Deleting", True, reason, why := f"its deletion is held by {held}")
             raise wait(why)
-    if machine.status.condition("Deleting"):  # which must not go on naming a hook
+    # The condition must stop naming a hook that has been removed.
+    if machine.status.condition("Deleting"):
         ctx.condition("Deleting", True, "WaitingForDeletion", "waiting for its host and Node to go")
 
 

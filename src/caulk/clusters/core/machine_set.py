@@ -27,7 +27,7 @@ from caulk.clusters.core.ownership import join, remove
 T = TypeVar("T", bound=Template)
 
 BATCH = 50
-"""Machines made or deleted in one pass, so a large set neither times out nor holds a worker."""
+"""The most Machines made or deleted in one pass, so that a large set does not hold a worker."""
 
 
 def declare(app: caulk.Operator) -> None:
@@ -47,7 +47,8 @@ async def reconcile(group: MachineSet, ctx: caulk.Context) -> None:
         with refusals_in("ScalingUp", ctx):
             await _scale(group, await join(group, group.spec.cluster_name, ctx), ctx)
     except (SpecRefusal, caulk.Invalid, caulk.NotOurs):
-        await _report(group, ctx)  # or a set that cannot grow would hold up its own replacement
+        # Report even on failure, or a set that cannot grow would block its own replacement.
+        await _report(group, ctx)
         raise
     await _report(group, ctx)
 
@@ -65,7 +66,8 @@ async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> Non
     surplus = _deletion_order(living, spec.deletion.order)[: max(len(living) - wanted, 0)]
     for machine in surplus[:BATCH]:
         await ctx.delete(machine)
-    missing = wanted - len(machines)  # one that is being deleted still counts
+    # A Machine that is being deleted still counts.
+    missing = wanted - len(machines)
     if max(missing, len(surplus)) > BATCH:
         ctx.again(0)
     ctx.condition("ScalingDown", missing < 0)
@@ -88,7 +90,7 @@ def _is_joinable(cluster: Cluster) -> bool:
 
 
 def _deletion_order(machines: Sequence[Machine], order: Order | None) -> list[Machine]:
-    """Those marked for it first, and then those that are of no use."""
+    """Machines that are marked for deletion come first, and then those that are of no use."""
     sign = {"Oldest": 1, "Newest": -1}.get(order or "", 0)
 
     def rank(machine: Machine) -> tuple[bool, bool, float]:
@@ -122,7 +124,10 @@ def _selector(group: MachineSet) -> dict[str, str]:
 
 
 async def _report(group: MachineSet, ctx: caulk.Context) -> None:
-    """The generation comes last: with it, a deployment knows that no Machine is on its way."""
+    """Writes the status.
+
+    The observed generation comes last, since it tells a deployment that no Machine is on its way.
+    """
     machines, revision = (
         list(await ctx.children(Machine)),
         replicas.revision(group.spec.template.spec),

@@ -1,4 +1,4 @@
-"""Taking charge of objects that a user made, and deleting only those that are in our charge."""
+"""Adopts objects that a user made, and deletes only those that we own."""
 
 from collections.abc import Sequence
 from contextlib import suppress
@@ -22,7 +22,8 @@ def check_unclaimed(obj: Object, owner: Object, path: str) -> None:
 async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.Context) -> None:
     metadata: Json = {"labels": {keys.CLUSTER_NAME: cluster}}
     if not owner.owns(obj):
-        if owner.deleting:  # which may just have orphaned it
+        # An owner that is being deleted may just have orphaned the object.
+        if owner.deleting:
             raise wait(f"{type(owner).__name__} {owner.name} is being deleted")
         check_unclaimed(obj, owner, path)
         metadata["ownerReferences"] = [*obj.metadata.owner_references, owner.as_owner()]
@@ -32,7 +33,7 @@ async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.
 
 
 async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
-    """The Cluster that an object names. It owns the object, unless something else does."""
+    """Returns the Cluster that an object names, and makes it the owner if the object has none."""
     if (cluster := await find(Cluster, name, ctx)) is None:
         raise SpecRefusal(
             "spec.clusterName", f"there is no Cluster {name}", reason="ClusterNotFound"
@@ -48,7 +49,7 @@ async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:
 
 
 async def remove(dependents: Sequence[Object], owner: Object, ctx: caulk.Context) -> None:
-    """Deletes those that a deleted object owns, and waits until they have gone."""
+    """Deletes the dependents that a deleted object owns, and waits until they have gone."""
     if "orphan" in owner.metadata.finalizers:
         return
     if owned := [each for each in dependents if owner.owns(each)]:
@@ -56,7 +57,8 @@ async def remove(dependents: Sequence[Object], owner: Object, ctx: caulk.Context
             for each in living:
                 with suppress(caulk.Conflict):  # it may have been orphaned, so look again
                     await ctx.delete(each, if_unchanged=True)
-            raise caulk.Wait("it is deleting what it owns", after=0)  # most are gone at once
+            # Most objects go at once, so look again without a delay.
+            raise caulk.Wait("it is deleting what it owns", after=0)
         kinds = " and ".join(sorted({type(each).__name__ for each in owned}))
         ctx.condition("Deleting", True, "WaitingForDeletion", f"waiting for each {kinds} to go")
         raise caulk.Wait(f"each {kinds} must go first")

@@ -41,7 +41,7 @@ class MachineFactory:
 
     metadata: TemplateMetadata
     spec: MachineSpec
-    """Its references still name templates."""
+    """The Machine's spec, whose references still name templates."""
     infrastructure: Template | None
     bootstrap: Template | Json | None
     """A control plane has a KubeadmConfig's spec, and no template for it."""
@@ -92,7 +92,10 @@ class MachineFactory:
         return Machine(metadata=metadata, spec=spec)
 
     async def _complete(self, machine: Machine, ctx: caulk.Context) -> None:
-        """The parts come second and belong to the Machine, so that none can be left without one."""
+        """Creates a Machine's DevMachine and KubeadmConfig.
+
+        They come after the Machine and belong to it, so neither can be left without one.
+        """
         if machine.deleting or not self.fits(machine):
             return
         parts = ((KubeadmConfig, self.bootstrap), (DevMachine, self.infrastructure))

@@ -8,20 +8,20 @@ from caulk.clusters.api.base import RollingUpdate
 
 
 class Size(NamedTuple):
-    """Of one MachineSet."""
+    """The numbers of Machines in one MachineSet."""
 
     wanted: int
     present: int
-    """Those that are being deleted too."""
+    """The Machines that exist, including those that are being deleted."""
     available: int
 
 
 class Bounds(NamedTuple):
     replicas: int
     most: int
-    """Machines that may exist."""
+    """The most Machines that may exist."""
     least: int
-    """Machines that must stay available."""
+    """The fewest Machines that must stay available."""
 
     @classmethod
     def of(cls, replicas: int, rolling: RollingUpdate) -> "Bounds":
@@ -32,18 +32,19 @@ class Bounds(NamedTuple):
 
         surge = amount(rolling.max_surge, 1, math.ceil)
         unavailable = amount(rolling.max_unavailable, 0, math.floor)
-        if not surge and not unavailable:  # which could never move
+        # With both at zero, a rollout could never advance.
+        if not surge and not unavailable:
             unavailable = 1
         return cls(replicas, replicas + surge, max(replicas - unavailable, 0))
 
 
 def step(bounds: Bounds, new: Size, old: Sequence[Size]) -> tuple[int, list[int]]:
-    """What the new set and each old one should want next."""
+    """Returns the next number of replicas for the new set and for each old one."""
     room = bounds.most - sum(max(each.wanted, each.present) for each in old)
     grown = min(bounds.replicas, max(new.wanted, room))
 
-    # Old Machines that are unavailable go first, but only as new ones prove themselves: when a
-    # cluster is out of reach they all look so.
+    # Old Machines that are unavailable go first, but only as new ones become available, because all
+    # Machines look unavailable while their cluster is out of reach.
     proven = min(grown, new.available)
     budget = sum(each.wanted for each in old) + proven - bounds.least
     spare = sum(min(each.wanted, each.available) for each in old) + proven - bounds.least

@@ -47,7 +47,8 @@ async def answer(nodes: Nodes, request: web.BaseRequest) -> web.StreamResponse:
         return _json(_version(nodes))
     if path == _NODES:
         return await _collection(nodes, request)
-    if path == "/api/v1/pods" and "watch" not in request.query:  # for kubectl describe node
+    # `kubectl describe node` lists Pods.
+    if path == "/api/v1/pods" and "watch" not in request.query:
         return _json({"apiVersion": "v1", "kind": "PodList", "metadata": {}, "items": []})
     if not path.startswith(f"{_NODES}/"):
         return _refuse(404, "the server could not find the requested resource")

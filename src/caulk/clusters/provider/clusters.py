@@ -43,7 +43,8 @@ class DevClusterReconciler:
     async def reconcile(self, dev: DevCluster, ctx: caulk.Context) -> None:
         if (cluster := await owning(Cluster, dev, ctx)) is None:
             raise wait("no Cluster refers to it")
-        if is_paused(dev, cluster) and not _port(dev):  # one that has started is served regardless
+        # A cluster that has started is served even while it is paused.
+        if is_paused(dev, cluster) and not _port(dev):
             wait_if_paused(dev, cluster, ctx)
         with refusals_in("Ready", ctx):
             dev.spec.backend.check()
@@ -53,11 +54,13 @@ class DevClusterReconciler:
             await amend(
                 dev, ctx, {"spec": {"controlPlaneEndpoint": {"host": HOST, "port": endpoint.port}}}
             )
-            endpoint.nodes.show(await _nodes(cluster, ctx))  # first, so that none seems to be gone
+            # Set the Nodes before serving, so that none seems to have gone.
+            endpoint.nodes.show(await _nodes(cluster, ctx))
             saved = await ctx.get(Secret, f"{cluster.name}-ca")
             if saved and saved.data.get("tls.crt") != endpoint.trusted:
                 endpoint.secure(authority_in(saved))
-            check_annotations(dev.metadata.annotations)  # last, so that it is still served
+            # Check this last, so that a cluster with a wrong annotation is still served.
+            check_annotations(dev.metadata.annotations)
         dev.status.initialization.provisioned = True
         ctx.condition("Paused", is_paused(dev, cluster))
         ctx.condition("Ready", True)
@@ -77,7 +80,8 @@ class DevClusterReconciler:
             raise caulk.Wait(why)
         start = random.Random(uid).randrange(len(PORTS))
         for port in (*PORTS[start:], *PORTS[:start]):
-            # After a restart, a port may be free only because its cluster's turn is yet to come.
+            # After a restart, a port may be free only because its DevCluster has not been
+            # reconciled yet.
             promised = await ctx.list(DevCluster, namespace="*", index=("port", port))
             if not promised and (endpoint := self._endpoints.open(uid, port)):
                 return endpoint

@@ -28,7 +28,7 @@ class ServedEndpoint:
         self.port: int = listener.getsockname()[1]
         self.nodes = Nodes()
         self.trusted: bytes | None = None
-        """The certificate of its authority."""
+        """The certificate of the cluster's authority."""
         self._listener = listener
         self._tls: ssl.SSLContext | None = None
         self._closing = False
@@ -72,7 +72,7 @@ class ServedEndpoint:
 
 
 def _tls(authority: caulk.Authority) -> ssl.SSLContext:
-    """Unlike upstream's, it admits only clients that the cluster's authority vouches for."""
+    """The TLS context. Unlike upstream's, it admits only clients that the authority has signed."""
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.verify_mode = ssl.CERT_REQUIRED
     context.load_verify_locations(cadata=authority.certificate.decode("ascii", "ignore"))
@@ -81,7 +81,7 @@ def _tls(authority: caulk.Authority) -> ssl.SSLContext:
 
 
 class ServedEndpoints:
-    """By the UID of their DevClusters. They belong to `serve`, whoever asks for them."""
+    """The endpoints, by their DevClusters' UIDs. `serve` owns their tasks, whoever opens them."""
 
     def __init__(self) -> None:
         self._open: dict[str, ServedEndpoint] = {}
@@ -100,7 +100,7 @@ class ServedEndpoints:
         return self._open.get(uid)
 
     def open(self, uid: str, port: int) -> ServedEndpoint | None:
-        """In place of any that it had. `None` if the port cannot be had."""
+        """Opens an endpoint in place of the cluster's last. Returns `None` if the port is taken."""
         if self._owner is None:
             raise caulk.Wait("the provider is starting")
         tasks, context = self._owner

@@ -28,7 +28,8 @@ async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
     data = machine.status.condition("BootstrapConfigReady")
     ready = cluster and cluster.status.initialization.infrastructure_provisioned
     if ready and data and data.status == "True" and data.last_transition_time:
-        # From times that are stored anyway, so a restart loses nothing. Those are rounded down.
+        # This uses times that are stored anyway, so a restart loses nothing. They are rounded down
+        # to seconds.
         since = datetime.now(UTC) - max(data.last_transition_time, host.created)
         if not seconds or (left := seconds + 1 - since.total_seconds()) <= 0:
             await amend(host, ctx, {"spec": {"providerID": f"in-memory://{host.name}"}})
@@ -40,7 +41,7 @@ async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
 
 
 def startup(host: DevMachine, *, control_plane: bool) -> float:
-    """Seconds for the VM, then the Node, and then etcd and the API server side by side."""
+    """The seconds to start the VM, then the Node, and then etcd and the API server together."""
     dice = random.Random(host.metadata.uid)
     vm, node, etcd, api_server = (
         each.seconds * (1 + each.jitter * dice.random()) for each in host.spec.backend.stages()

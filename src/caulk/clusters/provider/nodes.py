@@ -12,7 +12,7 @@ from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import Machine
 
 HISTORY = 256
-"""Changes. A watch that falls further behind is told to list again."""
+"""The number of changes that are kept. A watch that falls further behind must list again."""
 
 CONTROL_PLANE_ROLE = "node-role.kubernetes.io/control-plane"
 
@@ -26,13 +26,14 @@ class NodeChange(NamedTuple):
 class Nodes:
     def __init__(self) -> None:
         self.version = time.time_ns() // 1000
-        """Starts from the clock, so that none is used again after a restart."""
+        """The resource version starts from the clock, so that none is used again after a restart.
+        """
         self.by_name: dict[str, Json] = {}
         self._history = deque[NodeChange](maxlen=HISTORY)
         self._news = asyncio.Event()
 
     def show(self, nodes: Iterable[Json]) -> None:
-        """These, and no others."""
+        """Replaces the Nodes with these, and records the changes."""
         wanted = {node["metadata"]["name"]: node for node in nodes}
         for name, old in list(self.by_name.items()):
             if name not in wanted or wanted[name]["metadata"]["uid"] != old["metadata"]["uid"]:
@@ -47,7 +48,7 @@ class Nodes:
         return self.version - len(self._history) <= version <= self.version
 
     async def after(self, version: int) -> list[NodeChange] | None:
-        """Waits for changes. `None` if some have been forgotten."""
+        """Waits for the changes after a version. Returns `None` if some have been forgotten."""
         if version == self.version:
             await self._news.wait()
         if not self.remembers(version):
@@ -66,7 +67,7 @@ def at_version(node: Json, version: int | str) -> Json:
 
 
 def node_of(host: DevMachine, machine: Machine) -> Json:
-    """From what is stored alone, so that it is the same after a restart."""
+    """Builds a Node from stored objects alone, so that it is the same after a restart."""
     ready = host.status.condition("Ready")
     joined = f"{(ready and ready.last_transition_time) or host.created:%Y-%m-%dT%H:%M:%SZ}"
     labels = {"kubernetes.io/hostname": host.name[:63], "kubernetes.io/os": "linux"}

@@ -32,7 +32,7 @@ class Blueprint:
     infrastructure: DevClusterTemplate
     control_plane: KubeadmControlPlaneTemplate
     machine: DevMachineTemplate
-    """The control plane's."""
+    """The template for the control plane's hosts."""
     workers: dict[str, WorkerBlueprint]
 
     @classmethod

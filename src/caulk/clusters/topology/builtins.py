@@ -11,7 +11,8 @@ _UNSTABLE = ("kubectl.kubernetes.io/last-applied-configuration", "cluster.x-k8s.
 def of(cluster: Cluster, topology: Topology, role: Json | None = None) -> Json:
     metadata, network, named = cluster.metadata, cluster.spec.cluster_network, topology.class_ref
     annotations = {k: v for k, v in metadata.annotations.items() if k not in _UNSTABLE}
-    # With those that the topology is about to add, or adding them would change every template.
+    # Include the labels that the topology is about to add, or adding them would change every
+    # template.
     labels = metadata.labels | {keys.CLUSTER_NAME: cluster.name, keys.OWNED: ""}
     ranges = {
         "serviceDomain": network.service_domain,

@@ -89,7 +89,7 @@ class TopologyReconciler:
     async def _dry_run(
         self, objects: Sequence[DesiredObject], cluster: Cluster, ctx: caulk.Context
     ) -> None:
-        """Has the server judge whatever patches have newly made, before anything is written."""
+        """Sends newly patched objects to the server as a dry run, before anything is written."""
         for wanted in objects:
             metadata = wanted.manifest["metadata"]
             if (patched := metadata.get("annotations", {}).get(keys.PATCHED)) is None:
@@ -112,7 +112,8 @@ async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
     named, path = topology.class_ref, "spec.topology.classRef"
     try:
         found = await ctx.get(ClusterClass, named.name, namespace=named.namespace)
-    except caulk.UsageError as error:  # no name at all, or a namespace that is not watched
+    except caulk.UsageError as error:
+        # The class has no valid name, or is in a namespace that is not watched.
         raise SpecRefusal(path, str(error)) from None
     if found is None:
         where = f" in namespace {named.namespace}" if named.namespace else ""
@@ -135,7 +136,8 @@ async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
 
 async def _write(desired: Desired, ctx: caulk.Context) -> None:
     cluster, current = desired.cluster, desired.current
-    # First, since nothing leads to these once what refers to them has been taken over.
+    # Adopt inherited objects first. Once the objects that refer to them are adopted, they can no
+    # longer be found.
     for (kind, name), orphan in current.inherited.items():
         await ctx.create(kind.__kind__(name, spec=getattr(orphan, "spec", None)), adopt=True)
     # Only what the Cluster refers to, or owns already, is ever taken over.
@@ -148,7 +150,8 @@ async def _write(desired: Desired, ctx: caulk.Context) -> None:
             continue
         if not wanted.held:
             await ctx.apply(wanted.manifest, adopt=key in adoptable)
-        elif present:  # this leaves it untouched, and out of the pruning
+        elif present:
+            # `create` leaves an existing object untouched, and keeps it from being pruned.
             await ctx.create(wanted.manifest, adopt=key in adoptable)
     kept = {(each.kind, each.name) for each in desired.objects}
     others = (
@@ -162,7 +165,7 @@ async def _write(desired: Desired, ctx: caulk.Context) -> None:
 
 
 async def _restore_references(cluster: Cluster, ctx: caulk.Context) -> None:
-    """They say what the Cluster has, whatever may be wrong with what it asks for."""
+    """Restores the Cluster's references to what it has, even if its topology is invalid."""
     if is_paused(cluster, cluster):
         return
     spec: Json = {}

@@ -28,7 +28,7 @@ from caulk.clusters.core.ownership import check_unclaimed
 T = TypeVar("T", bound=Object)
 
 Objects: TypeAlias = dict[tuple[type[Object], str], Object]
-"""By kind and name."""
+"""Objects by their kind and name."""
 Group: TypeAlias = KubeadmControlPlane | MachineDeployment
 
 SOLE = (DevCluster, KubeadmControlPlane)
@@ -42,7 +42,7 @@ class Current:
     infrastructure: DevCluster | None
     control_plane: KubeadmControlPlane | None
     workers: dict[str, MachineDeployment]
-    """By their names in the topology."""
+    """The MachineDeployments, by their names in the topology."""
     children: Objects
     inherited: Objects
     """Templates and health checks that an earlier Cluster of this name has orphaned."""
@@ -73,12 +73,12 @@ class Current:
 
 
 def default_name(cluster: Cluster, role: str, worker: str = "") -> str:
-    """An object's, where its class has no naming template."""
+    """The name of an object whose class has no naming template."""
     return derived(f"{cluster.name}-{worker}", cluster.metadata.uid, role, worker)
 
 
 def templates_of(group: Group) -> list[tuple[type[Object], str]]:
-    """The kind and name of its hosts' template, and then of a deployment's bootstrap template."""
+    """The kind and name of a group's host template, and of its bootstrap template if any."""
     if isinstance(group, KubeadmControlPlane):
         return [(DevMachineTemplate, group.spec.machine_template.spec.infrastructure_ref.name)]
     spec = group.spec.template.spec
@@ -90,7 +90,7 @@ def templates_of(group: Group) -> list[tuple[type[Object], str]]:
 
 
 async def _orphans(group: Group, cluster: Cluster, ctx: caulk.Context) -> Objects:
-    """Only what a topology made: a group may also refer to a template that others share."""
+    """Finds only orphans that a topology made, as a group may also use a shared template."""
     found: Objects = {}
     named = templates_of(group)
     named.append((MachineHealthCheck, group.name))
@@ -107,7 +107,8 @@ def _workers(
 ) -> dict[str, MachineDeployment]:
     found: dict[str, MachineDeployment] = {}
     for each in groups:
-        # One that is free is about to join the Cluster, and must not be made a second time.
+        # A MachineDeployment without an owner is about to join the Cluster, and must not be made a
+        # second time.
         free = not (each.controlled or each.deleting) and each.spec.cluster_name == cluster.name
         if (MachineDeployment, each.name) in children and not each.deleting:
             name: str | None = _worker_name(each, cluster)
@@ -124,7 +125,10 @@ def _workers(
 
 
 def _worker_name(child: MachineDeployment, cluster: Cluster) -> str:
-    """One that was not recognised would be pruned with its Machines, and made again."""
+    """A MachineDeployment's name in the topology.
+
+    A deployment that was not recognised would be pruned with its Machines, and made again.
+    """
     name = child.metadata.labels.get(keys.WORKER_NAME)
     selected = child.spec.selector.match_labels.get(keys.WORKER_NAME, name)
     if selected and (selected == name or child.name == default_name(cluster, "workers", selected)):

@@ -37,7 +37,7 @@ class DesiredObject(NamedTuple):
     kind: type[Object]
     manifest: Json
     held: bool
-    """It is to be left as it is, or not made yet."""
+    """Whether the object is to be left as it is, or not made yet."""
 
     @property
     def name(self) -> str:
@@ -53,15 +53,15 @@ class Desired:
     steps: UpgradePlan
     renderer: Renderer
     objects: list[DesiredObject] = field(default_factory=list)
-    """In the order in which they are to be written."""
+    """The objects, in the order in which they are to be written."""
     later: list[DesiredObject] = field(default_factory=list)
-    """The workers' objects at the version that the control plane is about to get. Only to check."""
+    """The workers' objects at the control plane's next version. They are checked, not written."""
     cluster_patch: Json = field(default_factory=dict)
-    """References, and the defaults of variables."""
+    """The patch that sets the Cluster's references and the defaults of its variables."""
     _values: Json = field(default_factory=dict)
 
     def compute(self) -> None:
-        """Blocks, if the class has Go templates."""
+        """Computes the objects. This blocks if the class has Go templates."""
         definitions = self.blueprint.cluster_class.spec.variables
         self._values = variables.complete(self.topology.variables, definitions)
         spec: Json = {
@@ -183,10 +183,10 @@ class Desired:
         present: Group | None,
         worker: str = "",
     ) -> list[str]:
-        """From their specs, so a new spec is a new template. `values` takes the names themselves.
+        """Names templates by their specs, so that a new spec makes a new template.
 
-        One that is in use keeps its name while its spec holds, since that name may come from an
-        earlier Cluster's UID.
+        `values` is given the names. A template that is in use keeps its name while its spec is
+        unchanged, since that name may come from an earlier Cluster's UID.
         """
         prefix, names = f"{self.cluster.name}-{worker}".removesuffix("-"), []
         for source in sources:
@@ -247,7 +247,8 @@ class Desired:
     def _patched(self, template: T, role: str, values: Json) -> T:
         patcher = Patcher(self.blueprint.cluster_class, self.renderer)
         check_template(patched := patcher.patched(template, role, values))
-        # Any other Cluster gets its objects, to show what its class renders. None of them starts.
+        # A Cluster that is not running may name a real backend. It gets its objects, to show what
+        # its class renders, but none of them starts.
         running = self.cluster.status.initialization.infrastructure_provisioned
         if isinstance(patched, DevClusterTemplate | DevMachineTemplate):
             check_backend(patched, allow_real=not running)
@@ -265,7 +266,10 @@ class Desired:
 
 
 def _is_alike(stored: Template, wanted: Template) -> bool:
-    """The server may have added defaults to what patches made, but not to its digest."""
+    """Whether a stored template is the wanted one.
+
+    The server may have added defaults to what patches made, so their digest is compared too.
+    """
     ours, theirs = wanted.spec.template, stored.spec.template
     patched = stored.metadata.annotations.get(keys.PATCHED)
     return same(ours.get("spec"), theirs.get("spec")) or patched == digest(ours)
@@ -279,7 +283,7 @@ def _check_reference(reference: ContractReference | None, name: str, path: str) 
 
 
 def _check_control_plane(spec: Json, template: Template) -> None:
-    """So that what its own controller would refuse is never made."""
+    """Checks the control plane, so that one which its controller would refuse is never made."""
     origin = f"the control plane made from {template.name}"
     try:
         check_control_plane(msgspec.convert(msgspec.to_builtins(spec), ControlPlaneSpec))

@@ -18,17 +18,17 @@ from caulk.formats.yaml import load
 T = TypeVar("T", bound=Template)
 
 INFRASTRUCTURE, CONTROL_PLANE = "<infrastructure>", "<control plane>"
-"""Roles. Any other is the name of a class of workers."""
+"""The roles that a template can have. Any other role is the name of a class of workers."""
 
 _RESERVED = ("replicas", "version", "machineTemplate/spec/infrastructureRef")
-"""Of a control plane's spec."""
+"""The fields of a control plane's spec that patches may not change."""
 _VARIABLE_STEP = re.compile(r"\[([0-9]{1,9})\]|([^.\[\]]+)")
 
 
 def check_patches(
     patches: Sequence[ClassPatch], variables: Sequence[str], workers: Sequence[str]
 ) -> None:
-    """Finds what is wrong whatever the Cluster."""
+    """Finds the faults in a class's patches that do not depend on any Cluster."""
     for patch in patches:
         path = f"spec.patches[{patch.name}]"
         refuse_any(path, {"external": (patch.external is not None, "runtime extensions")})
@@ -40,7 +40,10 @@ def check_patches(
 
 
 def _check_selector(selector: PatchSelector, path: str, workers: Sequence[str]) -> None:
-    """One that matched nothing would drop its patch, and roll every Machine without it."""
+    """Refuses a selector that matches nothing.
+
+    Its patch would be dropped, and every Machine would be replaced by one without it.
+    """
     places: list[tuple[type[Template], str]] = [
         (DevClusterTemplate, INFRASTRUCTURE),
         (KubeadmControlPlaneTemplate, CONTROL_PLANE),
@@ -83,7 +86,7 @@ class Patcher:
     renderer: Renderer
 
     def patched(self, template: T, role: str, variables: Json) -> T:
-        """The template itself, if no patch applies. Blocks."""
+        """Returns the patched template, or the template itself if no patch applies. This blocks."""
         document: Json | None = None
         kind = type(template)
         for patch in self.cluster_class.spec.patches:
@@ -191,7 +194,7 @@ def _check_reserved(before: Json, after: Json, path: str) -> None:
 
 
 def _check_shape(document: Json, path: str) -> None:
-    """The server judges the rest, but these are merged into first."""
+    """Checks the fields that are merged into before the server can validate the object."""
     inner = ["metadata/labels", "metadata/annotations", "spec/machineTemplate/spec"]
     inner += ["spec/machineTemplate/metadata/labels", "spec/machineTemplate/metadata/annotations"]
     for each in inner:

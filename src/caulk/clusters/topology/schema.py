@@ -90,7 +90,7 @@ def check_schema(schema: Any, path: str, depth: int = 0) -> None:
 
 @lru_cache(maxsize=256)
 def _pattern(text: str) -> re.Pattern[str]:
-    """With Go's meaning, where Python would silently give it another."""
+    """Compiles a pattern with Go's meaning, where Python would silently give it another."""
 
     def translated(token: re.Match[str]) -> str:
         if re.search(r".\[:\^?[a-z]+:\]$", token[0]):
@@ -108,7 +108,7 @@ def _inner_schemas(schema: Json) -> Iterator[tuple[str, Any]]:
 
 
 def defaulted(value: Any, schema: Json) -> Any:
-    """A copy, in which each object that is there has its properties' defaults."""
+    """Returns a copy of the value, in which each object has its properties' defaults."""
     if isinstance(value, list) and "items" in schema:
         return [defaulted(item, schema["items"]) for item in value]
     if not (isinstance(value, dict) and schema):
@@ -119,7 +119,7 @@ def defaulted(value: Any, schema: Json) -> Any:
 
 
 def check_value(value: Any, schema: Json, path: str) -> None:
-    """The value is never quoted, since variables may hold credentials."""
+    """Checks a value. Errors never quote it, since variables may hold credentials."""
     for problem in _problems(value, schema):
         raise SpecRefusal(path, problem)
     if isinstance(value, list) and "items" in schema:

@@ -11,7 +11,7 @@ NODE_STARTUP_TIMEOUT = 600
 
 
 def metadata(defaults: RoleSettings, given: RoleSettings) -> TemplateMetadata:
-    """Without the annotations that steer an upgrade, which mean nothing further down."""
+    """The metadata, less the annotations that steer an upgrade, which mean nothing further down."""
     both = defaults.metadata | given.metadata
     for key in (keys.DEFER_UPGRADE, keys.HOLD_UPGRADES):
         both.annotations.pop(key, None)
@@ -21,7 +21,7 @@ def metadata(defaults: RoleSettings, given: RoleSettings) -> TemplateMetadata:
 def control_plane(
     defaults: RoleSettings, given: RoleTopology, marks: TemplateMetadata, machine: ContractReference
 ) -> Json:
-    """A merge patch, whose `None` keeps a template from having its own number of replicas."""
+    """Returns a merge patch. Its `None` keeps a template from having its own number of replicas."""
     spec = {"infrastructureRef": machine, **_machine(defaults, given)}
     own = {
         "machineTemplate": {"metadata": _marks(marks), "spec": spec},
@@ -81,6 +81,6 @@ def _first(*values: Any) -> Any:
 
 
 def _stated(fields: Json) -> Json:
-    """Without what is unset or empty, which upstream's CRDs refuse."""
+    """Leaves out unset and empty values, which upstream's CRDs refuse."""
     inner = {k: _stated(v) if isinstance(v, dict) else v for k, v in fields.items()}
     return {key: value for key, value in inner.items() if value is not None and value != {}}

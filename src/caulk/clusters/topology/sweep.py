@@ -12,12 +12,14 @@ _REFERRERS = (KubeadmControlPlane, MachineDeployment, MachineSet, ClusterClass)
 
 
 async def sweep(unwanted: Sequence[Template], cluster: str, ctx: caulk.Context) -> None:
-    # Its own objects come first, so that the whole namespace is seldom read or waited on.
+    # Check the Cluster's own objects first, so that the whole namespace is seldom read or waited
+    # for.
     for labels in ({keys.CLUSTER_NAME: cluster}, None):
         for kind in _REFERRERS:
             if not unwanted:
                 return
-            # As dicts, since an object that does not fit its model may be using one all the same.
+            # Read them as dicts, since an object that does not fit its model may still use a
+            # template.
             for each in await ctx.list(kind.__kind__, labels=labels):
                 used = list(_names_referred_to(each.get("spec")))
                 unwanted = [template for template in unwanted if template.name not in used]
@@ -26,7 +28,7 @@ async def sweep(unwanted: Sequence[Template], cluster: str, ctx: caulk.Context) 
 
 
 def _names_referred_to(value: object) -> Iterator[object]:
-    """By any ``infrastructureRef``, ``configRef`` or ``templateRef``, wherever it stands."""
+    """The names in every ``infrastructureRef``, ``configRef`` and ``templateRef``, at any depth."""
     if isinstance(value, list):
         for item in value:
             yield from _names_referred_to(item)

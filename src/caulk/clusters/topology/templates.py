@@ -37,7 +37,7 @@ class Renderer:
     helm: Path | None
 
     def render(self, text: str, data: Json, path: str) -> str:
-        """Blocks."""
+        """Evaluates a template. This blocks while Helm runs."""
         if "{{" not in text:
             return text
         if self.helm is None:

@@ -1,4 +1,4 @@
-"""Fields that a model lacks. A misspelt list of workers would otherwise read as none at all."""
+"""Refuses fields that a model lacks. A misspelt list of workers would otherwise read as empty."""
 
 from difflib import get_close_matches
 from functools import cache
@@ -22,7 +22,7 @@ def check_unknown_fields(decoded: object, stored: object, path: str) -> None:
 
 
 def check_fields(decoded: msgspec.Struct, stored: Json, path: str) -> None:
-    """Only its own, and not those further in."""
+    """Checks the object's own fields, and not those of the objects within it."""
     known = _attributes(type(decoded))
     for key in stored:
         if key not in known:

@@ -21,7 +21,7 @@ class UpgradePlan:
     workers: dict[str, str]
     control_plane_held: bool = False
     begins_upgrade: bool = False
-    """The control plane is about to get a new version, and there is no way back from that."""
+    """Whether the control plane is about to get a new version, which cannot be undone."""
     held: set[str] = field(default_factory=set)
     """Workers that await their upgrade or their creation, and get no other change meanwhile."""
     verdict: ConditionValue = ConditionValue(True, "ReconcileSucceeded")  # noqa: RUF009 (immutable)

@@ -12,7 +12,7 @@ from caulk.clusters.topology.schema import check_value, defaulted
 def given(
     values: Sequence[ClusterVariable], definitions: Sequence[VariableDefinition], path: str
 ) -> Json:
-    """Just those that are there, by name and in order, with their nested defaults."""
+    """Returns only the given variables, by name and in order, with their nested defaults."""
     schemas = {each.name: each.schema.open_api for each in definitions}
     resolved: Json = {}
     for variable in values:
@@ -28,7 +28,7 @@ def given(
 
 
 def complete(values: Sequence[ClusterVariable], definitions: Sequence[VariableDefinition]) -> Json:
-    """Those that are there, and after them the class's defaults."""
+    """Returns the variables that are given, followed by the class's defaults for the others."""
     resolved = given(values, definitions, path := "spec.topology.variables")
     for each in definitions:
         if each.name in resolved:

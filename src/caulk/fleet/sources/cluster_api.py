@@ -30,13 +30,17 @@ _RETRY = 1.0
 
 
 class ClusterAPI(Source):
-    """Each Cluster, or each with these labels. It connects once its infrastructure is there."""
+    """Finds every Cluster API Cluster, or those with these labels.
+
+    A cluster is connected once its infrastructure is provisioned.
+    """
 
     def __init__(self, *, labels: Labels = None) -> None:
         self._labels = LabelSelector.of(labels)
 
     def _rules(self) -> Iterable[RbacRule]:
-        # Not certain, since the check would insist on this version. The rule covers both.
+        # The rule covers both versions. It is not marked as certain, because the permission check
+        # would then insist that the server has v1beta2.
         return [RbacRule(V1BETA2, READ, certain=False), RbacRule(SECRET, READ)]
 
     async def follow(self, roster: Roster) -> None:
@@ -44,7 +48,8 @@ class ClusterAPI(Source):
         kind = unwrap(roster).kind = await _served_version(cache)
         selection = Selection(kind, labels=self._labels)
         clusters = cache.informer(selection, await cache.api.endpoint(kind), kept=True)
-        # By name: the label that these Secrets bear would bring every authority's key as well.
+        # The Secrets are read by name. Selecting them by their label would also bring every
+        # cluster's CA key into memory.
         secrets = cache.reader(SECRET, await cache.api.endpoint(SECRET), kept=True)
         await clusters.ready()
         await secrets.ready()
@@ -79,7 +84,8 @@ class _Follower:
                     self._stale[key], failed = None, True
             if failed:
                 if all(key.namespace in self._secrets.forbidden for key in self._stale):
-                    self._roster.complete()  # or one namespace would hold up the start
+                    # Otherwise one forbidden namespace would keep the operator from starting.
+                    self._roster.complete()
                 await asyncio.sleep(_RETRY)
                 continue
             self._roster.complete()

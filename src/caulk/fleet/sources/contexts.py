@@ -55,6 +55,7 @@ class Contexts(Source):
                 logins[name] = document.config(name)
             except ConfigError as error:
                 logins[name] = Unavailable.of(INVALID, error)
-        if not logins:  # as when it is caught half written
+        # A file that is read while it is half written may have no contexts.
+        if not logins:
             raise ConfigError(f"{self._path} has no contexts")
         return logins

@@ -25,7 +25,7 @@ class Source(abc.ABC):
 
 
 def rules_of(source: Source) -> Iterable[RbacRule]:
-    """What the operator must be allowed in order to follow it."""
+    """The RBAC rules that the operator needs in order to follow a source."""
     return source._rules()
 
 

@@ -1,4 +1,4 @@
-"""From the entries of a watches.yaml to an ordinary operator."""
+"""Builds an ordinary operator from the entries of a watches.yaml."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -13,7 +13,7 @@ from caulk.runtime.library import controller_spec
 
 FINALIZERS = (f"{PREFIX}uninstall-release", "uninstall-helm-release")
 PASS_TIMEOUT = 3600
-"""A pass may queue for Helm, and then wait five minutes for each hook."""
+"""This is long, because a pass may queue for Helm and then wait five minutes for each hook."""
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -22,7 +22,7 @@ class HelmOptions:
 
     period: float = 60
     workers: int = 16
-    """Well above `processes`, so that passes which wait for Helm leave room for repairs."""
+    """There are more workers than `processes`, so that repairs run while others wait for Helm."""
     processes: int = 2
     max_backoff: float = 1000
     suppress_overrides: bool = False

@@ -12,7 +12,7 @@ from caulk.kube.codec import Json
 
 LARGEST_INDEX = 65536
 
-# As Go's os.ExpandEnv, in which one sign or digit is a name too.
+# This matches what Go's os.ExpandEnv does, for which one sign or digit is a name too.
 _VARIABLE = re.compile(r"\$(?:\{([^}]*)\}|([-*#$@!?0-9]|\w+)|\{)", re.ASCII)
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ENV_CALL = re.compile(r'(?<![\w.$"])env\s+"(\w+)"')
@@ -20,7 +20,10 @@ _STEP = re.compile(r"((?:[^\\.\[]|\\.)+)((?:\[[0-9]{1,9}\])*)(?:\.(?=.)|\Z)", re
 
 
 def expand(text: str, helm: Path) -> str:
-    """Variables, then the template. Braces that only a variable brings make no template."""
+    """Expands environment variables, and then the Go template.
+
+    Braces that come only from a variable's value do not make the text a template.
+    """
     expanded = _VARIABLE.sub(lambda found: os.environ.get(found[1] or found[2] or "", ""), text)
     if "{{" not in text:
         return expanded
@@ -41,7 +44,7 @@ def put(values: Json, path: str, value: Any) -> None:
 
 
 def over(weaker: Json, stronger: Json) -> Json:
-    """Maps merge, and all else replaces. A null stays, for Helm to remove a default by."""
+    """Merges maps and replaces all else. A null is kept, since it tells Helm to drop a default."""
     both = (
         k for k, v in stronger.items() if isinstance(v, dict) and isinstance(weaker.get(k), dict)
     )
@@ -58,7 +61,7 @@ def _make_room(holder: Any, step: str | int) -> None:
 
 
 def _without_env(action: re.Match[str]) -> str:
-    """Helm's engine has no `env`."""
+    """Rewrites calls of `env`, a function that Helm's template engine does not have."""
     return _ENV_CALL.sub(
         lambda call: json.dumps(os.environ.get(call[1], ""), ensure_ascii=False), action[0]
     )

@@ -32,9 +32,9 @@ class WatchEntry:
     period: float | None = None
     lookups: bool = False
     overrides: Json = field(default_factory=dict, repr=False)
-    """As values."""
+    """The overrides, as nested Helm values."""
     overridden: dict[str, str] = field(default_factory=dict, repr=False)
-    """The same by path, as text."""
+    """The same overrides as text, by their dotted paths."""
 
 
 class _Requirement(msgspec.Struct):
@@ -101,7 +101,8 @@ def _entry(written: _WrittenEntry, helm: HelmProgram) -> WatchEntry:
     for typed, given in ((False, written.override_values), (True, written.typed_override_values)):
         for path, value in (given or {}).items():
             try:
-                if isinstance(value, float) and not typed:  # as operator-sdk reads 1.10 too
+                # A bare 1.10 is read as 1.1, as it is by operator-sdk.
+                if isinstance(value, float) and not typed:
                     log.warning(
                         "Override %s is read as %s: quote it to keep it as written", path, value
                     )
@@ -137,5 +138,5 @@ def _selector(written: _WrittenSelector | None) -> Json | None:
 
 
 def _text(value: Any) -> str:
-    """Where Go expects text, it takes a bare number or boolean as such."""
+    """Turns a bare number or boolean into text, as Go does where it expects a string."""
     return value if isinstance(value, str) else "" if value is None else json.dumps(value)

@@ -40,7 +40,7 @@ class Commands:
         await self.runner.run([*self._line("rollback", flags), str(revision)])
 
     async def uninstall(self) -> None:
-        """Keeps the record, which says what to wait for."""
+        """Uninstalls but keeps the release's record, which lists the objects to wait for."""
         await self.runner.run(self._line("uninstall", ["--keep-history"]))
 
     async def _render(
@@ -49,7 +49,8 @@ class Commands:
         flags = [
             *flags,
             *self._client_side,
-            "--disable-openapi-validation",  # a third of Helm's memory; the server validates
+            # Validation takes a third of Helm's memory, and the server validates anyway.
+            "--disable-openapi-validation",
             "--values=-",
             *(f"--set={each}" for each in integers(values)),
         ]
@@ -61,7 +62,7 @@ class Commands:
 
     @property
     def _client_side(self) -> list[str]:
-        """Helm 4's server-side apply will not upgrade over an edit by anybody else."""
+        """Turns off Helm 4's server-side apply, which will not upgrade over anybody else's edit."""
         return ["--server-side=false"] if self.runner.program.major >= 4 else []
 
     def _force(self, force: bool) -> list[str]:

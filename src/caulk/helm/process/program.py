@@ -1,4 +1,4 @@
-"""Finding Helm, and asking it what needs no cluster. These block, and so belong to start-up."""
+"""Finds Helm, and runs its commands that need no cluster. They block, so use them at start-up."""
 
 import os
 import re
@@ -11,7 +11,7 @@ from caulk.formats.errors import FormatError
 from caulk.kube.errors import ConfigError
 
 OLDEST = (3, 13)
-"""The first with ``--labels`` and ``--dry-run=server``."""
+"""This is the first version with ``--labels`` and ``--dry-run=server``."""
 _SECONDS = 60
 
 
@@ -33,7 +33,7 @@ class HelmProgram:
         return cls(path, int(version[1]))
 
     def output(self, *arguments: str) -> str:
-        """Raises `FormatError` with Helm's complaint, which is about a chart."""
+        """Runs Helm on a chart and returns its output. Raises `FormatError` with Helm's error."""
         ended = _ask(self.path, *arguments)
         if ended.returncode:
             raise FormatError(error_text(ended.stderr, ended.returncode))
@@ -41,7 +41,7 @@ class HelmProgram:
 
 
 def environment() -> dict[str, str]:
-    """Ours, which credential plugins need, without what would lead Helm elsewhere."""
+    """Our environment, which credential plugins need, less what would redirect Helm."""
     kept = {k: v for k, v in os.environ.items() if not k.startswith(("HELM_", "KUBERNETES_"))}
     return kept | {"KUBECONFIG": os.devnull, "HELM_PLUGINS": os.devnull + ".none"}
 

@@ -50,7 +50,7 @@ class Runner:
     async def run(
         self, arguments: Sequence[str], input: bytes = b"", post_render: PostRender | None = None
     ) -> bytes:
-        """Helm's output. Raises `ReleaseRefused` with its complaint."""
+        """Runs Helm and returns its output. Raises `ReleaseRefused` with Helm's error."""
         async with self._free:
             if post_render is None:
                 return await self._run(arguments, input, ())
@@ -82,8 +82,11 @@ class Runner:
                 stderr=PIPE,
                 env=self._environment,
                 pass_fds=inherit,
-                start_new_session=True,  # Ctrl-C is for the operator, which lets passes finish
-                preexec_fn=_die_with_us,  # or a successor would clear a revision still in use
+                # Ctrl-C must reach only the operator, which lets its passes finish.
+                start_new_session=True,
+                # Helm must die with the operator, or the next one would delete a revision that Helm
+                # is still writing.
+                preexec_fn=_die_with_us,
             )
         except OSError as error:
             raise ReleaseRefused(f"cannot run {self.program.path}: {error.strerror}") from None
@@ -107,7 +110,7 @@ async def _answer(relay: socket.socket, post_render: PostRender) -> None:
 
 
 async def _receive(relay: socket.socket, length: int) -> bytes:
-    """It never meets the end of the stream, since we hold the other end open too."""
+    """Reads from the relay. The stream never ends, since we hold its other end open too."""
     received = bytearray()
     while missing := length - len(received):
         received += await asyncio.get_running_loop().sock_recv(relay, min(missing, 1 << 16))

@@ -1,4 +1,7 @@
-"""Whether a release that we did not make, or not on this cluster as it now is, needs an upgrade."""
+"""Decides whether a release needs an upgrade, by rendering its chart again.
+
+This is for a release that we did not make, or made before the cluster's capabilities changed.
+"""
 
 from typing import Any
 
@@ -20,10 +23,11 @@ class _Rendered(msgspec.Struct):
 async def differs(
     scope: ReleaseScope, commands: Commands, stored: StoredRevision, values: Json, *, lookups: bool
 ) -> bool:
-    """What changes from one rendering to the next is random, and is no reason to upgrade.
+    """Whether the chart now renders other objects than the stored revision has.
 
-    Nor is what depends on ``lookup``, unless `lookups` are followed: a chart that keeps a random
-    password that way has a checksum of another one in its first revision.
+    A field that differs between two renderings is random, and is ignored. So is one that depends on
+    ``lookup``, unless `lookups` is set: a chart that keeps a random password that way has the
+    checksum of another password in its first revision.
     """
 
     async def render(looking: bool) -> Json:

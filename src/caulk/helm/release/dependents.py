@@ -34,7 +34,7 @@ class Dependents:
         self._labels = LabelSelector.of({CHART: scope.marks.chart})
 
     async def keep(self, revision: Revision) -> None:
-        """One object that cannot be repaired does not hold up the others."""
+        """Repairs each object that has changed. One that fails does not hold up the others."""
         scope, seen = self._scope, self._scope.state.seen
         now = {target: await self._look(*target) for target in seen or ()}
         if now == seen and _UNSEEN not in now.values() and OutsideObjects(scope).intact:
@@ -65,7 +65,8 @@ class Dependents:
                 return _signature(entry.document.meta) if entry else _UNSEEN
             live = await scope.fetch(kind, key) if fetch else None
         except (ApiError, UnknownKind):
-            return _UNSEEN  # repairing it will say why
+            # The repair will meet the same error, and report it.
+            return _UNSEEN
         return _signature(live.meta) if live else _UNSEEN
 
     async def _repair(self, declared: ManifestObject) -> int:
@@ -85,7 +86,8 @@ class Dependents:
         try:
             kept = await scope.writer.amend(kind, live, partial(self._patch, declared))
         except Invalid as error:
-            # Not always the version that was refused, but then the removal raises `Conflict`.
+            # `live` may be older than the version that was refused. In that case the removal raises
+            # `Conflict`.
             patch = self._patch(declared, live) or {}
             kept = await removal.for_patch(live, patch, drift.wanted_of(kind, body), error)
         if kept and kept.meta.resource_version != live.meta.resource_version:
@@ -108,7 +110,7 @@ class Dependents:
 
 
 def _signature(meta: Meta) -> int:
-    """Changes with an object, but not with its status if its kind counts generations."""
+    """A hash that changes with the object, but ignores the status if the kind has generations."""
     owners = [each.uid for each in meta.owner_references]
     parts = (meta.uid, meta.generation or meta.resource_version, meta.labels, meta.annotations)
     return hash(msgspec.json.encode((*parts, owners, meta.finalizers)))

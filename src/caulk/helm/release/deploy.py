@@ -30,7 +30,7 @@ Before: TypeAlias = Callable[[Literal["install", "upgrade"]], Awaitable[None]]
 @dataclass(frozen=True, slots=True, kw_only=True, repr=False)
 class DesiredRelease:
     chart: str
-    """A digest, like `capabilities`."""
+    """A digest of the chart. `capabilities` is a digest too."""
     capabilities: str
     values: Json
     before: Before | None
@@ -52,7 +52,7 @@ class Deployer:
         self._reason: Reason = "ReconcileError"
 
     async def run(self) -> Revision:
-        """Whatever is in force is kept in repair, even while its successor fails."""
+        """Installs or upgrades, and repairs the revision in force even if an upgrade fails."""
         scope, failure = self._scope, None
         try:
             try:
@@ -107,7 +107,8 @@ class Deployer:
 
     async def _install(self) -> None:
         async def uninstall(failed: Key) -> None:
-            # What was there before, as when a Secret is lost, is not this attempt's to remove.
+            # If objects existed before, as when a release's Secret was lost, uninstalling would
+            # delete what this attempt did not create.
             if not renderer.adopting:
                 await self._protection.before_uninstall(failed)
                 await self._commands.uninstall()

@@ -1,4 +1,4 @@
-"""A release's Secrets: which revision is in force, whether it is ours, and clearing the rest."""
+"""Finds the revision in force among a release's Secrets, checks its owner, and deletes the rest."""
 
 import hashlib
 import time
@@ -21,12 +21,15 @@ from caulk.runtime.api import Wait
 
 FINGERPRINT = "helm.caulk.dev/fingerprint"
 REVISION = "helm.caulk.dev/revision"
-"""Later revisions inherit labels, so one whose number differs from this was made by hand."""
+"""The number of the revision that we made.
+
+Later revisions inherit labels, so one whose number differs from this label was made by hand.
+"""
 CAPABILITIES = "helm.caulk.dev/capabilities"
 OWNER_TYPE = "helm.caulk.dev/owner-type"
 """Helm drops a Secret's owner references whenever it rewrites it, but keeps labels."""
 OWNER_UID = "helm.caulk.dev/owner-uid"
-"""Until a release has this, it is only a namesake: not repaired, nor deleted with the object."""
+"""A release without this label only shares the object's name, and is not repaired or deleted."""
 
 OTHER_HELM_TIMEOUT = 30
 """Seconds for which somebody else's Helm may finish what it has begun."""
@@ -57,7 +60,7 @@ class ReleaseHistory:
         self._read: tuple[Key, StoredRevision] | None = None
 
     async def current(self) -> Revision | None:
-        """The revision in force, which is then the only one."""
+        """Returns the revision in force, from memory if possible. Any other revision is deleted."""
         scope, known = self._scope, self._scope.state.revision
         query = Query(scope.release.namespace, (_release_of, scope.release.name))
         if informer := await scope.follow(_OURS, query):
@@ -69,7 +72,10 @@ class ReleaseHistory:
         return await self.refresh()
 
     async def refresh(self, *, wait_for_others: bool = True) -> Revision | None:
-        """As `current`, from the server. If `wait_for_others`, it waits for another's Helm."""
+        """Like `current`, but always reads from the server.
+
+        With `wait_for_others`, it raises `Wait` while somebody else's Helm may be at work.
+        """
         state = self._scope.state
         known, state.revision = state.revision, None
         secrets = await self.ours()
@@ -81,7 +87,8 @@ class ReleaseHistory:
                 await self.delete(secret)
         if base is not None:
             marks = self._scope.marks
-            if self.is_adopted(base) != marks.refers(base.meta):  # either one earns the other
+            # A Secret that has either the label or the owner reference gets the other too.
+            if self.is_adopted(base) != marks.refers(base.meta):
                 await mark_hooks(self._scope, await self.record(base.meta.key))
                 ownership = {
                     "ownerReferences": [marks.owner.reference()],
@@ -121,7 +128,9 @@ class ReleaseHistory:
         return await self.refresh()
 
     async def delete(self, secret: Document) -> None:
-        """Unless it has moved on, as a pending revision does when its Helm is alive after all."""
+        """Deletes a revision unless its status has changed, as it does if its Helm is still
+        running.
+        """
         status = status_of(secret)
         await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
 
@@ -152,7 +161,10 @@ class ReleaseHistory:
 
 
 def in_force(secrets: list[Document]) -> Document | None:
-    """A Helm that dies between its last two writes leaves none deployed, but one superseded."""
+    """Returns the last deployed revision, or else the last superseded one.
+
+    A Helm that dies between its last two writes leaves one superseded and none deployed.
+    """
     if secrets and status_of(secrets[-1]).startswith("uninstall"):
         return None
     for status in ("deployed", "superseded"):
@@ -162,7 +174,10 @@ def in_force(secrets: list[Document]) -> Document | None:
 
 
 def _wait_for_other_helm(newest: Document) -> None:
-    """No Helm of ours is at work, so what we began is dead. A person's may be alive."""
+    """Raises `Wait` if somebody else's Helm may still be working on the newest revision.
+
+    No Helm of ours is running now, so a pending revision of ours has been abandoned.
+    """
     status, labels = status_of(newest), newest.meta.labels
     theirs = status.startswith("pending") and labels.get(REVISION) != labels.get("version")
     began = _integer(labels.get("modifiedAt") or labels.get("createdAt", ""))

@@ -1,7 +1,8 @@
-"""The release's objects that garbage collection cannot reach, noted on its owner.
+"""The release's objects outside its namespace, which garbage collection cannot reach.
 
-Each is noted before Helm makes it, so none is forgotten when a revision's Secret is lost. Anybody
-who can edit the owner can write here, and marks alone can be copied, so deleting takes both.
+Each is listed in an annotation of the owner before Helm creates it, so none is forgotten when a
+revision's Secret is lost. An object is deleted only if it is both listed and marked, because
+anybody who can edit the owner can write the list, and marks can be copied.
 """
 
 from collections.abc import Iterable
@@ -37,7 +38,7 @@ class OutsideObjects:
         await self._write(self.targets | self._outside(objects))
 
     async def settle(self, objects: Iterable[ManifestObject]) -> None:
-        """Notes these, and forgets the others that are gone."""
+        """Lists these objects, and drops from the list the others that have gone."""
         wanted = self._outside(objects)
         left = {target for target in self.targets - wanted if await self.find(*target)}
         await self._write(wanted | left)
@@ -45,16 +46,20 @@ class OutsideObjects:
 
     @property
     def intact(self) -> bool:
-        """Not after ``kubectl replace``, say, which drops an annotation that the file lacks."""
+        """Whether the annotation still lists all that it should.
+
+        ``kubectl replace`` can drop it.
+        """
         return self._scope.state.recorded <= self.targets
 
     async def find(self, kind: Kind, key: Key) -> Document | None:
-        """The object, if it is ours."""
+        """Fetches the object, and returns it only if its marks show that it is ours."""
         try:
             live = await self._scope.fetch(kind, key)
         except UsageError:  # no object can have that name
             return None
-        except Forbidden as refusal:  # Helm could not make it either, unless a role has changed
+        except Forbidden as refusal:
+            # Helm could not have created the object either, unless a role has changed since.
             message = "If the release made %s %s, it is left behind: %s"
             self._scope.log.warning(message, kind.kind, key, str(refusal))
             return None

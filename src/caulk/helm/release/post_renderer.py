@@ -1,4 +1,4 @@
-"""The post-rendering of a chart: the moment when its objects are known, and none is made yet."""
+"""Marks a chart's objects after Helm has rendered them, and before it creates any."""
 
 from collections.abc import Iterable
 
@@ -11,13 +11,13 @@ from caulk.kube.errors import ApiError, UsageError
 
 
 class PostRenderer:
-    """`held` is what the revision in force has, if there is one."""
+    """`held` lists the objects of the revision in force, if there is one."""
 
     def __init__(self, scope: ReleaseScope, held: Iterable[ManifestObject] = ()) -> None:
         self.adopting = False
-        """Some of what is new to the release is there already."""
+        """Whether any object that is new to the release exists already."""
         self.preexisting: set[Target] = set()
-        """Those of them that we did not make."""
+        """The existing objects that we did not create."""
         self._scope = scope
         self._held = {each.target for each in held}
 
@@ -34,7 +34,8 @@ class PostRenderer:
         try:
             live = await self._scope.fetch(*target)
         except (ApiError, UsageError):
-            self.adopting = True  # for all we know; Helm is about to meet the same, and to say so
+            # The object may exist. Helm is about to get the same error, and will report it.
+            self.adopting = True
             return
         if live:
             self.adopting = True

@@ -26,7 +26,7 @@ class Protection:
         self._history = history
 
     async def before_upgrade(self, secret: Key) -> list[ManifestObject]:
-        """What the revision in force still holds, and a rollback would return to."""
+        """Prepares for an upgrade, and returns the objects that a rollback would restore."""
         scope, objects, held = self._scope, await self._listed(secret), []
         for each in objects:
             live = await self._fetch_unless_gone(each)
@@ -45,7 +45,11 @@ class Protection:
     async def before_rollback(
         self, failed: Key, held: list[ManifestObject], preexisting: Collection[Target]
     ) -> None:
-        """Helm also refuses to restore an object that the failed revision does not list."""
+        """Prepares the failed revision for a rollback.
+
+        Objects that must not be deleted are cut from it. Those to be restored are added, because
+        Helm refuses to restore an object that the failed revision does not list.
+        """
         objects, restored = await self._listed(failed), {each.target for each in held}
         listed = {each.target for each in objects}
         wanted = [
@@ -59,7 +63,10 @@ class Protection:
             await self._store(failed, wanted)
 
     async def before_uninstall(self, secret: Key) -> None:
-        """What is missing is cut too, since somebody may make its namesake while hooks run."""
+        """Cuts the revision down to the objects that Helm may delete.
+
+        Missing objects are cut too, since somebody may create one of that name while hooks run.
+        """
         objects = await self._listed(secret)
         deletable = [
             _at_served_version(each, None) for each in objects if await self._may_delete(each)
@@ -68,7 +75,7 @@ class Protection:
             await self._store(secret, deletable)
 
     async def unmark_preexisting(self, preexisting: Iterable[Target]) -> None:
-        """Takes our marks off objects that a failed attempt found there, and began to adopt."""
+        """Unmarks objects that existed before a failed attempt began to adopt them."""
 
         def unmarked(live: Document) -> Json | None:
             if self._scope.marks.owns_by_annotation(live.meta):
@@ -80,7 +87,10 @@ class Protection:
                 await self._scope.writer.amend(kind, live, unmarked)
 
     async def orphan(self, secrets: list[Document]) -> None:
-        """Leaves no reference to an owner that is going, not even for a rollback to put back."""
+        """Removes every reference to the owner, so that the release outlives it.
+
+        The stored manifests are changed too, or a rollback would put the references back.
+        """
         scope = self._scope
         for secret in secrets:
             objects = await self._listed(secret.meta.key)
@@ -93,7 +103,7 @@ class Protection:
                 await scope.writer.amend(SECRET, live, self.disown)
 
     def disown(self, live: Document) -> Json | None:
-        """The patch that keeps garbage collection from an object."""
+        """The patch that removes our owner reference, to keep an object from being collected."""
         owners = msgspec.json.decode(live.body)["metadata"].get("ownerReferences", [])
         others = [each for each in owners if each["uid"] != self._scope.owner.id.uid]
         return None if others == owners else {"metadata": {"ownerReferences": others or None}}
@@ -113,7 +123,10 @@ class Protection:
         return False
 
     async def _fetch_unless_gone(self, obj: ManifestObject) -> Document | None:
-        """A namespace that has been deleted takes the operator's Role there with it."""
+        """Fetches an object, or returns `None` if it or its namespace has gone.
+
+        A deleted namespace takes the operator's Role with it, so the server answers with a 403.
+        """
         scope, what = self._scope, f"{obj.kind.kind} {obj.key.name}"
         try:
             return await scope.fetch(*obj.target)
@@ -122,7 +135,10 @@ class Protection:
             return None
 
     def _forget_owners(self, objects: list[ManifestObject], *, but: str = "") -> bool:
-        """An object that is given a reference to an owner that has gone is collected at once."""
+        """Drops references to the owner from a manifest, except to the UID `but`.
+
+        An object that Helm restored with a reference to a deleted owner would be collected at once.
+        """
         changed = False
         for metadata in (each.body["metadata"] for each in objects):
             match metadata.get("ownerReferences"):
@@ -138,7 +154,10 @@ class Protection:
         return await self._scope.objects(text, marked=False)
 
     async def _store(self, key: Key, objects: list[ManifestObject]) -> None:
-        """The revision then counts as changed by hand, so it is compared before it is trusted."""
+        """Replaces a revision's manifest.
+
+        The revision then counts as changed by hand, so it is compared before it is trusted.
+        """
         text = manifest.write(each.body for each in objects)
 
         def rewritten(secret: Document) -> Json:
@@ -149,9 +168,10 @@ class Protection:
 
 
 def _at_served_version(obj: ManifestObject, live: Document | None) -> ManifestObject:
-    """The two versions may have different fields, and a rollback would write the old ones.
+    """Moves an object of the manifest to an API version that the server still serves.
 
-    So unless the live object has the declared fields, its own content takes their place.
+    The two versions may have different fields, and a rollback would write the old ones. So unless
+    the live object has the declared fields, its own content takes their place.
     """
     if not obj.is_outdated:
         return obj

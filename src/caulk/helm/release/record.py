@@ -1,4 +1,4 @@
-"""One revision as Helm stores it in a Secret: gzipped JSON, in base64 twice over."""
+"""One revision as Helm stores it in a Secret: gzipped JSON, encoded in base64 twice."""
 
 import base64
 import gzip
@@ -14,7 +14,7 @@ from caulk.kube.wire import Document
 
 
 class UnreadableRevision(ReleaseRefused):
-    """A Secret is labelled as a revision, but is none."""
+    """A Secret has the labels of a Helm revision, but does not hold one."""
 
 
 class _ChartMetadata(msgspec.Struct):

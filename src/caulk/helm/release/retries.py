@@ -1,6 +1,7 @@
-"""Waiting longer each time that Helm fails on the same inputs, while new inputs go at once.
+"""Waits longer each time that Helm fails on the same inputs. New inputs are tried at once.
 
-The controller's own back-off will not do: what Helm wrote as it failed wakes the object.
+The delays are the controller's, but its queue cannot enforce them, because what Helm wrote as it
+failed wakes the object.
 """
 
 import time
@@ -15,6 +16,7 @@ _EARLY = 0.01
 
 
 def record_failure(scope: ReleaseScope, fingerprint: str, error: ReleaseError) -> ReleaseError:
+    """Remembers a failure, and returns the error to raise, with the delay before the next try."""
     last = scope.state.failure
     times = last.times + 1 if last and last.fingerprint == fingerprint else 1
     delay = scope.controller.backoff.delay(times)

@@ -1,4 +1,4 @@
-"""One release, as one pass has it in hand."""
+"""What one pass needs in order to work on one release."""
 
 from collections.abc import AsyncIterator, Iterable
 from typing import Any, NamedTuple
@@ -26,7 +26,7 @@ class ManifestObject(NamedTuple):
     """An object of a manifest, and where it goes."""
 
     kind: Kind
-    """At the body's version or, if the server no longer serves that, at one that it does."""
+    """The kind, at the body's version if the server serves that, or else at one that it does."""
     key: Key
     body: Json
 
@@ -74,7 +74,7 @@ class ReleaseScope:
             raise Fail("a release lives in its object's namespace, so the kind must be namespaced")
 
     async def follow(self, selection: Selection, topic: Topic) -> Informer | None:
-        """Has a change wake the release's object. `None` if the operator may not watch that."""
+        """Subscribes the release's owner to changes. Returns `None` if the watch is forbidden."""
         endpoint = await self._pass.endpoint(selection.kind)
         informer = self.cache.informer(selection, endpoint, kept=False)
         self._pass.subscribe(informer, topic)
@@ -85,7 +85,7 @@ class ReleaseScope:
         return informer
 
     async def place(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:
-        """Each object, marked where it stands."""
+        """Yields each named object of the documents, after adding our marks to it in place."""
         async for each in self._locate(documents):
             self.marks.put(each.body, each.key.namespace)
             if each.key.name:
@@ -96,7 +96,7 @@ class ReleaseScope:
         return [each async for each in found if each.key.name]
 
     async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:
-        """An object of an unknown kind is in no namespace."""
+        """Yields each object with its namespace, which is empty if its kind is unknown."""
         for kind, body in manifest.objects(documents):
             metadata, namespace = body["metadata"], ""
             if served := await self.served(kind):
@@ -108,7 +108,7 @@ class ReleaseScope:
             yield ManifestObject(kind, Key(namespace, str(metadata.get("name") or "")), body)
 
     async def served(self, kind: Kind) -> Kind | None:
-        """That kind, at another version if need be. Raises if the server cannot say."""
+        """Returns the kind at a version that is served, or `None`. Raises if discovery fails."""
         try:
             await self.cache.api.endpoint(kind)
         except UnknownKind:
@@ -116,7 +116,7 @@ class ReleaseScope:
         return kind
 
     async def fetch(self, kind: Kind, key: Key) -> Document | None:
-        """From the server, at whichever version it serves."""
+        """Reads an object from the server, at whichever version the server has."""
         if (served := await self.served(kind)) is None:
             return None
         live = await self.cache.fetch(served, key)
@@ -127,7 +127,9 @@ class ReleaseScope:
         return live
 
     def report_unserved(self, kind: Kind, key: Key) -> None:
-        """Discovery cannot tell a CRD that has gone from one that serves no version."""
+        """Warns of an object that may remain: a CRD that serves no version looks like a deleted
+        one.
+        """
         self.log.warning(
             "Cannot delete or keep track of %s %s, because the server serves no version of that "
             "kind. If its CRD still exists, so may the object",
@@ -136,7 +138,7 @@ class ReleaseScope:
         )
 
     async def fetch_if_allowed(self, kind: Kind, key: Key) -> Document | None:
-        """For finding our marks, which nothing bears that we may not read."""
+        """Treats a forbidden object as absent, since we cannot have marked what we may not read."""
         try:
             return await self.fetch(kind, key)
         except Forbidden:

@@ -21,7 +21,7 @@ class Revision(NamedTuple):
     number: int
     secret: Key
     version: str
-    """Of its Secret."""
+    """The resource version of the revision's Secret."""
     labels: dict[str, str]
     notes: str
     digest: str
@@ -32,7 +32,7 @@ class FailedAttempt(NamedTuple):
     times: int
     until: float
     error: ReleaseError
-    """Never raised itself, or it would hold the frames of a pass."""
+    """Only copies of this error are raised, since its traceback would keep a pass alive."""
 
 
 @dataclass(slots=True)
@@ -41,7 +41,7 @@ class ReleaseState:
     seen: dict[Target, int] | None = None
     """The signature with which each object of `revision` was last found in order."""
     recorded: frozenset[Target] = frozenset()
-    """Those of them that the ledger must list."""
+    """Those objects that the annotation of `OutsideObjects` must list."""
     failure: FailedAttempt | None = None
     compared: float = -math.inf
 

@@ -54,9 +54,10 @@ class Uninstaller:
             return []
 
     async def _belongs_to_owner(self, secrets: list[Document]) -> bool:
-        """Not if it was never taken over, or was orphaned while the operator was not looking.
+        """Whether the release is still the owner's to uninstall.
 
-        Helm drops a Secret's references, so that only the objects may have them.
+        It is not if it was never adopted, or was orphaned while the operator was down. Helm drops a
+        Secret's owner references, so the release's objects are checked too.
         """
         scope, last = self._scope, in_force(secrets)
         if any(scope.marks.refers(each.meta) for each in secrets):
@@ -73,13 +74,14 @@ class Uninstaller:
         return last is None and not found and self._history.is_adopted(secrets[-1])
 
     async def _uninstall(self, secrets: list[Document]) -> list[ManifestObject]:
-        """The objects that are to be gone."""
+        """Runs Helm's uninstall, and returns the objects that should now disappear."""
         scope, history = self._scope, self._history
         last = in_force(secrets) or secrets[-1]
         stored = await history.record(last.meta.key)
         objects, self._values = await scope.objects(stored.manifest), stored.config or {}
         if status_of(last) != "uninstalled":
-            for secret in secrets:  # Helm goes by the newest, whatever became of it
+            # Helm uninstalls the newest revision, whatever its status, so delete the others.
+            for secret in secrets:
                 if secret is not last:
                     await history.delete(secret)
             await self._protection.before_uninstall(last.meta.key)
@@ -90,7 +92,7 @@ class Uninstaller:
         return [each for each in objects if not is_kept(each.annotations)]
 
     async def _sweep(self, objects: list[ManifestObject]) -> list[str]:
-        """Deletes what Helm did not know of or has not got rid of, and names what lingers."""
+        """Deletes the objects that Helm has left behind, and names those that still exist."""
         scope, outside, lingering = self._scope, OutsideObjects(self._scope), []
         for recorded, key in outside.targets | {each.target for each in objects}:
             if (kind := await scope.served(recorded)) is None:
