@@ -95,8 +95,7 @@ class ArgoApi:
         subjects: Collection[str],
         is_it: Callable[[Json], bool] = bool,
     ) -> Json | None:
-        """Gets a cluster or a repository, for which Argo CD answers alike if it is missing or
-        forbidden.
+        """Gets a cluster or a repository, which Argo CD denies whether missing or forbidden.
 
         It counts as absent only if this token may read all the `subjects`, and Argo CD does not
         show it either before or after that check. If Argo CD shows something else in its place,

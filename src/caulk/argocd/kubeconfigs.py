@@ -24,24 +24,24 @@ _LOGIN = {"token": "bearerToken", "username": "username", "password": "password"
 _FILES = ("certificate-authority", "client-certificate", "client-key", "tokenFile")
 
 
-class _NamedEntry(msgspec.Struct):
+class _PartialEntry(msgspec.Struct):
     name: str
     cluster: Json = {}
     user: Json = {}
     context: dict[str, Any] = {}
 
 
-class _KubeconfigFields(msgspec.Struct, rename="kebab"):
-    clusters: list[_NamedEntry]
-    users: list[_NamedEntry] | None = None
-    contexts: list[_NamedEntry] | None = None
+class _PartialKubeconfig(msgspec.Struct, rename="kebab"):
+    clusters: list[_PartialEntry]
+    users: list[_PartialEntry] | None = None
+    contexts: list[_PartialEntry] | None = None
     current_context: str | None = None
 
 
 def read(data: bytes) -> tuple[str, Json]:
     """Returns the server and the Argo CD ``config`` of the current context, or of the only one."""
     try:
-        file = msgspec.convert(load(data, source="kubeconfig"), _KubeconfigFields)
+        file = msgspec.convert(load(data, source="kubeconfig"), _PartialKubeconfig)
     except (FormatError, msgspec.ValidationError):
         raise _wrong("is not a kubeconfig") from None
     context = _named(file.contexts, file.current_context, "current context").context
@@ -63,7 +63,7 @@ def read(data: bytes) -> tuple[str, Json]:
     return said["server"], {**login, "tlsClientConfig": tls}
 
 
-def _named(entries: list[_NamedEntry] | None, name: str | None, what: str) -> _NamedEntry:
+def _named(entries: list[_PartialEntry] | None, name: str | None, what: str) -> _PartialEntry:
     found = [each for each in entries or () if each.name == name or not name]
     if len(found) != 1:
         raise _wrong(f"has no {what}")

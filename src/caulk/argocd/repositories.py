@@ -77,7 +77,7 @@ class Repositories(managed.External[Repository, ArgoApi]):
         return wanted
 
     def normalize(self, state: Json) -> Json:
-        """Leaves out the URL, since Argo CD has matched it already and accepts several spellings."""
+        """Leaves out the URL, which Argo CD has matched already and may spell differently."""
         usual = "oci" if state["repo"].startswith("oci://") else "git"
         return {**without(state, ["repo"]), "type": state.get("type") or usual}
 

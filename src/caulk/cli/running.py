@@ -63,8 +63,7 @@ class RunPlan:
     def run(
         self, app: Operator | Callable[[], Operator], *, crds: Sequence[dict[str, Any]] = ()
     ) -> None:
-        """Runs the operator. `crds` are those that a sandbox needs and the operator does not
-        define.
+        """Runs the operator. A sandbox also gets `crds`, which the operator does not define.
 
         Give a function for an operator that is yet to be imported, so that any client which it
         makes on import finds the sandbox.

@@ -36,7 +36,5 @@ class Feed:
             self._receiver.remove(key)
 
     def close(self) -> None:
-        """Disconnects the fleet, so a source that keeps its roster cannot change it or keep it
-        alive.
-        """
+        """Drops the fleet, so that a source which keeps its roster neither changes nor holds it."""
         self._receiver = None

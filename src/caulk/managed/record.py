@@ -89,9 +89,7 @@ class ResourceRecord:
         return abs((datetime.now(UTC) - (self._time(key) or _NEVER)).total_seconds())
 
     def stamp(self, key: str) -> dict[str, str]:
-        """Returns a time for this annotation that is later than the others, even if clocks
-        disagree.
-        """
+        """Returns this annotation with a time later than the others', even if clocks disagree."""
         others = (self._time(each) or _NEVER for each in (PENDING, SUCCEEDED, FAILED))
         now = max(datetime.now(UTC), max(others) + datetime.resolution).astimezone(UTC)
         return {key: now.strftime("%Y-%m-%dT%H:%M:%S.%fZ")}

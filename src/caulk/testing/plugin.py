@@ -9,9 +9,10 @@ from typing import Any
 import pytest
 
 from caulk.kube.client import Client
+from caulk.runtime.spec.faces import unwrap
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
-from caulk.testing.running import Operate, finish
+from caulk.testing.running import Operate
 from caulk.testing.session import Session
 
 _SESSION = pytest.StashKey[Session]()
@@ -87,7 +88,7 @@ async def operate(
     """``await operate(app)`` runs an operator until the test ends. A leak fails the test."""
     operate = Operate(control_plane, proxy, kube)
     yield operate
-    await finish(operate)
+    await unwrap(operate).finish()
 
 
 @pytest.hookimpl(wrapper=True)
@@ -129,7 +130,7 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
     async def checked(*args: object, **fixtures: object) -> None:
         __tracebackhide__ = True
         await test(*args, **fixtures)
-        if leaks := await finish(operate):
+        if leaks := await unwrap(operate).finish():
             pytest.fail(
                 "the operator leaked:\n" + "\n".join(f"- {x}" for x in leaks), pytrace=False
             )

@@ -101,12 +101,7 @@ class Operate:
     """The ``operate`` fixture."""
 
     def __init__(self, control_plane: ControlPlane, proxy: Proxy, admin: Client) -> None:
-        self._control_plane = control_plane
-        self._proxy = proxy
-        self._admin = admin
-        self._started: list[Running] = []
-        self._granted: list[Json] = []
-        self._webhooks: list[LocalWebhooks] = []
+        self._inner = StartedOperators(control_plane, proxy, admin)
 
     async def __call__(self, app: Operator, *, admin: bool = False, **settings: Any) -> Running:
         """Installs the operator's CRDs and webhooks, starts it, and waits for its caches to fill.
@@ -115,6 +110,21 @@ class Operate:
         manifests`` would give it, unless it is `admin`. `settings` are fields of `Settings`; by
         default it watches the test's namespace alone, and ``namespaces=[]`` means all.
         """
+        return await self._inner.start(app, admin, settings)
+
+
+class StartedOperators:
+    """The operators that one test has started, and what was installed for them."""
+
+    def __init__(self, control_plane: ControlPlane, proxy: Proxy, admin: Client) -> None:
+        self._control_plane = control_plane
+        self._proxy = proxy
+        self._admin = admin
+        self._started: list[Running] = []
+        self._granted: list[Json] = []
+        self._webhooks: list[LocalWebhooks] = []
+
+    async def start(self, app: Operator, admin: bool, settings: dict[str, Any]) -> Running:
         namespace = self._admin.namespace
         settings.setdefault("namespaces", [namespace])
         settings.setdefault("leader_election_namespace", namespace)
@@ -135,7 +145,7 @@ class Operate:
         await running.start()
         return running
 
-    async def _finish(self) -> list[str]:
+    async def finish(self) -> list[str]:
         """Stops every operator, removes what would disturb later tests, and returns the leaks."""
         started, self._started, leaks = self._started, [], []
 
@@ -191,8 +201,3 @@ class Operate:
         while self._granted:
             if "namespace" not in (obj := self._granted.pop())["metadata"]:
                 await self._admin.delete(obj)
-
-
-async def finish(operate: Operate) -> list[str]:
-    """Ends the fixture and returns the leaks. Only the plugin calls this, so it is no method."""
-    return await operate._finish()

@@ -51,9 +51,7 @@ class LocalWebhooks:
         """The operator's CRDs, to be installed before it starts."""
 
     async def register(self, admin: Client) -> None:
-        """Registers the admission webhooks, and waits out the delay before the API server uses
-        them.
-        """
+        """Registers the admission webhooks, and waits until the API server starts to use them."""
         for configuration in self._configurations:
             webhooks = configuration["webhooks"]
             rejecting = _rejecting_webhook(

@@ -13,7 +13,7 @@ from caulk.cache.reader import Reader
 from caulk.fleet.cluster import cluster_of
 from caulk.fleet.kubeconfigs import MISSING, Login, Unavailable
 from caulk.fleet.sources.secrets import READ, login_in
-from caulk.fleet.sources.source import Roster, Source
+from caulk.fleet.sources.source import Roster, Source, rules_of
 from caulk.kube.api import Selection
 from caulk.kube.errors import Error, UnknownKind
 from caulk.kube.kinds import SECRET, Kind
@@ -38,11 +38,6 @@ class ClusterAPI(Source):
     def __init__(self, *, labels: Labels = None) -> None:
         self._labels = LabelSelector.of(labels)
 
-    def _rules(self) -> Iterable[RbacRule]:
-        # The rule covers both versions. It is not marked as certain, because the permission check
-        # would then insist that the server has v1beta2.
-        return [RbacRule(V1BETA2, READ, certain=False), RbacRule(SECRET, READ)]
-
     async def follow(self, roster: Roster) -> None:
         cache = unwrap(roster).cache
         kind = unwrap(roster).kind = await _served_version(cache)
@@ -54,6 +49,13 @@ class ClusterAPI(Source):
         await clusters.ready()
         await secrets.ready()
         await _Follower(roster, clusters, secrets).run()
+
+
+@rules_of.register
+def _rules(source: ClusterAPI) -> Iterable[RbacRule]:
+    # The rule covers both versions. It is not marked as certain, because the permission check
+    # would then insist that the server has v1beta2.
+    return [RbacRule(V1BETA2, READ, certain=False), RbacRule(SECRET, READ)]
 
 
 class _Follower:

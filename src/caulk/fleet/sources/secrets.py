@@ -7,7 +7,7 @@ import msgspec
 
 from caulk.fleet.cluster import cluster_of
 from caulk.fleet.kubeconfigs import INVALID, Login, Unavailable, read_untrusted
-from caulk.fleet.sources.source import Roster, Source
+from caulk.fleet.sources.source import Roster, Source, rules_of
 from caulk.kube.api import Selection
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET
@@ -29,9 +29,6 @@ class Secrets(Source):
         if not self._labels:
             raise UsageError("give labels=, or every Secret would be taken for a cluster")
 
-    def _rules(self) -> Iterable[RbacRule]:
-        return [RbacRule(SECRET, READ)]
-
     async def follow(self, roster: Roster) -> None:
         cache, selection = unwrap(roster).cache, Selection(SECRET, labels=self._labels)
         unwrap(roster).kind = SECRET
@@ -51,6 +48,11 @@ class Secrets(Source):
         for key in secrets.store.keys():  # noqa: SIM118 (not a dict)
             update(key)
             await asyncio.sleep(0)  # parsing hundreds would block the loop
+
+
+@rules_of.register
+def _rules(source: Secrets) -> Iterable[RbacRule]:
+    return [RbacRule(SECRET, READ)]
 
 
 class _SecretData(msgspec.Struct):

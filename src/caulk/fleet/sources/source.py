@@ -2,6 +2,7 @@
 
 import abc
 from collections.abc import Iterable
+from functools import singledispatch
 
 from caulk.fleet.cluster import Cluster
 from caulk.fleet.feed import Feed
@@ -20,13 +21,14 @@ class Source(abc.ABC):
         The operator starts once it is `complete`, and stops with any error raised here.
         """
 
-    def _rules(self) -> Iterable[RbacRule]:
-        return ()
 
-
+@singledispatch
 def rules_of(source: Source) -> Iterable[RbacRule]:
-    """The RBAC rules that the operator needs in order to follow a source."""
-    return source._rules()
+    """The RBAC rules that the operator needs in order to follow a source.
+
+    The built-in sources register theirs here, since a method would become a public name.
+    """
+    return ()
 
 
 class Roster:

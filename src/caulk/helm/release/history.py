@@ -128,9 +128,7 @@ class ReleaseHistory:
         return await self.refresh()
 
     async def delete(self, secret: Document) -> None:
-        """Deletes a revision unless its status has changed, as it does if its Helm is still
-        running.
-        """
+        """Deletes a revision unless its status has changed, which shows that its Helm is alive."""
         status = status_of(secret)
         await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
 

@@ -127,9 +127,7 @@ class ReleaseScope:
         return live
 
     def report_unserved(self, kind: Kind, key: Key) -> None:
-        """Warns of an object that may remain: a CRD that serves no version looks like a deleted
-        one.
-        """
+        """Warns that an object may remain, as a CRD that serves no version looks deleted."""
         self.log.warning(
             "Cannot delete or keep track of %s %s, because the server serves no version of that "
             "kind. If its CRD still exists, so may the object",
