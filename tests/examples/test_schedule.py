@@ -51,7 +51,7 @@ async def test_a_schedule_is_checked_reconciled_and_read_at_either_version(opera
     assert names(listed) == ["another", "backup"]
     assert [each["spec"]["at"] for each in listed] == ["06:00", "05:00"]
 
-    assert await operate._finish() == []
+    assert await operate._inner.finish() == []
     assert await kube.get(Definition, "schedules.example.com") is None
 
 

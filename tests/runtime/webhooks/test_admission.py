@@ -212,6 +212,6 @@ async def test_webhooks_outlast_a_restart_and_go_with_the_test(operate, kube):
         await kube.create(ConfigMap("c"))
 
     assert len(await kube.list(Configuration)) == 1
-    assert await operate._finish() == []
+    assert await operate._inner.finish() == []
     await kube.create(ConfigMap("c"))
     assert await kube.list(Configuration) == []
