@@ -7,7 +7,8 @@ import traceback
 from pathlib import Path
 
 from caulk.kube.errors import Error, UsageError
-from caulk.runtime.api.operator import Operator, being_imported
+from caulk.runtime.api.operator import Operator
+from caulk.runtime.process.launch import being_imported
 
 
 def load_operator(path: Path) -> Operator:

@@ -83,7 +83,10 @@ def controller_spec(controller: Face[ControllerSpec]) -> ControllerSpec:
 
 
 def provide_remote_clusters(app: Face[Launcher], make: Callable[[], RemoteClusters]) -> None:
-    """`make` is called once for each run. An operator can have only one such provider."""
+    """Registers the provider of remote clusters, of which an operator can have only one.
+
+    `make` is called once for each run.
+    """
     launcher = unwrap(app)
     if launcher.make_remote_clusters:
         raise UsageError(f"operator {launcher.spec.name} has a fleet already")
@@ -92,13 +95,16 @@ def provide_remote_clusters(app: Face[Launcher], make: Callable[[], RemoteCluste
 
 
 def remote_clusters(app: Face[Launcher]) -> RemoteClusters | None:
-    """What that provider has made for the present run, or `None` if the operator is not running."""
+    """Returns the remote clusters of the current run, or `None` if the operator is not running."""
     launch = unwrap(app).current
     return launch.run.remote_clusters if launch else None
 
 
 def secrets_of(ctx: Face[Binding]) -> SeenSecrets:
-    """What the pass hides in its messages. A library adds the Secrets that it reads by itself."""
+    """Returns the secrets that the pass hides in its messages.
+
+    A library adds to them any Secret that it reads without the runtime.
+    """
     return unwrap(ctx).handle.secrets
 
 
@@ -114,7 +120,9 @@ class CurrentPass:
         self.namespaces: Namespaces = scope.running.sources.namespaces
         self.began = scope.began
         self.remotes: dict[str, ClusterVerbs | Wait] = scope.remotes
-        """The answer for each remote cluster that the pass has asked for. It is given only once."""
+        """The verbs of each remote cluster that the pass has asked for, or the reason why it is
+        down. A cluster is looked up only once in a pass.
+        """
 
     @classmethod
     def of(cls, ctx: Face[Binding]) -> Self:
@@ -128,7 +136,10 @@ class CurrentPass:
     # What is remembered of the object
 
     def note(self, key: object, make: Callable[[], N]) -> N:
-        """What a library keeps for this object under a key of its own, until the object goes."""
+        """Returns the note that a library keeps for this object under a key of its own.
+
+        The note is made on first use, and dropped when the object is gone.
+        """
         state = self._scope.state
         notes = state.notes = state.notes or {}
         return cast(N, notes[key] if key in notes else notes.setdefault(key, make()))
@@ -147,11 +158,14 @@ class CurrentPass:
     # What brings the next pass
 
     async def endpoint(self, kind: Kind) -> Endpoint:
-        """Raises if the pass has ended meanwhile, so that it is safe to `subscribe` after this."""
+        """Looks a kind up in discovery.
+
+        Raises if the pass has ended meanwhile, so it is safe to call `subscribe` afterwards.
+        """
         return await self._scope.home.reads.endpoint(kind)
 
     def subscribe(self, publisher: Subscribable, topic: Topic) -> None:
-        """Has the topic wake the object, until a pass finishes without subscribing to it."""
+        """Wakes the object when the topic changes, until a pass succeeds without subscribing."""
         self._scope.home.reads.subscribe(publisher, topic)
 
     def repeat_within(self, seconds: float) -> None:
@@ -160,15 +174,18 @@ class CurrentPass:
     # What the pass has borrowed
 
     def free_worker(self) -> None:
-        """Lets another pass start. The library must bound such passes in some other way."""
+        """Lets another pass start while this one goes on.
+
+        The library must then limit the number of such passes itself.
+        """
         self._scope.running.workers.free(self._scope.state.key)
 
     def return_connections(self) -> None:
-        """Gives them back now as sound ones, so that an error of the pass does not close them."""
+        """Returns the borrowed connections as healthy, so a later error does not close them."""
         self._scope.borrowed.end(suspect=False)
 
     def retire_connections(self, pool: Face[PoolSpec], outdated: Callable[[Any], bool]) -> None:
-        """Closes those whose arguments are outdated, each once its borrowers have finished."""
+        """Closes the pool's connections whose arguments are outdated, once each is returned."""
         self._scope.running.resources.pools[unwrap(pool)].retire(outdated)
 
     # Other clusters
@@ -177,7 +194,7 @@ class CurrentPass:
         return self._scope.enter(remote)
 
     def context(self, verbs: ClusterVerbs) -> Any:
-        """A `Context` whose verbs are those."""
+        """Returns a `Context` that works in the cluster to which `verbs` belongs."""
         return self.controller.make_context(self._scope.bind(verbs))
 
     @staticmethod
@@ -186,7 +203,7 @@ class CurrentPass:
 
     @property
     def incomplete_listing(self) -> str | None:
-        """Why the pass may not have seen all that it listed, in which case it must not prune."""
+        """The reason why a listing may have left objects out. If there is one, do not prune."""
         return self._scope.handle.incomplete_listing
 
     def note_unlisted(self, namespace: str) -> None:

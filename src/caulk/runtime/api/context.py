@@ -19,7 +19,7 @@ Args = TypeVarTuple("Args")
 
 
 class Context:
-    """What a pass may do. It is good for that one pass.
+    """The actions that a pass may take. A context is valid only during its own pass.
 
     Wherever a namespace can be left out, it is that of the pass's object.
     """
@@ -170,5 +170,5 @@ class Context:
         return value
 
     def again(self, after: float) -> None:
-        """Has this object reconciled again within so many seconds."""
+        """Asks for this object to be reconciled again within `after` seconds."""
         self._inner.scope.repeat_within(after)

@@ -39,7 +39,7 @@ class Controller(Generic[T]):
         return function
 
     def wake(self, name: str, *, namespace: str = "") -> None:
-        """Has an object reconciled, for a reason that Kubernetes cannot see.
+        """Queues an object to be reconciled, for a reason that Kubernetes cannot see.
 
         Does nothing if there is no such object, or the operator is not running.
         """

@@ -13,5 +13,9 @@ class Gauge:
         self.name = spec.name
 
     def set(self, ctx: Context, value: float, /, **labels: str) -> None:
-        """Sets it for the pass's object, until a pass succeeds, or sets others, without it."""
+        """Sets the gauge for the pass's object.
+
+        The value stays until a later pass that does not set it either succeeds or sets other
+        series.
+        """
         unwrap(ctx).scope.set_gauge(self._inner, value, labels)

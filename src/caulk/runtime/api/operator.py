@@ -2,7 +2,6 @@
 
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
 from contextlib import asynccontextmanager
-from contextvars import ContextVar
 from typing import (
     TYPE_CHECKING,
     Any,
@@ -22,7 +21,7 @@ from caulk.runtime.api.context import Context
 from caulk.runtime.api.controller import Controller
 from caulk.runtime.api.gauge import Gauge
 from caulk.runtime.api.pool import Pool
-from caulk.runtime.process.launch import Launch, Launcher, main
+from caulk.runtime.process.launch import Launch, Launcher, run_as_program
 from caulk.runtime.spec.controller import ControllerSpec, Guard
 from caulk.runtime.spec.gauge import GaugeSpec
 from caulk.runtime.spec.kinds import DeclaredKinds, Watch
@@ -38,22 +37,19 @@ from caulk.runtime.spec.webhooks import (
     Operation,
     Webhook,
 )
-from caulk.runtime.state import logs
 from caulk.runtime.state.statistics import Statistics
 
 if TYPE_CHECKING:
     import typing_extensions
 
-    T = typing_extensions.TypeVar("T", default=Json)  # what the objects of a Kind are
+    # The objects of a `Kind`, which has no model, are JSON.
+    T = typing_extensions.TypeVar("T", default=Json)
 else:
     T = TypeVar("T")
 Args = TypeVarTuple("Args")
 A = TypeVar("A", bound=Resource)
 B = TypeVar("B", bound=Resource)
 S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
-
-being_imported = ContextVar("being_imported", default=False)
-"""True while a command loads an operator's file."""
 
 
 class Operator:
@@ -183,7 +179,8 @@ class Operator:
         It sees only objects with these `labels`. While the operator does not answer, the API
         server refuses them all, or with ``failure_policy="Ignore"`` admits them.
         """
-        kind_of(kind)  # or a decorator without its arguments would quietly declare nothing
+        # This raises for a bare @app.validate, which would otherwise silently declare nothing.
+        kind_of(kind)
         return self._webhook(
             lambda f: AdmissionWebhookSpec("validate", kind, f, operations, labels, failure_policy)
         )
@@ -221,8 +218,7 @@ class Operator:
 
     def statistics(self) -> Statistics:
         """A count of everything that the operator holds. All zero unless it is running."""
-        launch = self._inner.current
-        return launch.run.statistics() if launch else Statistics()
+        return self._inner.statistics()
 
     async def quiet(self, *, timeout: float = 30) -> None:
         """Waits until the operator has seen the cluster as it is, and has nothing left to do."""
@@ -230,10 +226,7 @@ class Operator:
 
     def run(self, settings: Settings | None = None) -> None:
         """Runs until SIGINT or SIGTERM, as the whole of a program."""
-        if being_imported.get():  # it would ignore every flag, --sandbox included
-            raise UsageError('put app.run() under `if __name__ == "__main__":`, or drop it')
-        logs.configure()
-        main(self, settings or Settings())
+        run_as_program(self, settings or Settings())
 
     @asynccontextmanager
     async def running(self, settings: Settings | None = None) -> AsyncIterator[Self]:

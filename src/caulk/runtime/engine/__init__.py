@@ -1,1 +1,1 @@
-"""From changes to the queue, from the queue to passes, and back."""
+"""The engine, which turns changes into queued objects, and queued objects into passes."""

@@ -1,4 +1,4 @@
-"""What an owner's deletion means for its far children: they go with it, unless it orphans them."""
+"""Cascading deletion: far children are deleted with their owner, unless it orphans them."""
 
 from caulk.kube.errors import Error
 from caulk.runtime.engine.remote_clusters import RemoteClusters
@@ -12,7 +12,8 @@ async def cascade(
 ) -> None:
     owner, home = scope.owner, scope.home.cleanup
     remote = remote_clusters if scope.running.spec.remote_declared else None
-    await owner.exists()  # a second delete may have asked for orphaning since the first
+    # The live read shows whether a second delete has asked for orphaning since the first.
+    await owner.exists()
     await scope.running.deletions.catch_up(owner.latest().meta)
     if not deletion.orphaning and not deletion.seen_by_watch and await home.shows_orphaning():
         deletion.orphaning = True
@@ -24,7 +25,9 @@ async def cascade(
     if deletion.orphaning:
         try:
             await home.retain()
-        except Error as error:  # they are kept all the same, so this need not hold the owner
+        except Error as error:
+            # The children are kept even without the mark, so this need not delay the owner's
+            # deletion.
             PassLog(scope.handle).warning("Could not mark its children as retained: %s", str(error))
         if remote:
             await remote.retain_children(scope)

@@ -1,4 +1,4 @@
-"""A controller at work: from changes to the queue, from the queue to passes, and back."""
+"""One controller's loop: it queues changed objects, starts their passes and schedules retries."""
 
 import asyncio
 import contextvars
@@ -44,7 +44,8 @@ class Engine:
         self._informer.listeners[self] = self._object_changed
         self._informer.observers.append(self._running.deletions.observe)
         for key in self._informer.store.keys():  # noqa: SIM118 (not a dict)
-            self._queue.add(key, urgent=False)  # another controller started the informer
+            # Another controller may have started the informer, whose objects then bring no change.
+            self._queue.add(key, urgent=False)
         return [self._informer, *await self._running.sources.start()]
 
     async def run(self) -> None:
@@ -87,7 +88,8 @@ class Engine:
                 if document.meta.deleting:
                     state.deletion = self._running.deletions.of(document.meta)
                     if state.deletion is None:
-                        self._queue.add_after(key, WAITS.longest)  # the watch will wake it sooner
+                        # The watch should wake the object sooner, when it delivers the deletion.
+                        self._queue.add_after(key, WAITS.longest)
                         return
                 if state.write_history and (pause := state.write_history.pause(document)) > 0:
                     self._queue.add_after(key, pause)
@@ -97,7 +99,7 @@ class Engine:
                 outcome = await work.run()
                 self._running.counters.seconds.observe(time.monotonic() - scope.began)
                 self._schedule(state, outcome, scope.again, polling=not document.meta.deleting)
-        except Exception:  # a fault of caulk's own, which must not stop the other objects
+        except Exception:  # A fault of caulk's own must not stop the passes of other objects.
             log.exception("Controller %s failed on %s", self._spec.name, key)
             self._queue.add_after(key, WAITS.longest)
         finally:
@@ -108,12 +110,11 @@ class Engine:
 
     def _state_of(self, key: Key, uid: str) -> ObjectState:
         if (state := self._objects.get(key)) is None or state.uid != uid:
-            self._drop(key)  # a namesake inherits nothing
+            self._drop(key)  # A new object of the same name starts without the old one's state.
             state = self._objects[key] = ObjectState(key, uid, self._queue)
         elif state.write_history is None and self._guards.is_enabled(self._spec, "write-loop"):
-            write_history = (
-                WriteHistory()
-            )  # only now, since one pass is no loop and many objects get no more
+            # The history starts with the second pass, since many objects never get more than one.
+            write_history = WriteHistory()
             for each in state.cluster_states:
                 each.write_history = write_history
         return state
@@ -137,9 +138,8 @@ class Engine:
             counters.terminal_errors += 1
         else:
             if result is Result.SUPERSEDED:
-                delays.append(
-                    WAITS.longest
-                )  # it should have been woken, but must never be stranded
+                # The change should wake the object. This retry is a safeguard in case it does not.
+                delays.append(WAITS.longest)
             if result is Result.WAIT:
                 after = outcome.after
                 delays.append(WAITS.delay(state.waits) if after is None else after)
@@ -168,7 +168,8 @@ class Engine:
             try:
                 if self._spec.forget:
                     self._spec.forget(state.uid)
-            except Exception:  # which must not end the watch that brought the news
+            except Exception:
+                # An error in the user's function must not end the watch that reported the deletion.
                 log.exception("Controller %s failed to forget %s", self._spec.name, key)
 
 

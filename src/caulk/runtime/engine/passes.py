@@ -1,4 +1,4 @@
-"""One pass: one call of a reconcile or finalize function for one object, and all around it."""
+"""One pass: a call of a reconcile or finalize function, and the work before and after it."""
 
 import asyncio
 import logging
@@ -51,7 +51,7 @@ class Pass:
         self._calls = ThreadCalls(scope.running.resources.threads)
 
     async def run(self) -> Outcome:
-        """Must be the whole of its task, whose context it takes."""
+        """Runs the pass. It needs a task of its own, because it sets context variables for good."""
         current_pass.set(self._handle)
         current_calls.set(self._calls)
         state, outcome = self._state, None
@@ -99,24 +99,30 @@ class Pass:
         except asyncio.CancelledError as error:
             if (task := asyncio.current_task()) and task.cancelling():
                 raise
-            outcome = outcome_of(error)  # it awaited something that had been cancelled
+            # The pass itself was not cancelled: it awaited something that had been.
+            outcome = outcome_of(error)
         except (Exception, SystemExit) as error:
             if limit.expired():
                 late = TimedOut(
                     f"the pass took longer than its timeout of {self._controller.timeout:g} s"
                 )
-                late.__cause__ = error.__cause__ or error  # which shows where it was waiting
+                # The cause's traceback shows where the pass was waiting.
+                late.__cause__ = error.__cause__ or error
                 outcome = outcome_of(late)
             else:
                 outcome = outcome_of(error)
         finally:
             deadlines.withdraw(limit)
-            if not self._calls.running:  # or else a thread may still be using them
+            # A thread may still be using the connections, in which case `run` returns them later.
+            if not self._calls.running:
                 self._scope.borrowed.end(suspect=outcome is None or outcome.result is Result.ERROR)
         return outcome
 
     async def _join_threads(self) -> None:
-        """The object has no other pass meanwhile. A bounded number give up their workers."""
+        """Waits for the pass's calls in threads, so that the object has no other pass meanwhile.
+
+        A limited number of passes free their workers while they wait.
+        """
         if await self._calls.join(OVERSTAY):
             return
         self._owner.reporter.warn(
@@ -128,7 +134,10 @@ class Pass:
             await self._calls.join()
 
     async def _restore_records(self) -> None:
-        """On an object's first pass, the caches may show far children that it fails to note."""
+        """Restores the records in the object's metadata.
+
+        On its first pass, the caches are also searched for far children that the records lack.
+        """
         found, (key, uid) = NONE, (self._state.key, self._state.uid)
         if self._state.far_children is None:
             running = self._scope.running
@@ -191,7 +200,7 @@ class Pass:
             self._scope.unbind_all()
 
     async def _conclude(self, outcome: Outcome) -> Outcome:
-        """Writes the status, and lets a finalized object go."""
+        """Writes the status, and removes the finalizers of an object that has been finalized."""
         controller, owner = self._controller, self._owner
         try:
             respecified = owner.latest().meta.generation != owner.meta.generation
@@ -200,9 +209,11 @@ class Pass:
                 await self._join_threads()
                 await owner.release(*controller.finalizers, controller.children_finalizer)
             elif controller.writes_ready and respecified:
-                self._scope.again = 0  # it patched its own spec, and no pass has observed that
+                # The pass patched its own spec, and no pass has observed the new generation yet.
+                self._scope.again = 0
         except Exception as error:
-            if outcome.result is not Result.ERROR:  # or else the first error says more
+            # If the pass had already failed, its own error says more than this one.
+            if outcome.result is not Result.ERROR:
                 return outcome_of(error)
         return outcome
 
@@ -244,7 +255,10 @@ class Pass:
         return f"the pass of controller {self._controller.name} for {self._state.key}"
 
     def _report(self, outcome: Outcome) -> None:
-        """Says what is new. The same trouble again gets one line, or none if it is only a wait."""
+        """Logs the outcome, and records a failure as an Event.
+
+        A repeated error is logged without its traceback, and a repeated wait only at debug level.
+        """
         result, state = outcome.result, self._state
         if result is Result.DONE and not logger_of(self._handle.controller).isEnabledFor(
             logging.INFO if state.last_problem else logging.DEBUG

@@ -1,7 +1,7 @@
-"""All that the runtime knows of clusters besides its own: a library finds and connects them.
+"""The interface through which the runtime uses clusters besides its own.
 
-That library implements `RemoteClusters`, and makes a `RemoteAccess` for each controller on each
-connection.
+A library finds and connects them. It implements `RemoteClusters`, and makes a `RemoteAccess` for
+each controller on each connection.
 """
 
 import asyncio
@@ -16,7 +16,7 @@ from caulk.runtime.verbs.pass_scope import PassScope
 
 
 class HomeCluster(NamedTuple):
-    """The run in the operator's own cluster, as that library sees it."""
+    """The part of the run, in the operator's own cluster, that such a library is given."""
 
     operator: str
     cache: Cache
@@ -44,18 +44,18 @@ class RemoteClusters(Protocol):
 
     @property
     def busy(self) -> str | None:
-        """What it is doing that may yet wake an object, if anything."""
+        """A description of any work under way that may yet wake an object."""
 
     def families(self) -> Iterable[Family]:
-        """Its metrics."""
+        """Returns the library's metrics."""
 
     def has(self, cluster: str) -> bool: ...
 
     async def start(self, home: HomeCluster, stack: AsyncExitStack) -> None:
-        """Returns once it knows which clusters there are. It stops when the stack is closed."""
+        """Starts finding clusters, and returns once they are known. Closing the stack stops it."""
 
     async def delete_children(self, scope: PassScope) -> int:
-        """Deletes the object's children from each cluster noted on it, and returns how many."""
+        """Deletes the owner's children from each cluster recorded on it, and returns how many."""
 
     async def retain_children(self, scope: PassScope) -> None:
-        """Marks those children as retained instead, wherever that can be done now."""
+        """Marks the owner's remote children as retained, in each cluster that is reachable."""

@@ -9,9 +9,12 @@ from caulk.runtime.spec.outcomes import RetryAfter
 from caulk.runtime.state.ownership import OwnerId
 
 REMIND_AFTER = 1800.0
-"""Events expire after an hour, and for some kinds only the Event says why the object stays."""
+"""The error is repeated after this many seconds.
+
+Events expire after an hour, and for some kinds only the Event says why the object stays.
+"""
 _LONGEST_CAUSE = 400
-"""Leaves room for the remedy within the length of an Event."""
+"""The cause is cut to this length, to leave room for the remedy within an Event."""
 
 
 def check_skipped(owner_id: OwnerId, meta: Meta, endpoint: Endpoint, misfit: Misfit) -> str:

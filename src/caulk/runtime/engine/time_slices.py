@@ -20,13 +20,16 @@ from caulk.runtime.state.handle import current_pass
 T = TypeVar("T")
 
 SLICE = 0.05
-"""Seconds."""
+"""The seconds for which passes may run before they must let the loop do other work."""
 FREE_TURNS = 16
-"""Twice what it takes to accept a connection and answer its request."""
+"""The turns of the loop that are then kept free of passes.
+
+This is twice what it takes to accept a connection and answer its request.
+"""
 
 
 class _Slices:
-    """Those of one loop, which the operators on it share."""
+    """The time that passes have used on one event loop, which all its operators share."""
 
     def __init__(self, loop: asyncio.AbstractEventLoop) -> None:
         self.users = 0
@@ -45,7 +48,9 @@ class _Slices:
         return asyncio.Task(work, loop=loop, **options)
 
     def next_slice(self) -> Any:
-        """What a coroutine yields to its task in order to wait for it."""
+        """Returns the future that a coroutine yields to its task in order to wait for the next
+        slice.
+        """
         if not self._waiting:
             self._count_down(FREE_TURNS)
         self._waiting.append(waiter := self._loop.create_future())
@@ -62,7 +67,10 @@ class _Slices:
 
 
 class _Sliced(Coroutine[Any, Any, T]):
-    """Stands in for a task's coroutine. Cancellation reaches that at once, slice or no slice."""
+    """Wraps a task's coroutine to time each step, and to delay it when the slice is used up.
+
+    Cancellation is never delayed.
+    """
 
     __slots__ = ("_slices", "_work")
 
@@ -86,7 +94,8 @@ class _Sliced(Coroutine[Any, Any, T]):
             return self._work.throw(*error)
         finally:
             self._slices.used += perf_counter() - began
-            del error  # its traceback holds this frame
+            # The error's traceback holds this frame, so the variable would make a reference cycle.
+            del error
 
     def close(self) -> None:
         self._work.close()
@@ -95,7 +104,7 @@ class _Sliced(Coroutine[Any, Any, T]):
         return self._work.__await__()
 
     def __getattr__(self, name: str) -> Any:
-        """Debuggers and libraries look at ``cr_frame`` and the like."""
+        """Forwards attributes such as ``cr_frame``, which debuggers and libraries read."""
         return getattr(self._work, name)
 
 
@@ -104,7 +113,7 @@ _by_loop: dict[asyncio.AbstractEventLoop, _Slices] = {}
 
 @asynccontextmanager
 async def enforced() -> AsyncIterator[None]:
-    """For the length of a run. Operators on one loop may stop in any order."""
+    """Enforces time slices for the length of a run. Operators on one loop may stop in any order."""
     loop = asyncio.get_running_loop()
     if (slices := _by_loop.get(loop)) is None:
         slices = _by_loop[loop] = _Slices(loop)
@@ -119,5 +128,5 @@ async def enforced() -> AsyncIterator[None]:
 
 
 def sliced(work: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
-    """For the whole of a pass's task."""
+    """Wraps the coroutine of a pass's task, so that it runs within the time slices."""
     return _Sliced(work, _by_loop[asyncio.get_running_loop()])

@@ -1,1 +1,1 @@
-"""Guards, which notice when users' code leaks, and say where."""
+"""The guards, which detect leaks in users' code and report where they are."""

@@ -1,26 +1,29 @@
-"""Passes that block the event loop, and with it every watch, probe and Lease renewal.
+"""The guard against passes that block the event loop, and so every watch, probe and renewal.
 
-Only another thread can see that happen. It asks the loop for a sign of life, and while none
-comes, looks at what the loop's thread is doing. It sleeps whenever no pass is running.
+Only another thread can see that happen. The guard's thread schedules a callback on the loop, and
+while that has not run, samples the stack of the loop's thread. It sleeps whenever no pass is
+running.
 """
 
 import asyncio
 import contextvars
-import sys
 import threading
 import traceback
 from collections import Counter
 from typing import Any
 
 from caulk.runtime.guards.findings import Findings
+from caulk.runtime.guards.internals import thread_frame
 from caulk.runtime.guards.locations import CodeLocation, user_location
 
 INTERVAL = 0.1
 LONG = 10
-"""So many intervals on end are reported at once."""
+"""A block that lasts this many intervals is reported at once."""
 SHORT = 2
 STRIKES = 3
-"""A short block may be the machine's doing, so it must happen this often on one line."""
+"""A block of `SHORT` intervals may be due to a busy machine, so it is reported only when it has
+happened this often on one line.
+"""
 
 
 class Blocking:
@@ -43,7 +46,11 @@ class Blocking:
         self._thread.join()
 
     def begin(self, name: str | None, package: str, *, lasting: bool) -> None:
-        """Watches the current task, if it has a name. What is `lasting` arms no watch itself."""
+        """Watches the current task, unless `name` is `None`.
+
+        A `lasting` call does not wake the guard's thread, so it is watched only while some pass is
+        running.
+        """
         self._watched[asyncio.current_task(self._loop)] = name, package
         self._armed += not lasting
         if self._armed and not self._busy.is_set():
@@ -54,9 +61,9 @@ class Blocking:
         self._watched.pop(asyncio.current_task(self._loop), None)
 
     def inherit(self, task: asyncio.Task[Any]) -> None:
-        """A new task is watched as the one that made it is."""
-        if (tracker := asyncio.current_task(self._loop)) and tracker in self._watched:
-            self._watched[task] = self._watched[tracker]
+        """Watches a new task under the same name as the task that created it."""
+        if (parent := asyncio.current_task(self._loop)) and parent in self._watched:
+            self._watched[task] = self._watched[parent]
             task.add_done_callback(lambda done: self._watched.pop(done, None))
 
     def _watch(self) -> None:
@@ -64,9 +71,10 @@ class Blocking:
             self._ask()
 
     def _ask(self) -> None:
-        """A function of its own, so that the sleeping thread keeps no task.
+        """Schedules a callback on the loop, and samples the loop's thread until it has run.
 
-        The answer does not wake it, since each waking takes the GIL from the loop.
+        This is a separate function so that the sleeping thread keeps no reference to a task. The
+        callback does not wake the thread, because each waking takes the GIL from the loop.
         """
         self._answered = False
         self._call(self._answer)
@@ -83,9 +91,9 @@ class Blocking:
             self._busy.clear()
 
     def _look(self, task: asyncio.Task[Any] | None, intervals: int) -> None:
-        frame = sys._current_frames().get(self._loop_thread)
         name, package = self._watched.get(task, (None, ""))
-        if name is None or (location := user_location(frame, package)) is None:
+        frame = thread_frame(self._loop_thread) if name else None
+        if (location := user_location(frame, package)) is None:
             return
         self._strikes[location] += 1
         if intervals == LONG or self._strikes[location] >= STRIKES:

@@ -1,4 +1,4 @@
-"""File descriptors that keep growing. C libraries and threads escape the other guards."""
+"""The guard against growing file descriptors, for leaks in C libraries and in threads."""
 
 import os
 
@@ -14,7 +14,10 @@ class Descriptors:
         self._start = self._last = self._rises = 0
 
     def sample(self, accounted_for: int) -> None:
-        """Reports when the rest have risen `RISES` times, by `GROWTH` in all, without a fall."""
+        """Counts the descriptors that are not `accounted_for` by caulk's own connections.
+
+        It reports when they have risen `RISES` times, by `GROWTH` in all, without a fall.
+        """
         try:
             count = len(os.listdir("/dev/fd")) - accounted_for  # noqa: PTH208
         except OSError:

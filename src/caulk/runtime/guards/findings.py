@@ -1,4 +1,4 @@
-"""What the guards have found. Each finding is logged once, and counted."""
+"""The findings of the guards. Each is logged once, and counted every time."""
 
 import logging
 from collections import Counter
@@ -12,7 +12,7 @@ log = logging.getLogger("caulk.guards")
 GUARDS: tuple[Guard, ...] = get_args(Guard)
 
 REMEMBERED = 256
-"""Past this many, findings are only counted."""
+"""Once this many findings are remembered, new ones are only counted."""
 
 
 class GuardFinding(NamedTuple):
@@ -23,15 +23,20 @@ class GuardFinding(NamedTuple):
 class Findings:
     def __init__(self) -> None:
         self.counts = Counter[Guard](dict.fromkeys(GUARDS, 0))
-        """Every time, where `found` has only the first time for each place."""
+        """The number of reports by guard, repeats included.
+
+        `found` has the first for each place.
+        """
         self.found: dict[tuple[Guard, Hashable], GuardFinding] = {}
 
     def report(
         self, guard: Guard, place: Hashable, message: str, *, each_time: bool = False
     ) -> None:
-        """`place` is in the code, never an object, so that one mistake is one finding.
+        """Records a finding.
 
-        It is logged `each_time` where every message names something that needs attention.
+        `place` identifies code and never an object, so that one mistake makes one finding. With
+        `each_time`, repeats are logged too, for messages that each name another object to attend
+        to.
         """
         self.counts[guard] += 1
         if first := (guard, place) not in self.found and len(self.found) < REMEMBERED:

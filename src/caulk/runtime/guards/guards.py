@@ -6,7 +6,7 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 from functools import partial
 
 from caulk.kube.client import before_opening
-from caulk.runtime.guards import hooks, strays
+from caulk.runtime.guards import hooks, internals, strays
 from caulk.runtime.guards.blocking import Blocking
 from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.descriptors import Descriptors
@@ -19,7 +19,7 @@ from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.handle import PassHandle
 
 CHECK_INTERVAL = 15.0
-"""Seconds between looks at what changes slowly."""
+"""The seconds between checks for strays, orphans and growing file descriptors."""
 
 
 class Guards:
@@ -28,6 +28,7 @@ class Guards:
     def __init__(self, *, enabled: bool, workers: int) -> None:
         self.enabled = enabled
         self.findings = Findings()
+        self._unsupported = frozenset[Guard]()
         self.strays = strays.Strays(self.findings)
         self._leftovers = Leftovers(self.findings, tolerance=max(10, 2 * workers))
 
@@ -36,11 +37,16 @@ class Guards:
 
     @asynccontextmanager
     async def installed(self) -> AsyncIterator[None]:
-        """Must enclose all that is guarded, so as to see what is left when that has stopped."""
+        """Installs the hooks.
+
+        The block must enclose the whole run, since what is still open when it ends is reported.
+        """
         if not self.enabled:
             yield
             return
-        with hooks.installed(asyncio.get_running_loop()):
+        loop = asyncio.get_running_loop()
+        self._unsupported = internals.unsupported_guards(loop)
+        with hooks.installed(loop, sockets="socket" not in self._unsupported):
             self._blocking = Blocking(self.findings)
             self._leftovers.on_task = self._blocking.inherit
             try:
@@ -78,9 +84,15 @@ class Guards:
         lasting: bool = False,
         tolerated: frozenset[str] = frozenset(),
     ) -> AbstractContextManager[None]:
-        """For a call of the user's function. A service or a pool's connection is `lasting`."""
+        """Returns the block in which one call of a user's function is guarded.
+
+        A service or a pool's connection is `lasting`, and does not keep the blocking guard's thread
+        awake.
+        """
         if not self.enabled:
             return nullcontext()
+        if self._unsupported:
+            tolerated |= self._unsupported
         call = TrackedCall(self._leftovers, name, package_of(function), tolerated)
         return _Guarded(call, self._blocking, lasting)
 
@@ -94,7 +106,10 @@ class Guards:
 
 
 class _Guarded:
-    """A class, since every pass pays for it and generators cost more."""
+    """The block around one guarded call.
+
+    It is a class because every pass pays for it, and a generator would cost more.
+    """
 
     __slots__ = ("_blocking", "_call", "_lasting", "_reset")
 

@@ -1,27 +1,25 @@
-"""Hearing of each new task and socket.
+"""The hooks that tell the guards of each new task and socket.
 
-Audit hooks would miss uvloop's connections, and slow everything else. So these are three narrow
-taps: the loop's task factory, its ``create_connection``, and Python's own socket class. They are
-in place only while an operator runs, and do nothing in a context that has no `Tracker`.
+Audit hooks would miss uvloop's connections, and slow everything else. So there are three narrow
+hooks: the loop's task factory, its methods that connect, and Python's socket class. They are in
+place only while an operator runs, and do nothing in a context that has no `Tracker`.
 """
 
 import asyncio
 import socket
-import sys
 from collections.abc import Callable, Coroutine, Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from contextvars import ContextVar
 from types import FrameType
 from typing import Any, Protocol
 
+from caulk.runtime.guards.internals import caller_frame, connectors
 from caulk.runtime.guards.locations import CodeLocation
 from caulk.runtime.state.shared_patch import shared_patch
 
-_CONNECTORS = ("create_connection", "create_unix_connection", "create_datagram_endpoint")
-
 
 class Tracker(Protocol):
-    def location(self, frame: FrameType) -> CodeLocation | None: ...
+    def location(self, frame: FrameType | None) -> CodeLocation | None: ...
 
     def made(self, thing: object, location: CodeLocation | None) -> None: ...
 
@@ -30,8 +28,15 @@ current_tracker: ContextVar[Tracker | None] = ContextVar("current_tracker", defa
 
 
 @contextmanager
-def installed(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
-    with shared_patch(socket, _hook_sockets), shared_patch(loop, lambda: _hook_loop(loop)):
+def installed(loop: asyncio.AbstractEventLoop, *, sockets: bool) -> Iterator[None]:
+    """Installs the hook for tasks and, if `sockets` is true, the two hooks for sockets."""
+    with ExitStack() as stack:
+        stack.enter_context(shared_patch((_hook_tasks, loop), lambda: _hook_tasks(loop)))
+        if sockets:
+            stack.enter_context(shared_patch(socket, _hook_sockets))
+            stack.enter_context(
+                shared_patch((_hook_connectors, loop), lambda: _hook_connectors(loop))
+            )
         yield
 
 
@@ -42,7 +47,7 @@ def _hook_sockets() -> Iterator[None]:
     def __init__(self: socket.socket, *args: Any, **options: Any) -> None:
         original(self, *args, **options)
         if tracker := current_tracker.get():
-            tracker.made(self, tracker.location(sys._getframe(1)))
+            tracker.made(self, tracker.location(caller_frame()))
 
     socket.socket.__init__ = __init__  # type: ignore[method-assign]
     try:
@@ -52,7 +57,7 @@ def _hook_sockets() -> Iterator[None]:
 
 
 @contextmanager
-def _hook_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+def _hook_tasks(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
     original = loop.get_task_factory()
 
     def factory(loop: Any, work: Any, **options: Any) -> Any:
@@ -63,18 +68,24 @@ def _hook_loop(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
         )
         context = options.get("context")
         if tracker := current_tracker.get() if context is None else context.get(current_tracker):
-            tracker.made(task, tracker.location(sys._getframe(1)))
+            tracker.made(task, tracker.location(caller_frame()))
         return task
 
     loop.set_task_factory(factory)
-    # asyncio's own loops make Python sockets, which are tapped already.
-    names = () if isinstance(loop, asyncio.BaseEventLoop) else _CONNECTORS
+    try:
+        yield
+    finally:
+        loop.set_task_factory(original)
+
+
+@contextmanager
+def _hook_connectors(loop: asyncio.AbstractEventLoop) -> Iterator[None]:
+    names = connectors(loop)
     for name in names:
         setattr(loop, name, _hooked(getattr(loop, name)))
     try:
         yield
     finally:
-        loop.set_task_factory(original)
         for name in names:
             delattr(loop, name)
 
@@ -83,7 +94,7 @@ def _hooked(connect: Callable[..., Any]) -> Callable[..., Coroutine[Any, Any, An
     async def hooked(*args: Any, **options: Any) -> Any:
         if (tracker := current_tracker.get()) is None or options.get("sock"):
             return await connect(*args, **options)
-        location = tracker.location(sys._getframe(1))
+        location = tracker.location(caller_frame())
         transport, protocol = await connect(*args, **options)
         tracker.made(transport, location)
         return transport, protocol

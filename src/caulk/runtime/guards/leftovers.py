@@ -1,8 +1,8 @@
-"""Tasks and sockets that outlive the pass, connection or service that made them.
+"""The guards against tasks and sockets that outlive the pass, pool or service that made them.
 
-A client that the user shares between passes leaves a few sockets behind too, but no more than
-there are passes at once. So a line is reported when the survivors of more passes than that have
-piled up behind it, or when any is still there as the operator stops.
+A client that passes share leaves a few sockets open too, but no more than there are passes at once.
+So a line is reported when more passes than that have left something open there, or when anything is
+still open as the operator stops.
 """
 
 import asyncio
@@ -24,7 +24,7 @@ _FIXES = {
 }
 _MOST_TRACKED = 1024
 _CLOSING_TIME = 0.25
-"""For what has been cancelled or closed to finish ending."""
+"""The seconds allowed at shutdown for cancelled tasks and closed sockets to finish ending."""
 
 
 class Leftovers:
@@ -68,7 +68,9 @@ class Leftovers:
 
 
 class TrackedCall:
-    """What one call makes, directly or through its tasks, which should end with it."""
+    """The tasks and sockets that one call makes, directly or in its tasks, which should end with
+    it.
+    """
 
     __slots__ = ("_leftovers", "_limit", "_made", "name", "package", "tolerated")
 
@@ -82,13 +84,16 @@ class TrackedCall:
         self._made: list[tuple[weakref.ref[Any], CodeLocation | None]] | None = []
         self._limit = 64
 
-    def location(self, frame: FrameType) -> CodeLocation | None:
-        """A library may do its work in a task of its own, which is put down to who started it."""
+    def location(self, frame: FrameType | None) -> CodeLocation | None:
+        """Finds the user's line in a stack.
+
+        A library's own task has none, so the line that started that task is blamed.
+        """
         if location := user_location(frame, self.package):
             return location
         try:
             task = asyncio.current_task()
-        except RuntimeError:  # in another thread
+        except RuntimeError:  # Another thread has no running loop, and so no task.
             return None
         return self._leftovers.task_locations.get(task) if task else None
 
@@ -101,7 +106,8 @@ class TrackedCall:
             self._leftovers.survived(thing, location, self)
             return
         self._made.append((weakref.ref(thing), location))
-        if len(self._made) > self._limit:  # a service never ends
+        # A service never ends, so what it has closed is dropped from time to time.
+        if len(self._made) > self._limit:
             self._made = [each for each in self._made if _open(each[0]())]
             self._limit = 64 + 2 * len(self._made)
 

@@ -8,7 +8,8 @@ from types import FrameType
 from typing import NamedTuple
 
 _CAULK = str(Path(__file__).parents[2])
-_LOOPS = ("Handle._run", "Runner.run")  # asyncio's, and the last frame before uvloop's
+_LOOPS = ("BaseEventLoop.run_forever", "Runner.run")
+"""The frames that run an event loop: asyncio's own, and the last Python frame before uvloop."""
 _LIBRARIES = (
     _CAULK,
     "<frozen",
@@ -31,13 +32,14 @@ def package_of(function: object) -> str:
 
 
 def user_location(frame: FrameType | None, package: str) -> CodeLocation | None:
-    """The innermost line that is outside any library, or in the operator's own `package`."""
+    """Returns the innermost line that is outside any library, or in the operator's `package`."""
     while frame is not None:
         file = frame.f_code.co_filename
         if _is_users(file, frame.f_globals.get("__name__"), package):
             return CodeLocation(file, frame.f_lineno)
         if frame.f_code.co_qualname in _LOOPS:
-            return None  # beyond here is whoever started the loop
+            # The frames beyond belong to the code that started the loop, which is not to blame.
+            return None
         frame = frame.f_back
     return None
 

@@ -1,4 +1,4 @@
-"""Children that should have gone with their owner, and have not. They are never deleted here.
+"""The guard that reports, but never deletes, children that have outlived their owner.
 
 That happens when somebody strips the owner's finalizer, when a cluster was out of reach, or when a
 restore brings back children that nothing adopts.
@@ -24,13 +24,16 @@ class _Candidate(NamedTuple):
 
 
 class Orphans:
-    """Those of one controller. It remembers only suspects that are in a cache."""
+    """Finds the orphans of one controller. It remembers only candidates that are in a cache."""
 
     def __init__(self, running: RunningController, findings: Findings) -> None:
         self._running = running
         self._findings = findings
         self._checked: dict[_Candidate, bool] = {}
-        """Whether each has been checked live. That waits a round, for a pass that may adopt it."""
+        """Whether each candidate has been checked with live reads.
+
+        A new candidate is left for one interval, because a pass may be about to adopt it.
+        """
 
     async def check(self) -> None:
         places = {"": self._running.sources, **self._running.remote_sources}
@@ -44,7 +47,7 @@ class Orphans:
         owners: dict[Key, str | None] = {}
         for candidate, sources in found.items():
             if before.get(candidate) is False:
-                with suppress(Error):  # the next round tries again
+                with suppress(Error):  # The next check tries again.
                     await self._check_live(candidate, sources, owners)
                     self._checked[candidate] = True
 
@@ -61,7 +64,8 @@ class Orphans:
                 mark = written_mark(informer.kind, meta)
                 if mark is None or meta.deleting or mark.cluster != cluster:
                     continue
-                # A near child that was orphaned was meant to stay, unless its owner is back.
+                # A child whose owner reference was removed was meant to stay, unless a new owner of
+                # the same name exists.
                 orphaned = mark.tie == "reference" and self._cached_uid(mark.owner_key) in (
                     None,
                     mark.uid,
@@ -79,7 +83,11 @@ class Orphans:
     async def _check_live(
         self, candidate: _Candidate, sources: DeclaredSources, owners: dict[Key, str | None]
     ) -> None:
-        """The owner may be another shard's, and the child's watch may be behind."""
+        """Reports the candidate if live reads confirm it.
+
+        The cache is not enough, because the owner may belong to another shard and the child's watch
+        may be behind.
+        """
         (kind, key, mark), controller = candidate, self._running.spec
         if mark.owner_key not in owners:
             owner = await self._running.sources.cache.api.get(controller.kind, mark.owner_key)

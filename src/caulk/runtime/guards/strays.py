@@ -1,7 +1,7 @@
-"""Children that passes have stopped applying, and that nothing prunes.
+"""The guard against strays: children that passes have stopped applying, and that nothing prunes.
 
-A pass that returns early skips its children too, so a stray is reported only once it has stayed
-one for a while, or still is one as the operator stops.
+A pass that returns early skips its children too, so a stray is reported only once it has stayed one
+for `REPORT_AFTER` seconds, or still is one as the operator stops.
 """
 
 import time
@@ -19,7 +19,7 @@ class _OwnerStrays(NamedTuple):
     name: str
     children: Sequence[tuple[Kind, Key]]
     since: float | None
-    """`None` once reported."""
+    """When the owner first had strays, or `None` once they have been reported."""
 
 
 class Strays:

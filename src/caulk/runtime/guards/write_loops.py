@@ -28,8 +28,13 @@ def report(
 
 
 def _other_writer(managers: list[Json], ours: str, paths: list[Path]) -> str:
+    """Names the field manager that most probably undid the write."""
+
     def claim(entry: Json) -> tuple[int, str]:
-        """How far down the path it owns and, since nobody owns a removed field, how lately."""
+        """Ranks a manager by how much of the path it owns, and then by its latest write.
+
+        The time decides for a removed field, which nobody owns.
+        """
         depth, fields = 0, entry.get("fieldsV1", {})
         for part in paths[0]:
             if (fields := fields.get(f"f:{part}")) is None:

@@ -12,7 +12,10 @@ def injection(placement: Placement) -> dict[str, str]:
 
 
 def certificates(placement: Placement) -> list[Json]:
-    """A lasting authority signs, or on each renewal the server would distrust pods for a while."""
+    """Returns a long-lived CA, and the serving certificate that it signs.
+
+    With a self-signed one, the API server would distrust the pods for a while after each renewal.
+    """
     root, authority, serving = (
         placement.name("root"),
         placement.name("ca"),

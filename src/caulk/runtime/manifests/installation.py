@@ -19,8 +19,10 @@ def installation(
     image: str | None = None,
     authority: bytes | None = None,
 ) -> dict[str, list[Json]]:
-    """By part. `authority` is what signed the webhooks' certificate: `None` leaves it all to
-    cert-manager, and an empty one leaves it to the user.
+    """Returns the manifests, by the name of their part.
+
+    `authority` is the CA certificate that signed the webhooks' certificate. With `None`,
+    cert-manager issues and injects both. If it is empty, the user must.
     """
     operator = operator_spec(app)
     placement, hooked = Placement(operator.name, namespace), bool(operator.webhooks)

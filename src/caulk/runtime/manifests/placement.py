@@ -11,16 +11,19 @@ class Placement(NamedTuple):
 
     @property
     def labels(self) -> dict[str, str]:
-        """Of its pods."""
+        """The labels of the installation's objects, by which its pods are selected too."""
         return {"app.kubernetes.io/name": self.operator}
 
     @property
     def cluster_name(self) -> str:
-        """For what is outside namespaces, so that two installations never clash."""
+        """The name of cluster-scoped objects.
+
+        It has the namespace, so installations never clash.
+        """
         return f"{self.operator}.{self.namespace}"
 
     def name(self, part: str) -> str:
-        """Fit even for a Service, whose name has up to 63 characters and begins with a letter."""
+        """Returns a name that is valid for a Service: up to 63 characters, the first a letter."""
         stem = self.operator if self.operator[0].isalpha() else f"x{self.operator}"
         return f"{stem[: 62 - len(part)]}-{part}"
 

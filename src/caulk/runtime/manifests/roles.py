@@ -15,7 +15,7 @@ _VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
 
 
 def rbac(app: App, settings: Settings, account: str, namespace: str) -> list[Json]:
-    """A service account with the least that lets the operator run with these settings."""
+    """Returns a service account and the least roles that the operator needs with these settings."""
     by_namespace: dict[str, list[RbacRule]] = {}
     for rule in rules_of(operator_spec(app), settings, namespace):
         for where in rule.namespaces(settings.namespaces, namespaced=is_namespaced(rule.kind)):

@@ -1,4 +1,4 @@
-"""What the API server is told: the operator's kinds, and which webhooks to call about them."""
+"""The CRDs of an operator's kinds, and the configurations that register its webhooks."""
 
 import base64
 from collections.abc import Mapping, Sequence
@@ -25,7 +25,7 @@ class WebhookTarget:
     """A Service, or a URL without a path."""
     authority: bytes = b""
     annotations: Mapping[str, str] = field(default_factory=dict)
-    """For whatever will inject the authority instead."""
+    """The annotations for a tool that injects the CA certificate, when `authority` is empty."""
 
     def client_config(self, path: str) -> Json:
         config: Json
@@ -44,7 +44,7 @@ class WebhookTarget:
 
 
 def definitions(app: App, target: WebhookTarget | None = None) -> list[Json]:
-    """A CRD for each kind that the operator uses and defines. Without `target`, none converts."""
+    """Returns a CRD for each kind that the operator defines. Conversion needs a `target`."""
     converted = {(kind.group, kind.kind) for kind in routes(operator_spec(app))}
     found = crds(operator_spec(app).defined)
     for crd in found:
@@ -69,9 +69,10 @@ def configurations(
     namespaces: Sequence[str],
     spared: Sequence[str],
 ) -> list[Json]:
-    """For objects in `namespaces`, or in all, but never others' kinds in those that are `spared`.
+    """Returns the webhook configurations, for objects in `namespaces` or else in all.
 
-    Otherwise a webhook on pods that is down would keep its own pod from starting.
+    Kinds that the operator does not define are exempt in the `spared` namespaces. Otherwise a
+    webhook on pods that is down would keep its own pod from starting.
     """
     hooks = [each for each in operator_spec(app).webhooks if isinstance(each, AdmissionWebhookSpec)]
     return [

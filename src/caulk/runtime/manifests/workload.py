@@ -13,7 +13,7 @@ _CERTIFICATES = "/etc/webhook"
 
 
 def deployed(settings: Settings) -> Settings:
-    """What the Deployment's arguments add, which its roles must allow."""
+    """Adds to the settings what the Deployment's arguments turn on, which its roles must allow."""
     return replace(
         settings,
         leader_elect=True,
@@ -40,7 +40,8 @@ def deployment(placement: Placement, settings: Settings, image: str, *, webhooks
         "volumes": volumes,
     }
     spec = {
-        "replicas": 2 if webhooks else 1,  # while no webhook answers, writes fail
+        # Writes fail while no webhook answers, so webhooks need a second replica.
+        "replicas": 2 if webhooks else 1,
         "selector": {"matchLabels": placement.labels},
         "template": {"metadata": {"labels": placement.labels}, "spec": pod},
     }
@@ -48,7 +49,7 @@ def deployment(placement: Placement, settings: Settings, image: str, *, webhooks
 
 
 def metrics(placement: Placement) -> list[Json]:
-    """A Service to scrape, and a role to bind to the scraper."""
+    """Returns a Service to scrape, and a role to bind to the scraper."""
     reader = {
         "apiVersion": "rbac.authorization.k8s.io/v1",
         "kind": "ClusterRole",

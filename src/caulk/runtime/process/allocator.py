@@ -10,8 +10,11 @@ _LARGE = 128 * 1024
 
 
 def tune() -> None:
-    """For a process that is nothing but an operator, once its modules are loaded."""
-    gc.freeze()  # they stay for good, so no collection need look at them again
+    """Tunes memory management.
+
+    Call it once modules are loaded, if the process is only an operator.
+    """
+    gc.freeze()  # Modules stay for good, so no collection need examine them again.
     # Once one large block has been freed, glibc takes later ones from the heap. Each TLS
     # connection has 256 KiB that it hardly touches, and as they come and go, they and small
     # blocks trade places until every page is resident. Naming the threshold keeps it still.
@@ -19,12 +22,15 @@ def tune() -> None:
 
 
 def trim() -> None:
-    """Gives the heap's free pages back, before a large block that would not use them gets them."""
+    """Returns the heap's free pages to the system.
+
+    Large blocks are mapped separately, and would never reuse those pages.
+    """
     _call("malloc_trim", 0)
 
 
 def _call(function: str, *arguments: int) -> None:
-    """Only glibc has these."""
+    """Calls a function of glibc's allocator, and does nothing with any other C library."""
     if sys.platform == "linux":
         with suppress(ImportError, AttributeError):
             getattr(_libc(), function)(*arguments)

@@ -1,4 +1,4 @@
-"""Room for sockets: each watch has one, in each namespace and in each remote cluster."""
+"""The limit on file descriptors. Each watch needs one, in each namespace and remote cluster."""
 
 import resource
 from contextlib import suppress
@@ -6,9 +6,9 @@ from contextlib import suppress
 from caulk.kube.errors import ConfigError
 
 _WANTED = (1024 * 1024, 10_240)
-"""macOS refuses more than the second, whatever its hard limit says."""
+"""The limits to try in turn. macOS refuses more than the second, whatever its hard limit says."""
 RESERVE = 96
-"""For requests, the event loop, the operator's servers and the files that it opens."""
+"""The descriptors set aside for requests, the event loop, the operator's servers and its files."""
 
 
 def raise_limit() -> None:
@@ -24,7 +24,7 @@ def raise_limit() -> None:
 
 
 def require(watches: int) -> None:
-    """Raises `ConfigError` unless there is room for these, and for the rest of an operator."""
+    """Raises `ConfigError` unless the limit allows for this many watches and the `RESERVE`."""
     needed = watches + RESERVE
     limit = resource.getrlimit(resource.RLIMIT_NOFILE)[0]
     if limit != resource.RLIM_INFINITY and limit < needed:

@@ -1,4 +1,4 @@
-"""What a running operator has made, for people to look at."""
+"""A list of a running operator's objects and their children, for people to look at."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -15,7 +15,7 @@ class InventoryItem(NamedTuple):
     key: Key
     failed: bool
     last_problem: str
-    """Why its last pass waited or failed."""
+    """The reason why the object's last pass waited or failed."""
     children: list[tuple[Kind, Key]]
 
 

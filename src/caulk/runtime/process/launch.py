@@ -19,10 +19,15 @@ from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.faces import Face, unwrap
 from caulk.runtime.spec.operator import OperatorSpec
 from caulk.runtime.spec.settings import Settings
+from caulk.runtime.state import logs
+from caulk.runtime.state.statistics import Statistics
+
+being_imported = contextvars.ContextVar("being_imported", default=False)
+"""This is true while a command such as ``caulk run`` imports an operator's file."""
 
 
 class Launcher:
-    """What stands behind an `Operator`: its declarations, and its run while it has one."""
+    """The object behind an `Operator`, which holds its declarations and its current run."""
 
     def __init__(self, spec: OperatorSpec) -> None:
         self.spec = spec
@@ -34,6 +39,9 @@ class Launcher:
         if self.current is None:
             raise UsageError(f"operator {self.spec.name} is not running")
         return self.current
+
+    def statistics(self) -> Statistics:
+        return self.current.run.statistics() if self.current else Statistics()
 
     def wake(self, controller: ControllerSpec, key: Key) -> None:
         for running in self.current.run.controllers if self.current else ():
@@ -88,6 +96,15 @@ class Launch:
         if self.run.stopping.is_set():
             self.task.cancel()
         self.run.stopping.set()
+
+
+def run_as_program(app: Face[Launcher], settings: Settings) -> None:
+    """Implements `Operator.run`, for a file that is started without ``caulk run``."""
+    if being_imported.get():
+        # Running during the import would ignore the command's flags, even --sandbox.
+        raise UsageError('put app.run() under `if __name__ == "__main__":`, or drop it')
+    logs.configure()
+    main(app, settings)
 
 
 def main(

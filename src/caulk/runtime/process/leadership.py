@@ -31,7 +31,10 @@ from caulk.runtime.spec.settings import Settings
 log = logging.getLogger("caulk")
 
 RELEASE_LIMIT = 3.0
-"""Seconds. It is what the grace for passes and the last events leave of a pod's 30."""
+"""The seconds allowed for releasing the Lease.
+
+They are what is left of a pod's 30 after the grace for passes and the writing of the last Events.
+"""
 
 
 class LeadershipLost(Error):
@@ -39,7 +42,7 @@ class LeadershipLost(Error):
 
 
 def lease_name(operator: str, settings: Settings) -> str:
-    """Each shard has a Lease of its own."""
+    """Returns the name of the Lease, which differs for each shard unless the settings give one."""
     if settings.leader_election_id:
         return settings.leader_election_id
     selector = LabelSelector.of(settings.selector)
@@ -68,7 +71,10 @@ class Leadership:
         return self._deadline is not None and time.monotonic() < self._deadline
 
     def fence(self) -> None:
-        """Called before each write. A standby has started no pass, and so is not held back."""
+        """Raises before a write if leadership has been lost.
+
+        A standby has started no pass, so its writes are not held back.
+        """
         if self._deadline is not None and not self.leading:
             raise self._lost()
 
@@ -80,10 +86,11 @@ class Leadership:
         log.info("Leading as %s", self.identity)
 
     async def keep(self) -> None:
-        """Renews until cancelled. Raises `LeadershipLost`."""
+        """Renews the Lease until it is cancelled, or raises `LeadershipLost`."""
         began = time.monotonic()
         while self._deadline is not None and self.leading:
-            # Counted from the start of the last try, so that a slow one is followed at once.
+            # The pause is counted from the start of the last try, so a slow try is followed at
+            # once.
             await asyncio.sleep(min(began + self._pause(), self._deadline) - time.monotonic())
             began = time.monotonic()
             if self.leading:
@@ -95,16 +102,21 @@ class Leadership:
         raise self._lost()
 
     async def release(self) -> None:
-        """Lets a standby take over at once. Every pass must have ended."""
+        """Releases the Lease, so that a standby can take over at once.
+
+        Every pass must have ended.
+        """
         if not self.leading:
             return
         self._deadline = 0.0
-        with contextlib.suppress(Error, TimeoutError):  # then it expires instead
+        # If the Lease cannot be released, it expires instead.
+        with contextlib.suppress(Error, TimeoutError):
             async with asyncio.timeout(RELEASE_LIMIT):
                 while self._holder == self.identity:
                     try:
                         await self._write({"holderIdentity": "", "leaseDurationSeconds": 1})
-                    except Conflict:  # a renewal that was cancelled in flight may have landed
+                    except Conflict:
+                        # A renewal that was cancelled in flight may have taken effect.
                         await self._read()
 
     async def _attempt(self, time_limit: float) -> bool:
@@ -119,14 +131,15 @@ class Leadership:
                 if self.leading:
                     self._deadline, self._last_error = 0.0, f"{self._holder} holds it"
         except Conflict:
-            pass  # another replica was quicker
+            pass  # Another replica was quicker.
         except (Error, TimeoutError) as error:
             complaint = str(error) or "the server, or a credential plugin, did not answer"
             if isinstance(error, Forbidden):
                 complaint += (
                     f". Grant the rule {rule(LEASE_VERBS, LEASE, 'leases', self._namespace)}"
                 )
-            if isinstance(error, (Forbidden, NotFound)) and not self._changed_at:  # from the start
+            # A Lease that could never be read points to a mistake that waiting will not mend.
+            if isinstance(error, (Forbidden, NotFound)) and not self._changed_at:
                 raise Error(f"cannot claim Lease {self.name}: {complaint}") from None
             if complaint != self._last_error:
                 log.warning("Cannot claim Lease %s: %s", self.name, complaint)
@@ -144,7 +157,8 @@ class Leadership:
             transitions = self._spec.get("leaseTransitions", 0) + 1 if self._lease else 0
             spec.update(acquireTime=now, leaseTransitions=transitions)
         await self._write(spec)
-        if self._deadline is None or self.leading:  # leadership once lost is not regained
+        # Leadership that has been lost is never regained.
+        if self._deadline is None or self.leading:
             self._deadline, self._last_error = began + self._settings.renew_deadline, ""
         return True
 

@@ -18,7 +18,11 @@ _INTERVAL = 0.01
 async def until_quiet(
     run: Run, server: Api, ended: asyncio.Future[None], timeout: float | None
 ) -> None:
-    """`server` is asked for the truth. It may be a more direct route than the operator's own."""
+    """Waits until the run is idle and its caches match `server`.
+
+    That may be a more direct route to the API server than the operator's own, which may pass
+    through a proxy.
+    """
     obstacle: str | None = "it has not started"
     try:
         async with asyncio.timeout(timeout):
@@ -40,6 +44,7 @@ def _activity(run: Run) -> int:
 
 
 def _work(run: Run) -> str | None:
+    """Describes the work that the run still has to do, if there is any."""
     if run.leadership and not run.leadership.leading and any(len(e.queue) for e in run.controllers):
         return "it is not the leader"
     soon = asyncio.get_running_loop().time() + HORIZON
@@ -56,6 +61,7 @@ def _work(run: Run) -> str | None:
 
 
 async def _lag(run: Run, server: Api) -> str | None:
+    """Describes a cache that is behind its server, if there is one."""
     sources = [(source, server) for source in run.cache]
     # A kind that a remote cluster refuses to list may never be filled.
     sources += [(s, cache.api) for cache in run.caches[1:] for s in cache if s.synced]

@@ -18,6 +18,7 @@ from caulk.cache.cache import Cache
 from caulk.cache.source import Source
 from caulk.kube.api import Selection
 from caulk.kube.client import Client, api_of
+from caulk.kube.http.transport import Transport
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.watch import Watcher
 from caulk.runtime.engine import time_slices
@@ -59,7 +60,7 @@ class Run:
         remote_clusters: RemoteClusters | None,
         prepare: Prepare | None,
     ) -> None:
-        """`prepare` is awaited when all is ready, before the first pass."""
+        """`prepare` is awaited once the caches are filled, before the first pass."""
         operator.check_complete()
         self.operator = operator
         self.settings = settings
@@ -86,7 +87,7 @@ class Run:
         self._engines: list[Engine] = []
         self._pools: dict[PoolSpec, RunningPool] = {}
         self.addresses: dict[str, Address] = {}
-        """Where each of its servers listens."""
+        """The address on which each of the run's servers listens."""
         self.webhook_counters: dict[str, WebhookCounters] = {}
         self.synced = asyncio.Event()
         self.stopping = asyncio.Event()
@@ -95,15 +96,24 @@ class Run:
         self.cache = Cache(self.api, self._tasks, settings.namespaces)
         self.watch_monitor = WatchMonitor(self.cache, self._reconcile_all)
         self.once = False
-        """It stops when it is quiet, and so cannot wait for a namespace to become usable."""
+        """Whether the run stops once it is quiet, and so cannot wait for a namespace to be usable.
+        """
         has_cluster = remote_clusters.has if remote_clusters else lambda name: False
         self._resources = RunResources(
             self.cache, self.recorder, self._pools, self.threads, has_cluster
         )
 
     @property
+    def server(self) -> str:
+        return self.client.server
+
+    @property
+    def transport(self) -> Transport:
+        return self.api.transport
+
+    @property
     def caches(self) -> list[Cache]:
-        """Its own cluster's, and then that of each remote connection."""
+        """The cache of the operator's own cluster, and then that of each remote connection."""
         return [self.cache, *(self.remote_clusters.caches if self.remote_clusters else ())]
 
     async def serve(self) -> None:
@@ -139,7 +149,7 @@ class Run:
         return self.remote_clusters.families() if self.remote_clusters else ()
 
     def weak_references(self) -> dict[str, list[weakref.ref[Any]]]:
-        """What should be freed once the run has stopped, but users' code can keep alive."""
+        """Returns what should be freed once the run has stopped, unless users' code has kept it."""
         results = (
             each for running in self.controllers for each in running.sources.snapshots.values()
         )
@@ -163,7 +173,8 @@ class Run:
         if len(settings.namespaces) > 1:
             descriptors.raise_limit()
         await servers.start(self, stack)
-        if operator.webhooks:  # before the caches: listing may need conversion
+        # Webhooks start before the caches, because listing may need a conversion.
+        if operator.webhooks:
             from caulk.runtime.webhooks import server
 
             await server.start(self, stack)
@@ -223,14 +234,21 @@ class Run:
             await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
 
     async def _join_threads(self) -> None:
-        """Passes' calls are waited for to the end. A service's may well be one that never ends."""
+        """Waits for calls in threads.
+
+        Those of passes are waited for to the end, and those of services only briefly, since a
+        service's call may never end.
+        """
         for calls in list(self.threads.busy - {self._service_calls}):
             log.warning("Waiting for %s to return in its thread before stopping", calls)
             await calls.join()
         await self._service_calls.join(FLUSH_LIMIT)
 
     async def _step_down(self, leadership: Leadership) -> None:
-        """While a thread is at work the Lease is left to expire, so no other replica starts yet."""
+        """Releases the Lease, unless a call still runs in a thread.
+
+        The Lease is then left to expire, so that no other replica starts yet.
+        """
         if self.threads.busy:
             log.warning("Not releasing the Lease, since %s calls still run", len(self.threads))
         else:

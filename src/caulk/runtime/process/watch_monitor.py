@@ -1,4 +1,4 @@
-"""Which watches are failing and for how long, and which namespaces are therefore not served."""
+"""Tracking which watches are failing and for how long, and which namespaces are not served."""
 
 import asyncio
 import logging
@@ -13,9 +13,9 @@ from caulk.kube.watch import Watcher
 log = logging.getLogger("caulk")
 
 INTERVAL = 0.5
-"""Seconds between looks, while any watch is failing."""
+"""The seconds between checks, while any watch is failing."""
 GRACE = 60.0
-"""Seconds for which a fault counts as passing. A watch is retried at least twice in that time."""
+"""A watch counts as broken after failing for this many seconds, and so at least two retries."""
 
 
 class WatchMonitor:
@@ -26,14 +26,14 @@ class WatchMonitor:
         self._forbidden: set[str] = set()
 
     async def run(self) -> None:
-        """Sleeps for as long as every watch works."""
+        """Checks the watches while any is failing, and sleeps for as long as all of them work."""
         while await self._cache.watch_failed.wait():
             self._cache.watch_failed.clear()
             while self._look():
                 await asyncio.sleep(INTERVAL)
 
     def broken(self) -> list[Watcher]:
-        """Watches of declared kinds that have failed for a long time.
+        """Returns the watches of declared kinds that have been failing for longer than `GRACE`.
 
         An outage of the server does not count, and nor does one forbidden namespace among several.
         """

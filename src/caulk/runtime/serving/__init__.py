@@ -1,1 +1,1 @@
-"""What an operator serves over HTTP about itself: probes, metrics and debugging."""
+"""The HTTP servers through which an operator reports on itself: probes, metrics and debugging."""

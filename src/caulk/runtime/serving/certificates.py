@@ -13,7 +13,10 @@ log = logging.getLogger("caulk")
 def serving_context(
     folder: str | os.PathLike[str], cert_name: str, key_name: str
 ) -> ssl.SSLContext:
-    """Each handshake gets the files as they are then, or else the last pair that was good."""
+    """Returns a context that serves the files as they are at each handshake.
+
+    While they are unusable, it serves the last pair that was good.
+    """
     pair = _Pair(Path(folder, cert_name).absolute(), Path(folder, key_name).absolute())
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     context.sni_callback = pair.choose
@@ -23,11 +26,12 @@ def serving_context(
 def _load(certificate: Path, key: Path) -> ssl.SSLContext:
     for path in (certificate, key):
         try:
-            path.open("rb").close()  # OpenSSL would not say which of the two
+            path.open("rb").close()  # OpenSSL's error would not say which file is unreadable.
         except OSError as error:
             raise ConfigError(f"cannot read {path}: {error.strerror}") from None
 
-    def no_password() -> bytes:  # or OpenSSL would ask the terminal
+    # Without this callback, OpenSSL would ask for a password on the terminal.
+    def no_password() -> bytes:
         raise ConfigError(f"{key} is encrypted: give a key without a password")
 
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
@@ -62,7 +66,10 @@ class _Pair:
         connection.context = self._context
 
     def _look(self) -> list[tuple[int, ...]]:
-        """This follows links, since the kubelet updates a Secret by swapping one."""
+        """Identifies the files' versions.
+
+        It follows links, which the kubelet swaps to update a Secret.
+        """
         try:
             found = [path.stat() for path in self._paths]
         except OSError:

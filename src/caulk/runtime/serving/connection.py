@@ -17,15 +17,15 @@ from caulk.runtime.serving.messages import Handler, HttpError, HttpRequest, Http
 log = logging.getLogger("caulk")
 
 HEADER_TIMEOUT = 10.0
-"""Seconds for a TLS handshake, and again for the first request's headers."""
+"""The seconds allowed for a TLS handshake, and again for the first request's headers."""
 REQUEST = 35.0
-"""To receive a body and answer it. The API server waits at most 30 s for a webhook."""
+"""The seconds to receive a body and answer it. The API server waits at most 30 s for a webhook."""
 IDLE = 120.0
-"""To send a reply and receive the next headers. Go's clients hang up first, after 90 s."""
+"""The seconds to send a reply and receive the next headers. Go's clients hang up after 90 s."""
 MOST_CONNECTIONS = 512
 MOST_HEADERS = 64
 LONGEST_HEADER = 16 * 1024
-"""An identity provider's tokens can be half of this."""
+"""The most bytes in one header. An identity provider's token can be half as long as this."""
 
 _READ_AHEAD = 64 * 1024
 
@@ -39,7 +39,7 @@ class _IncomingRequest:
         self.lines = 0
         self.body = bytearray()
         self.room: int | None = None
-        """How large a body the handler takes, once it has said."""
+        """The largest body that the handler accepts, or `None` until it starts reading."""
         self.complete = False
         self.arrival = asyncio.Event()
 
@@ -58,6 +58,7 @@ class ServerConnection(asyncio.Protocol):
         self._task: asyncio.Task[None] | None = None
         self._timer: asyncio.TimerHandle | None = None
         self.eviction_rank = (False, 0.0)
+        """At the limit the lowest rank is dropped: idle before busy, and then the oldest."""
         self._unparsed = 0
         self._last = False
 
@@ -75,7 +76,9 @@ class ServerConnection(asyncio.Protocol):
     # The loop calls these.
 
     def connection_made(self, transport: asyncio.BaseTransport) -> None:
-        if len(self._others) >= MOST_CONNECTIONS:  # idle clients must not lock a probe out
+        # At the limit, the longest idle connection is dropped, so that idle clients cannot lock a
+        # probe out.
+        if len(self._others) >= MOST_CONNECTIONS:
             min(self._others, key=lambda other: other.eviction_rank).abort()
         self._others.add(self)
         self._transport = cast(asyncio.Transport, transport)
@@ -94,7 +97,8 @@ class ServerConnection(asyncio.Protocol):
 
     def pause_writing(self) -> None:
         if self._transport:
-            self._transport.pause_reading()  # or a client that never reads would pile up replies
+            # Otherwise a client that sends but never reads would make replies pile up.
+            self._transport.pause_reading()
 
     def resume_writing(self) -> None:
         if self._transport:
@@ -133,7 +137,8 @@ class ServerConnection(asyncio.Protocol):
             self._parser.get_method().decode(),
             unquote(url.path or b"/"),
             parse_qs((url.query or b"").decode(errors="replace"), keep_blank_values=True),
-            {**self._message.headers},  # trailers are not to be taken for headers
+            # The headers are copied, so that trailers cannot be taken for headers.
+            {**self._message.headers},
             self._read,
         )
         self._last = not self._parser.should_keep_alive()
@@ -153,7 +158,7 @@ class ServerConnection(asyncio.Protocol):
     def on_message_complete(self) -> None:
         self._message.complete = True
         self._message.arrival.set()
-        if not self._task:  # it was answered before it had all come
+        if not self._task:  # The request was answered before all of its body had arrived.
             self.finish()
 
     async def _read(self, most: int) -> bytes | None:
@@ -195,7 +200,10 @@ class ServerConnection(asyncio.Protocol):
         self._allow(IDLE if message.complete else HEADER_TIMEOUT)
 
     def _stop_parsing(self) -> None:
-        """A whole request is still answered, whatever follows it."""
+        """Stops reading requests after a parse error.
+
+        One that had fully arrived is still answered.
+        """
         self._parser, self._unparsed = None, 0
         if self._message.complete if self._task else self._last:
             self.finish()
@@ -210,7 +218,5 @@ class ServerConnection(asyncio.Protocol):
         if self._timer:
             self._timer.cancel()
         self._timer = self._loop.call_later(seconds, self.abort)
-        self.eviction_rank = (
-            self._task is not None,
-            time.monotonic(),
-        )  # uvloop's clock ties within 1 ms
+        # The loop's clock is not used, because uvloop's has a resolution of only 1 ms.
+        self.eviction_rank = self._task is not None, time.monotonic()

@@ -72,7 +72,10 @@ class _Server:
         self._handling: set[asyncio.Task[None]] = set()
 
     async def accept(self, sock: socket.socket, tls: ssl.SSLContext | None) -> None:
-        """Unlike the loop's own server, this owns connections that are still shaking hands."""
+        """Accepts connections.
+
+        Unlike the loop's own server, it can cancel unfinished handshakes.
+        """
         slots = asyncio.Semaphore(MOST_CONNECTIONS)
         async with asyncio.TaskGroup() as handshakes:
             while await slots.acquire():
@@ -89,7 +92,7 @@ class _Server:
         finally:
             for connection in list(self._open):
                 connection.abort()
-            await asyncio.sleep(0)  # for the loop to close their sockets
+            await asyncio.sleep(0)  # The loop needs one turn to close their sockets.
             await self._until_handled()
 
     async def _until_handled(self) -> None:
@@ -100,7 +103,7 @@ class _Server:
         while True:
             try:
                 return (await self._loop.sock_accept(sock))[0]
-            except OSError as error:  # out of descriptors, most likely
+            except OSError as error:  # The process has most likely run out of file descriptors.
                 log.debug("Cannot accept a connection: %s", error)
                 await asyncio.sleep(0.1)
 

@@ -1,4 +1,4 @@
-"""What a handler is given, and what it gives back."""
+"""The HTTP requests that handlers are given, and the responses that they return."""
 
 from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
@@ -15,9 +15,12 @@ class HttpRequest:
     path: str
     query: Mapping[str, list[str]]
     headers: Mapping[str, str]
-    """By their lower-case names."""
+    """The headers, by their lower-case names."""
     read: Callable[[int], Awaitable[bytes | None]]
-    """The body, never decompressed; or `None` as soon as it is known to be over so many bytes."""
+    """Reads the body without decompressing it.
+
+    Returns `None` as soon as the body is known to be longer than the given number of bytes.
+    """
 
 
 @dataclass(frozen=True, slots=True)
@@ -26,7 +29,7 @@ class HttpResponse:
     content_type: str
     status: int = HTTPStatus.OK
     headers: Mapping[str, str] = field(default_factory=dict)
-    """Never a client's text, since they are sent as they are."""
+    """Extra headers. They are sent unescaped, so they must never hold a client's text."""
 
     def head(self, *, last: bool) -> bytes:
         headers = {
@@ -45,7 +48,8 @@ Handler: TypeAlias = Callable[[HttpRequest], Awaitable[HttpResponse]]
 
 
 def text(said: str, status: int = HTTPStatus.OK) -> HttpResponse:
-    body = said.encode(errors="backslashreplace")  # a file's name need not be UTF-8
+    # The text may hold a file's name, which need not be UTF-8.
+    body = said.encode(errors="backslashreplace")
     return HttpResponse(body, TEXT, status)
 
 

@@ -19,7 +19,7 @@ from caulk.runtime.spec.settings import Address
 log = logging.getLogger("caulk")
 
 Check: TypeAlias = Callable[[RunView], str]
-"""Says what is wrong, if anything."""
+"""A check returns what is wrong, or an empty string."""
 
 
 def serve(run: RunView, address: Address) -> AbstractAsyncContextManager[None]:
@@ -85,13 +85,14 @@ def _caches(run: RunView) -> str:
 def _working_watches(run: RunView) -> str:
     broken = run.broken_watches()
     if run.operator.webhooks:
-        # What the server refuses, it refuses to every replica, and no webhook would be left.
+        # A watch that the server refuses fails on every replica, and if all were unready no webhook
+        # would answer.
         broken = [each for each in broken if isinstance(each.error, Unreachable)]
     return f"cannot watch {_kinds(broken)}" if broken else ""
 
 
 def _failing_watches(run: RunView) -> str:
-    """Told at once, whether or not it is a reason to be unready."""
+    """Describes the watches that are being retried, even if that is no reason to be unready yet."""
     watchers = [watcher for source in run.cache for watcher in source.watchers]
     failing = [watcher for watcher in watchers if watcher.error]
     if not failing:

@@ -7,7 +7,10 @@ from caulk.runtime.serving.messages import Handler, HttpError, HttpRequest, Http
 
 
 def route(table: Mapping[tuple[str, str], Handler]) -> Handler:
-    """Keys are a method and a path. HEAD counts as GET, and a final slash does not count."""
+    """Returns a handler that dispatches by method and path.
+
+    HEAD counts as GET, and a final slash is ignored.
+    """
 
     async def handle(request: HttpRequest) -> HttpResponse:
         path = request.path.removesuffix("/")

@@ -23,7 +23,8 @@ sys.stdout.buffer.write(made.certificate + made.key)
 async def self_signed_context() -> ssl.SSLContext:
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
     try:
-        with private_file(await _make()) as path:  # a pod may have no folder to write in
+        # A pod may have no writable folder, so this is no ordinary temporary file.
+        with private_file(await _make()) as path:
             context.load_cert_chain(path)
     except OSError as error:
         raise ConfigError(

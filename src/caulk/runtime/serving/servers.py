@@ -8,7 +8,7 @@ from caulk.runtime.spec.settings import Address
 
 
 async def start(run: RunView, stack: AsyncExitStack) -> None:
-    check_names(run)  # even with metrics off, so that a clash shows in tests
+    check_names(run)  # The names are checked even with metrics off, so that a clash shows in tests.
     if address := Address.parse(run.settings.health_probe_address):
         from caulk.runtime.serving import probes
 

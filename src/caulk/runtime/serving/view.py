@@ -6,8 +6,7 @@ from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
 
 from caulk.cache.cache import Cache
-from caulk.kube.api import Api
-from caulk.kube.client import Client
+from caulk.kube.http.transport import Transport
 from caulk.kube.watch import Watcher
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.operator import OperatorSpec
@@ -21,17 +20,22 @@ from caulk.runtime.state.statistics import Statistics
 class RunView(Protocol):
     operator: OperatorSpec
     settings: Settings
-    client: Client
-    api: Api
     cache: Cache
     guards: Guards
     controllers: list[RunningController]
     synced: asyncio.Event
     stopping: asyncio.Event
     addresses: dict[str, Address]
-    """Each server enters here where it listens."""
+    """The address of each server by its name, which the server adds when it starts listening."""
     webhook_counters: dict[str, WebhookCounters]
-    """The webhook server enters here the counters of each path."""
+    """The counters of each webhook path, which the webhook server adds when it starts."""
+
+    @property
+    def server(self) -> str:
+        """The URL of the API server."""
+
+    @property
+    def transport(self) -> Transport: ...
 
     @property
     def caches(self) -> list[Cache]: ...
@@ -39,7 +43,10 @@ class RunView(Protocol):
     def statistics(self) -> Statistics: ...
 
     def leases(self) -> Mapping[str, bool]:
-        """By the name of its Lease, whether this replica leads. Empty without an election."""
+        """Returns whether this replica leads, by the Lease's name.
+
+        It is empty without an election.
+        """
 
     def broken_watches(self) -> list[Watcher]: ...
 

@@ -1,1 +1,1 @@
-"""What the author has declared, as plain data. Nothing here runs, or talks to a server."""
+"""The author's declarations, as plain data. Nothing here runs, or talks to a server."""

@@ -23,9 +23,10 @@ _LONGEST_NAME = 63 - len(".children")
 
 
 class ControllerSpec:
-    """`Operator.controller` explains the arguments.
+    """The declaration of one controller. `Operator.controller` explains the arguments.
 
-    `make_context` puts the public face on a pass, so that the engine need not know that face.
+    `make_context` builds the `Context` that a handler is given. It is passed in because the engine
+    is below `api` and cannot import that class.
     """
 
     def __init__(
@@ -56,7 +57,7 @@ class ControllerSpec:
         self.name = check_name("a controller", name or self.kind.kind.lower(), _LONGEST_NAME)
         self.declared = declared
         self.remote_declared: DeclaredKinds | None = None
-        """The kinds that its passes use in remote clusters, if they work in any."""
+        """The kinds that passes use in remote clusters, or `None` if they work in none."""
         self.make_context = make_context
         self.labels = LabelSelector.of(labels)
         self.timeout = check_seconds("timeout=", timeout)
@@ -68,16 +69,20 @@ class ControllerSpec:
         self.writes_ready = self.defines_kind
         """Whether each pass sets the ``Ready`` condition and ``observedGeneration``."""
         self.failure_condition: tuple[str, str] | None = None
-        """Where the handlers set their own conditions, the type and status of the one that reports
-        a failure that they cannot see, such as a status that the server refuses."""
+        """For handlers that set their own conditions: the type and status of the condition in which
+        caulk reports a failure that they cannot see, such as a refused status.
+        """
 
         prefix = f"{operator}.caulk.dev/{self.name}"
         self.finalizers = (
             (finalizer,) if isinstance(finalizer, str) else (*(finalizer or [prefix]),)
         )
-        """The first of them is added, and all of them are released."""
+        """The first finalizer is added to each object, and all are removed after `finalize`."""
         self.adds_finalizer = True
-        """If this is false, the handlers add it themselves, once there is something to clean up."""
+        """Whether caulk adds the finalizer before the first reconcile.
+
+        If not, the handlers add it once there is something to clean up.
+        """
         self.children_finalizer = f"{prefix}.children"
         self.clusters_annotation = f"{prefix}.clusters"
         self.names_annotation = f"{prefix}.names"

@@ -1,4 +1,4 @@
-"""The way from each version of a kind to every other, through the declared conversions."""
+"""The chain of declared conversions that leads from each version of a kind to every other."""
 
 from collections import deque
 from collections.abc import Sequence
@@ -11,11 +11,11 @@ from caulk.runtime.spec.webhooks import Converter
 
 Route: TypeAlias = tuple[Converter, ...]
 Routes: TypeAlias = dict[Kind, dict[Kind, Route]]
-"""By source, then by target."""
+"""The routes by source version, and then by target version."""
 
 
 def routes(operator: OperatorSpec) -> Routes:
-    """Raises `UsageError` if one is missing: the server may ask for any of them."""
+    """Finds every route. A missing one raises `UsageError`, since the server may ask for any."""
     converters = [each for each in operator.webhooks if isinstance(each, Converter)]
     converted = {(each.source.group, each.source.kind) for each in converters}
     defined = dict.fromkeys(map(kind_of, operator.defined))
@@ -31,7 +31,7 @@ def routes(operator: OperatorSpec) -> Routes:
 
 
 def _reachable(source: Kind, converters: Sequence[Converter]) -> dict[Kind, Route]:
-    """Breadth first, so that each route is a shortest one."""
+    """Searches breadth first, so that each route is as short as possible."""
     found: dict[Kind, Route] = {source: ()}
     frontier = deque([source])
     while frontier:

@@ -7,11 +7,15 @@ T_co = TypeVar("T_co", covariant=True)
 
 
 class Face(Protocol[T_co]):
-    """A public object. Its members without an underscore are promised to users for good."""
+    """A public object that wraps an internal one.
+
+    Its members without an underscore are public API, so the internal object is reached only through
+    `unwrap`.
+    """
 
     @property
     def _inner(self) -> T_co: ...
 
 
 def unwrap(face: Face[T]) -> T:
-    return face._inner
+    return face._inner  # noqa: SLF001

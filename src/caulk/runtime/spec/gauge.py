@@ -30,4 +30,4 @@ class GaugeSpec:
 
 
 GaugeValues: TypeAlias = dict[tuple[GaugeSpec, tuple[str, ...]], float]
-"""One object's series, by the gauge and the values of its labels."""
+"""The values of one object's series, by gauge and label values."""

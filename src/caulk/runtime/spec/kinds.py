@@ -1,4 +1,4 @@
-"""Which kinds a controller uses, and how. That gives its RBAC rules, and decides what is kept."""
+"""The kinds that a controller uses, and how. They decide its RBAC rules and what is cached."""
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
@@ -82,14 +82,16 @@ class Watch(Generic[T]):
 
 @dataclass(frozen=True, slots=True)
 class DeclaredKinds:
+    """The kinds that one controller may use in one cluster, by the argument that named them."""
+
     owns: tuple[Kind, ...]
     reads: tuple[Kind, ...]
     watches: tuple[WatchSpec, ...]
     edits: tuple[Kind, ...]
     models: tuple[KindLike, ...]
-    """All of the above, as the author gave them."""
+    """All these kinds as the author gave them, with their model classes."""
     declared_in: str
-    """The call that declared them, for messages that say where to add a kind."""
+    """The name of the call that declared the kinds, for errors that say where to add one."""
 
     @classmethod
     def of(

@@ -29,13 +29,13 @@ class OperatorSpec:
         self.gauges: list[GaugeSpec] = []
         self.webhooks: list[Webhook] = []
         self.extra_rules: list[RbacRule] = []
-        """The RBAC rules that do not follow from its controllers' declarations."""
+        """The RBAC rules that are needed besides those that follow from the controllers."""
         self.frozen = False
-        """True while it runs, when nothing may be added."""
+        """This is true while the operator runs, when nothing more may be declared."""
 
     @property
     def defined(self) -> list[type[Resource]]:
-        """The classes with ``define=True`` among all the models that it names."""
+        """The classes with ``define=True`` among the models of the controllers and webhooks."""
         used = [m for each in self.controllers for m in (each.model, *each.declared.models)]
         used += [model for each in self.webhooks for model in each.models]
         return [m for m in used if isinstance(m, type) and getattr(m, "__definition__", None)]
@@ -44,7 +44,8 @@ class OperatorSpec:
         if any(other.name == new.name for other in self.controllers):
             raise UsageError(f"there is a controller named {new.name}: give this a name=")
         if any(other.writes_ready and other.kind == new.kind for other in self.controllers):
-            new.writes_ready = False  # two would overwrite each other's Ready for ever
+            # Two controllers of one kind would keep overwriting each other's Ready condition.
+            new.writes_ready = False
         self._add(self.controllers, new)
 
     def add_pool(self, new: PoolSpec) -> None:
@@ -92,7 +93,7 @@ class _HasSpec(Protocol):
 
 
 App: TypeAlias = Face[_HasSpec]
-"""A `caulk.Operator`, for code that reads only what it declares."""
+"""The type of a `caulk.Operator`, for lower layers that read only its declarations."""
 
 
 def operator_spec(app: App) -> OperatorSpec:

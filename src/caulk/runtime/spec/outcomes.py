@@ -36,7 +36,7 @@ class NotOurs(Error):
 
 
 class RetryAfter(Error):
-    """An error that knows when trying again is worthwhile, however often its object wakes."""
+    """An error that says how long to wait before the next attempt, in place of the back-off."""
 
     def __init__(self, message: str, *, reason: str, after: float | None = None) -> None:
         super().__init__(message)
@@ -45,11 +45,11 @@ class RetryAfter(Error):
 
 
 class Superseded(Error):
-    """The pass's object has gone or changed, so the pass stops. It is woken anew if need be."""
+    """The pass stops because its object has gone or changed. A change brings another pass."""
 
 
 class Undecided(Wait, Superseded):
-    """A wait for an answer that is sure to come and to wake the object, so it is not reported."""
+    """A `Wait` that is not reported, because the answer is sure to come and wake the object."""
 
 
 class TimedOut(Exception):
@@ -70,11 +70,12 @@ class Outcome(msgspec.Struct, frozen=True):
     message: str = ""
     after: float | None = None
     bug: BaseException | None = None
-    """An error that needs its traceback to be understood."""
+    """The exception, if it points to a mistake in the code and so is logged with its traceback."""
 
 
 def outcome_of(error: BaseException) -> Outcome:
-    if isinstance(error, BaseExceptionGroup):  # from a task group: the gravest speaks for all
+    # A task group raises several errors at once, and the most severe decides the outcome.
+    if isinstance(error, BaseExceptionGroup):
         return max(map(outcome_of, error.exceptions), key=lambda outcome: outcome.result.value)
     try:
         text = str(error)

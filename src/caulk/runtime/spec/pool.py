@@ -10,7 +10,7 @@ from caulk.runtime.spec.checks import check_count, check_seconds
 
 
 class PoolSpec:
-    """`Operator.pool` explains the arguments."""
+    """The declaration of one pool. `Operator.pool` explains the arguments."""
 
     def __init__(
         self, function: Callable[..., AsyncIterator[Any]], idle: float, limit: int, shared: bool

@@ -1,4 +1,4 @@
-"""The least that an operator must be allowed, as follows from what it declares."""
+"""The RBAC rules that an operator needs, derived from what it declares."""
 
 from collections.abc import Iterator
 
@@ -19,13 +19,14 @@ _METRICS_REVIEWS = (
 
 
 def rules_of(operator: OperatorSpec, settings: Settings, own_namespace: str) -> Iterator[RbacRule]:
-    """`own_namespace` is the namespace that the operator runs in."""
+    """Yields every rule. `own_namespace` is the namespace that the operator runs in."""
     for controller in operator.controllers:
         yield from _controller_rules(controller)
     yield from operator.extra_rules
     if settings.leader_elect:
         namespace = settings.leader_election_namespace or own_namespace
-        # Existing roles often limit these to one Lease by name, which a check would not see.
+        # Existing roles often allow only one Lease by name, which the start-up check would take for
+        # a missing rule.
         yield RbacRule(LEASE, LEASE_VERBS, certain=False, namespace=namespace)
     if settings.metrics_secure and Address.parse(settings.metrics_address):
         for review in _METRICS_REVIEWS:
@@ -39,9 +40,10 @@ def _controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
         yield RbacRule(kind, ("patch",), certain=controller.finalize is not None)
     if defines or "status" in getattr(controller.model, "__struct_fields__", ["status"]):
         yield RbacRule(kind, ("patch",), "status", certain=defines, own_status=True)
-        if not is_built_in(kind):  # its CRD may lack /status, which only a server can tell
+        # A CRD may lack the status subresource, and only a server can tell whether it does.
+        if not is_built_in(kind):
             yield RbacRule(kind, ("patch",), certain=False)
-    if declared.owns:  # for blockOwnerDeletion, where the server enforces that
+    if declared.owns:  # Some servers require this rule from anybody who sets blockOwnerDeletion.
         yield RbacRule(kind, ("update",), "finalizers", certain=False)
     for each in declared.owns:
         yield RbacRule(each, (*_READ, "create", "patch"))
@@ -51,10 +53,11 @@ def _controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
     for each in declared.edits:
         yield RbacRule(each, ("get", "patch", "delete"), certain=False)
     yield RbacRule(EVENT, ("create", "patch"), certain=False)
-    if not is_namespaced(kind):  # the Events of a cluster-scoped object go in default
+    # Events about a cluster-scoped object are stored in the default namespace.
+    if not is_namespaced(kind):
         yield RbacRule(EVENT, ("create", "patch"), certain=False, namespace="default")
 
 
 def is_built_in(kind: Kind) -> bool:
-    """Kubernetes' own kinds have /status if they have a status."""
+    """Whether Kubernetes itself defines the kind, in which case any status is a subresource."""
     return "." not in kind.group or kind.group.endswith(".k8s.io")

@@ -11,14 +11,17 @@ class RbacRule(NamedTuple):
     verbs: tuple[str, ...]
     subresource: str = ""
     certain: bool = True
-    """If this is false, only some passes need it, so a role without it is accepted at start-up."""
+    """Whether every run needs the rule. If not, the start-up check accepts a role without it."""
     namespace: str | None = None
-    """Where it is needed. By default, that is wherever the operator watches."""
+    """The namespace in which the rule is needed. By default, all that the operator watches."""
     own_status: bool = False
-    """It is for the status of a controller's own objects, wherever the server keeps that."""
+    """Whether the rule is for writing the status of the controller's own objects.
+
+    For a kind without a status subresource, it is then needed on the object itself.
+    """
 
     def namespaces(self, watched: Sequence[str], *, namespaced: bool) -> Sequence[str]:
-        """Where it must be granted. An empty name means the whole cluster."""
+        """Returns the namespaces in which to grant the rule. An empty name means cluster-wide."""
         if self.namespace is not None:
             return [self.namespace]
         return watched if watched and namespaced else [""]

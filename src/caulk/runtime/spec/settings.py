@@ -19,14 +19,17 @@ class Settings:
     """Times are in seconds. An address is ``host:port`` or ``:port``, and `None` turns it off."""
 
     kubeconfig: StrPath | None = None
-    """By default ``KUBECONFIG``, then the pod's service account, then ``~/.kube/config``."""
+    """The kubeconfig file.
+
+    By default ``KUBECONFIG`` is used, then the pod's service account, then ``~/.kube/config``.
+    """
     context: str | None = None
     namespaces: Sequence[str] = ()
-    """Watch only these. By default, all."""
+    """The namespaces to watch. By default, all."""
     selector: Labels = None
     """Reconcile only objects with these labels. What passes read and own is not affected."""
     shutdown_grace: float = 25
-    """For passes to finish at shutdown, within the 30 s that a pod gets."""
+    """How long passes may take to finish at shutdown, within the 30 s that a pod gets."""
     check_permissions: bool = True
     """Ask the server about the rules before starting, rather than find out in a pass."""
     guards: bool = True
@@ -36,7 +39,7 @@ class Settings:
     leader_election_id: str | None = None
     """The Lease's name. By default the operator's, with a hash of any selector and namespaces."""
     leader_election_namespace: str | None = None
-    """By default the pod's or the kubeconfig's."""
+    """The Lease's namespace. By default, that of the pod or of the kubeconfig."""
     lease_duration: float = 15
     renew_deadline: float = 10
     retry_period: float = 2
@@ -46,16 +49,19 @@ class Settings:
     metrics_secure: bool = True
     """Serve metrics over TLS, to callers whom the cluster authenticates and authorizes."""
     metrics_cert_path: StrPath | None = None
-    """A folder. Without one, secure metrics are served with a self-signed certificate."""
+    """The folder of the metrics certificate. Without one, a self-signed certificate is used."""
     metrics_cert_name: str = "tls.crt"
     metrics_cert_key: str = "tls.key"
     debug_address: str | None = None
-    """Unlike the others, this is on loopback unless it names a host."""
+    """The debug server listens on loopback, unless this address names a host."""
 
     webhook_address: str | None = ":9443"
-    """Used only by an operator that has webhooks."""
+    """The webhook server's address, which is used only if the operator has webhooks."""
     webhook_cert_path: StrPath | None = None
-    """By default ``k8s-webhook-server/serving-certs`` in the temporary folder."""
+    """The folder of the webhooks' certificate.
+
+    By default it is ``k8s-webhook-server/serving-certs`` in the temporary folder.
+    """
     webhook_cert_name: str = "tls.crt"
     webhook_cert_key: str = "tls.key"
 
@@ -85,13 +91,13 @@ class Settings:
 
 class Address(NamedTuple):
     host: str
-    """Empty for every interface."""
+    """An empty host means every interface."""
     port: int
-    """0 for any that is free."""
+    """Port 0 means any free port."""
 
     @classmethod
     def parse(cls, text: str | None) -> "Address | None":
-        """As controller-runtime reads them, where ``0`` and an empty string also mean off."""
+        """Parses an address as controller-runtime does: ``0`` and an empty string mean off."""
         if text in (None, "", "0"):
             return None
         match = re.fullmatch(r"(?:\[([0-9a-fA-F:.]+)\]|([-\w.]*)):([0-9]{1,5})", str(text))

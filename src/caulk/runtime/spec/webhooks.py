@@ -16,7 +16,7 @@ FailurePolicy: TypeAlias = Literal["Fail", "Ignore"]
 Role: TypeAlias = Literal["validate", "mutate"]
 
 ADMISSION_TIMEOUT = 10
-"""The seconds for which the API server is told to wait."""
+"""The seconds for which the API server is told to wait for an admission webhook."""
 
 
 class Deny(Exception):
@@ -35,10 +35,10 @@ class Admission(Generic[T]):
     dry_run: bool = False
     """Nothing will be stored, so the function must change nothing elsewhere."""
     _inner: list[str] = field(default_factory=list, init=False, repr=False)
-    """The warnings so far."""
+    """The warnings that `warn` has collected."""
 
     def warn(self, message: str) -> None:
-        """Has kubectl print a warning, whether or not the request is admitted."""
+        """Sends a warning, which kubectl prints whether or not the request is admitted."""
         self._inner.append(str(message))
 
 

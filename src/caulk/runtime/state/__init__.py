@@ -1,1 +1,1 @@
-"""What a running operator keeps between passes, in memory and on its objects."""
+"""The state that a running operator keeps between passes, in memory and on its objects."""

@@ -16,14 +16,14 @@ from caulk.kube.wire import Document
 
 MOST_FIELDS = 64
 REPORT_AFTER = 3
-"""Passes in a row that are held back before the user is told."""
+"""The user is told once this many passes in a row have been held back."""
 
 _INCIDENTAL = ("metadata.labels.", "metadata.annotations.", "metadata.finalizers", "status.")
 _BOOKKEEPING = {"metadata.resourceVersion", "metadata.generation"}
 
 
 class ConcurrentChanges(NamedTuple):
-    """What changed during the last few passes of one object, each of which needed it unchanged."""
+    """The fields that others changed while an object's last few passes needed it unchanged."""
 
     fields: frozenset[str] = frozenset()
     held_back: int = 0
@@ -38,7 +38,7 @@ class ConcurrentChanges(NamedTuple):
 
 
 def changed_fields(before: Document, after: Document) -> frozenset[str]:
-    """Paths such as ``spec.size`` and ``metadata.labels.app``."""
+    """Returns the paths that differ, such as ``spec.size`` and ``metadata.labels.app``."""
     old, new = (dict(_fields(msgspec.json.decode(each.body))) for each in (before, after))
     paths = (old.keys() | new.keys()) - _BOOKKEEPING
     return frozenset(path for path in paths if old.get(path) != new.get(path))

@@ -1,4 +1,4 @@
-"""All that one controller holds while its operator runs."""
+"""The state of one controller while its operator runs."""
 
 import asyncio
 from collections.abc import Callable, Mapping
@@ -23,7 +23,7 @@ from caulk.runtime.state.workers import WorkerSlots
 
 @dataclass(frozen=True, slots=True)
 class RunResources:
-    """What all the controllers of one run share."""
+    """The resources that all the controllers of one run share."""
 
     cache: Cache
     recorder: Recorder
@@ -40,12 +40,12 @@ class RunningController:
         self.spec = spec
         self.resources = resources
         self.informer = informer
-        """It holds the controller's own objects."""
+        """The informer that holds the objects which the controller reconciles."""
         self.sources = DeclaredSources(
             resources.cache, spec, spec.declared, self, recorder=resources.recorder
         )
         self.remote_sources: dict[str, DeclaredSources] = {}
-        """By name, for each remote cluster that has a connection."""
+        """The sources of each connected remote cluster, by the cluster's name."""
         self.objects: dict[Key, ObjectState] = {}
         self.queue = Queue[Key]()
         self.workers = WorkerSlots(spec.workers)
@@ -58,7 +58,10 @@ class RunningController:
 
     @property
     def stuck(self) -> Key | None:
-        """An object whose pass has ignored its time-out, for longer than its last writes take."""
+        """The key of an object whose pass is still running well after its time-out, if any.
+
+        The margin allows for the writes with which a pass ends.
+        """
         limits = self.resources.cache.api.limits
         time_limit = self.spec.timeout + 2 * (limits.retries + 1) * limits.request_timeout
         now = asyncio.get_running_loop().time()
@@ -78,6 +81,9 @@ class RunningController:
             state.child_changed(kind, change)
 
     def _wake_if_known(self, key: Key) -> None:
-        """An object that has had no pass is queued already, and must keep its priority."""
+        """Wakes only an object that has had a pass.
+
+        The others are queued already, and waking them would move them ahead of real changes.
+        """
         if key in self.objects:
             self.wake(key)

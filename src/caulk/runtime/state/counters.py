@@ -22,7 +22,7 @@ class Histogram:
     def __init__(self, bounds: Sequence[float]) -> None:
         self.bounds = bounds
         self.counts = [0] * (len(bounds) + 1)
-        """Not cumulative. The last is for values above every bound."""
+        """The count in each bucket alone. The last bucket is for values above every bound."""
         self.sum = 0.0
 
     def observe(self, value: float) -> None:
@@ -41,7 +41,7 @@ class QueueCounters:
 @dataclass(slots=True)
 class PassCounters:
     results: Counter[str] = field(default_factory=Counter)
-    """By controller-runtime's words: success, error, requeue and requeue_after."""
+    """Passes by result, in controller-runtime's words: success, error, requeue, requeue_after."""
     terminal_errors: int = 0
     panics: int = 0
     """Exceptions that point at a mistake in the code."""
@@ -53,6 +53,6 @@ class PassCounters:
 @dataclass(slots=True)
 class WebhookCounters:
     requests: Counter[int] = field(default_factory=Counter)
-    """By HTTP status."""
+    """The number of requests, by HTTP status."""
     in_flight: int = 0
     seconds: Histogram = field(default_factory=lambda: Histogram(WEBHOOK_BUCKETS))

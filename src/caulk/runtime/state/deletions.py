@@ -31,14 +31,17 @@ FLUSH_LIMIT = 2.0
 class ObservedDeletion:
     uid: str
     seen_by_watch: bool
-    """The watch brought its very beginning. A list may have skipped the sign of orphaning."""
+    """Whether the watch reported the start of the deletion.
+
+    If it was only found by a list, the ``orphan`` finalizer may have come and gone unobserved.
+    """
     orphaning: bool = False
     awaited: str = ""
-    """A version that was read live, and that the watch has yet to bring."""
+    """A resource version that was read live, and that the watch has yet to deliver."""
 
 
 class Deletions:
-    """Holds one entry for each object that is being deleted."""
+    """Tracks each object that is being deleted, and records on it whether it is being orphaned."""
 
     def __init__(
         self,
@@ -59,14 +62,17 @@ class Deletions:
         self._failure = ""
 
     def of(self, meta: Meta) -> ObservedDeletion | None:
-        """`None` until the watch has brought that object's deletion, which then wakes it."""
+        """Returns the object's deletion, or `None` until the watch delivers it and wakes the
+        object.
+        """
         if (found := self._known.get(meta.key)) and found.uid == meta.uid:
             return found
-        # It was listed before this controller started, by another that shares the informer.
+        # Another controller that shares the informer may have listed the object before this one
+        # started.
         return None if self._informer.is_ahead(meta.key) else self._note(meta, seen_by_watch=False)
 
     async def catch_up(self, meta: Meta) -> None:
-        """Waits until the watch has brought every version up to this one."""
+        """Waits until the watch has delivered every version of the object up to this one."""
         if deletion := self.of(meta):
             deletion.awaited = meta.resource_version
             while deletion.awaited and self._informer.is_ahead(meta.key):
@@ -110,7 +116,7 @@ class Deletions:
                 await asyncio.sleep(RETRY)
 
     async def flush(self) -> None:
-        """Records what is left as the operator stops."""
+        """Writes the annotations that are still missing, as the operator stops."""
         with suppress(TimeoutError):
             async with asyncio.timeout(FLUSH_LIMIT):
                 await self._record_all()
@@ -124,7 +130,10 @@ class Deletions:
             )
 
     async def record(self, key: Key) -> None:
-        """A failure holds nothing up: this process remembers, and `run` tries again."""
+        """Annotates the object if it is being orphaned and does not say so yet.
+
+        A failure is not raised, because this process remembers the fact and `run` tries again.
+        """
         if (uid := self._unrecorded.get(key)) is None:
             return
         try:
@@ -145,7 +154,10 @@ class Deletions:
             await self.record(key)
 
     async def _annotate(self, key: Key, uid: str) -> None:
-        """A standby writes this too. It can only prevent deletes, so it needs no Lease."""
+        """Writes the annotation, even on a standby.
+
+        It can only prevent deletes, so it needs no Lease.
+        """
         endpoint = await self._api.endpoint(self._informer.kind)
         patch = {"metadata": {"uid": uid, "annotations": {ORPHANING: uid}}}
         try:
@@ -159,7 +171,7 @@ class Deletions:
                 fenced=False,
             )
         except (NotFound, Conflict):
-            pass  # it has gone, and a namesake may have taken its place
+            pass  # The object has gone, and another of the same name may have taken its place.
         except Invalid as error:
             if all(cause.field != "metadata.uid" for cause in error.causes):
                 raise

@@ -22,16 +22,22 @@ from caulk.runtime.state.ownership import OwnerId
 log = logging.getLogger("caulk")
 
 QUEUED = 1000
+"""Events are dropped while this many are waiting to be sent."""
 REMEMBERED = 4096
+"""The most objects whose recent Events are remembered."""
 BURST = 25
 REFILL = 300.0
+"""An object may write `BURST` Events at once, and then one in this many seconds."""
 SIMILAR = 10
 SIMILAR_WITHIN = 600.0
+"""`SIMILAR` messages with one reason within this many seconds are combined into one Event."""
 LONGEST_MESSAGE = 1024
 
 
 @dataclass(slots=True, eq=False)
 class _Series:
+    """The repeats of one message about one object, which share an Event."""
+
     about: OwnerId
     warning: bool
     reason: str
@@ -39,11 +45,13 @@ class _Series:
     seen: float
     count: int = 0
     name: str = ""
-    """Of its Event, once there is one."""
+    """The name of the series' Event, once that has been created."""
 
 
 @dataclass(slots=True)
 class _History:
+    """The recent Events of one object, and how many more it may write."""
+
     refilled: float
     allowance: float = BURST
     series: dict[tuple[str, bool, str, str | None], _Series] = field(default_factory=dict)
@@ -111,7 +119,7 @@ class Recorder:
             try:
                 await self._api.patch(EVENT, Key(namespace, series.name), latest, manager=manager)
             except NotFound:
-                pass  # Events expire after an hour
+                pass  # Events expire after an hour, so a new one is created below.
             else:
                 return
         name = f"{about.key.name[:200].rstrip('.-')}.{time.time_ns():x}"

@@ -1,4 +1,8 @@
-"""What an owner's metadata says of its far children, which garbage collection cannot reach."""
+"""The record, in an owner's metadata, of where its far children are.
+
+A far child is one that an owner reference cannot reach: it is in another namespace or cluster, or
+is cluster-scoped under a namespaced owner. Garbage collection never deletes it, so caulk does.
+"""
 
 from collections.abc import Iterable
 from typing import Any, NamedTuple
@@ -14,9 +18,9 @@ from caulk.runtime.spec.controller import ControllerSpec
 
 class FarChildren(NamedTuple):
     exist: bool = False
-    """There may be some, so the owner must have the finalizer."""
+    """Whether the owner may have far children, and so needs the finalizer."""
     kinds: tuple[Kind, ...] = ()
-    """Those to sweep that ``owns`` does not name, and those that `finalize` has made."""
+    """The kinds to look for besides those that ``owns`` names, and those that `finalize` made."""
     clusters: frozenset[str] = frozenset()
 
     @classmethod
@@ -40,7 +44,10 @@ class FarChildren(NamedTuple):
         return self._replace(clusters=self.clusters.difference(clusters))
 
     def patch_for(self, meta: Meta, controller: ControllerSpec) -> Json | None:
-        """What makes an owner say this. One that is being deleted can be given no finalizer."""
+        """Returns the patch that records this on an owner, or `None` if it is recorded already.
+
+        An owner that is being deleted cannot be given a finalizer.
+        """
         finalizer, recorded = (
             controller.children_finalizer,
             FarChildren.recorded_on(meta, controller),
@@ -61,7 +68,7 @@ class FarChildren(NamedTuple):
 NONE = FarChildren()
 
 
-# Anybody who can edit the owner can put anything in its annotations, so nonsense is passed over.
+# Anybody who can edit the owner can change its annotations, so invalid values are ignored.
 
 
 def _kinds(recorded: str) -> tuple[Kind, ...]:

@@ -19,15 +19,17 @@ _SHARED = ("labels", "annotations")
 
 
 class Applied(msgspec.Struct):
-    """What was last sent for a child, and what the server made of it."""
+    """The digest of the last apply of a child, and the server's result."""
 
     intent: int
     version: str
     made: Entry | int
-    """The cache's own entry, at no cost, until the child changes; from then on its fingerprint."""
+    """The result: the cache's own entry, which costs no memory, until the child changes, and from
+    then on only its fingerprint.
+    """
 
     def holds_for(self, entry: Entry, intent: Json) -> bool:
-        """Whether that same intent would leave this version as it is."""
+        """Whether applying the same intent again would leave this version unchanged."""
         if entry.version == self.version:
             return True
         if isinstance(self.made, Entry):
@@ -36,12 +38,12 @@ class Applied(msgspec.Struct):
 
 
 def digest(value: object) -> int:
-    """Python's own keyed hash of 64 bits, so it means nothing to another process."""
+    """Returns a 64-bit hash. Python keys it for each process, so it must never be stored."""
     return hash(_encode(value))
 
 
 def fingerprint(body: bytes, intent: Json) -> int:
-    """Covers the UID, and the whole value of each second-level key that the intent has.
+    """Hashes the child's UID, and its value for each second-level key that the intent has.
 
     Labels and annotations are shared with other writers, so there it covers only the intent's own.
     """

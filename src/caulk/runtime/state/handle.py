@@ -1,7 +1,7 @@
-"""Which pass the running code belongs to.
+"""The handle by which running code finds out which pass it belongs to.
 
 Tasks, timers and connections keep the context that they were made in, perhaps for ever. So the
-context holds this small token, which is emptied when the pass ends, and never the pass itself.
+context holds this small handle, which is emptied when the pass ends, and never the pass itself.
 """
 
 from contextvars import ContextVar
@@ -19,9 +19,9 @@ class PassHandle(msgspec.Struct, eq=False):
     key: Key
     active: bool = True
     applying: int = 0
-    """Applies that have been called for and have not ended."""
+    """The number of applies that have been called and have not finished."""
     skipped: bool = False
-    """A listing has left out an object that does not fit its model."""
+    """Whether a listing has left out an object that does not fit its model."""
     unlisted: str = ""
     """A namespace that a listing has left out, and that may still exist."""
     secrets: SeenSecrets = msgspec.field(default_factory=SeenSecrets)
@@ -31,7 +31,7 @@ class PassHandle(msgspec.Struct, eq=False):
 
     @property
     def incomplete_listing(self) -> str | None:
-        """Why the pass may not have seen all the objects that it listed."""
+        """The reason why a listing in this pass may have left objects out, if there is one."""
         if self.skipped:
             return "an object that does not fit its model was skipped"
         return f"namespace {self.unlisted} could not be listed" if self.unlisted else None

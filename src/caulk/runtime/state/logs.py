@@ -25,7 +25,7 @@ def logger_of(controller: str) -> logging.Logger:
 
 
 class PassLog(logging.LoggerAdapter[logging.Logger]):
-    """Secrets are hidden before the record is made, so that no handler ever sees them."""
+    """A pass's logger. It hides secrets before it makes a record, so no handler ever sees them."""
 
     def __init__(self, handle: PassHandle) -> None:
         super().__init__(logger_of(handle.controller))
@@ -64,9 +64,10 @@ def _exception(exc_info: Any) -> BaseException | None:
 
 
 class Formatter(logging.Formatter):
-    """One JSON object a line, with controller-runtime's keys, or text for a person.
+    """Formats a record as one line of JSON with controller-runtime's keys, or as text for a person.
 
-    It does for any library's logger, inside a pass, what `PassLog` does for the pass's own.
+    Inside a pass, it names the object and hides secrets for every library's logger, as `PassLog`
+    does for the pass's own.
     """
 
     def __init__(self, style: Literal["json", "text"]) -> None:
@@ -101,7 +102,7 @@ class Formatter(logging.Formatter):
         blocks = [str(fields.pop(name)) for name in ("traceback", "stack") if name in fields]
         line = f"{moment.astimezone():%H:%M:%S} {record.levelname:7} {subject}{fields.pop('msg')}"
         line += "".join(f" {name}={value}" for name, value in fields.items())
-        # Indented, so that no text from an object can pass for a record of its own.
+        # Further lines are indented, so that text from an object cannot pass for a record.
         return "\n    ".join("\n".join([line, *blocks]).splitlines())
 
 

@@ -15,11 +15,11 @@ class Family(NamedTuple):
     help: str
     labels: Labels
     series: Mapping[Labels, float | Histogram]
-    """By the labels' values."""
+    """The value of each series, by the values of its labels."""
 
     @property
     def names(self) -> set[str]:
-        """All that it takes up in a scrape."""
+        """The sample names that this metric takes up in a scrape."""
         suffixes = ("_bucket", "_sum", "_count") if self.type == "histogram" else ()
         return {self.name, *(self.name + suffix for suffix in suffixes)}
 

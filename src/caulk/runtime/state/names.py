@@ -12,16 +12,16 @@ from collections.abc import Iterator, Sequence
 import msgspec
 
 LONGEST = 52
-"""The least that any kind allows: CronJobs and StatefulSets need room for a suffix."""
+"""The longest name that every kind allows. CronJobs and StatefulSets need room for a suffix."""
 EVERY_NAME = "*"
 
 
 def child_name(owner: str, uid: str, parts: Sequence[str | int]) -> str:
-    """As much of the owner's name and the parts as fits, then a hash of the UID and the parts."""
+    """Joins what fits of the owner's name and the parts to a hash of the UID and the parts."""
     words = [str(part) for part in parts]
     suffix = suffix_of(uid, words)
     readable = re.sub(r"[^a-z0-9]+", "-", "-".join([owner, *words]).lower()).strip("-")
-    if not readable[:1].isalpha():  # a Service's name must start with a letter
+    if not readable[:1].isalpha():  # A Service's name must start with a letter.
         readable = f"x{readable}"
     return f"{readable[: LONGEST - len(suffix) - 1].rstrip('-')}-{suffix}"
 
@@ -36,11 +36,14 @@ def looks_hashed(name: str) -> bool:
 
 
 class Origins(msgspec.Struct, frozen=True):
-    """An owner's annotation. It counts only on the object with that UID, and so on no copy."""
+    """The annotation in which an owner records the earlier UIDs that its children are named for.
+
+    It is valid only on the object with that `uid`, so a copy of the owner ignores it.
+    """
 
     uid: str
     origins: dict[str, str] = {}
-    """By the suffix that a name would otherwise have, or by `EVERY_NAME`."""
+    """The earlier UID, by the suffix that a name would otherwise have, or under `EVERY_NAME`."""
 
     @classmethod
     def read(cls, annotation: str | None, uid: str) -> "Origins":
@@ -52,15 +55,15 @@ class Origins(msgspec.Struct, frozen=True):
 
 
 class ChildNames:
-    """The names that one pass has been given."""
+    """Generates names for one pass, and remembers them in order to recognize them in children."""
 
     def __init__(self, owner: str, inherited: Origins) -> None:
         self.inherited = inherited
         self.outdated = False
-        """The owner has inherited other names since this pass was given its own."""
+        """Whether the owner has inherited other names since this pass generated its own."""
         self._owner = owner
         self._given: dict[str, tuple[str, Sequence[str]]] = {}
-        """By suffix, the UID and the words from which it was made."""
+        """The UID and the words from which each generated suffix was made."""
 
     def generate(self, parts: Sequence[str | int]) -> str:
         words, uid = [str(part) for part in parts], self.inherited.uid
@@ -71,14 +74,16 @@ class ChildNames:
         return name
 
     def origin_of(self, child: str) -> str:
-        """The earlier UID that a child is named for, or an empty string."""
+        """Returns the earlier UID that a child is named for, or an empty string."""
         uids = (uid for _, uid, _ in self._within(child)) if self.inherited.origins else ()
         return next((uid for uid in uids if uid != self.inherited.uid), "")
 
     def unsettled(self, child: str) -> dict[str, Sequence[str]]:
-        """The suffixes in a child's name, with their words, but for those inherited one by one.
+        """Returns the generated suffixes in a child's name that may yet be inherited, with their
+        words.
 
-        Such a choice is final, or two children that share a name could move it to and fro.
+        A suffix that was inherited individually is final. Otherwise two children that share it
+        could keep changing it back and forth.
         """
         return {
             suffix: words
@@ -87,7 +92,7 @@ class ChildNames:
         }
 
     def _within(self, child: str) -> Iterator[tuple[str, str, Sequence[str]]]:
-        """A name may be only a part of the child's, as in ``f"{ctx.name()}-config"``."""
+        """Finds generated suffixes anywhere in a child's name, as in ``f"{ctx.name()}-config"``."""
         for start in range(len(child) if self._given else 0):
             if given := self._given.get(suffix := child[start : start + 8]):
                 yield suffix, *given

@@ -1,8 +1,8 @@
-"""What a pass does about a namespace in which the operator is refused.
+"""How a pass treats a namespace in which the operator is forbidden to list.
 
-One that has been deleted holds nothing, and one that exists may hold anything, so a pass goes on
-past the first and waits for the second. Where the server does not show which it is, a pass goes on
-but deletes nothing for lack of what it could not see, and says what it may have left behind.
+A deleted namespace holds nothing, so the pass goes on. One that exists may hold anything, so the
+pass waits. If the server does not show which is the case, the pass goes on, deletes nothing on the
+strength of the incomplete listing, and says what it may have left behind.
 """
 
 import time
@@ -20,7 +20,7 @@ from caulk.runtime.state.ownership import OwnerId
 
 REASON = "NamespaceForbidden"
 FRESH = 5.0
-"""Seconds for which reads share an answer about a namespace."""
+"""Reads reuse the answer to whether a namespace exists for this many seconds."""
 _LAST_SEEN = "where one was last seen (if that namespace has been deleted, restart the operator)"
 
 
@@ -29,15 +29,18 @@ class Namespaces:
         self._cache = cache
         self._recorder = recorder
         self._answers: dict[str, tuple[float, Existence]] = {}
-        """At most one for each of the operator's namespaces."""
+        """Whether each namespace exists, and when that was asked.
+
+        Only watched namespaces are here.
+        """
 
     async def skip_if_gone(
         self, owner: OwnerId, what: str, namespace: str, refusal: Forbidden, *, seen: bool = False
     ) -> None:
-        """Returns if an owner may go without deleting `what`, which a namespace refuses to show.
+        """Raises unless an owner may be deleted without deleting `what`, which it may not list.
 
-        `seen` says that the cache still holds such an object, whose deletion along with the
-        namespace the watch would have reported.
+        `seen` says that the cache still holds such an object. If the namespace had been deleted,
+        the watch would have reported that object's deletion.
         """
         if not namespace or namespace == owner.key.namespace:
             raise refusal
@@ -45,7 +48,8 @@ class Namespaces:
         if existence is Existence.DELETED:
             return
         if existence is Existence.UNKNOWN and not self._cache.namespaces:
-            raise refusal  # it is the ClusterRole that lacks a rule
+            # The operator watches the whole cluster, so its ClusterRole must lack a rule.
+            raise refusal
         if existence is Existence.EXISTS or seen:
             why = "which still exists" if existence is Existence.EXISTS else _LAST_SEEN
             message = f"cannot reach {what} in namespace {namespace}, {why}: {refusal}"
@@ -60,12 +64,18 @@ class Namespaces:
         self._warn(owner, "NamespaceSkipped", message)
 
     async def require_deleted(self, kind: Kind, namespace: str) -> None:
-        """For a read in a namespace that was never listed: only a deleted one counts as empty."""
+        """Raises `Wait` for a read in a namespace that was never listed, unless it has been
+        deleted.
+        """
         if await self._existence(namespace) is not Existence.DELETED:
             raise _unlisted(kind, namespace)
 
     async def missing_from(self, source: Source, namespace: str) -> str:
-        """For a list of one namespace or, given none, of all. Names one that the list may lack."""
+        """Returns a namespace that a listing may have left out, or an empty string.
+
+        `namespace` is the one that was listed, or is empty for all. Raises `Wait` if a forbidden
+        one is known to exist.
+        """
         if namespace in source.forbidden:
             await self.require_deleted(source.kind, namespace)
         missing = ""
@@ -82,7 +92,10 @@ class Namespaces:
         return {each for source in self._cache if source.kind == kind for each in source.forbidden}
 
     async def wait_if_unlisted(self, kind: Kind | None, namespace: str) -> None:
-        """Comes before taking an object that the cache lacks for one that has gone."""
+        """Raises `Wait` if the namespace exists but could not be listed.
+
+        Call this before concluding that an object which the cache lacks has gone.
+        """
         unlisted = namespace in self.unlisted(kind)
         if kind and unlisted and await self._existence(namespace) is Existence.EXISTS:
             raise _unlisted(kind, namespace)

@@ -1,4 +1,4 @@
-"""All that a controller remembers about one object between passes. It ends with the object."""
+"""The state that a controller keeps for one object between passes, until the object is gone."""
 
 from collections.abc import Iterable
 from typing import Protocol, TypeAlias
@@ -18,6 +18,8 @@ from caulk.runtime.state.write_history import WriteHistory
 
 
 class Subscribable(Protocol):
+    """Something whose changes can wake an object, such as a source in the cache."""
+
     def subscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
 
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None: ...
@@ -27,13 +29,15 @@ Subscription: TypeAlias = tuple[Subscribable, Topic]
 
 
 class Note(Protocol):
+    """State that a library, or the status writer, keeps for one object."""
+
     @property
     def children(self) -> Iterable[tuple[Kind, Key]]:
-        """What a library has made for the object."""
+        """The objects that the library has made for the object, which inventories list."""
 
 
 class ClusterState:
-    """What one object has applied and read in one cluster."""
+    """The children that one object has applied in one cluster, and its subscriptions there."""
 
     __slots__ = (
         "_settled",
@@ -47,7 +51,7 @@ class ClusterState:
     )
 
     cluster = ""
-    """Empty for the operator's own."""
+    """The cluster's name, which is empty for the operator's own cluster."""
 
     def __init__(
         self, key: Key, uid: str, queue: Queue[Key], write_history: WriteHistory | None
@@ -56,10 +60,13 @@ class ClusterState:
         self.uid = uid
         self.applied: dict[tuple[Kind, Key], Applied] = {}
         self.refused: dict[tuple[Kind, Key], int] | None = None
-        """A digest of each write that no removal of fields made valid. The writer bounds these."""
+        """A digest of each invalid write that removing fields could not mend.
+
+        `BlockerRemoval` limits their number.
+        """
         self.subscriptions: tuple[Subscription, ...] = ()
         self._settled = 0
-        """How many of those, from the first on, were made by the last pass that finished."""
+        """The number of leading `subscriptions` that the last successful pass made."""
         self.write_history = write_history
         self.queue = queue
 
@@ -77,14 +84,16 @@ class ClusterState:
             self.wake(kind, change.key)
 
     def subscribe_only(self, wanted: set[Subscription]) -> None:
-        """Ends every subscription but those, which have been made already."""
+        """Ends every subscription except the `wanted` ones, which must have been made already."""
         self._keep(0, wanted)
         self._settled = len(self.subscriptions)
 
     def resubscribe(self, made: set[Subscription], *, finished: bool) -> None:
-        """A pass that stopped early may still depend on what the last one to finish has read.
+        """Updates the subscriptions after a pass has `made` its own.
 
-        What other unfinished passes read is kept only until one of them reads something else.
+        A pass that stopped early may still depend on what the last successful pass read, so those
+        subscriptions stay. Those of earlier unsuccessful passes stay only until one reads something
+        else.
         """
         if finished and (made or self.subscriptions):
             self.subscribe_only(made)
@@ -92,16 +101,19 @@ class ClusterState:
             self._keep(self._settled, beyond)
 
     def _keep(self, first: int, wanted: set[Subscription]) -> None:
-        """Keeps so many of the first subscriptions, and of the rest those that are wanted."""
+        """Keeps the `first` subscriptions, and those of the rest that are `wanted`."""
         kept, held = self.subscriptions[:first], set(self.subscriptions[first:])
         stale = held - wanted
-        # Sources hold on to the topics that came first, so those are kept rather than their equals.
+        # A source keeps the topic object that it was first given. Keeping that same object here
+        # avoids holding an equal copy.
         self.subscriptions = (*kept, *(held - stale), *(wanted - held))
         for source, topic in stale:
             source.unsubscribe(topic, self)
 
 
 class ObjectState(ClusterState):
+    """An object's state in the operator's own cluster, and all that is common to every cluster."""
+
     __slots__ = (
         "changed",
         "concurrent_changes",
@@ -119,25 +131,28 @@ class ObjectState(ClusterState):
     def __init__(self, key: Key, uid: str, queue: Queue[Key]) -> None:
         super().__init__(key, uid, queue, None)
         self.changed = False
-        """Somebody else has changed the object since its pass began."""
+        """Whether somebody else has changed the object since its pass began."""
         self.concurrent_changes: ConcurrentChanges | None = None
         self.deletion: ObservedDeletion | None = None
         self.far_children: FarChildren | None = None
-        """As last noted on it, since ``kubectl replace`` erases that. `None` before a pass."""
+        """The far children that were last recorded on the object, or `None` before its first pass.
+
+        They are kept here too because ``kubectl replace`` erases the record.
+        """
         self.origins: Origins | None = None
-        """Likewise."""
+        """The inherited names, which are kept here for the same reason."""
         self.failures = 0
         self.waits = 0
         self.last_problem = ""
-        """Why its last pass did not succeed."""
+        """The reason why the object's last pass did not succeed."""
         self.gauge_values: GaugeValues | None = None
         self.notes: dict[object, Note] | None = None
-        """What libraries built on the runtime remember, each under a key of its own."""
+        """The notes that libraries keep for the object, each under a key of its own."""
         self.remote_states: dict[str, RemoteState] | None = None
 
     @property
     def orphaning(self) -> bool:
-        """It is being deleted with ``--cascade=orphan``."""
+        """Whether the object is being deleted with ``--cascade=orphan``."""
         return self.deletion is not None and self.deletion.orphaning
 
     @property
@@ -151,7 +166,7 @@ class ObjectState(ClusterState):
 
 
 class RemoteState(ClusterState):
-    """An object's presence in a remote cluster. It ends with the object or with the connection."""
+    """An object's state in a remote cluster, which ends with the object or with the connection."""
 
     __slots__ = ("_registers", "cluster")
 

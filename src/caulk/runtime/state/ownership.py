@@ -25,10 +25,12 @@ MARK = "caulk.dev/child"
 _STAMPED = ("labels", dict), ("annotations", dict), ("ownerReferences", list)
 
 Tie = Literal["reference", "finalizer", "retained"]
-"""What ends a child when its owner goes: garbage collection, caulk, or nothing."""
+"""How a child is deleted with its owner: by garbage collection, by caulk, or not at all."""
 
 
 class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
+    """The annotation on a child that proves whose child it is."""
+
     operator: str
     controller: str
     owner: str
@@ -52,13 +54,13 @@ _decode = msgspec.json.Decoder(Mark).decode
 
 
 def mark_on(kind: Kind, meta: Meta) -> Mark | None:
-    """The mark that an object bears, if it is the object's own and still holds."""
+    """Returns the object's mark, unless it is a copy or the object has been orphaned since."""
     mark = written_mark(kind, meta)
     return None if mark and mark.tie == "reference" and not refers_to(meta, mark.uid) else mark
 
 
 def written_mark(kind: Kind, meta: Meta) -> Mark | None:
-    """The mark that was written for this very object, even if it has been orphaned since."""
+    """Returns the mark that was written for this object, even if it has been orphaned since."""
     try:
         mark = _decode(meta.annotations[MARK])
     except (KeyError, msgspec.DecodeError, RecursionError):
@@ -71,7 +73,7 @@ def refers_to(meta: Meta, uid: str) -> bool:
 
 
 class OwnerId(msgspec.Struct, frozen=True, gc=False):
-    """One object, as one controller's owner of children in one cluster."""
+    """The identity of an owner: one object, for one controller, in one cluster."""
 
     operator: str
     controller: str
@@ -81,14 +83,17 @@ class OwnerId(msgspec.Struct, frozen=True, gc=False):
     cluster: str = ""
 
     def tie_to(self, kind: Kind, meta: Meta) -> Tie | None:
-        """How the object is ours, or `None` if it is not."""
+        """Returns the `Tie` of a child of this owner, or `None` for any other object."""
         mark = mark_on(kind, meta)
         if mark and self.made(mark) and (mark.uid, mark.cluster) == (self.uid, self.cluster):
             return mark.tie
         return None
 
     def is_tied(self, kind: Kind, meta: Meta, tie: Tie) -> bool:
-        """Whether it is ours in that way alone. Somebody else may have added an owner reference."""
+        """Whether the object is a child with exactly that tie.
+
+        A far or retained child to which somebody has added an owner reference is not.
+        """
         return self.tie_to(kind, meta) == tie and (
             tie == "reference" or not refers_to(meta, self.uid)
         )

@@ -1,7 +1,7 @@
 """Connections to anything outside Kubernetes: opened once, lent to passes, closed when idle.
 
-Each connection lives in a task of its own, from its opening to its closing, in an empty context.
-So libraries that tie a connection to a task are content, and no connection pins a pass.
+Each connection is opened and closed in one task of its own, because some libraries require that.
+The task has an empty context, so that no connection keeps a pass alive.
 """
 
 import asyncio
@@ -24,7 +24,8 @@ log = logging.getLogger("caulk")
 CLOSE_LIMIT = 10.0
 
 
-@dataclass(eq=False, slots=True, repr=False)  # the arguments hold passwords
+# There is no repr, because the arguments hold passwords.
+@dataclass(eq=False, slots=True, repr=False)
 class PooledConnection:
     args: Hashable
     opened: asyncio.Event = field(default_factory=asyncio.Event)
@@ -46,17 +47,17 @@ class RunningPool:
         tasks: asyncio.TaskGroup,
         guarded: Callable[[], AbstractContextManager[None]],
     ) -> None:
-        """Each connection lives inside a block that `guarded` gives."""
+        """`guarded` gives the block in which the leak guards watch one connection's task."""
         self.pool = pool
         self.connections: dict[PooledConnection, None] = {}
-        """The least recently returned comes first."""
+        """The open connections, with the least recently returned first."""
         self._tasks = tasks
         self._guarded = guarded
         self._freed = asyncio.Event()
         self._waiting: list[Borrowed] = []
 
     async def borrow(self, args: tuple[Hashable, ...], borrower: "Borrowed") -> PooledConnection:
-        """The borrower must `give_back` the connection, which may still be opening."""
+        """Returns a connection that may still be opening. The borrower must `give_back` it."""
         while (connection := self._reuse(args)) is None:
             if len(self.connections) < self.pool.limit:
                 connection = PooledConnection(args)
@@ -73,7 +74,7 @@ class RunningPool:
                 break
             idle = next((each for each in self.connections if not each.borrowers), None)
             if idle and not any(each.closing.is_set() for each in self.connections):
-                self._close(idle)  # to make room
+                self._close(idle)  # An idle connection with other arguments makes room.
             self._waiting.append(borrower)
             try:
                 self._refuse_deadlock()
@@ -87,7 +88,10 @@ class RunningPool:
         return connection
 
     def give_back(self, connection: PooledConnection, *, suspect: bool) -> None:
-        """A `suspect` connection may be broken or mid-conversation, and is not lent again."""
+        """Takes a connection back.
+
+        A `suspect` one may be broken or in mid-request, so it is closed.
+        """
         connection.borrowers -= 1
         connection.retired |= suspect
         if connection.borrowers or connection not in self.connections:
@@ -102,7 +106,7 @@ class RunningPool:
             self._freed.set()
 
     def retire(self, outdated: Callable[[Any], bool]) -> None:
-        """Closes the connections with such arguments, each once its borrowers have finished."""
+        """Closes the connections whose arguments are outdated, once each has been given back."""
         for connection in self.connections:
             if outdated(connection.args):
                 connection.retired = True
@@ -124,7 +128,8 @@ class RunningPool:
             )
 
     def _reuse(self, args: Hashable) -> PooledConnection | None:
-        # The most recently used, so that a surplus stays idle for long enough to be closed.
+        # The most recently used connection is preferred, so that any surplus stays idle for long
+        # enough to be closed.
         for each in reversed(self.connections):
             if each.args == args and not each.retired and (self.pool.shared or not each.borrowers):
                 return each
@@ -154,7 +159,8 @@ class RunningPool:
                     limit.reschedule(asyncio.get_running_loop().time() + CLOSE_LIMIT)
         except Exception as error:
             connection.error = error
-            if connection.opened.is_set():  # only its type: the text may quote the arguments
+            # Only the error's type is logged, because its text may quote the arguments.
+            if connection.opened.is_set():
                 log.warning("A connection of %s ended badly: %s", self.pool, type(error).__name__)
         finally:
             connection.retired = True
@@ -171,7 +177,7 @@ class RunningPool:
 
 
 class Borrowed:
-    """What one pass has borrowed."""
+    """The connections that one pass has borrowed."""
 
     def __init__(self, pools: Mapping[PoolSpec, RunningPool], secrets: SeenSecrets) -> None:
         self.secrets = secrets

@@ -1,4 +1,4 @@
-"""Which object is next.
+"""The work queue, which decides which object is reconciled next.
 
 A key is queued at most once and worked on by at most one pass; added during its pass, it gets
 exactly one more. Changes go before routine work (the first list, polls and retries), so a restart
@@ -25,7 +25,7 @@ class Queue(Generic[K]):
         self.urgent: OrderedDict[K, float] = OrderedDict()
         self.routine: OrderedDict[K, float] = OrderedDict()
         self.active: dict[K, float] = {}
-        """These three map each key to the time at which it got there."""
+        """`urgent`, `routine` and `active` map each key to the time at which it entered them."""
         self.timers: dict[K, tuple[float, asyncio.TimerHandle]] = {}
         self._again: dict[K, bool] = {}
         self._loop = asyncio.get_running_loop()
@@ -51,12 +51,16 @@ class Queue(Generic[K]):
             self.urgent[key] = self.routine.pop(key)
 
     def move_to_front(self, key: K) -> None:
-        """Moves routine work to the front of its line."""
+        """Moves a key to the front of the routine work, if it is queued there."""
         if key in self.routine:
             self.routine.move_to_end(key, last=False)
 
     def add_after(self, key: K, delay: float) -> None:
-        """The earliest time wins, and any pass that starts sooner takes the timer's place."""
+        """Queues a key after a delay.
+
+        Of several delays the one that ends first wins, and the timer is cancelled if the key is
+        queued sooner.
+        """
         due = self._loop.time() + delay
         if delay <= 0:
             self.add(key, urgent=False)
@@ -70,7 +74,7 @@ class Queue(Generic[K]):
             )
 
     async def take(self) -> K | None:
-        """The next key, which is the caller's until `done`; `None` once closed."""
+        """Waits for the next key, which stays active until `done`. Returns `None` once closed."""
         while not self._closed and not len(self):
             self._added.clear()
             await self._added.wait()

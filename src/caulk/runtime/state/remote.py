@@ -22,12 +22,15 @@ from caulk.runtime.state.sources import DeclaredSources
 T = TypeVar("T")
 
 SLOW = 0.25
-"""A pass that has waited this many seconds for a remote cluster gives up its worker."""
+"""A pass that has waited this many seconds for a remote cluster frees its worker."""
 CALL_LIMIT = 30.0
 
 
 class RemoteAccess:
-    """Once it is closed, nothing in the runtime refers to it."""
+    """A controller's sources and per-object state in one remote cluster.
+
+    After `close`, nothing in the runtime refers to it, so its cache can be freed.
+    """
 
     def __init__(
         self, cluster: Key, cache: Cache, running: RunningController, declared: DeclaredKinds
@@ -45,25 +48,29 @@ class RemoteAccess:
 
     @property
     def saturated(self) -> bool:
-        """Whether as many passes are stalled on it as the controller has workers."""
+        """Whether as many passes are waiting for this cluster as the controller has workers."""
         return len({*self._stalled.values()}) >= self._running.spec.workers
 
     def state_of(self, obj: ObjectState) -> RemoteState:
         return self._states.get(obj.key) or RemoteState(obj, self.name, self._states)
 
     def present_owners(self) -> Iterator[Key]:
-        """The controller's objects that have children to sweep in this cluster."""
+        """Yields the controller's existing objects that have far children in this cluster."""
         store = self._running.informer.store
         return (key for key, _ in self.sources.far_owners() if store.get(key))
 
     def wake_unrecorded_owners(self) -> None:
-        """Wakes each owner that has children here but does not note this cluster, to note it."""
+        """Wakes each owner that has children here but no record of this cluster, so that it adds
+        one.
+        """
         for key, uid in self.sources.far_owners():
             state = self._running.objects.get(key)
-            noted = state.far_children if state and state.uid == uid else None
-            if state and noted and self.name not in noted.clusters:
-                state.far_children = noted.including(self.sources.far_children(key, uid, self.name))
-                if state.far_children is not noted:
+            recorded = state.far_children if state and state.uid == uid else None
+            if state and recorded and self.name not in recorded.clusters:
+                state.far_children = recorded.including(
+                    self.sources.far_children(key, uid, self.name)
+                )
+                if state.far_children is not recorded:
                     self.wake(key)
 
     def wake(self, key: Key) -> None:

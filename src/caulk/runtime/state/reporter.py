@@ -9,7 +9,7 @@ from caulk.runtime.state.ownership import OwnerId
 
 
 class Reporter(NamedTuple):
-    """Each is both a line in the log and an Event about the object."""
+    """Reports each message twice: as a line in the log, and as an Event about the object."""
 
     recorder: Recorder
     about: OwnerId

@@ -1,4 +1,4 @@
-"""The Secrets that a pass handles: written so that keys can be removed, and never given away."""
+"""Hiding the Secrets that a pass has handled, and writing Secrets so that keys can be removed."""
 
 import base64
 import traceback
@@ -14,12 +14,14 @@ from caulk.kube.secret_search import Found
 
 @dataclass(slots=True)
 class SeenSecrets:
+    """The Secrets that one pass has read or written, whose values are hidden in what it reports."""
+
     bodies: list[bytes] = field(default_factory=list, repr=False)
-    """Left as JSON until there is something to say, and then spelt only as that text needs."""
+    """The Secrets as JSON. They are searched only when there is a text to hide values in."""
     public: set[str] = field(default_factory=set, repr=False)
-    """Texts that the author has said are no secret."""
+    """The texts that the author has declared public with `reveal`."""
     _searched: int = 0
-    """How many of the bodies `_found` covers."""
+    """The number of bodies that have been searched to make `_found`."""
     _found: set[Found] = field(default_factory=set, repr=False)
     _spelt: dict[tuple[bool, bool], set[str]] = field(default_factory=dict, repr=False)
 
@@ -27,15 +29,15 @@ class SeenSecrets:
         return bool(self.bodies)
 
     def hide(self, text: str) -> str:
-        """For text that people read, from which even a doubtful value is better left out."""
+        """Hides credentials, and values that might be credentials, in a text for people to read."""
         return self._hide(text, only_certain=False)
 
     def hide_credentials(self, text: str) -> str:
-        """For data that programs read, which only a certain credential may change."""
+        """Hides only certain credentials, for data that programs read and a guess would corrupt."""
         return self._hide(text, only_certain=True)
 
     def hide_in_reason(self, reason: str) -> str:
-        """A reason must stay one word, or the server may refuse its condition."""
+        """Replaces the whole reason if it holds a secret, since a reason must stay one word."""
         return reason if self.hide(reason) == reason else "Hidden"
 
     def reveal(self, value: str | bytes) -> None:
@@ -75,7 +77,10 @@ def _spellings(found: set[Found], only_certain: bool, escaped: bool) -> set[str]
 
 
 def encode_string_data(secret: Json) -> None:
-    """The server never removes a key that came as ``stringData``, nor shows it as sent."""
+    """Moves ``stringData`` into ``data``.
+
+    The server never removes a key that was sent as ``stringData``, and never shows that field.
+    """
     for name, value in (secret.pop("stringData", None) or {}).items():
         if not isinstance(value, str):
             raise UsageError(f"stringData.{name} must be a string, not a {type(value).__name__}")

@@ -1,4 +1,4 @@
-"""Changes to an event loop or a module that last while any operator that needs them runs."""
+"""Patches to an event loop or a module, which stay in place while any operator needs them."""
 
 from collections.abc import Callable, Hashable, Iterator
 from contextlib import AbstractContextManager, ExitStack, contextmanager
@@ -23,3 +23,15 @@ def shared_patch(
         if not users:
             del _installed[key]
             stack.close()
+
+
+def is_replaceable(target: object, name: str) -> bool:
+    """Returns whether a method exists and can be patched, which those of C types cannot be."""
+    try:
+        inherited = name not in vars(target)
+        setattr(target, name, getattr(target, name))
+        if inherited:
+            delattr(target, name)
+    except (AttributeError, TypeError):
+        return False
+    return True

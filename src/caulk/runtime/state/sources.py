@@ -1,4 +1,4 @@
-"""One controller's way into one cluster: for each kind that it declared, the source that has it."""
+"""The cache sources through which one controller reads its declared kinds in one cluster."""
 
 import logging
 from collections.abc import Callable, Hashable, Iterable, Iterator
@@ -49,7 +49,10 @@ class ChangeListener(Protocol):
 
 
 class DeclaredSources:
-    """Declared kinds are watched from `start` on, and those under a wildcard while in use."""
+    """Finds the source for each kind, and tells the controller of changes to children and watches.
+
+    A named kind is watched from `start` on, and a kind under a wildcard only while it is in use.
+    """
 
     def __init__(
         self,
@@ -61,19 +64,23 @@ class DeclaredSources:
         default_namespace: str | None = None,
         recorder: Recorder | None = None,
     ) -> None:
-        """In a remote cluster, bare names from ``wakes=`` are taken as in `default_namespace`."""
+        """In a remote cluster, `default_namespace` is that of bare names from ``wakes=``."""
         self.cache = cache
         self.declared = declared
         self.namespaces = Namespaces(cache, recorder)
         self.snapshots = WeakValueDictionary[int, object]()
-        """The sequences of cached objects that passes have been given."""
+        """The listings that passes have been given, so that a test can tell if one has been kept.
+        """
         self._controller = controller
         self._listener = listener
         self._default_namespace = default_namespace
         self._owned: dict[Kind, Informer] = {}
 
     async def start(self, *, tolerate: tuple[type[Error], ...] = ()) -> list[Source]:
-        """A kind whose discovery raises one of those errors is left until its first use."""
+        """Starts watching the named kinds, and returns their sources.
+
+        A kind whose discovery raises an error in `tolerate` is left until its first use.
+        """
         declared, sources = self.declared, list[Source | None]()
         for kinds, source_of in (
             (declared.owns, self.owned),
@@ -88,14 +95,14 @@ class DeclaredSources:
         return [source for source in sources if source is not None]
 
     def close(self) -> None:
-        """Unties cycles, so that a closed cache is freed at once and not by a later collection."""
+        """Breaks reference cycles, so that a closed cache is freed without a garbage collection."""
         del self._listener
         self._owned.clear()
         for informer in self._informers():
             informer.listeners.clear()
 
     def wake_all_named(self) -> None:
-        """Wakes whatever ``wakes=`` names for the objects held, as if each had just changed."""
+        """Calls ``wakes=`` for every cached object, as if each had just changed."""
         for informer in self._informers():
             if listener := informer.listeners.get((self, self.declared.watch_of(informer.kind))):
                 for key in informer.store.keys():  # noqa: SIM118 (not a dict)
@@ -144,12 +151,16 @@ class DeclaredSources:
         return self, (owner, uid)
 
     def owner_of(self, child: Entry | None) -> tuple[Key, str] | None:
-        """Its owner's key and UID, if it is a child of this controller's."""
+        """Returns the key and UID of an object's owner, if it is a child of this controller."""
         terms: tuple[Any, ...] = child.terms if child else ()
         return next((owner for index, owner in terms if index is self), None)
 
     def unreferenced(self, owner: Key | None = None) -> Term:
-        """Children without an owner reference: of any object of that name, or all not retained."""
+        """Returns the index term for children that have no owner reference.
+
+        With `owner` it matches the children of any object of that name, and otherwise all that are
+        not retained.
+        """
         return (self, _UNREFERENCED), owner
 
     def cached_children(self, owner: Key, uid: str) -> Iterator[tuple[Kind, Mark]]:
@@ -170,7 +181,7 @@ class DeclaredSources:
         }
 
     def far_children(self, owner: Key, uid: str, cluster: str = "") -> FarChildren:
-        """What the owner's metadata must say, to judge by its children in the cache."""
+        """Returns what the owner's metadata should record, to judge by its cached children."""
         if not any(each.store.indexed(self.unreferenced(owner)) for each in self.all_owned()):
             return NONE
         kinds = {
@@ -200,7 +211,10 @@ class DeclaredSources:
     async def skip_if_gone(
         self, owner: OwnerId, kind: Kind, namespace: str, refusal: Forbidden
     ) -> None:
-        """For a sweep whose list was refused. Raises unless the namespace may be passed over."""
+        """Handles a forbidden listing of far children.
+
+        Raises unless the namespace may be skipped.
+        """
         term = self.children_of(owner.key, owner.uid)
         cached = (
             entry.document.meta
@@ -237,7 +251,7 @@ class DeclaredSources:
             return
         before, after = self.owner_of(change.old), self.owner_of(change.new)
         if before and (not after or before[0] != after[0]):
-            # To its owner, one that is no longer a child has gone.
+            # The former owner is told that the child has gone, since it is no longer its child.
             self._listener.child_changed(before[0], kind, msgspec.structs.replace(change, new=None))
         if after:
             self._listener.child_changed(after[0], kind, change)
@@ -257,7 +271,7 @@ class DeclaredSources:
 
 
 def kept_whole(controller: ControllerSpec, shard: LabelSelector) -> Iterator[Kind]:
-    """The kinds of which a controller has every object kept."""
+    """Yields the kinds for which the controller caches every object, without a selector."""
     if not controller.labels and not shard:
         yield controller.kind
     for watch in controller.declared.watches:
@@ -268,7 +282,10 @@ def kept_whole(controller: ControllerSpec, shard: LabelSelector) -> Iterator[Kin
 def _call(
     what: str, function: Callable[[Any], Any], kind: Kind, model: KindLike, body: bytes
 ) -> set[Hashable]:
-    """The values that a user's function gives for an object. Its failure must not end a watch."""
+    """Returns the values that a user's function gives for an object.
+
+    A failure is only logged, because raising would end the watch.
+    """
     try:
         result = function(decode(model, body))
         several = isinstance(result, Iterable) and not isinstance(result, (str, bytes, tuple))

@@ -1,4 +1,7 @@
-"""A count of everything that outlives a pass. When the cluster is as it was, so are these."""
+"""Counts of everything that outlives a pass.
+
+They return to their earlier values when the cluster returns to its earlier state.
+"""
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
@@ -9,34 +12,34 @@ from caulk.cache.cache import KindStatistics
 @dataclass(frozen=True, slots=True)
 class ControllerStatistics:
     objects: int
-    """That it remembers anything about."""
+    """The objects for which the controller keeps any state."""
     queued: int
     running: int
     timers: int
-    """Retries and polls to come."""
+    """The retries and polls that are scheduled."""
     children: int
-    """Whose last apply it remembers."""
+    """The children whose last apply the controller remembers."""
 
 
 @dataclass(frozen=True, slots=True)
 class Statistics:
     tasks: int = 0
-    """On the whole event loop, whoever started them."""
+    """The tasks on the whole event loop, whoever started them."""
     watches: int = 0
     subscriptions: int = 0
-    """Things that passes have read, and are woken by."""
+    """The objects and listings that passes have read, and whose changes wake their objects."""
     clusters: int = 0
-    """Remote ones. The other counts include what is held of them."""
+    """The remote clusters. The other counts include what is held for them."""
     connected: int = 0
-    """How many of those are connected."""
+    """The remote clusters that are connected."""
     events: int = 0
     """Objects whose Events are remembered, so as to count repeats."""
     connections: int = field(default=0, compare=False)
-    """To API servers. Idle ones linger for a while, so equality leaves this out."""
+    """The connections to API servers. Idle ones stay open for a while, so equality ignores this."""
     pools: Mapping[str, int] = field(default_factory=dict)
-    """Connections, by pool."""
+    """The number of connections in each pool."""
     cached: Mapping[str, KindStatistics] = field(default_factory=dict)
-    """Objects and bytes, by kind."""
+    """The cached objects and their bytes, by kind."""
     controllers: Mapping[str, ControllerStatistics] = field(default_factory=dict)
     threads: int = 0
     """Unfinished calls that passes and the leader's services have handed to threads."""

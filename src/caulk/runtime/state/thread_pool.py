@@ -37,7 +37,7 @@ class ThreadPool(Executor):
         return future
 
     def shutdown(self, wait: bool = False, *, cancel_futures: bool = False) -> None:
-        """Ends each thread once it has nothing to do. It never waits."""
+        """Tells each thread to end once it has nothing to do. This never waits for the threads."""
         with self._lock:
             for _ in range(self._threads):
                 self._jobs.put(None)
@@ -48,7 +48,10 @@ class ThreadPool(Executor):
             pass
 
     def _take_one(self) -> bool:
-        """A function of its own, so that an idle thread keeps nothing of its last job."""
+        """Runs the next job, and returns whether the thread should go on.
+
+        This is a separate function so that an idle thread keeps no reference to its last job.
+        """
         try:
             job = self._jobs.get(timeout=IDLE_LIMIT)
         except queue.Empty:
@@ -70,4 +73,5 @@ def _run(future: Future[Any], function: Callable[[], Any]) -> None:
             future.set_result(function())
         except BaseException as error:
             future.set_exception(error)
-            del future  # the error's traceback holds this frame
+            # The error's traceback holds this frame, so the variable would make a reference cycle.
+            del future

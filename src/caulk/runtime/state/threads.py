@@ -8,23 +8,29 @@ The replacement does nothing new in a context that has no `ThreadCalls`.
 import asyncio
 import contextvars
 import inspect
+import logging
 from collections.abc import Callable, Iterator
 from concurrent.futures import Executor, Future
-from contextlib import contextmanager, suppress
+from contextlib import ExitStack, contextmanager, suppress
 from functools import partial
 from typing import Any
 
-from caulk.runtime.state.shared_patch import shared_patch
+from caulk.runtime.state.shared_patch import is_replaceable, shared_patch
 from caulk.runtime.state.thread_pool import ThreadPool
+
+log = logging.getLogger("caulk")
 
 PER_WORKER = 4
 AT_LEAST = 32
+"""The pool may have `PER_WORKER` threads for each worker, or this many if that is more."""
 OVERSTAY = 1.0
-"""Seconds that a call may go on after its pass before that is reported."""
+"""A call is reported if it is still running this many seconds after its pass has ended."""
+
+_PATCHED = ("run_in_executor", "set_default_executor")
 
 
 class Threads:
-    """Those of one run."""
+    """The thread pool of one run, and the passes and services whose calls are running."""
 
     def __init__(self, workers: int) -> None:
         self.pool = ThreadPool(max(AT_LEAST, PER_WORKER * workers))
@@ -36,8 +42,16 @@ class Threads:
     @contextmanager
     def installed(self) -> Iterator[None]:
         loop = asyncio.get_running_loop()
-        with shared_patch((Threads, loop), partial(_patch_executor, loop)), self.pool:
-            yield
+        with ExitStack() as stack:
+            if all(is_replaceable(loop, name) for name in _PATCHED):
+                stack.enter_context(shared_patch((Threads, loop), partial(_patch_executor, loop)))
+            else:
+                log.warning(
+                    "Calls in threads are not tracked, and may outlive their passes, because "
+                    "the event loop's run_in_executor cannot be replaced"
+                )
+            with self.pool:
+                yield
 
 
 class ThreadCalls:
@@ -47,7 +61,7 @@ class ThreadCalls:
 
     def __init__(self, threads: Threads) -> None:
         self.running: dict[Future[Any], str] = {}
-        """Each with the name of its function."""
+        """The unfinished calls, each with the name of its function."""
         self._threads = threads
         self._ended: asyncio.Event | None = None
 
@@ -59,11 +73,12 @@ class ThreadCalls:
         call = (executor or self._threads.pool).submit(function, *args)
         self.running[call] = _name_of(function)
         self._threads.busy.add(self)
-        call.add_done_callback(partial(self._finish_on, loop))  # before the caller is told
+        # This callback comes first, so the call has been removed by the time its caller resumes.
+        call.add_done_callback(partial(self._finish_on, loop))
         return asyncio.wrap_future(call)
 
     async def join(self, timeout: float | None = None) -> bool:
-        """Waits for them all, and says whether they ended in time."""
+        """Waits for all the calls to end, and returns whether they did so within the time-out."""
         with suppress(TimeoutError):
             async with asyncio.timeout(timeout):
                 while self.running:
@@ -72,7 +87,7 @@ class ThreadCalls:
         return not self.running
 
     def _finish_on(self, loop: asyncio.AbstractEventLoop, call: Future[Any]) -> None:
-        with suppress(RuntimeError):  # the loop has closed
+        with suppress(RuntimeError):  # The loop may have closed while the thread ran.
             loop.call_soon_threadsafe(self._finish, call, context=contextvars.Context())
 
     def _finish(self, call: Future[Any]) -> None:
@@ -94,7 +109,8 @@ def _patch_executor(loop: Any) -> Iterator[None]:
 
     def run_in_executor(executor: Executor | None, function: Any, *args: Any) -> Any:
         if (calls := current_calls.get()) is None or inspect.iscoroutinefunction(function):
-            return run(executor, function, *args)  # which refuses a coroutine function
+            # The loop's own method raises the usual error for a coroutine function.
+            return run(executor, function, *args)
         return calls.submit(executor or chosen, function, *args)
 
     def set_default_executor(executor: Executor) -> None:

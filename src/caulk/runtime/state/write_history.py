@@ -1,8 +1,9 @@
-"""Passes that keep writing the same object, and the slowing of them.
+"""Detecting passes that keep writing the same object, and slowing them down.
 
-There are two sorts. In a *fight*, a pass makes the very same write again, so somebody must have
-undone it. In *churn*, it writes something new each time, such as a timestamp, though nothing woke
-it but a timer or the echo of its own writes. Either is a loop after `STREAK` times in a row.
+There are two sorts of write loop. In a *fight*, a pass repeats the very same write, so somebody
+must have undone it. In the other, a pass writes something new each time, such as a timestamp,
+though only a timer or its own last write woke it. Either counts as a loop after `STREAK` times in a
+row.
 
 A pass also repeats a write when somebody has edited another part of the object, because only the
 server can tell that nothing was undone. Such a write changes nothing, and does not count.
@@ -26,7 +27,7 @@ from caulk.kube.wire import Document, Key
 
 STREAK = 10
 WITHIN = 600.0
-"""Writes further apart than this are no streak."""
+"""Writes that are more than this many seconds apart do not count as a streak."""
 FIRST_PAUSE = 1.0
 LONGEST_PAUSE = 60.0
 
@@ -35,7 +36,7 @@ _MOST_CAUSES = 64
 _TIMES = re.compile(rb'"(lastTransitionTime|resourceVersion|uid)":"[^"]*",?')
 _BOOKKEEPING = (("metadata", "resourceVersion"), ("metadata", "generation"))
 _REVISION = "deployment.kubernetes.io/revision"
-"""The Deployment controller's answer to a new template, which is an echo and not an edit."""
+"""The Deployment controller sets this annotation in answer to our write, so it is no edit."""
 
 Target = tuple[Kind, Key, str]
 """An object and its cluster, which is empty for the operator's own."""
@@ -49,12 +50,14 @@ class _Streak:
     round: int
     version: str
     signature: int
-    """Of the object as the last write left it, like `version`."""
+    """The `_signature` of the object after the last write, whose resource version is `version`."""
     length: int = 1
 
 
 @dataclass(slots=True)
 class Write:
+    """All that one pass sent to one object, with the object before and after."""
+
     hash: int
     sent: list[Json]
     before: Document | None
@@ -62,7 +65,7 @@ class Write:
     managers: list[Json]
 
     def changed(self) -> list[Path]:
-        """The fields that it set or removed, without those that the server set in passing."""
+        """Returns the fields that the write set or removed, without those that the server added."""
         if self.before is None or _version(self.before) == _version(self.after):
             return []
         old, new = (msgspec.json.decode(each.body) for each in (self.before, self.after))
@@ -75,7 +78,7 @@ class Write:
         ]
 
     def is_needless(self, last: _Streak) -> bool:
-        """Whether it followed somebody else's change, and found nothing to put back."""
+        """Whether the write followed somebody else's change, and found nothing to put back."""
         if self.before is None or _version(self.before) == last.version:
             return False
         repeated = self.hash == last.write
@@ -86,7 +89,7 @@ class Write:
 
 
 class WriteHistory:
-    """One object's recent writes."""
+    """The recent writes of one object's passes, and the changes that caused those passes."""
 
     __slots__ = ("_causes", "_generation", "_round", "_streaks", "_until", "_woken_by", "_writes")
 
@@ -106,7 +109,10 @@ class WriteHistory:
         self._streaks = {t: streak for t, streak in self._streaks.items() if t[2] != cluster}
 
     def pause(self, document: Document) -> float:
-        """How long the next pass must wait. A new spec or a deletion never waits."""
+        """Returns the seconds that the next pass must wait.
+
+        A new spec or a deletion never waits.
+        """
         if document.meta.generation != self._generation or document.meta.deleting:
             self._until, self._generation = 0.0, document.meta.generation
         return self._until - time.monotonic()
@@ -115,7 +121,10 @@ class WriteHistory:
         self._woken_by, self._causes, self._writes = self._causes, (), {}
 
     async def managers(self, api: Api, target: Target) -> list[Json]:
-        """Who owns which field, if a write is about to be reported. It is about to erase that."""
+        """Fetches the target's ``managedFields`` if the next write will be reported as a loop.
+
+        They must be read first, because that write takes the fields from the other manager.
+        """
         if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
             try:
                 whole = msgspec.json.decode(await api.get_whole(*target[:2]) or b"{}")
@@ -127,7 +136,7 @@ class WriteHistory:
     def wrote(
         self, target: Target, sent: Json, before: Document | None, after: Document, by: list[Json]
     ) -> None:
-        """A pass's writes to one object count as one."""
+        """Records a write. All of a pass's writes to one object count as one."""
         if self._writes is None:
             return
         write = self._writes.setdefault(target, Write(0, [], before, after, by))
@@ -142,12 +151,13 @@ class WriteHistory:
         writes, self._writes = self._writes or {}, None
         woken_by, self._woken_by = self._woken_by, ()
         for cause in woken_by if explained else ():
-            self.woken(cause)  # its retry finishes what that began
+            self.woken(cause)  # The retry has the same causes as the pass that failed.
         if not writes:
             return
         now, self._round = time.monotonic(), self._round + 1
         if own in writes:
-            self._generation = writes[own].after.meta.generation  # no new spec: the pass's own
+            # The pass wrote this generation itself, so it is no new spec that should end a pause.
+            self._generation = writes[own].after.meta.generation
         for target, write in list(writes.items()):
             if (last := self._streaks.get(target)) and write.is_needless(last):
                 last.round, last.version = self._round, _version(write.after)
@@ -187,7 +197,10 @@ def _version(document: Document) -> str:
 
 
 def _signature(document: Document) -> int:
-    """Changes when an object is edited, but not with its status if its kind counts generations."""
+    """Returns a hash that changes when the object is edited.
+
+    A new status does not change it, provided that the kind has generations.
+    """
     meta = document.meta
     annotations = [each for each in meta.annotations.items() if each[0] != _REVISION]
     labels = frozenset(meta.labels.items())
@@ -195,7 +208,7 @@ def _signature(document: Document) -> int:
 
 
 def _mentions(sent: Any, path: Path) -> bool:
-    """Everything inside a list counts, since an item's index in the object may be another."""
+    """Whether `sent` sets the path. Any path into a list counts, since indexes may differ."""
     for part in path:
         if not isinstance(sent, dict):
             break

@@ -1,1 +1,4 @@
-"""What a pass can do: `context` lists the verbs, and the rest keep their promises."""
+"""The verbs of a pass: reading, writing children, editing others' objects and setting the status.
+
+`api/context.py` lists them for users, and `cluster_verbs` is where a new one is added.
+"""

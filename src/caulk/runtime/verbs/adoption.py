@@ -1,4 +1,4 @@
-"""What to do about a namesake that is not ours."""
+"""Deciding whether to adopt an object that has the name of a wanted child, but is not ours."""
 
 from contextlib import suppress
 
@@ -24,9 +24,12 @@ class Adoption:
         self._home_reads = scope.home_reads
 
     async def check(self, kind: Kind, namesake: Document, *, asked: bool) -> None:
-        """Raises unless it may be taken over. The namesake's going or changing wakes the owner."""
+        """Raises unless the namesake may be adopted.
+
+        After a refusal, its next change wakes the owner.
+        """
         if refusal := await self._refusal(kind, namesake.meta, asked):
-            with suppress(Error):  # the back-off still brings another pass
+            with suppress(Error):  # If this fails, the back-off still brings another pass.
                 await self._reads.follow(kind, namesake.meta.key, namesake)
             raise NotOurs(f"{kind.kind} {namesake.meta.key} already exists{refusal}")
         if not await self._owner.confirm(f"Adopting {kind.kind} {namesake.meta.key}"):
@@ -35,7 +38,8 @@ class Adoption:
     async def _refusal(self, kind: Kind, namesake: Meta, asked: bool) -> str | None:
         if other := await self._other_owner(kind, namesake):
             return f" and belongs to {other}, so it was left alone"
-        if self._owner.meta.deleting:  # and may have orphaned this very child
+        # An owner that is being deleted may just have orphaned this very child.
+        if self._owner.meta.deleting:
             return f", and {self._owner} is being deleted, so it adopts nothing"
         if not asked and not self._cluster_was_renamed(kind, namesake):
             return (
@@ -55,16 +59,19 @@ class Adoption:
         other = f"{mark.controller} {mark.owner} of operator {mark.operator}"
         if mark.tie == "reference":
             return other
-        if not owner_id.made(mark):  # so there is no telling whether that owner has gone
+        # Another controller's owner cannot be looked up, so nothing shows whether it has gone.
+        if not owner_id.made(mark):
             return f"{other} (if that has gone, remove the annotation {MARK})"
         former = await self._owner.cache.fetch(owner_id.kind, mark.owner_key)
         if former is None or former.meta.uid != mark.uid:
             return None
-        self._home_reads.follow_own(mark.owner_key)  # a retained child outlives it unchanged
+        # A retained child does not change when its owner goes, so the owner is what must be
+        # watched.
+        self._home_reads.follow_own(mark.owner_key)
         return other
 
     def _cluster_was_renamed(self, kind: Kind, namesake: Meta) -> bool:
-        """Whether this very owner made it, under a name for the cluster that is no more."""
+        """Whether this same owner made the namesake, under a cluster name that no longer exists."""
         mark, owner_id = mark_on(kind, namesake), self._owner_id
         if not (mark and mark.cluster and owner_id.made(mark) and mark.uid == owner_id.uid):
             return False
@@ -72,7 +79,7 @@ class Adoption:
 
 
 def missing_marks(existing: Document, stamped: Json) -> Json | None:
-    """The patch that makes an object a child as `stamped` would be, and changes nothing else."""
+    """Returns the patch that gives an object the labels, mark and owner reference of `stamped`."""
     now, ours = msgspec.json.decode(existing.body)["metadata"], stamped["metadata"]
     labels = {name: ours["labels"][name] for name in (OPERATOR_LABEL, OWNER_LABEL)}
     marks: Json = {"labels": labels, "annotations": {MARK: ours["annotations"][MARK]}}

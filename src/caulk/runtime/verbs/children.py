@@ -30,18 +30,20 @@ from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
 
 _IN_USE = "in use"
-"""A topic on which nothing is ever announced. It keeps a wildcard's watch running."""
+"""A topic that never changes. Subscribing to it keeps the watch of a wildcard's kind running."""
 
 
 class ChildOptions(NamedTuple):
     once: bool
-    """For `create`, which leaves the content of an existing child alone."""
+    """This is true for `ctx.create`, which leaves the content of an existing child alone."""
     adopt: bool
     retain: bool
     controlling: bool
 
 
 class Children:
+    """Implements `ctx.apply`, `create`, `children` and `prune` for one pass in one cluster."""
+
     def __init__(self, scope: ClusterScope) -> None:
         self._controller = scope.controller
         self._sources = scope.sources
@@ -56,7 +58,7 @@ class Children:
         self._adoption = Adoption(scope)
         self._inheritance = Inheritance(scope)
         self._term = scope.sources.children_of(scope.owner_id.key, scope.owner_id.uid)
-        # By group, since one object can be named at several versions.
+        # Children are keyed by group and kind, since one object can be named at several versions.
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
         self._listed_or_pruned: set[Kind] = set()
@@ -64,7 +66,11 @@ class Children:
         self._failed = False
 
     def put(self, obj: object, options: ChildOptions) -> Coroutine[Any, Any, Any]:
-        """Counts the call, not the awaiting, so that `prune` can detect a missing ``await``."""
+        """Applies or creates a child.
+
+        The apply is counted when it is called, not when it is awaited, so that `prune` can detect a
+        missing ``await``.
+        """
 
         async def put() -> Any:
             try:
@@ -114,11 +120,11 @@ class Children:
 
     @property
     def _doubt(self) -> str | None:
-        """Why a child that the pass did not apply may be wanted all the same."""
+        """The reason, if any, why a child that the pass did not apply may still be wanted."""
         return self._handle.incomplete_listing or ("an apply failed" if self._failed else None)
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
-        """Children that the pass has not applied, of kinds that it neither pruned nor listed."""
+        """Returns the children that the pass did not apply, of kinds not pruned or listed."""
         strays = []
         for each in () if self._doubt else self._sources.all_owned():
             if each.kind not in self._listed_or_pruned:
@@ -182,9 +188,12 @@ class Children:
             self._wanted[identity] = wanted
         entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
-            known = None  # the cache cannot say that it is absent or foreign; the server will
+            # The cache cannot prove that the object is absent or somebody else's, so the server is
+            # asked.
+            known = None
         elif (once or (last and last.intent == wanted and last.holds_for(entry, child))) and (
-            # An apply's intent has its mark and its owner reference, but cannot exclude one.
+            # An unchanged apply vouches for its own owner reference, but not for the absence of one
+            # that somebody else added.
             (tie == "reference" and not once)
             or self._owner_id.is_tied(kind, entry.document.meta, tie)
         ):
@@ -194,7 +203,9 @@ class Children:
         else:
             known = entry.document
 
-        applied.pop((kind, key), None)  # first, since a write whose reply is lost may land
+        # The last apply is forgotten first, since a write whose reply is lost may still take
+        # effect.
+        applied.pop((kind, key), None)
         reply = await self._write(informer, key, known, child, tie, options)
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
@@ -203,14 +214,18 @@ class Children:
         return reply.body
 
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
-        """The index knows the owner, but not the name by which the cluster was reached."""
+        """Whether a cached object is a child of this owner.
+
+        The index does not know under which name its cluster was reached, so with remote clusters
+        the mark is checked too.
+        """
         return self._term in entry.terms and (
             self._controller.remote_declared is None
             or self._owner_id.tie_to(kind, entry.document.meta) is not None
         )
 
     async def _record_far_child(self, kind: Kind, tie: Tie) -> None:
-        """Has the owner say where to sweep, if garbage collection cannot reach the child."""
+        """Records on the owner where to look for a child that garbage collection cannot reach."""
         if tie == "finalizer":
             owner, cluster = self._owner, self._owner_id.cluster
             named = kind in self._sources.declared.owns and not owner.meta.deleting
@@ -244,16 +259,21 @@ class Children:
         raise AssertionError("unreachable")
 
     async def _fetch(self, kind: Kind, key: Key, options: ChildOptions) -> Document | None:
-        """Raises if the name is taken by an object that may not be written."""
+        """Reads the child live.
+
+        Raises if its name is taken by an object that may not be adopted.
+        """
         found = await self._sources.cache.fetch(kind, key)
         if found is not None and not self._owner_id.tie_to(kind, found.meta):
             await self._adoption.check(kind, found, asked=options.adopt)
         return found
 
     async def _create(self, kind: Kind, key: Key, child: Json, tie: Tie) -> Document:
-        """Nothing collects a child without an owner reference that is made after its owner went.
+        """Creates a child, without leaking it if the owner is deleted at the same moment.
 
-        The owner's watch may be far behind, so the server is asked before making one, and after.
+        Garbage collection never deletes a child that has no owner reference. The owner's watch may
+        be far behind, so the owner is read live before such a child is created, and again
+        afterwards.
         """
         if tie != "reference":
             await self._owner.check_alive()
@@ -268,7 +288,8 @@ class Children:
         self, kind: Kind, known: Document, child: Json, tie: Tie, once: bool
     ) -> Document:
         owner_id, key = self._owner_id, known.meta.key
-        # Another replica may have retained it, for a version of the owner that is yet to arrive.
+        # Another replica may have retained the child, for a version of the owner that has yet to
+        # arrive here.
         if (
             tie != "retained"
             and owner_id.tie_to(kind, known.meta) == "retained"

@@ -30,6 +30,6 @@ class ClusterVerbs:
         return FarChildCleanup(self.scope)
 
     def run(self, verb: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
-        """In a remote cluster, this makes the verb raise `Wait` if the cluster fails it."""
+        """Returns the verb to await. In a remote cluster that does not answer, it raises `Wait`."""
         remote = self.scope.remote
         return remote.call(self.scope.state.key, verb) if remote else verb

@@ -18,9 +18,10 @@ from caulk.runtime.verbs.scope import ClusterScope
 
 
 class Edits:
-    """A pass may edit its own children, and any object of a kind in ``edits=``.
+    """Implements `ctx.patch` and `ctx.delete`.
 
-    It may also patch its own object, if the operator defines that kind.
+    A pass may edit its own children, and any object of a kind in ``edits=``. It may also patch its
+    own object, if the operator defines that kind.
     """
 
     def __init__(self, scope: ClusterScope) -> None:

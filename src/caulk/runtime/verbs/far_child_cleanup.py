@@ -1,6 +1,6 @@
-"""Ending an owner's far children: those that garbage collection cannot reach.
+"""Deleting or retaining a deleted owner's far children, which garbage collection cannot reach.
 
-They are listed live: a cache that is a moment behind would let the owner go without them.
+They are listed live, because a cache that is a moment behind would let the owner go without them.
 """
 
 from collections.abc import AsyncIterator
@@ -27,7 +27,7 @@ class FarChildCleanup:
         self._writer = scope.writer
 
     async def delete(self) -> int:
-        """Returns how many it deleted."""
+        """Deletes the far children, and returns how many it deleted."""
         count = 0
         async for kind, child in self._labelled(complete=True):
             if self._is_far(kind, child) and not child.meta.deleting:
@@ -36,7 +36,7 @@ class FarChildCleanup:
         return count
 
     async def retain(self) -> None:
-        """Marks them as retained, so that nothing takes them for leaked ones later."""
+        """Marks the far children as retained, so that the orphans guard does not report them."""
         async for kind, child in self._labelled():
             await self._writer.amend(kind, child, lambda live: self._retention(kind, live))  # noqa: B023
 
@@ -61,7 +61,10 @@ class FarChildCleanup:
         return {"metadata": {"annotations": {MARK: retained.encode()}}}
 
     async def _labelled(self, *, complete: bool = False) -> AsyncIterator[tuple[Kind, Document]]:
-        """Unless it must be `complete`, this passes over namespaces that are forbidden."""
+        """Yields the objects that have the owner's label.
+
+        Forbidden namespaces are skipped without question, unless the listing must be `complete`.
+        """
         owns = self._sources.declared.owns
         for declared in dict.fromkeys([*owns, *self._owner.far_children.kinds]):
             if not is_wildcard(declared) and covered(declared, owns):

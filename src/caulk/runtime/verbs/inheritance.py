@@ -53,15 +53,21 @@ class Inheritance:
         await owner.inherit(dict.fromkeys(which, max(found)[2]))
 
     def _is_available(self, mark: Mark, child: Document) -> bool:
-        """Garbage collection is about to delete one that still refers to the earlier owner."""
+        """Whether a child was made for an object of the owner's name, and can be taken back.
+
+        One that still refers to the earlier owner cannot, since garbage collection is about to
+        delete it.
+        """
         owner_id = self._owner_id
         doomed = mark.uid != owner_id.uid and refers_to(child.meta, mark.uid)
         return owner_id.made(mark) and mark.owner_key == owner_id.key and not doomed
 
     async def _candidates(self, informer: Informer, key: Key) -> list[Document]:
-        """A restore makes children just before their owner, so the cache may not have them yet.
+        """Returns the objects that may be the wanted child under an earlier name.
 
-        Where listing them live is costly, it is done only for an owner that shows a past.
+        A restore makes children just before their owner, so the cache may not have them yet. They
+        are therefore listed live. If that takes more than a page, it is done only for an owner that
+        has finalizers or Velero's label, which suggest a restore.
         """
         meta, store = self._owner.meta, informer.store
         if len(store) < _ONE_PAGE or meta.finalizers or _RESTORED in meta.labels:

@@ -1,4 +1,4 @@
-"""The object that a pass is about, and what caulk notes in its metadata."""
+"""The object that a pass reconciles, and the records that caulk keeps in its metadata."""
 
 import asyncio
 import time
@@ -24,7 +24,7 @@ from caulk.runtime.verbs.tested_patch import Path
 from caulk.runtime.verbs.writer import Decide
 
 FRESH = 1.0
-"""Seconds for which a live read of the owner answers for the making of more children."""
+"""A live read of the owner is reused for this many seconds when more children are created."""
 
 
 class Owner:
@@ -40,23 +40,26 @@ class Owner:
             self.cache, state, controller.field_manager, running.informer.selection
         )
         self.meta = document.meta
-        """As it was when the pass began."""
+        """The owner's metadata as it was when the pass began."""
         self.reporter = Reporter(running.resources.recorder, self.id, handle)
         self._informer = running.informer
         self._state = state
         self._first = self._document = document
         self._earlier_changes, state.concurrent_changes = state.concurrent_changes, None
         self._read_at = float("-inf")
-        """When the last live read began."""
+        """The time at which the last live read of the owner began."""
         self._exists = True
         self._recorded: tuple[Document, FarChildren] | None = None
-        """The last version that was found to say all that is known of far children."""
+        """The last version of the owner whose record of far children was found to be complete."""
 
     def __str__(self) -> str:
         return f"{self.id.kind.kind} {self.id.key}"
 
     def latest(self) -> Document:
-        """Raises `Superseded` if it has gone, or now belongs to another shard."""
+        """Returns the owner's latest cached version.
+
+        Raises `Superseded` if the owner has gone, or now belongs to another shard.
+        """
         entry = self._informer.store.get(self._state.key)
         if entry is not None and entry.version != self._document.meta.resource_version:
             self._document = entry.document
@@ -65,7 +68,10 @@ class Owner:
         return self._document
 
     async def exists(self, *, within: float = 0) -> bool:
-        """By a live read that began at most so many seconds ago. Concurrent calls share one."""
+        """Whether the owner exists, by a live read that began at most `within` seconds ago.
+
+        Concurrent calls share one read.
+        """
         since = time.monotonic() - within
         async with self._lock:
             if self._read_at <= since:
@@ -75,17 +81,24 @@ class Owner:
         return self._exists
 
     async def check_alive(self) -> None:
-        """Raises `Superseded` if a live read shows that it has gone, left or is being deleted."""
+        """Raises `Superseded` if a live read shows that the owner has gone or is being deleted.
+
+        An owner that has moved to another shard counts as gone.
+        """
         await self.exists(within=FRESH)
         if self.latest().meta.deleting and not self.meta.deleting:
             raise Superseded(f"{self} is being deleted")
 
     async def is_unchanged(self) -> bool:
-        """Whether, by a live read, nobody else has changed or deleted it since the pass began."""
+        """Whether a live read shows that nobody else has changed the owner since the pass began."""
         return await self.exists() and not self._state.changed
 
     async def confirm(self, action: str) -> bool:
-        """Like `is_unchanged`, but tolerates `ConcurrentChanges`, and reports a long delay."""
+        """Returns whether the owner is unchanged enough for `action`, which cannot be undone.
+
+        Unlike `is_unchanged`, this tolerates `ConcurrentChanges`, and warns if the action keeps
+        being put off.
+        """
         if await self.is_unchanged():
             return True
         try:
@@ -109,7 +122,10 @@ class Owner:
     async def amend(
         self, decide: Decide, *, subresource: str = "", relies_on: Sequence[Path] = ()
     ) -> None:
-        """`relies_on` is whatever `decide` looks at, besides the values that its patch replaces."""
+        """Patches the owner as `decide` says, and raises `Superseded` if it has gone.
+
+        `relies_on` names the paths that `decide` reads, besides those that its patch replaces.
+        """
 
         def if_still_ours(document: Document) -> Json | None:
             self.latest()
@@ -121,7 +137,7 @@ class Owner:
         )
         if left is None:
             raise Superseded(f"{self} has gone")
-        self._document = left  # which spares `latest` from unpacking it
+        self._document = left  # Keeping the reply saves `latest` from decompressing it again.
 
     async def hold(self, finalizer: str) -> None:
         def add(document: Document) -> Json | None:
@@ -145,10 +161,10 @@ class Owner:
         return self._state.far_children or NONE
 
     async def record_far_children(self, more: FarChildren = NONE) -> None:
-        """Saves all that is known of far children. This comes before making the first.
+        """Records all known far children on the owner. This must be done before creating one.
 
-        Calls that are made together share one write. In `finalize` it is too late for a finalizer,
-        so the one that is held must do.
+        Concurrent calls share one write. During `finalize` no finalizer can be added, so the one
+        that the owner has already must keep it.
         """
         self._state.far_children = self.far_children.including(more)
         if self.far_children.exist and self._recorded != (self.latest(), self.far_children):
@@ -188,12 +204,15 @@ class Owner:
         return self.names.origin_of(child) if self._state.origins else ""
 
     def check_names(self) -> None:
-        """Stops a pass that has caught the error from `inherit`, or runs beside that call."""
+        """Stops a pass whose names are outdated.
+
+        Such a pass has caught the error from `inherit`, or was in another task when it was raised.
+        """
         if self.has_named and self.names.outdated:
             raise Superseded(f"{self} has inherited its children's names")
 
     async def inherit(self, origins: Mapping[str, str]) -> NoReturn:
-        """Has `ctx.name` use earlier UIDs from now on, and starts the pass again."""
+        """Makes `ctx.name` use earlier UIDs from now on, and starts the pass again."""
         names, state = self.names, self._state
         if not names.outdated:
             names.outdated = True
@@ -207,7 +226,8 @@ class Owner:
         raise Superseded(f"{self} has inherited its children's names")
 
     async def restore_records(self, found: FarChildren) -> None:
-        """Joins what the metadata says with what is remembered or `found`, and saves that.
+        """Writes back the records of inherited names and far children, adding those that were
+        `found`.
 
         ``kubectl replace`` erases annotations and finalizers, and the pass that follows may never
         reach the calls that would put them back.
@@ -226,5 +246,8 @@ class Owner:
 
     @cached_property
     def _lock(self) -> asyncio.Lock:
-        """Or a pass that applies to many clusters at once would conflict with itself."""
+        """Serializes reads and writes of the owner.
+
+        Without it, a pass that applies to many clusters at once would conflict with itself.
+        """
         return asyncio.Lock()

@@ -1,8 +1,9 @@
 """Writing to the pass's own object, however often others change it.
 
-A write is first tied to the version that it was decided on, like any other. But an object that
-changes more often than a request takes is never still at that version. So after a conflict the
-write is decided again, and tied only to the object's UID and to the values that it depends on.
+A write is first made conditional on the version that it was decided on, like any other. But an
+object that changes more often than a request takes is never still at that version. So after a
+conflict the write is decided again, and made conditional only on the object's UID and on the values
+that it depends on.
 """
 
 from collections.abc import Sequence
@@ -32,7 +33,10 @@ class OwnerWriter(Writer):
         subresource: str = "",
         relies_on: Sequence[Path] = (),
     ) -> Document | None:
-        """`relies_on` is whatever `decide` looks at, besides the values that its patch replaces."""
+        """Patches an object as `Writer.amend` does.
+
+        `relies_on` names the paths that `decide` reads, besides those that its patch replaces.
+        """
         key, uid = known.meta.key, known.meta.uid
         if uid != self._state.uid or kind != self._shard.kind:
             return await super().amend(kind, known, decide, subresource=subresource)
@@ -40,7 +44,7 @@ class OwnerWriter(Writer):
         for attempts_left in reversed(range(ATTEMPTS)):
             patch = decide(known)
             if patch and await self._cache.wait_for_turn(kind, key):
-                # Another pass was writing it, so this patch would only be refused.
+                # Another pass was writing the object, so this patch would only meet a conflict.
                 if (live := await self.find(kind, key, uid)) is None:
                     return None
                 patch = decide(known := live)
@@ -94,6 +98,7 @@ class OwnerWriter(Writer):
 def _is_race(error: Error, *, tested: bool) -> bool:
     """Whether reading the object again may show what to do next."""
     if isinstance(error, Invalid):
-        return tested and not error.causes  # a failed test names no field
+        # A JSON Patch whose test fails is refused without a cause.
+        return tested and not error.causes
     # The client never repeats a JSON Patch whose reply was lost.
     return isinstance(error, Conflict | NotFound) or (tested and isinstance(error, Unreachable))

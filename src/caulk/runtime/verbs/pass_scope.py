@@ -1,4 +1,4 @@
-"""All that one pass can do, and what it has asked for so far. It ends with the pass."""
+"""The verbs of one pass, and the status, gauges and retry that it has asked for so far."""
 
 import re
 import time
@@ -36,7 +36,7 @@ class PassScope:
         self.owner = Owner(running, state, document, handle)
         self.home = ClusterVerbs(ClusterScope(running, state, self.owner, handle))
         self.remotes: dict[str, ClusterVerbs | Wait] = {}
-        """Each remote cluster that the pass has asked for, with its verbs or why it is down."""
+        """The verbs of each remote cluster that the pass has asked for, or why it is down."""
         self.status = StatusChanges(
             document.meta.generation, handle.secrets, defined=spec.writes_ready
         )
@@ -89,9 +89,10 @@ class PassScope:
 
 
 class Binding:
-    """What a `Context` holds: one pass, and its verbs in one cluster.
+    """The link from a `Context` to its pass, and to that pass's verbs in one cluster.
 
-    Both are released when the user's function returns, so a context that is kept keeps no pass.
+    The link is cut when the user's function returns, so that a context which the user keeps does
+    not keep the pass alive.
     """
 
     __slots__ = ("_bound", "handle")

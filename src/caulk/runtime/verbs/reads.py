@@ -1,4 +1,7 @@
-"""What a pass reads. Reading is subscribing: a change to any of it wakes the pass's object."""
+"""The reads of a pass.
+
+Each read subscribes, so a change to what was read wakes the pass's object.
+"""
 
 from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import partial
@@ -24,14 +27,14 @@ from caulk.runtime.state.sources import DeclaredSources
 T = TypeVar("T")
 
 MOST_INDEXES = 32
-"""Past this, a selector with a new set of label keys is answered by a scan."""
+"""Once an informer has this many indexes, a selector with new label keys is answered by a scan."""
 
 
 class ObjectSnapshot(Sequence[T]):
-    """Objects as they were at one moment, in order of namespace and name, decoded as you go.
+    """A listing as it was at one moment, in order of namespace and name, decoded on access.
 
-    One that does not fit its model is reported and skipped by iteration. It exists all the same,
-    so `len` counts it, and indexing it raises `Misfit`.
+    An object that does not fit its model is reported and skipped by iteration. It exists all the
+    same, so `len` counts it, and indexing it raises `Misfit`.
     """
 
     def __init__(
@@ -86,24 +89,30 @@ class Reads:
         self._handle = handle
 
     async def endpoint(self, kind: Kind) -> Endpoint:
-        """Every verb starts here, so none goes on to subscribe after the pass has ended."""
+        """Looks a kind up in discovery, and raises if the pass has ended meanwhile.
+
+        Every verb starts here, so none can subscribe after the end of its pass.
+        """
         endpoint = await self._sources.cache.api.endpoint(kind)
         if not self._handle.active:
             raise self._handle.too_late()
         return endpoint
 
     def subscribe(self, source: Subscribable, topic: Topic) -> None:
-        """Comes before the reading, so that no change can fall between the two."""
+        """Subscribes the pass's object to a topic.
+
+        Call it before reading, so that no change is missed.
+        """
         source.subscribe(topic, self._state)
         self.made.add((source, topic))
 
     def follow_own(self, key: Key) -> None:
-        """Has a change to another of the controller's objects wake this one."""
+        """Wakes the pass's object when another of the controller's objects changes."""
         if self._primary:
             self.subscribe(self._primary, key)
 
     async def follow(self, kind: Kind, key: Key, seen: Document) -> None:
-        """Has any change to an object after the version that was `seen` wake this one."""
+        """Wakes the pass's object when another object differs from the version that was `seen`."""
         cache = self._sources.cache
         reader = cache.reader(kind, await self.endpoint(kind), kept=False)
         self.subscribe(reader, key)
@@ -122,7 +131,7 @@ class Reads:
         return objects
 
     def place(self, kind: Kind, endpoint: Endpoint, name: str, namespace: str | None) -> Key:
-        """Where a name is: by default, in the namespace of the pass's object."""
+        """Returns an object's key. Its namespace is by default that of the pass's object."""
         namespace = (namespace or self._state.key.namespace) if endpoint.namespaced else ""
         if endpoint.namespaced and not namespace:
             raise UsageError(f"{self._handle} is in no namespace, so give {kind.kind} {name} one")
@@ -139,7 +148,7 @@ class Reads:
             raise sources.undeclared(kind, "read", "reads=[...]")
         endpoint = await self.endpoint(kind)
         key = self.place(kind, endpoint, name, namespace)
-        endpoint.path(*key)  # refuses what cannot be a name
+        endpoint.path(*key)  # Building the path raises for an invalid name.
         if not live:
             sources.check_scope(kind, key.namespace)
 
@@ -165,7 +174,8 @@ class Reads:
         elif reader:
             entry = await sources.cache.read(reader, key)
         else:
-            entry = await sources.cache.fetch(kind, key)  # a selection cannot prove absence
+            # An informer with a selector cannot prove that the object is absent.
+            entry = await sources.cache.fetch(kind, key)
         return None if entry is None else self.decode(model, entry.body)
 
     async def list(
@@ -215,7 +225,10 @@ def _decode(handle: PassHandle, model: KindLike, body: bytes) -> Any:
 
 
 def _label_term(informer: Informer, selector: LabelSelector) -> Term | None:
-    """Indexes objects by these label keys from now on, so that only a match wakes the reader."""
+    """Returns the index term for a selector, and adds the index if it is new.
+
+    With an index, only changes to matching objects wake the reader.
+    """
     wanted = selector.equalities
     keys, indexes = tuple(wanted), informer.store.indexes
     if not keys or (keys not in indexes and len(indexes) >= MOST_INDEXES):

@@ -1,4 +1,4 @@
-"""What the verbs of one pass are given in order to work in one cluster."""
+"""The scope that the verbs of one pass are given in order to work in one cluster."""
 
 from collections.abc import Callable
 from functools import partial
@@ -16,7 +16,11 @@ from caulk.runtime.verbs.writer import Writer
 
 
 class ClusterScope:
-    """The operator's own cluster, or a `remote` one. A remote one is also given that `home`."""
+    """The reader, writer and state that one pass uses in one cluster.
+
+    That is the operator's own cluster unless `remote` is given, and then `home` is the scope in the
+    operator's own.
+    """
 
     def __init__(
         self,

@@ -32,7 +32,7 @@ def status_of(document: Document) -> Json:
 
 
 class StatusChanges:
-    """One pass's changes, as edits that can be made to any later version of the object."""
+    """One pass's changes to the status, as edits that apply to any later version of it."""
 
     def __init__(self, generation: int, secrets: SeenSecrets, *, defined: bool) -> None:
         self.conditions: dict[str, Json] = {}
@@ -45,12 +45,13 @@ class StatusChanges:
         self._before: Json = {}
 
     def follow(self, obj: Any) -> None:
-        """Gives the pass's object a status if it has none, and remembers how that began."""
+        """Gives the pass's object a status if it has none, and keeps a copy to compare with."""
         if isinstance(obj, dict):
             if obj.get("status") is None:
                 obj["status"] = {}
         elif getattr(obj, "status", ...) is None:
-            with suppress(UsageError):  # it has required fields, which only the pass can fill
+            # A status with required fields can be made only by the pass itself.
+            with suppress(UsageError):
                 obj.status = empty_status(type(obj))
         self._obj = obj
         self._before = self._said()
@@ -60,7 +61,7 @@ class StatusChanges:
         return self._obj is not None
 
     def keep_only_conditions(self) -> None:
-        """Drops the pass's changes to other fields."""
+        """Drops the pass's changes to every field but the conditions."""
         status = _member(self._obj, "status")
         self._obj = {"status": {"conditions": plain(_member(status, "conditions")) or []}}
         self._before = {"conditions": self._before.get("conditions") or []}
@@ -71,7 +72,8 @@ class StatusChanges:
         self.conditions.clear()
 
     def set_condition(self, type: str, status: str, reason: str, message: str) -> None:
-        if reason != "Reconciled":  # which spares most passes a search of their Secrets
+        # Skipping the usual reason saves most passes a search of their Secrets.
+        if reason != "Reconciled":
             reason = self._secrets.hide_in_reason(reason)
         message = self._secrets.hide(message)
         message = message[:LONGEST_MESSAGE].encode(errors="replace").decode()
@@ -92,10 +94,11 @@ class StatusChanges:
         return sorted(self.conditions.keys() - _conditions_of(document).keys())
 
     def patch(self, document: Document, *, observed: bool, subresource: bool = True) -> Json | None:
-        """The patch that this version needs, if any. `observed` moves ``observedGeneration``.
+        """Returns the patch that this version needs, if any. `observed` sets
+        ``observedGeneration``.
 
-        Without a status `subresource`, each write of the status makes a new generation. One that
-        named the generation would always be out of date, so there none is named.
+        Without a status `subresource`, each write of the status makes a new generation. A status
+        that named the generation would always be out of date, so none is named for such a kind.
         """
         if not subresource:
             self._generation = None
@@ -116,7 +119,7 @@ class StatusChanges:
         return {"status": needed} if needed else None
 
     def _without_credentials(self, new: Any, old: Any, path: str) -> Any:
-        """Looks only at what the pass has changed, since the rest is stored already."""
+        """Hides credentials in the values that the pass has changed. The rest is stored already."""
         if new == old or path in _WORDS_OF_CONDITIONS:
             return new
         if isinstance(new, dict):
@@ -135,7 +138,8 @@ class StatusChanges:
                 for item in new
             ]
         if isinstance(new, str) and (hidden := self._secrets.hide_credentials(new)) != new:
-            if path != "status.conditions[].message":  # which is not data
+            # A message is for people, so hiding part of it needs no warning.
+            if path != "status.conditions[].message":
                 self.altered.add(path)
             return hidden
         return new
@@ -145,7 +149,7 @@ class StatusChanges:
         return said if isinstance(said, dict) else {}
 
     def _merge_conditions(self, stored: list[Json], was: list[Json], now: list[Json]) -> list[Json]:
-        """By type, so that other writers' conditions stay as they are."""
+        """Merges conditions by type, so that other writers' conditions stay as they are."""
         old, result = _by_type(stored), _by_type(stored)
         if was != now:
             _replay(result, _by_type(was), _by_type(now))
@@ -205,8 +209,8 @@ def _conditions_of(document: Document) -> dict[str, Json]:
 
 
 def _keyed(status: Json) -> bool:
-    """Whether its conditions, if it has any, can be told apart by their types."""
-    if status.get("conditions") is None:  # Go writes null for an empty list
+    """Whether the status's conditions, if it has any, can be told apart by their types."""
+    if status.get("conditions") is None:  # Go writes null for an empty list.
         return True
     conditions = status["conditions"]
     return isinstance(conditions, list) and all(
@@ -227,7 +231,10 @@ def _replay(result: dict[str, Json], before: dict[str, Json], after: dict[str, J
 
 
 def _keep_unknown(patch: Json, before: Json, stored: Json) -> Json:
-    """A patch replaces a list whole. Items that the pass left alone keep what its view lacks."""
+    """Restores, in unchanged list items, the fields that the pass's model does not know.
+
+    A patch replaces a whole list, and would otherwise erase them.
+    """
     for key, value in patch.items():
         was, there = before.get(key), stored.get(key)
         if isinstance(value, dict) and isinstance(was, dict) and isinstance(there, dict):

@@ -24,7 +24,7 @@ from caulk.runtime.verbs.status import StatusChanges, status_of
 RESEND_AFTER = 600.0
 """Seconds until conditions that the server ignored are sent again, in case its schema has grown."""
 MOST_ALTERED = 16
-"""Fields of one object that are reported to have lost a credential."""
+"""The most fields of one object that are reported to have had a credential hidden."""
 
 # The API server answers 413 to a request over its own limit. What etcd or gRPC refuses, it passes
 # on as a 500 that only these words tell from a passing fault.
@@ -35,15 +35,18 @@ _TIMES = re.compile(rb'"lastTransitionTime":"[^"]*",?')
 
 @dataclass(slots=True)
 class StatusNote:
-    """What earlier passes learnt about storing one object's status. Most objects need none."""
+    """A note of the problems that earlier passes had in storing the status.
+
+    Most objects have none.
+    """
 
     failed: bool = False
-    """Some of what the last pass changed was not stored."""
+    """Whether some of the last pass's changes to the status were not stored."""
     ignored: int = 0
     """A hash of the last write of conditions that the server accepted and did not keep."""
     ignored_at: float = 0.0
     altered: frozenset[str] = frozenset()
-    """The fields that are reported to have lost a credential."""
+    """The fields that have already been reported to have had a credential hidden."""
 
     children = ()
 
@@ -90,7 +93,8 @@ class StatusWriter:
         ):
             status.set_condition("Ready", str(done), outcome.reason, outcome.message)
         elif outcome.reason == "Misfit" and not status.following:
-            self._set_failure(outcome)  # the library that sets conditions never saw the object
+            # The handler never saw the object, so it could not set its own condition.
+            self._set_failure(outcome)
         try:
             await self._write(observed)
         except Superseded as error:
@@ -101,14 +105,14 @@ class StatusWriter:
                 return await self._write_reduced(outcome, error)
             if outcome.result is not Result.ERROR:
                 return outcome_of(error)
-            self._log_failure(error)  # the pass's own error says more, and brings the retry
+            self._log_failure(error)  # The pass's own error says more, and causes a retry anyway.
         else:
             if note := StatusNote.find(self._state):
                 note.failed = False
         return outcome
 
     async def abandon(self, seconds: float) -> None:
-        """Writes what a cancelled pass had changed so far."""
+        """Writes the changes that a cancelled pass had made to the status so far."""
         try:
             async with asyncio.timeout(seconds):
                 await self._write(observed=False)
@@ -116,7 +120,7 @@ class StatusWriter:
             self._log_failure(error)
 
     async def _write_reduced(self, outcome: Outcome, refusal: Exception) -> Outcome:
-        """Writes less and less of a status that was refused, so that at least it says so."""
+        """Writes ever smaller parts of a refused status, so that at least the failure is shown."""
         status = self._status
         failure = self._describe(refusal)
         if outcome.result in (Result.FAIL, Result.ERROR):
@@ -209,7 +213,10 @@ class StatusWriter:
             self._warn("SecretInStatus", message)
 
     def _note_ignored(self, patch: Json, stored: Document) -> None:
-        """The server drops without complaint whatever the kind's schema has no field for."""
+        """Remembers, and reports once, conditions that the server dropped without an error.
+
+        It does that when the kind's schema has no field for them.
+        """
         note = StatusNote.of(self._state)
         if not note.ignored and (lost := self._status.conditions_missing_from(stored)):
             message = (
@@ -239,6 +246,6 @@ def _is_refusal(error: Exception) -> bool:
 
 
 def _hash(patch: Json, document: Document) -> int:
-    """Of a write and the status that it would change, whenever it was made."""
+    """Hashes a write together with the status that it would change, ignoring transition times."""
     stored = status_of(document)
     return hash(_TIMES.sub(b"", msgspec.json.encode([patch["status"], stored], order="sorted")))

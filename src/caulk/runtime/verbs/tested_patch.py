@@ -22,10 +22,10 @@ _items = msgspec.json.Decoder(list[msgspec.Raw]).decode
 
 
 def tested_patch(body: bytes, patch: Json, relies_on: Iterable[Path]) -> list[Operation]:
-    """The operations that do `patch` to the object in `body`, if those paths are as they are there.
+    """Returns the operations that apply `patch`, provided that `relies_on` is still as in `body`.
 
     A value that the patch replaces must be unchanged too, since the new one may be made from it.
-    The exception is the fields of the status, which are the pass's to say whatever they were.
+    Fields of the status are the exception, because the pass decides them whatever they were.
     """
     root = _members(body)
     return [*(_unchanged(root, path) for path in relies_on), *_merge(root, patch, ())]

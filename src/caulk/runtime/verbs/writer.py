@@ -1,8 +1,8 @@
 """Every write that a pass makes.
 
-Each is tied to the version of the object that it was decided on. If the object has moved on, it
-is read again and the decision is made again, ownership included. So no write acts on stale
-knowledge, a write whose reply was lost is safe to repeat, and a reply with a new version is
+Each write is conditional on the version of the object that it was decided on. If the object has
+changed, it is read again and the decision is made again, ownership included. So no write acts on
+stale knowledge, a write whose reply was lost is safe to repeat, and a reply with a new version is
 provably this pass's own doing, which need not wake it.
 """
 
@@ -28,10 +28,13 @@ class Writer:
         self._state = state
         self._manager = manager
         self.on_removal: Callable[[str], None] | None = None
-        """Is told, in a sentence, when fields that others set have been removed."""
+        """This is called with a message when fields that others set have been removed."""
 
     async def find(self, kind: Kind, key: Key, uid: str) -> Document | None:
-        """That very object, from memory if it is there. Without a UID, any of that name."""
+        """Returns the object with that UID, from the cache if it is there.
+
+        An empty UID matches any object of that name.
+        """
         if (entry := self._cache.peek(kind, key)) and uid in (
             "",
             (known := entry.document).meta.uid,
@@ -46,7 +49,7 @@ class Writer:
         for attempts_left in reversed(range(ATTEMPTS)):
             patch = decide(known)
             if patch and await self._cache.wait_for_turn(kind, key := known.meta.key):
-                # Another pass was writing it, so this patch would only be refused.
+                # Another pass was writing the object, so this patch would only meet a conflict.
                 if (live := await self.find(kind, key, known.meta.uid)) is None:
                     return None
                 patch = decide(known := live)
@@ -86,7 +89,10 @@ class Writer:
                 known = live
 
     async def create(self, kind: Kind, key: Key, obj: Json) -> Document:
-        """Unlike `apply`, this lets the server drop fields that it does not know."""
+        """Creates an object.
+
+        Unlike `apply`, this lets the server drop fields that it does not know.
+        """
         async with self._cache.exchange(kind, key) as exchange:
             made = await self._cache.api.create(kind, key.namespace, obj, manager=self._manager)
             exchange.record_reply(made, writer=self._state)

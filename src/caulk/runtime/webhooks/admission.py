@@ -22,7 +22,7 @@ from caulk.runtime.webhooks.reviews import AdmissionRequest, Malformed
 
 _BOOKKEEPING = ("finalizers", "ownerReferences", "generation", "resourceVersion")
 _OWN_NOTES = ".caulk.dev/"
-"""In the keys of the annotations that caulk saves beside its finalizers."""
+"""This text is in the key of each annotation that caulk saves beside its finalizers."""
 
 _members = msgspec.json.Decoder(dict[str, msgspec.Raw])
 _object = msgspec.json.Decoder(dict[str, Any])
@@ -37,13 +37,13 @@ async def answer(hook: AdmissionWebhookSpec, guards: Guards, body: bytes) -> byt
     with call.installed():
         try:
             response = await _decide(hook, call, review.request, *versions)
-        except Exception as error:  # in a model's own code
+        except Exception as error:  # The model's own code has raised an error.
             response = _refusal(500, "InternalError", call.failed(error))
     return reviews.reply(review, response)
 
 
 def _versions(hook: AdmissionWebhookSpec, asked: AdmissionRequest) -> list[Document]:
-    """The object to judge and then, in an update, the one that it replaces."""
+    """Returns the object under review and then, in an update, the one that it replaces."""
     kind, named = hook.kind, asked.kind
     if (named.group, named.version, named.kind) != (kind.group, kind.version, kind.kind):
         raise Malformed(f"this path is for {kind} alone")
@@ -56,7 +56,11 @@ def _versions(hook: AdmissionWebhookSpec, asked: AdmissionRequest) -> list[Docum
 
 
 def _exempt(hook: AdmissionWebhookSpec, asked: AdmissionRequest, versions: list[Document]) -> bool:
-    """What the function did not ask for, and the steps of a deletion, which must never stick."""
+    """Whether to admit a request without calling the function.
+
+    That is so for requests that it did not ask to see, and for the steps of a deletion, which must
+    never be blocked.
+    """
     if asked.operation not in hook.operations:
         return True
     if not any(hook.labels.matches(each.meta.labels) for each in versions):
@@ -70,7 +74,10 @@ def _exempt(hook: AdmissionWebhookSpec, asked: AdmissionRequest, versions: list[
 
 
 def _without_bookkeeping(document: Document) -> object:
-    """An object without what finalizers and garbage collection write. Go's JSON is repeatable."""
+    """Returns an object without the metadata that finalizers and garbage collection write.
+
+    Its parts can be compared as bytes, because Go always encodes a value in the same way.
+    """
     members = wire.parse(_members, document.body)
     metadata = wire.parse(_members, members.pop("metadata"))
     for field in (*_BOOKKEEPING, "annotations"):
@@ -100,7 +107,7 @@ async def _decide(
             response = _refusal(403, "Forbidden", call.shown(str(denial)) or "no reason given")
         else:
             response = _refusal(500, "InternalError", call.failed(error))
-    if warnings := unwrap(request):  # the server drops any that holds a line break
+    if warnings := unwrap(request):  # The server drops a warning that holds a line break.
         response["warnings"] = [" ".join(call.shown(each).split()) for each in warnings]
     return response
 
@@ -109,7 +116,8 @@ def _request(
     hook: AdmissionWebhookSpec, asked: AdmissionRequest, old: Document | None
 ) -> Admission[Any]:
     stored = None
-    with suppress(Misfit):  # which this update may be about to repair
+    # The stored object may not fit its model, which this update may be about to repair.
+    with suppress(Misfit):
         stored = decode(hook.model, old.body) if old else None
     return Admission(
         operation=asked.operation,
@@ -133,7 +141,8 @@ async def _call_function(
     try:
         returned = await call(obj, request)
     finally:
-        if hook.kind == SECRET:  # it may have been given new values
+        # The function may have put new values into the Secret, and those must be hidden too.
+        if hook.kind == SECRET:
             call.handle.secrets.bodies.append(msgspec.json.encode(plain(obj)))
     if returned is not None and returned is not obj:
         raise UsageError(f"{call.name} must change its object in place, and return nothing")
@@ -144,7 +153,7 @@ async def _call_function(
 
 
 def _denial(error: BaseException) -> Deny | None:
-    if isinstance(error, BaseExceptionGroup):  # from a task group
+    if isinstance(error, BaseExceptionGroup):  # A task group raises its errors as a group.
         denials = [_denial(each) for each in error.exceptions]
         return denials[0] if all(denials) else None
     return error if isinstance(error, Deny) else None

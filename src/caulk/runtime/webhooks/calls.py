@@ -20,7 +20,10 @@ LONGEST_MESSAGE = 4096
 
 
 class WebhookCall:
-    """Inside its block, logs say which object they are about, and hide a Secret's values."""
+    """One call of a webhook's function.
+
+    Inside `installed`, logs name the object and hide a Secret's values.
+    """
 
     def __init__(self, guards: Guards, webhook: Webhook, kind: Kind, *versions: Document) -> None:
         self.name = name_of(webhook.function)
@@ -46,11 +49,11 @@ class WebhookCall:
             return await result if inspect.isawaitable(result) else result
 
     def shown(self, text: str) -> str:
-        """Text that is fit to send back."""
+        """Returns the text without secrets, and cut to a length that is fit to send back."""
         return self.handle.secrets.hide(text)[:LONGEST_MESSAGE].encode(errors="replace").decode()
 
     def failed(self, error: Exception) -> str:
-        """Logs a bug. The caller may be anybody, and is told only where to look."""
+        """Logs a bug. The reply that it returns only points to the log, as anybody may call."""
         message = f"webhook {self.name} failed with {type(error).__name__} on {self.handle}"
         log.error("%s", message, extra={"traceback": self.handle.secrets.traceback(error)})
         return f"{message}; the operator's log says more"

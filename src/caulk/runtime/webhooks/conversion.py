@@ -43,7 +43,7 @@ async def answer(routes: Routes, guards: Guards, body: bytes) -> bytes:
             for step in _route(routes, raw, review.request.desired):
                 raw = await _convert(step, guards, raw)
             converted.append(raw)
-            await asyncio.sleep(0)  # a long list must not hold up probes or the Lease
+            await asyncio.sleep(0)  # A long list must not hold up probes or the Lease.
     except _Failure as failure:
         return reviews.reply(review, {"result": {"status": "Failure", "message": str(failure)}})
     return reviews.reply(review, {"result": {"status": "Success"}, "convertedObjects": converted})
@@ -73,24 +73,26 @@ async def _convert(step: Converter, guards: Guards, raw: msgspec.Raw) -> msgspec
                 return msgspec.Raw(msgspec.json.encode(head | {"metadata": stored["metadata"]}))
             log.error("Cannot convert to %s: %s", step.target.version, error)
             raise _Failure(call.shown(str(error))) from None
-        except Exception as error:  # in a model's own code
+        except Exception as error:  # The model's own code has raised an error.
             raise _Failure(call.failed(error)) from None
         try:
             result = await call(obj)
             if not isinstance(result, target := step.models[1]):
                 raise UsageError(f"{call.name} must return a {target.__name__}")
             body = msgspec.json.encode(head | _written(result, obj, stored))
-            decode(target, body)  # the server would store it unchecked, never to be read again
+            # The result is checked here, because the server would store an invalid one that could
+            # never be read again.
+            decode(target, body)
         except Exception as error:
             raise _Failure(call.failed(error)) from None
     return msgspec.Raw(body)
 
 
 def _is_scratch(obj: Json, misfit: Misfit) -> bool:
-    """Whether it lacks a field that, by its own ``managedFields``, somebody has applied.
+    """Whether an object lacks a field that, by its own ``managedFields``, somebody has applied.
 
-    No stored object does. When an applier moves to another version, the server converts a copy
-    without that applier's fields, only to work out which of them to remove.
+    No stored object does. When an applier moves to another version, the server converts a scratch
+    copy without that applier's fields, only to work out which of them to remove.
     """
     if not (missing := _MISSING.search(str(misfit))):
         return False
@@ -124,7 +126,10 @@ def _written(result: Resource, source: Resource, stored: Json) -> Json:
 
 
 def _in_full(value: Any, name: object = None) -> Any:
-    """With its defaults: the server fills in none here, and would see a change when it next did."""
+    """Encodes a value with its defaults.
+
+    The server fills in none after a conversion, and would see a change when it next did.
+    """
     if isinstance(value, msgspec.Struct):
         fields = zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)
         return {

@@ -31,7 +31,9 @@ class DecodedValue:
         self._parts = {k: DecodedValue(v, _member(read, k), k) for k, v in (members or {}).items()}
 
     def rewrite(self, value: Any) -> Any:
-        """The JSON for what now stands in this place."""
+        """Returns the JSON for the `value` that has taken this one's place, keeping unchanged
+        parts.
+        """
         members = _members(value)
         if members is None or type(value) is not type(self.value):
             said = plain(value, self._name)
@@ -43,7 +45,8 @@ class DecodedValue:
             origins = self._origins_of(value) if isinstance(value, (list, tuple)) else self._parts
             parts = {k: _rewrite(v, origins.get(k), k) for k, v in members.items()}
             written = parts if isinstance(value, dict) else list(parts.values())
-        if self._stored is _ABSENT or self._stored is None:  # a default, which may have changed
+        # The model filled in a default here, and the function may have changed it.
+        if self._stored is _ABSENT or self._stored is None:
             untouched = not written if isinstance(value, msgspec.Struct) else self._holds(members)
             return self._stored if untouched else plain(value)
         if self._read is not self._stored and same(written, self._read):
@@ -62,12 +65,16 @@ class DecodedValue:
                     written.pop(key, None)
             elif (part := origin.rewrite(value)) is not _ABSENT:
                 written[key] = part
-            elif name in chosen:  # set to the very default that the model had filled in
+            elif name in chosen:
+                # The function assigned the same value that the model had filled in as a default.
                 written[key] = plain(value, key)
         return written
 
     def _origins_of(self, items: list[Any] | tuple[Any, ...]) -> dict[int, "DecodedValue | None"]:
-        """A copy of an item is known by its name, or else by being equal to one that has gone."""
+        """Matches list items to those that were read.
+
+        A copy is matched to a removed item by its name, or else by equality.
+        """
         by_identity = {id(part.value): part for part in self._parts.values()}
         kept = set(map(id, items))
         gone = [part for key, part in by_identity.items() if key not in kept]
@@ -96,7 +103,7 @@ def _rewrite(value: Any, origin: DecodedValue | None, name: object) -> Any:
 
 
 def _as_read(stored: Any, value: Any) -> Any:
-    """A list or map without the nulls that decoding dropped, so that its items line up."""
+    """Returns a list or map without the nulls that decoding dropped, so that its items line up."""
     if isinstance(stored, list) and isinstance(value, (list, tuple)) and len(value) < len(stored):
         return [item for item in stored if item is not None]
     if isinstance(stored, dict) and isinstance(value, dict) and len(value) < len(stored):
@@ -105,7 +112,7 @@ def _as_read(stored: Any, value: Any) -> Any:
 
 
 def _members(value: Any) -> dict[Any, Any] | None:
-    """The parts of a value, by their keys in JSON."""
+    """Returns the parts of a value by their keys in JSON, or `None` if it has no parts."""
     if isinstance(value, msgspec.Struct):
         return dict(
             zip(value.__struct_encode_fields__, msgspec.structs.astuple(value), strict=True)

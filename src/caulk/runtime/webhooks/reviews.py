@@ -13,7 +13,7 @@ from caulk.kube.kinds import Kind
 T = TypeVar("T")
 
 MOST_PUNCTUATION = 500_000
-"""Brackets and quotes, in a review that is nested too deeply to be read in the fast way."""
+"""The most brackets and quotes in a review that is nested too deeply for the fast decoder."""
 
 _NULL = msgspec.Raw(b"null")
 _WELL_QUOTED = re.compile(rb'(?:[^"]++|"(?:[^"\\]++|\\.)*+")*+')
@@ -96,7 +96,9 @@ def _read(
 
 
 def _read_deep(decoder: "msgspec.json.Decoder[T]", body: bytes) -> T:
-    """The server may hold such an object, which must stay deletable. Cutting it down is slow."""
+    """Decodes a deeply nested review, since the server may hold such an object and it must stay
+    deletable. That is slow, so the review's size is limited.
+    """
     punctuation = len(body) - len(body.translate(None, b'[]{}"'))
     try:
         if punctuation <= MOST_PUNCTUATION and _WELL_QUOTED.fullmatch(body):

@@ -23,10 +23,10 @@ from caulk.runtime.webhooks.calls import log
 from caulk.runtime.webhooks.reviews import Malformed
 
 ADMISSION_BYTES = 7 * 2**20
-"""Two versions of an object of the 3 MiB that the API server takes, and the rest of a review."""
+"""An admission review holds two versions of an object, each of up to 3 MiB, and a little more."""
 CONVERSION_BYTES = 64 * 2**20
-"""A whole list comes in one review."""
-# Just short of when the API server gives up, so that it can say why.
+"""A conversion review may hold a whole list of objects."""
+# These end just before the API server gives up, so that it can tell the user why.
 ADMISSION_SECONDS = ADMISSION_TIMEOUT - 1.0
 CONVERSION_SECONDS = 29.0
 

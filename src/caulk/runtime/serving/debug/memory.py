@@ -1,4 +1,4 @@
-"""Which lines hold memory that was allocated since somebody asked."""
+"""Tracing of allocations, to show which lines hold memory that was allocated since it started."""
 
 import asyncio
 import gc
@@ -14,10 +14,13 @@ class Tracing:
     def __init__(self) -> None:
         self._baseline: tracemalloc.Snapshot | None = None
         self._ours = False
-        """Otherwise it was on already, through PYTHONTRACEMALLOC say, and stays on."""
+        """Whether this object started the tracing.
+
+        If PYTHONTRACEMALLOC did, `stop` leaves it on.
+        """
 
     def start(self) -> None:
-        """If started already, moves the baseline to now."""
+        """Starts tracing, or moves the baseline to now if it has been started already."""
         if not tracemalloc.is_tracing():
             tracemalloc.start(FRAMES)
             self._ours = True
@@ -29,14 +32,14 @@ class Tracing:
         self._baseline, self._ours = None, False
 
     async def report(self) -> str | None:
-        """`None` unless it has been started."""
+        """Describes what has been allocated since the baseline. Returns `None` if not tracing."""
         if self._baseline is None or not tracemalloc.is_tracing():
             return None
         return await asyncio.to_thread(_compare, _snapshot(), self._baseline)
 
 
 def _snapshot() -> tracemalloc.Snapshot:
-    gc.collect()  # garbage is no leak
+    gc.collect()  # Garbage that has yet to be collected is no leak.
     return tracemalloc.take_snapshot()
 
 

@@ -8,7 +8,7 @@ from types import FrameType
 from typing import Any
 
 NAMED = 5
-"""Tasks of each group."""
+"""The most tasks that are named in each group."""
 DEEPEST = 200
 
 
@@ -28,7 +28,7 @@ def report() -> str:
 
 
 def _frames(awaited: Any) -> Iterator[FrameType]:
-    """Outermost first. `Task.get_stack` would give only that one."""
+    """Yields the frames of a chain of awaits, outermost first. `Task.get_stack` gives only one."""
     for _ in range(DEEPEST):
         if inspect.iscoroutine(awaited):
             frame, awaited = awaited.cr_frame, awaited.cr_await
@@ -37,7 +37,8 @@ def _frames(awaited: Any) -> Iterator[FrameType]:
         elif inspect.isgenerator(awaited):
             frame, awaited = awaited.gi_frame, awaited.gi_yieldfrom
         else:
-            # What `async for` and `__await__` give has no attribute for the frame that it drives.
+            # The awaitables that `async for` and `__await__` make have no attribute for the
+            # coroutine that they drive, but the garbage collector knows it.
             inside = gc.get_referents(awaited)
             awaited = next(
                 (x for x in inside if inspect.isasyncgen(x) or inspect.iscoroutine(x)), None

@@ -1,1 +1,1 @@
-"""``/metrics``: read from the runtime's tallies at each scrape, so nothing here goes stale."""
+"""``/metrics``, which is read from the runtime's counters at each scrape and so is never stale."""

@@ -1,4 +1,4 @@
-"""Who may read metrics: the cluster says whose a token is, and then whether they may."""
+"""Authorizing scrapes: a TokenReview says who is asking, and a SubjectAccessReview if they may."""
 
 import asyncio
 import hashlib
@@ -20,9 +20,9 @@ log = logging.getLogger("caulk")
 ALLOWED_FOR = 60.0
 REFUSED_FOR = 10.0
 REMEMBERED = 256
-"""Tokens allowed, and as many refused."""
+"""The most allowed tokens that are remembered, and the most refused ones."""
 NEW_TOKENS_PER_SECOND = 20
-"""Reviews in a second of tokens never yet allowed, so that callers cannot flood the cluster."""
+"""The limit on reviews of tokens that were never allowed, so callers cannot flood the cluster."""
 REVIEW_TIMEOUT = 10.0
 
 _BEARER = re.compile(r"bearer +([!-~]+)", re.IGNORECASE | re.ASCII)
@@ -34,7 +34,7 @@ class ScrapeAuthorizer:
     def __init__(self, transport: Transport, path: str) -> None:
         self._transport = transport
         self._path = path
-        # Apart, so that a run of bad tokens cannot push the good ones out.
+        # The two are kept apart, so that many bad tokens cannot push the good ones out.
         self._allowed = _Verdicts()
         self._refused = _Verdicts()
         self._new_tokens: deque[float] = deque(maxlen=NEW_TOKENS_PER_SECOND)
@@ -42,7 +42,7 @@ class ScrapeAuthorizer:
         self._last_error = ""
 
     async def admit(self, request: HttpRequest) -> None:
-        """Returns, or raises the refusal."""
+        """Raises `HttpError` unless the request's token may read the metrics."""
         bearer = _BEARER.fullmatch(request.headers.get("authorization", ""))
         verdict = await self._verdict(bearer[1]) if bearer else HTTPStatus.UNAUTHORIZED
         if verdict is HTTPStatus.UNAUTHORIZED:
@@ -116,7 +116,8 @@ class ScrapeAuthorizer:
         complaint = str(error) or "the server did not answer"
         if isinstance(error, Forbidden):
             complaint = "grant it `create` on tokenreviews and subjectaccessreviews"
-        elif isinstance(error, ApiError):  # whose message might quote the token
+        elif isinstance(error, ApiError):
+            # The server's message is left out, because it might quote the token.
             complaint = f"the server answered {error.status} {error.reason}"
         if complaint != self._last_error:
             log.warning("The operator cannot check who asks for metrics: %s", complaint)
@@ -124,7 +125,7 @@ class ScrapeAuthorizer:
 
 
 class _Verdicts(OrderedDict[bytes, tuple[HTTPStatus, float]]):
-    """By a token's hash, each with its expiry."""
+    """Recent verdicts with their times of expiry, by the hash of the token."""
 
     def fresh(self, digest: bytes) -> HTTPStatus | None:
         verdict, expiry = self.get(digest, (None, 0.0))

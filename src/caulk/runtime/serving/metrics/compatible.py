@@ -12,7 +12,7 @@ from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.state.metrics import Family, Labels, counter, gauge, histogram
 
 Replies: TypeAlias = Counter[tuple[str, int | None]]
-"""The API server's, by method and status."""
+"""The number of the API server's replies, by method and status."""
 
 _RESULTS = ("success", "error", "requeue", "requeue_after")
 _URGENT, _ROUTINE = "0", "-100"
@@ -22,7 +22,7 @@ def families(run: RunView, replies: Replies) -> Iterator[Family]:
     yield from _passes(run.controllers)
     yield from _queues(run.controllers)
     yield from _webhooks(run.webhook_counters)
-    host = urlsplit(run.client.server).netloc.rpartition("@")[2]
+    host = urlsplit(run.server).netloc.rpartition("@")[2]
     yield counter(
         "rest_client_requests_total",
         "Requests to the API server, each attempt counted.",
@@ -155,7 +155,8 @@ def _webhooks(counters_of: Mapping[str, WebhookCounters]) -> Iterator[Family]:
         {
             (path, str(code)): counters.requests[code]
             for path, counters in counters_of.items()
-            for code in sorted({200, 500, *counters.requests})  # an error rate needs both from zero
+            # An error rate needs the series for 200 and 500 to exist from the start.
+            for code in sorted({200, 500, *counters.requests})
         },
     )
     yield histogram(

@@ -15,14 +15,17 @@ CONTENT_TYPE = "text/plain; version=0.0.4; charset=utf-8"
 
 
 class Exposition:
-    """Registers nothing, so that two operators in a process never meet, and neither lingers."""
+    """Renders metrics without registering them with prometheus_client.
+
+    So two operators in one process cannot clash, and a stopped one leaves nothing in the registry.
+    """
 
     def __init__(self) -> None:
         self._process = ProcessCollector(registry=None)
         self._logged: set[str] = set()
 
     def render(self, families: Sequence[Family]) -> bytes:
-        """Blocks for as long as users' collectors do."""
+        """Returns the text of a scrape. It blocks for as long as users' collectors do."""
         metrics = [_metric(family) for family in families]
         ours = {name for family in families for name in family.names}
         process = list(self._process.collect())
@@ -32,7 +35,9 @@ class Exposition:
             for metric in REGISTRY.collect():
                 if clashes := _names(metric) & ours:
                     self._log_once(f"Leaving out {min(clashes)}: caulk has a metric of that name")
-                elif not _names(metric) & of_the_process:  # usually it has these too
+                elif not _names(metric) & of_the_process:
+                    # The default registry usually has the process's metrics too, and they must not
+                    # appear twice.
                     text.append(_text(metric))
         except Exception as error:
             self._log_once(f"A Prometheus collector raised {type(error).__name__}", error)
@@ -57,7 +62,10 @@ def _text(metric: Metric) -> bytes:
 
 
 def _names(metric: Metric) -> set[str]:
-    """As written: the library keeps a counter's name without its suffix."""
+    """Returns the names that a metric has in a scrape.
+
+    The library stores a counter's name without its suffix.
+    """
     suffix = {"counter": "_total", "info": "_info"}.get(metric.type, "")
     return {metric.name + suffix, *(sample.name for sample in metric.samples)}
 

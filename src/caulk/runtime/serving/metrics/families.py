@@ -9,7 +9,9 @@ from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.gauge import OBJECT_LABELS, GaugeSpec
 from caulk.runtime.state.metrics import Family, Labels, gauge
 
-_OF_THE_PROCESS = (  # prometheus_client's, which is too large to import for this
+# These are prometheus_client's own metrics. They are listed here because the library is too large
+# to import only for their names.
+_OF_THE_PROCESS = (
     "process_cpu_seconds_total",
     "process_max_fds",
     "process_open_fds",
@@ -45,7 +47,7 @@ def _per_object(run: RunView) -> Iterator[Family]:
     for running in run.controllers:
         for key, state in running.objects.items():
             for (each, values), value in (state.gauge_values or {}).items():
-                if each in series:  # or else it is another operator's
+                if each in series:  # A gauge that another operator declared is left out.
                     series[each][running.spec.name, key.namespace, key.name, *values] = value
     for each, found in series.items():
         yield gauge(each.name, each.description, (*OBJECT_LABELS, *each.labels), found)

@@ -26,7 +26,7 @@ PATH = "/metrics"
 @asynccontextmanager
 async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
     tls = await _tls(run.settings)
-    scrapes = _Scrapes(run, ScrapeAuthorizer(run.api.transport, PATH) if tls else None)
+    scrapes = _Scrapes(run, ScrapeAuthorizer(run.transport, PATH) if tls else None)
     try:
         async with listen(run, "metrics", address, route({("GET", PATH): scrapes.answer}), tls=tls):
             yield
@@ -43,7 +43,11 @@ async def _tls(settings: Settings) -> ssl.SSLContext | None:
 
 
 class _Scrapes:
-    """Values are read on the loop, at one moment. Writing them out is slow, so a thread does."""
+    """Answers scrapes.
+
+    The values are read on the loop, all at one moment, and then rendered in a thread because that
+    is slow.
+    """
 
     def __init__(self, run: RunView, authorizer: ScrapeAuthorizer | None) -> None:
         self._run = run
@@ -52,13 +56,14 @@ class _Scrapes:
         self._thread = ThreadPoolExecutor(1, "caulk-metrics")
         self._lock = asyncio.Lock()
         self._replies: Replies = Counter()
-        run.api.transport.on_reply = self._count
+        run.transport.on_reply = self._count
 
     async def answer(self, request: HttpRequest) -> HttpResponse:
         if self._authorizer:
             await self._authorizer.admit(request)
         headers = {}
-        async with self._lock:  # or every waiting scrape would hold its own copy of the values
+        # Without the lock, every waiting scrape would hold its own copy of the values.
+        async with self._lock:
             work = self._thread.submit(self._exposition.render, families(self._run, self._replies))
             body = await asyncio.wrap_future(work)
             if "gzip" in request.headers.get("accept-encoding", ""):
@@ -67,7 +72,7 @@ class _Scrapes:
         return HttpResponse(body, CONTENT_TYPE, headers=headers)
 
     def close(self) -> None:
-        self._run.api.transport.on_reply = None
+        self._run.transport.on_reply = None
         self._thread.shutdown(wait=False, cancel_futures=True)
 
     def _count(self, method: str, status: int | None) -> None:

@@ -16,7 +16,10 @@ from caulk.kube.wire import Document
 MOST_DRY_RUNS = 200
 
 _DENIALS = (400, 403)
-"""How admission refuses, besides `Invalid`. Any other error says nothing about the object."""
+"""The statuses with which admission refuses an object, besides `Invalid`.
+
+Any other error says nothing about the object.
+"""
 _INDEX = re.compile(r"\[\d+\]")
 
 
@@ -25,7 +28,7 @@ class TooManyDryRuns(Exception):
 
 
 class DryRuns:
-    """About one object, at one version."""
+    """Makes a limited number of dry runs for one version of one object."""
 
     def __init__(self, api: Api, kind: Kind, known: Document, manager: str) -> None:
         self.live: Json = msgspec.json.decode(known.body)
@@ -36,7 +39,10 @@ class DryRuns:
         self._made = 0
 
     async def update(self, obj: Json) -> Sequence[Cause]:
-        """Why the object may not become `obj`. It names no version, so a new status is no harm."""
+        """Returns the reasons why the object may not be changed to `obj`.
+
+        The request names no version, so a change of status meanwhile causes no conflict.
+        """
         self._count()
         patch = difference(self.live, obj)
         try:
@@ -48,9 +54,9 @@ class DryRuns:
         return []
 
     async def create(self, obj: Json) -> Sequence[Cause]:
-        """Why `obj` would be invalid as a new object.
+        """Returns the reasons why `obj` would be invalid as a new object.
 
-        The server validates before it finds that the name is taken.
+        This works though the object exists, because the server validates before it checks the name.
         """
         self._count()
         metadata = {part: obj["metadata"].get(part) for part in ("labels", "annotations")}
@@ -77,7 +83,10 @@ class DryRuns:
 
 
 def share_a_cause(some: Sequence[Cause], others: Sequence[Cause]) -> bool:
-    """Indexes are ignored, since the same item may be elsewhere in another object's list."""
+    """Whether two refusals have a cause in common.
+
+    List indexes are ignored, since the same item may be elsewhere in another object's list.
+    """
 
     def spelt(causes: Sequence[Cause]) -> set[tuple[str, str, str]]:
         return {(each.reason, each.message, _INDEX.sub("", each.field)) for each in causes}

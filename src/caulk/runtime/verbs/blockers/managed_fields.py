@@ -14,12 +14,12 @@ _ITSELF = "."
 
 
 class FieldSet:
-    """All that some entries own."""
+    """The set of fields that some entries of ``managedFields`` own."""
 
     def __init__(self, entries: Iterable[Json]) -> None:
         self.members = {path for each in entries for path in _paths(each.get("fieldsV1", {}), ())}
         self.reached = {path[:n] for path in self.members for n in range(1, len(path) + 1)}
-        """The members, and everything that holds one."""
+        """The members, and the paths of all the lists and maps that contain one."""
 
     def spelt(self) -> Json:
         tree: Json = {}
@@ -31,7 +31,7 @@ class FieldSet:
 
 
 def item_step(prefix: str, identity: object) -> str:
-    """``k:`` and the key fields of an item of a keyed list, or ``v:`` and a member of a set."""
+    """Returns the step to an item: ``k:`` and its keys in a keyed list, or ``v:`` and its value."""
     return prefix + msgspec.json.encode(identity, order="sorted").decode()
 
 
@@ -41,7 +41,7 @@ def is_apply_of(manager: str, entry: Json) -> bool:
 
 
 def transferred(entries: list[Json], source: str, manager: str) -> list[Json]:
-    """The entries as if `manager` had applied all that `source` owns."""
+    """Returns the entries as they would be if `manager` had applied all that `source` owns."""
     if not (given := [each for each in entries if each.get("manager") == source]):
         return entries
     joined = given + [each for each in entries if is_apply_of(manager, each)]
@@ -54,7 +54,8 @@ def _paths(tree: Json, path: Steps) -> Iterator[Steps]:
     if path and (not tree or _ITSELF in tree):
         yield path
     for step, below in tree.items():
-        if step.startswith(("k:", "v:")):  # Go escapes characters that we would not
+        # Go escapes more characters than msgspec does, so the step is encoded again.
+        if step.startswith(("k:", "v:")):
             step = item_step(step[:2], msgspec.json.decode(step[2:]))
         if step != _ITSELF:
             yield from _paths(below, (*path, step))

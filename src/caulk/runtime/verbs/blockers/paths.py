@@ -13,7 +13,10 @@ from caulk.kube.codec import Json
 Path: TypeAlias = tuple[str | int, ...]
 
 _NEVER_REMOVED = ("apiVersion", "kind", "metadata", "status")
-"""Metadata holds owner references, finalizers, and the annotations by which people lock objects."""
+"""These parts are never removed as blockers.
+
+Metadata holds owner references, finalizers, and the annotations by which people lock objects.
+"""
 _STEP = re.compile(r"\[([^\]]*)\]|([^.\[\]]+)")
 _IDENTIFYING = ("name", "port", "containerPort", "mountPath", "devicePath", "topologyKey", "ip")
 
@@ -35,7 +38,7 @@ def children(obj: Json, path: Path) -> list[Path]:
 
 
 def foreign(obj: Json, wanted: Json) -> list[Path]:
-    """The largest parts of `obj` that `wanted` does not mention."""
+    """Returns the paths of the largest parts of `obj` that `wanted` does not mention."""
     body = {name: value for name, value in obj.items() if name not in _NEVER_REMOVED}
     return list(_foreign(body, wanted, ()))
 
@@ -55,7 +58,8 @@ def without(value: Any, removed: Collection[Path]) -> Any:
 
 
 def locate(obj: Json, removed: Collection[Path], field: str) -> Path:
-    """The part of `obj` that the server means by `field`, having seen it without `removed`.
+    """Returns the path in `obj` of a `field` that the server named, having seen it without
+    `removed`.
 
     The server may name a field that is absent, or use an internal name. The path ends before that.
     """
@@ -75,7 +79,10 @@ def locate(obj: Json, removed: Collection[Path], field: str) -> Path:
 
 
 def describe(obj: Json, path: Path) -> str:
-    """Such as ``spec.ports[name=http,port=81]``. The only values in it are the keys of items."""
+    """Formats a path, such as ``spec.ports[name=http,port=81]``.
+
+    The only values that it shows are the keys of list items.
+    """
     value: Any = obj
     text = ""
     for step in path:
@@ -104,7 +111,7 @@ def _foreign(value: Any, wanted: Any, path: Path) -> Iterator[Path]:
 
 
 def _paired(items: list[Any], wanted: list[Any]) -> dict[int, Any] | None:
-    """The wanted items by where they are in `items`, or `None` if there is no telling."""
+    """Returns the wanted items by their indexes in `items`, or `None` if one cannot be matched."""
     pairs: dict[int, Any] = {}
     for each in wanted:
         holders = [n for n, item in enumerate(items) if n not in pairs and _holds(item, each)]
@@ -115,7 +122,7 @@ def _paired(items: list[Any], wanted: list[Any]) -> dict[int, Any] | None:
 
 
 def _holds(value: Any, wanted: Any) -> bool:
-    if wanted is None or (value is None and not wanted):  # the server leaves zeros out
+    if wanted is None or (value is None and not wanted):  # The server omits zero values.
         return True
     if isinstance(value, dict) and isinstance(wanted, dict):
         return all(_holds(value.get(name), each) for name, each in wanted.items())

@@ -14,7 +14,7 @@ from caulk.runtime.verbs.blockers.schema import Schema
 def predict_apply(
     schema: Schema, live: Json, entries: list[Json], intent: Json, manager: str
 ) -> Json:
-    """`entries` are the ``managedFields`` of `live`."""
+    """Returns `live` as applying `intent` would leave it. `entries` are its ``managedFields``."""
     ours = FieldSet(each for each in entries if is_apply_of(manager, each))
     theirs = FieldSet(each for each in entries if not is_apply_of(manager, each))
     return _Merge(ours, theirs).map(schema, (), live, intent)
@@ -47,7 +47,10 @@ class _Merge:
         return live if wanted is None else wanted
 
     def _list(self, schema: Schema, path: Steps, live: list[Any], wanted: list[Any]) -> list[Any]:
-        """Wanted items come in the intent's order, and the others keep their places among them."""
+        """Merges a keyed list.
+
+        Wanted items come in the intent's order, and the others keep their places among them.
+        """
         keys, item_schema = schema.keys, schema.item
 
         def steps(item: Any) -> Steps:
@@ -68,7 +71,11 @@ class _Merge:
         return [*result, *waiting.values()]
 
     def _is_dropped(self, path: Steps, *, declared: bool) -> bool:
-        """Owning part of a `declared` field counts as owning it. That is not so for an item."""
+        """Whether the apply drops a path, because only our previous apply owned it.
+
+        Owning part of a field that the schema has `declared` counts as owning it, but that is not
+        so for a list item.
+        """
         if declared:
             return path in self._ours.reached and path not in self._theirs.reached
         return path in self._ours.members and path not in self._theirs.members

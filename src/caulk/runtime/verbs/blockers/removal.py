@@ -31,9 +31,9 @@ from caulk.runtime.verbs.blockers.search import find_blockers, may_be_blocked
 
 REMOVED = "caulk.dev/removed-fields"
 REMEMBERED = 256
-"""Refusals for one owner in one cluster."""
+"""The most refusals that are remembered for one owner in one cluster."""
 SEARCH_PERIOD = 600.0
-"""A fruitless search is made again once in so many seconds, since admission rules can change."""
+"""A search that found nothing is repeated after this many seconds, as admission can change."""
 
 _INTERIM_MANAGER = "caulk-removal"
 _LONGEST_LIST = 4096
@@ -41,7 +41,7 @@ _ATTEMPTS = 8
 
 
 class _Writer(Protocol):
-    """What a removal needs of the `Writer` that has started it."""
+    """The part of `Writer` that a removal uses. Importing that class would make a cycle."""
 
     on_removal: Callable[[str], None] | None
 
@@ -57,7 +57,11 @@ class _Writer(Protocol):
 
 
 class BlockerRemoval:
-    """Each method returns the object as it left it, or raises `Conflict` if others changed it."""
+    """Removes blockers from objects of one kind.
+
+    Each method returns the object as it left it, or raises `Conflict` if somebody else has changed
+    the object.
+    """
 
     def __init__(
         self, writer: _Writer, api: Api, state: ClusterState, manager: str, kind: Kind
@@ -69,7 +73,7 @@ class BlockerRemoval:
         self._kind = kind
 
     async def for_apply(self, known: Document, intent: Json, refusal: Invalid) -> Document:
-        """Raises `refusal`, with nothing changed, unless there are blockers."""
+        """Removes the blockers of a refused apply. If there are none, raises `refusal` again."""
 
         async def predict(live: Json) -> Json:
             if (schema := await fetch_schema(self._api, self._kind)) is None:
@@ -120,7 +124,8 @@ class BlockerRemoval:
                 continue
             if _content(current) == _content(known):
                 return left
-            break  # whether it is still ours is for the caller to decide again
+            # The object has changed, so the caller must check again that it is still its child.
+            break
         raise self._changed(known)
 
     async def _remove(
@@ -166,7 +171,7 @@ class BlockerRemoval:
         return await self.finish(left)
 
     async def _read(self, known: Document) -> tuple[Document, list[Json]]:
-        """The object as it is now, and its ``managedFields``, which the cache does not keep."""
+        """Fetches the object and its ``managedFields``, which the cache does not keep."""
         whole = await self._api.get_whole(self._kind, known.meta.key)
         if whole is None or (current := document(self._kind, whole)).meta.uid != known.meta.uid:
             raise self._changed(known)
@@ -177,6 +182,6 @@ class BlockerRemoval:
 
 
 def _content(known: Document) -> int:
-    """Stays the same when only the status changes."""
+    """Returns a digest of an object that stays the same when only its status changes."""
     obj = msgspec.json.decode(known.body)
     return digest({**obj, "status": None, "metadata": {**obj["metadata"], "resourceVersion": None}})

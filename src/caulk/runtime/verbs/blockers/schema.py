@@ -39,7 +39,7 @@ _UNDESCRIBED = _Node()
 
 
 class Schema:
-    """Of one value. Where nothing is described, maps merge and lists are replaced whole."""
+    """The schema of one value. Where nothing is described, maps merge and lists are replaced."""
 
     def __init__(self, node: _Node, definitions: dict[str, msgspec.Raw]) -> None:
         self._node = self.resolved = node
@@ -80,7 +80,7 @@ class Schema:
 
 
 async def fetch_schema(api: Api, kind: Kind) -> Schema | None:
-    """`None` if the server does not publish one, as in the first moments of a CRD."""
+    """Fetches a kind's schema. Returns `None` if none is published, as just after a CRD is made."""
     prefix = (await api.endpoint(kind)).prefix
     try:
         reply = await api.transport.request("GET", f"/openapi/v3{prefix}")

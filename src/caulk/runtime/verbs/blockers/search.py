@@ -21,7 +21,7 @@ from caulk.runtime.verbs.blockers.paths import (
 
 
 async def may_be_blocked(dry_runs: DryRuns, wanted: Json, refusal: Invalid) -> bool:
-    """Rules out, in at most one request, the commonest refusals that no removal should mend."""
+    """Returns false, after at most one request, for common refusals that no removal should mend."""
     for cause in refusal.causes:
         # Others' data is not given up to make room for ours.
         if cause.reason == "FieldValueTooLong" or cause.field.startswith("metadata"):
@@ -32,22 +32,28 @@ async def may_be_blocked(dry_runs: DryRuns, wanted: Json, refusal: Invalid) -> b
 async def find_blockers(
     dry_runs: DryRuns, merged: Json, wanted: Json, refusal: Invalid
 ) -> list[Path] | None:
-    """Paths in `merged`, the refused object. `None` if no removal is both enough and justified."""
+    """Returns the paths to remove from `merged`, the refused object.
+
+    Returns `None` if no removal is both sufficient and justified.
+    """
     if _blames_an_emptied_field(merged, refusal) and not await dry_runs.update(merged):
         return []
     if not await dry_runs.create(merged):
-        return None  # the object is valid, and the change to it is not: immutable, or locked
+        # The object is valid and only the change is refused, so a field is immutable or locked.
+        return None
     if not (blockers := await _Search(dry_runs, merged, wanted).run()):
         return None
-    # A rule that the object broke before we came is no conflict with what we want.
+    # If the live object breaks the same rule already, the wanted change is not the cause.
     already = await dry_runs.update(dry_runs.live)
     return None if share_a_cause(already, refusal.causes) else blockers
 
 
 def _blames_an_emptied_field(merged: Json, refusal: Invalid) -> bool:
-    """An apply that drops the last entries of a list or map that another manager owns leaves null.
+    """Whether the server refused only the null that is left where a list or map was emptied.
 
-    A custom kind refuses that. A merge patch leaves it empty instead, and nothing else need go.
+    An apply leaves null when it drops the last entries of a list or map that another manager owns,
+    and a custom kind refuses that. A merge patch leaves it empty instead, so nothing else need be
+    removed.
     """
     return any(
         cause.reason == "FieldValueTypeInvalid"
@@ -86,7 +92,7 @@ class _Search:
         return [] if await self._is_arbitrary(removed) else removed
 
     def _nearest(self, path: Path, tried: set[Path]) -> list[Path]:
-        """The untried candidates at `path`, or else at the closest of its parents that has any."""
+        """Returns the untried candidates at `path`, or else at its closest parent that has any."""
         for length in reversed(range(len(path) + 1)):
             scope = path[:length]
             if self._is_foreign(scope):
@@ -101,7 +107,7 @@ class _Search:
         return any(path[: length + 1] in self._foreign for length in range(len(path)))
 
     async def _extend(self, removed: list[Path], group: list[Path]) -> list[Path]:
-        """Adds those of `group` that the server can do without: not required, not immutable."""
+        """Adds to `removed` the paths in `group` that are neither required nor immutable."""
         if not (before := await self._try(removed)):
             return removed
         after = await self._try(removed + group)
@@ -114,12 +120,12 @@ class _Search:
         return removed + group if before - after and not missed else removed
 
     async def _not_missed(self, removed: list[Path], group: list[Path]) -> list[Path]:
-        """`group` less those whose absence the server objects to, now that it gets that far."""
+        """Returns `group` without the paths whose removal gives the server a new cause."""
         new = await self._try(removed + group) - await self._try(removed)
         return [path for path in group if not any(is_within(each.path, path) for each in new)]
 
     async def _needed(self, removed: list[Path], group: list[Path]) -> list[Path]:
-        """Those of `group` that must go as well as `removed`, given that all of it is enough."""
+        """Returns the paths in `group` that must go besides `removed`, if all suffice."""
         if not await self._try(removed):
             return []
         if not (half := len(group) // 2):
@@ -128,7 +134,10 @@ class _Search:
         return await self._needed(removed + second, group[:half]) + second
 
     async def _narrow(self, removed: list[Path], group: list[Path]) -> list[Path]:
-        """Replaces each of `group` by parts of it if they are enough: a sidecar by its mount."""
+        """Replaces each path in `group` by parts of it, if removing those is enough.
+
+        For example, only a sidecar's volume mount may need to go, and not the whole sidecar.
+        """
         narrowed: list[Path] = []
         for index, path in enumerate(group):
             others = removed + narrowed + group[index + 1 :]
@@ -144,16 +153,16 @@ class _Search:
         return narrowed
 
     async def _prove(self, removed: list[Path]) -> list[Path]:
-        """Leaves only those that the server refuses to keep when all the others have gone."""
+        """Keeps only the paths that the server still refuses when all the others are removed."""
         for path in removed:
             if not await self._try(others := [each for each in removed if each != path]):
                 return await self._prove(others)
         return removed
 
     async def _is_arbitrary(self, removed: list[Path]) -> bool:
-        """Whether its neighbours could go in place of one, as in a full list.
+        """Whether removing a path's neighbours would do as well as removing it, as in a full list.
 
-        Then none of them is the one in the way, and the choice is a person's.
+        Then no single field is in the way, and a person must choose what to remove.
         """
         for path in removed:
             neighbours = filter(self._is_foreign, children(self._merged, path[:-1]))
