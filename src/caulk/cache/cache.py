@@ -3,7 +3,7 @@
 import asyncio
 import contextvars
 import traceback
-from collections.abc import Callable, Container, Hashable, Iterator, Sequence
+from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
@@ -63,8 +63,8 @@ class Cache:
         self._tasks = tasks
         self._sources: dict[Kind, dict[Hashable, Source]] = {}
         self._running: dict[Source, asyncio.Task[None]] = {}
-        self._packers: WeakValueDictionary[Kind, Packer] = (
-            share_with._packers if share_with else WeakValueDictionary()
+        self.packers: WeakValueDictionary[Kind, Packer] = (
+            share_with.packers if share_with else WeakValueDictionary()
         )
         self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
 
@@ -107,7 +107,7 @@ class Cache:
         return next(filter(None, (source.peek(key) for source in sources)), None)
 
     def exchange(self, kind: Kind, key: Key) -> "Exchange":
-        return Exchange(self, kind, key)
+        return Exchange(self._busy, self._sources, kind, key)
 
     async def wait_for_turn(self, kind: Kind, key: Key) -> bool:
         """Waits for a turn at an object, and says whether another request came first."""
@@ -142,7 +142,7 @@ class Cache:
         return found
 
     def _packer(self, kind: Kind) -> Packer:
-        return self._packers.setdefault(kind, Packer(secret=kind == SECRET))
+        return self.packers.setdefault(kind, Packer(secret=kind == SECRET))
 
     def _source(self, kind: Kind, name: Hashable, kept: bool, make: Callable[[], S]) -> S:
         if self._closed:
@@ -190,19 +190,26 @@ def _clear_frames(task: asyncio.Task[None]) -> None:
 class Exchange:
     """One request about one object. They take turns, so that replies come in order."""
 
-    __slots__ = ("_cache", "_sources", "_target")
+    __slots__ = ("_all_sources", "_busy", "_sources", "_target")
 
-    def __init__(self, cache: Cache, kind: Kind, key: Key) -> None:
-        self._cache = cache
+    def __init__(
+        self,
+        busy: dict[tuple[Kind, Key], asyncio.Event | None],
+        sources: Mapping[Kind, Mapping[Hashable, Source]],
+        kind: Kind,
+        key: Key,
+    ) -> None:
+        self._busy = busy
+        self._all_sources = sources
         self._target = (kind, key)
 
     async def __aenter__(self) -> "Exchange":
-        busy, (kind, key) = self._cache._busy, self._target
+        busy, (kind, key) = self._busy, self._target
         while self._target in busy:
             turn = busy[self._target] = busy[self._target] or asyncio.Event()
             await turn.wait()
         busy[self._target] = None
-        self._sources = list(self._cache._sources.get(kind, {}).values())
+        self._sources = list(self._all_sources.get(kind, {}).values())
         for source in self._sources:
             source.hold(key)
         return self
@@ -213,7 +220,7 @@ class Exchange:
             source.handle_reply(self._target[1], reply, writer)
 
     async def __aexit__(self, *exception: object) -> None:
-        if turn := self._cache._busy.pop(self._target):
+        if turn := self._busy.pop(self._target):
             turn.set()
         for source in self._sources:
             source.release(self._target[1])

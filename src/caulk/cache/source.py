@@ -20,6 +20,7 @@ from typing import Protocol, TypeAlias
 from caulk.cache.compact import Entry
 from caulk.cache.groups import Groups
 from caulk.kube.api import Api
+from caulk.kube.backoff import Backoff
 from caulk.kube.errors import ApiError, Error, Forbidden, UnknownKind, Unreachable
 from caulk.kube.kinds import Kind
 from caulk.kube.watch import Event, EventType, Watcher
@@ -197,7 +198,7 @@ class Source(abc.ABC):
         """Fetches what is in doubt. Failed fetches back off together, and delay no new doubt."""
         loop = asyncio.get_running_loop()
         failed: dict[Key, str] = {}
-        delay, retry_at = 0.0, 0.0
+        backoff, failures, retry_at = Backoff(REFETCH_AFTER, LONGEST_RETRY), 0, 0.0
         while True:
             with suppress(TimeoutError):
                 async with asyncio.timeout_at(retry_at if failed else None):
@@ -215,10 +216,10 @@ class Source(abc.ABC):
             elif before and not failed:
                 log.info("The cache of %s%s is current again", self.kind, self._where)
             if not failed:
-                delay = 0.0
+                failures = 0
             elif retrying:
-                delay = min(2 * delay or REFETCH_AFTER, LONGEST_RETRY)
-                retry_at = loop.time() + delay
+                failures += 1
+                retry_at = loop.time() + backoff.delay(failures)
 
     async def _refetch(self, keys: Iterable[Key]) -> dict[Key, str]:
         """Returns the error of each fetch that failed."""

@@ -1,10 +1,13 @@
 """Naming a kind of object without asking a server."""
 
 import re
+import sys
 from collections.abc import Mapping
 from dataclasses import KW_ONLY, dataclass, field
 from functools import lru_cache
 from typing import Any, Literal, TypeAlias
+
+import msgspec
 
 from caulk.kube.errors import UsageError
 
@@ -114,8 +117,8 @@ def kind_of(model: KindLike) -> Kind:
         return model
     if isinstance(model, type):
         kind: Kind | None = getattr(model, "__kind__", None)
-        if kind is None and hasattr(model, "_api_info") and hasattr(model, "__struct_fields__"):
-            kind = model.__kind__ = _lightkube_kind(model)
+        if kind is None and _is_lightkube_resource(model):
+            kind = _lightkube_kind(model)
         if kind is not None:
             return kind
         if model.__module__.startswith("lightkube.models."):
@@ -139,14 +142,25 @@ def model_of(obj: object) -> KindLike:
 _named = lru_cache(maxsize=256)(Kind)
 
 
+def _is_lightkube_resource(model: type) -> bool:
+    # lightkube is optional, so it is not imported here. Any class of its own has already done that.
+    lightkube = sys.modules.get("lightkube.core.resource")
+    if lightkube is None:
+        return False
+    return issubclass(model, lightkube.Resource) and issubclass(model, msgspec.Struct)
+
+
 def _lightkube_kind(model: Any) -> Kind:
-    info = model._api_info
-    namespaced = any(base.__name__ == "NamespacedResource" for base in model.__mro__)
+    """Asks lightkube for the kind of one of its classes, and remembers the answer on the class."""
+    from lightkube.core.resource import NamespacedResource, api_info
+
+    info, namespaced = api_info(model), issubclass(model, NamespacedResource)
     if info.parent is not None:
         raise UsageError(f"{model.__name__} is a subresource: use {info.parent.kind} itself")
-    return Kind(
+    kind = model.__kind__ = Kind(
         info.resource.api_version,
         info.resource.kind,
         plural=info.plural,
         scope="Namespaced" if namespaced else "Cluster",
     )
+    return kind

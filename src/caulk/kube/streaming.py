@@ -8,18 +8,19 @@ upgraded. Only a watch that has to list anyway makes that attempt.
 import logging
 import time
 
+from caulk.kube.backoff import Backoff
+
 log = logging.getLogger("caulk.kube")
 
-FIRST_PAUSE = 60.0
-LONGEST_PAUSE = 3600.0
+_BACKOFF = Backoff(first=60.0, longest=3600.0)
 
 
 class StreamingLists:
     def __init__(self, where: str) -> None:
         self._where = where
         self._paused_until = 0.0
-        self._pause = 0.0
-        """The length of the last pause, or zero if no list has failed since one succeeded."""
+        self._failures = 0
+        """How many streaming lists have failed since one succeeded."""
 
     @property
     def enabled(self) -> bool:
@@ -28,20 +29,20 @@ class StreamingLists:
     def refused(self) -> None:
         """The server has them turned off, which is no fault."""
         log.debug("The API server%s does not stream lists, so they come in pages", self._where)
-        self._paused_until = time.monotonic() + LONGEST_PAUSE
+        self._paused_until = time.monotonic() + _BACKOFF.longest
 
     def failed(self, what: object, why: object) -> None:
         if not self.enabled:  # watches that began together fail together
             return
-        if not self._pause:
+        if not self._failures:
             log.warning(
                 "A streaming list of %s%s failed, so lists come in pages for now: %s",
                 *(what, self._where, str(why)),
             )
-        self._pause = min(2 * self._pause or FIRST_PAUSE, LONGEST_PAUSE)
-        self._paused_until = time.monotonic() + self._pause
+        self._failures += 1
+        self._paused_until = time.monotonic() + _BACKOFF.delay(self._failures)
 
     def succeeded(self) -> None:
-        if self._pause and self.enabled:
+        if self._failures and self.enabled:
             log.info("The API server%s streams lists again", self._where)
-            self._pause = 0.0
+            self._failures = 0

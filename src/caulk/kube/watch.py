@@ -33,6 +33,7 @@ from typing import Literal
 import msgspec
 
 from caulk.kube.api import Api, Selection, suggest_rbac_rule
+from caulk.kube.backoff import Backoff
 from caulk.kube.errors import (
     ApiError,
     Error,
@@ -106,7 +107,8 @@ class Watcher:
         self._state = _State.LISTING
         self._version = ""
         self._page = api.limits.page_size
-        self._delay = FIRST_DELAY
+        self._backoff = Backoff(FIRST_DELAY, LONGEST_DELAY)
+        self._failures = 0
         self._last_progress = time.monotonic()
         self._broke_at = math.inf
         self._compared_at = -math.inf
@@ -116,12 +118,12 @@ class Watcher:
     def stuck(self) -> bool:
         """It has outlived every deadline. An outage is not that: it fails, and tries again."""
         limits = self._api.limits
-        patience = (
+        longest_attempt = (
             2 * limits.watch_timeout
             + limits.watch_grace
             + (limits.retries + 1) * limits.request_timeout
         )
-        return time.monotonic() - self._last_progress > patience + 2 * LONGEST_DELAY
+        return time.monotonic() - self._last_progress > longest_attempt + 2 * self._backoff.longest
 
     async def events(self) -> AsyncGenerator[Event]:
         while True:
@@ -135,8 +137,8 @@ class Watcher:
             except Error as error:
                 if self._recover_from(error):
                     yield Event(EventType.FAILED)
-                    await asyncio.sleep(self._delay * random.uniform(0.5, 1))
-                    self._delay = min(2 * self._delay, LONGEST_DELAY)
+                    self._failures += 1
+                    await asyncio.sleep(self._backoff.jittered(self._failures))
 
     def _next_step(self) -> AsyncGenerator[Event]:
         if self._state is _State.WATCHING:
@@ -208,7 +210,7 @@ class Watcher:
         finally:
             worked = self._version != version or time.monotonic() - began >= _HEALTHY_AFTER
             if worked and self.error is None:
-                self._delay = FIRST_DELAY
+                self._failures = 0
         if not worked and self._state is not _State.LISTING:
             raise Unreachable("the server ended the watch at once")
 
@@ -297,8 +299,8 @@ class Watcher:
         too_new = isinstance(error, ApiError) and error.caused_by("ResourceVersionTooLarge")
         if isinstance(error, NotFound):
             self._api.discovery.forget(self.selection.kind)
-        hopeless = self._delay >= LONGEST_DELAY
-        lost = listing or too_new or hopeless or isinstance(error, (Expired, NotFound))
+        keeps_failing = self._backoff.delay(self._failures + 1) >= self._backoff.longest
+        lost = listing or too_new or keeps_failing or isinstance(error, (Expired, NotFound))
         if lost:
             self._state, self._compare_at = _State.LISTING, math.inf
         else:
@@ -306,8 +308,8 @@ class Watcher:
         if isinstance(error, Expired):
             if listing:  # too slow for the server's memory of it, so take fewer pages
                 self._page = min(4 * self._page, WHOLE_LIST)
-            if self._delay == FIRST_DELAY:  # routine, unless it keeps happening
-                self._delay *= 2
+            if not self._failures:  # A single expiry is routine, so list again without a warning.
+                self._failures = 1
                 return False
         if self.error is None or str(self.error) != str(error):
             what = f"{self.selection}{self.where}"

@@ -1,17 +1,16 @@
 """How long to wait before another attempt."""
 
-import random
+from caulk.kube.backoff import Backoff
 
 _LONGEST_RETRY_AFTER = 30
 
 # Ten of these pauses come to 1.6 s at most, so a server that is down is reported quickly.
-_FIRST_PAUSE = 0.025
-_LONGEST_PAUSE = 0.2
+_BACKOFF = Backoff(first=0.025, longest=0.2)
 
 
 def pause_after_break(retries: int) -> float:
     """The seconds to wait after a connection was refused or broke."""
-    return min(_FIRST_PAUSE * 2.0 ** min(retries, 16), _LONGEST_PAUSE) * random.uniform(0.5, 1)
+    return _BACKOFF.jittered(retries + 1)
 
 
 def pause_asked_for(status: int, retry_after: str | None) -> float | None:

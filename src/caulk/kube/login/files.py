@@ -2,6 +2,8 @@
 
 from pathlib import Path
 
+from caulk.formats.errors import FormatError
+from caulk.formats.text import decode
 from caulk.kube.errors import ConfigError
 from caulk.kube.limits import MIB
 
@@ -22,9 +24,10 @@ def read_file(path: Path, what: str) -> bytes:
 
 def read_word(path: Path, what: str) -> str:
     """The one value in a file, without the byte order mark or line end that an editor adds."""
-    content = read_file(path, what)
-    encoding = "utf-16" if content.startswith((b"\xff\xfe", b"\xfe\xff")) else "utf-8-sig"
-    word = content.decode(encoding, errors="replace").strip()
+    try:
+        word = decode(read_file(path, what), source=f"the {what} {path}").strip()
+    except FormatError as error:
+        raise ConfigError(str(error)) from None
     if not word:
         raise ConfigError(f"the {what} {path} is empty")
     return word
