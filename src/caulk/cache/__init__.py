@@ -1,1 +1,1 @@
-"""What an operator remembers of a cluster, and how it hears of changes."""
+"""The objects that an operator caches, and the watches that keep them current."""

@@ -1,4 +1,4 @@
-"""All that is remembered of one cluster. It owns every watch, and ends them when it ends."""
+"""The cache of one cluster. It owns every watch, and cancels them when it is closed."""
 
 import asyncio
 import contextvars
@@ -22,7 +22,7 @@ from caulk.kube.wire import Document, Key
 S = TypeVar("S", bound=Source)
 
 _OVERHEAD = 300
-"""Roughly what an object costs besides its bytes."""
+"""The approximate bytes that a cached object takes in addition to its JSON."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,9 +32,11 @@ class KindStatistics:
 
 
 class Cache:
-    """A source that is `kept` runs as long as the cache; any other, while it has subscribers.
+    """The informers and readers of one cluster, which together are called its sources.
 
-    Requests about single objects go through `exchange`, so that every source hears the reply at
+    A source that is `kept` runs as long as the cache. Any other runs while it has subscribers.
+
+    Requests about single objects go through `exchange`, so that every source gets the reply at
     once. That is how a pass sees its own writes.
     """
 
@@ -47,14 +49,15 @@ class Cache:
         share_with: "Cache | None" = None,
         most_bytes: int | None = None,
     ) -> None:
-        """It shares dictionaries with the cache that it is `share_with`.
+        """The cache uses the compression dictionaries of `share_with`, to save memory.
 
-        Past `most_bytes` it fails its `tasks` with `Garbled`, since a server can list for ever.
+        If its objects exceed `most_bytes`, the cache fails `tasks` with `Garbled`. Without that
+        limit, a server whose list never ends would use up all memory.
         """
         self.api = api
         self.namespaces = tuple(namespaces)
         self.whole: Container[Kind] = ()
-        """Kinds of which every object will be kept, so that a narrower watch would only repeat."""
+        """Kinds that will be cached in full, so that a narrower watch of them is redundant."""
         self.watch_failed = asyncio.Event()
         """Set whenever an attempt to list or watch fails."""
         self._most_bytes = most_bytes
@@ -79,7 +82,10 @@ class Cache:
         self._sources.clear()
 
     def informer(self, selection: Selection, endpoint: Endpoint, *, kept: bool) -> Informer:
-        """It covers the selection's namespace if that names one, and otherwise the cache's."""
+        """Returns the informer for a selection, and starts it if it is not running.
+
+        It watches the selection's namespace if there is one, and otherwise the cache's namespaces.
+        """
         kind = selection.kind
         scope = (selection.namespace,) if selection.namespace else self.scope(endpoint)
         return self._source(
@@ -98,11 +104,11 @@ class Cache:
         )
 
     def scope(self, endpoint: Endpoint) -> Sequence[str]:
-        """The namespaces to watch a kind in, of which an empty one means all."""
+        """The namespaces in which to watch a kind. An empty name means all namespaces."""
         return self.namespaces if self.namespaces and endpoint.namespaced else ("",)
 
     def peek(self, kind: Kind, key: Key) -> Entry | None:
-        """A whole object, if some source holds it. `None` says nothing about the cluster."""
+        """Returns the full object if a source holds it. `None` does not mean that it is absent."""
         sources = self._sources.get(kind, {}).values()
         return next(filter(None, (source.peek(key) for source in sources)), None)
 
@@ -110,7 +116,7 @@ class Cache:
         return Exchange(self._busy, self._sources, kind, key)
 
     async def wait_for_turn(self, kind: Kind, key: Key) -> bool:
-        """Waits for a turn at an object, and says whether another request came first."""
+        """Waits for any request in flight about an object, and returns whether there was one."""
         if overtaken := (kind, key) in self._busy:
             async with self.exchange(kind, key):
                 pass
@@ -162,7 +168,7 @@ class Cache:
         return cast(S, source)
 
     def _check_size(self, size: int) -> None:
-        """Adds everything up again whenever an eighth of the limit has come in."""
+        """Checks the cache's size each time an eighth of the limit has arrived, as that is slow."""
         assert self._most_bytes
         self._unchecked_bytes += size + _OVERHEAD
         if self._unchecked_bytes > self._most_bytes // 8:
@@ -179,7 +185,11 @@ class Cache:
 
 
 def _clear_frames(task: asyncio.Task[None]) -> None:
-    """A task group ties its cancellation into a cycle, which would keep the whole source."""
+    """Frees a cancelled source at once, instead of at the next garbage collection.
+
+    A task group leaves its `CancelledError` in a reference cycle, and the frames of that error's
+    traceback refer to the source.
+    """
     if task.cancelled():
         try:
             task.result()
@@ -188,7 +198,11 @@ def _clear_frames(task: asyncio.Task[None]) -> None:
 
 
 class Exchange:
-    """One request about one object. They take turns, so that replies come in order."""
+    """One request about one object, as a context manager.
+
+    Only one runs at a time for each object, so that replies arrive in order. Meanwhile the sources
+    hold back that object's watch events.
+    """
 
     __slots__ = ("_all_sources", "_busy", "_sources", "_target")
 
@@ -215,7 +229,7 @@ class Exchange:
         return self
 
     def record_reply(self, reply: Document | None, *, writer: Subscriber | None = None) -> None:
-        """Reports what the object now is, and who knows that already, having made it so."""
+        """Gives the sources the object's new state. The `writer` caused it, and is not woken."""
         for source in self._sources:
             source.handle_reply(self._target[1], reply, writer)
 

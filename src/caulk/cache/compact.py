@@ -1,10 +1,11 @@
-"""Objects at a tenth of their size.
+"""Compression of cached objects, to about a tenth of their size.
 
 Objects of one kind are much alike, so each is kept as JSON compressed against a dictionary that
 is simply a few earlier ones. What is traded away is some microseconds on every read.
 
-The wrong dictionary decodes garbage without complaint, so each entry refers to its own. When a
-new one is made, entries move to it a few at a time, and no third is made until all have moved.
+Decompressing with the wrong dictionary gives garbage and no error, so each entry refers to its own.
+When a new dictionary is made, entries are recompressed with it a few at a time, and no third
+dictionary is made until all of them have been.
 """
 
 import weakref
@@ -18,11 +19,11 @@ import zstandard
 from caulk.kube.wire import Document, meta_of
 
 Term: TypeAlias = tuple[Hashable, Hashable]
-"""An index, and a value under which it files an object."""
+"""The name of an index, and a value under which that index lists an object."""
 
 DICTIONARY_SIZE = 32 * 1024
 WORTH_PACKING = 256 * 1024
-"""Below this, a store is smaller than the compressor would be."""
+"""A store with fewer bytes than this is not compressed, as the compressor would be larger."""
 
 _LONGEST_SAMPLE = DICTIONARY_SIZE // 4
 _SAMPLE_EVERY = 16
@@ -30,8 +31,8 @@ _WINDOW = 16 * _SAMPLE_EVERY
 _WORSE = 1.3
 _MOVES = 2
 
-# Sized for a typical object: the defaults would hold megabytes for each kind. Level 3 makes pods
-# 1% smaller, and takes half as long again.
+# These parameters suit a typical object, whereas the defaults would hold megabytes for each kind.
+# Level 3 makes pods only 1% smaller, and takes 50% longer.
 _PARAMETERS = zstandard.ZstdCompressionParameters.from_level(
     1,
     source_size=_LONGEST_SAMPLE,
@@ -50,7 +51,7 @@ class Entry(msgspec.Struct, eq=False):
     unpacker: zstandard.ZstdDecompressor | None = None
     packed: bool = False
     reported: bool = False
-    """Somebody has been told that it does not fit its model."""
+    """Whether it has already been reported that this version does not fit its model."""
 
     @property
     def body(self) -> bytes:
@@ -77,13 +78,15 @@ class Packer:
         self._best = 1.0
 
     def pack(self, entry: Entry, *, among: int) -> None:
-        """Shrinks an entry that is about to join `among` others."""
+        """Compresses an entry that is about to join a store of `among` other entries."""
         if entry.packed:
-            if entry.unpacker is not self._unpacker:  # it may have been in no store for a while
+            # The entry missed a change of dictionary if it was in no store at that time.
+            if entry.unpacker is not self._unpacker:
                 self._compress(entry, entry.body)
             return
         body, entry.packed = entry.blob, True
-        # Dictionaries are made first, since a new one could not find this entry to move it.
+        # The dictionary is rebuilt before this entry is compressed. The entry is not in a store
+        # yet, so a later rebuild would not find it to recompress it.
         if self._compressor is None:
             self._begin_if_worthwhile(body, among)
         elif self._count % _SAMPLE_EVERY == 0:
@@ -97,7 +100,8 @@ class Packer:
         self._packed += len(entry.blob)
 
     def _begin_if_worthwhile(self, body: bytes, among: int) -> None:
-        size = max(among, len(self.stores) - 1) * len(body)  # many small clusters add up
+        # The number of stores counts too, because many small clusters add up to a large size.
+        size = max(among, len(self.stores) - 1) * len(body)
         if not self._secret and size >= WORTH_PACKING // 2:
             self._sample(body)
             if size >= WORTH_PACKING:
@@ -137,10 +141,11 @@ class Packer:
         self._unpacker = zstandard.ZstdDecompressor(dict_data=dictionary)
         self._to_move = [entry for store in self.stores for entry in store]
         self._count = self._raw = self._packed = 0
-        self._rebuild_after = len(self._to_move)  # so that moving costs each write a constant
+        # Waiting for this many writes keeps the cost of recompression constant for each write.
+        self._rebuild_after = len(self._to_move)
         self._best = 1.0
 
 
 def _exact(data: bytes) -> bytes:
-    """A copy without the spare room that encoders leave, which can be five times the data."""
+    """Copies bytes to drop an encoder's spare capacity, which can be five times the data."""
     return bytes(memoryview(data))

@@ -1,4 +1,4 @@
-"""Sets by key, for when there are very many and most have one member."""
+"""A compact mapping from keys to sets, for very many keys that mostly have one member."""
 
 from collections.abc import Collection, Hashable
 from typing import Generic, TypeVar
@@ -7,11 +7,11 @@ K = TypeVar("K", bound=Hashable)
 V = TypeVar("V")
 
 FEW = 8
-"""So many are kept in a tuple. That of one member is a quarter the size of the smallest set."""
+"""Groups up to this size are tuples. A tuple of one takes a quarter of the memory of a set."""
 
 
 class Groups(Generic[K, V]):
-    """A key is there for as long as it has a member."""
+    """A mapping from keys to sets, in which a key exists only while it has a member."""
 
     __slots__ = ("_groups",)
 

@@ -1,8 +1,9 @@
-"""Every object of a selection, kept current.
+"""The informer, which caches every object of a selection and keeps it current.
 
-A version that came in a reply is never replaced by an older one. Absence has no version, so that
+A version that came in a reply is never replaced by an older one. A deletion has no version, so that
 promise is weaker for it: if the store did not hold the version that was deleted, or a list was
-under way, an older version can show for a moment. Subscribers are woken when that goes too.
+under way, an older version can appear for a moment. Subscribers are woken again when that version
+disappears.
 """
 
 from collections import deque
@@ -28,23 +29,28 @@ _json = msgspec.json.Decoder(dict)
 
 
 class StoreChange(msgspec.Struct, frozen=True):
+    """A change to one object in an informer's store."""
+
     key: Key
     old: Entry | None
     new: Entry | None
     writer: Subscriber | None
     initial: bool
-    """It comes from the first list, and so is no news."""
+    """Whether the object comes from the first list, and so has not really changed."""
 
 
 class _PendingEchoes(msgspec.Struct):
-    """How far the store is ahead of the watch for one object, having taken in replies."""
+    """The versions of one object that replies have put in the store ahead of the watch.
+
+    An echo is the watch event for a version that a reply has already delivered.
+    """
 
     last_seen: str
-    """The last version that the watch brought."""
+    """The last version that the watch delivered."""
     echoes: deque[str] = msgspec.field(default_factory=lambda: deque(maxlen=64))
-    """The versions that it has yet to bring, oldest first."""
+    """The versions that the watch has yet to deliver, oldest first."""
     missed_events: bool = False
-    """A list may have swallowed some of them."""
+    """Whether the watch has listed again since, so that some echoes may never arrive."""
     sequence: int = 0
 
     def is_resolved_by(self, reply: str) -> bool:
@@ -53,12 +59,14 @@ class _PendingEchoes(msgspec.Struct):
 
 
 class _PartialList(NamedTuple):
+    """The objects of a list that is still arriving, and the count of replies when it began."""
+
     entries: Store
     sequence: int
 
 
 class Informer(Source):
-    """Subscribe to a `Key` for one object, or to a `Query` for many."""
+    """Caches a selection. Subscribe to a `Key` for one object, or to a `Query` for many."""
 
     def __init__(
         self,
@@ -74,8 +82,9 @@ class Informer(Source):
         self.store = Store(packer)
         self.listeners: dict[Hashable, Callable[[StoreChange], None]] = {}
         self.observers: list[Callable[[Event, str], None]] = []
-        """Given each event of the watches, with its watch's namespace. Unlike `listeners` they
-        hear nothing from replies, so they get every version in order, except across a list."""
+        """Observers are called with each watch event and its watch's namespace. Unlike `listeners`
+        they are not told of replies, so they get every version in order, except across a list.
+        """
         self._listings: dict[Watcher, _PartialList] = {}
         self._pending: dict[Key, _PendingEchoes] = {}
         self._sequence = 0
@@ -84,7 +93,7 @@ class Informer(Source):
 
     @property
     def complete(self) -> bool:
-        """Whether an object that it lacks does not exist."""
+        """Whether the selection has no selector, so that an object that it lacks does not exist."""
         return not self.selection.labels and not self.selection.fields
 
     def __iter__(self) -> Iterator[Entry]:
@@ -97,7 +106,7 @@ class Informer(Source):
         return None if self.selection.metadata_only else self.store.get(key)
 
     def is_ahead(self, key: Key) -> bool:
-        """Whether the store has that object from a reply, which the watch has yet to reach."""
+        """Whether the store has a version from a reply that the watch has yet to deliver."""
         return key in self._pending
 
     def handle_event(self, watcher: Watcher, event: Event) -> None:
@@ -149,7 +158,10 @@ class Informer(Source):
         )
 
     def _early_echo(self, key: Key, reply: Document) -> Entry | None:
-        """Takes the event that echoes a reply, if it came first and alone, as it often does."""
+        """Removes and returns the reply's echo, if it is the only event that was held back.
+
+        The echo often arrives before the reply, and its entry can then be stored as it is.
+        """
         held = self._held[key]
         if len(held) != 1 or key in self._pending or key in self._unverified:
             return None
@@ -185,16 +197,16 @@ class Informer(Source):
             self._receive(key, entry)
 
     def _stored(self, key: Key, document: Document) -> Entry | None:
-        """This very version, as when it is listed again or is the echo of a write."""
+        """Returns the stored entry if it has this version, as after a new list or for an echo."""
         entry = self.store.get(key)
         return entry if entry and entry.version == document.meta.resource_version else None
 
     def _replace(self, watcher: Watcher, listing: _PartialList) -> None:
+        """Replaces a watcher's part of the store with the list that it has just completed."""
         known = self._note_relist(watcher, self._pending)
         for key in known & self._pending.keys():
-            if (
-                self._pending[key].sequence <= listing.sequence
-            ):  # the list began later, and knows better
+            # A list that began after the last reply is at least as new as that reply.
+            if self._pending[key].sequence <= listing.sequence:
                 self._drop_pending(key)
         known.update(self.store.keys(Query(watcher.selection.namespace)))
         for key in listing.entries.keys():  # noqa: SIM118 (not a dict)
@@ -210,9 +222,10 @@ class Informer(Source):
         version, old = _version(entry), self.store.get(key)
         if (pending := self._pending.get(key)) is not None:
             echoes, before, pending.last_seen = pending.echoes, pending.last_seen, version
-            # Absence has no version of its own, so it is an echo only when it is the next one.
+            # A deletion has no version, so it counts as an echo only if it is expected next.
             if version != echoes[0] and (entry is None or version not in echoes):
-                # Older than what the store has, unless a list swallowed the echo: so check.
+                # The event is older than the stored version, unless a list made the watch skip the
+                # echo. Only a fetch can tell which.
                 self._schedule_refetch(key)
                 if version != before:
                     self._notify(key, old, entry, None)
@@ -220,9 +233,9 @@ class Informer(Source):
             while echoes.popleft() != version:
                 pass
             if echoes:
-                if (
-                    pending.missed_events
-                ):  # a list's absence may be a later one than the echo that it matched
+                # If a list lacked the object, that may be due to a later deletion than the one
+                # whose echo it matched.
+                if pending.missed_events:
                     self._schedule_refetch(key)
                 return
             self._drop_pending(key)
@@ -244,7 +257,8 @@ class Informer(Source):
         change = StoreChange(key, old, new, writer, initial=not self.synced)
         for listener in self.listeners.values():
             listener(change)
-        if not change.initial and self._subscribers:  # until then, nobody has read anything
+        # Nobody is woken during the first list, because nobody has read anything yet.
+        if not change.initial and self._subscribers:
             self._wake(key, _topics(change), writer)
 
 
@@ -260,7 +274,7 @@ def _reuses_version(old: Entry | None, new: Entry | None) -> bool:
 
 
 def _known(store: Store, held: dict[Key, list[Entry | None]], namespace: str) -> dict[Key, Entry]:
-    """The objects of a namespace, or of all, once the events that are held back are taken in."""
+    """The objects of one namespace or of all, as they will be once held events are applied."""
     entries = {key: store.get(key) for key in store.keys(Query(namespace))}
     for key, events in held.items():
         if events and namespace in ("", key.namespace):

@@ -1,8 +1,9 @@
-"""Objects that are asked for by name, and no others.
+"""The reader, which caches only the objects that subscribers ask for by name.
 
-One watch hears the metadata of every change to the kind and keeps none of it. An object is
-fetched when a subscriber first asks for it, and kept, as is its absence, until it changes or the
-last subscriber leaves. So memory follows what is read, though CPU follows the cluster's churn.
+One watch receives the metadata of every change to the kind, and stores none of it. An object is
+fetched when a subscriber first asks for it. The object, or the fact that it is absent, is then
+cached until it changes or its last subscriber leaves. So memory grows only with what is read, while
+CPU grows with the rate of changes to the kind.
 """
 
 from collections import deque
@@ -49,7 +50,8 @@ class Reader(Source):
             self._packer.pack(new, among=len(self.known))
         self.known[key] = new
         if was_known:
-            if not unverified:  # or else the event that would end the echoes may have been missed
+            # An unverified object expects no echo, because the watch may have missed it already.
+            if not unverified:
                 self._echoes.setdefault(key, deque(maxlen=64)).append(_version(old))
             self._wake(key, [key], writer)
 
@@ -64,8 +66,8 @@ class Reader(Source):
         event_type, document = event.type, event.document
         if document is not None:
             if (key := document.meta.key) in self.known or key in self._held:
-                heard = Entry(document.meta.resource_version, b"")
-                self._receive(key, None if event_type is EventType.DELETED else heard)
+                entry = Entry(document.meta.resource_version, b"")
+                self._receive(key, None if event_type is EventType.DELETED else entry)
         elif event_type is EventType.LISTED:
             self._note_relist(watcher, self.known)
 

@@ -1,12 +1,13 @@
-"""What the two kinds of cache share: watches, subscribers, and news from two directions.
+"""The base class of `Informer` and `Reader`, which merges watch events with replies.
 
-A source hears of an object from its watch, and from the replies to this process's own requests.
-Resource versions are opaque, so the two cannot be sorted by comparing them. Instead, an object's
-events are held back while a request about it is under way. The reply is then known to be no
-older than anything taken in so far, and the event that echoes a write can be told from the rest.
+A source learns of an object from its watch, and from the replies to this process's own requests.
+Resource versions are opaque, so the two cannot be ordered by comparing them. Instead, an object's
+events are held back while a request about it is in flight. The reply is then known to be no older
+than any event applied so far, and the event that repeats a write (its echo) can be told from the
+rest.
 
-A list breaks that chain: it may stand for any moment during the request, and swallows the events
-before it. Whatever that leaves in doubt is fetched.
+A new list breaks that order: it may show any moment during the request, and the watch skips the
+events before it. An object whose state is then uncertain is marked unverified, and is fetched.
 """
 
 import abc
@@ -38,17 +39,19 @@ LONGEST_RETRY = 30.0
 
 class Subscriber(Protocol):
     def wake(self, kind: Kind, key: Key) -> None:
-        """That object has changed."""
+        """Tells the subscriber that this object has changed."""
 
 
 class Source(abc.ABC):
+    """The watches of one kind, the objects cached from them, and the subscribers to those."""
+
     def __init__(self, kind: Kind, watchers: Sequence[Watcher], fetch: Fetch) -> None:
         self.kind = kind
         self.watchers = watchers
         self.on_idle: Callable[[], None] | None = None
         """Called when the last subscriber leaves."""
         self.on_object: Callable[[int], None] | None = None
-        """Told the size of each object that a watch brings."""
+        """Called with the size of each object that a watch delivers."""
         self.on_failure: Callable[[], None] | None = None
         """Called whenever an attempt to list or watch fails."""
         self.forbidden: set[str] = set()
@@ -82,7 +85,7 @@ class Source(abc.ABC):
     async def ready(self, *, unless: Callable[[Error], bool] | None = None) -> None:
         """Waits for the first list. Raises at once an error that `unless` picks.
 
-        By default that is whatever waiting would not cure.
+        By default it picks the errors that waiting would not cure, such as a missing permission.
         """
         if self.synced:
             return
@@ -108,7 +111,7 @@ class Source(abc.ABC):
             self.on_idle()
 
     def handle_event(self, watcher: Watcher, event: Event) -> None:
-        """Takes in news from one of its watchers."""
+        """Handles an event from one of this source's watchers."""
         self._dispatch(watcher, event)
         if event.type is EventType.LISTED:
             self._unlisted.discard(watcher)
@@ -122,13 +125,15 @@ class Source(abc.ABC):
             self.on_object(len(event.document.body))
 
     def all_entries(self) -> Iterator[Entry]:
-        """Its entries, and those that are on their way in."""
+        """Yields the stored entries, and also those that have arrived but are not stored yet."""
         return chain(self, *(filter(None, held) for held in self._held.values()))
 
     def hold(self, key: Key) -> None:
+        """Holds back an object's events until `release`, while a request about it is in flight."""
         self._held[key] = []
 
     def release(self, key: Key) -> None:
+        """Applies the events that were held back for an object."""
         if key in self._held_during_relist:
             self._held_during_relist.remove(key)
             self._note_missed_events(key)
@@ -137,7 +142,7 @@ class Source(abc.ABC):
 
     @abc.abstractmethod
     def handle_reply(self, key: Key, document: Document | None, writer: Subscriber | None) -> None:
-        """Takes in a reply about a held object. Its `writer` is not woken by it."""
+        """Applies a reply about a held object, and wakes its subscribers except the `writer`."""
 
     @abc.abstractmethod
     def __iter__(self) -> Iterator[Entry]: ...
@@ -147,27 +152,27 @@ class Source(abc.ABC):
 
     @abc.abstractmethod
     async def caught_up(self, api: Api) -> bool:
-        """Whether the server has nothing that this source has yet to hear of."""
+        """Asks the server whether this source is up to date."""
 
     @abc.abstractmethod
     def _dispatch(self, watcher: Watcher, event: Event) -> None: ...
 
     @abc.abstractmethod
     def _apply_event(self, key: Key, entry: Entry | None) -> None:
-        """Takes in an event about an object that is not held."""
+        """Applies an event about an object that is not held. `None` means that it was deleted."""
 
     @abc.abstractmethod
     def _note_missed_events(self, key: Key) -> None:
-        """Some events about an object that is not held may never come."""
+        """Notes that a new list may have skipped events about an object that is not held."""
 
     def _forget_topic(self, topic: Topic) -> None:  # noqa: B027 (optional)
-        """The topic's last subscriber has left."""
+        """Called when the last subscriber to a topic has left."""
 
     def _watches(self, key: Key) -> bool:
         return "" in self._namespaces or key.namespace in self._namespaces
 
     def _note_relist(self, watcher: Watcher, keys: Iterable[Key]) -> set[Key]:
-        """Notes that a watcher has listed. Returns which of these and the held keys it covers."""
+        """Notes that a watcher has listed, and returns the given and held keys in its namespace."""
         namespace = watcher.selection.namespace
         covered = {key for key in (*keys, *self._held) if namespace in ("", key.namespace)}
         for key in covered:
@@ -190,12 +195,15 @@ class Source(abc.ABC):
                     subscriber.wake(self.kind, key)
 
     def _schedule_refetch(self, key: Key) -> None:
-        """Has the object fetched soon, unless the doubt is withdrawn first."""
+        """Marks an object as unverified, so that it is fetched soon unless a reply comes first."""
         self._unverified.add(key)
         self._refetch_wanted.set()
 
     async def _refetch_unverified(self) -> None:
-        """Fetches what is in doubt. Failed fetches back off together, and delay no new doubt."""
+        """Keeps fetching unverified objects, until it is cancelled.
+
+        Failed fetches share one back-off, which does not delay an object that is newly unverified.
+        """
         loop = asyncio.get_running_loop()
         failed: dict[Key, str] = {}
         backoff, failures, retry_at = Backoff(REFETCH_AFTER, LONGEST_RETRY), 0, 0.0
@@ -244,7 +252,10 @@ class Source(abc.ABC):
             self._unlisted.clear()
 
     def _errors(self) -> list[Error]:
-        """What keeps it from being `synced`. A 403 does only if every namespace gives one."""
+        """The errors that keep the source from being `synced`.
+
+        A 403 counts only if every namespace gives one, since the others can be served without it.
+        """
         errors = [watcher.error for watcher in self._unlisted if watcher.error]
         others = [error for error in errors if not isinstance(error, Forbidden)]
         return errors if len(errors) == len(self.watchers) and not others else others

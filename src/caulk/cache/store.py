@@ -1,4 +1,4 @@
-"""Entries by namespace and name, and by index."""
+"""The store, which holds entries by namespace and name, and by index."""
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import repeat
@@ -14,7 +14,7 @@ _NO_NAMES: Mapping[str, Entry] = {}
 
 
 class Query(NamedTuple):
-    """The objects in a namespace, or in all if it is empty; with a term, those filed under it."""
+    """Selects the objects in a namespace (all if empty) and, optionally, under an index term."""
 
     namespace: str = ""
     term: Term | None = None
@@ -46,7 +46,7 @@ class Store:
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
     def indexed(self, term: Term) -> Collection[Key]:
-        """The index's own keys, which change with the store."""
+        """The keys under a term. The result is not a copy, so it changes with the store."""
         return self._by_term[term]
 
     def entry_for(self, document: Document) -> Entry:
@@ -64,7 +64,8 @@ class Store:
         old, names[key.name] = names.get(key.name), entry
         self._length += old is None
         if (terms := old.terms if old else ()) == entry.terms:
-            entry.terms = terms  # the index holds on to these, so keep no second copy
+            # The index already refers to the old tuple, so sharing that one saves memory.
+            entry.terms = terms
         else:
             self._reindex(key, terms, entry.terms)
         return old
@@ -76,7 +77,7 @@ class Store:
             self._reindex(key, (), self.extend(entry, name))
 
     def extend(self, entry: Entry, name: Hashable) -> tuple[Term, ...]:
-        """Gives an entry the terms of an index that is newer than it, and returns them."""
+        """Adds to an existing entry its terms in a newly added index, and returns them."""
         terms = tuple((name, value) for value in self.indexes[name](entry.document))
         entry.terms += tuple(term for term in terms if term not in entry.terms)
         return terms

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Any, TypeAlias
 
 MAX_DEPTH = 200
-"""Levels of lists and mappings."""
+"""The deepest nesting of lists and mappings that is accepted."""
 TOO_DEEP = f"nested more than {MAX_DEPTH} levels deep"
 
 Steps: TypeAlias = tuple[str | int, ...]
@@ -17,7 +17,7 @@ class ParsedDocument:
     lines: dict[Steps, int]
 
     def line(self, *steps: str | int) -> int:
-        """Where a value is written or, if that is not known, the nearest one around it."""
+        """The line of a value or, if that is unknown, of the nearest value that contains it."""
         while steps not in self.lines:
             steps = steps[:-1]
         return self.lines[steps]

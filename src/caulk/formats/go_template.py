@@ -15,9 +15,9 @@ from caulk.formats.errors import FormatError
 from caulk.formats.yaml import dump_json
 
 REMEMBERED = 8 * 1024 * 1024
-"""Bytes. That is some 30,000 short results, so several for each of thousands of clusters."""
+"""The bytes of results that are cached: some 30,000 short ones, for thousands of clusters."""
 LONGEST = 64 * 1024
-"""Characters in a template and its data, and bytes in its result."""
+"""The most characters in a template and its data, and the most bytes in its result."""
 SECONDS = 30
 
 _OVERHEAD = 200
@@ -28,7 +28,7 @@ _OUR_FRAMES = re.compile(r".*\bgotpl:[\d:]+\s*", re.DOTALL)
 
 
 class _Results:
-    """Those most lately used, by a digest of what made them. Threads share it."""
+    """A thread-safe cache of recently used results, keyed by a digest of template and data."""
 
     def __init__(self) -> None:
         self._results = OrderedDict[bytes, str]()
@@ -54,7 +54,10 @@ _results = _Results()
 
 
 def render(text: str, data: Any = None, *, helm: Path) -> str:
-    """Blocks for a tenth of a second, unless the result is remembered or there is no action."""
+    """Renders a template with Helm.
+
+    This blocks for a tenth of a second, unless the result is cached or the text has no action.
+    """
     if "{{" not in text:
         return text
     values = dump_json({"text": text, "data": {} if data is None else data})
@@ -72,11 +75,12 @@ def _evaluate(helm: Path, values: str) -> str:
         Path(folder, "Chart.yaml").write_text(_CHART)
         Path(folder, "templates", "result.yaml").write_text(_TEMPLATE)
         try:
+            # With an empty home and no other variables, Helm finds no plugins and no cluster.
             ended = subprocess.run(
                 [helm, "template", folder, "--values=-"],
                 input=values.encode(errors="replace"),
                 capture_output=True,
-                env={"HOME": folder},  # so no plugins, and no cluster
+                env={"HOME": folder},
                 timeout=SECONDS,
             )
         except subprocess.TimeoutExpired:

@@ -1,4 +1,4 @@
-"""Streams of JSON, which a YAML parser refuses for their surrogate pairs and lack of ``---``."""
+"""Reading streams of JSON. A YAML parser refuses their surrogate pairs and lack of ``---``."""
 
 import json
 import re

@@ -17,7 +17,8 @@ _EXAMPLES = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "web", "name
 
 @dataclass(frozen=True)
 class Manifest:
-    object: dict[str, Any] = field(repr=False)  # it may be a Secret
+    # The object is left out of the repr, because it may be a Secret.
+    object: dict[str, Any] = field(repr=False)
     origin: str
     """Where the object starts, as in ``web.yaml:12``."""
 
@@ -78,7 +79,8 @@ class _ManifestReader:
             raise self._error((*at, "items"), f"items must be a list, not {_describe(items)}")
         kind = value["kind"].removesuffix("List")
         for index, item in enumerate(items):
-            if kind and isinstance(item, dict):  # the server leaves these out of a PodList's items
+            # The server leaves apiVersion and kind out of the items of a list such as PodList.
+            if kind and isinstance(item, dict):
                 item = {"apiVersion": value["apiVersion"], "kind": kind, **item}
             yield from self.objects(item, (*at, "items", index))
 
@@ -120,7 +122,7 @@ class _ManifestReader:
 
 
 def _is_list(value: dict[str, Any]) -> bool:
-    """A custom kind may be called AllowList too, but then it has a name."""
+    """Whether this is a list of objects. An object of a kind such as AllowList has a name."""
     metadata = value.get("metadata")
     named = isinstance(metadata, dict) and metadata.get("name")
     kind: str = value["kind"]

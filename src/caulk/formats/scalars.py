@@ -45,7 +45,7 @@ def resolve(word: str) -> Scalar:
 
 
 def as_json(number: float) -> int | float:
-    """A float after its trip through Go's JSON, which writes 1e3 and 1000.0 as 1000."""
+    """Converts a float as Go's JSON encoder does, which writes 1e3 and 1000.0 as 1000."""
     if not math.isfinite(number):
         raise ValueError("JSON has no infinity or NaN; put the value in quotes")
     return int(Decimal(repr(number))) if number.is_integer() and abs(number) < 2**63 else number

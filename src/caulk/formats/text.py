@@ -1,4 +1,4 @@
-"""From bytes, as editors and shells on any system save them, to text."""
+"""Decoding files into text, however an editor or a shell saved them."""
 
 import json
 import re
@@ -6,9 +6,10 @@ import re
 from caulk.formats.errors import FormatError
 
 MAX_SIZE = 64 * 1024 * 1024
-"""Bytes in one file: forty of the largest objects that etcd stores."""
+"""The most bytes in one file, which is forty of the largest objects that etcd stores."""
 
-_MARK = re.compile(r"^\ufeff+", re.MULTILINE)  # files joined by `cat` have one each
+# Files that were joined by `cat` have a byte order mark each, at the start of a line.
+_MARK = re.compile(r"^\ufeff+", re.MULTILINE)
 
 
 def decode(data: str | bytes, *, source: str) -> str:

@@ -19,7 +19,8 @@ from caulk.formats.errors import FormatError
 MAX_ALIASED = 500_000
 """Values that aliases may add to one file. Every 64 characters of a string count as one more."""
 
-_LOCATED_DEPTH = 5  # reaches a label of an item of a List
+# Lines are recorded to this depth, which reaches a label of an item of a List.
+_LOCATED_DEPTH = 5
 _STANDARD_TAG = "tag:yaml.org,2002:"
 _TAGGED_TYPES = {"bool": (bool,), "int": (int,), "float": (int, float), "null": (type(None),)}
 _UNPRINTABLE = re.compile(r"[\0-\x08\x0b-\x1f\x7f-\x84\x86-\x9f\ud800-\udfff\ufffe\uffff]")
@@ -47,10 +48,12 @@ def read_yaml(text: str, source: str, most_values: float = math.inf) -> list[Par
 
 def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
     line = error.problem_mark.line + 1 if error.problem_mark else 1
-    if "nesting depth" in str(error.problem):  # libyaml reads ahead, and may get there first
+    # libyaml reads ahead, so it may reach its own limit on nesting before ours is checked.
+    if "nesting depth" in str(error.problem):
         return f"{line}: {TOO_DEEP}"
     lines = text.split("\n", line)
-    for number in (line, line - 1):  # the parser often stumbles one line after the mistake
+    # The parser often reports the line after the mistake, so both lines are checked.
+    for number in (line, line - 1):
         for pattern, cause in _COMMON_MISTAKES.items():
             if 0 < number <= len(lines) and re.match(pattern, lines[number - 1]):
                 return f"{number}: not valid YAML: {cause}"
@@ -62,7 +65,7 @@ def _explain(error: yaml.MarkedYAMLError, text: str) -> str:
 
 
 class _Builder:
-    """Raises `ValueError` about `line`."""
+    """Builds values from parser events. When it raises `ValueError`, `line` is where it was."""
 
     def __init__(self, events: Iterator[yaml.Event], most_values: float) -> None:
         self.line = 1
@@ -186,7 +189,7 @@ def _may_merge(key: yaml.Event) -> bool:
 
 
 def _merge(mapping: dict[str, Any], merged: Any) -> None:
-    """As in Go, and against the standard, this overwrites the keys that came before ``<<``."""
+    """Applies a ``<<`` key. As in Go, and against the standard, it overwrites earlier keys."""
     for each in reversed(merged) if isinstance(merged, list) else [merged]:
         if not isinstance(each, dict):
             raise ValueError("<< merges only a mapping or a list of mappings")

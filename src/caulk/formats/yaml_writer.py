@@ -23,7 +23,8 @@ class _Dumper(yaml.SafeDumper):
         return True
 
     def represent_str(self, data: str) -> yaml.ScalarNode:
-        style = None  # PyYAML adds quotes where Python would misread
+        # By default PyYAML quotes only what Python would misread, so Go's cases are added here.
+        style = None
         if _OTHER_LINE_BREAK.search(data) or not isinstance(scalars.resolve(data), str):
             style = '"'
         elif "\n" in data:

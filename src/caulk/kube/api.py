@@ -1,4 +1,4 @@
-"""The verbs of one API server, on documents. `Client` adds models, and the cache adds memory."""
+"""The API verbs on raw documents. `Client` adds models to them, and the cache adds caching."""
 
 import time
 from collections.abc import AsyncGenerator, Mapping, Sequence
@@ -56,7 +56,7 @@ class Page(NamedTuple):
     version: str
     more: str
     size: int
-    """The bytes of the reply."""
+    """The size of the reply in bytes."""
 
 
 class _ListMeta(msgspec.Struct):
@@ -87,24 +87,24 @@ def rule(verbs: Sequence[str], kind: Kind, resource: str, namespace: str) -> str
 def suggest_rbac_rule(
     error: ApiError, verb: str, kind: Kind, resource: str, namespace: str
 ) -> None:
-    """Adds the fix to a refusal by RBAC, whose 403 differs from admission's only in its words."""
+    """Adds the missing rule to a 403 from RBAC. Only its wording tells it from admission's."""
     if isinstance(error, Forbidden) and f'cannot {verb} resource "{resource}"' in error.message:
         error.message += f". Grant the rule {rule([verb], kind, resource, namespace)}"
 
 
 def _is_unknown_path(error: ApiError) -> bool:
-    """A 404 for the kind itself, rather than for an object or a namespace."""
+    """Whether this is a 404 for the kind itself, rather than for an object or a namespace."""
     return isinstance(error, NotFound) and (
         not error.reason or "could not find the requested resource" in error.message
     )
 
 
 class Api:
-    """Writes are repeated after a lost reply only where a second landing would be harmless."""
+    """Sends verbs to one server. After a lost reply, it repeats only idempotent writes."""
 
     def __init__(self, transport: Transport, limits: Limits, *, cluster: str = "") -> None:
         self.where = f" of cluster {cluster}" if cluster else ""
-        """For logs, in a process that talks to many."""
+        """Names the cluster in log messages, for a process that talks to several."""
         self.transport = transport
         self.limits = limits
         self.discovery = Discovery(transport)
@@ -115,7 +115,7 @@ class Api:
         return None if raw is None else document(kind, raw)
 
     async def get_whole(self, kind: Kind, key: Key) -> bytes | None:
-        """The object with its ``managedFields``."""
+        """Returns the object's JSON, including its ``managedFields``."""
         try:
             return await self._send("get", "GET", kind, key.namespace, key.name)
         except NotFound:
@@ -135,7 +135,7 @@ class Api:
         return Page(items, listed.metadata.version, listed.metadata.more, len(raw))
 
     async def pages(self, selection: Selection, size: int | None = None) -> AsyncGenerator[Page]:
-        """One consistent list. Raises `Expired` if it takes so long that it must start over."""
+        """Yields the pages of one consistent list. Raises `Expired` if it must start over."""
         limit = PageSize(size or self.limits.page_size, self.limits)
         query: dict[str, str] = {}
         while True:
@@ -155,7 +155,8 @@ class Api:
     async def list(self, selection: Selection) -> Sequence[Document]:
         try:
             return [item async for page in self.pages(selection) for item in page.items]
-        except Expired:  # a list in one piece cannot expire
+        except Expired:
+            # The list is repeated as a single page, which cannot expire.
             return [item async for page in self.pages(selection, WHOLE_LIST) for item in page.items]
 
     async def create(self, kind: Kind, namespace: str, obj: Json, *, manager: str) -> Document:
@@ -182,6 +183,7 @@ class Api:
         query = {"fieldManager": manager, "force": "true"} if force else {"fieldManager": manager}
         if dry_run:
             query["dryRun"] = "All"
+        # A JSON Patch is never repeated, because it can append to a list.
         raw = await self._send(
             "patch",
             "PATCH",
@@ -191,7 +193,7 @@ class Api:
             query,
             subresource=subresource,
             content_type=_CONTENT_TYPES[how],
-            repeatable=how != "json",  # which can append to a list
+            repeatable=how != "json",
         )
         return document(kind, raw)
 
@@ -204,7 +206,7 @@ class Api:
         version: str = "",
         propagation: Propagation = "Background",
     ) -> Document | None:
-        """Returns the object if it lingers, or `None` if it is gone."""
+        """Returns the object if it is still terminating, or `None` if it is gone."""
         wanted = {"uid": uid, "resourceVersion": version}
         options = {
             "propagationPolicy": propagation,

@@ -17,8 +17,9 @@ T = TypeVar("T")
 
 _NAMESPACE = Kind("v1", "Namespace")
 _NO_NAMESPACE = "-"
-"""A rules review must name a namespace. None can have this name, so only ClusterRoleBindings
-apply in it."""
+"""A rules review must name a namespace. No namespace can have this name, so a review of it shows
+only what ClusterRoleBindings grant.
+"""
 
 
 class Permission(NamedTuple):
@@ -35,9 +36,9 @@ class Existence(enum.Enum):
 
     EXISTS = enum.auto()
     DELETED = enum.auto()
-    """Or it is being deleted, and everything in it too."""
+    """The namespace is gone, or is being deleted with everything in it."""
     UNKNOWN = enum.auto()
-    """It binds no role to the client, which is also how a deleted namespace looks."""
+    """The namespace binds no role to the client, which is also how a deleted one looks."""
 
 
 class _Rule(msgspec.Struct, rename="camel"):
@@ -63,7 +64,7 @@ class _Verdict(msgspec.Struct, rename="camel"):
     allowed: bool = False
     resource_rules: list[_Rule] | None = None
     incomplete: bool = False
-    """An authorizer, such as a webhook, cannot list its rules, and so may allow more."""
+    """Whether some authorizer, such as a webhook, cannot list its rules and may allow more."""
     evaluation_error: str = ""
 
     def grants(self, wanted: Permission) -> bool:
@@ -78,11 +79,11 @@ _review = msgspec.json.Decoder(_Review)
 
 
 async def denied(api: Api, wanted: Collection[Permission]) -> set[Permission]:
-    """Those of these permissions that the client lacks.
+    """Returns the permissions among `wanted` that the client lacks.
 
-    It takes one review for the cluster, and one for each namespace in which that leaves something
-    open. Only where the rules are incomplete is what they do not grant asked about one by one.
-    Raises `Forbidden` or `NotFound` if the server allows no reviews.
+    This takes one rules review for the cluster, and one for each namespace that needs more than the
+    cluster grants. Permissions are reviewed one by one only where the rules are incomplete. Raises
+    `Forbidden` or `NotFound` if the server allows no reviews.
     """
     rules = {"": await _rules_if_allowed(api, _NO_NAMESPACE)}
     lacking = [each for each in wanted if not rules[""].grants(each)]
@@ -100,9 +101,11 @@ async def denied(api: Api, wanted: Collection[Permission]) -> set[Permission]:
 
 
 async def existence_of(api: Api, namespace: str) -> Existence:
-    """The server authorizes a request before it looks for the namespace, and a namespace takes its
-    Roles with it. So without the right to get Namespaces, only a RoleBinding that is still there
-    gives an answer: it adds rules to those of the cluster, or an error if its Role is missing.
+    """Finds out whether a namespace exists, after a request in it was forbidden.
+
+    The server authorizes a request before it looks for the namespace, and deleting a namespace
+    deletes its Roles. So without the right to get Namespaces, the only evidence is a RoleBinding
+    that is still there: it adds rules to those of the cluster, or an error if its Role is missing.
     """
     with suppress(Forbidden):
         found = await api.get(_NAMESPACE, Key("", namespace))
@@ -114,7 +117,7 @@ async def existence_of(api: Api, namespace: str) -> Existence:
 
 
 def attributes(group: str, resource: str, namespace: str, verb: str) -> dict[str, str]:
-    """What an access review asks about."""
+    """The ``resourceAttributes`` of an access review."""
     plural, _, subresource = resource.partition("/")
     return {
         "group": group,
@@ -151,7 +154,7 @@ async def _ask(api: Api, reviews: str, spec: object) -> _Verdict:
 
 
 async def _all(requests: Iterable[Awaitable[T]]) -> list[T]:
-    """Runs them together. The first failure cancels the others, and is raised as it is."""
+    """Runs requests concurrently. The first failure cancels the others, and is raised as is."""
     tasks = [asyncio.ensure_future(each) for each in requests]
     try:
         return await asyncio.gather(*tasks)

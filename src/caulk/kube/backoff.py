@@ -7,7 +7,7 @@ POLL_SPREAD = 0.1
 
 
 class Backoff(NamedTuple):
-    """Times are in seconds."""
+    """An exponential back-off, from the `first` delay up to the `longest`, in seconds."""
 
     first: float
     longest: float
@@ -17,10 +17,10 @@ class Backoff(NamedTuple):
         return min(self.first * 2.0 ** min(failures - 1, 64), self.longest)
 
     def jittered(self, failures: int) -> float:
-        """From half of that delay to all of it, so that those who fail together retry apart."""
+        """A random 50% to 100% of `delay`, so that clients that fail together retry apart."""
         return self.delay(failures) * random.uniform(0.5, 1)
 
 
 def spread(interval: float, share: float = POLL_SPREAD) -> float:
-    """An interval less up to a share of it at random, so that polls that began together part."""
+    """Shortens an interval by a random part of `share`, so that polls do not stay in step."""
     return interval * random.uniform(1 - share, 1)

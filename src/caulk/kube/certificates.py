@@ -56,11 +56,14 @@ class Authority:
             .add_extension(x509.BasicConstraints(ca=True, path_length=0), critical=True)
             .add_extension(_key_usage(signs_certificates=True), critical=True)
         )
-        """What the other side must trust, as PEM."""
+        """The authority's certificate as PEM, which the other side must trust."""
 
     @classmethod
     def load(cls, certificate: bytes, key: bytes) -> Self:
-        """From PEM, as in a Secret's ``tls.crt`` and ``tls.key``. Raises `ConfigError`."""
+        """Loads an authority from PEM, such as ``tls.crt`` and ``tls.key`` in a Secret.
+
+        Raises `ConfigError` if they are not a certificate and its key.
+        """
         certificate = certificate.removeprefix(codecs.BOM_UTF8)
         try:
             # Cluster API gives its authorities the serial number 0, which draws a warning.
@@ -79,11 +82,11 @@ class Authority:
 
     @property
     def identity(self) -> Identity:
-        """What `load` takes."""
+        """The authority's certificate and key, in the form that `load` takes."""
         return Identity(self.certificate, _pem(self._key))
 
     def server(self, *hosts: str, lifetime: timedelta = _YEAR) -> Identity:
-        """For a server reached at these DNS names or IP addresses."""
+        """Issues a certificate for a server that is reached at these DNS names or addresses."""
         if not hosts:
             raise UsageError("a server certificate needs at least one host name or address")
         purposes = [ExtendedKeyUsageOID.SERVER_AUTH]
@@ -92,7 +95,7 @@ class Authority:
     def client(
         self, user: str, groups: Sequence[str] = (), *, lifetime: timedelta = _YEAR
     ) -> Identity:
-        """For a client, whom an API server will know as this user in these groups."""
+        """Issues a certificate with which an API server knows a client as this user and groups."""
         return self._issue(_subject(user, groups), [ExtendedKeyUsageOID.CLIENT_AUTH], (), lifetime)
 
     def trust(self) -> ssl.SSLContext:
@@ -100,7 +103,7 @@ class Authority:
         return ssl.create_default_context(cadata=self.certificate.decode())
 
     def _peer(self, host: str) -> Identity:
-        """For a server that is its own client too."""
+        """Issues a certificate for a server that is also its own client, as etcd is."""
         purposes = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
         return self._issue(_subject(host), purposes, [host], _YEAR)
 
@@ -152,7 +155,10 @@ def private_key() -> bytes:
 
 
 def _key_identifier(authority: x509.Certificate) -> x509.SubjectKeyIdentifier:
-    """Tools derive it from the key in different ways, and OpenSSL looks an issuer up by it."""
+    """Returns the authority's stated key identifier, and derives one only if it has none.
+
+    Tools derive it from the key in different ways, and OpenSSL looks an issuer up by it.
+    """
     try:
         return authority.extensions.get_extension_for_class(x509.SubjectKeyIdentifier).value
     except x509.ExtensionNotFound:

@@ -82,7 +82,7 @@ class Client:
     @overload
     async def get(self, kind: Kind, name: str, *, namespace: str | None = None) -> Json | None: ...
     async def get(self, kind: KindLike, name: str, *, namespace: str | None = None) -> Any:
-        """The object, or `None`."""
+        """Returns the object, or `None` if it does not exist."""
         found = await self._api.get(kind_of(kind), Key(namespace or self.namespace, name))
         return None if found is None else decode(kind, found.body)
 
@@ -112,7 +112,7 @@ class Client:
         labels: Labels = None,
         fields: Fields = None,
     ) -> builtins.list[Any]:
-        """All that match, as of one moment. ``namespace="*"`` means every namespace."""
+        """Lists the matching objects as of one moment. ``namespace="*"`` means all namespaces."""
         found = await self._api.list(self._select(kind, namespace, labels, fields))
         return [decode(kind, document.body) for document in found]
 
@@ -142,7 +142,7 @@ class Client:
         labels: Labels = None,
         fields: Fields = None,
     ) -> AsyncGenerator[Change[Any]]:
-        """Each object that matches, as ``ADDED``, and then every change, until you stop.
+        """Yields each matching object as ``ADDED``, and then every change, until you stop.
 
         A failure before the first list is raised. After it, failures are logged and waited out,
         and what was missed meanwhile is made up for, which takes a copy of each object's JSON.
@@ -173,7 +173,7 @@ class Client:
         dry_run: bool = False,
         subresource: Literal["", "status"] = "",
     ) -> T:
-        """Server-side apply: makes the object, or makes it so. Say all that you want, each time.
+        """Creates or updates an object by server-side apply. Give every wanted field each time.
 
         Fields that this client's field manager applied before and now leaves out are removed.
         Without `force`, a field that another manager has set differently raises `Conflict`.
@@ -203,9 +203,9 @@ class Client:
     ) -> T:
         """Edits an object with a merge patch or, given a list, a JSON Patch.
 
-        An `obj` that came from the server stands for that very object and not a later namesake,
-        though the server does not check that for a status. With `if_unchanged`, any change since
-        raises `Conflict`.
+        If `obj` came from the server, its UID is checked, so that a later object of the same name
+        is not patched. The server skips that check for a status. With `if_unchanged`, any change
+        since `obj` was read raises `Conflict`.
         """
         model, kind, key, body = await self._address(obj)
         guards = preconditions(body["metadata"], if_unchanged=if_unchanged)
@@ -240,8 +240,8 @@ class Client:
     async def delete(self, obj: object, *, propagation: Propagation = "Background") -> None:
         """Deletes an object, if it is there.
 
-        An `obj` that came from the server stands for that very object: a later namesake raises
-        `Conflict`, and stays.
+        If `obj` came from the server, its UID is checked: a later object of the same name raises
+        `Conflict`, and is not deleted.
         """
         _, kind, key, body = await self._address(obj)
         uid = body["metadata"].get("uid", "")
@@ -284,5 +284,5 @@ def preconditions(metadata: Mapping[str, Any], *, if_unchanged: bool) -> Json:
 
 
 def api_of(client: Client) -> Api:
-    """The layer beneath a client's public face, for the rest of caulk."""
+    """Returns the `Api` that a client wraps, for use by the rest of caulk."""
     return client._api

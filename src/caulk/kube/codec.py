@@ -1,4 +1,4 @@
-"""Between the JSON that the server speaks and the objects that users hold."""
+"""Conversion between the server's JSON and the objects that users hold."""
 
 import enum
 from collections.abc import Callable, Mapping
@@ -72,7 +72,7 @@ def encode(body: object, content_type: str = "") -> bytes:
 
 
 def intent(obj: object) -> Json:
-    """A whole object as JSON, holding only what the code said. It shares nothing with `obj`."""
+    """Converts an object to JSON with only the fields that were set. The result is a copy."""
     kind = kind_of(model_of(obj))
     said = {"apiVersion": kind.api_version, "kind": kind.kind, **plain(obj)}
     if not isinstance(said.setdefault("metadata", {}), dict):
@@ -100,7 +100,8 @@ def plain(value: Any, name: object = None) -> Any:
     if isinstance(value, msgspec.Struct):
         return _fields(value)
     if isinstance(value, (set, frozenset)):
-        return sorted(plain(item) for item in value)  # or the same intent would look new
+        # A set is sorted, because otherwise the same object could look changed each time.
+        return sorted(plain(item) for item in value)
     if isinstance(value, Mapping):
         return plain(dict(value))
     if isinstance(value, datetime) and name in _MICRO_TIMES:
@@ -125,7 +126,8 @@ def _fields(struct: msgspec.Struct) -> Json:
         if name in chosen or value != default:
             said[wire_name] = plain(value, wire_name)
         elif isinstance(value, Model) and (inner := _fields(value)):
-            said[wire_name] = inner  # equal to its default, but chosen further down
+            # The value equals its default, but a field inside it was set explicitly.
+            said[wire_name] = inner
     return said
 
 

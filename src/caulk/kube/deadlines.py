@@ -1,7 +1,8 @@
 """Many deadlines of one length, on one timer.
 
-Nearly all are withdrawn long before they are due, and a timer of the loop's for each would cost
-more than the request that it guards. Being equally long, they fall due in the order they were set.
+Nearly all deadlines are withdrawn long before they are due, and an event loop timer for each would
+cost more than the request that it guards. Because they are equally long, they fall due in the order
+in which they were set.
 """
 
 import asyncio
@@ -12,7 +13,7 @@ from typing import Generic, TypeVar
 T = TypeVar("T", bound=Hashable)
 
 _SLACK = 0.001
-"""The loop's clock counts in these, and its timers can ring that much early."""
+"""The resolution of the loop's clock in seconds. Its timers can fire this much early."""
 
 
 class Deadlines(Generic[T]):
@@ -29,7 +30,7 @@ class Deadlines(Generic[T]):
         return len(self._due)
 
     def set(self, item: T) -> None:
-        """For an item that has none."""
+        """Starts the deadline of an item, which must not have one already."""
         self._due[item] = due = self._loop.time() + self._seconds
         if self._timer is None:
             self._arm(due)

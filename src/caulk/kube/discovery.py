@@ -1,4 +1,4 @@
-"""Where a server keeps each kind.
+"""API discovery, which finds the path at which a server serves each kind.
 
 One aggregated listing is fetched on first use. A kind that it lacks is asked for in its own
 group, which serves three cases at once: a CRD installed since, a server too old to aggregate,
@@ -57,7 +57,7 @@ _endpoints = WeakValueDictionary[tuple[str, str, bool, bool], Endpoint]()
 
 
 def _shared(prefix: str, plural: str, namespaced: bool, has_status: bool) -> Endpoint:
-    """Hundreds of clusters serve the same kinds in the same way."""
+    """Returns one shared `Endpoint` for equal values, since hundreds of clusters repeat them."""
     fields = prefix, plural, namespaced, has_status
     return _endpoints.get(fields) or _endpoints.setdefault(fields, Endpoint(*fields))
 
@@ -123,7 +123,7 @@ class Discovery:
         return group.get(kind.kind) if group else None
 
     async def resolve(self, kind: Kind) -> Endpoint:
-        """Raises `UnknownKind` only on the word of a request that was sent after this call."""
+        """Looks up a kind. `UnknownKind` is always based on a request sent after this call."""
         if endpoint := self.known(kind):
             return endpoint
         if is_wildcard(kind):
@@ -140,13 +140,13 @@ class Discovery:
         raise UnknownKind(self._explain(kind))
 
     async def load(self) -> None:
-        """Fetches the listing now, so that its failure is not taken for one kind's."""
+        """Fetches the aggregated listing now, so that a failure is not blamed on one kind."""
         async with self._asking:
             if not self._listed:
                 await self._list_all()
 
     def forget(self, kind: Kind) -> None:
-        """Has the kind looked up anew: a CRD that was deleted may come back different."""
+        """Drops a kind, so that it is looked up again. A deleted CRD may come back different."""
         self._served.get(kind.api_version, {}).pop(kind.kind, None)
 
     async def _list_all(self) -> None:
@@ -171,7 +171,10 @@ class Discovery:
         self._listed = True
 
     async def _ask_about(self, kind: Kind) -> None:
-        """Only misses are rationed: without aggregation, every group is asked for once."""
+        """Lists a kind's group. Only lookups that find nothing count against the rate limit.
+
+        A server without aggregated discovery needs one successful lookup for every group.
+        """
         await self._misses.wait()
         await self._list_group(kind.api_version)
         if self.known(kind):

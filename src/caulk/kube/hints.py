@@ -13,7 +13,10 @@ Marker = TypeVar("Marker")
 
 @dataclass(frozen=True)
 class Hint:
-    """``Annotated[list[int], marker]`` has the origin `list`, one argument and one marker."""
+    """An unwrapped annotation.
+
+    ``Annotated[list[int], marker]`` has the origin `list`, one argument and one marker.
+    """
 
     bare: Any
     markers: tuple[object, ...]

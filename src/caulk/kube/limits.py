@@ -10,9 +10,9 @@ class Limits:
     """Bounds on one client. Times are in seconds and sizes in bytes."""
 
     connect_timeout: float = 10
-    """To open a connection, TLS included."""
+    """The time allowed to open a connection, including the TLS handshake."""
     request_timeout: float = 65
-    """For one attempt at a request. The server's own limit is 60 s."""
+    """The time allowed for one attempt at a request. The server's own limit is 60 s."""
     retries: int = 10
     """Repeats of a request that the server asked to be sent later, or whose connection broke."""
     connections: int = 32
@@ -25,8 +25,8 @@ class Limits:
     watch_grace: float = 15
     """How long past its end a silent watch is given before its connection counts as dead."""
     page_size: int = 100
-    """Objects in one page of a list. The largest page sets the process's size for good."""
+    """Objects in one page of a list. The process never returns the memory of its largest page."""
     max_reply: int = 256 * MIB
-    """One reply: above a page of the largest objects that etcd stores."""
+    """The largest reply. The default exceeds a page of the largest objects that etcd stores."""
     max_event: int = 32 * MIB
-    """One watch event. Escaping can make JSON six times the size of etcd's 1.5 MiB."""
+    """The largest watch event. Escaping can make JSON six times etcd's limit of 1.5 MiB."""

@@ -21,8 +21,11 @@ def _new_loop() -> asyncio.AbstractEventLoop:
 
 
 def _report(loop: asyncio.AbstractEventLoop, context: dict[str, Any]) -> None:
-    """uvloop ends a TLS handshake one turn late. If connecting was cancelled in between, it writes
-    to the socket that it has closed, and calls that fatal though nothing is lost."""
+    """Logs the loop's errors, except a harmless one from uvloop.
+
+    uvloop finishes a TLS handshake one loop iteration late. If connecting was cancelled in between,
+    it writes to the socket that it has closed, and reports a fatal error although nothing is lost.
+    """
     message, error = context["message"], str(context.get("exception"))
     if not (message == "Fatal error on SSL protocol" and error.endswith("the handler is closed")):
         loop.default_exception_handler(context)

@@ -43,7 +43,8 @@ class _ModelMeta(msgspec.StructMeta):
             namespace["__keep_unknown__"] = keep_unknown
         return super().__new__(mcs, name, bases, namespace, **{"kw_only": True, **options})
 
-    if not TYPE_CHECKING:  # or type checkers would lose each model's signature
+    # This is hidden from type checkers, which would otherwise lose each model's signature.
+    if not TYPE_CHECKING:
 
         def __call__(cls, /, *args, **fields):
             model = super().__call__(*args, **fields)
@@ -66,12 +67,14 @@ class Model(msgspec.Struct, metaclass=_ModelMeta, rename="camel", dict=True):
     __rules__: ClassVar[Sequence[Rule]] = ()
     __keep_unknown__: ClassVar[bool] = False
 
-    if not TYPE_CHECKING:  # or type checkers would accept any attribute
+    # This is hidden from type checkers, which would otherwise accept any attribute.
+    if not TYPE_CHECKING:
 
         def __setattr__(self, name, value):
             if name in self.__struct_fields__:
                 super().__setattr__(name, value)
-                self.__dict__[name] = None  # fields live in slots, so this only marks it as set
+                # The value is stored in a slot. The key in `__dict__` only marks the field as set.
+                self.__dict__[name] = None
             elif isinstance(getattr(type(self), name, None), property):
                 super().__setattr__(name, value)
             else:

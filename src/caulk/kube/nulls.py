@@ -59,7 +59,7 @@ def _has_its_tag(value: dict[str, Any], record: inspect.Type) -> bool:
 
 
 def _fits(value: object, expected: inspect.Type) -> bool:
-    """False only for a null that the type refuses."""
+    """Whether a value may stay, which is false only for a null that the type refuses."""
     return value is not None or any(
         isinstance(choice, (inspect.NoneType, inspect.AnyType, inspect.RawType))
         or (isinstance(choice, inspect.LiteralType) and None in choice.values)

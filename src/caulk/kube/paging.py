@@ -20,16 +20,18 @@ class PageSize:
 
     def shrink_after(self, error: Unreachable) -> bool:
         """Returns whether a smaller page might get past this error."""
-        cause = error.__context__  # the transport's own error, which it was handling
+        # The context is the low-level error from which the transport made this one.
+        cause = error.__context__
         if self.objects == 1 or not isinstance(cause, TooLarge | TimeoutError):
             return False
         if isinstance(cause, TimeoutError):
-            self.objects = 1  # so that a server that is merely silent costs only one more wait
+            # Going straight to one object means that a silent server costs only one more timeout.
+            self.objects = 1
         else:
             self.objects = max(1, min(self.objects // 4, self._limits.page_size))
         return True
 
     def grow_after(self, *, size: int, seconds: float) -> None:
-        """Takes the bytes and the duration of a page that arrived."""
+        """Doubles the page size if the last page's bytes and duration were well within limits."""
         if 4 * size < self._limits.max_reply and 4 * seconds < self._limits.request_timeout:
             self.objects = min(2 * self.objects, self._wanted)

@@ -28,8 +28,9 @@ class ObjectVersion(Protocol):
 async def first_difference(
     api: Api, selection: Selection, known: Mapping[Key, ObjectVersion], since: str
 ) -> Key | None:
-    """An object that the server has otherwise than `known`, and that a watch from the version
-    `since` may never mention."""
+    """Finds an object that differs between the server and `known`, and that a watch from the
+    version `since` may never report.
+    """
     missing, newest = set(known), None
     async with aclosing(api.pages(replace(selection, metadata_only=True))) as pages:
         async for page in pages:
@@ -53,7 +54,7 @@ async def first_difference(
 async def _has_other_content(
     api: Api, selection: Selection, key: Key, known: ObjectVersion
 ) -> bool:
-    """It lists by name, because a watcher need not be allowed to get."""
+    """Compares an object's content. It lists by name, as the watcher may not be allowed to get."""
     fields = FieldSelector.of({"metadata.name": key.name})
     page = await api.page(replace(selection, namespace=key.namespace, fields=fields), {})
     return any(
@@ -63,6 +64,9 @@ async def _has_other_content(
 
 
 def _is_later(version: str, other: str) -> bool:
-    """Versions from etcd are decimal numbers. Any others have no order, and so cost a list."""
+    """Compares versions from etcd, which are decimal numbers.
+
+    Other versions have no order, so none counts as later and the watcher lists again.
+    """
     numbers = version.isdecimal() and other.isdecimal()
     return numbers and (len(version), version) > (len(other), other)

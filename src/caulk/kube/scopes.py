@@ -2,7 +2,7 @@
 
 from caulk.kube.kinds import Kind
 
-# Kubernetes' own, by group, with those that are served only when a feature gate is on.
+# These are the built-in cluster-scoped kinds by group, including those behind feature gates.
 _CLUSTER_SCOPED = {
     "": {"ComponentStatus", "Namespace", "Node", "PersistentVolume"},
     "admissionregistration.k8s.io": {
@@ -46,7 +46,7 @@ _CLUSTER_SCOPED = {
 
 
 def is_namespaced(kind: Kind) -> bool:
-    """A kind that is not Kubernetes' own, and does not give its scope, is taken to be."""
+    """A kind that is not built in, and does not state its scope, is assumed to be namespaced."""
     if kind.scope is not None:
         return kind.scope == "Namespaced"
     return kind.kind not in _CLUSTER_SCOPED.get(kind.group, ())

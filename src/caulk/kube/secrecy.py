@@ -1,7 +1,7 @@
-"""Keeping credentials out of text that people will read, and leaving all else in it whole.
+"""Redacting credentials from text that people will read, and changing nothing else in it.
 
-`secret_search` decides what to hide of a Secret. This module spells that in each way in which it
-may turn up, and replaces it.
+`secret_search` decides which parts of a Secret to hide. This module lists the encodings in which
+each part may appear (its spellings), and replaces them.
 """
 
 import base64
@@ -20,7 +20,7 @@ from caulk.kube.secret_search import Found, search
 
 HIDDEN = "[secret]"
 SHORTEST = 3
-"""Hiding shorter values would shred every message, and show them by where the holes are."""
+"""Shorter values are not hidden: that would ruin every message, and the gaps would reveal them."""
 
 _COULD_BE_A_WORD = re.compile(
     r"(?s:.{,5})|\d{,7}|(?=.{,19}$)(?:(?:[A-Z]?[a-z]++|[A-Z]++)(?:[-_. ]|$))+"
@@ -34,11 +34,11 @@ _WORD_END = re.compile(r"(?![A-Za-z0-9])")
 _TYPES_OF_ONE_CREDENTIAL = ("helm.sh/release.v1", "kubernetes.io/ssh-auth")
 _NEVER_ESCAPED = re.compile(r"[\w.~-]*", re.ASCII)
 _GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
-"""What encoding/json escapes beyond need."""
+"""The characters that Go's encoding/json escapes although JSON does not require it."""
 _GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
     ord(each): f"\\{letter}" for each, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
 }
-"""What ``%q`` escapes of ASCII."""
+"""The ASCII characters that Go's ``%q`` escapes."""
 # The server quotes a value of the wrong type, and the whole Secret when a patch does not decode.
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
@@ -55,7 +55,8 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
                 raw = None
             raw = text.encode(errors="replace") if raw is None else raw
             readings, named = {raw.decode(errors="replace")}, _classify_in_secret(secret, str(key))
-            with contextlib.suppress(FormatError):  # as caulk itself reads a file in a Secret
+            # The value is also decoded in the way that caulk reads a file from a Secret.
+            with contextlib.suppress(FormatError):
                 readings.add(decode(raw, source="a Secret"))
             if found := {each for reading in readings for each in search(reading, named)}:
                 certain = any(each.certain for each in found)
@@ -72,7 +73,7 @@ def credentials_in(values: object) -> Iterator[Found]:
 
 
 def _classify_in_secret(secret: Mapping[str, Any], key: str) -> KeyClass:
-    """A key such as `value` says nothing, but the Secret's type or name may."""
+    """Classifies a Secret's key. For a generic one like `value`, the type or name may decide."""
     own, type, metadata = classify_key(key), str(secret.get("type")), secret.get("metadata")
     if own is KeyClass.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
         return KeyClass.CREDENTIAL
@@ -89,7 +90,10 @@ def spellings(secret: Mapping[str, Any], *, escaped: bool = True) -> Iterator[st
 
 
 def spell(found: Iterable[Found], *, escaped: bool = True) -> Iterator[str]:
-    """The `escaped` spellings take most of the time, and matter only if a text `has_escapes`."""
+    """Yields the spellings of each value.
+
+    The `escaped` ones take most of the time, and are needed only for a text that `has_escapes`.
+    """
     for text in {each.text for each in found}:
         yield from _spell(text, escaped)
 
@@ -108,7 +112,7 @@ def _spell(value: str, escaped: bool) -> Iterator[str]:
 
 
 def _in_json(text: str) -> set[str]:
-    """As Python writes it, as most others do, and as Go does."""
+    """Returns the text as the JSON encoders of Python, of Go and of most others escape it."""
     least = json.dumps(text, ensure_ascii=False)[1:-1]
     return {json.dumps(text)[1:-1], least, least.translate(_GO_JSON)}
 
@@ -130,14 +134,15 @@ def hide(text: str, secrets: Iterable[str], public: Collection[str] = ()) -> str
     )
     pieces, done = list[str](), 0
     for start, end in spans:
-        if start >= done:  # or else it overlaps the last one, and they become one
+        # A span that overlaps the previous one is merged with it.
+        if start >= done:
             pieces += text[done:start], HIDDEN
         done = max(done, end)
     return "".join([*pieces, text[done:]])
 
 
 def _spans(text: str, part: str, *, whole_word: bool) -> Iterator[tuple[int, int]]:
-    """Compiles no pattern of `part`, since the `re` module would keep it in its cache."""
+    """Finds each occurrence of `part`. It uses no regex, as `re` would cache the secret."""
     start = text.find(part)
     while start >= 0:
         end = start + len(part)
@@ -159,7 +164,7 @@ def _as_secrets(sent: object) -> Iterator[Mapping[str, Any]]:
 
 
 def hide_in_refusal(error: ApiError, sent: object) -> None:
-    """Cleans the server's answer to a write of a Secret."""
+    """Redacts the server's refusal of a write to a Secret."""
     secrets = [each for secret in _as_secrets(sent) for each in spellings(secret)]
     wrong = " (a value is of the wrong type, or not base64)"
     error.message = hide(_ECHO.sub(rf"\1{HIDDEN}{wrong}", error.message), secrets)

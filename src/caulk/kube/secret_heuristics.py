@@ -1,16 +1,18 @@
-"""What a key's name, or a value's own look, says about whether the value is a credential."""
+"""Heuristics that tell from a key's name or a value's form whether the value is a credential."""
 
 import enum
 import re
 
 
 class KeyClass(enum.Enum):
+    """What the name of a key says about its value."""
+
     CREDENTIAL = enum.auto()
-    """The value is one, however it looks."""
+    """The value is a credential, whatever it looks like."""
     UNKNOWN = enum.auto()
-    """Only the value's look can tell."""
+    """The name does not decide it, so the value's form must."""
     PUBLIC = enum.auto()
-    """The value is none, though it may contain one, as a URL may."""
+    """The value is not a credential, though it may contain one, as a URL may."""
 
 
 _NAME_WORDS = re.compile(r"[A-Z]+s?(?![a-z])|[A-Z]?[a-z]+")
@@ -44,7 +46,7 @@ _SAYS_NOTHING = re.compile(r"|.|value|data|content|contents|payload|text|string|
 
 
 def classify_key(name: str, *, nested: bool = False) -> KeyClass:
-    """Judges by whole words, so that `keyspace` and `author` are not taken for `key` and `auth`.
+    """Classifies a key by whole words, so that `keyspace` is not taken for `key`.
 
     In a `nested` document, such as a chart's values, a bare `key` mostly names a label or a field.
     """
@@ -65,7 +67,8 @@ def classify_key(name: str, *, nested: bool = False) -> KeyClass:
     if _PUBLIC_WORD.fullmatch(last):
         doubtful = mentions or any(map(_CREDENTIAL_ENDING.fullmatch, words))
         return KeyClass.UNKNOWN if doubtful else KeyClass.PUBLIC
-    if "existing" in earlier or words[-2:] == ["pull", "secrets"]:  # which name a Secret
+    # Keys such as `existingSecret` and `imagePullSecrets` hold only the name of a Secret.
+    if "existing" in earlier or words[-2:] == ["pull", "secrets"]:
         return KeyClass.UNKNOWN
     if last in ("key", "keys"):
         if earlier and (password or _KEY_OF_ANOTHER_SORT.fullmatch(earlier[-1])):
@@ -78,7 +81,7 @@ def classify_key(name: str, *, nested: bool = False) -> KeyClass:
 
 
 def is_generic_key(name: str) -> bool:
-    """Whether a key leaves it to whatever holds it to say what its value is."""
+    """Whether a key is as generic as `value`, so that only its container describes it."""
     return bool(_SAYS_NOTHING.fullmatch(name))
 
 
@@ -111,7 +114,7 @@ _LONGEST_ORDINARY = 253
 
 
 def is_keyword(value: str) -> bool:
-    """Such a value only turns something on or off, as in ``auth: true``."""
+    """Whether a value only turns something on or off, as in ``auth: true``."""
     return bool(_KEYWORD.fullmatch(value))
 
 

@@ -19,7 +19,7 @@ from caulk.kube.secret_heuristics import (
 )
 
 DEEPEST = 4
-"""Files within files. What lies deeper is hidden whole."""
+"""How deeply files within files are searched. Anything deeper is hidden whole."""
 LARGEST_PARSED = 256 * 1024
 """A larger file is only searched line by line."""
 
@@ -64,13 +64,15 @@ _MOST_VALUES = 10_000
 
 
 class Found(NamedTuple):
+    """A piece of text that must be hidden."""
+
     text: str
     certain: bool
-    """Otherwise nothing shows it to be a credential, but nothing shows it to be harmless."""
+    """Whether it is known to be a credential. If not, it is just not known to be harmless."""
 
 
 def search(value: Any, named: KeyClass, depth: int = 0) -> Iterator[Found]:
-    """What must be hidden of a value, or of any JSON, whose key says this much about it.
+    """Yields what must be hidden in a value or any JSON. `named` is the class of its key.
 
     `depth` is 0 for a Secret's own value, and counts the files that any other lies within.
     """
@@ -97,7 +99,7 @@ def _in_mapping(mapping: Mapping[Any, Any], named: KeyClass, depth: int) -> Iter
         own = classify_key(str(name), nested=True)
         inherits = own is KeyClass.UNKNOWN and named is KeyClass.CREDENTIAL and name != "key"
         if isinstance(value, Mapping):
-            # A section such as `auth` holds all sorts, but `passwords` holds only those.
+            # A section such as `auth` holds mixed values, but `passwords` holds only credentials.
             plain = re.search(r"(passwords?|tokens?|secrets)$", str(name), re.IGNORECASE)
             own = own if plain else KeyClass.UNKNOWN
         elif inherits:
@@ -127,7 +129,8 @@ def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
             yield from (Found(text, True), *found)
         return
 
-    if len(text) > _LONGEST_TOKEN and _BASE64.fullmatch(text):  # an archive, with nothing to read
+    # Long base64 is most likely an archive, in which there is no text to search.
+    if len(text) > _LONGEST_TOKEN and _BASE64.fullmatch(text):
         if named is KeyClass.UNKNOWN:
             yield Found(text, True)
         return
@@ -152,7 +155,7 @@ def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
 
 
 def _lines(text: str, depth: int) -> Iterator[Found]:
-    """Of a file in no known format, each line that is not a harmless setting."""
+    """Searches a file of unknown format, and yields each line that is not a harmless setting."""
     for line in map(str.strip, _COMMENT.sub("", text).splitlines()):
         if setting := _ASSIGNMENT.fullmatch(line):
             yield from search(setting[2].strip("\"'"), classify_key(setting[1]), depth + 1)
@@ -168,7 +171,8 @@ def _logins(text: str) -> Iterator[Found]:
             # The last @ may belong to the path or the query instead.
             for each in (password, re.sub(r"@[^@/?]*[/?].*", "", password)):
                 yield from (Found(each, True), Found(unquote(each), True))
-        if is_random(user):  # a token, in the place of a user
+        # Some URLs have a token in place of the user's name.
+        if is_random(user):
             yield Found(user, True)
 
 
@@ -202,7 +206,7 @@ def _settings(text: str) -> Iterator[Found]:
 
 
 def _fields(credential: str) -> Iterator[Found]:
-    """The parts that may be used alone: of ``user:password``, ``a,b`` or ``Bearer token``."""
+    """Yields the parts of ``user:password``, ``a,b`` or ``Bearer token``, which may leak alone."""
     for line in map(str.strip, _COMMENT.sub("", credential).splitlines()):
         if "://" not in line and not re.search(r"\s[:=]|[:=]\s|^\[|^\w+=\w", line):
             last = line.rpartition(":")[2]
@@ -211,7 +215,7 @@ def _fields(credential: str) -> Iterator[Found]:
 
 
 def _decoded(text: str) -> str | None:
-    """The text that this is the base64 of, if it is."""
+    """Decodes base64, or returns `None` unless the result is printable text."""
     try:
         inner = base64.b64decode(text, validate=True).decode("ascii")
     except ValueError:
@@ -220,7 +224,7 @@ def _decoded(text: str) -> str | None:
 
 
 def _parsed(text: str) -> Any:
-    """The mapping or list that this is the JSON or YAML of, if it is."""
+    """Parses JSON or YAML, or returns `None` unless the text holds a mapping or a list."""
     if len(text) > LARGEST_PARSED or not _MAYBE_YAML.search(text):
         return None
     try:

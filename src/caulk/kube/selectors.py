@@ -1,4 +1,4 @@
-"""Label and field selectors, judged here as the server judges them."""
+"""Label and field selectors, matched locally in the way that the server matches them."""
 
 import re
 from collections.abc import Iterator, Mapping
@@ -36,7 +36,7 @@ class _Term(NamedTuple):
     key: str
     wanted: bool
     values: tuple[str, ...]
-    """For a label, none means any."""
+    """The values to compare with. For a label, an empty tuple tests only for the key."""
 
 
 def is_label_key(text: str) -> bool:
@@ -115,7 +115,7 @@ class FieldSelector:
         )
 
     def matches(self, obj: Mapping[str, Any]) -> bool:
-        """A good guess: a server may give a field any meaning, though its path is the usual."""
+        """Matches by each field's path. That is usual, but a server may define a field otherwise."""
         for name, wanted, (value,) in self.terms:
             path = _RENAMED_FIELDS.get((obj.get("apiVersion", ""), obj.get("kind", ""), name), name)
             found: Any = obj

@@ -22,7 +22,7 @@ class _Fields(NamedTuple):
 
     every: Mapping[str, str]
     markable: Mapping[str, str]
-    """Those that are not sent unless they are marked."""
+    """The fields that are sent only if they are marked as set."""
 
 
 class _OwnerRefOutline(TypedDict, total=False):
@@ -31,8 +31,11 @@ class _OwnerRefOutline(TypedDict, total=False):
 
 
 class _OwnMetadata(TypedDict, total=False):
-    """The server leaves out of an object's own metadata whatever is empty, so what was read there
-    is sent unmarked. Only these two lists mean something if the code then empties them."""
+    """The parts of an object's own metadata that need marking.
+
+    The server omits empty metadata, so any field that was read there is sent without a mark. Only
+    these two lists need one, so that they are still sent if the code empties them.
+    """
 
     finalizers: Raw
     ownerReferences: list[_OwnerRefOutline]
@@ -74,7 +77,9 @@ def _fields(struct: Any) -> _Fields | None:
 
 
 def _outline(annotation: Any, structs: dict[Any, Any]) -> Any:
-    """`Raw` for a type with nothing to mark inside, and `Any` where no outline describes it.
+    """Returns the type into which JSON is decoded to see which of its keys are present.
+
+    That is `Raw` if there is nothing to mark inside, and `Any` if no outline can describe it.
 
     `structs` collects the outline of each struct that has been met.
     """
@@ -88,7 +93,8 @@ def _outline(annotation: Any, structs: dict[Any, Any]) -> Any:
 def _outline_of_one(hint: Hint, structs: dict[Any, Any]) -> Any:
     if hint.subclasses(msgspec.Struct):
         if hint.bare not in structs:
-            structs[hint.bare] = Any  # where it contains itself
+            # This placeholder ends the recursion if the struct contains itself.
+            structs[hint.bare] = Any
             structs[hint.bare] = _outline_of_struct(hint, structs)
         return structs[hint.bare]
     arguments = hint.args if hint.subclasses((Sequence, Mapping)) else ()
@@ -102,11 +108,13 @@ def _outline_of_one(hint: Hint, structs: dict[Any, Any]) -> Any:
 
 def _outline_of_struct(hint: Hint, structs: dict[Any, Any]) -> Any:
     if hint.origin.__module__.startswith("lightkube."):
-        return Raw  # all their defaults are None, and there are hundreds of them to go through
+        # lightkube's models need no marks, as all their defaults are None, and there are hundreds.
+        return Raw
     if hint.origin.__struct_config__.array_like or not (fields := _fields(hint.origin)):
         return Raw
     members = {f.encode_name: _outline(f.type, structs) for f in msgspec.structs.fields(hint.bare)}
-    if hint.subclasses(Resource) and hint.bare is next(iter(structs)):  # the object as a whole
+    # Only the outermost resource has metadata that the server has trimmed.
+    if hint.subclasses(Resource) and hint.bare is next(iter(structs)):
         members["metadata"] = _OwnMetadata | None
     members = {k: each for k, each in members.items() if each is not Raw or k in fields.markable}
     make: Any = TypedDict

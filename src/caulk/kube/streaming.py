@@ -27,12 +27,13 @@ class StreamingLists:
         return time.monotonic() >= self._paused_until
 
     def refused(self) -> None:
-        """The server has them turned off, which is no fault."""
+        """Notes that the server has streaming lists turned off, which needs no warning."""
         log.debug("The API server%s does not stream lists, so they come in pages", self._where)
         self._paused_until = time.monotonic() + _BACKOFF.longest
 
     def failed(self, what: object, why: object) -> None:
-        if not self.enabled:  # watches that began together fail together
+        # Watches that began together fail together, and that counts as one failure.
+        if not self.enabled:
             return
         if not self._failures:
             log.warning(

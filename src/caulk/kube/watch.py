@@ -1,4 +1,4 @@
-"""List and watch, for ever.
+"""The list-and-watch loop, which runs until it is cancelled.
 
 ::
 
@@ -9,14 +9,14 @@
          └───┘ any failure       │  └──── any other end ────▶ VERIFYING
                                  └───── the server knows our version ┘
 
-No error ends it. Every failure is reported, waited out and retried, and every wait on the server
-has a deadline, so a watch is never silently deaf. VERIFYING exists because a server restored from
-a backup accepts a watch from a version that it has not reached, and then says nothing. And
-whatever keeps failing ends in a list, which gets past an event that cannot be read.
+No error ends the loop. Every failure is reported and retried after a back-off, and every wait on
+the server has a deadline, so a watch never stops unnoticed. VERIFYING exists because a server that
+was restored from a backup accepts a watch from a version that it has not reached, and then sends
+nothing. A watch that keeps failing lists again, which gets it past an event that cannot be read.
 
-A restored server may also have passed that version already. So a watch that resumes after doubt
-first delivers what it missed, and then compares its objects with the server's (see `restores`).
-A watch that gets 410 lists anyway, and pays for no comparison.
+A restored server may also have passed that version already. So a watch that resumes from VERIFYING
+first delivers what it missed, and then compares its objects with the server's (see `restores`). A
+watch that gets 410 lists anyway, and so needs no comparison.
 """
 
 import asyncio
@@ -54,12 +54,14 @@ log = logging.getLogger("caulk.kube")
 FIRST_DELAY = 0.8
 LONGEST_DELAY = 30.0
 _HEALTHY_AFTER = 1.0
-"""A stream that ends sooner than this, having said nothing, has failed."""
+"""A stream that ends within this many seconds, without any event, counts as a failure."""
 COMPARE_AFTER = 1.0
 """Seconds for which a resumed watch catches up before it is compared with the server."""
 BRIEF_BREAK = 2.0
-"""No restore is this quick, so such breaks share one comparison in each `Limits.watch_timeout`.
-They cannot be ignored: this process may have been frozen, or sent to another server."""
+"""A break shorter than this many seconds is too short for a restore, so all such breaks share one
+comparison in each `Limits.watch_timeout`. They cannot be ignored altogether, because this process
+may have been frozen, or sent to another server.
+"""
 _INITIAL_EVENTS_END = "k8s.io/initial-events-end"
 
 
@@ -92,13 +94,13 @@ _line = msgspec.json.Decoder(_Line)
 
 
 class Watcher:
-    """Follows a selection. With `items=False` its lists are empty: it only hears of changes."""
+    """Lists and watches a selection. With `items=False`, it delivers only the changes."""
 
     def __init__(self, api: Api, selection: Selection, *, items: bool = True) -> None:
         self.selection = selection
         self.where = api.where
         self.error: Error | None = None
-        """Why it is not watching just now."""
+        """The error that is keeping it from watching, or `None` while it works."""
         self.known: Callable[[], Mapping[Key, ObjectVersion]] | None = None
         """Gives the objects that its events have delivered, to compare with the server's. Without
         it, the watcher lists again where it would have compared."""
@@ -116,7 +118,10 @@ class Watcher:
 
     @property
     def stuck(self) -> bool:
-        """It has outlived every deadline. An outage is not that: it fails, and tries again."""
+        """Whether it has made no progress for longer than all its timeouts together allow.
+
+        An outage does not make a watcher stuck, because its attempts then fail and are repeated.
+        """
         limits = self._api.limits
         longest_attempt = (
             2 * limits.watch_timeout
@@ -150,7 +155,9 @@ class Watcher:
         if self._items:
             async for page in self._api.pages(self.selection, self._page):
                 self._last_progress, version = time.monotonic(), page.version
-                while page.items:  # let go of each, or two pages would be held at once
+                # Items are removed as they are yielded, so that two pages are never in memory at
+                # once.
+                while page.items:
                     yield Event(EventType.ITEM, page.items.pop(0))
         else:
             version = (await self._api.page(self.selection, {"limit": "1"})).version
@@ -158,7 +165,7 @@ class Watcher:
         yield Event(EventType.LISTED)
 
     async def _stream_list(self) -> AsyncGenerator[Event]:
-        """A list as the start of a watch, which spares the server from building pages."""
+        """Lists through the start of a watch, which spares the server from building pages."""
         yield Event(EventType.LISTING)
         query = {"sendInitialEvents": "true", "resourceVersionMatch": "NotOlderThan"}
         streaming, began, under_way = self._api.streaming, time.monotonic(), False
@@ -178,14 +185,16 @@ class Watcher:
             except (TimeoutError, StopAsyncIteration):
                 streaming.failed(self.selection, "the server did not mark its end")
             except ApiError as error:
-                if error.status in (401, 403, 404, 429):  # pages would fare no better
+                # A paged list would get the same error, so streaming is not to blame.
+                if error.status in (401, 403, 404, 429):
                     raise
                 if error.status in (400, 422):
                     streaming.refused()
                 else:
                     streaming.failed(self.selection, error)
             except Unreachable as error:
-                if under_way or isinstance(error, Garbled):  # as when one object is too large
+                # A failure after the list began, such as an oversized object, may not affect pages.
+                if under_way or isinstance(error, Garbled):
                     streaming.failed(self.selection, error)
                 raise
             else:
@@ -240,10 +249,14 @@ class Watcher:
             suggest_rbac_rule(error, "watch", selection.kind, endpoint.plural, namespace)
             raise
         if self._state is _State.WATCHING and time.monotonic() - began < 0.9 * seconds:
-            self._note_break()  # as when the server shuts down, or loses its place
+            # The stream ended early, as it does when the server shuts down or its cache is reset.
+            self._note_break()
 
     async def _next_line(self, lines: AsyncIterator[bytes]) -> bytes:
-        """Makes the comparison when it is due. Empty if the stream ends, or a list is needed."""
+        """Returns the next line, and meanwhile compares with the server when that is due.
+
+        The result is empty if the stream ends, or if the comparison shows that a list is needed.
+        """
         while self._compare_at < math.inf:
             if (wait := self._compare_at - time.monotonic()) > 0:
                 with suppress(TimeoutError):
@@ -254,7 +267,7 @@ class Watcher:
         return await anext(lines, b"")
 
     async def _compare(self) -> bool:
-        """Returns whether the watch can go on. If not, or if this fails, a list follows."""
+        """Compares with the server, and returns whether the watch can go on without a list."""
         self._state = _State.LISTING
         self._compared_at, self._compare_at = time.monotonic(), math.inf
         if self.known is None:
@@ -284,7 +297,9 @@ class Watcher:
         # NotOlderThan would ask the server's cache, which for a quiet kind is older than a list.
         query = {"limit": "1", "resourceVersion": self._version, "resourceVersionMatch": "Exact"}
         anything = replace(self.selection, labels=LabelSelector(), metadata_only=True)
-        with suppress(Expired):  # then it is in the past, and the watch will say if too far
+        # An expired version is one that the server has reached. If it is too old to watch from, the
+        # watch reports that itself.
+        with suppress(Expired):
             await self._api.page(anything, query)
         now = time.monotonic()
         due = now + COMPARE_AFTER
@@ -306,7 +321,8 @@ class Watcher:
         else:
             self._note_break()
         if isinstance(error, Expired):
-            if listing:  # too slow for the server's memory of it, so take fewer pages
+            # The list expired before its last page, so the next one uses fewer, larger pages.
+            if listing:
                 self._page = min(4 * self._page, WHOLE_LIST)
             if not self._failures:  # A single expiry is routine, so list again without a warning.
                 self._failures = 1
@@ -331,7 +347,8 @@ async def changes(
             event_type, item = event.type, event.document
             states: dict[Key, Document | None] = {}
             error = watcher.error if event_type is EventType.FAILED else None
-            if error and (not began or isinstance(error, UsageError)):  # its client has closed
+            # A `UsageError` means that the watcher's client has been closed.
+            if error and (not began or isinstance(error, UsageError)):
                 raise error
             if event_type is EventType.LISTING:
                 listed = {}

@@ -1,4 +1,4 @@
-"""Objects as they travel and are kept: JSON bytes, of which only the metadata is parsed."""
+"""Objects as they are received and cached: JSON bytes, with only the metadata parsed."""
 
 import re
 from typing import Any, NamedTuple, TypeVar
@@ -20,7 +20,7 @@ _MANAGED = b',"managedFields":'
 
 
 class Key(NamedTuple):
-    """Where an object is. Outside namespaces, `namespace` is empty."""
+    """The namespace and name of an object. For a cluster-scoped one, `namespace` is empty."""
 
     namespace: str
     name: str
@@ -53,7 +53,8 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
 
     @property
     def key(self) -> Key:
-        return tuple.__new__(Key, (self.namespace, self.name))  # a third the cost of Key(...)
+        # This takes a third of the time of `Key(...)`.
+        return tuple.__new__(Key, (self.namespace, self.name))
 
     @property
     def deleting(self) -> bool:
@@ -61,7 +62,7 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
 
     @property
     def vanished(self) -> bool:
-        """The server answers the write that ends an object with that object, looking like this."""
+        """Whether this is the server's reply to the write that finally removed the object."""
         return self.deleting and not self.finalizers and self.deletion_grace_period_seconds == 0
 
 
@@ -108,7 +109,7 @@ def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
 
 
 def _cut(kind: Kind, raw: bytes) -> Document | None:
-    """The quick way, for a whole object as an API server writes it."""
+    """Cuts ``managedFields`` out of the bytes, which is fast. Returns `None` if it cannot."""
     try:
         sent = _sent.decode(raw)
     except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
@@ -125,6 +126,7 @@ def _cut(kind: Kind, raw: bytes) -> Document | None:
 
 
 def _rebuilt(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
+    """Builds a document by decoding and encoding its members, where `_cut` does not work."""
     members: dict[str, object] = {"apiVersion": None, "kind": None, **parse(_members, raw)}
     metadata = members.get("metadata")
     if not isinstance(metadata, msgspec.Raw):
@@ -137,7 +139,7 @@ def _rebuilt(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
 
 
 def metadata_alone(whole: Document) -> Document:
-    """What a watch of metadata would have brought of an object."""
+    """Reduces a document to what a metadata-only watch would have delivered."""
     members = parse(_members, whole.body)
     kept = {name: members[name] for name in ("apiVersion", "kind", "metadata")}
     return Document(whole.meta, _encode(kept))
@@ -154,9 +156,9 @@ def same_content(body: bytes, other: bytes) -> bool:
 def parse(decoder: "msgspec.json.Decoder[T]", raw: bytes | msgspec.Raw) -> T:
     """Decodes what the server sent.
 
-    The server stores JSON nested far deeper than Python can read, and one such object would take
-    a whole page or watch down with it. So the depths are cut off, which leaves that one object a
-    `Misfit` with its metadata intact.
+    The server stores JSON that is nested far deeper than Python can read, and one such object would
+    make a whole page or watch fail. So the deepest levels are cut off, which makes only that object
+    a `Misfit`, with its metadata intact.
     """
     try:
         try:

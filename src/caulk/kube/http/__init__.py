@@ -1,7 +1,7 @@
 """Requests and streams to one server.
 
-This is a thin HTTP/1.1 client over llhttp's parser, and not a general one, for two reasons. An
-operator does little but send requests, and aiohttp's cost for each was a third of all its CPU.
-And what matters most here is what general clients keep to themselves: whether a failed write was
-sent, the last moment at which one can be stopped, and that a connection belongs to no caller.
+This is a thin HTTP/1.1 client over llhttp's parser, and not a general one, for two reasons. First,
+an operator does little but send requests, and with aiohttp they took a third of its CPU. Second,
+caulk needs things that general clients do not expose: whether a failed write was sent, a hook just
+before a write is sent, and connections that keep no caller's context alive.
 """

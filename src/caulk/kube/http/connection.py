@@ -18,7 +18,7 @@ _KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning"}
 
 
 class _ReadBuffer(threading.local):
-    """What is read is parsed at once, so a loop's connections can all read into one place."""
+    """The read buffer of all connections in a thread. One suffices, as data is parsed at once."""
 
     def __init__(self) -> None:
         self.buffer = memoryview(bytearray(64 * 1024))
@@ -28,8 +28,11 @@ _shared = _ReadBuffer()
 
 
 class _ClosedTransport(asyncio.Transport):
-    """uvloop's TLS transport goes on referring to its protocol. If that referred back, each lost
-    connection would keep its buffers and certificates until a full collection."""
+    """Replaces the transport of a lost connection, to break a reference cycle.
+
+    uvloop's TLS transport keeps referring to its protocol. If the protocol referred back, each lost
+    connection would keep its buffers and certificates until a full garbage collection.
+    """
 
     def is_closing(self) -> bool:
         return True
@@ -39,18 +42,18 @@ _CLOSED = _ClosedTransport()
 
 
 class Response(msgspec.Struct, gc=False):
-    """Filled in as it arrives."""
+    """An HTTP response, whose fields are filled in as it arrives."""
 
     status: int = 0
     headers: dict[bytes, str] = {}
-    """Only those that caulk reads, by their lower-case names."""
+    """The headers that caulk uses, by their lower-case names."""
     chunks: list[bytes] = []
     size: int = 0
     complete: bool = False
 
     @property
     def framed(self) -> bool:
-        """It says where it ends. Otherwise it ends with the connection."""
+        """Whether the headers say where the body ends. If not, it ends with the connection."""
         return not _FRAMING.isdisjoint(self.headers)
 
 
@@ -76,7 +79,7 @@ class Connection(asyncio.BufferedProtocol):
         return self.reusable and self._response.complete
 
     def send(self, request: bytes, *, limit: int | None) -> Response:
-        """Without a `limit` on the body, it is read only as fast as it is taken."""
+        """Sends a request. Without a `limit`, the body is received only as fast as it is read."""
         self._response, self._limit = Response(), limit
         self._bodiless = request.startswith((b"HEAD ", b"CONNECT "))
         if self.transport.is_closing():
@@ -99,24 +102,26 @@ class Connection(asyncio.BufferedProtocol):
         return self._take()
 
     async def read(self) -> bytes:
-        """What has come of the body, which is nothing only at its end."""
+        """Returns the part of the body that has arrived, or empty bytes at the body's end."""
         while not (self._response.chunks or self._response.complete):
             await self._more()
         self._resume()
         return self._take()
 
     def shrink(self) -> None:
-        """For one that will send nothing more.
+        """Frees the TLS write buffer of a connection that will send nothing more.
 
-        OpenSSL takes 16 KiB to write from when the server's session tickets come, which is after
-        the request has left, and frees that after the next write. An empty one sends nothing.
+        OpenSSL allocates a 16 KiB write buffer when the server's session tickets arrive, which is
+        after the request was sent. It frees that buffer after the next write, and an empty write
+        sends nothing.
         """
         if not self._error and (tls := self.transport.get_extra_info("ssl_object")):
-            with suppress(ssl.SSLError):  # the peer has hung up, which reading will tell
+            # An error means that the peer has closed the connection, which the next read reports.
+            with suppress(ssl.SSLError):
                 tls.write(b"")
 
     def fail(self, error: Exception) -> None:
-        """Drops the connection. A TLS goodbye to a dead peer would keep the socket for 30 s."""
+        """Aborts the connection. A TLS shutdown with a dead peer would keep the socket for 30 s."""
         self.reusable = False
         self._error = self._error or error
         self._wake()
@@ -166,7 +171,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def on_message_begin(self) -> None:
         if self._response.complete:
-            raise NotHttp  # nothing was asked, so it would be taken for the next request's reply
+            # No request is waiting, so this response would be mistaken for the next one's.
+            raise NotHttp
 
     def on_header(self, name: bytes, value: bytes) -> None:
         if (name := name.lower()) in _KEPT and not self._response.status:
@@ -175,7 +181,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def on_headers_complete(self) -> None:
         assert self._parser is not None
-        if (status := self._parser.get_status_code()) >= 200:  # below that, more is to come
+        # A status below 200 is informational, and the real response follows it.
+        if (status := self._parser.get_status_code()) >= 200:
             self._response.status, self._head_bytes = status, 0
             self.reusable = self._parser.should_keep_alive() and not self._bodiless
             self._response.complete = self._bodiless
@@ -205,7 +212,8 @@ class Connection(asyncio.BufferedProtocol):
 
     def _more(self) -> asyncio.Future[None]:
         if self._error:
-            error, self._error = self._error, Broken()  # its traceback must not be kept here
+            # The error is not kept, because its traceback would keep the caller's frames alive.
+            error, self._error = self._error, Broken()
             try:
                 raise error
             finally:

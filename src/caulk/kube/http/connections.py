@@ -1,4 +1,4 @@
-"""Every connection to one server. They belong to no caller, and are all gone after `close`."""
+"""The pool of connections to one server. It owns them all, and `close` closes them all."""
 
 import asyncio
 import ssl
@@ -30,16 +30,18 @@ class Connections:
         return len(self._opening) + len(self._open)
 
     def reuse(self, tls: ssl.SSLContext | None) -> Connection | None:
-        """The one last used, so that a surplus stays idle for long enough to be closed."""
+        """Takes the most recently used idle connection, so that spare ones time out and close."""
         while self._idle:
             connection = self._idle.take_newest()
-            if connection.idle and connection.tls is tls:  # or else the certificates have changed
+            # A different TLS context means that the certificates have changed.
+            if connection.idle and connection.tls is tls:
                 return connection
             connection.close()
         return None
 
     async def connect(self, tls: ssl.SSLContext | None) -> Connection:
-        # A connection keeps the context that it was opened in, and outlives the caller.
+        # A connection keeps the context variables that it was opened with, and outlives its caller.
+        # So it is opened in a task with an empty context.
         task = asyncio.create_task(self._connect(tls), name="caulk: connect", context=Context())
         self._opening.add(task)
         try:
@@ -48,17 +50,19 @@ class Connections:
             if task.done() and not task.cancelled() and task.exception() is None:
                 task.result().close()
             caller = asyncio.current_task()
-            if caller is not None and not caller.cancelling():  # then `close` did it
+            # If the caller itself was not cancelled, then `close` cancelled the task.
+            if caller is not None and not caller.cancelling():
                 raise NotConnected from ConnectionAbortedError()
             raise
         finally:
             self._opening.discard(task)
-            del task  # its exception's traceback holds this frame
+            # The traceback of the task's exception refers to this frame, which would be a cycle.
+            del task
 
     async def exchange(
         self, connection: Connection, request: bytes, fence: Callable[[], None] | None
     ) -> tuple[Response, bytes]:
-        """Sends a request, unless the `fence` raises, and takes the connection back."""
+        """Sends a request unless `fence` raises, and then returns the connection to the pool."""
         self._in_flight.set(connection)
         try:
             if fence is not None:

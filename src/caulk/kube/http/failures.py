@@ -24,7 +24,7 @@ class Broken(Exception):
 
 
 class NotHttp(Exception):
-    """What came is no HTTP reply."""
+    """The server's response is not HTTP."""
 
 
 class TooLarge(Exception):
@@ -46,11 +46,13 @@ NO_ANSWER = (NotConnected, Broken, NotHttp, TooLarge, Overdue, TimeoutError)
 
 
 class Diagnosis(NamedTuple):
+    """Why a request got no answer, and what that means for a retry."""
+
     cause: str
     transient: bool = False
-    """Another attempt may well succeed, and this one took no time to speak of."""
+    """Whether the attempt failed quickly, and another one may well succeed."""
     sent: bool = True
-    """The server may have seen the request."""
+    """Whether the server may have seen the request."""
 
 
 def diagnose(error: BaseException, limits: Limits) -> Diagnosis:
@@ -98,7 +100,7 @@ def _not_connected(error: BaseException | None, limits: Limits) -> Diagnosis:
 
 
 def _find(error: BaseException | None, kind: type[E]) -> E | None:
-    """The deepest cause of this kind: the SOCKS library's wrappers inherit from what they wrap."""
+    """Finds the deepest cause of a type, as the SOCKS library's wrappers share that type."""
     found = None
     while error is not None:
         if isinstance(error, kind):

@@ -9,7 +9,7 @@ from caulk.kube.http.failures import NO_ANSWER, TooLarge
 
 
 class Lines:
-    """A body's lines, read from the socket no faster than they are taken."""
+    """Iterates over a body's lines, reading the socket only as fast as they are consumed."""
 
     def __init__(
         self, connection: Connection, limit: int, explain: Callable[[Exception], Exception]

@@ -1,10 +1,12 @@
-"""So many a second, after a burst."""
+"""A token-bucket rate limiter."""
 
 import asyncio
 import time
 
 
 class RateLimiter:
+    """Lets `burst` callers pass at once, and after that `rate` callers each second."""
+
     __slots__ = ("_allowance", "_interval", "_paid_until")
 
     def __init__(self, rate: float, burst: int) -> None:
@@ -19,5 +21,5 @@ class RateLimiter:
             await asyncio.sleep(delay)
 
     def refund(self) -> None:
-        """The last wait does not count."""
+        """Gives back the token that the last `wait` took."""
         self._paid_until -= self._interval

@@ -1,4 +1,4 @@
-"""Requests as bytes. Nothing that a caller gives can end a line early."""
+"""Encoding HTTP requests. No input can inject a line break into them."""
 
 import re
 from collections.abc import Iterable, Mapping
@@ -38,4 +38,5 @@ def content_headers(accept: str, content_type: str | None, etag: str | None) -> 
     )
 
 
-_query = lru_cache(maxsize=16)(urlencode)  # most are a controller's field manager
+# Queries are cached, because most of them only name a controller's field manager.
+_query = lru_cache(maxsize=16)(urlencode)

@@ -1,4 +1,4 @@
-"""The way to one server: directly, or through an HTTP or SOCKS proxy."""
+"""Connecting to one server, directly or through an HTTP or SOCKS proxy."""
 
 import asyncio
 import base64
@@ -15,7 +15,7 @@ from caulk.kube.http.proxies import choose_proxy
 from caulk.kube.login.config import Config
 from caulk.kube.login.tls import client_context
 
-# A silent peer is given up after 30 + 3 * 5 s, as by client-go's HTTP/2 pings.
+# A silent peer is dropped after 30 + 3 * 5 s, which matches client-go's HTTP/2 pings.
 _KEEPALIVE = {"TCP_KEEPIDLE": 30, "TCP_KEEPALIVE": 30, "TCP_KEEPINTVL": 5, "TCP_KEEPCNT": 3}
 
 
@@ -37,7 +37,7 @@ class Route:
             return await _wrap_socket(await _dial(server), tls, self._name)
         if proxy.scheme.startswith("socks"):
             return await _wrap_socket(await _dial_socks(proxy, server), tls, self._name)
-        # As in Go, a proxy's certificate is judged as the server's would be.
+        # As in Go, a proxy's certificate is verified with the same settings as the server's.
         proxy_tls = (tls or client_context(None, None)) if proxy.scheme == "https" else None
         connection = await _wrap_socket(await _dial(proxy), proxy_tls, proxy.raw_host or "")
         if tls is None:

@@ -1,4 +1,4 @@
-"""The server's `Warning` headers: deprecations, unknown fields, what admission frowned at."""
+"""Logging the server's `Warning` headers, about deprecations, unknown fields and admission."""
 
 import logging
 import re
@@ -11,7 +11,7 @@ log = logging.getLogger("caulk.kube")
 
 
 class ServerWarnings:
-    """Logs each warning once, forgetting the one that has been quiet for longest."""
+    """Logs each warning once. When full, it forgets the warning that was seen least recently."""
 
     def __init__(self) -> None:
         self._seen: dict[int, bool] = {}

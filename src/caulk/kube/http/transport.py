@@ -29,7 +29,7 @@ class Reply(msgspec.Struct, frozen=True, gc=False):
     status: int
     body: bytes
     content_type: str
-    """With its parameters, which tell aggregated discovery from the older kind."""
+    """The content type with its parameters, which tell aggregated discovery from the older."""
     etag: str | None
 
 
@@ -40,11 +40,11 @@ class TransportStatistics:
     watches: int
     """Open streams."""
     requests: int
-    """Attempts so far."""
+    """Requests sent so far, counting each retry."""
 
 
 class Transport:
-    """Every connection to one API server. No task of its own outlives `close`."""
+    """Sends requests to one API server. None of its connections or tasks outlives `close`."""
 
     def __init__(
         self,
@@ -58,7 +58,7 @@ class Transport:
         self.before_write: Callable[[], None] | None = None
         """Called at the last moment before each attempt at a fenced write. Raise to stop it."""
         self.on_reply: Callable[[str, int | None], None] | None = None
-        """Told each attempt's method and status, which is None if no answer came."""
+        """Called with each attempt's method and status. The status is None if no answer came."""
 
         self._config = config
         self._limits = limits
@@ -70,7 +70,7 @@ class Transport:
         self._rate_limiter = RateLimiter(limits.rate, limits.burst) if limits.rate else None
         self._free_connections = asyncio.Semaphore(limits.connections)
         self._free_handshakes = asyncio.Semaphore(limits.connections)
-        """For streams. A thousand handshakes at once would time each other out."""
+        """Limits how many streams connect at once, since a thousand handshakes would time out."""
         self._connections: Connections | None = None
         self._closed = False
         self._watches = 0
@@ -82,14 +82,15 @@ class Transport:
 
     @property
     def tls(self) -> object:
-        """While this is held, a later transport with the same certificates need not load them."""
+        """The TLS context. Holding it lets a later transport with these certificates reuse it."""
         return self._credentials.tls
 
     async def open(self) -> None:
         """Load the credentials, so that bad ones show now. Connections are made as needed."""
         try:
             await self._credentials.current()
-        except asyncio.CancelledError:  # nobody will close what was never opened
+        except asyncio.CancelledError:
+            # The caller will not close a transport that failed to open, so its plugin ends here.
             await self._credentials.close()
             raise
         if self._closed or self._connections is not None:
@@ -239,14 +240,15 @@ class Transport:
         if self._rate_limiter and rate_limited:
             self._opened()
             await self._rate_limiter.wait()
-        self._opened()  # Or a plugin would be started that nothing ends.
+        # A closed transport must not start a credential plugin, because nothing would end it.
+        self._opened()
         return await self._credentials.current()
 
     async def _replace(self, rejected: RequestAuth) -> bool:
         return not self._closed and await self._credentials.replace(rejected)
 
     def _headers(self, identity: RequestAuth) -> bytes:
-        """Those that are the same for every request."""
+        """Returns the headers that are the same for every request with these credentials."""
         if self._presented is None or self._presented[0] is not identity:
             ours = [("User-Agent", self._user_agent), ("Accept-Encoding", "identity")]
             self._presented = (

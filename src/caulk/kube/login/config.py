@@ -1,4 +1,4 @@
-"""Where an API server is, how to trust it, and who to be there. Values only: no I/O."""
+"""The settings for one API server: its address, its authority and the user's credentials."""
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -70,7 +70,7 @@ class Config:
     """Where this came from, for errors."""
 
     certificate_authority: Pem | None = field(default=None, repr=False)
-    """Without one, the system's authorities are trusted."""
+    """The authority to trust. Without one, the system's authorities are trusted."""
     insecure_skip_tls_verify: bool = False
     tls_server_name: str | None = None
     proxy_url: str | None = field(default=None, repr=False)
@@ -79,11 +79,11 @@ class Config:
     client_key: Pem | None = field(default=None, repr=False)
     token: str | None = field(default=None, repr=False)
     token_file: Path | None = None
-    """Beats `token`, which stands in until the file can be read."""
+    """A file whose token takes precedence. `token` is used until the file can be read."""
     username: str | None = None
     password: str | None = field(default=None, repr=False)
     exec_plugin: ExecPlugin | None = None
-    """Runs only if there are no other credentials."""
+    """A plugin that is run only if there are no other credentials."""
     impersonation: Impersonation | None = None
 
     def __post_init__(self) -> None:

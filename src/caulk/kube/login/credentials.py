@@ -41,11 +41,11 @@ log = logging.getLogger("caulk.kube")
 
 @dataclass(frozen=True, slots=True)
 class RequestAuth:
-    """What one request presents."""
+    """The headers and the TLS context with which a request authenticates."""
 
     headers: tuple[tuple[str, str], ...] = field(repr=False)
     tls: ssl.SSLContext | None
-    """Stays the same object until a certificate changes."""
+    """The context stays the same object until a certificate changes."""
 
 
 @dataclass(slots=True)
@@ -53,12 +53,12 @@ class _CredentialFile:
     """A file that credentials come from. `load` says for how many seconds they are good."""
 
     load: Callable[["CredentialProvider"], float]
-    """Unbound, or a cycle would keep the TLS context until the next full collection."""
+    """This is an unbound method, because a cycle would keep the TLS context alive for longer."""
     due: float = -math.inf
 
 
 class CredentialProvider:
-    """The identity that a configuration stands for, as files rotate and grants expire."""
+    """Provides the current credentials of a configuration, as files rotate and grants expire."""
 
     def __init__(self, config: Config, clock: Callable[[], float] = time.monotonic) -> None:
         self._config = config
@@ -77,7 +77,7 @@ class CredentialProvider:
         self._stated_expiry: datetime | None = None
         self._plugin_run: asyncio.Task[str | None] | None = None
         self._tasks: set[asyncio.Task[str | None]] = set()
-        """That run, and any of the credentials that these have replaced."""
+        """The running plugin tasks, including those of providers that this one has replaced."""
         if config.secure:
             self._choose_login()
 
@@ -91,7 +91,7 @@ class CredentialProvider:
         return self._identity
 
     async def replace(self, rejected: RequestAuth) -> bool:
-        """Look for something better than what the server refused, and say if there is."""
+        """Reloads credentials that the server refused, and returns whether they have changed."""
         if self._identity is rejected:
             self._due = -math.inf
             for source in self._files:
@@ -101,7 +101,10 @@ class CredentialProvider:
         return await self.current() != rejected
 
     def successor(self, config: Config) -> "CredentialProvider":
-        """Keeps the TLS context, and so the connections, if the certificates are the same."""
+        """Returns a provider for a new configuration.
+
+        If the certificates are the same, it keeps the TLS context, and so the open connections.
+        """
         new, old = CredentialProvider(config, self._clock), self._config
         if all(getattr(config, each) == getattr(old, each) for each in _TLS_SETTINGS):
             new._tls, new._authority, new._pair = self._tls, self._authority, self._pair
@@ -141,7 +144,8 @@ class CredentialProvider:
         except ConfigError as error:
             raise ConfigError(self._with_source(error)) from None
         if self._plugin and now >= self._plugin_due and self._plugin_run is None:
-            self._plugin_due = self._grant_expires  # a run ahead of time is not repeated
+            # If an early run fails, the plugin is not run again until the grant expires.
+            self._plugin_due = self._grant_expires
             self._plugin_run = asyncio.create_task(
                 self._run_plugin(self._plugin), name="caulk: credential plugin", context=Context()
             )
@@ -149,7 +153,8 @@ class CredentialProvider:
             self._plugin_run.add_done_callback(self._tasks.discard)
         self._publish()
         if (run := self._plugin_run) and now >= self._grant_expires:
-            await asyncio.wait([run])  # which leaves it running if this caller gives up
+            # Unlike awaiting the task, `wait` leaves it running if this caller is cancelled.
+            await asyncio.wait([run])
             if run.cancelled():
                 raise Unreachable("the client was closed while its credential plugin ran")
             if failure := run.result():
@@ -187,12 +192,12 @@ class CredentialProvider:
         except ConfigError as error:
             if self._tls is None:
                 raise
-            # Most likely caught between the writing of a certificate and of its key.
+            # The files were most likely read between the writes of a certificate and of its key.
             log.warning("Keeping the last good certificates: %s", error)
         return CERTIFICATE_FILE_INTERVAL
 
     async def _run_plugin(self, plugin: ExecPlugin) -> str | None:
-        """Returns why it failed, if it did."""
+        """Runs the plugin and adopts its grant. Returns an error message if it failed."""
         try:
             grant = await run_plugin(plugin, self._config, self._authority)
             authorization = grant.token and _bearer(grant.token, f"the token of {plugin.command}")

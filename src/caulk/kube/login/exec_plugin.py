@@ -111,7 +111,8 @@ async def _run(plugin: ExecPlugin, info: str, interactive: bool) -> bytes:
                 raise ConfigError(f"printed over {_LONGEST_OUTPUT // MIB} MiB")
             await run.exited.wait()
     except BaseException as error:
-        with suppress(ConfigError):  # it never started
+        # A `ConfigError` here means that the plugin never started, so there is nothing to end.
+        with suppress(ConfigError):
             await _end(*await starting, with_children=not interactive)
         if isinstance(error, TimeoutError):
             raise ConfigError(f"did not finish within {plugin.timeout:g} s") from None

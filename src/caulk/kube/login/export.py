@@ -1,4 +1,4 @@
-"""A configuration as a kubeconfig, so that another program is the same user of the same cluster."""
+"""Exporting a configuration as a kubeconfig, so that another program logs in the same way."""
 
 import base64
 from pathlib import Path
@@ -10,7 +10,7 @@ _NAME = "caulk"
 
 
 def kubeconfig_of(config: Config) -> dict[str, Any]:
-    """It may hold credentials. Files are named and not copied, so that they can rotate."""
+    """Builds a kubeconfig, which may hold credentials. It names files, so that they can rotate."""
     plugin, other = config.exec_plugin, config.impersonation
     cluster: dict[str, Any] = {
         "server": config.server,

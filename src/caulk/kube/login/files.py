@@ -23,7 +23,10 @@ def read_file(path: Path, what: str) -> bytes:
 
 
 def read_word(path: Path, what: str) -> str:
-    """The one value in a file, without the byte order mark or line end that an editor adds."""
+    """Reads a file that holds one value, without the byte order mark or line end around it.
+
+    Bytes that are not text are refused, since replacing them would change a credential.
+    """
     try:
         word = decode(read_file(path, what), source=f"the {what} {path}").strip()
     except FormatError as error:

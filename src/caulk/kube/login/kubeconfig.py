@@ -90,7 +90,7 @@ def _expand(path: Path) -> Path:
 
 
 def _missing(path: Path) -> bool:
-    """Whether a file is surely absent. Any other trouble is for reading it to report."""
+    """Whether a file is certainly absent. Other errors are reported when it is read."""
     try:
         path.stat()
     except OSError as error:

@@ -23,7 +23,7 @@ _EXEC_EXTENSION = "client.authentication.k8s.io/exec"
 _EXEC_VERSIONS = ("client.authentication.k8s.io/v1", "client.authentication.k8s.io/v1beta1")
 _MOST_NAMES_SHOWN = 10
 _MOST_UNTRUSTED_VALUES = 10_000
-"""Enough for 300 clusters, and few enough not to hold up the loop."""
+"""The most values in an untrusted kubeconfig: 300 clusters, parsed without blocking the loop."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -108,7 +108,7 @@ class Kubeconfig:
 
     @classmethod
     def merge(cls, documents: Sequence[Self]) -> Self:
-        """The first document to define a name wins it whole."""
+        """Merges documents. If several define a name, the first one's entry is used in full."""
         return cls(
             ", ".join(each.source for each in documents),
             next((each.current_context for each in documents if each.current_context), ""),
@@ -118,10 +118,10 @@ class Kubeconfig:
         )
 
     def namespace_alone(self, context: str | None = None) -> str | None:
-        """The context's namespace, perhaps empty, if it says nothing of a cluster or a login.
+        """Returns the context's namespace, perhaps empty, if it names no cluster and no login.
 
-        It is `None` too if no context is chosen, as in the empty file that a failed export leaves,
-        or if the context's cluster may be a misspelling.
+        Otherwise it returns `None`. It also does so if no context is chosen, as in the empty file
+        that a failed export leaves, or if the name of the context's cluster may be misspelt.
         """
         name = context or self.current_context
         if not name:
@@ -194,7 +194,7 @@ def _server(cluster: schema.ClusterFields, user: schema.UserFields) -> str:
         raise ConfigError("server is not set: add it, as https://HOST:PORT")
     if "://" in server:
         return server
-    # kubectl takes a bare HOST:PORT for https only if something else speaks of TLS.
+    # kubectl treats a bare HOST:PORT as https only if a TLS setting is present.
     secure = (
         cluster.certificate_authority
         or cluster.certificate_authority_data

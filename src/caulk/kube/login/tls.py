@@ -31,17 +31,17 @@ _contexts = WeakValueDictionary[object, ssl.SSLContext]()
 def client_context(
     authority: bytes | None, pair: KeyPair | None, *, verify: bool = True
 ) -> ssl.SSLContext:
-    """Equal ones are shared for as long as anybody holds one, since they are slow and large.
+    """Returns a TLS context. Equal ones are shared while in use, as they are slow and large.
 
-    Python resumes no session unasked, so nothing passes from one connection to another.
+    Sharing is safe, because Python resumes no TLS session unless it is asked to.
     """
     key = (authority or ssl.get_default_verify_paths(), authority is None, pair, verify)
     return _contexts.get(key) or _contexts.setdefault(key, _new_context(authority, pair, verify))
 
 
 def _new_context(authority: bytes | None, pair: KeyPair | None, verify: bool) -> ssl.SSLContext:
-    # Not create_default_context: from Python 3.13 it refuses the authorities of older clusters,
-    # which lack key identifiers.
+    # This avoids `create_default_context`, which from Python 3.13 refuses the authorities of older
+    # clusters because they lack key identifiers.
     context = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
     # Go trusts any certificate that it is given, root or not, and never reads a common name.
     context.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN

@@ -85,7 +85,8 @@ def _version(resource: type[Resource], *, storage: bool) -> Json:
     described = describe(resource, skip=tuple(_STANDARD_FIELDS))
     schema = _root(resource.__name__, described.schema)
     if "status" in resource.__struct_fields__:
-        empty_status(resource)  # every pass on a new object starts from it, so it must be possible
+        # This raises if no empty status can be made, since a new object's first pass needs one.
+        empty_status(resource)
     columns = [dict(_READY), *map(dict, resource.__columns__), *described.columns, dict(_AGE)]
     if heading := _repeated(column["name"].upper() for column in columns):
         raise UsageError(
@@ -117,7 +118,11 @@ def _root(name: str, schema: Json) -> Json:
 
 
 def _may_be_empty(spec: Json) -> bool:
-    """Only the server can tell whether `{}` passes a rule, and it refuses the CRD if not."""
+    """Whether `{}` is certainly a valid spec.
+
+    A spec with rules does not count: only the server can evaluate them, and it refuses a CRD whose
+    default fails one.
+    """
     return "properties" in spec and "required" not in spec and RULES not in spec
 
 

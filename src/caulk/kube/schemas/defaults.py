@@ -46,7 +46,7 @@ def _allows_none(field: FieldInfo) -> bool:
 
 
 def _complete(value: Any, schema: Json) -> Any:
-    """The value with the defaults inside it filled in, checked for what msgspec lets by."""
+    """Fills in the defaults inside a value, and checks what msgspec does not check."""
     if isinstance(value, dict):
         properties = schema.get("properties", {})
         defaults = {name: each["default"] for name, each in properties.items() if "default" in each}

@@ -53,10 +53,11 @@ def describe(model: type[msgspec.Struct], *, skip: Sequence[str] = ()) -> Descri
 
 @dataclass(frozen=True, kw_only=True)
 class _FieldPath:
-    """Where in a model the walk is."""
+    """The position in a model that is being described, for errors and printer columns."""
 
     label: str
-    json_path: str | None  # None inside a list or dict, where there is no one value
+    # The path is None inside a list or dict, where no path leads to a single value.
+    json_path: str | None
     around: tuple[object, ...]
     columns: list[Json]
 
@@ -171,7 +172,8 @@ def _property(field: FieldInfo, doc: str | None, place: _FieldPath) -> Json:
         elif schema.get("nullable") and (INT_OR_STRING in schema or "type" in schema):
             raise Inexpressible("None is sent as no field at all, so it needs `= None`")
     if "enum" in schema:
-        schema.pop("nullable", None)  # no enum admits null, but the server drops one here
+        # An enum cannot admit null, but the server drops a null from a field that is not nullable.
+        schema.pop("nullable", None)
     doc = doc or schema.get("description")
     schema.pop("description", None)
     return {"description": doc, **schema} if doc else schema
@@ -240,7 +242,8 @@ def _item(annotation: Any, place: _FieldPath) -> Json:
     with place.naming_errors():
         schema = _value(annotation, place)
     if "enum" in schema and schema.get("nullable"):
-        schema["allOf"] = [{"enum": schema.pop("enum")}]  # null fails any enum, but skips allOf
+        # The server checks null against an enum, but not against allOf, so the enum moves there.
+        schema["allOf"] = [{"enum": schema.pop("enum")}]
     return schema
 
 

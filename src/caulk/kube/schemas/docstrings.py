@@ -21,7 +21,7 @@ def field_docs(cls: type) -> dict[str, str]:
 
 @lru_cache(maxsize=1024)
 def _own_docs(cls: type) -> dict[str, str]:
-    """Finding a class's source parses its whole file, and every model has the same bases."""
+    """Reads a class's own field docstrings. It is cached, as finding the source parses a file."""
     docs: dict[str, str] = {}
     for statement, following in pairwise(_body(cls)):
         match statement, following:
@@ -35,7 +35,7 @@ def _body(cls: type) -> list[ast.stmt]:
         return []
     try:
         source = inspect.getsource(cls)
-        # Dedenting would trip over a string with a line at the margin.
+        # The source is wrapped, because dedenting fails if a string has an unindented line.
         tree = ast.parse(f"if True:\n{source}" if source[0].isspace() else source)
     except (OSError, TypeError, SyntaxError):
         return []

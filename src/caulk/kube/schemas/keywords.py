@@ -1,4 +1,4 @@
-"""The words that the parts of schema generation share."""
+"""Kubernetes' OpenAPI extension keywords, and the error that schema generation raises."""
 
 INT_OR_STRING = "x-kubernetes-int-or-string"
 KEEP_UNKNOWN = "x-kubernetes-preserve-unknown-fields"
@@ -8,7 +8,7 @@ RULES = "x-kubernetes-validations"
 
 
 class Inexpressible(Exception):
-    """No CRD can say this. The walk over a model adds the field's path and makes a `UsageError`."""
+    """A type cannot be expressed in a CRD. `describe` makes it a `UsageError` with the path."""
 
     def __init__(self, problem: str, *, field: str | None = None) -> None:
         super().__init__(problem)

@@ -1,4 +1,4 @@
-"""Where a Python regular expression is not one that the server, which uses Go's RE2, can share."""
+"""Finding the parts of a Python regular expression that the server's RE2 does not share."""
 
 import re
 
@@ -21,7 +21,8 @@ _COUNTED = re.compile(r"\{([0-9]*),?([0-9]*)\}")
 
 def unshared(pattern: str) -> str | None:
     """The first part of a valid Python pattern that RE2 refuses or reads another way."""
-    repeats = [1]  # for each open group, the most that anything in it is repeated
+    # For each open group, this holds the highest repeat count of anything inside it.
+    repeats = [1]
     last = 1
     for token in _TOKEN.findall(pattern):
         if part := _unshared_part(token):

@@ -63,7 +63,8 @@ def union_schema(schemas: list[Json]) -> Json | None:
         return None
     both = {**by_type["integer"], **by_type["string"], INT_OR_STRING: True}
     del both["type"]
-    if words := both.pop("enum", None):  # as an enum, it would rule out the integers
+    # The words become a pattern, because an enum would rule out the integers.
+    if words := both.pop("enum", None):
         both["pattern"] = f"^({'|'.join(map(re.escape, words))})$"
     return both
 
