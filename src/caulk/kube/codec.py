@@ -92,7 +92,8 @@ def plain(value: Any, name: object = None) -> Any:
             k if type(k) is str else _key(k): v if type(v) is str else plain(v, k)
             for k, v in value.items()
         }
-        if "op" in value and isinstance(value.get("value"), datetime):  # a step of a JSON Patch
+        # In a JSON Patch operation, the path names the field, which decides the time's format.
+        if "op" in value and isinstance(value.get("value"), datetime):
             said["value"] = plain(value["value"], str(value.get("path")).rpartition("/")[2])
         return said
     if isinstance(value, (list, tuple)):

@@ -57,7 +57,8 @@ def classify_key(name: str, *, nested: bool = False) -> KeyClass:
         return KeyClass.UNKNOWN
     *earlier, last = words
     mentions = any(map(_CREDENTIAL_WORD.fullmatch, words))
-    if words[-2:] == ["secret", "id"]:  # the password of a Vault AppRole
+    # A secret ID is the password of a Vault AppRole.
+    if words[-2:] == ["secret", "id"]:
         return KeyClass.CREDENTIAL
     if words[-2:] == ["public", "key"] or words[0] in ("max", "min", "num"):
         return KeyClass.PUBLIC

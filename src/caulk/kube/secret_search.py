@@ -195,7 +195,8 @@ def _settings(text: str) -> Iterator[Found]:
                 netrc = line.lstrip().startswith(("machine ", "login ", "default "))
                 values = [bare] if directive or netrc or name.startswith("--") else []
             elif line.endswith(("://", "${"), 0, match.start()):
-                values = []  # a URL's user or host, or a shell's variable
+                # The name is a URL's user or host, or a shell variable, and not a setting.
+                values = []
             else:
                 # It may end at a delimiter, or at a space, or at the end of the line.
                 whole = bare + match["rest"]

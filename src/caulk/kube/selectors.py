@@ -115,14 +115,15 @@ class FieldSelector:
         )
 
     def matches(self, obj: Mapping[str, Any]) -> bool:
-        """Matches by each field's path. That is usual, but a server may define a field otherwise."""
+        """Matches by each field's path, though a server may define a field in another way."""
         for name, wanted, (value,) in self.terms:
             path = _RENAMED_FIELDS.get((obj.get("apiVersion", ""), obj.get("kind", ""), name), name)
             found: Any = obj
             for part in path.split("."):
                 found = found.get(part) if isinstance(found, Mapping) else None
             if found is None:
-                equal = value in ("", "0", "false")  # Go leaves zero values out
+                # Go omits zero values from JSON, so a missing field equals them.
+                equal = value in ("", "0", "false")
             else:
                 equal = value == (str(found).lower() if isinstance(found, bool) else str(found))
             if equal != wanted:
