@@ -285,4 +285,4 @@ def preconditions(metadata: Mapping[str, Any], *, if_unchanged: bool) -> Json:
 
 def api_of(client: Client) -> Api:
     """Returns the `Api` that a client wraps, for use by the rest of caulk."""
-    return client._api
+    return client._api  # noqa: SLF001 (unwraps the public class)
