@@ -21,7 +21,7 @@ from caulk.sandbox.proxy.faults import (
 from caulk.sandbox.proxy.listener import hang, reset
 from caulk.sandbox.proxy.record import Record
 from caulk.sandbox.proxy.requests import Request
-from caulk.sandbox.proxy.watches import Ending, Watch
+from caulk.sandbox.proxy.watches import Ending, ProxiedWatch
 
 _LARGEST_BODY = 32 * MIB  # the server's own limit is 3 MiB, and it should be the one to say so
 _PER_CONNECTION = frozenset(
@@ -37,7 +37,7 @@ class Relay:
         self._activity = activity
         self.record = Record()
         self.faults = Faults(activity)
-        self.watches: list[Watch] = []
+        self.watches: list[ProxiedWatch] = []
 
     async def __call__(
         self, client: web.BaseRequest, upstream: aiohttp.ClientSession
@@ -83,12 +83,12 @@ class Relay:
             if self.faults.strike(request, LoseReply):
                 await reset(client)
             if request.verb == "watch" and reply.ok:
-                return await self._stream(Watch(request, self.faults), reply, client)
+                return await self._stream(ProxiedWatch(request, self.faults), reply, client)
             content = await reply.read()
             return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
 
     async def _stream(
-        self, watch: Watch, reply: aiohttp.ClientResponse, client: web.BaseRequest
+        self, watch: ProxiedWatch, reply: aiohttp.ClientResponse, client: web.BaseRequest
     ) -> web.StreamResponse:
         stream = web.StreamResponse(status=reply.status, headers=_passed(reply.headers))
         self.watches.append(watch)

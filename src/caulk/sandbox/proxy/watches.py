@@ -27,7 +27,7 @@ class _Events(NamedTuple):
     due: float | None = None
 
 
-class Watch:
+class ProxiedWatch:
     def __init__(self, request: Request, faults: Faults) -> None:
         self.request = request
         self.ending: Ending | None = None
