@@ -13,6 +13,7 @@ from caulk.formats.yaml import dump_all
 from caulk.helm.operator.app import HelmOptions, build
 from caulk.helm.operator.watches import read_watches
 from caulk.helm.process.program import HelmProgram, environment
+from caulk.kube.backoff import Backoff
 from caulk.kube.timestamps import timestamp
 from caulk.runtime.api import Controller
 from caulk.sandbox.programs import find_series
@@ -115,7 +116,7 @@ class Rig:
         watches = _read_once(text, self.program, self.folder.parent)
         self.app = build(watches, self.program.path, HelmOptions(**options))
         for controller in self.app._spec.controllers:
-            controller.backoff = backoff
+            controller.backoff = Backoff(*backoff)
         self.running = await self._operate(self.app, admin=True, **(settings or {}))
         await self.quiet()
 
