@@ -67,6 +67,9 @@ def test_under_a_credentials_name_even_a_weak_value_is_hidden(key, value):
         ("x", "/etc/tls/tls.key"),
         ("image", "nginx:stable@sha256:9f86d081884c7d659a2feaa0c55ad015"),
         ("auth", "true"),
+        ("auth", "basic"),
+        ("secretStore", "vault"),
+        ("credentialsProfile", "default"),
         ("username", "u7f3k9q2"),
         ("account-id", "123456789012"),
         ("cluster-id", RANDOM),
@@ -179,6 +182,20 @@ def test_a_file_is_searched_however_it_was_saved(encoding, newline):
     file = newline.join(["# café", "user: orders", "password: swordfish", ""]).encode(encoding)
     spelt = spellings({"data": {"config": base64.b64encode(file).decode()}})
     assert hide("orders swordfish", spelt) == "orders [secret]"
+
+
+@pytest.mark.parametrize(
+    ("path", "in_the_status"),
+    [
+        (f"api/webhooks/1234/{RANDOM}", "[secret]"),
+        (f"bot123456:{RANDOM}/send", "[secret]"),
+        ("3f2dc678-42c4-4f15-a5bf-44194ba616ac", "3f2dc678-42c4-4f15-a5bf-44194ba616ac"),
+    ],
+)
+def test_a_url_that_is_its_own_password_loses_its_path(path, in_the_status):
+    url = f"https://chat.example.com/{path}"
+    assert hidden(url, {"url": url}) == "https://chat.example.com/[secret]"
+    assert hidden(url, {"url": url}, certain=True) == f"https://chat.example.com/{in_the_status}"
 
 
 def test_a_kubeconfigs_private_key_is_hidden_and_its_server_is_not():

@@ -37,6 +37,7 @@ _PUBLIC_WORD = re.compile(
     r"|database|db|schema|keyspace|table|collection|topic|queue|bucket|namespace|cluster|context"
     r"|region|zone|location|project|account|tenant|org|organization|realm|role|group|login|email"
     r"|id|uid|uuid|arn|type|kind|class|provider|driver|engine|protocol|scheme|method|mechanism"
+    r"|store|backend|manager|profile"
     r"|algorithm|format|policy|source|issuer|audience|scope|header|prefix|suffix|ref|selector"
     r"|image|repository|registry|tag|version|revision|commit|branch|digest|checksum|sha|fingerprint"
     r"|enabled|required|length|size|count|ttl|timeout|time|mtime|interval|expiry|expiration"
@@ -98,7 +99,11 @@ ISSUED_TOKEN = re.compile(
 )
 """Credentials whose issuers give them a recognisable form."""
 
-_KEYWORD = re.compile(r"true|false|yes|no|on|off|null|none|(en|dis)abled|required|optional", re.I)
+_KEYWORD = re.compile(
+    r"true|false|yes|no|on|off|null|none|(en|dis)abled|required|optional"
+    r"|anonymous|basic|bearer|ldap|oauth2?|oidc|saml",
+    re.IGNORECASE,
+)
 _HOST = re.compile(r"([a-z0-9-]{1,63}\.){2,10}[a-z]{2,12}(:\d{1,5})?")
 _SEPARATORS = re.compile(r"[-_./:,@=*]+")
 _PHRASE = re.compile(r"[A-Za-z]++([-_][A-Za-z]++){3,}")
@@ -115,7 +120,7 @@ _LONGEST_ORDINARY = 253
 
 
 def is_keyword(value: str) -> bool:
-    """Whether a value only turns something on or off, as in ``auth: true``."""
+    """Whether a value only turns something on or names a method, as in ``auth: basic``."""
     return bool(_KEYWORD.fullmatch(value))
 
 

@@ -57,6 +57,7 @@ _WORTH_NAMING = re.compile(r"pass|pw|secret|token|cred|key|auth|cookie|jwt|pin|p
 _RUN = re.compile(r"(?<![\w+=-])[\w+-]{16,}+=*+(?!\.[a-z])", re.ASCII)
 _RUN_TOGETHER = re.compile(r"[a-z]{12,}")
 """As a Secret's whole value, this is more often a passphrase than one long word."""
+_UUID = re.compile(r"[0-9a-f]{8}(-[0-9a-f]{4}){3}-[0-9a-f]{12}", re.IGNORECASE)
 _BASE64 = re.compile(r"[A-Za-z0-9+/]++=*")
 _LONGEST_TOKEN = 1024
 _LONG_LINE = 16
@@ -144,6 +145,9 @@ def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
     elif "\n" in rest or "=" in rest.rstrip("=") or " " in rest or "://" in rest:
         yield from (Found(run, False) for run in _RUN.findall(rest) if is_random(run))
 
+    if _URL.fullmatch(text):
+        yield from _capability_url(text)
+
     if named is KeyClass.CREDENTIAL and document is None and not settings:
         yield from _fields(rest)
     elif named is KeyClass.UNKNOWN and not (_URL.fullmatch(text) or is_ordinary(text)):
@@ -152,6 +156,18 @@ def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
             yield from _lines(rest, depth)
     elif named is KeyClass.UNKNOWN and not depth and _RUN_TOGETHER.fullmatch(text):
         yield Found(text, False)
+
+
+def _capability_url(url: str) -> Iterator[Found]:
+    """The path of a URL that is its own password, as the webhook of a chat service is.
+
+    A UUID in the path may be such a password, or merely the name of a tenant.
+    """
+    path = url.partition("://")[2].partition("/")[2].partition("?")[0]
+    if any(map(is_random, _RUN.findall(path))):
+        yield Found(path, True)
+    elif _UUID.search(path):
+        yield Found(path, False)
 
 
 def _lines(text: str, depth: int) -> Iterator[Found]:
