@@ -39,6 +39,10 @@ def restore(plane):
     plane.start_api_server()
 
 
+def version_of(obj):
+    return int(obj["metadata"]["resourceVersion"])
+
+
 async def advance(kube, *, to=0, by=0):
     """Moves etcd's revision by writes that no watcher hears of, and returns it."""
     await kube.apply(Lease("filler"))
@@ -46,7 +50,7 @@ async def advance(kube, *, to=0, by=0):
     while count <= by or revision <= to:
         count += 1
         written = await kube.patch(Lease("filler"), {"spec": {"leaseTransitions": count}})
-        revision = int(written["metadata"]["resourceVersion"])
+        revision = version_of(written)
     return revision
 
 
@@ -102,6 +106,52 @@ async def test_every_cache_catches_up(operate, kube, proxy, control_plane, caplo
     assert sorted(each.split()[1] for each in compared) == ["ConfigMap", "Widget"]
     assert "same" not in passes
     assert app.statistics().cached["tests.caulk.dev/v1/Widget"].objects == 6
+
+
+async def test_an_equal_version_does_not_prove_equal_content(operate, kube, proxy, control_plane):
+    app, read = caulk.Operator("restored"), []
+
+    @app.controller(Widget, owns=[ConfigMap], reads=[Account]).reconcile
+    async def reconcile(obj, ctx):
+        read.append((await ctx.get(Account, "read"))["metadata"]["labels"]["text"])
+        await ctx.apply(ConfigMap("child", data={"text": "wanted"}))
+
+    def labelled(text):
+        return {"metadata": {"labels": {"text": text}}}
+
+    async def patch_at(version, obj, patch):
+        """The control plane writes now and then too, and may take that version first."""
+        now = 0
+        while now < version - 1:
+            now = version_of(await kube.patch(Lease("filler"), labelled(f"at-{now}-{version}")))
+        if now >= version or version_of(await kube.patch(obj, patch)) != version:
+            pytest.skip("the control plane took the version that this test needs")
+
+    await kube.apply(Account("read") | {"metadata": {"name": "read", "labels": {"text": "first"}}})
+    running = await operate(app)
+    await kube.create(widget("w"))
+    await running.quiet()
+    await advance(kube, by=5)
+    await asyncio.to_thread(back_up, control_plane)
+    await advance(kube, by=60)
+    await kube.patch(ConfigMap("child"), {"data": {"text": "drift"}})
+    await running.quiet()
+    repaired = version_of(await kube.get(ConfigMap, "child"))
+    await advance(kube, by=15)
+    lost = version_of(await kube.patch(Account("read"), labelled("lost")))
+    await running.quiet()
+
+    with proxy.hold(times=None):
+        await asyncio.to_thread(restore, control_plane)
+        await patch_at(repaired, ConfigMap("child"), {"data": {"text": "edited by hand"}})
+        await patch_at(lost, Account("read"), labelled("current"))
+        await advance(kube, by=40)
+
+    async def caught_up():
+        child = await kube.get(ConfigMap, "child")
+        return (read[-1], child["data"]["text"]) == ("current", "wanted")
+
+    await eventually(caught_up, timeout=60)
 
 
 async def test_a_clients_watch_reports_what_the_restore_changed(kube, proxy, control_plane, caplog):

@@ -14,7 +14,7 @@ from caulk.cache.source import Fetch, Source, Subscriber, Topic
 from caulk.kube.api import Api, Selection
 from caulk.kube.kinds import Kind
 from caulk.kube.watch import Event, EventType, Watcher
-from caulk.kube.wire import Document, Key
+from caulk.kube.wire import Document, Key, same_content
 
 
 class Reader(Source):
@@ -44,7 +44,9 @@ class Reader(Source):
             return
         new = Entry(document.meta.resource_version, document.body) if document else None
         was_known, old = key in self.known, self.known.get(key)
-        if was_known and _version(old) == _version(new):
+        # While events were missed, a restored server may have given out the same version again.
+        reused = unverified and old and new and not same_content(old.body, new.body)
+        if was_known and _version(old) == _version(new) and not reused:
             return
         if new is not None:
             self._packer.pack(new, among=len(self.known))

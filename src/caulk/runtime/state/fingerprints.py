@@ -22,7 +22,6 @@ class Applied(msgspec.Struct):
     """The digest of the last apply of a child, and the server's result."""
 
     intent: int
-    version: str
     made: Entry | int
     """The result: the cache's own entry, which costs no memory, until the child changes, and from
     then on only its fingerprint.
@@ -30,7 +29,7 @@ class Applied(msgspec.Struct):
 
     def holds_for(self, entry: Entry, intent: Json) -> bool:
         """Whether applying the same intent again would leave this version unchanged."""
-        if entry.version == self.version:
+        if entry is self.made:  # not an equal version, which a restored etcd can give out again
             return True
         if isinstance(self.made, Entry):
             self.made = fingerprint(self.made.body, intent)

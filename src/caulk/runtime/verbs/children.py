@@ -210,7 +210,7 @@ class Children:
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
             made = entry if entry and entry.version == version else fingerprint(reply.body, child)
-            applied[kind, key] = Applied(wanted, version, made)
+            applied[kind, key] = Applied(wanted, made)
         return reply.body
 
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
