@@ -51,7 +51,7 @@ def main(
 
 
 async def run(name: str, report: Report) -> None:
-    """A failure is recorded, so that it does not cost the other benchmarks' results."""
+    """Runs one benchmark. A failure is recorded, so that the other results are not lost."""
     log.info("%s", name)
     began = time.monotonic()
     try:

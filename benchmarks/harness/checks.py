@@ -1,4 +1,4 @@
-"""Making sure that the work was done. A figure for work that was not is never reported."""
+"""Checks that the measured work was done, so that no figure is reported for work that was not."""
 
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable

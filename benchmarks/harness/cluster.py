@@ -8,19 +8,17 @@ from dataclasses import dataclass
 from typing import TypeVar
 from unittest import mock
 
-from prometheus_client.parser import text_string_to_metric_families
-
 import caulk
 from benchmarks.harness.checks import until
 from caulk.kube.codec import Json
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.prometheus import api_server_writes
 
 T = TypeVar("T")
 
 LOADERS = 16
 SERVER_ENVIRONMENT = {"GOGC": "400", "GOMEMLIMIT": "3GiB"}
-"""The servers set the length of a run, so they spend memory to save CPU. No operator gets this."""
-WRITE_VERBS = {"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
+"""The servers trade memory for CPU, since they limit a run's speed. Operators do not get these."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -40,15 +38,8 @@ class Cluster:
         await until(f"{collection} to be empty", empty, every=0.1)
 
     async def writes(self, *resources: str) -> int:
-        """Requests to change these so far, failed ones too, by the API server's own count."""
-        lines = (await self.client.request("GET", "/metrics")).splitlines()
-        wanted = "\n".join(line for line in lines if line.startswith("apiserver_request_total{"))
-        return sum(
-            int(sample.value)
-            for family in text_string_to_metric_families(wanted)
-            for sample in family.samples
-            if sample.labels["verb"] in WRITE_VERBS and sample.labels["resource"] in resources
-        )
+        """The API server's own count of writes to these resources so far, including failed ones."""
+        return await api_server_writes(self.client, lambda labels: labels["resource"] in resources)
 
 
 @asynccontextmanager

@@ -12,7 +12,7 @@ MIB = 1024 * 1024
 class Figure:
     name: str
     value: float
-    """caulk's."""
+    """The value that was measured for caulk."""
     unit: str = ""
     _: KW_ONLY
     at_most: float | None = None
@@ -26,7 +26,7 @@ class Figure:
     note: str = ""
 
     @classmethod
-    def raced(
+    def compared(
         cls,
         name: str,
         runs: Mapping[str, Sequence[float]],
@@ -36,8 +36,10 @@ class Figure:
         within: Mapping[str, float] | None = None,
         note: str = "",
     ) -> Self:
-        """Each runtime's median. The target is the strictest of `at_most` and the multiples of
-        peers that it must be `within`; a peer that did not run sets none.
+        """Compares the runtimes' medians.
+
+        The target is the strictest of `at_most` and the multiples of peers in `within`. A peer that
+        did not run sets no target.
         """
         peers = {runtime: statistics.median(samples) for runtime, samples in runs.items()}
         ours = peers.pop("caulk")
@@ -61,7 +63,7 @@ class Figure:
 
     @property
     def met(self) -> bool | None:
-        """`None` if it has no target."""
+        """Whether the target is met, or `None` if the figure has no target."""
         if self.at_most is not None:
             return self.value <= self.at_most
         if self.at_least is not None:

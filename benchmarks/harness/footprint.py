@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Self
 
-from benchmarks.harness.process import Process
+from benchmarks.harness.process import BenchmarkedOperator
 
 
 @dataclass(frozen=True, slots=True)
@@ -13,12 +13,12 @@ class Footprint:
     cpu_seconds: float
 
     @classmethod
-    async def of(cls, process: Process) -> Self:
+    async def of(cls, process: BenchmarkedOperator) -> Self:
         await process.settled()
         return cls(process.resident_mib, process.peak_mib, process.cpu_seconds)
 
     def mib_over(self, baseline: Self) -> float:
-        """From the baseline's resting size to this one's peak, so that no spike is hidden."""
+        """The growth from the baseline's resting size to this peak, so that no spike is hidden."""
         return self.peak_mib - baseline.resident_mib
 
     def cpu_over(self, baseline: Self) -> float:

@@ -22,16 +22,16 @@ class Report:
     scale: float
     figures: list[Figure] = field(default_factory=list)
     failures: dict[str, str] = field(default_factory=dict)
-    """Why, by the name of each benchmark that did not finish."""
+    """The error of each benchmark that did not finish, by the benchmark's name."""
 
     @property
     def passed(self) -> bool:
         return not self.failures and all(figure.met is not False for figure in self.figures)
 
     def markdown(self) -> str:
-        raced = [figure for figure in self.figures if figure.peers]
+        compared = [figure for figure in self.figures if figure.peers]
         alone = [figure for figure in self.figures if not figure.peers]
-        paragraphs = [*map(_table, filter(None, (raced, alone))), self.machine]
+        paragraphs = [*map(_table, filter(None, (compared, alone))), self.machine]
         if self.scale != 1:
             paragraphs.append(f"**Run at scale {self.scale:g}.** The targets are meant for 1.")
         paragraphs += [f"**`{name}` failed.** {why}" for name, why in self.failures.items()]

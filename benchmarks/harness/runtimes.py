@@ -29,13 +29,13 @@ class Runtime:
     name: str
     executable: Path
     arguments: Callable[[str, str, str], list[str]]
-    """From the name of the work, the address for probes, and a namespace or none for all."""
+    """Builds arguments from the work's name, the probes' address, and a namespace or "" for all."""
     probe: str
-    """The path that answers once it has started."""
+    """The HTTP path that answers once the operator has started."""
 
 
 def compile_caulk() -> None:
-    """pip compiled kopf. A checkout under PYTHONDONTWRITEBYTECODE is compiled at every start."""
+    """Compiles caulk's bytecode, as pip did for kopf, so that neither is compiled at each start."""
     compileall.compile_dir(Path(caulk.__file__).parent, quiet=2)
 
 
@@ -62,8 +62,8 @@ GO = Runtime("controller-runtime", Path(sys.prefix, "caulk-bench", "peer"), _go,
 
 
 @cache
-def racers() -> tuple[Runtime, ...]:
-    """All three, once the Go peer is built; or two, on a machine without Go."""
+def available_runtimes() -> tuple[Runtime, ...]:
+    """Builds the Go peer and returns all three runtimes, or two on a machine without Go."""
     if not shutil.which("go"):
         log.warning("There is no go on PATH, so controller-runtime is left out")
         return CAULK, KOPF
@@ -72,15 +72,15 @@ def racers() -> tuple[Runtime, ...]:
 
 
 def in_turn(turn: int) -> tuple[Runtime, ...]:
-    """They take turns to be first, so that drift favours none."""
-    runtimes = racers()
+    """Rotates the order of the runtimes, so that drift in the machine's speed favours none."""
+    runtimes = available_runtimes()
     first = turn % len(runtimes)
     return *runtimes[first:], *runtimes[:first]
 
 
-async def race(run: Callable[[Runtime], Awaitable[T]], runs: int = RUNS) -> dict[str, list[T]]:
-    """Several runs of each, one at a time."""
-    results: dict[str, list[T]] = {runtime.name: [] for runtime in racers()}
+async def run_each(run: Callable[[Runtime], Awaitable[T]], runs: int = RUNS) -> dict[str, list[T]]:
+    """Runs the work several times on each runtime, one run at a time."""
+    results: dict[str, list[T]] = {runtime.name: [] for runtime in available_runtimes()}
     for turn in range(runs):
         for runtime in in_turn(turn):
             results[runtime.name].append(await run(runtime))

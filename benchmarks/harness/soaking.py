@@ -15,7 +15,7 @@ from benchmarks.harness.checks import NotDone
 
 CAULK = [sys.executable, "-m", "caulk"]
 SIDE_BY_SIDE = 4
-"""A run mostly waits."""
+"""How many soaks run at once. Each spends most of its time waiting."""
 
 log = logging.getLogger("benchmarks")
 
@@ -23,7 +23,7 @@ Report = dict[str, Any]
 
 
 async def soak(name: str, arguments: Sequence[str]) -> Report:
-    """Its ``seconds`` are those of the whole command."""
+    """Runs one soak. The report's ``seconds`` are replaced by those of the whole command."""
     with tempfile.TemporaryDirectory() as folder:
         file, began = Path(folder, "report.json"), time.monotonic()
         command = [*CAULK, "soak", f"--json={file}", *arguments]

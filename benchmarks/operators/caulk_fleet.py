@@ -34,7 +34,7 @@ async def reporter() -> None:
     seen: weakref.WeakSet[object] = weakref.WeakSet()
 
     def details() -> dict[str, object]:
-        """It collects garbage only when the fleet is empty, so as not to flatter its size."""
+        """Collects garbage only when the fleet is empty, so a full one shows its real size."""
         members = fleet._members
         for cache in members.caches:
             seen.update([cache, cache.api.transport, cache.api.discovery, *cache])

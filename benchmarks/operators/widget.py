@@ -6,7 +6,7 @@ import caulk
 class WidgetSpec(caulk.Model):
     message: str
     child: bool = True
-    """Whether it wants a ConfigMap as well as a status."""
+    """Whether the Widget asks for a ConfigMap as well as a status."""
 
 
 class WidgetStatus(caulk.Model):

@@ -6,7 +6,7 @@ from contextlib import AbstractAsyncContextManager, asynccontextmanager
 import caulk
 from benchmarks.harness.checks import until
 from benchmarks.harness.cluster import Cluster, concurrently, fresh_cluster
-from benchmarks.harness.process import Process, running
+from benchmarks.harness.process import BenchmarkedOperator, running
 from benchmarks.harness.runtimes import CAULK, OPERATORS, Runtime
 from caulk.cli.scaffold.chart_project import definition
 from caulk.formats.yaml import dump_all
@@ -23,7 +23,9 @@ def cluster() -> AbstractAsyncContextManager[Cluster]:
 
 
 @asynccontextmanager
-async def operator(cluster: Cluster, series: str, *flags: str) -> AsyncIterator[Process]:
+async def operator(
+    cluster: Cluster, series: str, *flags: str
+) -> AsyncIterator[BenchmarkedOperator]:
     watches = cluster.plane.directory / "watches.yaml"
     entry = {"group": App.group, "version": App.version, "kind": App.kind}
     watches.write_text(dump_all([[{**entry, "chart": str(OPERATORS / "chart")}]]))

@@ -69,7 +69,7 @@ async def delete_all(cluster: Cluster) -> None:
 
 
 async def clear(cluster: Cluster) -> None:
-    """The quick way, with no operator running: it leaves the garbage collector nothing to do."""
+    """Deletes the objects directly, with no operator running, which is quicker than collection."""
     for collection in (CHILDREN, WIDGETS):
         await cluster.client.request("DELETE", collection)
         await cluster.until_empty(collection)

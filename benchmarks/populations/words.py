@@ -19,7 +19,7 @@ def hexadecimal(rng: random.Random, length: int) -> str:
 
 
 def suffix(rng: random.Random, length: int) -> str:
-    """Like those that Kubernetes generates."""
+    """A random suffix like those that Kubernetes generates."""
     return "".join(rng.choices("bcdfghjklmnpqrstvwxz2456789", k=length))
 
 

@@ -60,7 +60,7 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
         return arguments(name, [*crds, *objects], command, scenario)
 
     def clusters(soaked: str, beside: str) -> list[str]:
-        """Each of the two operators needs the other, so a shell starts that first."""
+        """The two operators need each other, so a shell starts the other one first."""
         objects = _printed(folder, "clusters", "manifests", "--only=crds")
         objects += _objects(EXAMPLES / "clusters.yaml")
         for each in objects:

@@ -20,7 +20,7 @@ PYTHON = [sys.executable, str(HERE / "python" / "specimen.py")]
 class Answer(NamedTuple):
     kinds: str
     culprit: str
-    """Both are regular expressions."""
+    """The expected finding. Its kind and its culprit are both regular expressions."""
 
     def among(self, findings: Sequence[dict[str, Any]], severity: str = "leak") -> bool:
         return any(
@@ -95,7 +95,7 @@ class _Agreeable(BaseHTTPRequestHandler):
 
 class _Backend(ThreadingHTTPServer):
     def handle_error(self, *_: object) -> None:
-        """Its clients are killed in the middle of requests."""
+        """Ignores errors, because the server's clients are killed in the middle of requests."""
 
 
 @contextmanager

@@ -5,7 +5,7 @@ from collections.abc import AsyncIterator
 
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
-from benchmarks.harness.holdings import differences, holdings
+from benchmarks.harness.idle_statistics import differences, idle_statistics
 from benchmarks.harness.process import running
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
@@ -25,7 +25,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         running(CAULK, "children", cluster.plane.kubeconfig) as operator,
     ):
         await operator.ready()
-        start = await holdings(operator)
+        start = await idle_statistics(operator)
         for number in range(WARM_UP_WAVES):
             await _wave(cluster, size, f"warm-up-{number}")
         await operator.settled()
@@ -34,7 +34,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
             await _wave(cluster, size, f"wave-{number}")
             if number % 5 == 0:
                 log.info("  %d objects: %+.2f MiB", number * size, operator.resident_mib - warm)
-        end = await holdings(operator)
+        end = await idle_statistics(operator)
         grown = operator.resident_mib - warm
     work = f"{WAVES * size:,} objects created and deleted"
     yield Figure(f"{work}: growth", grown, "MiB", at_most=2, note=f"From {warm:.1f} MiB")

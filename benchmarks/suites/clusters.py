@@ -11,14 +11,14 @@ from benchmarks.harness.cluster import SERVER_ENVIRONMENT
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
 from caulk.clusters.api import definitions
-from caulk.clusters.scale import trial
-from caulk.clusters.scale.report import Report, progress
+from caulk.clusters.scale import runner
+from caulk.clusters.scale.report import ScaleReport, progress
 from caulk.sandbox.control_plane import ControlPlane
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     sizes = 1, max(scale(50), 2), max(scale(500), 3)
-    one, few, many = runs = [await _run(trial.Options(clusters=n, brief=True)) for n in sizes]
+    one, few, many = runs = [await _run(runner.ScaleOptions(clusters=n, brief=True)) for n in sizes]
     expect(all(each.passed for each in runs), True, "whether nothing was left or made twice")
     size, created = f"{many.clusters:,} clusters", many.phase("create")
     yield Figure(f"{size}: until all are Available", created.seconds, "s", at_most=600)
@@ -27,8 +27,8 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     note = f"Idle {many.idle_controllers_mib:.0f} MiB. The provider: {created.provider_mib:.0f} MiB"
     yield Figure(f"{size}: controllers' peak memory", _peak(many), "MiB", at_most=200, note=note)
 
-    def further(amount: Callable[[Report], float]) -> Callable[[Report], float]:
-        """Less what one cluster costs, which would flatter the ratio by swelling the few."""
+    def further(amount: Callable[[ScaleReport], float]) -> Callable[[ScaleReport], float]:
+        """Subtracts one cluster's cost, a fixed part that would make the ratio look better."""
         return lambda report: (amount(report) - amount(one)) / (report.clusters - 1)
 
     for what, each, unit in (
@@ -42,7 +42,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
 
 
 async def measure_faults(scale: Scale) -> AsyncIterator[Figure]:
-    report = await _run(trial.Options(clusters=scale(500), faults=True, timeout=3600))
+    report = await _run(runner.ScaleOptions(clusters=scale(500), faults=True, timeout=3600))
     expect(min(report.faults.values()) > 0, True, "whether every sort of fault struck")
     size = f"{report.clusters:,} clusters with faults"
     note = ", ".join(f"{count:,} {what}" for what, count in report.faults.items())
@@ -52,15 +52,15 @@ async def measure_faults(scale: Scale) -> AsyncIterator[Figure]:
     yield Figure(f"{size}: controllers' peak memory", _peak(report), "MiB", at_most=200)
 
 
-async def _run(options: trial.Options) -> Report:
+async def _run(options: runner.ScaleOptions) -> ScaleReport:
     with ExitStack() as stack:
         with mock.patch.dict(os.environ, SERVER_ENVIRONMENT):
             plane = stack.enter_context(ControlPlane(crds=definitions.own()))
-        report = await trial.run(plane, options, progress(options.clusters))
+        report = await runner.run(plane, options, progress(options.clusters))
     print(report.text(), file=sys.stderr)
     expect(report.error, None, "what stopped the scale test")
     return report
 
 
-def _peak(report: Report) -> float:
+def _peak(report: ScaleReport) -> float:
     return max(each.controllers_mib for each in report.phases)

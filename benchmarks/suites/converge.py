@@ -11,7 +11,7 @@ from benchmarks.harness.checks import NotDone
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure, number, spread
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, race
+from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, run_each
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
@@ -19,7 +19,7 @@ log = logging.getLogger(__name__)
 
 OBJECTS = 2000
 RUNS = 9
-"""Its times vary by more than caulk and controller-runtime differ, so three would not do."""
+"""Three runs are too few, as times vary by more than caulk and controller-runtime differ."""
 PAIRS = 12
 WRITTEN = ("widgets", "configmaps", "events")
 
@@ -41,17 +41,17 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
             await widgets.clear(cluster)
             return result
 
-        runs = await race(run, RUNS)
+        runs = await run_each(run, RUNS)
 
     work, peers = f"{count:,} objects", {KOPF.name: 1, GO.name: 1}
     writes = each(runs, lambda run: run.writes / count)
-    yield Figure.raced(f"{work}: writes for each", writes, at_most=2, within=peers)
+    yield Figure.compared(f"{work}: writes for each", writes, at_most=2, within=peers)
     cpu = each(runs, lambda run: run.cpu_seconds)
-    yield Figure.raced(f"{work}: CPU", cpu, "s", within={KOPF.name: 1 / 4})
+    yield Figure.compared(f"{work}: CPU", cpu, "s", within={KOPF.name: 1 / 4})
     peak = each(runs, lambda run: run.peak_mib)
-    yield Figure.raced(f"{work}: peak memory", peak, "MiB", at_most=65)
+    yield Figure.compared(f"{work}: peak memory", peak, "MiB", at_most=65)
     seconds = each(runs, lambda run: run.seconds)
-    yield Figure.raced(f"{work}: time", seconds, "s", within={GO.name: 1})
+    yield Figure.compared(f"{work}: time", seconds, "s", within={GO.name: 1})
 
 
 async def measure_tenfold(scale: Scale) -> AsyncIterator[Figure]:

@@ -4,7 +4,7 @@ from collections.abc import AsyncIterator
 
 from benchmarks.harness.checks import expect
 from benchmarks.harness.figures import Figure
-from benchmarks.harness.holdings import differences, holdings
+from benchmarks.harness.idle_statistics import differences, idle_statistics
 from benchmarks.harness.process import running
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
@@ -22,7 +22,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         running(CAULK, "failing", cluster.plane.kubeconfig) as operator,
     ):
         await operator.ready()
-        start = await holdings(operator)
+        start = await idle_statistics(operator)
         await widgets.until_reconciled(cluster, await widgets.create(cluster, OBJECTS))
         first = await operator.until_passes(scale(WARM_UP_PASSES))
         warm = operator.resident_mib
@@ -35,7 +35,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         ]
         expect(conditions, [("Ready", "False")] * OBJECTS, "the Widgets' conditions")
         await widgets.delete_all(cluster)
-        end = await holdings(operator)
+        end = await idle_statistics(operator)
     work = f"{count:,} failing passes"
     note = f"From {warm:.1f} MiB after {first:,} passes, until {last:,}"
     yield Figure(f"{work}: growth", grown, "MiB", at_most=2, note=note)

@@ -68,7 +68,7 @@ async def _trial(
             # Just after a renewal is the worst time to die: the Lease has longest to run.
             expect(_holder(await anext(leases)), old, "who renewed the Lease")
             began = time.perf_counter()
-            leader.kill(how)
+            leader.send_signal(how)
             while _holder(await anext(leases)) in (old, ""):
                 pass
             seconds = time.perf_counter() - began

@@ -13,7 +13,7 @@ import caulk
 from benchmarks.harness.checks import expect, until, waiting_for
 from benchmarks.harness.cluster import concurrently
 from benchmarks.harness.figures import Figure, number
-from benchmarks.harness.process import Process, running
+from benchmarks.harness.process import BenchmarkedOperator, running
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
@@ -37,7 +37,7 @@ Secret = caulk.Kind("v1", "Secret")
 @dataclass
 class Bench:
     client: caulk.Client
-    operator: Process
+    operator: BenchmarkedOperator
     fakes: list[FakeCluster]
     reconnects: int = 0
 

@@ -6,9 +6,9 @@ from collections.abc import AsyncIterator
 
 from benchmarks.harness.checks import expect, until, waiting_for
 from benchmarks.harness.cluster import Cluster
-from benchmarks.harness.family import watching
 from benchmarks.harness.figures import Figure, spread
 from benchmarks.harness.footprint import Footprint
+from benchmarks.harness.process_tree import watching
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import pods, releases
 from benchmarks.populations.releases import App, ConfigMap
@@ -90,7 +90,7 @@ async def _among_pods(scale: Scale) -> AsyncIterator[Figure]:
 
 
 async def _footprint(cluster: Cluster, name: str) -> Footprint:
-    """Its own pod must come back long before the next period, which shows that it watches pods."""
+    """A deleted pod must return long before the next period, which shows that pods are watched."""
 
     async def back() -> bool:
         return await cluster.client.get(pods.Pod, name) is not None

@@ -7,15 +7,15 @@ from benchmarks.harness.checks import expect
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import Runtime, race
+from benchmarks.harness.runtimes import Runtime, run_each
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster:
-        resident = await race(partial(_resident, cluster))
-    yield Figure.raced("Idle: resident", resident, "MiB", at_most=50)
+        resident = await run_each(partial(_resident, cluster))
+    yield Figure.compared("Idle: resident", resident, "MiB", at_most=50)
 
 
 async def _resident(cluster: Cluster, runtime: Runtime) -> float:

@@ -7,7 +7,7 @@ from statistics import median, quantiles
 
 from benchmarks.harness.checks import expect
 from benchmarks.harness.figures import Figure, number
-from benchmarks.harness.process import Process, running
+from benchmarks.harness.process import BenchmarkedOperator, running
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
@@ -68,6 +68,6 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     )
 
 
-async def _waiting(operator: Process, others: int) -> int:
-    """How many have had no pass yet, at the least: the changed objects' passes count as theirs."""
+async def _waiting(operator: BenchmarkedOperator, others: int) -> int:
+    """The least number of objects with no pass yet: the changed ones' passes are counted too."""
     return max(0, others - int((await operator.report())["passes"]))

@@ -12,7 +12,7 @@ from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.footprint import Footprint
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, race
+from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, run_each
 from benchmarks.harness.scale import Scale
 from benchmarks.operators.checksum import checksum, without_managed_fields
 from benchmarks.populations import pods, widgets
@@ -27,25 +27,25 @@ OWNERS = (CAULK, KOPF)
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count = scale(PODS)
     async with widgets.cluster() as cluster:
-        empty = await race(lambda runtime: _hold(cluster, runtime, []))
+        empty = await run_each(lambda runtime: _hold(cluster, runtime, []))
         owning_alone = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
         log.info("  creating %d pods", count)
         await pods.create(cluster, count)
         served = await _as_served(cluster)
         expect(sum(pod["status"]["phase"] == "Running" for pod in served), count, "running pods")
-        holding = await race(lambda runtime: _hold(cluster, runtime, served))
+        holding = await run_each(lambda runtime: _hold(cluster, runtime, served))
         owning = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
 
     yield _describe(served)
     work = f"{count:,} pods held"
     added = {name: list(map(Footprint.mib_over, holding[name], empty[name])) for name in holding}
-    yield Figure.raced(
+    yield Figure.compared(
         f"{work}: memory added, at the peak", added, "MiB", at_most=15, within={GO.name: 1 / 15}
     )
     whole = each(holding, lambda run: run.peak_mib)
-    yield Figure.raced(f"{work}: whole process", whole, "MiB", within={GO.name: 1 / 4})
+    yield Figure.compared(f"{work}: whole process", whole, "MiB", within={GO.name: 1 / 4})
     cpu = {name: list(map(Footprint.cpu_over, holding[name], empty[name])) for name in holding}
-    yield Figure.raced(f"{work}: CPU added", cpu, "s")
+    yield Figure.compared(f"{work}: CPU added", cpu, "s")
     ours, kopf = (owning[runtime].mib_over(owning_alone[runtime]) for runtime in OWNERS)
     name = f"{count:,} pods not owned: memory added"
     yield Figure(name, ours, "MiB", at_most=2, peers={"kopf": kopf})
@@ -68,7 +68,7 @@ async def _hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> F
 
 
 async def _own(cluster: Cluster, runtime: Runtime) -> Footprint:
-    """Its own pod's change must reach it, which shows that it does watch pods."""
+    """The operator must react to its own pod's change, which shows that it does watch pods."""
     async with (
         widgets.followed(cluster, "owner", "example.com/image") as widget,
         running(runtime, "owns", cluster.plane.kubeconfig) as operator,
@@ -84,7 +84,7 @@ async def _own(cluster: Cluster, runtime: Runtime) -> Footprint:
 
 
 async def _as_served(cluster: Cluster) -> list[Json]:
-    """Not through `Client.list`, so that the truth owes nothing to the code being checked."""
+    """Avoids `Client.list`, so that the expected result is not from the code being checked."""
     return list((await cluster.client.request("GET", "/api/v1/pods"))["items"])
 
 

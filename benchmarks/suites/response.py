@@ -13,7 +13,7 @@ import caulk
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import GO, RUNS, Runtime, each, in_turn, racers
+from benchmarks.harness.runtimes import GO, RUNS, Runtime, available_runtimes, each, in_turn
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
@@ -22,14 +22,14 @@ Namespace = caulk.Kind("v1", "Namespace")
 OBJECTS = 2000
 TURNS = 25
 CHANGES = 20
-"""In each turn."""
+"""How many changes are timed in each turn."""
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster, AsyncExitStack() as stack:
         rigs = {
             runtime.name: await stack.enter_async_context(_rig(cluster, runtime, scale(OBJECTS)))
-            for runtime in racers()
+            for runtime in available_runtimes()
         }
         runs: dict[str, list[list[float]]] = {name: [[] for _ in range(RUNS)] for name in rigs}
         for turn in range(RUNS * TURNS):
@@ -38,7 +38,9 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
 
     for name, index in (("median", 49), ("99th percentile", 98)):
         late = each(runs, lambda run, i=index: quantiles(run, n=100)[i])
-        yield Figure.raced(f"Change to status written: {name}", late, "ms", within={GO.name: 1.2})
+        yield Figure.compared(
+            f"Change to status written: {name}", late, "ms", within={GO.name: 1.2}
+        )
 
 
 @asynccontextmanager

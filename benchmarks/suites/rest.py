@@ -8,14 +8,14 @@ from benchmarks.harness.checks import expect
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import Runtime, each, racers
+from benchmarks.harness.runtimes import Runtime, available_runtimes, each
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from caulk.sandbox.proxy import Proxy
 
 OBJECTS = 2000
 REST = 30
-"""Seconds."""
+"""The seconds for which the operator is left at rest."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -30,14 +30,16 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with asyncio.TaskGroup() as group:  # nothing here is timed, so they may share the machine
         tasks = {
             runtime.name: group.create_task(_on_its_own(runtime, count, seconds))
-            for runtime in racers()
+            for runtime in available_runtimes()
         }
     runs = {name: [task.result()] for name, task in tasks.items()}
     restart = f"Restart with {count:,} objects"
     at_rest = each(runs, lambda run: run.at_rest)
-    yield Figure.raced(f"At rest for {seconds} s: requests other than watches", at_rest, at_most=0)
-    yield Figure.raced(f"{restart}: objects changed", each(runs, lambda r: r.changed), at_most=0)
-    yield Figure.raced(f"{restart}: applies", each(runs, lambda run: run.applies), at_most=count)
+    yield Figure.compared(
+        f"At rest for {seconds} s: requests other than watches", at_rest, at_most=0
+    )
+    yield Figure.compared(f"{restart}: objects changed", each(runs, lambda r: r.changed), at_most=0)
+    yield Figure.compared(f"{restart}: applies", each(runs, lambda run: run.applies), at_most=count)
 
 
 async def _on_its_own(runtime: Runtime, count: int, seconds: int) -> Traffic:

@@ -19,7 +19,7 @@ Secret = caulk.Kind("v1", "Secret")
 
 SECRETS = 8600
 SIZES = (32, 64, 256, 2048, 4096)
-"""In bytes: from a password to a certificate with its key."""
+"""The Secrets' sizes in bytes, from a password to a certificate with its key."""
 RUNTIMES = (CAULK, KOPF)
 
 
@@ -37,7 +37,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
 
 
 async def _read(cluster: Cluster, runtime: Runtime, rng: random.Random) -> Footprint:
-    """A change to the Secret must reach it, which shows that it does not merely fetch it once."""
+    """The operator must react to a change of the Secret, which shows that it watches it."""
     secret = await cluster.client.apply(_secret("wanted", rng))
     async with (
         widgets.followed(cluster, "reader", "wanted") as widget,

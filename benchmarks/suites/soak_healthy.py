@@ -1,4 +1,4 @@
-"""How often `caulk soak` cries leak, or cannot tell, where there is none."""
+"""How often `caulk soak` reports a leak, or is inconclusive, where there is none."""
 
 import itertools
 import tempfile

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 from yarl import URL
 
-from caulk.sandbox.loopback import Endpoint
+from caulk.sandbox.loopback import LoopbackServer
 from tests.sandbox.support import eventually, login, processes_naming
 
 
@@ -38,7 +38,7 @@ def test_it_serves_until_ctrl_c_and_leaves_nothing(sandbox, tmp_path):
     kubeconfig = Path(sandbox.stdout.readline().removesuffix("\n"))
     assert kubeconfig.is_relative_to(tmp_path)
     url, trust, token = login(kubeconfig)
-    assert Endpoint(URL(url).port, trust, token).answers("/api/v1/secrets")
+    assert LoopbackServer(URL(url).port, trust, token).answers("/api/v1/secrets")
     while (line := sandbox.stderr.readline()) and "export" not in line:
         pass
     assert line.strip() == f"export KUBECONFIG={kubeconfig}"

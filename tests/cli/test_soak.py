@@ -12,7 +12,7 @@ import pytest
 from benchmarks.specimens import planted
 from caulk.sandbox import processes
 from caulk.sandbox.loopback import free_port
-from caulk.soak.scenario import PHASES
+from caulk.soak.phase_order import PHASES
 from tests.cli.commands import caulk, ended, started, write
 
 STORED = Path(__file__).parents[1] / "soak" / "report-1.json"

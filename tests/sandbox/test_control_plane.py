@@ -17,7 +17,7 @@ from caulk.kube.errors import Expired, Forbidden, NotFound, Unauthorized, Unreac
 from caulk.sandbox import loopback, programs
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.loopback import HOST, Endpoint
+from caulk.sandbox.loopback import HOST, LoopbackServer
 from tests.sandbox.support import (
     LOOPBACK,
     eventually,
@@ -45,12 +45,12 @@ def crd(kind: str, **names: object) -> dict[str, Any]:
     }
 
 
-def endpoint(kubeconfig) -> Endpoint:
+def endpoint(kubeconfig) -> LoopbackServer:
     url, trust, token = login(kubeconfig)
-    return Endpoint(URL(url).port, trust, token)
+    return LoopbackServer(URL(url).port, trust, token)
 
 
-def assert_children_are_collected(api: Endpoint, kind: str) -> None:
+def assert_children_are_collected(api: LoopbackServer, kind: str) -> None:
     owners = f"/apis/sandbox.test/v1/namespaces/default/{kind.lower()}s"
     identity = {"apiVersion": "sandbox.test/v1", "kind": kind}
     owner = api.call("POST", owners, identity | {"metadata": {"name": "owner"}})
@@ -100,7 +100,7 @@ def plane(home) -> Iterator[ControlPlane]:
 
 
 @pytest.fixture
-def api(plane) -> Endpoint:
+def api(plane) -> LoopbackServer:
     return endpoint(plane.kubeconfig)
 
 
@@ -115,13 +115,13 @@ def test_only_loopback_is_bound(plane):
 @pytest.mark.parametrize("path", ["/version", "/api/v1/secrets"])
 def test_the_api_server_refuses_strangers(api, token, path):
     with pytest.raises(Unauthorized):
-        Endpoint(api.port, api.tls, token).call("GET", path)
+        LoopbackServer(api.port, api.tls, token).call("GET", path)
 
 
 def test_the_api_server_knows_its_authoritys_clients(plane, api):
     tls = plane.authority.trust()
     plane.authority.client("ada", ["engineers"]).load_into(tls)
-    review = Endpoint(api.port, tls).call(
+    review = LoopbackServer(api.port, tls).call(
         "POST", "/apis/authentication.k8s.io/v1/selfsubjectreviews", {}
     )
     assert review["status"]["userInfo"]["username"] == "ada"
@@ -136,10 +136,10 @@ def test_etcd_opens_only_to_its_own_certificate(plane):
     plane.authority.client("admin", ["system:masters"]).load_into(admin)
     own.load_cert_chain(plane.directory / "etcd.crt", plane.directory / "etcd.key")
     for _, port in listening_addresses(plane.pids["etcd"]):
-        assert Endpoint(port, own).answers("/version")
+        assert LoopbackServer(port, own).answers("/version")
         for stranger in (anonymous, admin):
             with pytest.raises(Unreachable):
-                Endpoint(port, stranger).call("GET", "/version")
+                LoopbackServer(port, stranger).call("GET", "/version")
         with closing(http.client.HTTPConnection(HOST, port, timeout=30)) as plain:
             plain.request("GET", "/version")
             with pytest.raises((ConnectionError, http.client.BadStatusLine)):

@@ -9,6 +9,7 @@ import pytest
 from caulk.kube.limits import MIB
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.operator_process import OperatorProcess
 
 
 class Subject:
@@ -85,3 +86,19 @@ def test_a_family_includes_grandchildren_with_their_arguments():
         assert processes.arguments_of(child)[-1] == "unusual"
         assert len(processes.thread_states(child)) == 1
     assert processes.family_of(child) == [child]
+
+
+def test_no_command_imports_psutil_until_it_measures():
+    script = (
+        "import importlib, sys, caulk.cli.main as cli\n"
+        "for name in cli.COMMANDS: importlib.import_module(f'caulk.cli.{name}')\n"
+        "print(*sys.modules)"
+    )
+    imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "caulk.sandbox.processes" in imported and "psutil" not in imported
+
+
+def test_a_missing_psutil_is_reported_before_an_operator_starts(monkeypatch):
+    monkeypatch.setitem(sys.modules, "psutil", None)
+    with pytest.raises(SandboxError, match=r"psutil.*caulk\[sandbox\]"):
+        OperatorProcess(["true"], {})

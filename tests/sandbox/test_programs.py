@@ -231,4 +231,4 @@ def test_nothing_heavy_is_imported_until_it_is_needed():
     script = "import sys, caulk.sandbox.control_plane; print(*sys.modules)"
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "caulk.sandbox.programs" in imported
-    assert not {"cryptography", "rattler", "rich"} & set(imported)
+    assert not {"cryptography", "psutil", "rattler", "rich"} & set(imported)

@@ -48,7 +48,7 @@ def parent(*arguments: str) -> subprocess.Popen[str]:
 def test_nothing_outlives_a_killed_parent(arguments):
     with parent(*arguments) as process:
         folder = Path(process.stdout.readline().strip())
-        eventually(lambda: len(processes_naming(folder)) == 2)  # the program and the warden
+        eventually(lambda: len(processes_naming(folder)) == 2)  # the program and the cleaner
         process.kill()
         eventually(lambda: not folder.exists() and not processes_naming(folder))
 

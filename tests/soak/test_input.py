@@ -4,9 +4,9 @@ from caulk.formats.errors import FormatError
 from caulk.formats.merge_patch import merged
 from caulk.kube.errors import UsageError
 from caulk.soak import samples
+from caulk.soak.command import check_command
 from caulk.soak.scenario import Scenario, read_scenario
 from caulk.soak.signals import web
-from caulk.soak.subject import check_command
 
 
 def scenario(tmp_path, text):

@@ -1,7 +1,10 @@
+import _socket
 import asyncio
 import os
 import shutil
+import socket
 import sys
+import threading
 from contextlib import asynccontextmanager
 
 import pytest
@@ -101,10 +104,10 @@ async def test_the_probe_names_what_grows_and_leaves_the_users_own_customizing(
         assert greeting == b"True\n"
         await work()
         await probe.mark()
-        before = await probe.count(), await probe.weigh()
+        before = await probe.count(), await probe.read_memory()
         for _ in range(5):
             await work()
-        after = await probe.count(), await probe.weigh()
+        after = await probe.count(), await probe.read_memory()
 
         assert after[0][python.TASKS]["forgotten"] == before[0][python.TASKS]["forgotten"] + 5
         assert sum(after[0][python.THREADS].values()) >= sum(before[0][python.THREADS].values()) + 5
@@ -125,7 +128,10 @@ async def test_an_open_connections_buffer_is_not_weighed_but_its_like_is(loop, f
                 """Not at once: uvloop holds a block of that size while it reads session tickets."""
 
                 async def check():
-                    return round((await probe.weigh())[python.HEAP][""] / (256 * 1024)) == buffers
+                    return (
+                        round((await probe.read_memory())[python.HEAP][""] / (256 * 1024))
+                        == buffers
+                    )
 
                 return await eventually(check)
 
@@ -137,3 +143,12 @@ async def test_an_open_connections_buffer_is_not_weighed_but_its_like_is(loop, f
             for _ in range(4):
                 await work("swap for a block of that size")
             assert await weighs(4)
+
+
+def test_the_private_parts_of_python_that_the_probe_uses_still_work():
+    assert sys._current_frames()[threading.get_ident()] is sys._getframe()
+    server = socket.create_server(("127.0.0.1", 0))
+    with server, socket.create_connection(server.getsockname()) as client:
+        descriptor, peer = _socket.socket._accept(server)
+        socket.close(descriptor)
+        assert peer == client.getsockname()

@@ -9,16 +9,17 @@ import pytest
 
 from caulk.formats.errors import FormatError
 from caulk.soak.journal import Journal
+from caulk.soak.phase_order import PHASES
 from caulk.soak.report import comparison, junit, model, page, text
-from caulk.soak.report.model import Check, Finding, Rate
-from caulk.soak.scenario import PHASES, Allowance
+from caulk.soak.report.model import Check, Rate, SoakFinding
+from caulk.soak.scenario import Allowance
 
 STORED = Path(__file__).with_name("report-1.json")
 HOSTILE = '</pre></title>"><script>document.title="run"</script>]]>&amp;\x1b[2J\x00\ud800'
 
 
 def finding(kind="heap", culprit="main.render", **more):
-    return Finding(kind=kind, phase="churn", signal=kind, culprit=culprit, **more)
+    return SoakFinding(kind=kind, phase="churn", signal=kind, culprit=culprit, **more)
 
 
 def hostile_report():

@@ -9,11 +9,11 @@ from caulk.cli import helm, soak
 from caulk.cli.flags import ALIASES
 from caulk.cli.main import main
 from caulk.cli.running import RunPlan
-from caulk.clusters.scale import trial
+from caulk.clusters.scale import runner
 from caulk.formats.duration import parse_duration
 from caulk.runtime.spec.settings import Settings
 
-_OPTIONS = {"caulk helm run": helm.HelmOptions, "caulk clusters scale": trial.Options}
+_OPTIONS = {"caulk helm run": helm.HelmOptions, "caulk clusters scale": runner.ScaleOptions}
 
 
 def found():

@@ -108,12 +108,14 @@ def manifests(
 @click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
 def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given: Any) -> None:
     """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
-    from caulk.clusters.scale import trial
+    from caulk.clusters.scale import runner
     from caulk.clusters.scale.report import progress
     from caulk.kube import loop
     from caulk.sandbox.control_plane import ControlPlane
 
-    options = trial.Options(**{name: value for name, value in given.items() if value is not None})
+    options = runner.ScaleOptions(
+        **{name: value for name, value in given.items() if value is not None}
+    )
     if kubeconfig and (options.faults or crds):
         raise click.UsageError("--faults and --crds need the sandbox: drop --kubeconfig")
     if min(options.startup, options.rest, options.grace) < 0 or options.timeout <= options.rest:
@@ -129,7 +131,7 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
             sandbox = ControlPlane(crds=_definitions(crds))
             click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
             server = stack.enter_context(sandbox)
-        report = loop.run(trial.run(server, options, progress(options.clusters)))
+        report = loop.run(runner.run(server, options, progress(options.clusters)))
     click.echo(report.text())
     if output:
         document = msgspec.to_builtins(report) | {"passed": report.passed}

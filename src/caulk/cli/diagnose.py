@@ -14,7 +14,7 @@ from caulk.cli.reporting import reporting
 from caulk.kube.errors import UsageError
 from caulk.soak.diagnosis.live import diagnose
 from caulk.soak.diagnosis.profiles import compare_profiles
-from caulk.soak.diagnosis.visits import Target
+from caulk.soak.diagnosis.snapshots import Target
 from caulk.soak.growth import BLOCKS
 from caulk.soak.journal import Progress
 from caulk.soak.report.model import Report

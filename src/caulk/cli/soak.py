@@ -14,7 +14,7 @@ from caulk.cli.flags import Duration
 from caulk.cli.reporting import reporting
 from caulk.formats.manifests import read_manifests
 from caulk.soak.journal import Progress
-from caulk.soak.plan import Plan
+from caulk.soak.plan import SoakPlan
 from caulk.soak.report import comparison, model
 from caulk.soak.run import soak
 from caulk.soak.scenario import Scenario, read_scenario
@@ -110,7 +110,7 @@ def command(
     logging.getLogger("caulk").setLevel(logging.ERROR)
     # Reading can block, since a file may be standard input, so a signal must interrupt it.
     with stop.by_exception():
-        plan = Plan(
+        plan = SoakPlan(
             command=operator,
             manifests=[manifest for each in files for manifest in read_manifests(each)],
             samples=[manifest for each in samples for manifest in read_manifests(each)],

@@ -6,12 +6,12 @@ from collections.abc import Sequence
 from pathlib import Path
 
 from caulk.kube.certificates import Authority, private_key
-from caulk.sandbox.loopback import HOST, Endpoint, on_free_port
+from caulk.sandbox.loopback import HOST, LoopbackServer, on_free_port
 from caulk.sandbox.workspace import Workspace
 
 
 def without_streaming_lists(workspace: Workspace, executable: Path) -> list[str]:
-    """The flags that turn them off, in a version that has them on.
+    """The flags that turn streaming lists off, in a version that has them on by default.
 
     Such a server takes every watch without a `resourceVersion` for one, and if its etcd does not
     report progress, fails it on any kind but the last to have changed.
@@ -22,7 +22,7 @@ def without_streaming_lists(workspace: Workspace, executable: Path) -> list[str]
 
 
 class ApiServer:
-    """Accepts the admin's token, service accounts' tokens, and its authority's certificates."""
+    """The server accepts the admin's token, accounts' tokens and its authority's certificates."""
 
     def __init__(self, workspace: Workspace, executable: Path, flags: Sequence[str]) -> None:
         self._workspace = workspace
@@ -47,7 +47,8 @@ class ApiServer:
             f"--service-account-signing-key-file={signing_key}",
             "--service-cluster-ip-range=10.96.0.0/16",
             "--allow-privileged=true",
-            "--disable-admission-plugins=ServiceAccount",  # nothing makes default accounts
+            # No controller here makes default accounts.
+            "--disable-admission-plugins=ServiceAccount",
             *flags,
         ]
         self.endpoint = on_free_port(self._start)
@@ -63,8 +64,8 @@ class ApiServer:
     def stop(self) -> None:
         self._workspace.stop(self._executable.name)
 
-    def _start(self, port: int) -> Endpoint:
-        endpoint = Endpoint(port, self.authority.trust(), self.token)
+    def _start(self, port: int) -> LoopbackServer:
+        endpoint = LoopbackServer(port, self.authority.trust(), self.token)
         program = self._workspace.start(self._executable, [*self._flags, f"--secure-port={port}"])
         program.wait_until(lambda: endpoint.answers("/readyz"))
         program.wait_until(lambda: endpoint.answers("/api/v1/namespaces/default"))

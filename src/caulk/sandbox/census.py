@@ -16,11 +16,11 @@ from caulk.kube.paging import PageSize
 _PAGE = 500
 _AT_ONCE = 8
 _ALIASES = {("events.k8s.io", "events"), ("", "componentstatuses")}
-"""The first are the core group's Events again, and the second are not stored."""
+"""These are not counted: the first repeats the core Events, and the second is never stored."""
 
 
 @dataclass(frozen=True, slots=True)
-class Resource:
+class ListableResource:
     """A kind that can be listed, in the version that its server prefers."""
 
     kind: Kind
@@ -34,7 +34,7 @@ class Resource:
 
 
 @dataclass(frozen=True, slots=True)
-class Entry:
+class CensusEntry:
     """What a census keeps of one object. That is never its content, which may be secret."""
 
     kind: Kind
@@ -47,15 +47,15 @@ class Entry:
     labels: dict[str, str] = field(hash=False)
     finalizers: tuple[str, ...]
     deleted_at: str | None
-    """Its ``deletionTimestamp``."""
+    """The object's ``deletionTimestamp``."""
     size: int
-    """Bytes of compact JSON, with ``managedFields``."""
+    """The object's size in bytes of compact JSON, including ``managedFields``."""
 
     def __str__(self) -> str:
         return f"{self.kind.kind} {self.namespace}{'/' if self.namespace else ''}{self.name}"
 
     @classmethod
-    def of(cls, kind: Kind, obj: dict[str, Any]) -> "Entry":
+    def of(cls, kind: Kind, obj: dict[str, Any]) -> "CensusEntry":
         metadata = obj["metadata"]
         return cls(
             kind=kind,
@@ -72,12 +72,12 @@ class Entry:
 
 
 class Census:
-    """Objects by UID, so that a later namesake is another object."""
+    """Holds objects by UID, so that a later object of the same name counts as another."""
 
-    def __init__(self, entries: Iterable[Entry] = ()) -> None:
+    def __init__(self, entries: Iterable[CensusEntry] = ()) -> None:
         self._entries = {entry.uid: entry for entry in entries}
 
-    def __iter__(self) -> Iterator[Entry]:
+    def __iter__(self) -> Iterator[CensusEntry]:
         return iter(self._entries.values())
 
     def __len__(self) -> int:
@@ -86,11 +86,11 @@ class Census:
     def __contains__(self, uid: object) -> bool:
         return uid in self._entries
 
-    def __getitem__(self, uid: str) -> Entry:
+    def __getitem__(self, uid: str) -> CensusEntry:
         return self._entries[uid]
 
-    def of(self, kind: str) -> list[Entry]:
-        """Those of a kind, by its bare name, as in "ConfigMap"."""
+    def of(self, kind: str) -> list[CensusEntry]:
+        """The entries of one kind, given by its bare name, as in "ConfigMap"."""
         return [entry for entry in self if entry.kind.kind == kind]
 
     def counts(self) -> Counter[str]:
@@ -117,17 +117,17 @@ class Difference:
     added: Census
     removed: Census
     changed: Census
-    """As they are in the later census. The server keeps a few Leases of its own changing."""
+    """Changed objects, as the later census saw them. The server's own Leases always change."""
 
 
-async def take(client: Client, kinds: Collection[Resource] | None = None) -> Census:
+async def take(client: Client, kinds: Collection[ListableResource] | None = None) -> Census:
     """Every object of these kinds, or of all, in every namespace.
 
     Each kind is listed at one moment, but not all at the same one.
     """
     turns = asyncio.Semaphore(_AT_ONCE)
 
-    async def count(resource: Resource) -> list[Entry]:
+    async def count(resource: ListableResource) -> list[CensusEntry]:
         async with turns:
             return await _entries(client, resource)
 
@@ -136,12 +136,13 @@ async def take(client: Client, kinds: Collection[Resource] | None = None) -> Cen
     return Census(entry for entries in counted for entry in entries)
 
 
-async def resources(client: Client) -> list[Resource]:
-    """All that the server can list, leaving out groups that do not answer."""
-    found: dict[tuple[str, str], Resource] = {}
+async def resources(client: Client) -> list[ListableResource]:
+    """Every kind that the server can list, leaving out groups that do not answer."""
+    found: dict[tuple[str, str], ListableResource] = {}
     versions = ["v1"]
     for group in (await client.request("GET", "/apis"))["groups"]:
-        versions += [each["groupVersion"] for each in group["versions"]]  # the preferred is first
+        # The server lists a group's preferred version first.
+        versions += [each["groupVersion"] for each in group["versions"]]
     for version in versions:
         try:
             served = await client.request(
@@ -152,26 +153,26 @@ async def resources(client: Client) -> list[Resource]:
         for each in served["resources"]:
             kind = Kind(version, each["kind"])
             if "list" in each["verbs"] and (kind.group, each["name"]) not in _ALIASES:
-                resource = Resource(kind, each["name"], each["namespaced"])
+                resource = ListableResource(kind, each["name"], each["namespaced"])
                 found.setdefault((kind.group, resource.plural), resource)
     return list(found.values())
 
 
-async def _entries(client: Client, resource: Resource) -> list[Entry]:
-    entries: list[Entry] = []
+async def _entries(client: Client, resource: ListableResource) -> list[CensusEntry]:
+    entries: list[CensusEntry] = []
     limit = PageSize(_PAGE, api_of(client).limits)
     query: dict[str, str] = {}
     while True:
         query["limit"] = str(limit.objects)
         try:
             page = await client.request("GET", resource.path(), query=query)
-        except NotFound:  # its CRD has been deleted meanwhile
+        except NotFound:  # The kind's CRD was deleted during the census.
             return []
         except Unreachable as error:
             if limit.shrink_after(error):
                 continue
             raise
-        entries += [Entry.of(resource.kind, item) for item in page["items"] or ()]
+        entries += [CensusEntry.of(resource.kind, item) for item in page["items"] or ()]
         if not (more := page["metadata"].get("continue")):
             return entries
         query["continue"] = more

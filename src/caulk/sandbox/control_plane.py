@@ -25,14 +25,14 @@ class ControlPlane:
     """
 
     directory: Path
-    """Holds keys, data and each program's log. Removed at the end."""
+    """The folder for keys, data and each program's log. It is removed at the end."""
     url: str
     authority: "Authority"
-    """Signed the server's certificate. The server accepts client certificates from it."""
+    """The authority that signed the server's certificate, and whose clients the server accepts."""
     token: str
     """The admin's bearer token."""
     kubeconfig: Path
-    """The admin's."""
+    """The admin's kubeconfig."""
 
     def __init__(
         self,
@@ -96,9 +96,11 @@ class ControlPlane:
         if applied.items() <= self._installed.items():
             return
         definitions.wait_until_served(self._server.endpoint, crds)
-        self._start_manager()  # left running, it would notice new kinds only every 30 s
+        # The manager is restarted, because a running one notices new kinds only every 30 s.
+        self._start_manager()
         self._installed |= applied
-        shutil.rmtree(self.directory / "cache", ignore_errors=True)  # kubectl's, of what is served
+        # kubectl's cache of the served kinds is now out of date.
+        shutil.rmtree(self.directory / "cache", ignore_errors=True)
 
     def token_for(self, service_account: str, namespace: str) -> str:
         """A new token for the account, which is created if absent. The namespace must exist."""
@@ -115,12 +117,13 @@ class ControlPlane:
         return self._workspace.run(programs.find("kubectl"), arguments, input or "", timeout)
 
     def stop_api_server(self) -> None:
-        """Kills it, as a crash would."""
-        self._workspace.stop(_MANAGER)  # or it would be backing off when the server returns
+        """Kills the API server, as a crash would."""
+        # The manager is stopped too, or it would be backing off when the server returns.
+        self._workspace.stop(_MANAGER)
         self._server.stop()
 
     def start_api_server(self) -> None:
-        """Starts it again on the same port with the same data, unless it is running."""
+        """Starts the API server again on the same port with the same data, unless it is running."""
         if not self._server.running:
             self._server.start()
             self._start_manager()

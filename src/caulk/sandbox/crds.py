@@ -8,7 +8,7 @@ from urllib.parse import quote
 from caulk.kube.discovery import AGGREGATED_TYPES
 from caulk.kube.errors import UsageError
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.loopback import Endpoint
+from caulk.sandbox.loopback import LoopbackServer
 
 Crd = Mapping[str, Any]
 
@@ -16,14 +16,14 @@ _TIMEOUT = 60
 _LONG_AGO = "2000-01-01T00:00:00Z"
 
 
-def apply(api: Endpoint, crds: Sequence[Crd]) -> dict[str, tuple[str, int]]:
-    """Applies them. Returns each one's UID and generation, which tell whether it changed."""
+def apply(api: LoopbackServer, crds: Sequence[Crd]) -> dict[str, tuple[str, int]]:
+    """Applies CRDs. Returns the UID and generation of each, which tell whether it changed."""
     paths = [_path(crd) for crd in crds]
     applied = [_apply(api, path, crd)["metadata"] for path, crd in zip(paths, crds, strict=True)]
     return {each["name"]: (each["uid"], each["generation"]) for each in applied}
 
 
-def wait_until_served(api: Endpoint, crds: Sequence[Crd]) -> None:
+def wait_until_served(api: LoopbackServer, crds: Sequence[Crd]) -> None:
     for crd in crds:
         name = crd["metadata"]["name"]
         for _ in _attempts(f"the CRD {name} was not established and in discovery"):
@@ -33,7 +33,7 @@ def wait_until_served(api: Endpoint, crds: Sequence[Crd]) -> None:
                 break
 
 
-def _apply(api: Endpoint, path: str, crd: Crd) -> Crd:
+def _apply(api: LoopbackServer, path: str, crd: Crd) -> Crd:
     for _ in _attempts(f"the earlier CRD {crd['metadata']['name']} was still being deleted"):
         applied: Crd = api.call(
             "PATCH",
@@ -54,7 +54,7 @@ def _established(crd: Crd) -> bool:
     return bool(conditions.get("Established", {}).get("status") == "True")
 
 
-def _discovered(api: Endpoint, crd: Crd) -> bool:
+def _discovered(api: LoopbackServer, crd: Crd) -> bool:
     spec = crd["spec"]
     listed = {
         version["version"]
@@ -68,8 +68,11 @@ def _discovered(api: Endpoint, crd: Crd) -> bool:
     return listed == served and all(api.answers(f"/apis/{spec['group']}/{v}") for v in served)
 
 
-def _backdate(api: Endpoint, crd: Crd) -> None:
-    """Spares every create in the next 5 s a 2 s stall, meant to let other API servers catch up."""
+def _backdate(api: LoopbackServer, crd: Crd) -> None:
+    """Makes a CRD look long established, to avoid a delay that is meant for clusters of servers.
+
+    The API server stalls each create for 2 s during a CRD's first 5 s, so that others can catch up.
+    """
     for index, condition in enumerate(crd["status"]["conditions"]):
         if condition["type"] == "Established":
             at = f"/status/conditions/{index}/lastTransitionTime"

@@ -48,14 +48,15 @@ def download(packages: Collection[Package], folder: Path) -> tuple[Path, dict[Pa
 
 
 def _run(work: Coroutine[None, None, T]) -> T:
-    """Like `asyncio.run`, but on a thread, for the caller's may be running a loop already."""
+    """Like `asyncio.run`, but on a new thread, since the caller's may already run a loop."""
     loop = asyncio.new_event_loop()
     task = loop.create_task(work)
     with closing(loop), ThreadPoolExecutor(1) as thread:
         try:
             return thread.submit(loop.run_until_complete, task).result()
         finally:
-            loop.call_soon_threadsafe(task.cancel)  # so that Ctrl-C need not wait for the end
+            # Cancelling lets Ctrl-C return before the download ends.
+            loop.call_soon_threadsafe(task.cancel)
 
 
 async def _download(
@@ -94,7 +95,7 @@ def _choose(package: Package, records: Iterable[rattler.RepoDataRecord]) -> ratt
 
 
 class _Bars(InstallerReporter):
-    """One bar a package. rattler hands back whatever number we answer with: the bar's."""
+    """Shows a bar for each package. rattler passes back what we return, which is the bar's id."""
 
     def __init__(self, progress: Progress) -> None:
         self._progress = progress

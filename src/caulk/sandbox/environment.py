@@ -7,8 +7,8 @@ from pathlib import Path
 
 from caulk.sandbox.loopback import HOST
 
-# Prefixes of those that name a server, a login or a context: in a pod, and to client-go, kubectl,
-# Helm, pykube, Ansible and Terraform.
+# These prefixes mark variables that name a server, a login or a context to a pod, client-go,
+# kubectl, Helm, pykube, Ansible and Terraform.
 _CLUSTER_VARIABLES = (
     "KUBECONFIG",
     "KUBERNETES_SERVICE_",
@@ -26,14 +26,14 @@ def variables(given: Mapping[str, str], kubeconfig: Path, home: Path) -> dict[st
     """`given`, without whatever could lead a client to another cluster or through a proxy."""
     kept = {name: text for name, text in given.items() if not name.startswith(_CLUSTER_VARIABLES)}
     direct = kept.get("NO_PROXY") or kept.get("no_proxy")
-    if direct != "*":  # which means every host only when it stands alone
+    if direct != "*":  # An asterisk means every host only when it stands alone.
         direct = f"{HOST},{direct}" if direct else HOST
     ours = {"KUBECONFIG": str(kubeconfig), "HOME": str(home)}
     return kept | ours | {"NO_PROXY": direct, "no_proxy": direct}
 
 
 def link_home(home: Path, kubeconfig: Path) -> Path:
-    """Makes `home` the user's own by links, but for ``.kube``.
+    """Fills `home` with links to everything in the user's home folder, except for ``.kube``.
 
     Many programs read ``~/.kube/config`` and not KUBECONFIG.
     """
@@ -41,7 +41,8 @@ def link_home(home: Path, kubeconfig: Path) -> Path:
     with suppress(FileExistsError):
         (home / ".kube" / "config").symlink_to(kubeconfig)
     with suppress(OSError, RuntimeError):
-        (Path.home() / ".cache").mkdir(exist_ok=True)  # so that downloads are shared at once
+        # The cache must exist to be linked, so that downloads are shared from the start.
+        (Path.home() / ".cache").mkdir(exist_ok=True)
     with suppress(OSError, RuntimeError):
         for entry in Path.home().iterdir():
             with suppress(FileExistsError):
@@ -50,7 +51,7 @@ def link_home(home: Path, kubeconfig: Path) -> Path:
 
 
 def keep_new_files(home: Path) -> None:
-    """Moves what was made directly in a linked `home` to the user's own, if the name is free."""
+    """Moves files that were made in a linked `home` to the user's home, if the name is free."""
     for entry in home.iterdir():
         with suppress(OSError, RuntimeError):  # a container's user may have no home to write to
             own = Path.home() / entry.name

@@ -16,7 +16,7 @@ class NotInstalled(SandboxError):
 
 @contextmanager
 def needs_extra() -> Iterator[None]:
-    """Goes around imports of the libraries that only `caulk[sandbox]` brings."""
+    """Explains how to install `caulk[sandbox]` when an import in the block fails."""
     try:
         yield
     except ModuleNotFoundError as error:

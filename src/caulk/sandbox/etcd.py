@@ -6,19 +6,19 @@ from pathlib import Path
 from caulk.kube.certificates import Authority
 from caulk.kube.errors import ApiError
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.loopback import HOST, Endpoint, on_free_port
+from caulk.sandbox.loopback import HOST, LoopbackServer, on_free_port
 from caulk.sandbox.workspace import Workspace
 
 
 class Etcd:
-    """Has an authority of its own, so that no certificate for the API server opens it."""
+    """Runs etcd under its own authority, so that no client of the API server is trusted by etcd."""
 
     def __init__(self, workspace: Workspace, executable: Path) -> None:
         self._workspace = workspace
         self._executable = executable
         authority = Authority("caulk sandbox etcd")
         # etcd's JSON gateway is its own client, and shows the serving certificate.
-        identity = authority._peer(HOST)
+        identity = authority._peer(HOST)  # noqa: SLF001 (Authority is public, and this is not)
         self._trusted = workspace.write("etcd-ca.crt", authority.certificate)
         self._certificate = workspace.write("etcd.crt", identity.certificate)
         self._key = workspace.write("etcd.key", identity.key)
@@ -37,7 +37,7 @@ class Etcd:
 
     @property
     def reports_progress(self) -> bool:
-        """Whether the API server can ask it how far a watch has come."""
+        """Whether this etcd supports the progress requests that streaming lists need."""
         said = self.endpoint.call("GET", "/version")["etcdserver"]
         version = tuple(map(int, re.findall(r"\d+", said)[:3]))
         return version >= (3, 5, 13) or (3, 4, 31) <= version < (3, 5)
@@ -52,9 +52,9 @@ class Etcd:
                 raise
         return revision
 
-    def _start(self, port: int) -> Endpoint:
-        endpoint = Endpoint(port, self._tls)
-        peers = f"https://{HOST}:0"  # it has none, but insists on listening for them
+    def _start(self, port: int) -> LoopbackServer:
+        endpoint = LoopbackServer(port, self._tls)
+        peers = f"https://{HOST}:0"  # etcd has no peers here, but must listen for them.
         flags = [
             f"--data-dir={self._workspace.directory / 'etcd'}",
             f"--listen-client-urls={endpoint.url}",
@@ -62,7 +62,7 @@ class Etcd:
             f"--listen-peer-urls={peers}",
             f"--initial-advertise-peer-urls={peers}",
             f"--initial-cluster=default={peers}",
-            # It must win an election against nobody before it serves. Faster beats cost idle CPU.
+            # etcd must elect itself before it serves. Faster heartbeats would cost idle CPU.
             "--heartbeat-interval=50",
             "--election-timeout=250",
             *self._if_known("--unsafe-no-fsync"),

@@ -6,7 +6,7 @@ from contextlib import suppress
 from urllib.parse import quote
 
 from caulk.kube.errors import Conflict
-from caulk.sandbox.loopback import Endpoint
+from caulk.sandbox.loopback import LoopbackServer
 
 _NAME = "caulk-sandbox"
 _TOKEN_SECONDS = 365 * 24 * 3600
@@ -26,7 +26,7 @@ def kubeconfig(url: str, authority: bytes, token: str, namespace: str = "default
     return json.dumps(config, indent=2).encode() + b"\n"
 
 
-def service_account_token(api: Endpoint, name: str, namespace: str) -> str:
+def service_account_token(api: LoopbackServer, name: str, namespace: str) -> str:
     accounts = f"/api/v1/namespaces/{quote(namespace, safe='')}/serviceaccounts"
     with suppress(Conflict):
         api.call("POST", accounts, {"metadata": {"name": name}})

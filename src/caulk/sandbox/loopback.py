@@ -17,7 +17,7 @@ from caulk.sandbox.workspace import PortTaken
 
 HOST = "127.0.0.1"
 
-# Below the range that the kernel gives to outgoing connections: otherwise one of those could
+# These lie below the range that the kernel gives to outgoing connections, one of which could
 # take a server's port while it restarts.
 _PORTS = range(20000, 32768)
 _ATTEMPTS = 5
@@ -43,7 +43,7 @@ def on_free_port(start: Callable[[int], T]) -> T:
 
 
 @dataclass(frozen=True, slots=True)
-class Endpoint:
+class LoopbackServer:
     """A server that speaks JSON over TLS. `http.client` heeds no proxy variables."""
 
     port: int

@@ -9,7 +9,7 @@ Version = tuple[int, ...]
 
 
 def parse(text: str) -> Version:
-    """Empty for anything but numbers and dots, such as a release candidate."""
+    """Parses a version. The result is empty if it is not numeric, as for a release candidate."""
     parts = text.split(".")
     return tuple(map(int, parts)) if all(part.isdecimal() for part in parts) else ()
 
@@ -32,11 +32,11 @@ class Package:
     version_arguments: tuple[str, ...] = ("--version",)
 
     def is_tested(self, version: Version) -> bool:
-        """Patch releases count as the same."""
+        """Whether this minor release was tested, at any patch level."""
         return any(version[:2] == each[:2] for each in self.tested)
 
     def choose(self, available: Iterable[Version]) -> Version | None:
-        """A tested release, else a patch release of one, else the next minor release there is.
+        """Chooses a tested release, else a patch release of one, else the next minor release.
 
         conda-forge does not build every release for every platform. For Arm Linux, its Kubernetes
         recipe skips 1.29 to 1.35 and builds 1.37. For any Arm machine, it has no etcd 3.4.

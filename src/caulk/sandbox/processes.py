@@ -1,79 +1,47 @@
-"""What a process costs, as Linux's /proc tells it."""
+"""Measures a process, with psutil.
+
+Linux's /proc is read directly only for what psutil does not give: the peak of memory, the state of
+each thread, the targets of all descriptors, and children without a scan of the whole machine.
+"""
 
 import io
 import os
-import socket
-import struct
 from collections.abc import Container, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import NamedTuple
+from types import ModuleType
+from typing import TYPE_CHECKING, NamedTuple
 
-from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.errors import SandboxError, needs_extra
 
-_LISTENING = "0A"
-_IPV4_IN_IPV6 = bytes(10) + b"\xff\xff"
+if TYPE_CHECKING:
+    from psutil import Process
+
+
+def import_psutil() -> ModuleType:
+    """psutil is imported on first use, so that `caulk --help` works without the sandbox extra."""
+    with needs_extra():
+        import psutil
+    return psutil
 
 
 def resident_bytes(pid: int) -> int:
-    return _memory(pid, "VmRSS")
-
-
-def peak_resident_bytes(pid: int) -> int:
-    """The most since it started, or since `reset_peak`."""
-    return _memory(pid, "VmHWM")
+    return _memory(pid)[0]
 
 
 def anonymous_bytes(pid: int) -> int:
-    """The part of its resident size that no file backs, and that a memory limit cannot reclaim."""
-    return _memory(pid, "RssAnon")
+    """The part of the resident size that no file backs, which a memory limit cannot reclaim."""
+    resident, shared = _memory(pid)
+    return resident - shared
 
 
-def children_of(pid: int) -> list[int]:
-    """Those that it has started and not reaped."""
-    return [int(child) for listed in _of_each_thread(pid, "children") for child in listed.split()]
-
-
-def family_of(pid: int, *, without: Container[int] = ()) -> list[int]:
-    """It and all its descendants, parents first. One that has ended has none."""
-    family = [pid]
-    for member in family:
-        with suppress(SandboxError):
-            family += (child for child in children_of(member) if child not in without)
-    return family
-
-
-def marked(variable: str, group: int | None) -> list[int]:
-    """The living that were started with this ``NAME=value``, or that this `group` has taken in.
-
-    Both pass to a process's offspring, and stay when it ends. A group's leader is not counted.
-    """
-    found = []
-    for pid in map(int, filter(str.isdigit, os.listdir("/proc"))):  # noqa: PTH208
-        with suppress(OSError, ValueError):  # it has ended, or is another user's
-            with io.FileIO(f"/proc/{pid}/stat") as stat:
-                state, _, its_group, *_ = _after_name(stat.readall())
-            if state in b"ZX" or pid == group:
-                continue
-            if int(its_group) == group or variable.encode() in _variables(pid):
-                found.append(pid)
-    return found
-
-
-def thread_states(pid: int) -> list[str]:
-    """A letter for each thread: R if it runs or waits for a core, Z if it was not reaped."""
-    return [_after_name(stat)[0].decode() for stat in _of_each_thread(pid, "stat")]
-
-
-def arguments_of(pid: int) -> list[str]:
-    """Its command line, which is empty once it has ended."""
+def peak_resident_bytes(pid: int) -> int:
+    """The largest resident size since the process started, or since `reset_peak`."""
     with _proc(pid) as folder:
-        return (folder / "cmdline").read_text(errors="replace").split("\0")[:-1]
-
-
-def name_of(pid: int) -> str:
-    with _proc(pid) as folder:
-        return (folder / "comm").read_text(errors="replace").strip()
+        for line in (folder / "status").read_bytes().splitlines():
+            if line.startswith(b"VmHWM:"):
+                return int(line.split()[1]) * 1024
+        raise ProcessLookupError  # A zombie's status has no memory figures.
 
 
 def reset_peak(pid: int) -> None:
@@ -82,13 +50,59 @@ def reset_peak(pid: int) -> None:
 
 
 def cpu_seconds(pid: int, *, reaped: bool = False) -> float:
-    """User and system time of all its threads, and if asked of the children that it has reaped.
+    """User and system time, in ticks of 10 ms. `reaped` adds that of children that have ended."""
+    with _process(pid) as process:
+        times = process.cpu_times()
+    children = times.children_user + times.children_system if reaped else 0
+    return times.user + times.system + children
 
-    Counted in 10 ms ticks.
+
+def name_of(pid: int) -> str:
+    with _process(pid) as process:
+        return _text(process.name())
+
+
+def arguments_of(pid: int) -> list[str]:
+    """The command line of a process, which is empty for a zombie."""
+    with _process(pid) as process, suppress(import_psutil().ZombieProcess):
+        return [_text(each) for each in process.cmdline()]
+    return []
+
+
+def children_of(pid: int) -> list[int]:
+    """The processes that this one has started and not reaped."""
+    return [int(child) for listed in _of_each_thread(pid, "children") for child in listed.split()]
+
+
+def family_of(pid: int, *, without: Container[int] = ()) -> list[int]:
+    """A process and all its descendants, parents first. One that has ended has no descendants."""
+    family = [pid]
+    for member in family:
+        with suppress(SandboxError):
+            family += (child for child in children_of(member) if child not in without)
+    return family
+
+
+def marked(variable: str, value: str, group: int | None) -> list[int]:
+    """The living processes that have this environment variable, or are in this process group.
+
+    Children inherit both, and keep them when their parent ends. The group's leader is left out.
     """
-    with _proc(pid) as folder:
-        ticks = _after_name((folder / "stat").read_bytes())[11 : 15 if reaped else 13]
-    return sum(map(int, ticks)) / os.sysconf("SC_CLK_TCK")
+    psutil, found = import_psutil(), []
+    for pid in psutil.pids():
+        with suppress(psutil.Error, OSError):  # The process has ended, or is another user's.
+            process = psutil.Process(pid)
+            if pid == group or process.status() in (psutil.STATUS_ZOMBIE, psutil.STATUS_DEAD):
+                continue
+            if os.getpgid(pid) == group or process.environ().get(variable) == value:
+                found.append(pid)
+    return found
+
+
+def thread_states(pid: int) -> list[str]:
+    """A letter for each thread: R if it runs or waits for a core, Z if it was not reaped."""
+    # The state follows the name, which is in brackets and may itself hold spaces and brackets.
+    return [stat.rpartition(b")")[2].split()[0].decode() for stat in _of_each_thread(pid, "stat")]
 
 
 def open_descriptors(pid: int) -> int:
@@ -100,74 +114,85 @@ def open_sockets(pid: int) -> int:
 
 
 def descriptors(pid: int) -> list[str]:
-    """What each is open on: a path, or something like ``socket:[4711]``."""
-    targets = []
-    with _proc(pid) as folder:
-        for link in list((folder / "fd").iterdir()):
-            with suppress(FileNotFoundError):  # closed meanwhile, as the listing's own is
-                targets.append(str(link.readlink()))
-    return targets
+    """What each descriptor is open on: a path, or something like ``socket:[4711]``."""
+    return list(_targets(pid).values())
 
 
 class TcpSocket(NamedTuple):
     host: str
     port: int
     peer: str
-    """As ``host:port``, or empty if it is listening."""
+    """The other end as ``host:port``, or empty if the socket is listening."""
 
 
 def tcp_sockets(pid: int) -> dict[str, TcpSocket]:
-    """All in its network namespace that some process holds, by their names in `descriptors`."""
-    sockets = {}
+    """The TCP sockets of a process, by their names in `descriptors`."""
+    before = _targets(pid)
+    with _process(pid) as process:
+        connections = process.net_connections("tcp")
+    # A descriptor that was closed and reused meanwhile would get another socket's addresses.
+    unchanged = dict(before.items() & _targets(pid).items())
+    return {
+        unchanged[each.fd]: TcpSocket(
+            _host(each.laddr[0]),
+            each.laddr[1],
+            f"{_host(each.raddr[0])}:{each.raddr[1]}" if each.raddr else "",
+        )
+        for each in connections
+        if each.fd in unchanged and each.laddr
+    }
+
+
+def _host(address: str) -> str:
+    """Writes an address as in a URL, and one that maps IPv4 into IPv6 as plain IPv4."""
+    return address.rpartition(":")[2] if "." in address else f"[{address}]"
+
+
+def _text(name: str) -> str:
+    """psutil keeps undecodable bytes as surrogates, which a JSON report cannot hold."""
+    return os.fsencode(name).decode(errors="replace")
+
+
+def _memory(pid: int) -> tuple[int, int]:
+    with _process(pid) as process:
+        memory = process.memory_info()
+        if not memory.vms:  # A zombie has no memory, and must not be measured as zero.
+            raise ProcessLookupError
+    return memory.rss, memory.shared
+
+
+def _targets(pid: int) -> dict[int, str]:
+    targets = {}
     with _proc(pid) as folder:
-        tables = [path for name in ("tcp", "tcp6") if (path := folder / "net" / name).exists()]
-        for line in (line for table in tables for line in table.read_text().splitlines()[1:]):
-            _, local, remote, state, _, _, _, _, _, inode, _ = line.split(maxsplit=10)
-            if inode != "0":
-                peer = "" if state == _LISTENING else "{}:{}".format(*_address(remote))
-                sockets[f"socket:[{inode}]"] = TcpSocket(*_address(local), peer)
-    return sockets
-
-
-def _address(written: str) -> tuple[str, int]:
-    """The kernel prints an address as 32-bit words in the machine's own byte order."""
-    host, _, port = written.partition(":")
-    words = [int(host[at : at + 8], 16) for at in range(0, len(host), 8)]
-    packed = struct.pack(f"={len(words)}I", *words).removeprefix(_IPV4_IN_IPV6)
-    if len(packed) == 4:
-        return socket.inet_ntoa(packed), int(port, 16)
-    return f"[{socket.inet_ntop(socket.AF_INET6, packed)}]", int(port, 16)
+        for link in list((folder / "fd").iterdir()):
+            with suppress(FileNotFoundError):  # The descriptor was closed after the listing.
+                targets[int(link.name)] = str(link.readlink())
+    return targets
 
 
 def _of_each_thread(pid: int, file: str) -> list[bytes]:
-    """Without pathlib, which would treble the cost of what a soak asks many times a second."""
+    """Avoids pathlib, which would treble the cost of what a soak asks many times a second."""
     contents = []
     with _proc(pid):
         for thread in os.listdir(f"/proc/{pid}/task"):  # noqa: PTH208
             with (
-                suppress(FileNotFoundError, ProcessLookupError),  # it has ended meanwhile
+                suppress(FileNotFoundError, ProcessLookupError),  # The thread has just ended.
                 io.FileIO(f"/proc/{pid}/task/{thread}/{file}") as opened,
             ):
                 contents.append(opened.readall())
     return contents
 
 
-def _variables(pid: int) -> list[bytes]:
-    with io.FileIO(f"/proc/{pid}/environ") as opened:
-        return opened.readall().split(b"\0")
-
-
-def _after_name(stat: bytes) -> list[bytes]:
-    """The name comes second in ``stat``, in brackets, and may itself hold spaces and brackets."""
-    return stat.rpartition(b")")[2].split()
-
-
-def _memory(pid: int, field: str) -> int:
-    with _proc(pid) as folder:
-        for line in (folder / "status").read_text(errors="replace").splitlines():
-            if line.startswith(f"{field}:"):
-                return int(line.split()[1]) * 1024
-    raise SandboxError(f"cannot measure process {pid}: it has ended")
+@contextmanager
+def _process(pid: int) -> Iterator["Process"]:
+    psutil = import_psutil()
+    with _proc(pid):
+        try:
+            yield psutil.Process(pid)
+        except psutil.NoSuchProcess:
+            raise ProcessLookupError from None
+        except psutil.AccessDenied:
+            raise PermissionError from None
 
 
 @contextmanager

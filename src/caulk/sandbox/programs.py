@@ -23,7 +23,7 @@ def find(program: str) -> Path:
 
 def find_all(*programs: str) -> dict[str, Path]:
     """As `find`, but the missing ones are downloaded side by side."""
-    found = {name: path for name in programs if (path := _at_hand(name))}
+    found = {name: path for name in programs if (path := _already_available(name))}
     missing = [name for name in programs if name not in found]
     untested = {name: path for name in missing if (path := _listed_in("PATH", name))}
     try:
@@ -42,7 +42,7 @@ def find_all(*programs: str) -> dict[str, Path]:
 
 
 def find_series(program: str, series: str) -> Path:
-    """One release series of a program, and so from the cache alone: Helm 4 is ``"helm", "4"``."""
+    """Finds one release series of a program, in the cache only: Helm 4 is ``"helm", "4"``."""
     package = package_of(program, series)
     _provide([] if _in_cache(package, program) else [package])
     path = _in_cache(package, program)
@@ -51,7 +51,7 @@ def find_series(program: str, series: str) -> Path:
 
 
 def cached(program: str) -> Path | None:
-    """One that is in the cache already."""
+    """Finds a program in the cache, and downloads nothing."""
     paths = (_in_cache(package, program) for package in PACKAGES if program in package.programs)
     return next(filter(None, paths), None)
 
@@ -61,8 +61,13 @@ def cache_folder() -> Path:
     return (root if root.is_absolute() else Path.home() / ".cache") / "caulk" / "programs"
 
 
-def _at_hand(program: str) -> Path | None:
-    """Naming a folder is a choice, whereas PATH holds whatever was installed for other ends."""
+def _already_available(program: str) -> Path | None:
+    """Finds a program without downloading it.
+
+    Any recent release is taken from `KUBEBUILDER_ASSETS`, which the user chose for this purpose.
+    Only a tested one is taken from PATH, which holds programs that were installed for other
+    reasons.
+    """
     package = package_of(program)
     if named := _listed_in(_ASSETS, program):
         return _recent_enough(named)
@@ -100,7 +105,7 @@ def _recent_enough(path: Path) -> Path:
 
 @functools.lru_cache(maxsize=16)
 def _version(path: Path) -> Version:
-    """Empty if the program does not tell. One that was built outside a release says v0.0.0."""
+    """The version that a program reports. It is empty for none, and for a local build's v0.0.0."""
     command = [str(path), *package_of(path.name).version_arguments]
     try:
         said = subprocess.run(
@@ -132,14 +137,14 @@ def _provide(missing: Collection[Package]) -> None:
 
 
 def _install(packages: Collection[Package]) -> None:
-    """Each program arrives by one rename, so any that exists is whole."""
+    """Installs packages. Each program is put in place by one rename, so none is ever partial."""
     with needs_extra():
         from caulk.sandbox.download import download
 
     cache_folder().mkdir(parents=True, exist_ok=True)
     with (cache_folder() / "lock").open("w") as lock:
         fcntl.flock(lock, fcntl.LOCK_EX)
-        # Whoever held the lock may have done the work, or died in the middle of it.
+        # The previous holder of the lock may have done the work, or died in the middle of it.
         packages = [p for p in packages if not all(_in_cache(p, name) for name in p.programs)]
         staging = cache_folder() / "staging"
         shutil.rmtree(staging, ignore_errors=True)

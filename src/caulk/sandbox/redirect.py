@@ -17,11 +17,11 @@ from caulk.sandbox.loopback import HOST
 from caulk.sandbox.workspace import Workspace
 
 _DEFAULT = "~/.kube/config"
-_NOWHERE = f"https://{HOST}:0"
-"""Given no server at all, kubectl would try the pod's cluster and then localhost:8080."""
+_UNREACHABLE_URL = f"https://{HOST}:0"
+"""An address that refuses connections. With none, kubectl tries the pod's cluster or port 8080."""
 _SPAWNING = frozenset({"subprocess.Popen", "os.system", "os.posix_spawn"})
 
-# These copy KUBECONFIG into a constant when they are imported.
+# These modules copy KUBECONFIG into a constant when they are imported.
 _OFFICIAL_CLIENTS = (
     "kubernetes.config",
     "kubernetes.config.kube_config",
@@ -44,20 +44,21 @@ class Redirect:
         self._control_plane: ControlPlane | None = None
         self._awaiting_client = False
         self._workspace = Workspace()
-        self._kubeconfig = self._write(kubeconfigs.kubeconfig(_NOWHERE, b"", "none"))
+        self._kubeconfig = self._write(kubeconfigs.kubeconfig(_UNREACHABLE_URL, b"", "none"))
 
     def close(self) -> None:
         self._workspace.close()
 
     def start(self) -> ControlPlane:
         """Starts the control plane, unless that has been done, and leads clients to it."""
-        self._awaiting_client = False  # starting it opens files and starts programs too
+        # Starting the control plane opens files and starts programs, which must not start it again.
+        self._awaiting_client = False
         self._control_plane = self._control_plane or self._starter()
         self.lead_to(self._control_plane)
         return self._control_plane
 
     def lead_to(self, control_plane: ControlPlane, namespace: str = "default") -> None:
-        """Clients that are made from now on are its admin."""
+        """Makes clients that are created from now on connect to this control plane as its admin."""
         url, authority = control_plane.url, control_plane.authority.certificate
         self._write(kubeconfigs.kubeconfig(url, authority, control_plane.token, namespace))
 
@@ -65,7 +66,8 @@ class Redirect:
     def applied(self, *, start_on_use: bool) -> Iterator[None]:
         """Changes the process's environment for as long as the block lasts.
 
-        To use it is to read the kubeconfig, or to start a program, which might.
+        With `start_on_use`, the control plane starts when the kubeconfig is read, or when any
+        program is started, since that program might read it.
         """
         if any(each.on_use == self._on_use for each in _in_force):
             yield
@@ -123,7 +125,7 @@ class _Files:
 
 @functools.cache
 def _install_audit_hook() -> None:
-    """Once, for a hook cannot be removed."""
+    """Installs the hook only once, because an audit hook cannot be removed."""
 
     def audit(event: str, arguments: tuple[Any, ...]) -> None:
         if event == "open" and _in_force and not isinstance(arguments[0], int):

@@ -14,7 +14,7 @@ from typing import IO
 
 from caulk.sandbox.errors import SandboxError
 
-_WARDEN = Path(__file__).with_name("warden.py")
+_CLEANER = Path(__file__).with_name("cleaner.py")
 _START_TIMEOUT = 120
 _LINES_SHOWN = 15
 _BYTES_READ = 1024 * 1024
@@ -24,7 +24,7 @@ class PortTaken(SandboxError):
     """A program could not listen, because something else got its port first."""
 
 
-class Program:
+class SandboxProgram:
     """A running server, whose output goes to `log`."""
 
     def __init__(self, process: subprocess.Popen[bytes], log: Path) -> None:
@@ -39,11 +39,11 @@ class Program:
 
     @property
     def status(self) -> int | None:
-        """How it ended, if it has. A signal's number is negative."""
+        """The exit status, or None while the program runs. A signal's number is negative."""
         return self._process.poll()
 
     def output(self) -> str:
-        """The end of what it has printed."""
+        """The last MiB of what the program has printed."""
         with self.log.open("rb") as log:
             log.seek(max(0, self.log.stat().st_size - _BYTES_READ))
             return log.read().decode(errors="replace")
@@ -57,13 +57,13 @@ class Program:
             time.sleep(0.05)
 
     def check(self) -> None:
-        """Raises, with its last output, if it has ended."""
+        """Raises an error that shows the last output, if the program has ended."""
         if not self.running:
             report = self._report(f"ended with status {self._process.returncode}")
             raise PortTaken(report) if "address already in use" in report else SandboxError(report)
 
     def kill(self) -> None:
-        """There is nothing to save, and a graceful API server waits a minute for its watches."""
+        """Uses SIGKILL: there is nothing to save, and an API server takes a minute to stop."""
         self._process.kill()
         self._process.wait()
 
@@ -73,14 +73,14 @@ class Program:
 
 
 class Workspace:
-    """Programs run in the warden's process group, where a terminal's Ctrl-C does not reach."""
+    """A folder and its programs. They run in the cleaner's process group, safe from Ctrl-C."""
 
     def __init__(self, variables: Mapping[str, str] | None = None) -> None:
         self._variables = dict(variables or {})
         self.directory = Path(tempfile.mkdtemp(prefix="caulk-sandbox-")).absolute()
-        self._programs: dict[str, Program] = {}
-        self._warden = subprocess.Popen(
-            [sys.executable, "-I", "-S", _WARDEN, str(os.getpid()), self.directory],
+        self._programs: dict[str, SandboxProgram] = {}
+        self._cleaner = subprocess.Popen(
+            [sys.executable, "-I", "-S", _CLEANER, str(os.getpid()), self.directory],
             stdin=subprocess.PIPE,
             stdout=subprocess.DEVNULL,
             stderr=subprocess.DEVNULL,
@@ -88,8 +88,8 @@ class Workspace:
         )
 
     @property
-    def programs(self) -> dict[str, Program]:
-        """Those started and not stopped, by name."""
+    def programs(self) -> dict[str, SandboxProgram]:
+        """The programs that were started and not stopped, by name."""
         return dict(self._programs)
 
     def write(self, name: str, content: bytes) -> Path:
@@ -101,7 +101,7 @@ class Workspace:
 
     def start(
         self, executable: Path, flags: Sequence[str], environment: Mapping[str, str] | None = None
-    ) -> Program:
+    ) -> SandboxProgram:
         """Starts a server, in place of any earlier one of the same name."""
         self.stop(executable.name)
         log = self.write(f"{executable.name}.log", b"")
@@ -114,7 +114,7 @@ class Workspace:
                 stdout=output,
                 stderr=output,
             )
-        program = self._programs[executable.name] = Program(process, log)
+        program = self._programs[executable.name] = SandboxProgram(process, log)
         return program
 
     def stop(self, name: str) -> None:
@@ -141,8 +141,9 @@ class Workspace:
         for name in reversed(self.programs):
             self.stop(name)
         shutil.rmtree(self.directory, ignore_errors=True)
-        with self._warden, suppress(ProcessLookupError):
-            os.killpg(self._warden.pid, signal.SIGKILL)  # and whatever the programs have started
+        with self._cleaner, suppress(ProcessLookupError):
+            # Killing the group also ends whatever the programs have started.
+            os.killpg(self._cleaner.pid, signal.SIGKILL)
 
     def _spawn(
         self,
@@ -161,22 +162,26 @@ class Workspace:
                 stdout=stdout,
                 stderr=stderr,
                 env=environment or self._environment(),
-                process_group=self._warden.pid,
+                process_group=self._cleaner.pid,
                 umask=0o077,
             )
         except OSError as error:
             raise SandboxError(f"cannot run {executable}: {error.strerror}") from None
 
     def _environment(self) -> dict[str, str]:
-        """Ours, without whatever could lead a program to another cluster or through a proxy."""
-        harmless = {
-            name: value
-            for name, value in os.environ.items()
-            if not name.startswith(("KUBE", "ETCD_")) and not name.lower().endswith("_proxy")
-        }
-        return harmless | {
-            **self._variables,
-            "KUBECONFIG": str(self.directory / "kubeconfig"),
-            "KUBECACHEDIR": str(self.directory / "cache"),
-            "KUBERC": "off",
-        }
+        return isolated_variables(self.directory / "kubeconfig", self._variables)
+
+
+def isolated_variables(kubeconfig: Path, extra: Mapping[str, str]) -> dict[str, str]:
+    """This process's variables, without any that could lead to another cluster or to a proxy."""
+    harmless = {
+        name: value
+        for name, value in os.environ.items()
+        if not name.startswith(("KUBE", "ETCD_")) and not name.lower().endswith("_proxy")
+    }
+    return harmless | {
+        **extra,
+        "KUBECONFIG": str(kubeconfig),
+        "KUBECACHEDIR": str(kubeconfig.with_name("cache")),
+        "KUBERC": "off",
+    }

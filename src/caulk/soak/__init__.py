@@ -1,6 +1,6 @@
 """Finds leaks in anybody's operator.
 
-`run` puts an operator on a `rig` and takes it through the `phases`. Most repeat one piece of work
-in `rounds`, read the `signals` in between, and leave it to `growth` to say what keeps growing.
-`diagnose` asks the same of an operator that it can only look at. Both end in a `report`.
+`run` starts an operator in a `harness` and takes it through the `phases`. Most phases repeat one
+piece of work in `rounds` and read the `signals` in between, and `growth` decides what keeps
+growing. `diagnosis` does the same for an operator that it can only observe. Both end in a `report`.
 """

@@ -19,7 +19,7 @@ SPANS = 3
 @dataclass(frozen=True, slots=True)
 class Trend:
     steps: tuple[float, ...]
-    """From each block to the next, per measurement."""
+    """The growth from each block to the next, per measurement."""
 
     @classmethod
     def of(
@@ -27,7 +27,7 @@ class Trend:
         values: Sequence[float],
         middle: Callable[[Sequence[float]], float] = statistics.median,
     ) -> Self:
-        """Leaves out the first few values, if they do not fill the blocks evenly."""
+        """Computes the trend, without the first few values if they do not fill blocks evenly."""
         size = len(values) // BLOCKS
         starts = range(len(values) % BLOCKS, len(values), size)
         middles = [middle(values[start : start + size]) for start in starts]
@@ -39,7 +39,7 @@ class Trend:
 
     @property
     def limit(self) -> float:
-        """Any growth is less than this, with 95% confidence."""
+        """The upper bound on growth, with 95% confidence."""
         return self.mean + self._margin(0.05)
 
     def clean(self, floor: float) -> bool:
@@ -49,7 +49,7 @@ class Trend:
         return not self.clean(floor) and self.mean > self._margin(0.05)
 
     def leaks(self, floor: float, suspects: int) -> bool:
-        """For fresh values, of a series that was one of so many `suspects`."""
+        """Whether new measurements confirm a leak. The test is stricter for more `suspects`."""
         sure = self.mean > self._margin(0.01 / suspects)
         unabated = statistics.fmean(self.steps[-2:]) > self.mean / 2
         return sure and unabated and self.mean > floor
@@ -72,7 +72,7 @@ def student(level: float) -> float:
 def climbs(counts: Sequence[float], least: float = 1, *, late: bool = False) -> bool:
     """Whether an exact count rose by `least` or more from each reading to the next.
 
-    If it may be `late`, it need not have risen by the second reading.
+    With `late`, the first step is not required to rise.
     """
     steps = pairwise(counts[1:] if late else counts)
     return len(counts) > SPANS and all(b - a >= least for a, b in steps)

@@ -7,14 +7,14 @@ from pathlib import Path
 from yarl import URL
 
 from caulk.kube.errors import UsageError
-from caulk.soak.clock import Clock
+from caulk.sandbox.operator_process import OperatorProcess
 from caulk.soak.journal import Journal
-from caulk.soak.plan import Plan
+from caulk.soak.plan import SoakPlan
 from caulk.soak.signals import failures, go, metrics, system, web
 from caulk.soak.signals.python import Python
-from caulk.soak.signals.source import Blame, Reading, Replay, Signal, Source, Unreadable
+from caulk.soak.signals.source import Blame, Reading, Replay, Signal, SignalSource, SignalUnreadable
 from caulk.soak.signals.traffic import Traffic
-from caulk.soak.subject import Subject
+from caulk.soak.waiter import Waiter
 
 _MOST_LISTENERS = 8
 _ATTEMPTS = 10
@@ -22,22 +22,22 @@ _ANY_HOST = {"0.0.0.0": "127.0.0.1", "[::]": "127.0.0.1"}
 
 
 class Instruments:
-    def __init__(self, journal: Journal, *sources: Source) -> None:
+    def __init__(self, journal: Journal, *sources: SignalSource) -> None:
         self._journal = journal
         self._sources = list(sources)
-        self._owners: dict[Signal, Source] = {}
+        self._owners: dict[Signal, SignalSource] = {}
         self._metrics: metrics.Metrics | None = None
 
     async def attach(
         self,
-        plan: Plan,
-        subject: Subject,
+        plan: SoakPlan,
+        operator: OperatorProcess,
         traffic: Traffic,
-        clock: Clock,
+        waiter: Waiter,
         pages: web.Web,
         probes: Path,
     ) -> None:
-        """Unless told where, it looks for metrics and pprof on the operator's own ports."""
+        """Adds the sources that the operator offers, seeking metrics and pprof on its ports."""
 
         async def scrape(url: URL) -> object:
             return await metrics.scrape(pages, url, patience=10)
@@ -47,17 +47,17 @@ class Instruments:
 
         own = [
             URL(f"{scheme}://{_ANY_HOST.get(each.host, each.host)}:{each.port}")
-            for each in system.listeners(subject)[:_MOST_LISTENERS]
+            for each in system.listeners(operator)[:_MOST_LISTENERS]
             for scheme in ("http", "https")
         ]
-        scraped = await _find("--metrics", plan.metrics, own, web.metrics_at, scrape, clock)
-        profiled = await _find("--pprof", plan.pprof, own, web.pprof_at, profile, clock)
-        python = None if profiled else await Python.attach(probes, subject.family)
-        stacks = go.Go(pages, profiled, heap=plan.pace.noisy) if profiled else python
+        scraped = await _find("--metrics", plan.metrics, own, web.metrics_at, scrape, waiter)
+        profiled = await _find("--pprof", plan.pprof, own, web.pprof_at, profile, waiter)
+        python = None if profiled else await Python.attach(probes, operator.process_tree)
+        stacks = go.Go(pages, profiled, heap=plan.preset.noisy) if profiled else python
         if scraped:
             self._metrics = metrics.Metrics(pages, scraped, for_go=not stacks)
-        heap = bool(stacks or (self._metrics and await self._metrics.weigh()))
-        proc = system.System(subject, traffic.name_peer, python, beside_heap=heap)
+        heap = bool(stacks or (self._metrics and await self._metrics.read_memory()))
+        proc = system.System(operator, traffic.name_peer, python, beside_heap=heap)
         self._sources += filter(None, [stacks, self._metrics, proc])
 
         used = [web.shown(url) for url in (scraped, profiled) if url]
@@ -66,7 +66,7 @@ class Instruments:
         missing = self._journal.unmeasured
         if not scraped:
             missing("metric series", "the operator serves no metrics; see --metrics")
-        if not plan.pace.noisy:
+        if not plan.preset.noisy:
             missing("memory", "--quick measures only exact signals")
         if not stacks:
             what = "stacks" if heap else "the heap, goroutines and tasks"
@@ -75,8 +75,8 @@ class Instruments:
     async def count(self) -> Reading:
         return await self._read(lambda source: source.count())
 
-    async def weigh(self) -> Reading:
-        return await self._read(lambda source: source.weigh())
+    async def read_memory(self) -> Reading:
+        return await self._read(lambda source: source.read_memory())
 
     async def mark(self) -> None:
         for source in self._sources:
@@ -91,7 +91,7 @@ class Instruments:
     async def outcomes(self) -> failures.Outcomes | None:
         return failures.outcomes(await self._metrics.scrape()) if self._metrics else None
 
-    async def _read(self, ask: Callable[[Source], Awaitable[Reading]]) -> Reading:
+    async def _read(self, ask: Callable[[SignalSource], Awaitable[Reading]]) -> Reading:
         reading: Reading = {}
         for source in self._sources:
             for signal, counts in (await ask(source)).items():
@@ -106,11 +106,11 @@ async def _find(
     own: list[URL],
     place: Callable[[URL], URL],
     fetch: Callable[[URL], Awaitable[object]],
-    clock: Clock,
+    waiter: Waiter,
 ) -> URL | None:
     if given is None:
         for url in map(place, own):
-            with suppress(Unreadable):
+            with suppress(SignalUnreadable):
                 await fetch(url)
                 return url
         return None
@@ -118,8 +118,8 @@ async def _find(
         try:
             await fetch(place(given))
             return place(given)
-        except Unreadable as error:
+        except SignalUnreadable as error:
             problem = error
-            await clock.idle(0.5)
+            await waiter.idle(0.5)
     ports = ", ".join(dict.fromkeys(str(url.port) for url in own)) or "no port"
     raise UsageError(f"{flag}: {problem}. The operator listens on {ports}")

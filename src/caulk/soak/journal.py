@@ -9,17 +9,18 @@ from dataclasses import dataclass, field
 
 from caulk.kube.secrecy import hide
 from caulk.soak.kinds import FIXES
+from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import (
     Check,
-    Finding,
     Period,
     Plot,
     Report,
+    SoakFinding,
     Unmeasured,
     Verdict,
     printable,
 )
-from caulk.soak.scenario import PHASES, Allowance
+from caulk.soak.scenario import Allowance
 
 _LONGEST_TEXT = 4000
 
@@ -38,7 +39,7 @@ class Journal:
     allowed: Sequence[Allowance] = ()
     show: Callable[[Progress], None] = lambda _: None
     secrets: set[str] = field(default_factory=set, repr=False)
-    """Every spelling of every Secret's credentials. None of them reaches the report."""
+    """The Secrets' credentials in every encoding, which are hidden from the report."""
 
     def __post_init__(self) -> None:
         self._began = time.monotonic()
@@ -77,8 +78,8 @@ class Journal:
     def plot(self, signal: str, unit: str, value: float) -> None:
         self._plots.setdefault(signal, Plot(signal, unit)).points.append((self.now, value))
 
-    def found(self, finding: Finding) -> None:
-        """One leak often shows in several phases. The first is the one with the least going on."""
+    def found(self, finding: SoakFinding) -> None:
+        """Records a finding. One that recurs stays under its first and simplest phase."""
         finding.fix = finding.fix or FIXES[finding.kind]
         for allowance in self.allowed:
             if allowance.covers(finding.kind, finding.culprit):
@@ -97,7 +98,7 @@ class Journal:
         self.draft.findings.append(finding)
 
     def checked(self, check: Check) -> None:
-        """Of several outcomes for one phase and signal, a leak stands, and otherwise the last."""
+        """Records a check. For one phase and signal a leak stands, and otherwise the last."""
         checks = self.draft.checks
         for index, known in enumerate(checks):
             if (known.phase, known.signal) == (check.phase, check.signal):
@@ -124,7 +125,7 @@ class Journal:
         report = self.draft
         order = ("leak", "suspected", "warning", "allowed")
         report.findings.sort(key=lambda finding: order.index(finding.severity))
-        # Tidying up is checked too, which must not pass for the work of a phase.
+        # A phase that measured nothing still checks its clean-up, which must not count as clean.
         report.checks = [
             check
             for check in report.checks

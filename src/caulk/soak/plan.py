@@ -8,33 +8,33 @@ from yarl import URL
 
 from caulk.formats.manifests import Manifest
 from caulk.kube.errors import UsageError
+from caulk.soak.command import check_command
 from caulk.soak.scenario import Scenario
-from caulk.soak.subject import check_command
 
 MOST_SAMPLES = 50
 
 
 @dataclass(frozen=True, slots=True)
-class Pace:
+class Preset:
     name: str
     noisy: bool
-    """Whether it takes the many rounds that memory needs."""
+    """Whether the run takes the many rounds that measuring memory needs."""
     warm_up: int
-    """Rounds that are discarded."""
+    """How many rounds are run before measuring begins."""
     objects: int
-    """Copies of the samples in a round."""
+    """How many copies of the samples a round has."""
     grace: float
-    """Seconds of the operator's idleness in which a surplus may yet go."""
+    """The idle seconds that the operator is given to release a surplus."""
     rest: float
-    """Seconds of the first look at an operator that has nothing to do."""
+    """The seconds for which an operator with nothing to do is first observed."""
 
 
-DEFAULT = Pace("default", noisy=True, warm_up=4, objects=4, grace=10, rest=12)
-QUICK = Pace("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4)
+DEFAULT = Preset("default", noisy=True, warm_up=4, objects=4, grace=10, rest=12)
+QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4)
 
 
 @dataclass(frozen=True, kw_only=True)
-class Plan:
+class SoakPlan:
     command: Sequence[str]
     manifests: Sequence[Manifest]
     samples: Sequence[Manifest]
@@ -60,11 +60,11 @@ class Plan:
                 raise UsageError(f"the scenario edits a {edit.kind}, but no sample is one")
 
     @property
-    def pace(self) -> Pace:
-        pace, scenario = QUICK if self.quick else DEFAULT, self.scenario
+    def preset(self) -> Preset:
+        preset, scenario = QUICK if self.quick else DEFAULT, self.scenario
         return replace(
-            pace,
-            objects=scenario.objects or pace.objects,
-            grace=scenario.grace or pace.grace,
-            rest=scenario.rest or pace.rest,
+            preset,
+            objects=scenario.objects or preset.objects,
+            grace=scenario.grace or preset.grace,
+            rest=scenario.rest or preset.rest,
         )

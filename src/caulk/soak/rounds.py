@@ -1,7 +1,7 @@
-"""Repeats one piece of work, and judges each signal in two looks.
+"""Repeats one piece of work, and judges each signal in two series of rounds, called looks.
 
-The first look names suspects. Only fresh rounds can convict one, so that trying many signals does
-not make chance a leak.
+The first look selects suspect signals. Only the new rounds of the second can confirm a leak, so
+that testing many signals does not turn chance into a finding.
 """
 
 import time
@@ -11,8 +11,8 @@ from dataclasses import dataclass, field
 import msgspec
 
 from caulk.soak.growth import SPANS, Trend, climbs
-from caulk.soak.report.model import Check, Finding, Outcome, Rate
-from caulk.soak.rig import Rig
+from caulk.soak.harness import Harness
+from caulk.soak.report.model import Check, Outcome, Rate, SoakFinding
 from caulk.soak.signals.objects import OBJECTS
 from caulk.soak.signals.source import Blame, Nature, Reading, Signal
 from caulk.soak.signals.traffic import DISCOVERY, EVENTS, RETRIES, WRITES
@@ -21,7 +21,7 @@ FIRST_LOOK = 24
 SECOND_LOOK = 48
 
 _MOST_FINDINGS = 6
-"""For one signal in one phase."""
+"""The most findings that are reported for one signal in one phase."""
 _REPLAYED = 3
 
 Suspect = tuple[Signal, str]
@@ -34,16 +34,16 @@ class Work:
     units: float
     """How many of `per` a round does. Reconciles are taken from the metrics, if they can be."""
     span: int | None = None
-    """With this, a look is only three times so many rounds, which is too few to judge memory."""
+    """If set, a look has only three times this many rounds, which is too few to judge memory."""
     ignored: Collection[Signal] = (WRITES, EVENTS, DISCOVERY)
     mild: Collection[Signal] = ()
-    """Those that earn only a warning."""
+    """The signals whose growth is only a warning."""
     warm_up: int | None = None
     grace: float | None = None
     leeway: float = 1
-    """Multiplies the floors of memory, for a round that does much."""
+    """A factor for the floors of memory signals, for rounds that do much work."""
     slow: bool = False
-    """Rounds take so long that one look must do."""
+    """Whether rounds take so long that the second look is skipped."""
 
 
 @dataclass
@@ -52,8 +52,8 @@ class _Look:
     units: float = 0
     per: str = ""
     counts: list[Reading] = field(default_factory=list)
-    """At the start, and after each third."""
-    weights: dict[Signal, list[float]] = field(default_factory=dict)
+    """The exact counts at the start, and after each third of the rounds."""
+    memory: dict[Signal, list[float]] = field(default_factory=dict)
 
     def series(self, signal: Signal, key: str) -> list[float]:
         return [reading.get(signal, {}).get(key, 0) for reading in self.counts]
@@ -66,29 +66,29 @@ class _Look:
         return Rate(per_round * self.rounds / self.units, signal.unit, self.per)
 
 
-async def measure(rig: Rig, work: Work) -> None:
-    await _Trial(rig, work).hold()
+async def measure(harness: Harness, work: Work) -> None:
+    await _Measurement(harness, work).run()
 
 
-class _Trial:
-    def __init__(self, rig: Rig, work: Work) -> None:
-        self._rig, self._work, self._journal = rig, work, rig.journal
-        self._noisy = rig.pace.noisy and work.span is None
+class _Measurement:
+    def __init__(self, harness: Harness, work: Work) -> None:
+        self._rig, self._work, self._journal = harness, work, harness.journal
+        self._noisy = harness.preset.noisy and work.span is None
 
-    async def hold(self) -> None:
-        rig, work = self._rig, self._work
-        warm_up = work.warm_up or rig.pace.warm_up
+    async def run(self) -> None:
+        harness, work = self._rig, self._work
+        warm_up = work.warm_up or harness.preset.warm_up
         for number in range(warm_up):
             self._journal.step(f"warming up, round {number + 1} of {warm_up}")
             await work.round()
             if self._noisy:
-                await rig.instruments.weigh()
-        await rig.instruments.mark()
+                await harness.instruments.read_memory()
+        await harness.instruments.mark()
 
         rounds = FIRST_LOOK if self._noisy else SPANS * (work.span or 1)
-        first = last = await self._look("first look", rounds, weighing=self._noisy)
+        first = last = await self._look("first look", rounds, with_memory=self._noisy)
         suspects = await self._triage(first)
-        trends = {signal: Trend.of(values) for signal, values in first.weights.items()}
+        trends = {signal: Trend.of(values) for signal, values in first.memory.items()}
         doubtful = {
             each: trend for each, trend in trends.items() if not trend.clean(self._floor(each))
         }
@@ -97,20 +97,20 @@ class _Trial:
 
         if doubtful or (suspects and not work.slow):
             rounds = SECOND_LOOK if doubtful else rounds
-            last = await self._look("second look", rounds, weighing=bool(doubtful))
+            last = await self._look("second look", rounds, with_memory=bool(doubtful))
             suspects = [each for each in suspects if self._climbs(last, *each)]
-        await self._convict(last, await self._outlasting(suspects, first, last))
+        await self._confirm(last, await self._outlasting_grace(suspects, first, last))
         await self._judge_noisy(doubtful, last)
 
-    async def _look(self, name: str, rounds: int, *, weighing: bool) -> _Look:
+    async def _look(self, name: str, rounds: int, *, with_memory: bool) -> _Look:
         instruments, look = self._rig.instruments, _Look(rounds)
         look.counts.append(await instruments.count())
         began, reconciled = time.monotonic(), await instruments.reconciles()
         for number in range(1, rounds + 1):
             self._journal.step(f"{name}, round {number} of {rounds}")
             await self._work.round()
-            for signal, weight in (await instruments.weigh() if weighing else {}).items():
-                look.weights.setdefault(signal, []).append(weight[""])
+            for signal, amount in (await instruments.read_memory() if with_memory else {}).items():
+                look.memory.setdefault(signal, []).append(amount[""])
             if number % (rounds // SPANS) == 0:
                 look.counts.append(await instruments.count())
         look.units, look.per = rounds * self._work.units, self._work.per
@@ -122,10 +122,10 @@ class _Trial:
         return look
 
     async def _triage(self, look: _Look) -> list[Suspect]:
-        """Returns the exact counts that climbed, but for those that need no second look."""
+        """Returns the counts that need a second look. Known and mild ones are reported at once."""
         suspects, mild = [], []
         for signal, key in self._climbing(look):
-            if known := self._rig.convicted.get((signal.name, key)):
+            if known := self._rig.confirmed.get((signal.name, key)):
                 phase, growth = self._journal.phase, look.growth(signal, key)
                 again = msgspec.structs.replace(known, phase=phase, growth=growth, evidence=[])
                 self._journal.found(again)
@@ -133,7 +133,7 @@ class _Trial:
                 mild.append((signal, key))
             else:
                 suspects.append((signal, key))
-        await self._convict(look, mild)
+        await self._confirm(look, mild)
         return suspects
 
     def _climbing(self, look: _Look) -> Iterator[Suspect]:
@@ -147,22 +147,24 @@ class _Trial:
     def _climbs(self, look: _Look, signal: Signal, key: str, *, late: bool = False) -> bool:
         rounds = look.rounds / SPANS
         least = max(1, signal.floor * rounds)
-        if signal.nature is Nature.TOLL:  # what is fetched on a timer is no toll on the work
+        if (
+            signal.nature is Nature.UNEXPECTED_REQUESTS
+        ):  # Requests must keep pace with the work, since a timer's requests are harmless.
             least = max(least, rounds * self._work.units / 4)
         return climbs(look.series(signal, key), least, late=late)
 
-    async def _outlasting(
+    async def _outlasting_grace(
         self, suspects: list[Suspect], first: _Look, last: _Look
     ) -> list[Suspect]:
-        """Those whose surplus is still there after the grace period, or whose requests go on."""
+        """The suspects whose surplus remains after the grace period, or whose requests go on."""
         self._journal.step("waiting for a surplus to go")
-        grace, step = self._work.grace or self._rig.pace.grace, 0.5
-        pending = [each for each in suspects if each[0].nature is not Nature.TOLL]
-        tolls = [each for each in suspects if each not in pending]
+        grace, step = self._work.grace or self._rig.preset.grace, 0.5
+        pending = [each for each in suspects if each[0].nature is not Nature.UNEXPECTED_REQUESTS]
+        unexpected_requests = [each for each in suspects if each not in pending]
         latest = {each: (0.0, last.series(*each)[-1]) for each in pending}
         waited = 0.0
         while pending and waited < grace:
-            await self._rig.clock.idle(step)
+            await self._rig.waiter.idle(step)
             waited += step
             reading = await self._rig.instruments.count()
             for signal, key in list(pending):
@@ -175,17 +177,21 @@ class _Trial:
                     gone = 2 * now <= first.series(signal, key)[0] + last.series(signal, key)[-1]
                 if gone:
                     pending.remove((signal, key))
-        return pending + tolls
+        return pending + unexpected_requests
 
-    async def _convict(self, look: _Look, guilty: list[Suspect]) -> None:
-        """What libraries hold on behalf of one leak grows in step, and makes one finding."""
-        findings: list[tuple[Finding, Blame]] = []
-        for signal, key in sorted(guilty, key=lambda each: -look.growth(*each).amount):
+    async def _confirm(self, look: _Look, leaking: list[Suspect]) -> None:
+        """Reports leaks. Those in libraries that grow in step share a cause, and one finding."""
+        findings: list[tuple[SoakFinding, Blame]] = []
+        for signal, key in sorted(leaking, key=lambda each: -look.growth(*each).amount):
             blame = await self._rig.instruments.blame(signal, key, self._replay)
             finding = self._finding(signal, blame, look.growth(signal, key))
             alike = [each for each in findings if each[0].signal == signal.name]
-            toll = signal.nature is Nature.TOLL  # one client fetches many pages
-            in_step = [f for f, b in alike if b.incidental and (toll or f.growth == finding.growth)]
+            unexpected = (
+                signal.nature is Nature.UNEXPECTED_REQUESTS
+            )  # One discovery client fetches many pages, so they all share a finding.
+            in_step = [
+                f for f, b in alike if b.incidental and (unexpected or f.growth == finding.growth)
+            ]
             if (blame.incidental and in_step) or len(alike) >= _MOST_FINDINGS:
                 evidence = [f"Likewise {blame.culprit}: {finding.growth}", *blame.evidence[:2]]
                 finding = in_step[0] if in_step else alike[-1][0]
@@ -193,7 +199,7 @@ class _Trial:
             else:
                 findings.append((finding, blame))
             if signal not in self._work.mild:
-                self._rig.convicted[signal.name, key] = finding
+                self._rig.confirmed[signal.name, key] = finding
         for finding, _ in findings:
             self._journal.found(finding)
 
@@ -201,9 +207,10 @@ class _Trial:
         suspects = [
             signal for signal, trend in doubtful.items() if trend.suspect(self._floor(signal))
         ]
-        explained = False  # the heap comes before resident memory, which only follows it
+        # The heap is judged first, and a leak in it explains any growth of resident memory.
+        explained = False
         for signal in doubtful:
-            trend = Trend.of(look.weights[signal])
+            trend = Trend.of(look.memory[signal])
             if signal in suspects and trend.leaks(self._floor(signal), len(suspects)):
                 if not explained:
                     await self._report_noisy(signal, trend, look)
@@ -220,13 +227,14 @@ class _Trial:
         finding.evidence.insert(0, f"No plateau within {done:,.0f} {look.per}s.")
         self._journal.found(finding)
 
-    def _finding(self, signal: Signal, blame: Blame, growth: Rate) -> Finding:
+    def _finding(self, signal: Signal, blame: Blame, growth: Rate) -> SoakFinding:
         kind, mild = signal.kind, signal in self._work.mild
         if signal == WRITES and mild:
             kind = "needless-writes"
-        elif signal == OBJECTS and self._rig.standing:  # their owners are still there
+        elif signal == OBJECTS and self._rig.standing:
+            # The owners still exist, so these are not orphans.
             kind = "duplicates"
-        return Finding(
+        return SoakFinding(
             kind=kind,
             severity="warning" if mild or blame.excuse else "leak",
             phase=self._journal.phase,

@@ -18,7 +18,7 @@ _serials = itertools.count(1)
 
 
 def fresh_prefix() -> str:
-    """In front, so that names which differ by a suffix, as Cluster API's do, still match."""
+    """A unique prefix. A suffix would break names that match by suffix, as Cluster API's do."""
     return f"s{next(_serials)}-"
 
 

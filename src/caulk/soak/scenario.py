@@ -12,24 +12,20 @@ from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
 from caulk.soak.kinds import FIXES
+from caulk.soak.phase_order import PHASES
 
 KUBECONFIG = "{kubeconfig}"
-"""Stands for a kubeconfig: its path in the command, and its text in a remote cluster's Secret."""
-
-PHASES = (
-    *("rest", "repeat", "flap", "failing", "churn", "clusters", "crds", "unrelated"),
-    *("namespace", "faults", "restart"),
-)
+"""The placeholder for a kubeconfig: its path in the command, its text in a cluster's Secret."""
 
 
 class Seconds(float):
-    """Written as a Go duration."""
+    """A number of seconds, which the file gives as a Go duration."""
 
 
-class Patch(msgspec.Struct, forbid_unknown_fields=True):
+class ScenarioEdit(msgspec.Struct, forbid_unknown_fields=True):
     patch: dict[str, Any]
     kind: str = ""
-    """By default the first sample's."""
+    """The kind to edit, which by default is the first sample's."""
 
 
 class FakeStatus(msgspec.Struct, forbid_unknown_fields=True):
@@ -40,7 +36,7 @@ class FakeStatus(msgspec.Struct, forbid_unknown_fields=True):
 class Allowance(msgspec.Struct, forbid_unknown_fields=True):
     kind: str
     culprit: str = ""
-    """Text that the culprit must hold."""
+    """The finding is allowed only if its culprit contains this text."""
     reason: str | None = None
 
     def __post_init__(self) -> None:
@@ -51,7 +47,7 @@ class Allowance(msgspec.Struct, forbid_unknown_fields=True):
 
 
 class Scenario(msgspec.Struct, forbid_unknown_fields=True):
-    edits: list[Patch] = []
+    edits: list[ScenarioEdit] = []
     status: list[FakeStatus] = []
     allow: list[Allowance] = []
     cluster: list[dict[str, Any]] = []
@@ -83,7 +79,8 @@ def read_scenario(path: Path) -> Scenario:
     if len(documents) > 1:
         raise FormatError(f"{path}:{documents[1].line()}: a second document; a scenario is one")
     given = documents[0].value
-    if isinstance(given, dict):  # `allow:` with its entries commented out
+    # A key whose entries are all commented out is null, and counts as absent.
+    if isinstance(given, dict):
         given = {key: value for key, value in given.items() if value is not None}
     try:
         return msgspec.convert(given, Scenario, strict=False, dec_hook=_seconds)

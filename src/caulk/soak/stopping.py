@@ -1,4 +1,4 @@
-"""Ctrl-C, SIGTERM and SIGHUP, which end the work but never the cleaning up or the report."""
+"""Handles Ctrl-C, SIGTERM and SIGHUP, which stop the work but not the clean-up or the report."""
 
 import asyncio
 import os
@@ -20,7 +20,8 @@ class Stop:
     def __enter__(self) -> Self:
         self._terminals = [each for each in _OUTPUTS if os.isatty(each)]
         signals = [signal.SIGINT, signal.SIGTERM]
-        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:  # as it is under nohup
+        # nohup ignores SIGHUP, and that choice is kept.
+        if signal.getsignal(signal.SIGHUP) != signal.SIG_IGN:
             signals.append(signal.SIGHUP)
         self._before = {each: signal.signal(each, self._ask) for each in signals}
         return self
@@ -31,12 +32,12 @@ class Stop:
 
     @contextmanager
     def by_exception(self) -> Iterator[None]:
-        """For code that blocks: it gets `KeyboardInterrupt`."""
+        """Interrupts blocking code in the block with `KeyboardInterrupt`."""
         with self._by(_raise):
             yield
 
     async def guard(self, work: Coroutine[None, None, T]) -> T | None:
-        """Gives `None` if the work was stopped."""
+        """Runs the work until a signal cancels it, in which case the result is `None`."""
         task, loop = asyncio.create_task(work), asyncio.get_running_loop()
         with self._by(lambda: loop.call_soon_threadsafe(task.cancel)):
             await asyncio.wait([task])
@@ -54,7 +55,7 @@ class Stop:
 
     def _ask(self, *_: object) -> None:
         for each in self._terminals:
-            if not os.isatty(each):  # it has hung up, and writing to it would raise
+            if not os.isatty(each):  # The terminal has hung up, and writing to it would raise.
                 os.dup2(nowhere := os.open(os.devnull, os.O_WRONLY), each)
                 os.close(nowhere)
         first, self.asked = not self.asked, True

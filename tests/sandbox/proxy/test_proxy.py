@@ -1,5 +1,7 @@
 import asyncio
+import base64
 import copy
+import io
 import json
 import os
 import socket
@@ -149,3 +151,17 @@ def test_leaving_ends_every_task_and_socket(control_plane, new_loop):
 
     with asyncio.Runner(loop_factory=new_loop) as runner:
         runner.run(leave_in_the_middle_of_everything())
+
+
+async def test_a_large_body_passes_whole_in_both_directions_without_a_warning(proxy, client):
+    """aiohttp warns of more than 1 MiB of bytes, and the suite turns a warning into an error."""
+    value = base64.b64encode(bytes(900_000)).decode()
+    body = json.dumps({"metadata": {"name": "large"}, "binaryData": {"a": value}}).encode()
+    made = await client.call(
+        "POST",
+        f"{client.core}/configmaps",
+        data=io.BytesIO(body),
+        headers={"Content-Type": "application/json"},
+    )
+    assert made["binaryData"] == {"a": value}
+    assert [write.body for write in proxy.writes] == [body]

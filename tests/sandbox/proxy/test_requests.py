@@ -2,7 +2,7 @@ import pytest
 from yarl import URL
 
 from caulk.sandbox.proxy.matching import Matcher
-from caulk.sandbox.proxy.record import Record
+from caulk.sandbox.proxy.record import RequestLog
 from caulk.sandbox.proxy.requests import Request, parse
 
 
@@ -81,7 +81,7 @@ def test_a_request_must_meet_every_criterion(criteria, matches):
 
 
 def test_the_record_forgets_the_oldest_past_either_bound():
-    record = Record(requests=3, body_bytes=10)
+    record = RequestLog(requests=3, body_bytes=10)
     for name in "abcd":
         record.add(request(f"PUT /api/v1/nodes/{name}", b"12"))
     assert [r.name for r in record] == ["b", "c", "d"]

@@ -15,7 +15,7 @@ _KINDS = (DevCluster, KubeadmControlPlane, MachineDeployment, Machine, DevMachin
 
 
 class Duplicates:
-    """Objects that are being deleted count too."""
+    """Records each time a cluster has too many objects, counting those being deleted."""
 
     def __init__(self, client: caulk.Client, *, control_plane: int = 1, workers: int = 1) -> None:
         self.control_plane, self.workers = control_plane, workers
@@ -33,7 +33,8 @@ class Duplicates:
             for task in tasks:
                 task.cancel()
             for end in await asyncio.gather(*tasks, return_exceptions=True):
-                if isinstance(end, Exception):  # so it has not been watching
+                # The watch failed, so a duplicate may have gone unseen.
+                if isinstance(end, Exception):
                     raise end
 
     async def _follow(self, kind: type[Object]) -> None:

@@ -1,4 +1,4 @@
-"""What goes wrong on purpose. The first three are the ways in which upstream makes duplicates."""
+"""Injects faults. All but the kills are ways in which upstream is known to make duplicates."""
 
 import asyncio
 import random
@@ -9,23 +9,23 @@ from contextlib import suppress
 import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.scale.process import Process
+from caulk.clusters.scale.process import ScaleOperator
 from caulk.sandbox.proxy import Proxy
 
 LOST = 0.03
-"""Of the replies to all writes."""
+"""The share of all writes whose reply is lost."""
 REJECTED = 0.1
-"""Of the writes to Clusters."""
+"""The share of writes to Clusters that are rejected."""
 DROPPED = 0.25
-"""Of the Clusters in each phase."""
+"""The share of Clusters that lose their references in each phase."""
 
 
-class Faults:
-    """They keep step with the operators' writes, so they fall amid the work on any machine."""
+class FaultInjector:
+    """Times faults by the operators' writes, so that they fall amid the work on any machine."""
 
     def __init__(self, proxy: Proxy, client: caulk.Client, seed: int) -> None:
-        self._proxy, self._client, self._dice = proxy, client, random.Random(seed)
-        self._struck = Counter({"references dropped": 0, "controllers killed": 0})
+        self._proxy, self._client, self._random = proxy, client, random.Random(seed)
+        self._injected = Counter({"references dropped": 0, "controllers killed": 0})
         self._writes = 0
         self._rejected = proxy.reject(
             verb="write", resource="clusters", times=None, where=self._rejects
@@ -37,23 +37,23 @@ class Faults:
         return {
             "replies lost": self._lost.hits,
             "writes rejected": self._rejected.hits,
-            **self._struck,
+            **self._injected,
         }
 
     def _rejects(self, request: object) -> bool:
-        return self._dice.random() < REJECTED
+        return self._random.random() < REJECTED
 
     def _loses(self, request: object) -> bool:
         self._writes += 1
-        return self._dice.random() < LOST
+        return self._random.random() < LOST
 
     async def drop_references(self, manifests: Mapping[str, Json]) -> None:
         """Replaces some Clusters with their manifests, as upstream's test did."""
-        for name in self._dice.sample(sorted(manifests), max(round(len(manifests) * DROPPED), 1)):
-            await self._after(self._dice.randrange(1, 40))
+        for name in self._random.sample(sorted(manifests), max(round(len(manifests) * DROPPED), 1)):
+            await self._after(self._random.randrange(1, 40))
             while not await self._replace(name, manifests[name]):
                 await asyncio.sleep(0.1)
-            self._struck["references dropped"] += 1
+            self._injected["references dropped"] += 1
 
     async def _replace(self, name: str, manifest: Json) -> bool:
         with suppress(caulk.Conflict):
@@ -64,16 +64,16 @@ class Faults:
                 return True
         return False
 
-    async def kill(self, operators: Sequence[Process], clusters: int) -> None:
+    async def kill(self, operators: Sequence[ScaleOperator], clusters: int) -> None:
         for operator in operators:
-            await self._after(self._dice.randrange(clusters, 5 * clusters))
+            await self._after(self._random.randrange(clusters, 5 * clusters))
             await operator.restart()
-            self._struck["controllers killed"] += 1
+            self._injected["controllers killed"] += 1
 
     async def _after(self, writes: int) -> None:
-        """Or sooner, if they have stopped writing."""
+        """Waits for so many more writes, or until the operators have stopped writing."""
         wanted, last, idle = self._writes + writes, -1, 0
         while self._writes < wanted and idle < 20:
             last, idle = self._writes, idle + 1 if last == self._writes else 0
             await asyncio.sleep(0.05)
-            self._proxy.clear()  # nobody reads its record
+            self._proxy.clear()  # Nothing reads the proxy's log of requests, which would only grow.

@@ -5,26 +5,28 @@ from dataclasses import dataclass
 from typing import Self
 
 import caulk
-from caulk.clusters.scale.process import Process
+from caulk.clusters.scale.process import ScaleOperator
 from caulk.sandbox import census
 
 _NOT_OURS = ("Event", "ServiceAccount", "Endpoints")
-"""Events expire by themselves, each namespace gets an account, and Endpoints draw a warning."""
+"""These kinds are not counted: Events expire by themselves, each namespace gets an account, and
+listing Endpoints draws a warning.
+"""
 _AUTHORITY = "kube-root-ca.crt"
 _CLUSTER_LABEL = "cluster_name="
 
 
 @dataclass(frozen=True, slots=True)
-class Baseline:
-    """How things stood before the first Cluster."""
+class InitialState:
+    """The objects and tasks that existed before the first Cluster was created."""
 
     client: caulk.Client
-    kinds: Sequence[census.Resource]
+    kinds: Sequence[census.ListableResource]
     objects: census.Census
-    tasks: dict[Process, int]
+    tasks: dict[ScaleOperator, int]
 
     @classmethod
-    async def take(cls, client: caulk.Client, operators: Sequence[Process]) -> Self:
+    async def take(cls, client: caulk.Client, operators: Sequence[ScaleOperator]) -> Self:
         kinds = [each for each in await census.resources(client) if each.namespaced]
         kinds = [each for each in kinds if each.kind.kind not in _NOT_OURS]
         objects = await census.take(client, kinds)
@@ -35,8 +37,8 @@ class Baseline:
         ours = (e for e in added if e.namespace == self.client.namespace and e.name != _AUTHORITY)
         return {"objects": sorted(map(str, ours)), **await self._held()}
 
-    async def check_sight(self) -> None:
-        """While there are clusters, the census must see what it is later to find none of."""
+    async def check_detection(self) -> None:
+        """Checks, while clusters exist, that the census can see each thing that it later seeks."""
         if blind := [what for what, found in (await self._held()).items() if not found]:
             raise caulk.Error(f"the census cannot see {' or '.join(blind)}")
 
@@ -50,6 +52,6 @@ class Baseline:
         return found
 
 
-async def _tasks(operator: Process) -> int:
-    """The least of a few counts, since asking takes tasks that are slow to end."""
+async def _tasks(operator: ScaleOperator) -> int:
+    """The lowest of three counts, because each request starts tasks that are slow to end."""
     return min([int((await operator.statistics())["tasks"]) for _ in range(3)])

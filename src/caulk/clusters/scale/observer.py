@@ -4,15 +4,12 @@ import asyncio
 import tempfile
 from pathlib import Path
 
-from prometheus_client.parser import text_string_to_metric_families
-
 import caulk
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.core.machine import Node
 from caulk.clusters.scale.workload import Shape
-
-_WRITES = {"POST", "PUT", "PATCH", "APPLY", "DELETE", "DELETECOLLECTION"}
+from caulk.sandbox.prometheus import api_server_writes
 
 
 class Observer:
@@ -31,7 +28,7 @@ class Observer:
         return "; ".join(f"{each.type}: {each.message}" for each in found if each.message)
 
     async def has_nodes(self, name: str, shape: Shape) -> bool:
-        """Whether its kubeconfig leads to just the Nodes that it should have."""
+        """Whether a cluster's kubeconfig leads to exactly the Nodes that it should have."""
         if (secret := await self._client.get(Secret, f"{name}-kubeconfig")) is None:
             return False
         with tempfile.TemporaryDirectory(prefix="caulk-kubeconfig-") as folder:
@@ -46,14 +43,12 @@ class Observer:
         return own and versions == [shape.version] * (1 + shape.workers)
 
     async def writes(self) -> int:
-        """So far, to Cluster API's kinds, Secrets and Events."""
-        lines = (await self._client.request("GET", "/metrics")).splitlines()
-        wanted = "\n".join(line for line in lines if line.startswith("apiserver_request_total{"))
-        return sum(
-            int(value)
-            for family in text_string_to_metric_families(wanted)
-            for _, labels, value, *_ in family.samples
-            if labels["verb"] in _WRITES and not labels.get("dry_run")
-            if labels["group"].endswith("cluster.x-k8s.io")
-            or labels["resource"] in ("secrets", "events")
-        )
+        """Counts the writes so far to Cluster API's kinds, to Secrets and to Events."""
+        return await api_server_writes(self._client, _is_counted)
+
+
+def _is_counted(labels: dict[str, str]) -> bool:
+    cluster_api = labels["group"].endswith("cluster.x-k8s.io")
+    return not labels.get("dry_run") and (
+        cluster_api or labels["resource"] in ("secrets", "events")
+    )

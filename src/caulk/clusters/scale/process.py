@@ -1,4 +1,4 @@
-"""An operator as a process of its own, so that it can be measured and killed."""
+"""An operator of `caulk clusters`, with the probes, metrics and statistics that it serves."""
 
 import asyncio
 import os
@@ -6,7 +6,6 @@ import sys
 import time
 from collections.abc import Sequence
 from contextlib import suppress
-from pathlib import Path
 
 import aiohttp
 import msgspec
@@ -14,11 +13,9 @@ import msgspec
 import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.provider.endpoints import PORTS
-from caulk.sandbox import processes
+from caulk.sandbox import processes, prometheus
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.workspace import Program, Workspace
-
-MIB = 1024 * 1024
+from caulk.sandbox.operator_process import OperatorProcess
 
 _STARTING = 300
 _FLAGS = (
@@ -31,69 +28,68 @@ _FLAGS = (
 _SERVERS = 3
 
 
-class Process:
-    def __init__(self, command: str, flags: Sequence[str], workspace: Workspace) -> None:
+class ScaleOperator(OperatorProcess):
+    def __init__(self, command: str, flags: Sequence[str]) -> None:
+        arguments = [sys.executable, "-m", "caulk", "clusters", command, *_FLAGS, *flags]
+        super().__init__(arguments, os.environ)
         self.name = f"caulk clusters {command}"
-        self._arguments = ["-m", "caulk", "clusters", command, *_FLAGS, *flags]
-        self._workspace = workspace
-        self._program: Program | None = None
         self._ports: set[int] = set()
         self._answered: dict[str, int] = {}
-        self._peak, self._cpu_before = 0, 0.0
+        self._peak_before, self._cpu_before = 0.0, 0.0
 
-    async def start(self) -> None:
-        self._program = self._workspace.start(Path(sys.executable), self._arguments, os.environ)
+    async def start_serving(self) -> None:
+        """Starts the operator, and waits until it is ready."""
+        self.start()
         self._ports, deadline = set(), time.monotonic() + _STARTING
         while len(self._ports) < _SERVERS or await self._fetch("/readyz") is None:
             if time.monotonic() > deadline:
-                raise caulk.Error(f"{self.name} was not ready in {_STARTING} s:\n{self.last_words}")
+                raise caulk.Error(
+                    f"{self.name} was not ready in {_STARTING} s:\n{self.last_output}"
+                )
             await asyncio.sleep(0.1)
             self._ports = {port for port in self._listening() if port not in PORTS}
 
     async def restart(self) -> None:
-        """With SIGKILL."""
-        self._peak = max(self._peak, processes.peak_resident_bytes(self.pid))
+        """Kills the operator with SIGKILL, and starts it again."""
+        self._peak_before = max(self._peak_before, self.peak_mib)
         self._cpu_before = self.cpu_seconds
-        await self.start()
+        self.kill()
+        await self.start_serving()
 
     def check(self) -> None:
-        if self._program and (status := self._program.status) is not None:
-            raise caulk.Error(f"{self.name} ended with status {status}:\n{self.last_words}")
+        if (status := self.program.status) is not None:
+            raise caulk.Error(f"{self.name} ended with status {status}:\n{self.last_output}")
 
     @property
-    def last_words(self) -> str:
-        return "\n".join(self._program.output().splitlines()[-10:]) if self._program else ""
+    def last_output(self) -> str:
+        return "\n".join(self.output.splitlines()[-10:])
 
     @property
     def pid(self) -> int:
         self.check()
-        assert self._program
-        return self._program.pid
-
-    @property
-    def resident_mib(self) -> float:
-        return processes.resident_bytes(self.pid) / MIB
+        return super().pid
 
     @property
     def cpu_seconds(self) -> float:
-        """Across restarts."""
-        return self._cpu_before + processes.cpu_seconds(self.pid)
+        """The CPU time includes that of the processes before each restart."""
+        return self._cpu_before + super().cpu_seconds
 
-    def peak_mib(self) -> float:
-        """Since the last call, across restarts."""
-        peak, self._peak = max(self._peak, processes.peak_resident_bytes(self.pid)), 0
+    def take_peak_mib(self) -> float:
+        """Returns the peak resident size since the last call, across restarts."""
+        peak, self._peak_before = max(self._peak_before, self.peak_mib), 0
         processes.reset_peak(self.pid)
-        return peak / MIB
+        return peak
 
     def listeners(self) -> set[int]:
-        """Its ports, but for those of probes, metrics and debugging."""
+        """The ports on which the operator listens, except for probes, metrics and debugging."""
         return self._listening() - self._ports
 
     async def statistics(self) -> Json:
         return msgspec.json.decode(await self._page("/debug/statistics"), type=dict)
 
     async def series(self) -> list[str]:
-        return [line for line in (await self._page("/metrics")).splitlines() if line[:1] != "#"]
+        samples = prometheus.samples(await self._page("/metrics"))
+        return [name + labels for name, series in samples.items() for labels in series]
 
     async def _page(self, path: str) -> str:
         if (text := await self._fetch(path)) is None:
@@ -102,9 +98,9 @@ class Process:
         return text
 
     async def _fetch(self, path: str) -> str | None:
-        """The system chose the ports, so each is asked, starting with the one that last answered.
+        """Tries each port, since the system chose them, starting with the last that answered.
 
-        A connection that stayed open to another would count among the operator's tasks.
+        Connections are closed at once, because an open one would count among the operator's tasks.
         """
         async with aiohttp.ClientSession(headers={"Connection": "close"}) as session:
             for port in sorted(self._ports, key=lambda port: port != self._answered.get(path)):
@@ -118,7 +114,7 @@ class Process:
     def _listening(self) -> set[int]:
         pid = self.pid
         try:
-            held, known = processes.descriptors(pid), processes.tcp_sockets(pid)
-        except SandboxError:  # it has just ended, which `check` will say
+            sockets = processes.tcp_sockets(pid)
+        except SandboxError:  # The process has just ended, which `check` will report.
             return set()
-        return {known[each].port for each in held if each in known and not known[each].peer}
+        return {each.port for each in sockets.values() if not each.peer}

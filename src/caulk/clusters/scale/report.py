@@ -13,14 +13,14 @@ class Phase(msgspec.Struct):
     name: str
     seconds: float
     writes: int
-    """By the API server's own count, failed ones too."""
+    """The API server's own count of writes, including those that failed."""
     controllers_cpu_seconds: float
     controllers_mib: float
     """The peak resident size."""
     provider_mib: float
 
 
-class Report(msgspec.Struct):
+class ScaleReport(msgspec.Struct):
     clusters: int
     idle_controllers_mib: float = 0
     idle_provider_mib: float = 0
@@ -29,7 +29,7 @@ class Report(msgspec.Struct):
     objects_watched: int = 0
     duplicates: list[str] = []
     leftovers: dict[str, list[str]] = {}
-    """Empty if the test did not get as far as its census."""
+    """What remained at the end. It is empty if the test stopped before its census."""
     error: str | None = None
 
     @property

@@ -12,7 +12,7 @@ NAME = "simulated"
 
 
 class Shape(NamedTuple):
-    """Of a cluster with one control-plane Machine."""
+    """The version and size of a cluster, which always has one control-plane Machine."""
 
     version: str
     workers: int

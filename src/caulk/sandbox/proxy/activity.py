@@ -20,7 +20,7 @@ class Activity:
         self._happened.clear()
 
     def fail(self, error: Exception) -> None:
-        """Keeps an error, typically from a test's `where`, for the test to see."""
+        """Keeps an error, typically from a test's `where`, for `check` to raise in the test."""
         self._failure = self._failure or error
         self.notify()
 

@@ -1,4 +1,4 @@
-"""Faults that lie in wait for requests."""
+"""Faults that apply to matching requests as they arrive."""
 
 import asyncio
 from contextlib import suppress
@@ -44,7 +44,7 @@ Effect = Reject | Reset | LoseReply | HoldRequest | HoldReply | Delay
 
 
 class Fault:
-    """Strikes matching requests, `times` at most. Leaving a `with` block removes it."""
+    """Affects matching requests, at most `times` times. Leaving a `with` block removes it."""
 
     def __init__(
         self, effect: Effect, matcher: Matcher, times: int | None, activity: Activity
@@ -53,7 +53,7 @@ class Fault:
             raise UsageError(f"times= takes 1 or more, or None for no limit, not {times}")
         self._effect = effect
         self.hits = 0
-        """Requests struck so far; for `delay_watches`, events."""
+        """How many requests it has affected so far, or for `delay_watches` how many events."""
         self._matcher = matcher
         self._times = times
         self._activity = activity
@@ -69,27 +69,35 @@ class Fault:
         self.remove()
 
     def remove(self) -> None:
-        """Strikes no more, and lets go of whatever it holds."""
+        """Ends the fault, and releases any requests or events that it holds back."""
         self._removed.set()
 
     async def hit(self, n: int = 1, *, timeout: float = PATIENCE) -> None:
-        """Waits until it has struck `n` times in all."""
+        """Waits until the fault has had `n` hits in all."""
         await self._activity.until(
             lambda: self.hits >= n, timeout, lambda: f"{self} has {self.hits} of {n} hits"
         )
 
-    async def _until_removed(self, deadline: float | None = None) -> None:
-        """Waits until it is removed, or the loop's clock reaches the deadline."""
+
+class ActiveFault(Fault):
+    """The proxy's own side of a `Fault`, which is not public."""
+
+    @property
+    def effect(self) -> Effect:
+        return self._effect
+
+    async def until_removed(self, deadline: float | None = None) -> None:
+        """Waits until the fault is removed, or the loop's clock reaches the deadline."""
         with suppress(TimeoutError):
             async with asyncio.timeout_at(deadline):
                 await self._removed.wait()
 
     @property
-    def _armed(self) -> bool:
+    def armed(self) -> bool:
         return not self._removed.is_set() and (self._times is None or self.hits < self._times)
 
-    def _strike(self, request: Request, hits: int) -> bool:
-        if not (self._armed and self._matcher(request)):
+    def inject(self, request: Request, hits: int) -> bool:
+        if not (self.armed and self._matcher(request)):
             return False
         self.hits += hits
         request.fault = self._effect.name
@@ -100,16 +108,16 @@ class Fault:
 class Faults:
     def __init__(self, activity: Activity) -> None:
         self._activity = activity
-        self._faults: list[Fault] = []
+        self._faults: list[ActiveFault] = []
 
     def add(self, effect: Effect, criteria: Criteria, times: int | None) -> Fault:
-        fault = Fault(effect, Matcher(criteria), times, self._activity)
-        self._faults = [*(each for each in self._faults if each._armed), fault]
+        fault = ActiveFault(effect, Matcher(criteria), times, self._activity)
+        self._faults = [*(each for each in self._faults if each.armed), fault]
         return fault
 
-    def strike(self, request: Request, *effects: type[Effect], hits: int = 1) -> Fault | None:
-        """The oldest fault with one of these effects that strikes the request, if any does."""
+    def inject(self, request: Request, *effects: type[Effect], hits: int = 1) -> ActiveFault | None:
+        """Applies and returns the oldest fault that has one of these effects and matches."""
         for fault in self._faults:
-            if isinstance(fault._effect, effects) and fault._strike(request, hits):
+            if isinstance(fault.effect, effects) and fault.inject(request, hits):
                 return fault
         return None

@@ -14,7 +14,7 @@ from aiohttp import web
 from caulk.kube.limits import MIB
 from caulk.sandbox.loopback import HOST
 from caulk.sandbox.proxy.activity import Activity
-from caulk.sandbox.proxy.upstream import way_to_server
+from caulk.sandbox.proxy.upstream import upstream_session
 
 Handler = Callable[[web.BaseRequest, aiohttp.ClientSession], Awaitable[web.StreamResponse]]
 
@@ -22,8 +22,8 @@ Handler = Callable[[web.BaseRequest, aiohttp.ClientSession], Awaitable[web.Strea
 _NEVER = 365 * 24 * 3600
 
 
-class Listener:
-    """Each client connection gets its own way to the server, which closes when it does."""
+class TlsListener:
+    """Gives each client connection its own session with the server, and closes them together."""
 
     def __init__(
         self, handler: Handler, serving: ssl.SSLContext, trust: ssl.SSLContext, activity: Activity
@@ -35,7 +35,8 @@ class Listener:
         self._loop = asyncio.get_running_loop()
         self._tasks: set[asyncio.Task[None]] = set()
         self._lifetimes: set[asyncio.Timeout] = set()
-        # Not `loop.create_server`, which cannot close connections that are still shaking hands.
+        # `loop.create_server` is avoided, because it cannot close connections during their
+        # handshake.
         self._socket = socket.create_server((HOST, 0), backlog=1024)
         self._socket.setblocking(False)
         self._loop.add_reader(self._socket.fileno(), self._accept)
@@ -48,7 +49,7 @@ class Listener:
     async def close(self) -> None:
         self._loop.remove_reader(self._socket.fileno())
         self._socket.close()
-        await asyncio.sleep(0)  # lets each new task get as far as its lifetime
+        await asyncio.sleep(0)  # This lets each new task register its lifetime.
         for lifetime in self._lifetimes:
             lifetime.reschedule(0)
         await asyncio.gather(*self._tasks)
@@ -67,9 +68,9 @@ class Listener:
         self._activity.notify()
 
     async def _serve(self, client: socket.socket) -> None:
-        async with way_to_server(self._trust) as upstream, AsyncExitStack() as cleanup:
+        async with upstream_session(self._trust) as upstream, AsyncExitStack() as cleanup:
             server = _OneConnection(lambda request: self._handler(request, upstream))
-            # `close` expires this rather than cancel the task, which may be cleaning up already.
+            # `close` expires this timeout, since cancelling could interrupt the task's clean-up.
             lifetime = asyncio.timeout(None)
             self._lifetimes.add(lifetime)
             try:
@@ -79,14 +80,14 @@ class Listener:
                     )
                     cleanup.push_async_callback(server.end, transport)
                     await server.lost.wait()
-            except OSError:  # it expired, or the client did not finish its handshake
+            except OSError:  # The lifetime expired, or the client did not finish its handshake.
                 pass
             finally:
                 self._lifetimes.remove(lifetime)
 
 
 class _OneConnection(web.Server):
-    """aiohttp's server, made to tell when its connection and that one's tasks have ended."""
+    """An aiohttp server for one connection, which tells when that and its tasks have ended."""
 
     def __init__(self, handler: Callable[[web.BaseRequest], Awaitable[web.StreamResponse]]) -> None:
         super().__init__(
@@ -114,7 +115,7 @@ class _OneConnection(web.Server):
             await self.lost.wait()
         if self._latest:
             await asyncio.wait([self._latest])
-        await asyncio.sleep(0)  # for the task of aiohttp's that was awaiting that one
+        await asyncio.sleep(0)  # This lets aiohttp's own task, which awaited the handler, end too.
 
     async def _handle(self, request: web.BaseRequest) -> web.StreamResponse:
         self._latest = asyncio.current_task()
@@ -132,6 +133,6 @@ async def reset(request: web.BaseRequest) -> NoReturn:
 
 
 async def hang() -> NoReturn:
-    """Says nothing until the connection is lost, which cancels its handler."""
+    """Never answers. Losing the connection cancels the handler, which ends this wait."""
     while True:
         await asyncio.Event().wait()

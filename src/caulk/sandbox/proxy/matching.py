@@ -1,4 +1,4 @@
-"""How a fault chooses the requests that it strikes."""
+"""How a fault chooses the requests that it affects."""
 
 import re
 from collections.abc import Callable
@@ -12,7 +12,7 @@ class Criteria(TypedDict, total=False):
     """A request must meet all that are given. `subresource=""` means the object itself."""
 
     verb: str | tuple[str, ...] | None
-    """Any of these. "write" stands for every request that `is_write`."""
+    """A request may have any of these verbs. "write" stands for every request that `is_write`."""
     resource: str | None
     subresource: str | None
     name: str | None

@@ -20,7 +20,7 @@ from caulk.sandbox.proxy.faults import (
     Reject,
     Reset,
 )
-from caulk.sandbox.proxy.listener import Listener
+from caulk.sandbox.proxy.listener import TlsListener
 from caulk.sandbox.proxy.matching import Criteria, Matcher
 from caulk.sandbox.proxy.relay import Relay
 from caulk.sandbox.proxy.requests import Request
@@ -35,7 +35,7 @@ class Proxy:
 
     url: str
     kubeconfig: Path
-    """Leads through the proxy, with the admin's rights."""
+    """A kubeconfig that connects through the proxy, with the admin's rights."""
 
     def __init__(self, control_plane: ControlPlane) -> None:
         self.control_plane = control_plane
@@ -47,7 +47,7 @@ class Proxy:
         authority = self.control_plane.authority
         serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         authority.server(HOST, "localhost").load_into(serving)
-        self._listener = Listener(self._relay, serving, authority.trust(), self._activity)
+        self._listener = TlsListener(self._relay, serving, authority.trust(), self._activity)
         self.url = self._listener.url
         try:
             self.kubeconfig = self._write_kubeconfig(self.control_plane.token, "default")
@@ -63,15 +63,15 @@ class Proxy:
         self._activity.check()
 
     def kubeconfig_for(self, service_account: str, namespace: str) -> Path:
-        """Leads through the proxy, with that account's rights. Creates the account if absent."""
+        """A kubeconfig that connects through the proxy as this account, which is made if absent."""
         token = self.control_plane.token_for(service_account, namespace)
         return self._write_kubeconfig(token, namespace)
 
-    # What it has seen
+    # What the proxy has seen
 
     @property
     def requests(self) -> list[Request]:
-        """Those since `clear`, oldest first, but for any that are `forgotten`."""
+        """The requests since `clear`, oldest first, except for any that were `forgotten`."""
         return list(self._relay.record)
 
     @property
@@ -86,7 +86,7 @@ class Proxy:
 
     @property
     def watches(self) -> list[Request]:
-        """Those that the server has accepted and that are open now."""
+        """The watch requests that the server has accepted and that are open now."""
         return [w.request for w in self._relay.watches if w.ending in (None, Ending.SILENT)]
 
     @property
@@ -127,35 +127,35 @@ class Proxy:
     def hold(
         self, *, reply: bool = False, times: int | None = 1, **criteria: Unpack[Criteria]
     ) -> Fault:
-        """Parks the request, or its reply, until the fault is removed or the client gives up."""
+        """Holds the request, or its reply, until the fault is removed or the client gives up."""
         return self._relay.faults.add(HoldReply() if reply else HoldRequest(), criteria, times)
 
     def delay_watches(self, *, seconds: float | None = None, **criteria: Unpack[Criteria]) -> Fault:
         """Holds back events of open and new watches: until removed, or for `seconds` each."""
         return self._relay.faults.add(Delay(seconds), criteria, times=None)
 
-    # Faults that strike the watches open now. Each returns how many it struck.
+    # Faults that affect the watches that are open now. Each returns how many it affected.
 
     def cut_watches(self, *, cleanly: bool = False, **criteria: Unpack[Criteria]) -> int:
-        """Resets their connections, or ends them `cleanly`, as the server does at a timeout."""
+        """Resets the watches' connections, or ends them `cleanly`, as a server's timeout does."""
         ending = Ending.CLEAN if cleanly else Ending.BROKEN
         return self._end_watches("cut_watches", ending, criteria)
 
     def expire_watches(self, **criteria: Unpack[Criteria]) -> int:
-        """Ends them with an ERROR event whose code is 410."""
+        """Ends the watches with an ERROR event whose code is 410."""
         return self._end_watches("expire_watches", Ending.EXPIRED, criteria)
 
     def silence_watches(self, **criteria: Unpack[Criteria]) -> int:
-        """Leaves them half open: they never send anything again, not even their end."""
+        """Leaves the watches half open: they never send anything again, not even their end."""
         return self._end_watches("silence_watches", Ending.SILENT, criteria)
 
     def _end_watches(self, fault: str, ending: Ending, criteria: Criteria) -> int:
         matches = Matcher(criteria)
-        struck = [w for w in self._relay.watches if not w.ending and matches(w.request)]
-        for watch in struck:
+        affected = [w for w in self._relay.watches if not w.ending and matches(w.request)]
+        for watch in affected:
             watch.request.fault = fault
             watch.end(ending)
-        return len(struck)
+        return len(affected)
 
     def _write_kubeconfig(self, token: str, namespace: str) -> Path:
         content = kubeconfig(self.url, self.control_plane.authority.certificate, token, namespace)

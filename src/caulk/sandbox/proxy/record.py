@@ -7,7 +7,7 @@ from caulk.kube.limits import MIB
 from caulk.sandbox.proxy.requests import Request
 
 
-class Record:
+class RequestLog:
     """Forgets the oldest when it holds too many requests, or too many bytes of their bodies."""
 
     def __init__(self, *, requests: int = 100_000, body_bytes: int = 128 * MIB) -> None:

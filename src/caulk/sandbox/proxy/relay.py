@@ -1,5 +1,6 @@
-"""The way of one request through the proxy, and where on it each fault strikes."""
+"""Forwards one request to the API server, and applies each fault at its point on the way."""
 
+import io
 from collections.abc import Mapping
 
 import aiohttp
@@ -10,7 +11,7 @@ from caulk.kube.limits import MIB
 from caulk.sandbox.proxy import requests, statuses
 from caulk.sandbox.proxy.activity import Activity
 from caulk.sandbox.proxy.faults import (
-    Fault,
+    ActiveFault,
     Faults,
     HoldReply,
     HoldRequest,
@@ -19,23 +20,24 @@ from caulk.sandbox.proxy.faults import (
     Reset,
 )
 from caulk.sandbox.proxy.listener import hang, reset
-from caulk.sandbox.proxy.record import Record
+from caulk.sandbox.proxy.record import RequestLog
 from caulk.sandbox.proxy.requests import Request
 from caulk.sandbox.proxy.watches import Ending, ProxiedWatch
 
-_LARGEST_BODY = 32 * MIB  # the server's own limit is 3 MiB, and it should be the one to say so
+# This exceeds the server's limit of 3 MiB, so that the server is the one to refuse a large body.
+_LARGEST_BODY = 32 * MIB
 _PER_CONNECTION = frozenset(
     {"connection", "content-length", "expect", "host", "keep-alive", "transfer-encoding", "upgrade"}
 )
 
 
 class Relay:
-    """Has no credentials of its own: the server judges whatever token the client sent."""
+    """Forwards requests with the client's own token. The relay has no credentials."""
 
     def __init__(self, server: str, activity: Activity) -> None:
         self._server = URL(server)
         self._activity = activity
-        self.record = Record()
+        self.record = RequestLog()
         self.faults = Faults(activity)
         self.watches: list[ProxiedWatch] = []
 
@@ -47,7 +49,7 @@ class Relay:
         except web.HTTPException:
             raise
         except (aiohttp.ClientError, ConnectionError):
-            pass  # one side has gone, and so must the other
+            pass  # One side has closed its connection, so the other is reset.
         except Exception as error:
             self._activity.fail(error)
         return await reset(client)
@@ -60,13 +62,13 @@ class Relay:
         self.record.add(request)
         self._activity.notify()
 
-        if hold := self.faults.strike(request, HoldRequest):
-            await hold._until_removed()
-        match self.faults.strike(request, Reject, Reset):
-            case Fault(_effect=Reject() as rejection):
+        if hold := self.faults.inject(request, HoldRequest):
+            await hold.until_removed()
+        match self.faults.inject(request, Reject, Reset):
+            case ActiveFault(effect=Reject() as rejection):
                 self._answered(request, rejection.status)
                 return _refusal(rejection)
-            case Fault():
+            case ActiveFault():
                 await reset(client)
 
         url = self._server.with_path(client.rel_url.raw_path, encoded=True)
@@ -74,13 +76,14 @@ class Relay:
             client.method,
             URL(f"{url}?{client.rel_url.raw_query_string}", encoded=True),
             headers=_watch_headers(client) if request.verb == "watch" else _passed(client.headers),
-            data=body or None,
+            # aiohttp writes a file in chunks, whereas it warns of large bytes.
+            data=io.BytesIO(body) if body else None,
             allow_redirects=False,
         ) as reply:
             self._answered(request, reply.status)
-            if hold := self.faults.strike(request, HoldReply):
-                await hold._until_removed()
-            if self.faults.strike(request, LoseReply):
+            if hold := self.faults.inject(request, HoldReply):
+                await hold.until_removed()
+            if self.faults.inject(request, LoseReply):
                 await reset(client)
             if request.verb == "watch" and reply.ok:
                 return await self._stream(ProxiedWatch(request, self.faults), reply, client)

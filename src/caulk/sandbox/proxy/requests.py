@@ -39,19 +39,19 @@ class Request:
     subresource: str = ""
     namespace: str = ""
     name: str = ""
-    """From the path, or else from a create's JSON body or a `metadata.name` field selector."""
+    """The object's name, from the path, a create's JSON body or a `metadata.name` selector."""
     status: int | None = None
-    """None until answered. It is set even if a fault then holds or loses the reply."""
+    """The reply's status, or None until there is one. It is set even if a fault loses the reply."""
     body: bytes = field(default=b"", repr=False)
     user_agent: str = ""
     time: float = field(default_factory=time.monotonic)
-    """When it arrived, by `time.monotonic`."""
+    """When the request arrived, by `time.monotonic`."""
     fault: str | None = None
-    """The last fault that struck it, by the name of the proxy's method."""
+    """The last fault that affected the request, by the name of the proxy's method."""
 
     @property
     def is_write(self) -> bool:
-        """Whether it asks for a lasting change, which dry runs and reviews do not."""
+        """Whether the request asks for a lasting change, which dry runs and reviews do not."""
         lasting = "dryRun" not in self.query and self.group not in _REVIEW_GROUPS
         return self.verb in MUTATING_VERBS and lasting and not self._dry_by_options
 
@@ -78,7 +78,8 @@ def parse(
         setattr(request, part, value)
     request.verb = "watch" if watch else _verb(request, headers.get("Content-Type", ""))
     request.name = request.name or _implied_name(request, body)
-    if request.resource != "tokenreviews":  # the one body that is a credential
+    # A TokenReview's body is a credential, so it is not kept.
+    if request.resource != "tokenreviews":
         request.body = body
     return request
 

@@ -13,11 +13,11 @@ from aiohttp.connector import Connection
 
 from caulk.kube.limits import MIB
 
-_GOODBYE = 2
+_CLOSE_TIMEOUT = 2
 
 
 @asynccontextmanager
-async def way_to_server(trust: ssl.SSLContext) -> AsyncIterator[aiohttp.ClientSession]:
+async def upstream_session(trust: ssl.SSLContext) -> AsyncIterator[aiohttp.ClientSession]:
     """A session that adds nothing to requests, and has no socket left when it ends."""
     connector = _Connector(trust)
     try:
@@ -35,11 +35,15 @@ async def way_to_server(trust: ssl.SSLContext) -> AsyncIterator[aiohttp.ClientSe
 
 
 class _Connector(aiohttp.TCPConnector):
-    """aiohttp forgets a connection that it drops in mid-reply, while TLS is still closing it."""
+    """A connector that can wait until its connections are closed.
+
+    aiohttp forgets a connection that it drops in mid-reply, while TLS is still closing it.
+    """
 
     def __init__(self, trust: ssl.SSLContext) -> None:
         super().__init__(ssl=trust)
-        self._used: deque[ResponseHandler] = deque(maxlen=8)  # they come one after another
+        # A session uses one connection at a time, so only the last few can still be closing.
+        self._used: deque[ResponseHandler] = deque(maxlen=8)
 
     async def connect(self, *args: Any, **kwargs: Any) -> Connection:
         connection = await super().connect(*args, **kwargs)
@@ -50,5 +54,5 @@ class _Connector(aiohttp.TCPConnector):
     async def all_closed(self) -> None:
         closing = [closed for protocol in self._used if (closed := protocol.closed)]
         with suppress(TimeoutError):
-            async with asyncio.timeout(_GOODBYE):
+            async with asyncio.timeout(_CLOSE_TIMEOUT):
                 await asyncio.gather(*closing, return_exceptions=True)

@@ -7,7 +7,7 @@ from typing import NamedTuple
 
 import aiohttp
 
-from caulk.sandbox.proxy.faults import Delay, Fault, Faults
+from caulk.sandbox.proxy.faults import ActiveFault, Delay, Faults
 from caulk.sandbox.proxy.requests import Request
 
 # Past this many reads, the server is made to wait, as it is by any slow client.
@@ -23,7 +23,7 @@ class Ending(enum.Enum):
 
 class _Events(NamedTuple):
     lines: bytes
-    delay: Fault | None = None
+    delay: ActiveFault | None = None
     due: float | None = None
 
 
@@ -36,7 +36,7 @@ class ProxiedWatch:
         self._backlog: asyncio.Queue[_Events | None] = asyncio.Queue(_BACKLOG)
 
     def end(self, ending: Ending) -> None:
-        """No event is passed on after this. The first ending stands."""
+        """Ends the watch, so that no more events are passed on. Only the first ending counts."""
         self.ending = self.ending or ending
         self._ended.set()
 
@@ -60,8 +60,8 @@ class ProxiedWatch:
             self.end(Ending.BROKEN)
 
     def _scheduled(self, lines: bytes) -> _Events:
-        match self._faults.strike(self.request, Delay, hits=lines.count(b"\n")):
-            case Fault(_effect=Delay(seconds=seconds)) as delay:
+        match self._faults.inject(self.request, Delay, hits=lines.count(b"\n")):
+            case ActiveFault(effect=Delay(seconds=seconds)) as delay:
                 now = asyncio.get_running_loop().time()
                 return _Events(lines, delay, None if seconds is None else now + seconds)
         return _Events(lines)
@@ -70,7 +70,7 @@ class ProxiedWatch:
         try:
             while events := await self._backlog.get():
                 if events.delay:
-                    await events.delay._until_removed(events.due)
+                    await events.delay.until_removed(events.due)
                 if not self.ending:
                     await send(events.lines)
             self.end(Ending.CLEAN)
@@ -79,7 +79,7 @@ class ProxiedWatch:
 
 
 async def _whole_lines(source: AsyncIterable[bytes]) -> AsyncIterator[bytes]:
-    """So that a fault never falls in the middle of an event."""
+    """Regroups chunks into whole lines, so that a fault never falls in the middle of an event."""
     unfinished: list[bytes] = []
     async for chunk in source:
         lines, newline, rest = chunk.rpartition(b"\n")

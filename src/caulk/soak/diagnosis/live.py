@@ -5,88 +5,90 @@ from collections.abc import Callable
 from itertools import pairwise
 
 from caulk.kube import loop
-from caulk.soak.diagnosis.breaks import judge_restarts, judge_silences
-from caulk.soak.diagnosis.visits import (
+from caulk.soak.diagnosis.interruptions import judge_restarts, judge_silences
+from caulk.soak.diagnosis.snapshots import (
     GOROUTINES,
     HEAP,
     RESIDENT,
     SERIES,
     SIGNALS,
     Lifetime,
+    Poller,
     Target,
-    Visitor,
 )
 from caulk.soak.growth import BLOCKS, Trend
 from caulk.soak.journal import Journal, Progress
-from caulk.soak.report.model import Check, Finding, Outcome, Rate, Report, quantity
+from caulk.soak.report.model import Check, Outcome, Rate, Report, SoakFinding, quantity
 from caulk.soak.signals import go, metrics, stacks, web
 from caulk.soak.signals.source import Blame, Signal
 from caulk.soak.stopping import Stop
 
 _PHASE = "watching"
 _LEEWAY = 1.5
-"""Growth is put down to more objects, unless its share is this many times theirs."""
+"""Growth is attributed to more objects, unless it is this many times faster than theirs."""
 _BUSY = 2
-"""Writes a second. Leader election makes half of one."""
+"""This many writes a second count as busy. Leader election alone makes 0.5."""
 
 
 def diagnose(
     target: Target, pages: web.Web, stop: Stop, show: Callable[[Progress], None]
 ) -> Report:
     journal = Journal(web.shown(target.metrics), "diagnose", show=show)
-    visitor = Visitor(target, pages, journal)
+    poller = Poller(target, pages, journal)
 
     async def watch() -> None:
         async with pages:
-            await visitor.keep_visiting()
+            await poller.poll()
 
     with journal.during(_PHASE):
         loop.run(stop.guard(watch()))
     if stop.asked:
         journal.note("It was interrupted, so this is from the readings until then.")
-    judge_silences(visitor.answered, journal)
-    judge_restarts(visitor.lifetimes, journal)
-    judge(visitor.lifetimes, journal)
+    judge_silences(poller.answered, journal)
+    judge_restarts(poller.lifetimes, journal)
+    judge(poller.lifetimes, journal)
     return journal.report()
 
 
 def judge(lifetimes: list[Lifetime], journal: Journal) -> None:
-    life = max(lifetimes, key=lambda each: len(each.visits), default=None)
-    if life is None or len(life.visits) < BLOCKS:
-        count = len(life.visits) if life else 0
+    life = max(lifetimes, key=lambda each: len(each.snapshots), default=None)
+    if life is None or len(life.snapshots) < BLOCKS:
+        count = len(life.snapshots) if life else 0
         journal.doubt(f"it takes {BLOCKS} readings of one process, and there are {count}")
         return
-    _Case(life, journal).judge()
+    _Analysis(life, journal).judge()
 
 
-class _Case:
+class _Analysis:
     def __init__(self, life: Lifetime, journal: Journal) -> None:
-        self._life, self._visits, self._journal = life, life.visits, journal
-        first, last = life.visits[0], life.visits[-1]
+        self._life, self._snapshots, self._journal = life, life.snapshots, journal
+        first, last = life.snapshots[0], life.snapshots[-1]
         self._seconds = last.time - first.time
         # A total falls when series are dropped, as those of a controller that has stopped.
-        counts = pairwise(visit.reconciles or 0 for visit in life.visits)
+        counts = pairwise(snapshot.reconciles or 0 for snapshot in life.snapshots)
         self._reconciles = sum(max(0, later - earlier) for earlier, later in counts)
-        self._objects = objects = [v.objects for v in life.visits if v.objects is not None]
-        if len(objects) == len(life.visits):
+        self._objects = objects = [v.objects for v in life.snapshots if v.objects is not None]
+        if len(objects) == len(life.snapshots):
             journal.note(f"Its objects went from {objects[0]:,.0f} to {objects[-1]:,.0f}.")
         else:
             self._objects = []
             journal.note("More objects would explain growth too. --objects-metric allows for that.")
-        if all(visit.reconciles is None for visit in life.visits):
+        if all(snapshot.reconciles is None for snapshot in life.snapshots):
             journal.unmeasured("reconciles", "they are not counted, so it may have been idle")
         elif not self._reconciles:
             journal.doubt("the operator reconciled nothing meanwhile")
 
     def judge(self) -> None:
         series = {
-            (signal, key): [visit.values.get(signal, {}).get(key, 0) for visit in self._visits]
+            (signal, key): [
+                snapshot.values.get(signal, {}).get(key, 0) for snapshot in self._snapshots
+            ]
             for signal in SIGNALS
-            for key in self._visits[-1].values.get(signal, ())
+            for key in self._snapshots[-1].values.get(signal, ())
         }
         if not any(signal != SERIES for signal, _ in series):
             self._journal.doubt("its metrics say nothing of memory, goroutines or descriptors")
-        # Minima, because garbage and work in progress only ever add.
+        # Each block is judged by its minimum, because garbage and work in progress only ever add.
         trends = {each: Trend.of(values, min) for each, values in series.items()}
         suspects = sum(trend.suspect(self._floor(each[0])) for each, trend in trends.items())
         for signal in SIGNALS:
@@ -117,12 +119,12 @@ class _Case:
         if not trend.leaks(floor, max(1, suspects)):
             return "inconclusive"
         if signal == RESIDENT and any(f.signal == HEAP.name for f in self._journal.draft.findings):
-            return "clean"  # it only follows the heap
+            return "clean"  # Resident memory only follows the heap, which is reported.
         blame = self._blame(signal, key)
         span = " to ".join(quantity(values[end], signal.unit) for end in (0, -1))
         why = f"From {span} in {self._seconds:.0f} s, steadily, and with no sign of a plateau."
         self._journal.found(
-            Finding(
+            SoakFinding(
                 kind=signal.kind,
                 severity="warning" if blame.excuse else "suspected",
                 phase=_PHASE,
@@ -136,7 +138,7 @@ class _Case:
         return "leak"
 
     def _follows_objects(self, signal: Signal, values: list[float], trend: Trend) -> bool:
-        """Whether it grew in proportion to the objects, and only when they did."""
+        """Whether the signal grew in proportion to the objects, and only when they grew."""
         if not (objects := self._objects) or objects[-1] <= objects[0]:
             return False
         share = (objects[-1] - objects[0]) / max(1, objects[0])
@@ -148,15 +150,15 @@ class _Case:
         return sum(apart) / len(trend.steps) < self._floor(signal)
 
     def _judge_writes(self) -> None:
-        """A busy cluster looks the same from here, so this is only a warning."""
+        """Reports constant writing as only a warning, because a busy cluster looks the same."""
         rates = [
             (later.writes - earlier.writes) / (later.time - earlier.time)
-            for earlier, later in pairwise(self._visits)
+            for earlier, later in pairwise(self._snapshots)
             if earlier.writes is not None and later.writes is not None and later.time > earlier.time
         ]
         if rates and min(rates) >= _BUSY:
             self._journal.found(
-                Finding(
+                SoakFinding(
                     kind="endless-writes",
                     severity="warning",
                     phase=_PHASE,
@@ -179,10 +181,10 @@ class _Case:
         return Blame(key)
 
     def _floor(self, signal: Signal) -> float:
-        return signal.floor / (len(self._visits) - 1)
+        return signal.floor / (len(self._snapshots) - 1)
 
-    def _rate(self, signal: Signal, per_visit: float) -> Rate:
-        growth = per_visit * (len(self._visits) - 1)
+    def _rate(self, signal: Signal, per_snapshot: float) -> Rate:
+        growth = per_snapshot * (len(self._snapshots) - 1)
         if self._reconciles >= BLOCKS:
             return Rate(growth / self._reconciles, signal.unit, "reconcile")
         return Rate(growth / max(self._seconds, 0.01), signal.unit, "second")

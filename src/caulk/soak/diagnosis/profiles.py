@@ -6,7 +6,7 @@ from pathlib import Path
 from caulk.formats.errors import FormatError
 from caulk.kube.errors import UsageError
 from caulk.soak.journal import Journal
-from caulk.soak.report.model import Check, Finding, Report, quantity
+from caulk.soak.report.model import Check, Report, SoakFinding, quantity
 from caulk.soak.signals import go, metrics, stacks
 from caulk.soak.signals.pprof import MAX_SIZE, Profile, read_profile
 from caulk.soak.signals.source import KIB, Blame
@@ -15,9 +15,9 @@ _PHASE = "profiles"
 _FEWEST_GOROUTINES = 10
 _MOST_FINDINGS = 6
 _SAMPLE = 512 * KIB
-"""Go notes one stack for about so many bytes allocated."""
+"""By default Go samples one stack for about this many bytes allocated."""
 _NOISE = 3
-"""Standard deviations of that sampling, beyond which growth counts."""
+"""Growth counts when it exceeds this many standard deviations of that sampling."""
 
 
 def compare_profiles(earlier: Path, later: Path) -> Report:
@@ -49,7 +49,7 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
             journal.doubt(f"{unknown}, and there is growth if they are in the wrong order")
     for blame in blames:
         journal.found(
-            Finding(
+            SoakFinding(
                 kind=signal.kind,
                 severity="warning" if blame.excuse else "suspected",
                 phase=_PHASE,
@@ -75,7 +75,7 @@ def _disorder(before: Profile, after: Profile, *, same_file: bool) -> str | None
 
 
 def _heap(before: Profile, after: Profile) -> list[Blame]:
-    """Each frame is judged alone, so that a small leak is not lost in a large heap's noise."""
+    """Blames growth frame by frame, so that a small leak is not lost in a large heap's noise."""
     frames: dict[stacks.Frame, dict[stacks.Stack, float]] = {}
     for stack, amount in stacks.grown(before.stacks, after.stacks).items():
         frames.setdefault(stacks.suspect_in(stack), {})[stack] = amount

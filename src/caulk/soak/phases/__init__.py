@@ -1,1 +1,1 @@
-"""The phases of a run. Those with the least going on come first, so they name a leak's cause."""
+"""The phases of a run. `caulk.soak.phase_order` lists them in order."""

@@ -1,4 +1,4 @@
-"""Remote clusters come, fail their health checks and go. Each is the sandbox, by another proxy."""
+"""Adds, breaks and removes remote clusters. Each is really the sandbox, behind another proxy."""
 
 import base64
 import itertools
@@ -9,7 +9,7 @@ from typing import Any, NamedTuple
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
 from caulk.sandbox.proxy import Proxy
-from caulk.soak.rig import Rig
+from caulk.soak.harness import Harness
 from caulk.soak.rounds import Work, measure
 from caulk.soak.scenario import KUBECONFIG
 from caulk.soak.signals.metrics import CLIENT_SERIES
@@ -21,78 +21,90 @@ _WANTED_LABEL = re.compile(r"(?:^|,)([\w./-]+)(?:==?([\w.-]*))?(?=,|$)")
 _CONNECTING = 10
 
 
-class _Visit(NamedTuple):
+class _RemoteUse(NamedTuple):
     connected: bool
     watched: bool
 
 
-async def clusters(rig: Rig) -> None:
-    await rig.stand()
-    given = rig.plan.scenario.cluster
-    for objects in [given] if given else _guesses(rig):
-        first = await _visit(rig, objects, watching=True, patience=_CONNECTING if given else 2)
+async def clusters(harness: Harness) -> None:
+    await harness.ensure_standing()
+    given = harness.plan.scenario.cluster
+    for objects in [given] if given else _guesses(harness):
+        first = await _add_and_remove(
+            harness, objects, watching=True, patience=_CONNECTING if given else 2
+        )
         if first.connected:
             break
     else:
         if given:
-            rig.journal.doubt("the operator did not connect to the scenario's remote cluster")
-        rig.journal.unmeasured("clusters", "the operator connected to none; see `cluster`")
+            harness.journal.doubt("the operator did not connect to the scenario's remote cluster")
+        harness.journal.unmeasured("clusters", "the operator connected to none; see `cluster`")
         return
     turns = itertools.count()
 
-    async def visit() -> None:
-        await _visit(
-            rig, objects, watching=first.watched, outage=rig.pace.noisy and next(turns) % 4 == 0
+    async def one_round() -> None:
+        await _add_and_remove(
+            harness,
+            objects,
+            watching=first.watched,
+            outage=harness.preset.noisy and next(turns) % 4 == 0,
         )
 
-    # What it has put into a cluster is rightly left there when the cluster is taken away.
+    # Objects are ignored, since an operator rightly leaves them in a cluster that is removed.
     ignored = (WRITES, EVENTS, DISCOVERY, OBJECTS, SIZES)
     await measure(
-        rig,
-        Work(round=visit, per="cluster", units=1, ignored=ignored, mild=(CLIENT_SERIES,), leeway=2),
+        harness,
+        Work(
+            round=one_round,
+            per="cluster",
+            units=1,
+            ignored=ignored,
+            mild=(CLIENT_SERIES,),
+            leeway=2,
+        ),
     )
 
 
-def _guesses(rig: Rig) -> Iterator[list[Json]]:
-    """A kubeconfig Secret for each selection of Secrets that the operator watches."""
-    for watch in rig.proxy.watches:
+def _guesses(harness: Harness) -> Iterator[list[Json]]:
+    """Guesses how to add a cluster: a kubeconfig Secret for each label selector that is watched."""
+    for watch in harness.proxy.watches:
         wanted = _WANTED_LABEL.findall(watch.query.get("labelSelector", ""))
         if watch.resource == "secrets" and wanted:
-            namespace = watch.namespace or rig.standing[0].obj["metadata"].get("namespace")
+            namespace = watch.namespace or harness.standing[0].obj["metadata"].get("namespace")
             labels = {key: value or "true" for key, value in wanted}
             data = dict.fromkeys(_USUAL_KEYS, KUBECONFIG)
             yield [SECRET("cluster", namespace=namespace, labels=labels, stringData=data)]
 
 
-async def _visit(
-    rig: Rig,
+async def _add_and_remove(
+    harness: Harness,
     objects: list[Json],
     *,
     watching: bool,
     patience: float = _CONNECTING,
     outage: bool = False,
-) -> _Visit:
-    """The proxy stays, to show what is still asked of it."""
-    remote = await rig.cleanup.enter_async_context(Proxy(rig.proxy.control_plane))
-    rig.traffic.remotes.append(remote)
-    copies = _with_kubeconfig(rig.workload.copy(objects), remote.kubeconfig.read_text())
-    made = await rig.workload.make(copies)
-    connected = await rig.clock.until(lambda: remote in rig.traffic.called, patience)
+) -> _RemoteUse:
+    """Adds a remote cluster and removes it. Its proxy stays open, to record any later requests."""
+    remote = await harness.cleanup.enter_async_context(Proxy(harness.proxy.control_plane))
+    harness.traffic.remotes.append(remote)
+    copies = _with_kubeconfig(harness.workload.copy(objects), remote.kubeconfig.read_text())
+    made = await harness.workload.make(copies)
+    connected = await harness.waiter.until(lambda: remote in harness.traffic.called, patience)
     if connected and watching:
-        await rig.clock.until(lambda: remote.watches, patience)
-    await rig.workload.heard([each.obj for each in made])
-    await rig.clock.settle()
+        await harness.waiter.until(lambda: remote.watches, patience)
+    await harness.workload.until_seen([each.obj for each in made])
+    await harness.waiter.settle()
     watched = bool(remote.watches)
     if outage:
-        with rig.journal.fault("remote cluster down"), remote.reject(503, times=None):
+        with harness.journal.fault("remote cluster down"), remote.reject(503, times=None):
             remote.cut_watches()
-            await rig.workload.poke(rig.standing)
+            await harness.workload.poke(harness.standing)
     for each in made:
-        await rig.client.delete(each.obj)
-    await rig.workload.until_gone(made)
-    await rig.clock.until(lambda: not remote.watches, 0.3)
-    await rig.clock.settle()
-    return _Visit(connected, watched)
+        await harness.client.delete(each.obj)
+    await harness.workload.until_gone(made)
+    await harness.waiter.until(lambda: not remote.watches, 0.3)
+    await harness.waiter.settle()
+    return _RemoteUse(connected, watched)
 
 
 def _with_kubeconfig(value: Any, text: str) -> Any:

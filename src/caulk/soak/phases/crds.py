@@ -1,57 +1,57 @@
-"""CRDs come and go, for an operator that watches them."""
+"""The phase that creates and deletes CRDs, for an operator that watches them."""
 
 import time
 
 from caulk.kube.codec import Json
 from caulk.soak import samples
-from caulk.soak.rig import Rig
+from caulk.soak.cluster_setup import CRD
+from caulk.soak.harness import Harness
 from caulk.soak.rounds import Work, measure
-from caulk.soak.setting import CRD
 from caulk.soak.signals.traffic import TRANSIENT_GROUP
-from caulk.soak.workload import Made
+from caulk.soak.workload import SampleCopy
 
 _AT_A_TIME = 2
-_OMNIVOROUS = 20
-"""One that watches so many kinds has them from discovery, which it is likely to poll."""
+_MANY_KINDS = 20
+"""An operator that watches this many kinds has them from discovery, which it probably polls."""
 _POLLING = 40.0
-"""Seconds. Kubernetes' own controllers poll discovery every 30."""
+"""The seconds to wait for a poll. Kubernetes' own controllers poll discovery every 30 s."""
 _BACK_OFF = 2.0
-"""Seconds. client-go waits up to 1.6 before it retries, so a shorter round may see no retry."""
+"""The least seconds in a round. client-go waits up to 1.6 s, so a shorter one may see no retry."""
 
 
-async def crds(rig: Rig) -> None:
+async def crds(harness: Harness) -> None:
     """Each round brings new CRDs in place of the last, so that one poll sees both changes."""
-    watched = {watch.resource for watch in rig.proxy.watches}
-    polls = len(watched) >= _OMNIVOROUS
+    watched = {watch.resource for watch in harness.proxy.watches}
+    polls = len(watched) >= _MANY_KINDS
     if not polls and "customresourcedefinitions" not in watched:
-        rig.journal.unmeasured("crds", "the operator does not watch CRDs")
+        harness.journal.unmeasured("crds", "the operator does not watch CRDs")
         return
-    present: list[Made] = []
+    present: list[SampleCopy] = []
     patience = _POLLING if polls else 2
 
     async def replace() -> None:
         nonlocal present, patience
         await remove()
         retries_due = time.monotonic() + (_BACK_OFF if present else 0)
-        present = await rig.workload.make([_definition() for _ in range(_AT_A_TIME)])
+        present = await harness.workload.make([_definition() for _ in range(_AT_A_TIME)])
         plurals = {made.obj["spec"]["names"]["plural"] for made in present}
-        await rig.workload.heard([made.obj for made in present])
-        if await rig.clock.until(
-            lambda: plurals <= {w.resource for w in rig.proxy.watches}, patience
+        await harness.workload.until_seen([made.obj for made in present])
+        if await harness.waiter.until(
+            lambda: plurals <= {w.resource for w in harness.proxy.watches}, patience
         ):
-            await rig.clock.sleep(retries_due - time.monotonic())
+            await harness.waiter.sleep(retries_due - time.monotonic())
         else:
-            patience = 0.2  # it has no use for them
-        await rig.clock.idle(0.2)
-        await rig.clock.settle()
+            patience = 0.2  # The operator ignores new CRDs, so later rounds do not wait.
+        await harness.waiter.idle(0.2)
+        await harness.waiter.settle()
 
     async def remove() -> None:
         for made in present:
-            await rig.client.delete(made.obj)
-        await rig.workload.until_gone(present)
+            await harness.client.delete(made.obj)
+        await harness.workload.until_gone(present)
 
     await measure(
-        rig, Work(round=replace, per="CRD", units=_AT_A_TIME, span=1, warm_up=1, slow=polls)
+        harness, Work(round=replace, per="CRD", units=_AT_A_TIME, span=1, warm_up=1, slow=polls)
     )
     await remove()
 

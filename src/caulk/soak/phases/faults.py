@@ -1,4 +1,4 @@
-"""Faults strike while an object is new, which is when they breed duplicates and orphans."""
+"""Injects faults while an object is new, which is when they cause duplicates and orphans."""
 
 import functools
 import itertools
@@ -9,12 +9,12 @@ from collections.abc import Callable
 from caulk.sandbox.census import Census
 from caulk.sandbox.proxy import Fault, Proxy, Request
 from caulk.soak.growth import SPANS
-from caulk.soak.report.model import Check, Finding, Rate
-from caulk.soak.rig import Rig
+from caulk.soak.harness import Harness
+from caulk.soak.report.model import Check, Rate, SoakFinding
 from caulk.soak.rounds import Work, measure
 from caulk.soak.signals.objects import OBJECTS
 from caulk.soak.signals.traffic import is_work
-from caulk.soak.workload import Made
+from caulk.soak.workload import SampleCopy
 
 _RECOVERY = 3
 _MOST_HITS = 3
@@ -58,92 +58,97 @@ _FAULTS: dict[str, Callable[[Proxy], Fault]] = {
 }
 
 
-async def faults(rig: Rig) -> None:
-    await rig.clear()
-    workload, clock, brood = rig.workload, rig.clock, _Brood(rig)
-    await brood.learn()
-    patient = set(_FAULTS if brood.usual else ())  # those that are worth waiting for
+async def faults(harness: Harness) -> None:
+    await harness.clear()
+    workload, waiter, children_of_batch = harness.workload, harness.waiter, _ChildCounts(harness)
+    await children_of_batch.learn()
+    # These are the faults for whose first hit it is worth waiting.
+    patient = set(_FAULTS if children_of_batch.usual else ())
 
     async def each_fault() -> None:
         for name, arm in _FAULTS.items():
-            before = rig.objects.theirs
-            with rig.journal.fault(name), arm(rig.proxy) as fault:
+            before = harness.objects.theirs
+            with harness.journal.fault(name), arm(harness.proxy) as fault:
                 batch = await workload.make(workload.copy())
-                if name in patient and not await clock.until(lambda: fault.hits, _RECOVERY):
+                if name in patient and not await waiter.until(lambda: fault.hits, _RECOVERY):
                     patient.remove(name)
-                await _see_through(rig, fault, batch)
-            await brood.inspect(name, before, batch)
-        with rig.journal.fault("cut watches"):
-            cut = rig.proxy.cut_watches()
-            resumed = await clock.until(lambda: len(rig.proxy.watches) >= cut, rig.pace.grace)
-            await clock.settle()
+                await _poke_until_fault_ends(harness, fault, batch)
+            await children_of_batch.inspect(name, before, batch)
+        with harness.journal.fault("cut watches"):
+            cut = harness.proxy.cut_watches()
+            resumed = await waiter.until(
+                lambda: len(harness.proxy.watches) >= cut, harness.preset.grace
+            )
+            await waiter.settle()
         if not resumed:
-            await rig.pulse.take()
+            await harness.liveness.verify()
 
     await measure(
-        rig, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=1)
+        harness, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=1)
     )
 
 
-async def _see_through(rig: Rig, fault: Fault, batch: list[Made]) -> None:
-    """Pokes for as long as the fault strikes anew, which spares us the operator's backoff."""
+async def _poke_until_fault_ends(harness: Harness, fault: Fault, batch: list[SampleCopy]) -> None:
+    """Pokes the objects while the fault gets new hits, to avoid waiting out the back-off."""
     hits = 0
     for _ in range(_MOST_HITS):
         if fault.hits > hits:
             hits = fault.hits
-            await rig.workload.poke(batch)
+            await harness.workload.poke(batch)
 
 
-async def restart(rig: Rig) -> None:
-    """It is killed before it hears that it has made a child, and misses a deletion meanwhile."""
-    await rig.clear()
-    workload, brood = rig.workload, _Brood(rig)
-    await brood.learn()
+async def restart(harness: Harness) -> None:
+    """Kills the operator before it learns that it made a child, and deletes an owner meanwhile."""
+    await harness.clear()
+    workload, children_of_batch = harness.workload, _ChildCounts(harness)
+    await children_of_batch.learn()
     for attempt in itertools.count(1):
-        rig.journal.step(f"restart {attempt}")
-        before = rig.objects.theirs
-        elders = await workload.create(1)
-        children = rig.objects.theirs.since(before).added
-        before = rig.objects.theirs
-        with rig.journal.fault(_KILLED):
-            with rig.proxy.hold(reply=True, where=_creates) as held:
+        harness.journal.step(f"restart {attempt}")
+        before = harness.objects.theirs
+        earlier = await workload.create(1)
+        children = harness.objects.theirs.since(before).added
+        before = harness.objects.theirs
+        with harness.journal.fault(_KILLED):
+            with harness.proxy.hold(reply=True, where=_creates) as held:
                 batch = await workload.make(workload.copy())
-                await rig.clock.until(lambda: held.hits or not brood.usual, _RECOVERY)
-                rig.subject.kill()
-                rig.pulse.lose_metrics()
-            for made in elders:
+                await harness.waiter.until(
+                    lambda: held.hits or not children_of_batch.usual, _RECOVERY
+                )
+                harness.operator.kill()
+                harness.liveness.lose_metrics()
+            for made in earlier:
                 if made.sample in workload.leading:
-                    await rig.client.delete(made.obj)
-            if not await rig.start():
-                rig.journal.doubt("the operator did not come back after a restart")
+                    await harness.client.delete(made.obj)
+            if not await harness.start():
+                harness.journal.doubt("the operator did not come back after a restart")
                 return
-        await workload.delete(elders)
-        surplus = await brood.inspect(_KILLED, before, batch)
-        await _look_for_orphans(rig, elders, children)
+        await workload.delete(earlier)
+        surplus = await children_of_batch.inspect(_KILLED, before, batch)
+        await _look_for_orphans(harness, earlier, children)
         if not surplus or attempt == SPANS:
             return
 
 
-async def _look_for_orphans(rig: Rig, owners: list[Made], children: Census) -> None:
+async def _look_for_orphans(harness: Harness, owners: list[SampleCopy], children: Census) -> None:
     names = [made.obj["metadata"]["name"] for made in owners]
     suspects = [
         entry
         for entry in children
         if any(name in text for name in names for text in (entry.name, *entry.labels.values()))
-        and (OBJECTS.name, entry.kind.kind) not in rig.convicted
+        and (OBJECTS.name, entry.kind.kind) not in harness.confirmed
     ]
-    await rig.clock.until(
-        lambda: not any(rig.objects.entry(e.uid) for e in suspects), rig.pace.grace
+    await harness.waiter.until(
+        lambda: not any(harness.objects.entry(e.uid) for e in suspects), harness.preset.grace
     )
-    left = Census(entry for entry in suspects if rig.objects.entry(entry.uid))
+    left = Census(entry for entry in suspects if harness.objects.entry(entry.uid))
     for kind, count in left.counts().items():
         entry = left.of(kind)[0]
-        rig.journal.found(
-            Finding(
+        harness.journal.found(
+            SoakFinding(
                 kind="orphans",
-                phase=rig.journal.phase,
+                phase=harness.journal.phase,
                 signal=OBJECTS.name,
-                culprit=f"{kind} {rig.objects.made_by(entry)}",
+                culprit=f"{kind} {harness.objects.made_by(entry)}",
                 growth=Rate(count, "objects", "object"),
                 evidence=[
                     f"{entry} stayed, when its owner was deleted while the operator was down."
@@ -152,78 +157,86 @@ async def _look_for_orphans(rig: Rig, owners: list[Made], children: Census) -> N
         )
 
 
-class _Brood:
-    """Compares what an object gets under a fault with what one gets in peace."""
+class _ChildCounts:
+    """Compares the children that an object gets under a fault with those that it gets without."""
 
-    def __init__(self, rig: Rig) -> None:
+    def __init__(self, harness: Harness) -> None:
         self.usual: Counter[str] = Counter()
-        self._rig = rig
+        self._rig = harness
         self._strikes: Counter[tuple[str, str]] = Counter()
-        self._guilty: dict[str, Finding] = {}
+        self._reported: dict[str, SoakFinding] = {}
 
     async def learn(self) -> None:
-        """The fewest of a few tries, since a stale cache makes duplicates with no help."""
-        self.usual = functools.reduce(operator.and_, [await self._in_peace() for _ in range(SPANS)])
+        """Takes the lowest counts of a few tries, as a stale cache alone can make duplicates."""
+        self.usual = functools.reduce(
+            operator.and_, [await self._without_faults() for _ in range(SPANS)]
+        )
 
-    async def inspect(self, fault: str, before: Census, batch: list[Made]) -> bool:
+    async def inspect(self, fault: str, before: Census, batch: list[SampleCopy]) -> bool:
         """Says whether there were more children than usual, and deletes the batch."""
-        rig = self._rig
+        harness = self._rig
 
         def surplus() -> Counter[str]:
             return self._since(before).counts() - self.usual
 
-        await rig.workload.poke(batch)
-        served = await rig.clock.until(
+        await harness.workload.poke(batch)
+        served = await harness.waiter.until(
             lambda: self._since(before).counts() >= self.usual, _RECOVERY
         )
-        await rig.workload.until_held(batch)
-        rig.journal.checked(Check(phase=rig.journal.phase, signal=OBJECTS.name, outcome="clean"))
+        await harness.workload.until_held(batch)
+        harness.journal.checked(
+            Check(phase=harness.journal.phase, signal=OBJECTS.name, outcome="clean")
+        )
         self._strikes.update((fault, kind) for kind in surplus())
-        accused = [kind for kind in surplus() if self._strikes[fault, kind] == SPANS]
-        new = [kind for kind in accused if kind not in self._guilty]
-        await rig.clock.until(lambda: not any(surplus()[kind] for kind in new), rig.pace.grace)
-        brood, extra = self._since(before), surplus()
-        await rig.workload.delete(batch, blameless=True)
-        if not served:  # it may only be backing off
-            await rig.pulse.take()
+        recurring = [kind for kind in surplus() if self._strikes[fault, kind] == SPANS]
+        new = [kind for kind in recurring if kind not in self._reported]
+        await harness.waiter.until(
+            lambda: not any(surplus()[kind] for kind in new), harness.preset.grace
+        )
+        children_of_batch, extra = self._since(before), surplus()
+        await harness.workload.delete(batch, backing_off=True)
+        if not served:  # The operator may have stopped, or may only be backing off.
+            await harness.liveness.verify()
         for kind in filter(extra.get, new):
-            await self._make_sure(kind, len(brood.of(kind)))
-        for kind in accused:
-            if (count := len(brood.of(kind)) - self.usual[kind]) > 0:
-                self._report(fault, kind, count, brood)
+            await self._make_sure(kind, len(children_of_batch.of(kind)))
+        for kind in recurring:
+            if (count := len(children_of_batch.of(kind)) - self.usual[kind]) > 0:
+                self._report(fault, kind, count, children_of_batch)
         return bool(extra)
 
     async def _make_sure(self, kind: str, count: int) -> None:
-        """We may have counted too soon. So the operator is given time to make as many in peace."""
+        """Recounts with no faults and more time, in case the usual count was taken too soon."""
         for _ in range(SPANS):
-            self.usual[kind] = (await self._in_peace(Counter({kind: count})))[kind]
+            self.usual[kind] = (await self._without_faults(Counter({kind: count})))[kind]
             if self.usual[kind] < count:
                 return
 
-    async def _in_peace(self, hoping_for: Counter[str] | None = None) -> Counter[str]:
-        rig, before, wanted = self._rig, self._rig.objects.theirs, hoping_for or Counter()
-        batch = await rig.workload.create(1)
-        await rig.workload.poke(batch)
-        await rig.clock.until(lambda: self._since(before).counts() >= wanted, rig.pace.grace)
+    async def _without_faults(self, hoping_for: Counter[str] | None = None) -> Counter[str]:
+        harness, before, wanted = self._rig, self._rig.objects.theirs, hoping_for or Counter()
+        batch = await harness.workload.create(1)
+        await harness.workload.poke(batch)
+        await harness.waiter.until(
+            lambda: self._since(before).counts() >= wanted, harness.preset.grace
+        )
         counts = self._since(before).counts()
-        await rig.workload.delete(batch)
+        await harness.workload.delete(batch)
         return counts
 
     def _since(self, before: Census) -> Census:
         return self._rig.objects.theirs.since(before).added
 
-    def _report(self, fault: str, kind: str, count: int, brood: Census) -> None:
-        twins = brood.of(kind)
-        seen = f"After {fault}, {SPANS} times: {', '.join(map(str, twins[:4]))}"
-        if known := self._guilty.get(kind):
+    def _report(self, fault: str, kind: str, count: int, children_of_batch: Census) -> None:
+        duplicates = children_of_batch.of(kind)
+        seen = f"After {fault}, {SPANS} times: {', '.join(map(str, duplicates[:4]))}"
+        if known := self._reported.get(kind):
             known.evidence.append(seen)
             return
-        self._guilty[kind] = Finding(
+        self._reported[kind] = SoakFinding(
             kind="duplicates",
             phase=self._rig.journal.phase,
             signal=OBJECTS.name,
-            culprit=f"{kind} {self._rig.objects.made_by(twins[-1])}",
+            culprit=f"{kind} {self._rig.objects.made_by(duplicates[-1])}",
             growth=Rate(count, "objects", "fault"),
             evidence=[f"Without a fault an object gets {self.usual[kind]}.", seen],
         )
-        self._rig.journal.found(self._guilty[kind])
+        self._rig.journal.found(self._reported[kind])

@@ -3,80 +3,89 @@
 import time
 
 from caulk.soak.growth import SPANS
-from caulk.soak.rig import Rig
+from caulk.soak.harness import Harness
 from caulk.soak.rounds import FIRST_LOOK, Work, measure
 from caulk.soak.signals.traffic import DISCOVERY, EVENTS, WRITES, is_routine, is_work
 
 _POKES = 2
-_CHATTY = 2
-"""Requests a second, above which waiting for them to stop would be in vain."""
+_BACKGROUND_RATE = 2
+"""Requests that come more often a second than this are background, and are not waited for."""
 
 
-async def rest(rig: Rig) -> None:
-    await rig.stand()
-    traffic, clock = rig.traffic, rig.clock
-    seconds = rig.pace.rest / (FIRST_LOOK if rig.pace.noisy else SPANS)
-    began, before, cpu = time.monotonic(), traffic.seen.copy(), rig.subject.cpu_seconds
-    period = rig.pace.rest / SPANS
+async def rest(harness: Harness) -> None:
+    await harness.ensure_standing()
+    traffic, waiter = harness.traffic, harness.waiter
+    seconds = harness.preset.rest / (FIRST_LOOK if harness.preset.noisy else SPANS)
+    began, before, cpu = time.monotonic(), traffic.seen.copy(), harness.operator.tree_cpu_seconds
+    period = harness.preset.rest / SPANS
     work = Work(
-        round=lambda: clock.sleep(seconds),
+        round=lambda: waiter.sleep(seconds),
         per="second",
         units=seconds,
         ignored=(DISCOVERY,),
         mild=(EVENTS,),
-        warm_up=None if rig.pace.noisy else 1,
-        grace=max(rig.pace.grace, 2 * period),  # a loop that pauses for half of it has ended
+        warm_up=None if harness.preset.noisy else 1,
+        # A loop counts as ended if it pauses for half of the grace.
+        grace=max(harness.preset.grace, 2 * period),
     )
-    await measure(rig, work)
-    rig.journal.note(
+    await measure(harness, work)
+    harness.journal.note(
         f"At rest, a loop that takes longer than {period:.3g} s to come round may go unseen. "
         "To see it, set `rest` in a scenario to more than three times its period."
     )
     lasted = time.monotonic() - began
-    traffic.chatter = {key for key, n in (traffic.seen - before).items() if n > _CHATTY * lasted}
-    clock.restless = bool(traffic.chatter) or rig.subject.cpu_seconds - cpu > lasted / 2
+    traffic.background = {
+        key for key, n in (traffic.seen - before).items() if n > _BACKGROUND_RATE * lasted
+    }
+    waiter.always_busy = (
+        bool(traffic.background) or harness.operator.tree_cpu_seconds - cpu > lasted / 2
+    )
 
 
-async def repeat(rig: Rig) -> None:
-    batch, workload = await rig.stand(), rig.workload
+async def repeat(harness: Harness) -> None:
+    batch, workload = await harness.ensure_standing(), harness.workload
 
     async def poke() -> None:
         for _ in range(_POKES):
             await workload.poke(batch)
 
     if not workload.pokes_work:
-        rig.journal.note("A new annotation caused no reconcile that showed, so edits were used.")
+        harness.journal.note(
+            "A new annotation caused no reconcile that showed, so edits were used."
+        )
     # An edit gives the operator reason to write, and Helm reason to fetch schemas.
     ignored, mild = (
         ((), (WRITES, EVENTS)) if workload.pokes_work else ((WRITES, EVENTS), (DISCOVERY,))
     )
     units = _POKES * workload.copies * len(workload.leading)
-    await measure(rig, Work(round=poke, per="reconcile", units=units, ignored=ignored, mild=mild))
+    await measure(
+        harness, Work(round=poke, per="reconcile", units=units, ignored=ignored, mild=mild)
+    )
 
 
-async def flap(rig: Rig) -> None:
-    batch = await rig.stand()
+async def flap(harness: Harness) -> None:
+    batch = await harness.ensure_standing()
 
     async def there_and_back() -> None:
-        await rig.workload.edit(batch)
-        await rig.workload.edit(batch)
+        await harness.workload.edit(batch)
+        await harness.workload.edit(batch)
 
-    units = 2 * rig.workload.copies * len(rig.workload.leading)
-    await measure(rig, Work(round=there_and_back, per="edit", units=units, span=1))
+    units = 2 * harness.workload.copies * len(harness.workload.leading)
+    await measure(harness, Work(round=there_and_back, per="edit", units=units, span=1))
 
 
-async def failing(rig: Rig) -> None:
-    """Objects that were edited fail at a late write, and a new one at its first."""
-    workload = rig.workload
-    batch = await rig.stand()
+async def failing(harness: Harness) -> None:
+    """Rejects every write: edited objects fail at a late write, and a new one at its first."""
+    workload = harness.workload
+    batch = await harness.ensure_standing()
     with (
-        rig.journal.fault("every write rejected"),
-        rig.proxy.reject(times=None, where=is_work) as writes,
+        harness.journal.fault("every write rejected"),
+        harness.proxy.reject(times=None, where=is_work) as writes,
     ):
         await workload.edit(batch)
-        batch += await workload.create(1, hampered=True)
+        batch += await workload.create(1, writes_fail=True)
         # An operator that writes nothing may still read.
-        with rig.proxy.reject(
+        with harness.proxy.reject(
             times=None, verb="get", where=lambda r: not (writes.hits or is_routine(r))
         ) as reads:
             await workload.poke(batch)
@@ -87,8 +96,8 @@ async def failing(rig: Rig) -> None:
                     units=(workload.copies + 1) * len(workload.leading),
                     ignored=(WRITES, EVENTS),
                 )
-                await measure(rig, work)
+                await measure(harness, work)
             else:
-                rig.journal.unmeasured("failing", "a reconcile made no request to reject")
+                harness.journal.unmeasured("failing", "a reconcile made no request to reject")
     await workload.poke(batch)
-    await rig.clear(blameless=True)
+    await harness.clear(backing_off=True)

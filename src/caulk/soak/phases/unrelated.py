@@ -1,92 +1,97 @@
-"""Objects that are none of the operator's business pile up, in each kind that it watches."""
+"""Creates many objects that do not concern the operator, in each kind that it watches."""
 
 import secrets
 
 from caulk.kube.codec import Json
-from caulk.sandbox.census import Resource
+from caulk.sandbox.census import ListableResource
 from caulk.sandbox.proxy import Request
 from caulk.soak import samples
 from caulk.soak.growth import SPANS, climbs
-from caulk.soak.report.model import Check, Finding, Rate, quantity
-from caulk.soak.rig import Rig
+from caulk.soak.harness import Harness
+from caulk.soak.report.model import Check, Rate, SoakFinding, quantity
 from caulk.soak.signals.source import KIB, Signal
 from caulk.soak.signals.traffic import watch_url
 
-_BALLAST = 64 * KIB
+_PAYLOAD_BYTES = 64 * KIB
 _HELD = 0.25
-"""If memory grows by this share of what is piled up, the operator is keeping it."""
+"""If memory grows by this share of the objects' size, the operator is keeping them."""
 
 
-async def unrelated(rig: Rig) -> None:
-    if not rig.pace.noisy:
-        rig.journal.unmeasured("unrelated", "--quick measures only exact signals")
+async def unrelated(harness: Harness) -> None:
+    if not harness.preset.noisy:
+        harness.journal.unmeasured("unrelated", "--quick measures only exact signals")
         return
     its_own = {
-        each["kind"] for n, each in enumerate(rig.workload.samples) if n in rig.workload.leading
+        each["kind"]
+        for n, each in enumerate(harness.workload.samples)
+        if n in harness.workload.leading
     }
-    # Of several watches on a kind, the one with the fewest selectors comes last and stays.
-    watches = sorted(rig.proxy.watches, key=lambda watch: "?" not in watch_url(watch))
-    kinds = {rig.objects.resource(watch.group, watch.resource): watch for watch in watches}
+    # Of several watches on one kind, one without selectors is preferred, by sorting it last.
+    watches = sorted(harness.proxy.watches, key=lambda watch: "?" not in watch_url(watch))
+    kinds = {harness.objects.resource(watch.group, watch.resource): watch for watch in watches}
     tried = False
     for resource, watch in kinds.items():
         if resource and resource.kind.kind not in its_own and _content(resource.kind.kind, ""):
-            rig.journal.step(resource.plural)
-            await _pile_up(rig, resource, watch)
+            harness.journal.step(resource.plural)
+            await _pile_up(harness, resource, watch)
             tried = True
     if not tried:
-        rig.journal.unmeasured("unrelated", "the operator watches no kind that others fill")
+        harness.journal.unmeasured("unrelated", "the operator watches no kind that others fill")
 
 
-async def _pile_up(rig: Rig, resource: Resource, watch: Request) -> None:
-    async def weigh() -> tuple[Signal, float]:
-        signal, weight = next(iter((await rig.instruments.weigh()).items()))  # the finest
-        return signal, weight[""]
+async def _pile_up(harness: Harness, resource: ListableResource, watch: Request) -> None:
+    async def read_memory() -> tuple[Signal, float]:
+        # The first signal is the most precise.
+        signal, amount = next(iter((await harness.instruments.read_memory()).items()))
+        return signal, amount[""]
 
     namespace = watch.namespace or "default"
-    signal, weight = await weigh()
-    weights, count = [weight], max(4, round(signal.floor / (4 * KIB)))
+    signal, amount = await read_memory()
+    memory, count = [amount], max(4, round(signal.floor / (4 * KIB)))
     for _ in range(SPANS):
         for _ in range(count):
-            content = _content(resource.kind.kind, secrets.token_urlsafe(_BALLAST * 3 // 4))
+            content = _content(resource.kind.kind, secrets.token_urlsafe(_PAYLOAD_BYTES * 3 // 4))
             name, labels = f"{samples.fresh_prefix()}unrelated", {samples.UNRELATED: "true"}
-            made = await rig.client.create(
+            made = await harness.client.create(
                 resource.kind(name, namespace=namespace, labels=labels, **content)
             )
-            rig.objects.ours.add(made["metadata"]["uid"])
-        await rig.clock.idle(0.1)
-        await rig.clock.settle()
-        weights.append((await weigh())[1])
-    await rig.client.request(
+            harness.objects.ours.add(made["metadata"]["uid"])
+        await harness.waiter.idle(0.1)
+        await harness.waiter.settle()
+        memory.append((await read_memory())[1])
+    await harness.client.request(
         "DELETE", resource.path(namespace), query={"labelSelector": samples.UNRELATED}
     )
 
-    rig.journal.checked(Check(phase="unrelated", signal=signal.name, outcome="clean"))
-    each = (weights[-1] - weights[0]) / (SPANS * count)
-    if each > _HELD * _BALLAST and climbs(weights, 0):
-        rig.journal.found(
-            Finding(
+    harness.journal.checked(Check(phase="unrelated", signal=signal.name, outcome="clean"))
+    each = (memory[-1] - memory[0]) / (SPANS * count)
+    if each > _HELD * _PAYLOAD_BYTES and climbs(memory, 0):
+        harness.journal.found(
+            SoakFinding(
                 kind="unrelated-memory",
                 severity="warning",
                 phase="unrelated",
                 signal=signal.name,
                 culprit=f"watch {watch_url(watch)}",
                 growth=Rate(each, "bytes", f"unrelated {resource.kind.kind}"),
-                evidence=[f"{SPANS * count} were made, each of {quantity(_BALLAST, 'bytes')}."],
+                evidence=[
+                    f"{SPANS * count} were made, each of {quantity(_PAYLOAD_BYTES, 'bytes')}."
+                ],
             )
         )
 
 
-def _content(kind: str, ballast: str) -> Json:
-    """Empty for a kind that we cannot make."""
-    container = {"name": "app", "image": "app", "env": [{"name": "BALLAST", "value": ballast}]}
+def _content(kind: str, payload: str) -> Json:
+    """The fields of an object that carries the payload, or none for a kind that we cannot make."""
+    container = {"name": "app", "image": "app", "env": [{"name": "BALLAST", "value": payload}]}
     labels = {samples.UNRELATED: "true"}
     template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
-    annotated = {"annotations": {samples.UNRELATED: ballast}}
+    annotated = {"annotations": {samples.UNRELATED: payload}}
     match kind:
         case "ConfigMap":
-            return {"data": {"ballast": ballast}}
+            return {"data": {"ballast": payload}}
         case "Secret":
-            return {"stringData": {"ballast": ballast}}
+            return {"stringData": {"ballast": payload}}
         case "Pod":
             return {"spec": template["spec"]}
         case "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet":

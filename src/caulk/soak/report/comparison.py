@@ -2,7 +2,7 @@
 
 import re
 
-from caulk.soak.report.model import Finding, Report, printable
+from caulk.soak.report.model import Report, SoakFinding, printable
 
 _LINE_OR_PORT = re.compile(r":\d+")
 
@@ -26,12 +26,12 @@ def render(before: Report, after: Report) -> str:
     return printable("\n\n".join([*(parts or ["Neither run has a finding."]), verdicts]))
 
 
-def _identity(finding: Finding) -> tuple[str, str]:
-    """An edit moves lines, and ports differ from run to run."""
+def _identity(finding: SoakFinding) -> tuple[str, str]:
+    """Identifies a finding without line numbers and ports, which differ from run to run."""
     return finding.kind, _LINE_OR_PORT.sub("", finding.culprit)
 
 
-def _looked(run: Report, finding: Finding) -> bool:
+def _looked(run: Report, finding: SoakFinding) -> bool:
     """Whether a run would have seen this finding, were it there."""
     if finding.kind == "crash":
         return run.verdict != "inconclusive" and any(p.name == finding.phase for p in run.phases)
@@ -42,7 +42,7 @@ def _looked(run: Report, finding: Finding) -> bool:
     )
 
 
-def _state(run: Report, found: Finding | None, sought: Finding) -> str:
+def _state(run: Report, found: SoakFinding | None, sought: SoakFinding) -> str:
     if found:
         return f"{found.severity}: {found.growth}" if found.growth else found.severity
     for check in run.checks:

@@ -28,7 +28,7 @@ class Rate(msgspec.Struct, frozen=True):
         return f"{quantity(self.amount, self.unit)} per {self.per}"
 
 
-class Finding(msgspec.Struct, kw_only=True):
+class SoakFinding(msgspec.Struct, kw_only=True):
     kind: str
     severity: Literal["leak", "suspected", "warning", "allowed"] = "leak"
     phase: str
@@ -46,7 +46,7 @@ class Check(msgspec.Struct, kw_only=True):
     signal: str
     outcome: Outcome
     limit: Rate | None = None
-    """For a noisy signal: less growth than this may have gone unseen."""
+    """For a noisy signal, the growth below which a leak may have gone unseen."""
 
 
 class Unmeasured(msgspec.Struct, frozen=True):
@@ -78,7 +78,7 @@ class Report(msgspec.Struct, kw_only=True):
     caulk: str = ""
     started: str = ""
     seconds: float = 0
-    findings: list[Finding]
+    findings: list[SoakFinding]
     unmeasured: list[Unmeasured]
     notes: list[str] = []
     checks: list[Check] = []
@@ -92,7 +92,7 @@ class Report(msgspec.Struct, kw_only=True):
         return msgspec.json.format(msgspec.json.encode(self).decode(), indent=1) + "\n"
 
     def rewritten(self, rewrite: Callable[[str], str]) -> "Report":
-        """With all text that may have come from the operator passed through `rewrite`."""
+        """Returns a copy with all text that may be the operator's passed through `rewrite`."""
 
         def walk(value: Any) -> Any:
             match value:
@@ -136,5 +136,5 @@ def quantity(amount: float, unit: str) -> str:
 
 
 def printable(text: str) -> str:
-    """Without what a terminal would obey or XML cannot hold."""
+    """Replaces the characters that a terminal would obey or that XML cannot hold."""
     return "".join(c if c.isprintable() or c == "\n" else " " if c.isspace() else "�" for c in text)

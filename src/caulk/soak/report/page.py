@@ -5,7 +5,7 @@ from html import escape
 from pathlib import Path
 
 from caulk.soak.report import plots, text
-from caulk.soak.report.model import Check, Finding, Report
+from caulk.soak.report.model import Check, Report, SoakFinding
 
 _POLICY = "default-src 'none'; style-src 'unsafe-inline'"
 
@@ -48,7 +48,7 @@ def _section(title: str, parts: Iterable[str]) -> list[str]:
     return [_tag("h2", title), *content] if content else []
 
 
-def _finding(finding: Finding) -> str:
+def _finding(finding: SoakFinding) -> str:
     evidence = _tag("pre", "\n".join(finding.evidence))
     parts = [
         _tag("h3", f"{finding.severity.capitalize()}: {text.headline(finding)}"),
@@ -60,10 +60,10 @@ def _finding(finding: Finding) -> str:
 
 
 def _plots(report: Report) -> Iterator[str]:
-    """Those with a finding come first, and then memory."""
-    guilty = {finding.signal for finding in report.findings}
+    """Renders the plots: first those with a finding, and then those of memory."""
+    leaking = {finding.signal for finding in report.findings}
     shown = [plot for plot in report.plots if any(value for _, value in plot.points)]
-    shown.sort(key=lambda plot: (plot.signal not in guilty, plot.unit != "bytes"))
+    shown.sort(key=lambda plot: (plot.signal not in leaking, plot.unit != "bytes"))
     if not shown:
         return
     legend = "A red band is a phase in which the signal leaked, and a mark beneath is a fault. "
@@ -95,5 +95,5 @@ def _cell(check: Check) -> str:
 
 
 def _tag(name: str, content: str, style: str = "") -> str:
-    opening = f'{name} class="{style}"' if style else name
-    return f"<{opening}>{escape(content)}</{name}>"
+    startup = f'{name} class="{style}"' if style else name
+    return f"<{startup}>{escape(content)}</{name}>"

@@ -2,17 +2,17 @@
 
 import textwrap
 
-from caulk.soak.report.model import Finding, Report
+from caulk.soak.report.model import Report, SoakFinding
 
 _WIDTH = 100
 
 
-def headline(finding: Finding) -> str:
+def headline(finding: SoakFinding) -> str:
     growth = f", {finding.growth}" if finding.growth else ""
     return f"{finding.kind}{growth}, in the phase {finding.phase}"
 
 
-def details(finding: Finding) -> str:
+def details(finding: SoakFinding) -> str:
     fix = textwrap.fill(f"Fix: {finding.fix}", _WIDTH - 2)
     return "\n".join([f"Culprit: {finding.culprit}", *finding.evidence, fix])
 

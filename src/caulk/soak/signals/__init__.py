@@ -1,1 +1,5 @@
-"""Where measurements come from. Each module but `stacks`, `pprof` and `web` has one `Source`."""
+"""Where measurements come from.
+
+A module defines its `Signal` constants and a `SignalSource` that reads them, which
+`caulk.soak.instruments` attaches. `failures`, `stacks`, `pprof` and `web` are helpers.
+"""

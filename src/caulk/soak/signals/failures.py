@@ -19,7 +19,7 @@ class Outcomes(NamedTuple):
 
 
 def outcomes(scrape: Scrape) -> Outcomes | None:
-    """`None` if the metrics do not tell them apart."""
+    """Counts successful and failed reconciles, or gives `None` if the metrics cannot tell."""
     series = scrape.samples.get(_RECONCILES, {})
     if any('result="' in labels for labels in series):
         failed = sum(count for labels, count in series.items() if 'result="error"' in labels)
@@ -33,6 +33,6 @@ def outcomes(scrape: Scrape) -> Outcomes | None:
 
 
 def complains(earlier: str, output: str) -> bool:
-    """Whether it has logged an error since. Each is the end of its output at the time."""
+    """Whether the operator logged an error between two readings of the end of its output."""
     start = len(earlier) if output.startswith(earlier) else output.rfind(earlier[-1000:]) + 1000
     return any(map(_COMPLAINT.search, output[start:].splitlines()))

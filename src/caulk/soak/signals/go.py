@@ -18,8 +18,8 @@ from caulk.soak.signals.source import (
     Reading,
     Replay,
     Signal,
-    Source,
-    Unreadable,
+    SignalSource,
+    SignalUnreadable,
 )
 from caulk.soak.signals.web import Web, shown
 
@@ -29,8 +29,9 @@ _HEAP_ALLOC = re.compile(rb"\n# HeapAlloc = (\d+)\n")
 
 
 def variables() -> dict[str, str]:
-    """Has Go note a stack for every 64 KiB allocated. One in 512 KiB misses a small leak."""
-    settings = ["memprofilerate=65536", os.environ.get("GODEBUG")]  # the last one wins
+    """Makes Go sample a stack for every 64 KiB allocated, since its default misses small leaks."""
+    # Go uses the last value, so the user's own setting wins.
+    settings = ["memprofilerate=65536", os.environ.get("GODEBUG")]
     return {"GODEBUG": ",".join(filter(None, settings))}
 
 
@@ -38,7 +39,7 @@ async def profile(web: Web, url: URL, *, patience: float = 60) -> Profile:
     try:
         return read_profile(await web.get(url, patience=patience), source=shown(url))
     except FormatError as error:
-        raise Unreadable(str(error)) from None
+        raise SignalUnreadable(str(error)) from None
 
 
 def blame_goroutines(before: stacks.Stacks, after: stacks.Stacks, entry: str) -> Blame:
@@ -46,7 +47,7 @@ def blame_goroutines(before: stacks.Stacks, after: stacks.Stacks, entry: str) ->
     return stacks.blame(growth, "goroutines") or Blame(entry)
 
 
-class Go(Source):
+class Go(SignalSource):
     def __init__(self, web: Web, url: URL, *, heap: bool) -> None:
         self._web, self._url, self._heap = web, url, heap
         self._marked_goroutines: stacks.Stacks = {}
@@ -55,11 +56,11 @@ class Go(Source):
     async def count(self) -> Reading:
         return {GOROUTINES: stacks.by_entry(await self._goroutines())}
 
-    async def weigh(self) -> Reading:
-        """Only the text form has the exact total. The stacks are sampled."""
+    async def read_memory(self) -> Reading:
+        """Reads the heap's size from the text form, since the binary form has only samples."""
         page = await self._collected(debug=1)
         if not (found := _HEAP_ALLOC.search(page, max(0, len(page) - 16 * KIB))):
-            raise Unreadable(f"{shown(self._url)}/heap does not say how large the heap is")
+            raise SignalUnreadable(f"{shown(self._url)}/heap does not say how large the heap is")
         return {HEAP: {"": int(found[1])}}
 
     async def mark(self) -> None:
@@ -83,6 +84,6 @@ class Go(Source):
         return (await profile(self._web, self._url / "goroutine")).stacks
 
     async def _collected(self, **query: int) -> bytes:
-        """What is in a ``sync.Pool`` survives one collection, so this asks for two."""
+        """Fetches the heap after two collections, since objects in a ``sync.Pool`` survive one."""
         await self._web.get((self._url / "heap").with_query(gc=1, debug=1))
         return await self._web.get((self._url / "heap").with_query(gc=1, **query))

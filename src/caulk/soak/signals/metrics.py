@@ -3,10 +3,10 @@
 import math
 import re
 from collections.abc import Collection
-from contextlib import suppress
 
 from yarl import URL
 
+from caulk.sandbox import prometheus
 from caulk.soak.signals.source import (
     KIB,
     Blame,
@@ -14,8 +14,8 @@ from caulk.soak.signals.source import (
     Reading,
     Replay,
     Signal,
-    Source,
-    Unreadable,
+    SignalSource,
+    SignalUnreadable,
 )
 from caulk.soak.signals.web import Web, shown
 
@@ -25,10 +25,6 @@ GOROUTINES = Signal("goroutines", "goroutines", "goroutines")
 # Without pprof nothing forces a collection, so a reading may be several rounds old.
 HEAP = Signal("heap", "heap", "bytes", Nature.NOISY, floor=64 * KIB)
 
-# prometheus_client's parser takes longer over one scrape than a whole round of work does.
-_SAMPLE = re.compile(r"^([a-zA-Z_:][\w:]*)(\{.*\})?[ \t]+(\S+)(?:[ \t]+-?\d+)?[ \t\r]*$", re.M)
-_TYPE = re.compile(r"^# TYPE (\S+) ", re.M)
-_LABEL = re.compile(r'(\w+)="((?:[^"\\]|\\.)*)"')
 _SUFFIX = re.compile(r"_(bucket|sum|count|created|total)$")
 _CLIENT_GO = "rest_client_"
 _PER_HOST = "None short of a restart: client-go keeps these for each server that it has called."
@@ -36,13 +32,8 @@ _PER_HOST = "None short of a restart: client-go keeps these for each server that
 
 class Scrape:
     def __init__(self, text: str) -> None:
-        self._families = set(_TYPE.findall(text))
-        self.samples: dict[str, dict[str, float]] = {}
-        """Values by name, and then by labels as they were written."""
-        for name, labels, value in _SAMPLE.findall(text):
-            with suppress(ValueError):
-                number = float(value)
-                self.samples.setdefault(name, {})[labels] = number
+        self._families = prometheus.families(text)
+        self.samples = prometheus.samples(text)
 
     def total(self, name: str) -> float | None:
         values = [v for v in self.samples.get(name, {}).values() if math.isfinite(v)]
@@ -55,7 +46,7 @@ class Scrape:
 
     @property
     def live_heap(self) -> float | None:
-        """As of the last collection, after which Go by default aims for twice as much."""
+        """The heap at the last collection. Go by default sets its next goal to twice that size."""
         goal = self.total("go_memstats_next_gc_bytes")
         return self.total("go_gc_heap_live_bytes") or (goal and goal / 2)
 
@@ -72,8 +63,9 @@ class Scrape:
 def blame_family(family: str, old: Collection[str], new: Collection[str]) -> Blame:
     """Names the label that has gained the most values."""
     added = sorted(set(new).difference(old))
-    known = {pair for series in old for pair in _LABEL.findall(series)}
-    fresh = [name for name, _ in {p for series in added for p in _LABEL.findall(series)} - known]
+    known = {pair for series in old for pair in prometheus.labels(series).items()}
+    gained = {pair for series in added for pair in prometheus.labels(series).items()} - known
+    fresh = [name for name, _ in gained]
     label = max(sorted(fresh), key=fresh.count, default="")
     evidence = ["Among the new series:\n" + "\n".join(f"  {each}" for each in added[:3])]
     excuse = _PER_HOST if family.startswith(_CLIENT_GO) and label == "host" else ""
@@ -85,13 +77,13 @@ def blame_family(family: str, old: Collection[str], new: Collection[str]) -> Bla
 async def scrape(web: Web, url: URL, *, patience: float = 60) -> Scrape:
     found = Scrape((await web.get(url, patience=patience)).decode(errors="replace"))
     if not found.samples:
-        raise Unreadable(f"{shown(url)} answers, but not with Prometheus metrics")
+        raise SignalUnreadable(f"{shown(url)} answers, but not with Prometheus metrics")
     return found
 
 
-class Metrics(Source):
+class Metrics(SignalSource):
     def __init__(self, web: Web, url: URL, *, for_go: bool) -> None:
-        """With `for_go` it also gives what it can of that which pprof would give better."""
+        """With `for_go`, goroutines and the heap are read too, in place of pprof's figures."""
         self._web, self._url, self._for_go = web, url, for_go
         self._marked: dict[str, set[str]] = {}
 
@@ -107,7 +99,7 @@ class Metrics(Source):
             reading[GOROUTINES] = {"go_goroutines": goroutines}
         return reading
 
-    async def weigh(self) -> Reading:
+    async def read_memory(self) -> Reading:
         heap = (await self.scrape()).live_heap if self._for_go else None
         return {HEAP: {"": heap}} if heap else {}
 

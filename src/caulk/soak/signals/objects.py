@@ -1,4 +1,4 @@
-"""A census that watches keep current, of the samples' kinds and each that the operator writes."""
+"""Keeps a census current by watching the samples' kinds, and each kind that the operator writes."""
 
 import asyncio
 import re
@@ -13,9 +13,9 @@ from caulk.kube.client import ALL_NAMESPACES, Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.sandbox import census
-from caulk.sandbox.census import Census, Entry, Resource
+from caulk.sandbox.census import Census, CensusEntry, ListableResource
 from caulk.soak.samples import POKE
-from caulk.soak.signals.source import Blame, Reading, Replay, Signal, Source
+from caulk.soak.signals.source import Blame, Reading, Replay, Signal, SignalSource
 
 OBJECTS = Signal("objects", "orphans", "objects")
 SIZES = Signal("object size", "swelling", "bytes", floor=8)
@@ -24,32 +24,32 @@ _BOOKKEEPING = ("metadata.resourceVersion", "metadata.generation", f"metadata.an
 _DEPTH = 5
 _SERIAL = re.compile(r"\bs\d+-")
 
-Listener = Callable[[Json], Awaitable[None]]
+OnChange = Callable[[Json], Awaitable[None]]
 
 
-class Objects(Source):
-    def __init__(self, client: Client, listener: Listener) -> None:
-        """The listener hears of every new version of every object."""
-        self.live: dict[str, tuple[Entry, Json]] = {}
+class ObjectTracker(SignalSource):
+    def __init__(self, client: Client, listener: OnChange) -> None:
+        """`listener` is called with every new version of every object."""
+        self.live: dict[str, tuple[CensusEntry, Json]] = {}
         self.ours: set[str] = set()
-        """The UIDs of all that the run itself has made."""
+        """The UIDs of the objects that the soak itself has made."""
         self.creations: dict[tuple[str, str], str] = {}
         """The latest request that made an object, by group and plural."""
         self._client, self._listener = client, listener
         self._tasks: list[asyncio.Task[None]] = []
-        self._resources: list[Resource] = []
-        self._followed: set[Resource] = set()
+        self._resources: list[ListableResource] = []
+        self._followed: set[ListableResource] = set()
         self._sought: set[tuple[str, str]] = set()
         self._gone: set[str] = set()
         self._latest: Counter[str] = Counter()
-        self._changes: dict[Resource, Counter[str]] = {}
+        self._changes: dict[ListableResource, Counter[str]] = {}
         self._marked: dict[str, Counter[str]] = {}
 
     async def discover(self) -> None:
         self._resources = await census.resources(self._client)
 
-    def resource(self, group: str, name: str) -> Resource | None:
-        """By its plural or its kind."""
+    def resource(self, group: str, name: str) -> ListableResource | None:
+        """Finds a resource in a group, by its plural or its kind."""
         found = (r for r in self._resources if name in (r.plural, r.kind.kind))
         return next((each for each in found if each.kind.group == group), None)
 
@@ -58,12 +58,13 @@ class Objects(Source):
             if resource not in self._followed:
                 self._followed.add(resource)
                 self._tasks.append(asyncio.create_task(self._watch(resource)))
-        elif (group, name) not in self._sought:  # the operator may have installed its CRD
+        elif (group, name) not in self._sought:
+            # The operator may have installed this CRD after discovery was read.
             self._sought.add((group, name))
             self._tasks.append(asyncio.create_task(self._follow_anew(group, name)))
 
     def follow_all(self, kind: str) -> bool:
-        """In whichever groups have it. Says whether any does."""
+        """Watches a kind in every group that has it, and returns whether any does."""
         groups = [each.kind.group for each in self._resources if each.kind.kind == kind]
         for group in groups:
             self.follow(group, kind)
@@ -76,7 +77,7 @@ class Objects(Source):
             if isinstance(outcome, Exception):
                 raise outcome
 
-    def entry(self, uid: str) -> Entry | None:
+    def entry(self, uid: str) -> CensusEntry | None:
         return self.live[uid][0] if uid in self.live else None
 
     @property
@@ -92,16 +93,16 @@ class Objects(Source):
 
     @property
     def theirs(self) -> Census:
-        """Those that the run itself did not make."""
+        """The objects that the soak itself did not make."""
         return Census(entry for entry, _ in self.live.values() if entry.uid not in self.ours)
 
     def changed_fields(self, group: str, plural: str) -> list[str]:
-        """The few that have changed most often since `mark`."""
+        """The few fields that have changed most often since `mark`."""
         resource = self.resource(group, plural)
         common = self._changes.get(resource, Counter()).most_common(3) if resource else []
         return sorted(path for path, count in common if count * 2 >= common[0][1])
 
-    def made_by(self, entry: Entry) -> str:
+    def made_by(self, entry: CensusEntry) -> str:
         resource = self.resource(entry.kind.group, entry.kind.kind)
         request = self.creations.get((entry.kind.group, resource.plural if resource else ""))
         return f"made by {_SERIAL.sub('*-', request)}" if request else "of unknown origin"
@@ -119,7 +120,7 @@ class Objects(Source):
 
     async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
         if signal == SIZES:
-            return Blame(f"{key} {self._swollen_field(key)}")
+            return Blame(f"{key} {self._growing_field(key)}")
         new = [entry for entry in self.theirs.of(key) if entry.uid not in self._marked]
         if not new:
             return Blame(key)
@@ -127,8 +128,8 @@ class Objects(Source):
         evidence = [f"Left over: {', '.join(map(str, new[-3:]))}", f"{owned}."]
         return Blame(f"{key} {self.made_by(new[-1])}", evidence)
 
-    def _swollen_field(self, kind: str) -> str:
-        """The innermost that holds most of the growth."""
+    def _growing_field(self, kind: str) -> str:
+        """The innermost field that holds most of the growth."""
         growth: Counter[str] = Counter()
         for uid, (entry, obj) in self.live.items():
             if entry.kind.kind == kind and uid in self._marked:
@@ -142,17 +143,17 @@ class Objects(Source):
             await self.discover()
             self.follow(group, name)
 
-    async def _watch(self, resource: Resource) -> None:
+    async def _watch(self, resource: ListableResource) -> None:
         changes = self._client.watch(resource.kind, namespace=ALL_NAMESPACES)
-        with suppress(Error):  # its CRD has gone already
+        with suppress(Error):  # The kind's CRD has already been deleted.
             async with aclosing(changes):
                 async for change in changes:
                     self._record(resource, change.object, gone=change.type == "DELETED")
                     if change.type != "DELETED":
                         await self._listener(change.object)
 
-    def _record(self, resource: Resource, obj: Json, *, gone: bool) -> None:
-        entry = Entry.of(resource.kind, obj)
+    def _record(self, resource: ListableResource, obj: Json, *, gone: bool) -> None:
+        entry = CensusEntry.of(resource.kind, obj)
         self._latest[obj["kind"]] = max(self._latest[obj["kind"]], int(entry.version))
         if gone:
             self.live.pop(entry.uid, None)

@@ -9,7 +9,7 @@ from caulk.formats.errors import FormatError
 from caulk.soak.signals.stacks import Frame, Stack
 
 MAX_SIZE = 64 * 1024 * 1024
-"""Unpacked. A large operator's heap profile is a few MiB."""
+"""The limit on an unpacked profile. A large operator's heap profile is a few MiB."""
 
 _MAX_FRAMES = 5_000_000
 _GOROUTINE = re.compile(r"goroutine \d+ [^\n]*\]:\n")
@@ -22,12 +22,12 @@ _COUNTED_CALL = re.compile(r"^#\t\w+\t+(\S+)\+\w+\t+(.+):(\d{1,9})$", re.MULTILI
 @dataclass(frozen=True, slots=True)
 class Profile:
     measure: str
-    """``inuse_space`` or ``goroutine``."""
+    """What the profile measures: ``inuse_space`` or ``goroutine``."""
     stacks: dict[Stack, float]
     taken: int | None = None
-    """Nanoseconds since 1970. The text forms do not say."""
+    """When the profile was taken, in nanoseconds since 1970. The text forms do not say."""
     allocated: int | None = None
-    """Bytes in all, by a heap profile. In one process this never falls."""
+    """The bytes ever allocated, from a heap profile. Within one process this never falls."""
 
     @property
     def total(self) -> float:
@@ -95,7 +95,7 @@ def _goroutine_text(text: str) -> Profile:
 
 
 def _ends_whole(dump: str) -> bool:
-    """``debug=2`` has no total and no end mark, so a cut between two goroutines may pass.
+    """Whether a ``debug=2`` dump looks complete. A cut between two goroutines may go unnoticed.
 
     Go ends a goroutine with the call that started it, except for the main one, the runtime's own,
     and calls from C, which are locked to their thread.
@@ -112,8 +112,8 @@ def _ends_whole(dump: str) -> bool:
 
 
 def _protobuf(data: memoryview) -> Profile:
-    """The field numbers are those of pprof's ``profile.proto``."""
-    profile = _Message(data)
+    """Decodes a profile. The field numbers are those of pprof's ``profile.proto``."""
+    profile = _ProtobufMessage(data)
     strings = [bytes(each).decode(errors="replace") for each in profile.parts(6)]
     try:
         measures = [strings[each.number(1)] for each in profile.messages(1)]
@@ -122,7 +122,8 @@ def _protobuf(data: memoryview) -> Profile:
             for each in profile.messages(5)
         }
         locations = {
-            each.number(1): [  # several where calls were inlined, the caller last
+            # A location has several frames where calls were inlined, the caller last.
+            each.number(1): [
                 Frame(*functions[line.number(1)], line.number(2)) for line in each.messages(4)
             ]
             for each in profile.messages(4)
@@ -155,7 +156,7 @@ def _wanted(measures: list[str]) -> str:
     raise _Malformed(f"it measures {held}; save /debug/pprof/heap or /debug/pprof/goroutine")
 
 
-class _Message:
+class _ProtobufMessage:
     """The fields of one protobuf message, by number."""
 
     def __init__(self, data: memoryview) -> None:
@@ -179,14 +180,14 @@ class _Message:
     def parts(self, field: int) -> list[memoryview]:
         return [each for each in self._fields.get(field, ()) if not isinstance(each, int)]
 
-    def messages(self, field: int) -> Iterator["_Message"]:
-        return map(_Message, self.parts(field))
+    def messages(self, field: int) -> Iterator["_ProtobufMessage"]:
+        return map(_ProtobufMessage, self.parts(field))
 
     def number(self, field: int) -> int:
         return (self.numbers(field) or [0])[-1]
 
     def numbers(self, field: int) -> list[int]:
-        """Packed or not."""
+        """The numbers in a repeated field, whether or not it is packed."""
         numbers = []
         for each in self._fields.get(field, ()):
             if isinstance(each, int):

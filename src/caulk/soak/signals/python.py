@@ -1,4 +1,4 @@
-"""A Python program's tasks, threads and heap, from the probe that was slipped into it."""
+"""Reads a Python program's tasks, threads and heap from the probe that runs inside it."""
 
 import asyncio
 import json
@@ -17,8 +17,8 @@ from caulk.soak.signals.source import (
     Reading,
     Replay,
     Signal,
-    Source,
-    Unreadable,
+    SignalSource,
+    SignalUnreadable,
 )
 from caulk.soak.signals.stacks import Frame, Stack
 
@@ -27,30 +27,30 @@ THREADS = Signal("threads", "threads", "threads")
 HEAP = Signal("heap", "heap", "bytes", Nature.NOISY, floor=8 * KIB)
 
 _PROBE = Path(__file__).with_name("probe") / "sitecustomize.py"
-_PATIENCE = 120
+_TIMEOUT = 120
 
 
 def variables(folder: Path) -> dict[str, str]:
-    """Has every Python process listen in the folder, on a socket named by its pid."""
+    """Variables that make each Python process listen in the folder, on a socket named by pid."""
     folder.mkdir()
     shutil.copy(_PROBE, folder)
     path = os.pathsep.join(filter(None, [str(folder), os.environ.get("PYTHONPATH")]))
     return {"PYTHONPATH": path, "CAULK_PROBES": str(folder)}
 
 
-class Python(Source):
+class Python(SignalSource):
     def __init__(self, sockets: Sequence[Path]) -> None:
         self._sockets = sockets
         self._marked: dict[Signal, stacks.Stacks] = {}
 
     @classmethod
     async def attach(cls, folder: Path, pids: Sequence[int]) -> "Python | None":
-        """To those of the processes that have a probe."""
+        """Attaches to those of the processes that have a probe, or gives `None` if none has."""
         answering = []
         for socket in (folder / str(pid) for pid in pids):
             try:
                 await _ask(socket, "attach")
-            except Unreadable:
+            except SignalUnreadable:
                 continue
             answering.append(socket)
         return cls(answering) if answering else None
@@ -58,7 +58,7 @@ class Python(Source):
     async def count(self) -> Reading:
         return {each: stacks.by_entry(await self._stacks(each.name)) for each in (TASKS, THREADS)}
 
-    async def weigh(self) -> Reading:
+    async def read_memory(self) -> Reading:
         return {HEAP: {"": sum(await self._ask("heap"))}}
 
     async def mark(self) -> None:
@@ -72,7 +72,7 @@ class Python(Source):
         return stacks.blame(growth, signal.unit) or Blame(key)
 
     async def diallers(self, peer: str, replay: Replay) -> list[str]:
-        """The stacks that connect to a peer. uvloop connects unseen."""
+        """The stacks that connect to a peer. uvloop raises no audit event, so it shows none."""
         await self._ask("note_diallers")
         await replay()
         noted = [each for answer in await self._ask("diallers") for each in answer]
@@ -81,7 +81,7 @@ class Python(Source):
         return blame.evidence if blame else []
 
     async def _blame_heap(self, replay: Replay) -> Blame:
-        """Whole stacks slow a program severalfold, so they are traced only now."""
+        """Traces whole stacks only to find a culprit, since that slows a program severalfold."""
         await self._ask("trace_deeply")
         await replay()
         before = await self._stacks("allocations")
@@ -98,12 +98,12 @@ class Python(Source):
         return counts
 
     async def _ask(self, question: str) -> list[Any]:
-        """A helper process may end. The first, from which the others stem, must answer."""
+        """Asks every probe. Only the main process must answer, since its helpers may have ended."""
         answers = []
         for socket in self._sockets:
             try:
                 answers.append(await _ask(socket, question))
-            except Unreadable:
+            except SignalUnreadable:
                 if socket == self._sockets[0]:
                     raise
         return answers
@@ -115,13 +115,13 @@ def _stack(frames: list[list[Any]]) -> Stack:
 
 async def _ask(socket: Path, question: str) -> Any:
     try:
-        async with asyncio.timeout(_PATIENCE):
+        async with asyncio.timeout(_TIMEOUT):
             reader, writer = await asyncio.open_unix_connection(str(socket))
             with closing(writer):
                 writer.write(f"{question}\n".encode())
                 reply = json.loads(await reader.read())
     except (OSError, ValueError) as error:
-        raise Unreadable(f"the Python probe does not answer: {error!r}") from None
+        raise SignalUnreadable(f"the Python probe does not answer: {error!r}") from None
     if "error" in reply:
-        raise Unreadable(f"the Python probe failed: {reply['error']}")
+        raise SignalUnreadable(f"the Python probe failed: {reply['error']}")
     return reply["answer"]

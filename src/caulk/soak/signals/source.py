@@ -1,4 +1,4 @@
-"""What is measured, and what it takes to measure something."""
+"""Defines a signal, which is one measured quantity, and the interface of the sources of signals."""
 
 import enum
 from collections.abc import Awaitable, Callable, Mapping
@@ -12,7 +12,7 @@ KIB = 1024
 class Nature(enum.Enum):
     LEVEL = "An exact count of what exists. A surplus must outlast the grace period."
     FLOW = "An exact count of requests. They must still be coming after the grace period."
-    TOLL = "An exact count of requests, which work should not cause."
+    UNEXPECTED_REQUESTS = "An exact count of requests, which work should not cause."
     NOISY = "An amount that only statistics can judge."
 
 
@@ -20,7 +20,7 @@ class Nature(enum.Enum):
 class Signal:
     name: str
     kind: str
-    """Of the finding, if it grows."""
+    """The kind of finding that is reported if the signal grows."""
     unit: str
     nature: Nature = Nature.LEVEL
     floor: float = 0
@@ -31,7 +31,7 @@ Reading = dict[Signal, Mapping[str, float]]
 """Each signal is counted by key, such as sockets by peer. A noisy one has the single key ""."""
 
 Replay = Callable[[], Awaitable[None]]
-"""Does a few more rounds of the work under which something grew."""
+"""A callback that runs a few more rounds of the work under which something grew."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,22 +39,22 @@ class Blame:
     culprit: str
     evidence: list[str] = field(default_factory=list)
     incidental: bool = False
-    """It lies wholly in libraries, so it shares a finding with whatever grows in step with it."""
+    """Whether the stack is wholly in libraries, and so joins any finding that grows in step."""
     excuse: str = ""
-    """Takes the place of the fix, if it is known to deserve only a warning."""
+    """If set, the growth is known to deserve only a warning, and this text replaces the fix."""
 
 
-class Unreadable(Error):
+class SignalUnreadable(Error):
     """A source gave no answer, or nonsense."""
 
 
-class Source:
+class SignalSource:
     async def count(self) -> Reading:
-        """Its exact signals."""
+        """Reads the source's exact signals."""
         return {}
 
-    async def weigh(self) -> Reading:
-        """Its noisy ones, which cost more to read."""
+    async def read_memory(self) -> Reading:
+        """Reads the source's memory signals, which are noisy and cost more to read."""
         return {}
 
     async def mark(self) -> None:

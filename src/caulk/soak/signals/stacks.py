@@ -39,7 +39,7 @@ class Frame(NamedTuple):
 
     @property
     def distance(self) -> int:
-        """From the operator's own code: 0, then libraries, the standard one, and the plumbing."""
+        """Ranks a frame: 0 is the operator's code, 1 a library, 2 the standard one, 3 Go's I/O."""
         if _GO_PLUMBING.match(self.function) and self.file.endswith((".go", ".s")):
             return 3
         if self.file.endswith((".go", ".s")) or not self.file:
@@ -72,7 +72,7 @@ def by_entry(stacks: Stacks) -> dict[str, float]:
 
 
 def suspect_in(stack: Stack) -> Frame:
-    """The innermost frame of those nearest to the operator's own code."""
+    """The innermost of the frames that are nearest to the operator's own code."""
     return min(stack, key=lambda frame: frame.distance, default=Frame("an unknown function"))
 
 

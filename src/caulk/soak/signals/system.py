@@ -1,4 +1,4 @@
-"""What the operator's processes hold, as /proc tells it of a program in any language."""
+"""Reads the connections, descriptors, processes and memory of an operator in any language."""
 
 import re
 import tempfile
@@ -10,44 +10,44 @@ from pathlib import Path
 
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.operator_process import OperatorProcess
 from caulk.sandbox.processes import TcpSocket
 from caulk.soak.signals.python import THREADS, Python
-from caulk.soak.signals.source import KIB, Blame, Nature, Reading, Replay, Signal, Source
-from caulk.soak.subject import Subject
+from caulk.soak.signals.source import KIB, Blame, Nature, Reading, Replay, Signal, SignalSource
 
 CONNECTIONS = Signal("connections", "connections", "connections")
 DESCRIPTORS = Signal("descriptors", "descriptors", "descriptors")
 SUBPROCESSES = Signal("subprocesses", "subprocesses", "processes")
 RESIDENT = Signal("resident memory", "heap", "bytes", Nature.NOISY, floor=128 * KIB)
-# Beside a heap signal it need only catch what that cannot see, such as a C library's memory.
+# With a heap signal, this need only catch what that misses, such as a C library's memory.
 _RESIDENT_BESIDE_HEAP = replace(RESIDENT, floor=512 * KIB)
 _MADE_UP = re.compile(r"caulk-sandbox-.*|tmp.+|.*\d.*")
-"""The name of a temporary folder, or a pid, that will be another next time."""
+"""Matches the name of a temporary folder, or a pid, which will differ in the next run."""
 
 
-def listeners(subject: Subject) -> list[TcpSocket]:
-    held = (each for pid in subject.family for _, each in _held(pid, {}))
+def listeners(operator: OperatorProcess) -> list[TcpSocket]:
+    held = (each for pid in operator.process_tree for _, each in _held(pid, {}))
     return [each for each in held if each and not each.peer]
 
 
-class System(Source):
+class System(SignalSource):
     def __init__(
         self,
-        subject: Subject,
+        operator: OperatorProcess,
         name_peer: Callable[[str], str],
         python: Python | None,
         *,
         beside_heap: bool,
     ) -> None:
-        self._subject, self._name_peer, self._python = subject, name_peer, python
+        self._operator, self._name_peer, self._python = operator, name_peer, python
         self._resident = _RESIDENT_BESIDE_HEAP if beside_heap else RESIDENT
         self._sockets: dict[str, TcpSocket | None] = {}
         self._commands: dict[str, str] = {}
         self._files: dict[str, str] = {}
-        self._elders = set(subject.family)
+        self._marked_pids = set(operator.process_tree)
 
     async def count(self) -> Reading:
-        held = {pid: list(_held(pid, self._sockets)) for pid in self._subject.family}
+        held = {pid: list(_held(pid, self._sockets)) for pid in self._operator.process_tree}
         serving = {each.port for its in held.values() for _, each in its if each and not each.peer}
         peers = {pid: Counter[str]() for pid in held}
         others = {pid: Counter[str]() for pid in held}
@@ -62,7 +62,7 @@ class System(Source):
                     peers[pid][self._name_peer(socket.peer)] += 1
         threads: dict[int, Counter[str]] = {}
         children: Counter[str] = Counter()
-        for index, pid in enumerate(self._subject.lineage):
+        for index, pid in enumerate(self._operator.all_processes):
             with suppress(SandboxError):
                 name, states = processes.name_of(pid), processes.thread_states(pid)
                 if index:
@@ -77,15 +77,15 @@ class System(Source):
         }
         return reading if self._python else reading | {THREADS: self._total(threads)}
 
-    async def weigh(self) -> Reading:
-        weights = {}
-        for pid in self._subject.family:
+    async def read_memory(self) -> Reading:
+        memory = {}
+        for pid in self._operator.process_tree:
             with suppress(SandboxError):
-                weights[pid] = Counter({"": processes.anonymous_bytes(pid)})
-        return {self._resident: {"": self._total(weights)[""]}}
+                memory[pid] = Counter({"": processes.anonymous_bytes(pid)})
+        return {self._resident: {"": self._total(memory)[""]}}
 
     async def mark(self) -> None:
-        self._elders = set(self._subject.family)
+        self._marked_pids = set(self._operator.process_tree)
 
     async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
         if signal == self._resident:
@@ -99,21 +99,22 @@ class System(Source):
         return Blame(key)
 
     def _total(self, counts: Mapping[int, Counter[str]]) -> Counter[str]:
-        """Of the processes started since `mark`, only the one that holds most is counted.
+        """Sums the counts. Of the processes started since `mark`, only the largest is included.
 
-        If they pile up that is a finding of its own, and what each inherits or needs is not.
+        Processes that pile up are a finding of their own, and what each of them holds is not
+        another.
         """
-        elders, newcomers = Counter[str](), Counter[str]()
+        earlier, later = Counter[str](), Counter[str]()
         for pid, its in counts.items():
-            if pid in self._elders:
-                elders += its
+            if pid in self._marked_pids:
+                earlier += its
             else:
-                newcomers |= its
-        return elders + newcomers
+                later |= its
+        return earlier + later
 
 
 def _held(pid: int, known: dict[str, TcpSocket | None]) -> Iterator[tuple[str, TcpSocket | None]]:
-    """The kernel's table has every socket of the machine, so it is read only for new ones."""
+    """Pairs descriptors with TCP sockets. The slow socket table is read only for new sockets."""
     with suppress(SandboxError):
         targets = processes.descriptors(pid)
         if new := [t for t in targets if t.startswith("socket:") and t not in known]:

@@ -10,26 +10,26 @@ import msgspec
 
 from caulk.kube.codec import Json
 from caulk.sandbox.proxy import Proxy, Request
-from caulk.soak.signals.objects import Objects
-from caulk.soak.signals.source import Blame, Nature, Reading, Replay, Signal, Source
+from caulk.soak.signals.objects import ObjectTracker
+from caulk.soak.signals.source import Blame, Nature, Reading, Replay, Signal, SignalSource
 
 WATCHES = Signal("watches", "watches", "watches")
 RETRIES = Signal("retries on vanished kinds", "watches", "requests", Nature.FLOW)
-GHOST_WRITES = Signal("writes to deleted objects", "endless-writes", "writes", Nature.FLOW)
+WRITES_TO_DELETED = Signal("writes to deleted objects", "endless-writes", "writes", Nature.FLOW)
 WRITES = Signal("writes", "endless-writes", "writes", Nature.FLOW)
 EVENTS = Signal("events", "endless-writes", "events", Nature.FLOW)
-DISCOVERY = Signal("discovery", "discovery", "requests", Nature.TOLL)
+DISCOVERY = Signal("discovery", "discovery", "requests", Nature.UNEXPECTED_REQUESTS)
 
 TRANSIENT_GROUP = "soak.caulk.dev"
-"""Of the CRDs that come and go. Each has its own name, but they are counted as one."""
+"""The group of the CRDs that soak creates and deletes. Requests for them all count as one."""
 
 _REVIEWS = ("authentication.k8s.io", "authorization.k8s.io")
 _ABANDONED = 10
-"""Seconds after which a request without an answer is taken to have been given up."""
+"""A request that has no answer after this many seconds is taken to have been abandoned."""
 
 
 def is_routine(request: Request) -> bool:
-    """Leader election, and checking who is scraping, go on whatever the operator has to do."""
+    """Whether a request is for leader election or authorization, which go on regardless of work."""
     return request.resource == "leases" or request.group in _REVIEWS
 
 
@@ -38,7 +38,7 @@ def is_work(request: Request) -> bool:
 
 
 def signature(request: Request) -> str:
-    """Such as ``patch widgets.example.com/status``."""
+    """Names the sort of a request, such as ``patch widgets.example.com/status``."""
     if not request.resource:
         return f"{request.method} {request.path}"
     resource = "*" if request.group == TRANSIENT_GROUP else request.resource
@@ -51,20 +51,22 @@ def watch_url(request: Request) -> str:
     return f"{request.path}?{urlencode(selectors, safe='/=,!()')}".rstrip("?")
 
 
-class Traffic(Source):
+class Traffic(SignalSource):
     """Drains the proxies' records as it goes, and keeps only counts."""
 
-    def __init__(self, proxy: Proxy, objects: Objects, keep_secret: Callable[[Json], None]) -> None:
+    def __init__(
+        self, proxy: Proxy, objects: ObjectTracker, keep_secret: Callable[[Json], None]
+    ) -> None:
         self.proxy = proxy
         self.remotes: list[Proxy] = []
-        """Of remote clusters, past and present."""
-        self.chatter: set[str] = set()
+        """The proxies of all remote clusters, including removed ones."""
+        self.background: set[str] = set()
         """The signatures of requests that never stop, and so are no sign of work."""
         self.seen: Counter[str] = Counter()
         self.reactions = 0
-        """How many requests were neither routine nor chatter."""
+        """How many requests were neither routine nor background."""
         self.last_reaction = 0.0
-        self.deeds = 0
+        self.object_requests = 0
         """How many requests were for one object, and not routine."""
         self.writes = 0
         """How many of those were writes, other than of Events."""
@@ -81,20 +83,20 @@ class Traffic(Source):
         """Whether the operator is waiting for an answer."""
         return any(self._is_reaction(request) and not request.fault for request, _ in self._pending)
 
-    def absorb(self) -> None:
+    def collect(self) -> None:
         now = time.monotonic()
         for proxy in (self.proxy, *self.remotes):
             for request in proxy.requests:
                 self._arrived(request, proxy)
             proxy.clear()
         pending, self._pending = self._pending, []
-        for request, at_home in pending:
+        for request, in_sandbox in pending:
             if self._is_reaction(request) and request.fault != "hold":
                 self.last_reaction = now
             if request.status is not None:
-                self._count(request, at_home)
+                self._count(request, in_sandbox)
             elif now - request.time < _ABANDONED:
-                self._pending.append((request, at_home))
+                self._pending.append((request, in_sandbox))
 
     def name_peer(self, peer: str) -> str:
         if self.proxy.url.endswith(f"//{peer}"):
@@ -103,7 +105,7 @@ class Traffic(Source):
         return "the API servers of removed clusters" if remote else peer
 
     async def count(self) -> Reading:
-        self.absorb()
+        self.collect()
         counts: Reading = {signal: dict(counts) for signal, counts in self._counts.items()}
         return counts | {WATCHES: Counter(key for key, _ in self._watches())}
 
@@ -126,11 +128,14 @@ class Traffic(Source):
         self.called.add(proxy)
         self.seen[signature(request)] += 1
         self.reactions += self._is_reaction(request)
-        self.deeds += not is_routine(request) and (request.is_write or request.verb == "get")
+        self.object_requests += not is_routine(request) and (
+            request.is_write or request.verb == "get"
+        )
         self.writes += is_work(request)
         if request.name and not is_routine(request):
             self.named.setdefault(request.name, request.time)
-        if request.resource == "secrets":  # the census never sees one that was rejected
+        # The body is read here, because the census never sees a Secret that was rejected.
+        if request.resource == "secrets":
             with suppress(msgspec.DecodeError, UnicodeDecodeError, RecursionError):
                 self._keep_secret(msgspec.json.decode(request.body, type=dict))
 
@@ -141,19 +146,19 @@ class Traffic(Source):
 
     def _is_reaction(self, request: Request) -> bool:
         lasting = request.verb == "watch" and request.status is not None
-        return not (lasting or is_routine(request) or signature(request) in self.chatter)
+        return not (lasting or is_routine(request) or signature(request) in self.background)
 
-    def _count(self, request: Request, at_home: bool) -> None:
+    def _count(self, request: Request, in_sandbox: bool) -> None:
         key = signature(request)
         if request.verb == "discovery":
             signal = DISCOVERY
         elif request.verb in ("list", "watch") and request.status == 404:
             signal, key = RETRIES, f"{key}, whose CRD is gone"
         elif is_work(request) and request.status == 404:
-            signal, key = GHOST_WRITES, f"{key} of deleted objects"
+            signal, key = WRITES_TO_DELETED, f"{key} of deleted objects"
         elif is_work(request):
             signal = WRITES
-            if at_home and request.status == 201:
+            if in_sandbox and request.status == 201:
                 made = f"{request.method} {request.path}"
                 self._objects.creations[request.group, request.resource] = made
             self._objects.follow(request.group, request.resource)
@@ -165,4 +170,4 @@ class Traffic(Source):
         self._examples[signal, key] = request
 
 
-_COUNTED = (RETRIES, GHOST_WRITES, WRITES, EVENTS, DISCOVERY)
+_COUNTED = (RETRIES, WRITES_TO_DELETED, WRITES, EVENTS, DISCOVERY)

@@ -12,16 +12,16 @@ from yarl import URL
 
 from caulk.kube.errors import UsageError
 from caulk.soak.signals.pprof import MAX_SIZE
-from caulk.soak.signals.source import Unreadable
+from caulk.soak.signals.source import SignalUnreadable
 
 _PPROF = "/debug/pprof"
 _HOST_NAME = re.compile(r"(?![\d.]+$)([\w-]{1,63}\.)*[\w-]{1,63}\.?")
-_FOR_WANT_OF_A_TOKEN = (400, 401, 403)
+_MAY_NEED_TOKEN = (400, 401, 403)
 """Go's TLS server answers plain HTTP with 400."""
 
 
 def address(given: str) -> URL:
-    """Takes ``:8080`` and ``host:8080`` too, as an operator's own flags do."""
+    """Parses a URL, or ``:8080`` or ``host:8080`` as an operator's own flags take them."""
     text = given if "://" in given else f"http://{'127.0.0.1' * given.startswith(':')}{given}"
     with suppress(ValueError, IndexError):  # yarl raises the second for some stray brackets
         url = URL(text)
@@ -29,7 +29,7 @@ def address(given: str) -> URL:
             if not _HOST_NAME.fullmatch(host := url.raw_host or ""):
                 ipaddress.ip_address(host)
             return url
-    named = re.sub(r"(^|(?<=://))[^/]*@", "", given)  # without a password
+    named = re.sub(r"(^|(?<=://))[^/]*@", "", given)  # The message must not show a password.
     raise UsageError(f"{named!r} is not an address such as http://127.0.0.1:8080/metrics")
 
 
@@ -48,7 +48,7 @@ def shown(url: URL) -> str:
 
 
 class Web:
-    """Only ever sends GET, follows no redirect, and sends its token only over TLS."""
+    """A client that sends only GET, follows no redirect, and sends its token only over TLS."""
 
     def __init__(self, *, token: str = "", trust: ssl.SSLContext | bool = True) -> None:
         self._bearer = {"Authorization": f"Bearer {token}"} if token else {}
@@ -76,34 +76,38 @@ class Web:
                 timeout=aiohttp.ClientTimeout(total=patience),
             ) as reply:
                 if reply.status != 200:
-                    raise Unreadable(self._refusal(url, reply))
+                    raise SignalUnreadable(self._refusal(url, reply))
                 async for chunk in reply.content.iter_any():
                     body += chunk
                     if len(body) > MAX_SIZE:
-                        raise Unreadable(f"{shown(url)} sends more than 64 MiB")
+                        raise SignalUnreadable(f"{shown(url)} sends more than 64 MiB")
         except TimeoutError:
-            raise Unreadable(f"{shown(url)} gave no answer in {patience:g} s") from None
+            raise SignalUnreadable(f"{shown(url)} gave no answer in {patience:g} s") from None
         except aiohttp.ClientConnectorCertificateError as error:
-            raise Unreadable(f"{shown(url)} is not trusted: {error.certificate_error}") from None
+            raise SignalUnreadable(
+                f"{shown(url)} is not trusted: {error.certificate_error}"
+            ) from None
         except aiohttp.ClientConnectorError as error:
             refused = isinstance(error.os_error, ConnectionRefusedError)
             why = "nothing listens there" if refused else error.os_error
-            raise Unreadable(f"cannot reach {shown(url)}: {why}") from None
+            raise SignalUnreadable(f"cannot reach {shown(url)}: {why}") from None
         except aiohttp.ClientError as error:
-            raise Unreadable(f"cannot read {shown(url)}: {type(error).__name__}") from None
+            raise SignalUnreadable(f"cannot read {shown(url)}: {type(error).__name__}") from None
         except ValueError:
-            raise Unreadable(f"{shown(url)}: HTTP cannot carry this user or password") from None
+            raise SignalUnreadable(
+                f"{shown(url)}: HTTP cannot carry this user or password"
+            ) from None
         return bytes(body)
 
     def _refusal(self, url: URL, reply: aiohttp.ClientResponse) -> str:
         refusal = f"{shown(url)} answers {reply.status} {reply.reason}"
-        if self._bearer and reply.status in _FOR_WANT_OF_A_TOKEN and (why := _withholds_token(url)):
+        if self._bearer and reply.status in _MAY_NEED_TOKEN and (why := _withholds_token(url)):
             return f"{refusal} (the token was withheld: {why})"
         return refusal
 
 
 def _withholds_token(url: URL) -> str | None:
-    """The reason, if there is one."""
+    """Why the token must not be sent to this URL, or `None` if it may be."""
     if url.scheme != "https":
         return "it is sent only to an https:// address"
     if url.user is not None or url.password is not None:

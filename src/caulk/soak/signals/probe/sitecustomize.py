@@ -29,7 +29,7 @@ TLS_BUFFER = 256 * 1024
 
 
 class Probe:
-    """Each public method is a question. Stacks have their innermost frame first."""
+    """Each public method is a query that soak can send. Stacks have their innermost frame first."""
 
     def __init__(self) -> None:
         self._loops: list[Any] = []
@@ -37,7 +37,7 @@ class Probe:
         self._diallers: dict[tuple[str, tuple[Frame, ...]], int] | None = None
 
     def attach(self) -> None:
-        """Sets aside what starting up has left, so that later collections are quick."""
+        """Freezes the objects left by start-up, so that later garbage collections are quick."""
         self._find_loops()
         gc.collect()
         gc.freeze()
@@ -49,12 +49,12 @@ class Probe:
         return _counted([_awaits(task.get_coro()) for task in tasks])
 
     def threads(self) -> Counts:
-        frames = sys._current_frames()
+        frames = sys._current_frames()  # noqa: SLF001 (Python documents this function)
         del frames[_thread.get_ident()]
         return _counted([_calls(frame) for frame in frames.values()])
 
     def heap(self) -> int:
-        """Live bytes of those allocated since it was first asked.
+        """The bytes that were allocated since the first such query and are still alive.
 
         The buffers of open TLS connections are left out. Sockets are counted exactly, and a pool
         that opens or closes one would drown any other change here.
@@ -97,7 +97,8 @@ class Probe:
     def _audit(self, event: str, arguments: tuple[Any, ...]) -> None:
         noted = self._diallers
         if event == "socket.connect" and noted is not None and isinstance(arguments[1], tuple):
-            key = str(arguments[1][1]), _calls(sys._getframe().f_back)
+            caller = sys._getframe().f_back  # noqa: SLF001 (Python documents this function)
+            key = str(arguments[1][1]), _calls(caller)
             if key in noted or len(noted) < MOST_DIALLERS:
                 noted[key] = noted.get(key, 0) + 1
 
@@ -106,12 +107,12 @@ class Probe:
 
         tracemalloc.stop()
         gc.collect()
-        gc.freeze()  # so that `get_objects` gives only what is traced
+        gc.freeze()  # Freezing makes `get_objects` return only objects that are traced.
         tracemalloc.start(depth)
 
     def _find_loops(self) -> None:
         if loop := getattr(sys.modules.get("asyncio"), "AbstractEventLoop", None):
-            # Not `isinstance`, which would run the code of lazy proxies.
+            # `isinstance` is avoided, because it would run the code of lazy proxies.
             found = [each for each in gc.get_objects() if issubclass(type(each), loop)]
             self._loops += [each for each in found if each not in self._loops]
 
@@ -152,10 +153,13 @@ def _counted(stacks: list[tuple[Frame, ...]]) -> Counts:
 
 
 def _serve(listener: _socket.socket) -> None:
-    _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())  # they are the program's
+    # Signals must go to the program's own threads, and not to the probe's.
+    _signal.pthread_sigmask(_signal.SIG_BLOCK, _signal.valid_signals())
     probe = Probe()
     while True:
-        _answer(probe, listener._accept()[0])  # type: ignore[attr-defined]
+        # The public `accept` is in the module `socket`, whose import would slow every process.
+        descriptor, _ = listener._accept()  # type: ignore[attr-defined]  # noqa: SLF001
+        _answer(probe, descriptor)
 
 
 def _answer(probe: Probe, descriptor: int) -> None:
@@ -175,7 +179,7 @@ def _listen(folder: str) -> None:
     path = f"{folder}/{os.getpid()}"
     listener = _socket.socket(_socket.AF_UNIX)
     try:
-        if os.access(path, os.F_OK):  # this process has replaced another Python
+        if os.access(path, os.F_OK):  # This process was another Python before an exec.
             os.unlink(path)  # noqa: PTH108
         listener.bind(path)
         listener.listen()

@@ -10,77 +10,80 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.secrecy import spellings
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.operator_process import OperatorProcess
 from caulk.sandbox.proxy import Proxy
-from caulk.soak import samples, setting
-from caulk.soak.clock import Clock
+from caulk.soak import cluster_setup, samples
+from caulk.soak.command import last_lines, sandboxed
 from caulk.soak.instruments import Instruments
 from caulk.soak.journal import Journal
-from caulk.soak.plan import Pace, Plan
-from caulk.soak.pulse import Pulse
-from caulk.soak.report.model import Finding
+from caulk.soak.liveness import LivenessCheck
+from caulk.soak.plan import Preset, SoakPlan
+from caulk.soak.report.model import SoakFinding
 from caulk.soak.signals import go, python
-from caulk.soak.signals.objects import Objects
+from caulk.soak.signals.objects import ObjectTracker
 from caulk.soak.signals.traffic import Traffic
 from caulk.soak.signals.web import Web
-from caulk.soak.subject import Subject, last_lines
-from caulk.soak.workload import Made, Workload
+from caulk.soak.waiter import Waiter
+from caulk.soak.workload import SampleCopy, Workload
 
 _STARTING = 30
-"""Seconds of idleness after which an operator that has not called is given up."""
+"""The idle seconds after which an operator that has made no request is given up."""
 
 
 @dataclass(kw_only=True)
-class Rig:
-    plan: Plan
+class Harness:
+    plan: SoakPlan
     journal: Journal
     client: Client
-    """The admin's, and not through the proxy."""
+    """The admin's client, which bypasses the proxy."""
     proxy: Proxy
     web: Web
     probes: Path
-    subject: Subject
+    operator: OperatorProcess
     traffic: Traffic
-    objects: Objects
-    clock: Clock
+    objects: ObjectTracker
+    waiter: Waiter
     instruments: Instruments
     workload: Workload
-    pulse: Pulse
+    liveness: LivenessCheck
     cleanup: AsyncExitStack
-    standing: list[Made] = field(default_factory=list)
-    """Copies that several phases in a row work on."""
-    convicted: dict[tuple[str, str], Finding] = field(default_factory=dict)
-    """What has been found to leak, by signal and key, and need not be proved again."""
+    standing: list[SampleCopy] = field(default_factory=list)
+    """The copies of the samples that several phases in a row work on."""
+    confirmed: dict[tuple[str, str], SoakFinding] = field(default_factory=dict)
+    """The leaks that are confirmed, by signal and key, so that later phases need not prove them."""
 
     @property
-    def pace(self) -> Pace:
-        return self.plan.pace
+    def preset(self) -> Preset:
+        return self.plan.preset
 
     async def start(self) -> bool:
         """Starts the operator, and says whether it has begun to list or watch something."""
-        self.traffic.absorb()
+        self.traffic.collect()
         before = self.traffic.seen.copy()
-        self.subject.start()
-        looking = await self.clock.until(
+        self.operator.start()
+        looking = await self.waiter.until(
             lambda: any(key.startswith(("list ", "watch ")) for key in self.traffic.seen - before),
             _STARTING,
         )
-        await self.clock.idle(0.3)
-        await self.clock.settle()
+        await self.waiter.idle(0.3)
+        await self.waiter.settle()
         return looking
 
-    async def stand(self) -> list[Made]:
+    async def ensure_standing(self) -> list[SampleCopy]:
         if not self.standing:
             self.standing = await self.workload.create()
         return self.standing
 
-    async def clear(self, *, blameless: bool = False) -> None:
+    async def clear(self, *, backing_off: bool = False) -> None:
         standing, self.standing = self.standing, []
-        await self.workload.delete(standing, blameless=blameless)
+        await self.workload.delete(standing, backing_off=backing_off)
 
 
 @asynccontextmanager
-async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncIterator[Rig]:
-    """The operator is not yet started."""
+async def assembled(
+    plan: SoakPlan, plane: ControlPlane, journal: Journal
+) -> AsyncIterator[Harness]:
+    """Sets up everything around the operator, without starting it, and kills it at the end."""
 
     def keep_secret(secret: Json) -> None:
         journal.secrets.update(spellings(secret))
@@ -88,20 +91,22 @@ async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncI
     async def hear(obj: Json) -> None:
         if obj["kind"] == "Secret" and samples.UNRELATED not in obj["metadata"].get("labels", ()):
             keep_secret(obj)
-        await setting.fake_status(client, plan.scenario.status, obj, journal.note)
+        await cluster_setup.fake_status(client, plan.scenario.status, obj, journal.note)
 
     def end() -> None:
-        subject.kill()
-        journal.draft.output = last_lines(subject.output, journal.secrets)
+        operator.kill()
+        journal.draft.output = last_lines(operator.output, journal.secrets)
 
     async with AsyncExitStack() as cleanup:
         client = await cleanup.enter_async_context(
             Client(plane.kubeconfig, field_manager="caulk-soak")
         )
-        applied = await setting.furnish(client, plan.manifests, plan.samples, journal.note)
+        applied = await cluster_setup.apply_manifests(
+            client, plan.manifests, plan.samples, journal.note
+        )
         proxy = await cleanup.enter_async_context(Proxy(plane))
         web = await cleanup.enter_async_context(Web(token=plane.token, trust=False))
-        objects = Objects(client, hear)
+        objects = ObjectTracker(client, hear)
         cleanup.push_async_callback(objects.stop)
         await objects.discover()
         objects.follow("", "secrets")
@@ -111,29 +116,31 @@ async def assembled(plan: Plan, plane: ControlPlane, journal: Journal) -> AsyncI
 
         probes = plane.directory / "probes"
         variables = python.variables(probes) | go.variables()
-        subject = Subject(plan.command, proxy.kubeconfig, plane.directory, variables)
+        operator = sandboxed(plan.command, proxy.kubeconfig, plane.directory, variables)
         traffic = Traffic(proxy, objects, keep_secret)
-        clock = Clock(subject, traffic)
+        waiter = Waiter(operator, traffic)
         instruments = Instruments(journal, traffic, objects)
-        workload = Workload(plan, client, objects, clock, journal, applied)
-        pulse = Pulse(journal, traffic, objects, clock, instruments, workload, plan.pace.grace)
+        workload = Workload(plan, client, objects, waiter, journal, applied)
+        liveness = LivenessCheck(
+            journal, traffic, objects, waiter, instruments, workload, plan.preset.grace
+        )
         try:
-            yield Rig(
+            yield Harness(
                 plan=plan,
                 journal=journal,
                 client=client,
                 proxy=proxy,
                 web=web,
                 probes=probes,
-                subject=subject,
+                operator=operator,
                 traffic=traffic,
                 objects=objects,
-                clock=clock,
+                waiter=waiter,
                 instruments=instruments,
                 workload=workload,
-                pulse=pulse,
+                liveness=liveness,
                 cleanup=cleanup,
             )
         finally:
-            traffic.absorb()
+            traffic.collect()
             end()

@@ -1,4 +1,4 @@
-"""Furnishes the sandbox with the user's manifests, and stands in for the controllers it lacks."""
+"""Applies the user's manifests to the sandbox, and stands in for the controllers that it lacks."""
 
 import re
 from collections.abc import Callable, Sequence
@@ -22,7 +22,7 @@ _FIELD = re.compile(r"\{([\w.]+)\}")
 
 
 def definitions(manifests: Sequence[Manifest], note: Callable[[str], None]) -> list[Json]:
-    """The CRDs, which the garbage collector must know from its start."""
+    """Picks out the CRDs, which must be installed before the garbage collector starts."""
     crds = []
     for manifest in manifests:
         match crd := manifest.object:
@@ -34,7 +34,7 @@ def definitions(manifests: Sequence[Manifest], note: Callable[[str], None]) -> l
     return crds
 
 
-async def furnish(
+async def apply_manifests(
     client: Client,
     manifests: Sequence[Manifest],
     given: Sequence[Manifest],
@@ -52,13 +52,15 @@ async def furnish(
         elif kind != CRD.kind:
             applied.append(await _apply(client, manifest))
     for sample in given:
-        await _apply(client, Manifest(samples.copy([sample.object])[0], sample.origin), trial=True)
+        await _apply(
+            client, Manifest(samples.copy([sample.object])[0], sample.origin), dry_run=True
+        )
     return applied
 
 
-async def _apply(client: Client, manifest: Manifest, *, trial: bool = False) -> Json:
+async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -> Json:
     try:
-        return await client.apply(manifest.object, dry_run=trial)
+        return await client.apply(manifest.object, dry_run=dry_run)
     except UnknownKind:
         kind = samples.kind_of(manifest.object)
         raise UsageError(f"{manifest.origin}: {kind} has no CRD: give that to --apply") from None
@@ -69,7 +71,7 @@ async def _apply(client: Client, manifest: Manifest, *, trial: bool = False) -> 
 async def fake_status(
     client: Client, fakes: Sequence[FakeStatus], obj: Json, note: Callable[[str], None]
 ) -> None:
-    """Writes what a kubelet or another controller would."""
+    """Writes the scenario's status to an object, as a kubelet or another controller would."""
     for fake in fakes:
         if fake.kind != obj["kind"]:
             continue
@@ -84,7 +86,7 @@ async def fake_status(
 
 
 def _filled(value: Any, obj: Json) -> Any:
-    """With each ``"{spec.replicas}"`` replaced by that field of the object."""
+    """Returns the value with each ``"{spec.replicas}"`` replaced by that field of the object."""
     match value:
         case dict():
             return {key: _filled(inner, obj) for key, inner in value.items()}

@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, suppress
 from dataclasses import dataclass, field
 
 from benchmarks.harness.figures import MIB
-from benchmarks.harness.process import Process
+from benchmarks.harness.process import BenchmarkedOperator
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
 
@@ -14,9 +14,9 @@ INTERVAL = 0.01
 
 
 @dataclass(slots=True)
-class Family:
+class ProcessTreeUsage:
     peak_mib: float = 0
-    """The most anonymous memory that they held at one moment."""
+    """The most anonymous memory that the processes held together at one moment."""
     most_helms: int = 0
     seen: set[int] = field(default_factory=set)
 
@@ -26,8 +26,8 @@ class Family:
 
 
 @asynccontextmanager
-async def watching(operator: Process) -> AsyncIterator[Family]:
-    family = Family()
+async def watching(operator: BenchmarkedOperator) -> AsyncIterator[ProcessTreeUsage]:
+    family = ProcessTreeUsage()
 
     async def sample() -> None:
         while True:
@@ -46,7 +46,7 @@ async def watching(operator: Process) -> AsyncIterator[Family]:
 def _sizes(pid: int) -> Iterator[int]:
     yield processes.anonymous_bytes(pid)
     for child in processes.children_of(pid):
-        with suppress(SandboxError):  # it has ended meanwhile
+        with suppress(SandboxError):  # The child has ended since it was listed.
             # Until it runs its own program, a child only shares its parent's pages.
             if processes.name_of(child) != processes.name_of(pid):
                 yield from _sizes(child)

@@ -13,42 +13,44 @@ from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.scale import workload
 from caulk.clusters.scale.duplicates import Duplicates
-from caulk.clusters.scale.leftovers import Baseline
+from caulk.clusters.scale.leftovers import InitialState
 from caulk.clusters.scale.observer import Observer
-from caulk.clusters.scale.report import Phase, Report
-from caulk.clusters.scale.stage import Stage, set_up
+from caulk.clusters.scale.report import Phase, ScaleReport
+from caulk.clusters.scale.testbed import Testbed, set_up
 from caulk.clusters.scale.workload import Shape
 from caulk.sandbox.control_plane import ControlPlane
 
 Progress: TypeAlias = Callable[[str, int], None]
-"""Told of a phase, and how many clusters have got through it."""
+"""A callback that takes a phase's name, and how many clusters have completed it."""
 
 _AT_ONCE = 8
 _POLL = 0.2
 
 
 @dataclass(frozen=True, kw_only=True, slots=True)
-class Options:
-    """Times are in seconds."""
+class ScaleOptions:
+    """The settings of a scale test. Times are in seconds."""
 
     clusters: int = 10
     faults: bool = False
     brief: bool = False
-    """Neither scales nor upgrades."""
+    """Whether to skip the phases that scale and upgrade the clusters."""
     seed: int = 0
     startup: float = 10
     rest: float = 30
     timeout: float = 1800
-    """For each phase."""
+    """How long each phase may take."""
     grace: float = 60
-    """For garbage collection, and for connections to close."""
+    """How long garbage collection and the closing of connections may take at the end."""
 
 
-async def run(server: ControlPlane | Path, options: Options, progress: Progress) -> Report:
-    report = Report(options.clusters)
+async def run(
+    server: ControlPlane | Path, options: ScaleOptions, progress: Progress
+) -> ScaleReport:
+    report = ScaleReport(options.clusters)
     try:
-        async with set_up(server, faults=options.faults, seed=options.seed) as stage:
-            await _Trial(stage, options, report, progress).run()
+        async with set_up(server, faults=options.faults, seed=options.seed) as testbed:
+            await _ScaleRun(testbed, options, report, progress).run()
     except* caulk.Error as group:
         error: BaseException = group
         while isinstance(error, BaseExceptionGroup):
@@ -59,30 +61,37 @@ async def run(server: ControlPlane | Path, options: Options, progress: Progress)
     return report
 
 
-class _Trial:
-    def __init__(self, stage: Stage, options: Options, report: Report, progress: Progress) -> None:
-        self._stage, self._options, self._report, self._progress = stage, options, report, progress
-        self._client = stage.client
-        self._observer, self._duplicates = Observer(stage.client), Duplicates(stage.client)
+class _ScaleRun:
+    def __init__(
+        self, testbed: Testbed, options: ScaleOptions, report: ScaleReport, progress: Progress
+    ) -> None:
+        self._testbed, self._options, self._report, self._progress = (
+            testbed,
+            options,
+            report,
+            progress,
+        )
+        self._client = testbed.client
+        self._observer, self._duplicates = Observer(testbed.client), Duplicates(testbed.client)
         self._names = [f"scale-{number:05}" for number in range(options.clusters)]
 
     async def run(self) -> None:
         report, duplicates = self._report, self._duplicates
         await self._install_class()
-        baseline = await Baseline.take(self._client, self._stage.operators)
-        report.idle_controllers_mib = self._stage.controllers.resident_mib
-        report.idle_provider_mib = self._stage.provider.resident_mib
+        baseline = await InitialState.take(self._client, self._testbed.operators)
+        report.idle_controllers_mib = self._testbed.controllers.resident_mib
+        report.idle_provider_mib = self._testbed.provider.resident_mib
         try:
             async with asyncio.TaskGroup() as tasks, duplicates.watching():
                 following = tasks.create_task(self._observer.follow())
                 await self._reshape("create", workload.CREATED)
                 async with self._phase("rest"):
                     await asyncio.sleep(self._options.rest)
-                await baseline.check_sight()
+                await baseline.check_detection()
                 if not self._options.brief:
                     duplicates.workers = workload.SCALED.workers
                     await self._reshape("scale", workload.SCALED)
-                    duplicates.control_plane += 1  # each may surge by one
+                    duplicates.control_plane += 1  # An upgrade may add one Machine to each group.
                     duplicates.workers += 1
                     await self._reshape("upgrade", workload.UPGRADED)
                 await self._delete()
@@ -90,7 +99,7 @@ class _Trial:
         finally:
             report.duplicates = sorted(duplicates.found.values())
             report.objects_watched = duplicates.seen
-            report.faults = self._stage.faults.counts if self._stage.faults else {}
+            report.faults = self._testbed.faults.counts if self._testbed.faults else {}
         await self._take_census(baseline)
 
     async def _install_class(self) -> None:
@@ -124,14 +133,15 @@ class _Trial:
                 self._progress(phase, len(manifests) - len(waiting))
 
         async with self._phase(phase, waiting):
-            async with asyncio.TaskGroup() as mishaps:
-                if faults := self._stage.faults:
-                    mishaps.create_task(faults.kill(self._stage.operators, len(manifests)))
+            async with asyncio.TaskGroup() as injections:
+                if faults := self._testbed.faults:
+                    injections.create_task(faults.kill(self._testbed.operators, len(manifests)))
                 await _for_each(self._names, submit)
                 if faults:
-                    mishaps.create_task(faults.drop_references(manifests))
+                    injections.create_task(faults.drop_references(manifests))
                 await until_reached()
-            waiting.update(self._names if faults else ())  # the last fault may have come late
+            # The last fault may have come after a cluster was checked, so all are checked again.
+            waiting.update(self._names if faults else ())
             await until_reached()
             await self._settle()
 
@@ -146,27 +156,28 @@ class _Trial:
                 self._progress("delete", len(self._names) - len(left))
 
         async with self._phase("delete", left):
-            # A kill wipes out what has leaked, so half are left for the processes of the census.
-            if faults := self._stage.faults:
+            # Killing an operator erases its leaks, so half of the clusters are deleted after the
+            # last kill, by the processes that the census looks at.
+            if faults := self._testbed.faults:
                 half = self._names[: len(self._names) // 2]
-                async with asyncio.TaskGroup() as mishaps:
-                    mishaps.create_task(faults.kill(self._stage.operators, len(half) or 1))
+                async with asyncio.TaskGroup() as injections:
+                    injections.create_task(faults.kill(self._testbed.operators, len(half) or 1))
                     await delete(half)
                 await self._settle()
             await delete(sorted(left))
 
     async def _settle(self) -> None:
-        """Until no pass is queued or running, so that a phase's last writes count as its own."""
+        """Waits until no pass is queued or running, so that a phase's last writes count in it."""
         calm = 0
         while calm < 3:
             await self._pause()
-            statistics = [await each.statistics() for each in self._stage.operators]
+            statistics = [await each.statistics() for each in self._testbed.operators]
             controllers = [each for found in statistics for each in found["controllers"].values()]
             busy = any(each["queued"] or each["running"] for each in controllers)
             busy = busy or any(each["connected"] < each["clusters"] for each in statistics)
             calm = 0 if busy else calm + 1
 
-    async def _take_census(self, baseline: Baseline) -> None:
+    async def _take_census(self, baseline: InitialState) -> None:
         deadline = time.monotonic() + self._options.grace
         while True:
             self._report.leftovers = found = await baseline.leftovers()
@@ -177,14 +188,14 @@ class _Trial:
     @asynccontextmanager
     async def _phase(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
         self._progress(name, 0)
-        controllers = self._stage.controllers
+        controllers = self._testbed.controllers
         writes, began = await self._observer.writes(), time.monotonic()
         cpu = controllers.cpu_seconds
         async with self._limit(name, waiting):
             yield
         seconds, writes = time.monotonic() - began, await self._observer.writes() - writes
         cpu = controllers.cpu_seconds - cpu
-        peaks = (each.peak_mib() for each in self._stage.operators)
+        peaks = (each.take_peak_mib() for each in self._testbed.operators)
         self._report.phases.append(Phase(name, seconds, writes, cpu, *peaks))
 
     @asynccontextmanager
@@ -197,14 +208,16 @@ class _Trial:
             which = (
                 late and f" for {len(late)}, such as {late[0]} ({self._observer.trouble(late[0])})"
             )
-            logs = "".join(f"\n{each.name}:\n{each.last_words}" for each in self._stage.operators)
+            logs = "".join(
+                f"\n{each.name}:\n{each.last_output}" for each in self._testbed.operators
+            )
             raise caulk.Error(
                 f"{name} took over {self._options.timeout:g} s{which or ''}{logs}"
             ) from None
 
     async def _pause(self) -> None:
         await asyncio.sleep(_POLL)
-        for each in self._stage.operators:
+        for each in self._testbed.operators:
             each.check()
 
 

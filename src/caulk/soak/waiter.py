@@ -1,4 +1,4 @@
-"""Waiting for an operator that says nothing of its progress, on a machine that may be starved."""
+"""Waits for an operator that does not report its progress, on a machine that may be overloaded."""
 
 import asyncio
 import time
@@ -6,34 +6,38 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
+from caulk.sandbox.operator_process import OperatorProcess
 from caulk.soak.signals.traffic import Traffic
-from caulk.soak.subject import Subject
 
 _TICK = 0.015
 _TICKS_A_LOOK = 4
 _STRETCH = 6
 """How many times longer a wait may last, if the operator is busy all through it."""
 _SILENCE = (0.04, 0.3)
-"""Bounds on the seconds without a request that count as quiet."""
+"""The least and the most seconds without a request that count as quiet."""
 _LONGEST_SETTLING = 30
 _MISSES = 2
-"""After so many prods in a row had no effect, none is expected of the next."""
+"""After this many changes in a row drew no reaction, the next is not waited for."""
 
 
-class Clock:
-    def __init__(self, subject: Subject, traffic: Traffic) -> None:
-        self.restless = False
-        """The operator is always running, so that this says nothing."""
-        self.most_alike = 100
-        """More requests of one sort than this, without a pause, are a loop."""
-        self._subject, self._traffic = subject, traffic
+class Waiter:
+    def __init__(self, operator: OperatorProcess, traffic: Traffic) -> None:
+        self.always_busy = False
+        """Whether the operator never stops using CPU, so that its use of CPU is no sign of work."""
+        self.loop_threshold = 100
+        """More requests of one sort than this, without a pause, are taken to be a loop."""
+        self._operator, self._traffic = operator, traffic
         self._latency = 0.1
         self._misses: Counter[str] = Counter()
 
     async def until(self, condition: Callable[[], object], patience: float) -> bool:
-        """Waits for so many seconds in which the operator was idle and this process had a core."""
+        """Waits for a condition, and returns whether it came true.
+
+        Only time in which the operator is idle counts against `patience`, so a slow machine does
+        not make the wait give up early.
+        """
         deadline, ticks = time.monotonic() + _STRETCH * patience, 0
-        self._traffic.absorb()
+        self._traffic.collect()
         while not condition():
             if patience <= 0 or time.monotonic() > deadline:
                 return False
@@ -52,9 +56,9 @@ class Clock:
             await self._tick(min(left, 0.1))
 
     @asynccontextmanager
-    async def prodding(self, how: str) -> AsyncIterator[None]:
-        """Afterwards waits for the operator to react, if it does to such things, and to finish."""
-        self._traffic.absorb()
+    async def expecting_reaction(self, how: str) -> AsyncIterator[None]:
+        """After the block, waits for the operator to react, if it usually does, and to finish."""
+        self._traffic.collect()
         before = self._traffic.reactions
         yield
         began, patience = time.monotonic(), min(0.1 + 3 * self._latency, 2)
@@ -66,7 +70,7 @@ class Clock:
         self._misses[how] = 0 if self._traffic.reactions > before else self._misses[how] + 1
 
     async def settle(self) -> None:
-        """Waits until the operator has stopped, or has shown that it will not."""
+        """Waits until the operator is quiet. Requests that never stop are marked as background."""
         traffic, began = self._traffic, time.monotonic()
         silence = min(max(_SILENCE[0], 1.5 * self._latency), _SILENCE[1])
         before = traffic.seen.copy()
@@ -74,26 +78,28 @@ class Clock:
             await self._tick()
             if time.monotonic() > max(began, traffic.last_reaction) + silence and not self._busy:
                 return
-            loops = {key for key, n in traffic.seen.items() if n - before[key] > self.most_alike}
-            if loops - traffic.chatter:
-                traffic.chatter |= loops
-                self.restless = True
-        traffic.chatter |= set(traffic.seen - before)
-        self.restless = True
+            loops = {
+                key for key, n in traffic.seen.items() if n - before[key] > self.loop_threshold
+            }
+            if loops - traffic.background:
+                traffic.background |= loops
+                self.always_busy = True
+        traffic.background |= set(traffic.seen - before)
+        self.always_busy = True
 
     @contextmanager
-    def forgetting(self, *, unless: bool) -> Iterator[None]:
-        """A loop that one phase provokes is not expected of the next."""
-        known = set(self._traffic.chatter), self.restless
+    def restoring_background(self, *, unless: bool) -> Iterator[None]:
+        """Forgets loops that the block provoked, so that the next phase does not ignore them."""
+        known = set(self._traffic.background), self.always_busy
         yield
         if not unless:
-            self._traffic.chatter, self.restless = known
+            self._traffic.background, self.always_busy = known
 
     @property
     def _busy(self) -> bool:
-        return self._traffic.waiting or (not self.restless and self._subject.runnable)
+        return self._traffic.waiting or (not self.always_busy and self._operator.runnable)
 
     async def _tick(self, seconds: float = _TICK) -> None:
         await asyncio.sleep(seconds)
-        self._subject.check()
-        self._traffic.absorb()
+        self._operator.check()
+        self._traffic.collect()

@@ -3,38 +3,37 @@
 import asyncio
 import secrets
 from collections.abc import AsyncIterator, Sequence
-from contextlib import AsyncExitStack, asynccontextmanager, closing, suppress
+from contextlib import AsyncExitStack, asynccontextmanager, suppress
 from dataclasses import dataclass
 from pathlib import Path
 
 import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.api.definitions import KINDS
-from caulk.clusters.scale.faults import Faults
-from caulk.clusters.scale.process import Process
+from caulk.clusters.scale.faults import FaultInjector
+from caulk.clusters.scale.process import ScaleOperator
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
-from caulk.sandbox.workspace import Workspace
 
 _NAMESPACE = caulk.Kind("v1", "Namespace")
 _CRD = caulk.Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 
 
 @dataclass(frozen=True, slots=True)
-class Stage:
+class Testbed:
     client: caulk.Client
-    """In a namespace of the test's own, and past any faults."""
-    controllers: Process
-    provider: Process
-    faults: Faults | None
+    """This client works in the test's own namespace, and bypasses the proxy's faults."""
+    controllers: ScaleOperator
+    provider: ScaleOperator
+    faults: FaultInjector | None
 
     @property
-    def operators(self) -> Sequence[Process]:
+    def operators(self) -> Sequence[ScaleOperator]:
         return self.controllers, self.provider
 
 
 @asynccontextmanager
-async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> AsyncIterator[Stage]:
+async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> AsyncIterator[Testbed]:
     """`server` is a sandbox, or the kubeconfig of a cluster that has the CRDs."""
     namespace = f"caulk-scale-{secrets.token_hex(3)}"
     kubeconfig = server if isinstance(server, Path) else server.kubeconfig
@@ -49,16 +48,15 @@ async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> Asy
         if faults:
             assert isinstance(server, ControlPlane)
             proxy = await stack.enter_async_context(Proxy(server))
-            kubeconfig, injected = proxy.kubeconfig, Faults(proxy, client, seed)
+            kubeconfig, injected = proxy.kubeconfig, FaultInjector(proxy, client, seed)
         flags = [f"--kubeconfig={kubeconfig}", f"--namespace={namespace}"]
-        operators = [
-            Process(command, flags, stack.enter_context(closing(Workspace())))
-            for command in ("run", "provider")
-        ]
+        operators = [ScaleOperator(command, flags) for command in ("run", "provider")]
+        for each in operators:
+            stack.callback(each.kill)
         async with asyncio.TaskGroup() as starting:
             for each in operators:
-                starting.create_task(each.start())
-        yield Stage(client, operators[0], operators[1], injected)
+                starting.create_task(each.start_serving())
+        yield Testbed(client, operators[0], operators[1], injected)
 
 
 async def _check_server(client: caulk.Client) -> None:
@@ -69,7 +67,7 @@ async def _check_server(client: caulk.Client) -> None:
 
 
 async def _clear(client: caulk.Client, namespace: Json) -> None:
-    """The controllers have gone, so nothing else would release what a failed test leaves."""
+    """Removes finalizers from what a failed test leaves, since the controllers have ended."""
     await client.delete(namespace)
     for kind in KINDS:
         for obj in await client.list(kind.__kind__):

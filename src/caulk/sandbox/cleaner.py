@@ -3,7 +3,7 @@
 It leads the process group that the sandbox's programs join. Linux's parent-death signal would
 not do: it fires when the starting *thread* ends, and it cannot remove a folder.
 
-Usage: warden.py PARENT_PID FOLDER, with a pipe from the parent as standard input.
+Usage: cleaner.py PARENT_PID FOLDER, with a pipe from the parent as standard input.
 """
 
 import os

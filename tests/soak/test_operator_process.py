@@ -11,8 +11,8 @@ import pytest
 
 from caulk.kube.secrecy import spellings
 from caulk.sandbox import processes
+from caulk.soak.command import last_lines, sandboxed
 from caulk.soak.signals.system import CONNECTIONS, DESCRIPTORS, SUBPROCESSES, System
-from caulk.soak.subject import Subject, last_lines
 
 OBEDIENT = """
 import os, socket, subprocess, sys
@@ -30,14 +30,14 @@ class Operator:
         self._orders = folder / "orders"
         os.mkfifo(self._orders)
         command = [sys.executable, "-Sc", OBEDIENT, str(self._orders)]
-        self.subject = Subject(command, folder / "kubeconfig", folder, {})
-        self.subject.start()
-        self.system = System(self.subject, str, None, beside_heap=False)
+        self.process = sandboxed(command, folder / "kubeconfig", folder, {})
+        self.process.start()
+        self.system = System(self.process, str, None, beside_heap=False)
 
     async def run(self, line):
-        done = self.subject.output.count("done")
+        done = self.process.output.count("done")
         await asyncio.to_thread(self._orders.write_text, line)
-        await until(lambda: self.subject.output.count("done") > done or self.ended)
+        await until(lambda: self.process.output.count("done") > done or self.ended)
 
     async def has_children(self, expected):
         """A child bears its parent's name until it runs a program."""
@@ -48,7 +48,7 @@ class Operator:
 
     @property
     def ended(self):
-        return not self.subject.family
+        return not self.process.process_tree
 
 
 async def until(condition):
@@ -65,7 +65,7 @@ def alive(pid):
 def operator(tmp_path):
     operator = Operator(tmp_path)
     yield operator
-    operator.subject.kill()
+    operator.process.kill()
 
 
 @pytest.mark.parametrize("crashes", [False, True])
@@ -74,12 +74,12 @@ async def test_orphans_are_counted_and_ended_but_strangers_are_not(operator, cra
         await operator.run("os.system('sleep 600 & setsid sleep 600 & env -i sleep 600 &')")
         await operator.run("kept.append(subprocess.Popen('true'))")
         await operator.has_children({"sleep": 3, "true (ended, but never waited for)": 1})
-        lineage = operator.subject.lineage
+        all_processes = operator.process.all_processes
         if crashes:
             await operator.run("os._exit(1)")
-        operator.subject.kill()
+        operator.process.kill()
 
-        assert len(lineage) == 5 and not any(map(alive, lineage))
+        assert len(all_processes) == 5 and not any(map(alive, all_processes))
         assert stranger.poll() is None
 
 
@@ -90,7 +90,7 @@ async def test_what_leaked_subprocesses_inherit_does_not_grow_with_them(operator
     readings = []
     for count in (1, 2, 3):
         await operator.run("kept.append(subprocess.Popen('cat', stdin=line))")
-        await until(lambda: not operator.subject.runnable)  # it has files open as it starts
+        await until(lambda: not operator.process.runnable)  # it has files open as it starts
         readings.append(await operator.has_children({"cat": count}))
 
     for signal in (DESCRIPTORS, CONNECTIONS):

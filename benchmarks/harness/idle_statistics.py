@@ -4,14 +4,15 @@ from collections.abc import Iterator
 from typing import Any
 
 from benchmarks.harness.figures import Figure
-from benchmarks.harness.process import Process
+from benchmarks.harness.process import BenchmarkedOperator
 
 
-async def holdings(operator: Process) -> dict[str, int]:
+async def idle_statistics(operator: BenchmarkedOperator) -> dict[str, int]:
     """Each count by its dotted name, once the operator is idle."""
     await operator.settled()
     statistics = (await operator.report())["statistics"]
-    del statistics["connections"]  # idle ones linger, and Statistics' equality leaves them out too
+    # Idle connections linger, so they are left out, as in the equality of `Statistics`.
+    del statistics["connections"]
     return dict(_flatten(statistics))
 
 

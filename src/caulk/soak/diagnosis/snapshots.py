@@ -10,13 +10,13 @@ from caulk.kube.errors import UsageError
 from caulk.soak.journal import Journal
 from caulk.soak.signals import go, metrics, stacks, web
 from caulk.soak.signals.pprof import Profile
-from caulk.soak.signals.source import KIB, Nature, Signal, Unreadable
+from caulk.soak.signals.source import KIB, Nature, Signal, SignalUnreadable
 
 RESIDENT = Signal("resident memory", "heap", "bytes", Nature.NOISY, floor=8192 * KIB)
 HEAP = Signal("heap", "heap", "bytes", Nature.NOISY, floor=2048 * KIB)
 GOROUTINES = Signal("goroutines", "goroutines", "goroutines", floor=8)
 SERIES = Signal("metric series", "metric-series", "series", floor=8)
-"""Here a floor is the least growth over the whole time that is worth reporting."""
+"""In this module, a signal's floor is the least growth worth reporting over the whole time."""
 
 _GAUGES = {
     "process_resident_memory_bytes": RESIDENT,
@@ -29,7 +29,7 @@ _GAUGES = {
 SIGNALS = (HEAP, GOROUTINES, SERIES, *_GAUGES.values())
 
 _WRITING = ('method="POST"', 'method="PUT"', 'method="PATCH"', 'method="DELETE"')
-_PATIENCE = 20
+_TIMEOUT = 20
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -44,7 +44,7 @@ class Target:
 
 
 @dataclass
-class Visit:
+class Snapshot:
     time: float
     values: dict[Signal, dict[str, float]] = field(default_factory=dict)
     started: float | None = None
@@ -53,8 +53,8 @@ class Visit:
     writes: float | None = None
     objects: float | None = None
 
-    def follows(self, earlier: "Visit") -> bool:
-        """Whether this is the same process. A start time is worked out anew, so it may waver."""
+    def follows(self, earlier: "Snapshot") -> bool:
+        """Whether both are of one process. Its start time may vary a little between scrapes."""
         if self.started is not None and earlier.started is not None:
             return abs(self.started - earlier.started) < 2
         counters = (self.reconciles, earlier.reconciles), (self.allocated, earlier.allocated)
@@ -63,7 +63,7 @@ class Visit:
 
 @dataclass
 class Detail:
-    """What it takes to name a culprit, which is too much to keep of every visit."""
+    """The series and profiles that name a culprit, which are too large to keep each time."""
 
     series: dict[str, set[str]] = field(default_factory=dict)
     goroutines: Profile | None = None
@@ -72,23 +72,23 @@ class Detail:
 
 @dataclass
 class Lifetime:
-    """The visits to one process."""
+    """The snapshots of one process, between restarts."""
 
     first: Detail
     last: Detail
-    visits: list[Visit]
+    snapshots: list[Snapshot]
 
 
-class Visitor:
+class Poller:
     def __init__(self, target: Target, pages: web.Web, journal: Journal) -> None:
         self.lifetimes: list[Lifetime] = []
         self.answered: list[bool] = []
-        """For each reading that was tried."""
+        """Whether the operator answered, for each reading that was tried."""
         self._target, self._pages, self._journal = target, pages, journal
         self._metrics: URL | None = target.metrics
         self._pprof: URL | None = target.pprof
 
-    async def keep_visiting(self) -> None:
+    async def poll(self) -> None:
         await self._find_what_answers()
         total = math.floor(self._target.seconds / self._target.every + 1e-9) + 1
         began = self._journal.now
@@ -96,65 +96,67 @@ class Visitor:
             self._journal.step(f"reading {number + 1} of {total}")
             await asyncio.sleep(began + number * self._target.every - self._journal.now)
             try:
-                self._keep(*await self._visit())
+                self._keep(*await self._take_snapshot())
                 self.answered.append(True)
-            except Unreadable as error:
+            except SignalUnreadable as error:
                 self.answered.append(False)
                 self._journal.note(f"Some readings are missing: {error}.")
 
     async def _find_what_answers(self) -> None:
         target, problems = self._target, []
         try:
-            scrape = await metrics.scrape(self._pages, target.metrics, patience=_PATIENCE)
+            scrape = await metrics.scrape(self._pages, target.metrics, patience=_TIMEOUT)
             if target.objects and scrape.total(target.objects) is None:
                 raise UsageError(f"--objects-metric: the operator has no metric {target.objects}")
-        except Unreadable as error:
+        except SignalUnreadable as error:
             self._metrics = None
             problems.append(str(error))
             self._journal.unmeasured("metrics", str(error))
         try:
-            await go.profile(self._pages, target.pprof / "goroutine", patience=_PATIENCE)
-        except Unreadable as error:
+            await go.profile(self._pages, target.pprof / "goroutine", patience=_TIMEOUT)
+        except SignalUnreadable as error:
             if target.pprof_given or problems:
                 raise UsageError("; ".join([*problems, str(error)])) from None
             self._pprof = None
             self._journal.unmeasured("stacks", f"{error}; see --pprof")
 
-    async def _visit(self) -> tuple[Visit, Detail]:
-        visit, detail = Visit(self._journal.now), Detail()
+    async def _take_snapshot(self) -> tuple[Snapshot, Detail]:
+        snapshot, detail = Snapshot(self._journal.now), Detail()
         if self._metrics:
-            scrape = await metrics.scrape(self._pages, self._metrics, patience=_PATIENCE)
-            self._read_metrics(scrape, visit)
+            scrape = await metrics.scrape(self._pages, self._metrics, patience=_TIMEOUT)
+            self._read_metrics(scrape, snapshot)
             detail.series = scrape.series()
-            visit.values[SERIES] = {family: len(each) for family, each in detail.series.items()}
+            snapshot.values[SERIES] = {family: len(each) for family, each in detail.series.items()}
         if self._pprof:
             goroutines = self._pprof / "goroutine"
-            detail.goroutines = await go.profile(self._pages, goroutines, patience=_PATIENCE)
-            detail.heap = await go.profile(self._pages, self._pprof / "heap", patience=_PATIENCE)
-            visit.allocated = detail.heap.allocated
-            visit.values[GOROUTINES] = stacks.by_entry(detail.goroutines.stacks)
-            visit.values.setdefault(HEAP, {"the Go heap": detail.heap.total})
-        return visit, detail
+            detail.goroutines = await go.profile(self._pages, goroutines, patience=_TIMEOUT)
+            detail.heap = await go.profile(self._pages, self._pprof / "heap", patience=_TIMEOUT)
+            snapshot.allocated = detail.heap.allocated
+            snapshot.values[GOROUTINES] = stacks.by_entry(detail.goroutines.stacks)
+            snapshot.values.setdefault(HEAP, {"the Go heap": detail.heap.total})
+        return snapshot, detail
 
-    def _read_metrics(self, scrape: metrics.Scrape, visit: Visit) -> None:
+    def _read_metrics(self, scrape: metrics.Scrape, snapshot: Snapshot) -> None:
         for name, signal in (_GAUGES | {"go_goroutines": GOROUTINES}).items():
             if (value := scrape.total(name)) is not None:
-                visit.values[signal] = {name: value}
+                snapshot.values[signal] = {name: value}
         if heap := scrape.live_heap or scrape.total("go_memstats_heap_alloc_bytes"):
-            visit.values[HEAP] = {"the Go heap": heap}
-        visit.started = scrape.total("process_start_time_seconds")
-        visit.reconciles = scrape.reconciles
-        visit.objects = scrape.total(self._target.objects or "caulk_cached_objects")
+            snapshot.values[HEAP] = {"the Go heap": heap}
+        snapshot.started = scrape.total("process_start_time_seconds")
+        snapshot.reconciles = scrape.reconciles
+        snapshot.objects = scrape.total(self._target.objects or "caulk_cached_objects")
         if requests := scrape.samples.get("rest_client_requests_total"):
-            visit.writes = sum(n for key, n in requests.items() if any(w in key for w in _WRITING))
+            snapshot.writes = sum(
+                n for key, n in requests.items() if any(w in key for w in _WRITING)
+            )
 
-    def _keep(self, visit: Visit, detail: Detail) -> None:
-        for signal, counts in visit.values.items():
+    def _keep(self, snapshot: Snapshot, detail: Detail) -> None:
+        for signal, counts in snapshot.values.items():
             self._journal.plot(signal.name, signal.unit, sum(counts.values()))
-        if not self.lifetimes or not visit.follows(self.lifetimes[-1].visits[-1]):
+        if not self.lifetimes or not snapshot.follows(self.lifetimes[-1].snapshots[-1]):
             if self.lifetimes:
                 with self._journal.fault("restart"):
                     self._journal.note("Only the longest life of one process is judged for growth.")
             self.lifetimes.append(Lifetime(detail, detail, []))
         self.lifetimes[-1].last = detail
-        self.lifetimes[-1].visits.append(visit)
+        self.lifetimes[-1].snapshots.append(snapshot)

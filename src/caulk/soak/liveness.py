@@ -1,4 +1,4 @@
-"""Whether the operator still takes up new objects. One that has stopped leaks nothing."""
+"""Checks that the operator still handles new objects, since one that has stopped looks clean."""
 
 import time
 from collections.abc import Sequence
@@ -7,35 +7,35 @@ from typing import NamedTuple
 
 from caulk.kube.errors import Error
 from caulk.sandbox.census import Census
-from caulk.soak.clock import Clock
 from caulk.soak.instruments import Instruments
 from caulk.soak.journal import Journal
-from caulk.soak.signals.objects import Objects
+from caulk.soak.signals.objects import ObjectTracker
 from caulk.soak.signals.traffic import Traffic
-from caulk.soak.workload import Made, Workload
+from caulk.soak.waiter import Waiter
+from caulk.soak.workload import SampleCopy, Workload
 
 _GRACES = 10
-"""By default a minute or more, which is the longest that client-go waits to watch again."""
+"""How many grace periods to wait: by default a minute or more, client-go's longest back-off."""
 _STEP = 0.1
 _WORK = 2
-"""The strength of work on the very objects. Any other activity, which may be a timer's, has 1."""
+"""The reaction level of work on the new objects. Other activity, perhaps a timer's, has level 1."""
 
 
-class Deaf(Error):
+class Unresponsive(Error):
     """The operator runs, but no longer reacts."""
 
 
-class Baseline(NamedTuple):
+class ActivityBaseline(NamedTuple):
     activity: float
     theirs: Census
 
 
 @dataclass
-class Pulse:
+class LivenessCheck:
     journal: Journal
     traffic: Traffic
-    objects: Objects
-    clock: Clock
+    objects: ObjectTracker
+    waiter: Waiter
     instruments: Instruments
     workload: Workload
     grace: float
@@ -43,54 +43,59 @@ class Pulse:
     def __post_init__(self) -> None:
         self._usual = 0
         self._metered = True
-        self._felt = time.monotonic()
+        self._last_reaction = time.monotonic()
 
     async def activity(self) -> float:
         reconciles = await self.instruments.reconciles() if self._metered else None
-        self.traffic.absorb()
-        return (reconciles or 0) + self.traffic.deeds
+        self.traffic.collect()
+        return (reconciles or 0) + self.traffic.object_requests
 
-    async def baseline(self) -> Baseline:
-        return Baseline(await self.activity(), self.objects.theirs)
+    async def baseline(self) -> ActivityBaseline:
+        return ActivityBaseline(await self.activity(), self.objects.theirs)
 
-    async def learn(self, before: Baseline, batch: Sequence[Made]) -> None:
-        """No more is expected of it later than it did about these."""
-        self._usual, self._felt = await self._strength(before, batch), time.monotonic()
+    async def learn(self, before: ActivityBaseline, batch: Sequence[SampleCopy]) -> None:
+        """Records how the operator reacted to these objects, as the level to expect later."""
+        self._usual, self._last_reaction = (
+            await self._reaction_level(before, batch),
+            time.monotonic(),
+        )
 
     def lose_metrics(self) -> None:
-        """After a restart they may be on another port, so only work on the objects can be asked."""
+        """Stops relying on metrics, which may be on another port after a restart."""
         self._metered = False
         if self._usual < _WORK:
             self._usual = 0
 
-    async def take(self) -> None:
-        """Shows it a fresh copy of the samples, and raises `Deaf` if it does less than usual."""
+    async def verify(self) -> None:
+        """Creates a copy of the samples, and raises `Unresponsive` if it draws less than usual."""
         if not self._usual:
             return
         self.journal.step("seeing that it still reacts")
         before, patience = await self.baseline(), _GRACES * self.grace
         batch = await self.workload.make(self.workload.copy())
         waited, began = 0.0, time.monotonic()
-        while await self._strength(before, batch) < self._usual:
+        while await self._reaction_level(before, batch) < self._usual:
             if waited >= patience:
                 raise self._give_up(time.monotonic() - began)
-            await self.clock.idle(_STEP)
+            await self.waiter.idle(_STEP)
             waited += _STEP
-        self._felt = time.monotonic()
+        self._last_reaction = time.monotonic()
         await self.workload.until_held(batch)
-        await self.clock.settle()
-        await self.workload.delete(batch, blameless=True)
+        await self.waiter.settle()
+        await self.workload.delete(batch, backing_off=True)
 
-    async def _strength(self, before: Baseline, batch: Sequence[Made]) -> int:
+    async def _reaction_level(self, before: ActivityBaseline, batch: Sequence[SampleCopy]) -> int:
         active = await self.activity() > before.activity
         names = [made.obj["metadata"]["name"] for made in batch]
         named = any(name in each for each in self.traffic.named for name in names)
         children = len(self.objects.theirs.since(before.theirs).added)
         return _WORK if named or children else int(active)
 
-    def _give_up(self, waited: float) -> Deaf:
+    def _give_up(self, waited: float) -> Unresponsive:
         journal = self.journal
-        last = journal.now - (time.monotonic() - max([self._felt, *self.traffic.named.values()]))
+        last = journal.now - (
+            time.monotonic() - max([self._last_reaction, *self.traffic.named.values()])
+        )
         then = [each.name for each in journal.draft.phases if each.start <= last][-1]
         for phase in journal.draft.phases:
             if phase.start > last or phase.name == journal.phase:
@@ -98,7 +103,7 @@ class Pulse:
         fault = next(
             (f" (the next fault: {f.name})" for f in journal.draft.faults if f.start > last), ""
         )
-        return Deaf(
+        return Unresponsive(
             f"the operator did nothing about a new object for {waited:.0f} s. It was last seen to "
             f"take one up {last:.0f} s into the run, in the phase {then}{fault}"
         )

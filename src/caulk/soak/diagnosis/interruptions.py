@@ -1,12 +1,12 @@
-"""Restarts and missing readings. What ran unseen may have leaked, so they rule out `clean`."""
+"""Judges restarts and missing readings. A leak may have gone unseen, so they rule out `clean`."""
 
 from collections.abc import Sequence
 from itertools import pairwise
 
-from caulk.soak.diagnosis.visits import Lifetime
+from caulk.soak.diagnosis.snapshots import Lifetime
 from caulk.soak.growth import BLOCKS
 from caulk.soak.journal import Journal
-from caulk.soak.report.model import Finding
+from caulk.soak.report.model import SoakFinding
 
 _WHY_IT_ENDED = (
     "See why it ended, with `kubectl describe pod` and `kubectl logs --previous`. "
@@ -15,19 +15,19 @@ _WHY_IT_ENDED = (
 
 
 def judge_restarts(lifetimes: Sequence[Lifetime], journal: Journal) -> None:
-    """One restart may be a rollout. Several, each with a later start time, are a crash loop."""
+    """Reports restarts. One may be a rollout; several with rising start times are a crash loop."""
     if (restarts := len(lifetimes) - 1) < 1:
         return
-    starts = [start for life in lifetimes if (start := life.visits[0].started) is not None]
+    starts = [start for life in lifetimes if (start := life.snapshots[0].started) is not None]
     if any(later < earlier for earlier, later in pairwise(starts)):
         journal.doubt("several processes answer at this address, so give that of one pod")
         return
     what = f"the operator restarted {'once' if restarts == 1 else f'{restarts} times'}"
     journal.doubt(what)
-    longest = max(len(life.visits) for life in lifetimes)
+    longest = max(len(life.snapshots) for life in lifetimes)
     looping = restarts > 1 and len(starts) == len(lifetimes)
     journal.found(
-        Finding(
+        SoakFinding(
             kind="crash",
             severity="suspected" if looping else "warning",
             phase=journal.phase,
@@ -40,7 +40,7 @@ def judge_restarts(lifetimes: Sequence[Lifetime], journal: Journal) -> None:
 
 
 def judge_silences(answered: Sequence[bool], journal: Journal) -> None:
-    """A dead operator looks like a dead port-forward, so this is a doubt and not a finding."""
+    """Casts doubt on missing readings. They are no finding, since a port-forward may have died."""
     missing = answered.count(False)
     if missing and not answered[-1]:
         journal.doubt(
