@@ -1,5 +1,7 @@
+import asyncio
 import hashlib
 import json
+from pathlib import Path
 
 import caulk
 from caulk.cli.scaffold.chart_project import definition
@@ -57,7 +59,12 @@ async def test_a_release_is_installed_upgraded_and_uninstalled(rig, kube, namesp
     assert rig.app.statistics().watches == 1
 
 
-async def test_at_rest_a_pass_makes_no_request_and_a_restart_no_write(rig, proxy):
+async def test_at_rest_a_pass_makes_no_request_and_a_restart_no_write(rig, proxy, control_plane):
+    # If Helm installed the chart's CRD here, the restart would find new capabilities, and render.
+    crds = load_all(
+        (Path(__file__).parent / "kit/crds/bolts.yaml").read_text(), source="bolts.yaml"
+    )
+    await asyncio.to_thread(control_plane.install, crds)
     await rig.start()
     await rig.create(random=True)
     assert rig.helm_requests
