@@ -33,7 +33,12 @@ def stock(folder: Path, releases: dict[str, list[str]]) -> None:
     """Makes these all that the channel has."""
     binaries = {
         "etcd": ["etcd"],
-        "kubernetes-server": ["kube-apiserver", "kube-controller-manager", "kubeadm"],
+        "kubernetes-server": [
+            "kube-apiserver",
+            "kube-controller-manager",
+            "kube-scheduler",
+            "kubeadm",
+        ],
         "kubernetes-client": ["kubectl"],
         "kubernetes-helm": ["helm"],
     }
@@ -157,7 +162,7 @@ async def test_only_what_is_missing_is_installed_and_only_once(tmp_path, capsys)
     paths = programs.find_all("etcd", "kube-apiserver")
     assert paths["kube-apiserver"].is_relative_to(tmp_path / "cache")
     assert paths["kube-apiserver"].read_text() == "kube-apiserver 1.34.3"
-    assert cached() == ["kube-apiserver", "kube-controller-manager"]
+    assert cached() == ["kube-apiserver", "kube-controller-manager", "kube-scheduler"]
     printed = capsys.readouterr()
     assert "Installing kubernetes-server" in printed.err
     assert printed.out == ""
@@ -170,7 +175,7 @@ def test_an_interrupted_install_is_finished():
     programs.find("kube-controller-manager").unlink()
     provide(programs.cache_folder() / "staging/prefix/bin/kube-controller-manager")
     assert programs.find("kube-controller-manager").read_text() == "kube-controller-manager 1.34.3"
-    assert cached() == ["kube-apiserver", "kube-controller-manager"]
+    assert cached() == ["kube-apiserver", "kube-controller-manager", "kube-scheduler"]
 
 
 def test_of_two_processes_one_installs():

@@ -24,7 +24,9 @@ def without_streaming_lists(workspace: Workspace, executable: Path) -> list[str]
 class ApiServer:
     """The server accepts the admin's token, accounts' tokens and its authority's certificates."""
 
-    def __init__(self, workspace: Workspace, executable: Path, flags: Sequence[str]) -> None:
+    def __init__(
+        self, workspace: Workspace, executable: Path, flags: Sequence[str], *, nodes: bool = False
+    ) -> None:
         self._workspace = workspace
         self._executable = executable
         self.authority = Authority("caulk sandbox")
@@ -32,6 +34,8 @@ class ApiServer:
         identity = self.authority.server(HOST, "localhost")
         users = f"{self.token},admin,admin,system:masters\n".encode()
         signing_key = workspace.write("service-accounts.key", private_key())
+        # No controller would lift a new node's taint or, without nodes, make default accounts.
+        unserved = "TaintNodesByCondition" if nodes else "ServiceAccount"
         self._flags = [
             f"--bind-address={HOST}",
             f"--advertise-address={HOST}",
@@ -47,9 +51,12 @@ class ApiServer:
             f"--service-account-signing-key-file={signing_key}",
             "--service-cluster-ip-range=10.96.0.0/16",
             "--allow-privileged=true",
-            # No controller here makes default accounts.
-            "--disable-admission-plugins=ServiceAccount",
+            f"--disable-admission-plugins={unserved}",
             *flags,
+        ]
+        self.manager_flags = [
+            f"--service-account-private-key-file={signing_key}",
+            f"--root-ca-file={workspace.directory / 'ca.crt'}",
         ]
         self.endpoint = on_free_port(self._start)
 

@@ -7,20 +7,20 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Self
 
 from caulk.kube.errors import UsageError
+from caulk.sandbox import controllers, kubeconfigs, programs
 from caulk.sandbox import crds as definitions
-from caulk.sandbox import kubeconfigs, programs
 from caulk.sandbox.errors import needs_extra
-from caulk.sandbox.workspace import Workspace
+from caulk.sandbox.nodes.nodes import MOST_NODES, Nodes
+from caulk.sandbox.workspace import SandboxProgram, Workspace
 
 if TYPE_CHECKING:
     from caulk.kube.certificates import Authority
-
-_MANAGER = "kube-controller-manager"
 
 
 class ControlPlane:
     """etcd, kube-apiserver, and the controllers that collect garbage and delete namespaces.
 
+    With `nodes`, the scheduler and the workload controllers run too, and pods become ready.
     Use it in a `with` block. Every method blocks until its work is done.
     """
 
@@ -40,7 +40,11 @@ class ControlPlane:
         crds: Sequence[definitions.Crd] = (),
         api_server_flags: Sequence[str] = (),
         variables: Mapping[str, str] | None = None,
+        nodes: int = 0,
     ) -> None:
+        if type(nodes) is not int or not 0 <= nodes <= MOST_NODES:
+            raise UsageError(f"nodes= takes a number from 0 to {MOST_NODES}, not {nodes!r}")
+        self._node_count = nodes
         self._first_crds = crds
         self._variables = variables
         self._api_server_flags = api_server_flags
@@ -52,8 +56,10 @@ class ControlPlane:
         with needs_extra():
             from caulk.sandbox.api_server import ApiServer, without_streaming_lists
             from caulk.sandbox.etcd import Etcd
+            from caulk.sandbox.nodes.process import KubeletProcess
 
-        self._paths = programs.find_all("etcd", "kube-apiserver", _MANAGER)
+        scheduler = [controllers.SCHEDULER] if self._node_count else []
+        self._paths = programs.find_all("etcd", "kube-apiserver", controllers.MANAGER, *scheduler)
         self._installed: dict[str, tuple[str, int]] = {}
         workspace = self._open_workspace = Workspace(self._variables)
         try:
@@ -61,16 +67,20 @@ class ControlPlane:
             server, flags = self._paths["kube-apiserver"], self._etcd.api_server_flags
             if not self._etcd.reports_progress:
                 flags += without_streaming_lists(workspace, server)
-            self._server = ApiServer(workspace, server, [*flags, *self._api_server_flags])
+            self._kubelet = KubeletProcess(workspace) if self._node_count else None
+            if self._kubelet:
+                flags += self._kubelet.api_server_flags
+            flags += self._api_server_flags
+            self._server = ApiServer(workspace, server, flags, nodes=bool(self._kubelet))
             self.directory = workspace.directory
             self.url = self._server.endpoint.url
             self.authority = self._server.authority
             self.token = self._server.token
             self.kubeconfig = self._write_kubeconfig("kubeconfig", self.token, "default")
-            if self._first_crds:
-                self.install(self._first_crds)
-            else:
-                self._start_manager()
+            self._apply(self._first_crds)
+            self._start_clients()
+            if self._kubelet:
+                self._nodes = Nodes(self._server.endpoint, self._kubelet, self._node_count)
         except BaseException:
             self.__exit__()
             raise
@@ -85,6 +95,13 @@ class ControlPlane:
         """The process of each program, by the program's name."""
         return {name: program.pid for name, program in self._workspace.programs.items()}
 
+    @property
+    def nodes(self) -> Nodes:
+        """The simulated nodes, and the rules by which pods behave on them."""
+        if not (self._workspace and self._kubelet):
+            raise UsageError("this control plane has no nodes: make it with ControlPlane(nodes=3)")
+        return self._nodes
+
     def check(self) -> None:
         """Raises, with its last output, if a program has died."""
         for program in self._workspace.programs.values():
@@ -92,15 +109,11 @@ class ControlPlane:
 
     def install(self, crds: Sequence[definitions.Crd]) -> None:
         """Applies CRDs, and returns when they are served and garbage collection knows them."""
-        applied = definitions.apply(self._server.endpoint, crds)
-        if applied.items() <= self._installed.items():
-            return
-        definitions.wait_until_served(self._server.endpoint, crds)
-        # The manager is restarted, because a running one notices new kinds only every 30 s.
-        self._start_manager()
-        self._installed |= applied
-        # kubectl's cache of the served kinds is now out of date.
-        shutil.rmtree(self.directory / "cache", ignore_errors=True)
+        if self._apply(crds):
+            # The manager is restarted, because a running one notices new kinds only every 30 s.
+            controllers.wait_for_manager(self._start_manager())
+            # kubectl's cache of the served kinds is now out of date.
+            shutil.rmtree(self.directory / "cache", ignore_errors=True)
 
     def token_for(self, service_account: str, namespace: str) -> str:
         """A new token for the account, which is created if absent. The namespace must exist."""
@@ -118,15 +131,16 @@ class ControlPlane:
 
     def stop_api_server(self) -> None:
         """Kills the API server, as a crash would."""
-        # The manager is stopped too, or it would be backing off when the server returns.
-        self._workspace.stop(_MANAGER)
+        # Its clients are stopped too, or they would be backing off when the server returns.
+        for name in (controllers.MANAGER, controllers.SCHEDULER, controllers.KUBELET):
+            self._workspace.stop(name)
         self._server.stop()
 
     def start_api_server(self) -> None:
         """Starts the API server again on the same port with the same data, unless it is running."""
         if not self._server.running:
             self._server.start()
-            self._start_manager()
+            self._start_clients()
 
     def restart_api_server(self) -> None:
         self.stop_api_server()
@@ -149,15 +163,27 @@ class ControlPlane:
         content = kubeconfigs.kubeconfig(self.url, self.authority.certificate, token, namespace)
         return self._workspace.write(name, content)
 
-    def _start_manager(self) -> None:
-        flags = [
-            f"--kubeconfig={self.kubeconfig}",
-            "--controllers=garbage-collector-controller,namespace-controller",
-            "--leader-elect=false",
-            "--secure-port=0",
-            "--kube-api-qps=500",
-            "--kube-api-burst=1000",
-        ]
-        manager = self._workspace.start(self._paths[_MANAGER], flags)
-        # No endpoint tells when the collector has listed every kind.
-        manager.wait_until(lambda: "Proceeding to collect garbage" in manager.output())
+    def _apply(self, crds: Sequence[definitions.Crd]) -> bool:
+        """Returns when the CRDs are served, and tells whether any was new or has changed."""
+        applied = definitions.apply(self._server.endpoint, crds)
+        if applied.items() <= self._installed.items():
+            return False
+        definitions.wait_until_served(self._server.endpoint, crds)
+        self._installed |= applied
+        return True
+
+    def _start_clients(self) -> None:
+        """Starts the programs that call the API server, side by side."""
+        manager = self._start_manager()
+        if self._kubelet:
+            scheduler = self._paths[controllers.SCHEDULER]
+            controllers.start_scheduler(self._workspace, scheduler, self.kubeconfig)
+            self._kubelet.start()
+        controllers.wait_for_manager(manager)
+        self.check()
+
+    def _start_manager(self) -> SandboxProgram:
+        flags = controllers.manager_flags(self.kubeconfig, nodes=bool(self._kubelet))
+        if self._kubelet:
+            flags += self._server.manager_flags
+        return self._workspace.start(self._paths[controllers.MANAGER], flags)

@@ -52,7 +52,7 @@ class Package:
         return min(usable, key=lambda v: (not self.is_tested(v), v[:2], -v[2]), default=None)
 
 
-_SERVERS = ("kube-apiserver", "kube-controller-manager")
+_SERVERS = ("kube-apiserver", "kube-controller-manager", "kube-scheduler")
 _CLIENT_VERSION = ("version", "--client")
 
 PACKAGES = (

@@ -43,6 +43,8 @@ class Redirect:
         self._starter = starter
         self._control_plane: ControlPlane | None = None
         self._awaiting_client = False
+        self.read_early = False
+        """Whether the control plane was started because Python code read the kubeconfig."""
         self._workspace = Workspace()
         self._kubeconfig = self._write(kubeconfigs.kubeconfig(_UNREACHABLE_URL, b"", "none"))
 
@@ -86,8 +88,9 @@ class Redirect:
         finally:
             environment.keep_new_files(home)
 
-    def _on_use(self) -> None:
+    def _on_use(self, read: bool) -> None:
         if self._awaiting_client:
+            self.read_early = read
             self.start()
 
     def _write(self, content: bytes) -> Path:
@@ -97,7 +100,7 @@ class Redirect:
 class _Files:
     """What happens when Python code opens a file that would configure a client."""
 
-    def __init__(self, kubeconfig: Path, on_use: Callable[[], None]) -> None:
+    def __init__(self, kubeconfig: Path, on_use: Callable[[bool], None]) -> None:
         self.on_use = on_use
         listed = [*os.environ.get("KUBECONFIG", "").split(os.pathsep), _DEFAULT]
         # Unlike pathlib's, these functions do not raise for a missing home or a closed folder.
@@ -112,7 +115,7 @@ class _Files:
             return
         path = Path(os.path.realpath(name))
         if path == self._kubeconfig:
-            self.on_use()
+            self.on_use(True)
         elif path in self._users:
             raise UsageError(
                 f"{name} is your own kubeconfig, and would lead out of the sandbox: "
@@ -131,7 +134,7 @@ def _install_audit_hook() -> None:
         if event == "open" and _in_force and not isinstance(arguments[0], int):
             _in_force[-1].opening(os.fsdecode(arguments[0]))
         elif event in _SPAWNING and _in_force:
-            _in_force[-1].on_use()
+            _in_force[-1].on_use(False)
 
     sys.addaudithook(audit)
 

@@ -60,7 +60,8 @@ class SandboxProgram:
         """Raises an error that shows the last output, if the program has ended."""
         if not self.running:
             report = self._report(f"ended with status {self._process.returncode}")
-            raise PortTaken(report) if "address already in use" in report else SandboxError(report)
+            taken = "address already in use" in report.lower()
+            raise PortTaken(report) if taken else SandboxError(report)
 
     def kill(self) -> None:
         """Uses SIGKILL: there is nothing to save, and an API server takes a minute to stop."""
@@ -100,11 +101,17 @@ class Workspace:
         return Path(draft).replace(self.directory / name)
 
     def start(
-        self, executable: Path, flags: Sequence[str], environment: Mapping[str, str] | None = None
+        self,
+        executable: Path,
+        flags: Sequence[str],
+        environment: Mapping[str, str] | None = None,
+        *,
+        name: str | None = None,
     ) -> SandboxProgram:
         """Starts a server, in place of any earlier one of the same name."""
-        self.stop(executable.name)
-        log = self.write(f"{executable.name}.log", b"")
+        name = name or executable.name
+        self.stop(name)
+        log = self.write(f"{name}.log", b"")
         with log.open("ab") as output:
             process = self._spawn(
                 executable,
@@ -114,7 +121,7 @@ class Workspace:
                 stdout=output,
                 stderr=output,
             )
-        program = self._programs[executable.name] = SandboxProgram(process, log)
+        program = self._programs[name] = SandboxProgram(process, log)
         return program
 
     def stop(self, name: str) -> None:

@@ -2,6 +2,7 @@
 
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.errors import SandboxError
+from caulk.sandbox.nodes.nodes import Nodes, Simulation
 from caulk.sandbox.proxy import Fault, Proxy, Request
 from caulk.testing.running import Operate, Running
 from caulk.testing.waiting import eventually
@@ -9,10 +10,12 @@ from caulk.testing.waiting import eventually
 __all__ = [
     "ControlPlane",
     "Fault",
+    "Nodes",
     "Operate",
     "Proxy",
     "Request",
     "Running",
     "SandboxError",
+    "Simulation",
     "eventually",
 ]

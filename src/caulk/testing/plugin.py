@@ -3,7 +3,7 @@
 import functools
 import inspect
 import secrets
-from collections.abc import AsyncIterator, Callable, Generator
+from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from typing import Any
 
 import pytest
@@ -11,11 +11,13 @@ import pytest
 from caulk.kube.client import Client
 from caulk.runtime.spec.faces import unwrap
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.nodes.nodes import Nodes, checkpoint
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.running import Operate
 from caulk.testing.session import Session
 
 _SESSION = pytest.StashKey[Session]()
+_WITH_NODES = "nodes"
 
 
 def _session(config: pytest.Config) -> Session:
@@ -37,9 +39,36 @@ def _async_fixture(function: Callable[..., AsyncIterator[Any]]) -> Any:
 
 
 @pytest.fixture(scope="session")
-def control_plane(pytestconfig: pytest.Config) -> ControlPlane:
-    """A real etcd, API server and garbage collector, shared by all tests."""
-    return _session(pytestconfig).redirect.start()
+def control_plane(request: pytest.FixtureRequest) -> ControlPlane:
+    """A real etcd, API server and garbage collector, shared by all tests.
+
+    Tests that use `nodes` share another, on which pods run.
+    """
+    session = _session(request.config)
+    if getattr(request, "param", None) != _WITH_NODES:
+        return session.redirect.start()
+    session.redirect.lead_to(session.with_nodes)
+    return session.with_nodes
+
+
+@pytest.fixture
+def _caulk_nodes() -> None:
+    """Marks the tests that use caulk's `nodes`, and not a fixture of the user's with that name."""
+
+
+@pytest.fixture
+def nodes(control_plane: ControlPlane, _caulk_nodes: None) -> Iterator[Nodes]:
+    """Three simulated nodes, on which workloads become ready. Rules end with the test."""
+    restore = checkpoint(control_plane.nodes)
+    yield control_plane.nodes
+    restore()
+
+
+def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
+    """With a parameter, pytest sets up again every fixture that was made for the other plane."""
+    if "_caulk_nodes" in metafunc.fixturenames:
+        hidden = getattr(pytest, "HIDDEN_PARAM", _WITH_NODES)  # since pytest 8.4
+        metafunc.parametrize("control_plane", [_WITH_NODES], indirect=True, ids=[hidden])
 
 
 @pytest.fixture(autouse=True)

@@ -19,6 +19,7 @@ from caulk.sandbox.redirect import Redirect
 _ASKS_FOR_FIXTURES = re.compile(
     rb"\bdef \w+\([^)]{0,2000}?\b(?:operate|control_plane)\b|\bproxy\.kubeconfig"
 )
+_NODES = 3
 _CLIENT_LIBRARIES = ("kr8s", "kubernetes", "kubernetes_asyncio", "lightkube", "pykube")
 
 
@@ -34,6 +35,18 @@ class Session:
     def redirect(self) -> Redirect:
         redirect = Redirect(lambda: self._stack.enter_context(ControlPlane()))
         return self._stack.enter_context(closing(redirect))
+
+    @cached_property
+    def with_nodes(self) -> ControlPlane:
+        """A second control plane, since controllers would overwrite a status written by hand."""
+        if self.redirect.read_early:
+            message = (
+                "a module read the kubeconfig while it was imported, so its client leads to the "
+                "control plane without nodes. For tests that use `nodes`, make the client when it "
+                "is needed"
+            )
+            warnings.warn(message, pytest.PytestWarning, stacklevel=1)
+        return self._stack.enter_context(ControlPlane(nodes=_NODES))
 
     def importing(self) -> AbstractContextManager[None]:
         """Wraps the import of conftests and tests, and so of the operator that they test."""

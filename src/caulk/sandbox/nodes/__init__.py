@@ -1,0 +1,1 @@
+"""Nodes without containers: the real scheduler and controllers, and a simulated kubelet."""
