@@ -107,6 +107,7 @@ class Model:
 
     def orphan(self, *, watched: bool) -> None:
         """It is deleted with ``--cascade=orphan``, while its shard was watching or not."""
+        knowable = watched or self._near_children_would_tell()
 
         def fates(role: Role, child: Child) -> Iterator[Child | None]:
             yield child
@@ -115,7 +116,7 @@ class Model:
                     yield None
                 return
             yield replace(child, retained=True)  # which is how caulk may record that it is kept
-            if not watched:  # and then Kubernetes keeps no record of the policy
+            if not knowable:  # since Kubernetes keeps no record of the policy
                 yield None
             if self._may_be_missed(role, child) or not watched:
                 yield replace(child, leaked=True)
@@ -218,6 +219,16 @@ class Model:
             owned=True,
             retained=role.name in self.spec.retain,
             recent=child.recent or child.retained or not child.owned,
+        )
+
+    def _near_children_would_tell(self) -> bool:
+        """Whether orphaning is sure to remove an owner reference, and to leave none."""
+        near = [outcomes for role, outcomes in self.outcomes.items() if role.near]
+        if any(child.recent for outcomes in near for outcome in outcomes for child in outcome):
+            return False
+        return any(
+            all(any(child.owned and not child.retained for child in each) for each in outcomes)
+            for outcomes in near
         )
 
     def _may_be_missed(self, role: Role, child: Child) -> bool:

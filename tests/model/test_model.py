@@ -18,5 +18,5 @@ def remote_plane():
 
 async def test_random_users_among_faults_leave_what_the_model_allows(control_plane, remote_plane):
     await asyncio.to_thread(control_plane.install, definitions(tenants.app))
-    tally = await simulate(control_plane, remote_plane, seed=1, actions=170)
+    tally = await simulate(control_plane, remote_plane, seed=2, actions=170)
     assert never_occurred(tally) == []

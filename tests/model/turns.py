@@ -30,15 +30,17 @@ DELETES = [
     Action("delete in the foreground", 1, lambda user: user.delete("Foreground")),
     Action("delete and orphan", 3, User.orphan),
 ]
+ORPHAN_EARLY = Action("orphan before a first pass", 2, User.orphan_before_a_pass)
 # The rest come only first in a turn, while the user knows which children there are.
 RESTORE = Action("restore", 4, User.restore, last=True)
 INHERIT = Action("inherit a child", 6, User.inherit, last=True)
+ORPHAN_LATE = Action("orphan behind the watch", 3, User.orphan_behind_the_watch)
 ON_CHILDREN = [
     Action("edit a child", 2, User.edit_child),
     Action("delete a child", 2, User.delete_child),
     Action("copy a child", 2, User.copy_child),
 ]
-ACTIONS = [CREATE, *CHANGES, *DELETES, RESTORE, INHERIT, *ON_CHILDREN]
+ACTIONS = [CREATE, *CHANGES, *DELETES, ORPHAN_EARLY, RESTORE, INHERIT, ORPHAN_LATE, *ON_CHILDREN]
 
 
 async def take_turn(
@@ -64,8 +66,11 @@ def _choices(user: User, *, first: bool) -> list[Action]:
     else:
         # A delete is hardest to get right while the Tenant is between two shards.
         choices = CHANGES + DELETES * (4 if user.model.handed_over else 1)
+        choices.append(ORPHAN_EARLY)
         if first:
             choices.append(RESTORE)
+        if first and user.far_children:
+            choices.append(ORPHAN_LATE)
         if first and all(role != VOLUME for role, _ in user.children):
             choices.append(INHERIT)
     return choices + (ON_CHILDREN if first and user.children else [])

@@ -4,10 +4,11 @@ import asyncio
 import itertools
 import random
 from collections.abc import Awaitable, Callable, Iterable, Mapping
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from dataclasses import replace
 
 import caulk
+from caulk.testing import Request
 from tests.model.clusters import Clusters, Tenant, is_reconciled, mark
 from tests.model.history import History
 from tests.model.model import Model, Spec
@@ -17,6 +18,8 @@ from tests.model.tenants import HOLD, SLOW
 
 ORPHANING = "caulk.dev/orphaning"
 VOLUME = ROLES["volume"]
+BEHIND = 3
+"""Seconds for which a watch stands still after the Tenant has been orphaned."""
 
 
 class User:
@@ -53,6 +56,10 @@ class User:
         """A namesake needs the old Tenant to go in this round, and no other shard to act on it."""
         return not (self._outage or self._holding or self.model.handed_over)
 
+    @property
+    def far_children(self) -> list[tuple[Role, dict]]:
+        return [(role, obj) for role, obj in self.children if not role.near]
+
     async def release(self) -> None:
         """Lets a `finalize` end that was made to wait through this round's faults."""
         if self._holding:
@@ -65,7 +72,9 @@ class User:
     async def create(self) -> None:
         await self._until_gone()
         chance = self._chance
-        children = {name for name, role in ROLES.items() if not role.remote}
+        # Orphaned near children give the policy away, and would hide a shard that has missed it.
+        places = ("far", "cluster") if chance.random() < 0.35 else ("near", "far", "cluster")
+        children = {name for name, role in ROLES.items() if role.place in places}
         children = self._some(children, 0.7) | {chance.choice(REMOTE_CLUSTERS)}
         spec = Spec(next(self._texts), children, self._some(ROLES, 0.25), chance.random() < 0.75)
         self._note(f"create in shard {self._shard}: {spec}")
@@ -112,15 +121,54 @@ class User:
         self.model.delete()
 
     async def orphan(self) -> None:
-        """Only a shard that is watching can know of it, so the model is told whether one was."""
         self._holding = self._chance.random() < 0.5
-        self._note("delete --cascade=orphan" + ", and hold finalize" * self._holding)
         if self._holding:
+            self._note("hold finalize")
             await self._annotate(self.tenant, {HOLD: ""})
-        shard, uid = self._shards[self._shard], self.tenant["metadata"]["uid"]
-        watch, recorded = shard.tenant_watch, False
+        await self._finish_orphaning(*await self._begin_orphaning())
+
+    async def orphan_before_a_pass(self) -> None:
+        """A new shard hears all at once that the Tenant is its own, and how it was deleted."""
+        [other] = self._shards.keys() - {self._shard}
+        with self._lagging(other):
+            await self.relabel()
+            begun = await self._begin_orphaning()
+            await self._until_orphaned()
+        await self._finish_orphaning(*begun)
+
+    async def orphan_behind_the_watch(self) -> None:
+        """A missing child makes the shard read the Tenant live, when the policy has gone."""
+        role, obj = self._chance.choice(self.far_children)
+        with self._lagging(self._shard):
+            begun = await self._begin_orphaning()
+            await self._until_orphaned()
+            self._note(f"delete the {role.name} {obj['metadata']['uid'][:8]}")
+            with suppress(caulk.NotFound):
+                await self._clusters.client(role).delete(obj)
+            self.model.delete_child(role, obj["metadata"]["uid"])
+            await asyncio.sleep(BEHIND)
+        await self._finish_orphaning(*begun)
+
+    def _lagging(self, shard: str) -> AbstractContextManager[object]:
+        self._note(f"the watch of tenants stands still for shard {shard}")
+        return self._shards[shard].proxy.delay_watches(resource="tenants")
+
+    async def _begin_orphaning(self) -> tuple[str, Request | None]:
+        self._note("delete --cascade=orphan")
+        uid, watch = self.tenant["metadata"]["uid"], self._shards[self._shard].tenant_watch
         await self._home.delete(self.tenant, propagation="Orphan")
         self.tenant = None
+        return uid, watch
+
+    async def _until_orphaned(self) -> None:
+        await self._until_tenant(
+            "the finalizer orphan to go",
+            lambda now: not now or "orphan" not in now["metadata"].get("finalizers", ()),
+        )
+
+    async def _finish_orphaning(self, uid: str, watch: Request | None) -> None:
+        """Only a shard that is watching can know of it, so the model is told whether one was."""
+        shard, recorded = self._shards[self._shard], False
 
         def is_decided(now: dict | None) -> bool:
             nonlocal recorded
