@@ -65,6 +65,8 @@ class Model:
         """It changed shards in this round, so the old shard may still be acting on it."""
         self.reportable: set[Role] = set()
         """The roles of which a child may rightly be reported in this round."""
+        self._restored = False
+        """The Tenant came from a backup, and so may a retained child that it does not own."""
         self._unguarded: set[Role] = set()
         """The roles for whose children the Tenant may have lost its finalizer."""
         self._disturbed: set[Role] = set()
@@ -129,6 +131,7 @@ class Model:
         self._end(lambda role, child: [replace(child, leaked=True)])
         for role in ROLES.values():
             self._each(role, lambda child: [replace(child, uid=uids.get(child.uid, child.uid))])
+        self._restored = True
         self.write(spec)
 
     # What users do to children
@@ -186,7 +189,7 @@ class Model:
         for role, outcomes in self.outcomes.items():
             for child in chain.from_iterable(outcomes):
                 looks_restored = role.near and self.spec and not (child.owned or child.retained)
-                if child.leaked or looks_restored:
+                if child.leaked or looks_restored or (self._restored and not child.owned):
                     self.reportable.add(role)
 
     # What a pass does
@@ -244,7 +247,7 @@ class Model:
 
         for role in ROLES.values():
             self._each(role, lambda child, role=role: after(role, child))
-        self.spec, self._unguarded = None, set()
+        self.spec, self._unguarded, self._restored = None, set(), False
         self._note_reportable()
 
     def _each(self, role: Role, fates: Callable[[Child], Iterable[Child | None]]) -> None:

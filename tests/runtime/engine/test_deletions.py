@@ -7,7 +7,7 @@ import pytest
 import caulk
 from caulk.kube.wire import Key
 from caulk.testing import eventually
-from tests.support import ConfigMap, Secret, Widget, events, gone, names, widget
+from tests.support import ConfigMap, Event, Secret, Widget, events, gone, names, widget
 
 ORPHANING = "caulk.dev/orphaning"
 
@@ -193,3 +193,32 @@ async def test_orphaned_children_are_marked_as_retained(start, rig, kube, elsewh
     await eventually(gone(kube, Widget, "w"))
     child = await kube.get(ConfigMap, "w", namespace=elsewhere)
     assert '"tie":"retained"' in child["metadata"]["annotations"]["caulk.dev/child"]
+
+
+@pytest.mark.parametrize("watching", [True, False], ids=["watched", "unwatched"])
+async def test_finalize_leaves_an_orphaned_child_as_it_is(rig, kube, watching):
+    returned = []
+
+    async def reconcile(w, ctx):
+        await ctx.apply(ConfigMap(ctx.name(), data={"replicas": "3"}))
+
+    async def finalize(w, ctx):
+        child = await ctx.apply(ConfigMap(ctx.name(), data={"replicas": "0"}))
+        returned.append(child["data"])
+        if len(returned) < 2:
+            raise caulk.Wait("for another pass", after=0.01)
+
+    running = await rig.start(reconcile, finalize=finalize, owns=[ConfigMap])
+    await rig.create(widget())
+    if not watching:
+        await running.stop()
+    await orphan(kube)
+    if not watching:
+        await running.start()
+    await eventually(gone(kube, Widget, "w"))
+    await running.quiet()
+    [child] = await kube.list(ConfigMap)
+    assert [*returned, child["data"]] == [{"replicas": "3"}] * 3
+    assert "ownerReferences" not in child["metadata"]
+    said = await kube.list(Event, fields={"reason": "OrphansUntouched"})
+    assert [each["count"] for each in said] == [1]

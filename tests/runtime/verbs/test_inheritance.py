@@ -118,7 +118,7 @@ async def test_they_are_found_though_their_watch_is_behind(start, rig, kube, chi
 async def test_a_large_kind_is_searched_in_the_cache(
     start, rig, kube, children, proxy, monkeypatch
 ):
-    monkeypatch.setattr("caulk.runtime.verbs.inheritance._ONE_PAGE", 0)
+    monkeypatch.setattr("caulk.runtime.verbs.relatives._ONE_PAGE", 0)
     await start()
     await rig.create(widget())
     before = contents(await children())

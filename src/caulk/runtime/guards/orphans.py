@@ -10,10 +10,17 @@ from typing import NamedTuple
 
 from caulk.kube.errors import Error
 from caulk.kube.kinds import Kind
-from caulk.kube.wire import Key
+from caulk.kube.wire import Document, Key
 from caulk.runtime.guards.findings import Findings
 from caulk.runtime.state.controller import RunningController
-from caulk.runtime.state.ownership import MARK, Mark, written_mark
+from caulk.runtime.state.ownership import (
+    MARK,
+    RESTORED,
+    Mark,
+    creation_time,
+    moved_mark,
+    written_mark,
+)
 from caulk.runtime.state.sources import DeclaredSources
 
 
@@ -21,6 +28,8 @@ class _Candidate(NamedTuple):
     kind: Kind
     key: Key
     mark: Mark
+    owner: Key
+    """As the mark has it, unless the child was restored into another namespace."""
 
 
 class Orphans:
@@ -55,14 +64,24 @@ class Orphans:
         running = self._running
         watched = running.sources.cache.namespaces
         for informer in sources.all_owned():
-            for key in informer.store.indexed(sources.unreferenced()):
+            terms = sources.unreferenced(), sources.retained()
+            for key in [key for term in terms for key in informer.store.indexed(term)]:
                 entry = informer.store.get(key)
                 owner, uid = sources.owner_of(entry) or (None, None)
                 if entry is None or (owner and uid == self._cached_uid(owner)):
                     continue
-                meta = entry.document.meta
-                mark = written_mark(informer.kind, meta)
+                meta = (child := entry.document).meta
+                written = written_mark(informer.kind, meta)
+                mark = written or moved_mark(informer.kind, meta)
                 if mark is None or meta.deleting or mark.cluster != cluster:
+                    continue
+                is_beside = not written and mark.is_near
+                owner = Key(key.namespace, mark.owner_key.name) if is_beside else mark.owner_key
+                if not written or mark.tie == "retained":
+                    # It is somebody's copy, or was meant to stay, unless it came with a new owner.
+                    replaced = self._cached_uid(owner) not in (None, mark.uid)
+                    if replaced and (mark.tie != "retained" or self._came_with(child, owner)):
+                        yield _Candidate(informer.kind, key, mark, owner)
                     continue
                 # A child whose owner reference was removed was meant to stay, unless a new owner of
                 # the same name exists.
@@ -72,7 +91,15 @@ class Orphans:
                 )
                 readable = not watched or mark.owner_key.namespace in ("", *watched)
                 if readable and not orphaned:
-                    yield _Candidate(informer.kind, key, mark)
+                    yield _Candidate(informer.kind, key, mark, mark.owner_key)
+
+    def _came_with(self, child: Document, owner: Key) -> bool:
+        """Whether it was restored with that object or after it, rather than left by an old one."""
+        if (entry := self._running.informer.store.get(owner)) is None:
+            return False
+        document, restore = entry.document, child.meta.labels.get(RESTORED)
+        together = restore is not None and restore == document.meta.labels.get(RESTORED)
+        return together or creation_time(child) > creation_time(document)
 
     def _cached_uid(self, owner: Key) -> str | None:
         if state := self._running.objects.get(owner):
@@ -88,15 +115,19 @@ class Orphans:
         The cache is not enough, because the owner may belong to another shard and the child's watch
         may be behind.
         """
-        (kind, key, mark), controller = candidate, self._running.spec
-        if mark.owner_key not in owners:
-            owner = await self._running.sources.cache.api.get(controller.kind, mark.owner_key)
-            owners[mark.owner_key] = owner.meta.uid if owner else None
-        if owners[mark.owner_key] == mark.uid:
+        (kind, key, mark, owner_key), controller = candidate, self._running.spec
+        if owner_key not in owners:
+            owner = await self._running.sources.cache.api.get(controller.kind, owner_key)
+            owners[owner_key] = owner.meta.uid if owner else None
+        if owners[owner_key] == mark.uid:
             return
         child = await sources.cache.api.get(kind, key)
-        if child and not child.meta.deleting and written_mark(kind, child.meta) == mark:
-            fate = "has been replaced by a namesake" if owners[mark.owner_key] else "has gone"
+        if child is None or child.meta.deleting:
+            return
+        if mark == (written_mark(kind, child.meta) or moved_mark(kind, child.meta)):
+            fate = "has been replaced by a namesake" if owners[owner_key] else "has gone"
+            if owner_key != mark.owner_key:
+                fate = f"is in another namespace, and {owner_key} has not taken it back"
             self._findings.report(
                 "orphans",
                 (controller.name, kind),

@@ -36,6 +36,8 @@ class ObservedDeletion:
     If it was only found by a list, the ``orphan`` finalizer may have come and gone unobserved.
     """
     orphaning: bool = False
+    skip_reported: bool = False
+    """The user has been told that `finalize` does not write to orphaned children."""
     awaited: str = ""
     """A resource version that was read live, and that the watch has yet to deliver."""
 

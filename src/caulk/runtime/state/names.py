@@ -4,16 +4,22 @@ A name ends in a hash of its owner's UID. An owner that is restored from a backu
 it may inherit the UID that its children were named for, which is then called their origin.
 """
 
+import asyncio
 import base64
 import hashlib
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
+from typing import TypeAlias
 
 import msgspec
 
 LONGEST = 52
 """The longest name that every kind allows. CronJobs and StatefulSets need room for a suffix."""
 EVERY_NAME = "*"
+
+Words: TypeAlias = Sequence[str]
+"""The parts that `ctx.name` was given, as strings."""
 
 
 def child_name(owner: str, uid: str, parts: Sequence[str | int]) -> str:
@@ -26,7 +32,7 @@ def child_name(owner: str, uid: str, parts: Sequence[str | int]) -> str:
     return f"{readable[: LONGEST - len(suffix) - 1].rstrip('-')}-{suffix}"
 
 
-def suffix_of(uid: str, words: Sequence[str]) -> str:
+def suffix_of(uid: str, words: Words) -> str:
     hashed = hashlib.sha256(msgspec.json.encode([uid, *words])).digest()
     return base64.b32encode(hashed[:5]).decode().lower()
 
@@ -53,46 +59,71 @@ class Origins(msgspec.Struct, frozen=True):
             return cls(uid)
         return found if found.uid == uid else cls(uid)
 
+    @property
+    def default(self) -> str:
+        return self.origins.get(EVERY_NAME) or self.uid
+
+    def uid_for(self, words: Words) -> str:
+        return (self.origins and self.origins.get(suffix_of(self.uid, words))) or self.default
+
+    def joined(self, entries: Mapping[str, str]) -> "Origins":
+        return Origins(self.uid, {**self.origins, **entries})
+
+    def missing(self, marked: Iterable[Mapping[str, str]]) -> dict[str, str]:
+        """The entries that children's marks have, and that this lacks."""
+        return {key: uid for each in marked for key, uid in each.items() if key not in self.origins}
+
+    def changes(self, choices: Iterable[tuple[Words, str]]) -> dict[str, str]:
+        """The entries that it needs in order to make each of those names from that UID."""
+        return {
+            suffix_of(self.uid, words): uid for words, uid in choices if uid != self.uid_for(words)
+        }
+
 
 class ChildNames:
-    """Generates names for one pass, and remembers them in order to recognize them in children."""
+    """The names that one pass has been given."""
 
     def __init__(self, owner: str, inherited: Origins) -> None:
         self.inherited = inherited
         self.outdated = False
-        """Whether the owner has inherited other names since this pass generated its own."""
+        """The owner has taken other names since this pass was given its own."""
+        self.settled: set[str] = set()
+        """The suffixes with which the pass has begun to make children."""
         self._owner = owner
-        self._given: dict[str, tuple[str, Sequence[str]]] = {}
-        """The UID and the words from which each generated suffix was made."""
+        self._given: dict[str, Words] = {}
+        """By suffix."""
+
+    @cached_property
+    def deciding(self) -> asyncio.Lock:
+        """Children that are made together decide their names one at a time, in order."""
+        return asyncio.Lock()
 
     def generate(self, parts: Sequence[str | int]) -> str:
-        words, uid = [str(part) for part in parts], self.inherited.uid
-        if origins := self.inherited.origins:
-            uid = origins.get(suffix_of(uid, words)) or origins.get(EVERY_NAME) or uid
-        name = child_name(self._owner, uid, words)
-        self._given[name.rpartition("-")[2]] = uid, words
+        words = [str(part) for part in parts]
+        name = child_name(self._owner, self.inherited.uid_for(words), words)
+        self._given[name.rpartition("-")[2]] = words
         return name
 
-    def origin_of(self, child: str) -> str:
-        """Returns the earlier UID that a child is named for, or an empty string."""
-        uids = (uid for _, uid, _ in self._within(child)) if self.inherited.origins else ()
-        return next((uid for uid in uids if uid != self.inherited.uid), "")
+    def within(self, child: str) -> dict[str, Words]:
+        """By suffix. A name may be only a part of the child's, as in ``f"{ctx.name()}-config"``."""
+        suffixes = (child[start : start + 8] for start in range(len(child)))
+        return {suffix: self._given[suffix] for suffix in suffixes if suffix in self._given}
 
-    def unsettled(self, child: str) -> dict[str, Sequence[str]]:
-        """Returns the generated suffixes in a child's name that may yet be inherited, with their
-        words.
+    def origins_of(self, child: str) -> dict[str, str]:
+        """The entries for a child's mark: the default, and those that its name depends on."""
+        uid, origins = self.inherited.uid, self.inherited.origins
+        keys = [EVERY_NAME, *(suffix_of(uid, words) for words in self.within(child).values())]
+        return {key: origins[key] for key in keys if key in origins}
 
-        A suffix that was inherited individually is final. Otherwise two children that share it
-        could keep changing it back and forth.
-        """
-        return {
-            suffix: words
-            for suffix, _, words in self._within(child)
-            if suffix_of(self.inherited.uid, words) not in self.inherited.origins
-        }
+    def renamed(self, child: str, other: Origins) -> str:
+        """What a child that this pass has named would be called under other origins."""
+        for suffix, words in self.within(child).items():
+            child = child.replace(suffix, suffix_of(other.uid_for(words), words))
+        return child
 
-    def _within(self, child: str) -> Iterator[tuple[str, str, Sequence[str]]]:
-        """Finds generated suffixes anywhere in a child's name, as in ``f"{ctx.name()}-config"``."""
-        for start in range(len(child) if self._given else 0):
-            if given := self._given.get(suffix := child[start : start + 8]):
-                yield suffix, *given
+    def renames(self, child: str, own: Origins) -> bool:
+        """Whether the pass was given another name for parts from which that child's was made."""
+        return own != self.inherited and any(
+            (borne := suffix_of(own.uid_for(words), words)) != suffix and borne in child
+            for suffix, words in self._given.items()
+        )

@@ -9,6 +9,7 @@ One cluster can be reached under two names, or be the operator's own as well. So
 remote child says under which name it was made, and no other name can prune it.
 """
 
+from collections.abc import Mapping
 from typing import Literal
 
 import msgspec
@@ -16,11 +17,14 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind
-from caulk.kube.wire import Key, Meta
+from caulk.kube.wire import Document, Key, Meta
+from caulk.runtime.state.names import Origins
 
 OPERATOR_LABEL = "caulk.dev/operator"
 OWNER_LABEL = "caulk.dev/owner-uid"
 MARK = "caulk.dev/child"
+RESTORED = "velero.io/restore-name"
+"""The label that Velero puts on all that it restores."""
 
 _STAMPED = ("labels", dict), ("annotations", dict), ("ownerReferences", list)
 
@@ -38,8 +42,11 @@ class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     child: str
     tie: Tie
     cluster: str = ""
-    origin: str = ""
-    """The earlier UID of the owner from which the child's name was made, if it was."""
+    origins: dict[str, str] = {}
+    """The part of its owner's `Origins` from which that can be rebuilt, if it has any."""
+
+    def __hash__(self) -> int:
+        return hash((self.uid, self.child))
 
     def encode(self) -> str:
         return msgspec.json.encode(self).decode()
@@ -48,6 +55,15 @@ class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
     def owner_key(self) -> Key:
         namespace, _, name = self.owner.rpartition("/")
         return Key(namespace, name)
+
+    @property
+    def names(self) -> Origins:
+        return Origins(self.uid, self.origins)
+
+    @property
+    def is_near(self) -> bool:
+        """Whether it was written for a child in its owner's own namespace."""
+        return not self.cluster and self.child.split("/")[1:-1] == [self.owner_key.namespace]
 
 
 _decode = msgspec.json.Decoder(Mark).decode
@@ -61,11 +77,32 @@ def mark_on(kind: Kind, meta: Meta) -> Mark | None:
 
 def written_mark(kind: Kind, meta: Meta) -> Mark | None:
     """Returns the mark that was written for this object, even if it has been orphaned since."""
+    mark = _read(meta)
+    return mark if mark and mark.child == _identify(kind, meta.key) else None
+
+
+def moved_mark(kind: Kind, meta: Meta) -> Mark | None:
+    """A mark that was written for an object of this kind and name in another namespace.
+
+    It proves nothing: the object was either restored into this namespace, or copied.
+    """
+    mark, key = _read(meta), meta.key
+    if mark is None or not key.namespace or len(parts := mark.child.split("/")) != 3:
+        return None
+    moved = parts[1] != key.namespace and mark.child == _identify(kind, Key(parts[1], key.name))
+    return mark if moved else None
+
+
+def _read(meta: Meta) -> Mark | None:
     try:
-        mark = _decode(meta.annotations[MARK])
+        return _decode(meta.annotations[MARK])
     except (KeyError, msgspec.DecodeError, RecursionError):
         return None
-    return mark if mark.child == _identify(kind, meta.key) else None
+
+
+def creation_time(document: Document) -> str:
+    """Returns it in a form that sorts, to the second."""
+    return str(msgspec.json.decode(document.body)["metadata"].get("creationTimestamp"))
 
 
 def refers_to(meta: Meta, uid: str) -> bool:
@@ -111,7 +148,14 @@ class OwnerId(msgspec.Struct, frozen=True, gc=False):
         }
 
     def stamp(
-        self, kind: Kind, key: Key, child: Json, tie: Tie, *, controlling: bool, origin: str = ""
+        self,
+        kind: Kind,
+        key: Key,
+        child: Json,
+        tie: Tie,
+        *,
+        controlling: bool,
+        origins: Mapping[str, str] | None = None,
     ) -> None:
         metadata = child["metadata"]
         for field, expected in _STAMPED:
@@ -127,7 +171,7 @@ class OwnerId(msgspec.Struct, frozen=True, gc=False):
             _identify(kind, key),
             tie,
             self.cluster,
-            origin,
+            dict(origins or {}),
         )
         metadata["labels"] = {
             **(metadata.get("labels") or {}),

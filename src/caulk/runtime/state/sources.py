@@ -32,6 +32,7 @@ from caulk.runtime.state.ownership import (
     Mark,
     OwnerId,
     mark_on,
+    moved_mark,
     refers_to,
     written_mark,
 )
@@ -40,6 +41,7 @@ from caulk.runtime.state.secrets import SeenSecrets
 log = logging.getLogger("caulk")
 
 _UNREFERENCED = "unreferenced"
+_RETAINED = "retained"
 
 
 class ChangeListener(Protocol):
@@ -163,6 +165,23 @@ class DeclaredSources:
         """
         return (self, _UNREFERENCED), owner
 
+    def retained(self) -> Term:
+        """Returns the index term for all retained children, whether or not their owners exist."""
+        return (self, _UNREFERENCED), _RETAINED
+
+    def marked_for(
+        self, informer: Informer, owner: OwnerId, namespace: str = ""
+    ) -> Iterator[Document]:
+        """Its children, and what may be an earlier namesake's, if only moved to `namespace`."""
+        terms = (
+            self.children_of(owner.key, owner.uid),
+            self.unreferenced(owner.key),
+            self.unreferenced(Key(namespace, owner.key.name)),
+        )
+        for key in {key for term in terms for key in informer.store.indexed(term)}:
+            if entry := informer.store.get(key):
+                yield entry.document
+
     def cached_children(self, owner: Key, uid: str) -> Iterator[tuple[Kind, Mark]]:
         term = self.children_of(owner, uid)
         for informer in self.all_owned():
@@ -240,11 +259,11 @@ class DeclaredSources:
         meta, controller = child.meta, self._controller
         if OWNER_LABEL not in meta.labels or refers_to(meta, meta.labels[OWNER_LABEL]):
             return
-        mark = written_mark(kind, meta)
+        written = written_mark(kind, meta)
+        mark = written or moved_mark(kind, meta)
         if mark and (mark.operator, mark.controller) == (controller.operator, controller.name):
-            yield mark.owner_key
-            if mark.tie != "retained":
-                yield None
+            yield mark.owner_key if written else Key(meta.key.namespace, mark.owner_key.name)
+            yield _RETAINED if mark.tie == "retained" else None
 
     def _child_changed(self, kind: Kind, change: StoreChange) -> None:
         if change.initial:

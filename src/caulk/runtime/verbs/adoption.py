@@ -29,11 +29,15 @@ class Adoption:
         After a refusal, its next change wakes the owner.
         """
         if refusal := await self._refusal(kind, namesake.meta, asked):
-            with suppress(Error):  # If this fails, the back-off still brings another pass.
-                await self._reads.follow(kind, namesake.meta.key, namesake)
+            await self.follow(kind, namesake)
             raise NotOurs(f"{kind.kind} {namesake.meta.key} already exists{refusal}")
         if not await self._owner.confirm(f"Adopting {kind.kind} {namesake.meta.key}"):
             raise Superseded(f"{self._owner} has changed, so {kind.kind} was not adopted")
+
+    async def follow(self, kind: Kind, namesake: Document) -> None:
+        """Has its changes wake the owner, as a child's would."""
+        with suppress(Error):  # the back-off still brings another pass
+            await self._reads.follow(kind, namesake.meta.key, namesake)
 
     async def _refusal(self, kind: Kind, namesake: Meta, asked: bool) -> str | None:
         if other := await self._other_owner(kind, namesake):

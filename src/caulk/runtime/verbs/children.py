@@ -17,7 +17,7 @@ from caulk.kube.errors import Conflict, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
-from caulk.runtime.spec.outcomes import Superseded
+from caulk.runtime.spec.outcomes import NotOurs, Superseded
 from caulk.runtime.state.far_children import FarChildren
 from caulk.runtime.state.fingerprints import Applied, digest, fingerprint
 from caulk.runtime.state.logs import PassLog
@@ -114,7 +114,11 @@ class Children:
         self._pruned.update((each.kind.group, each.kind.kind) for each in informers)
         if unwanted and (doubt := self._doubt):
             PassLog(self._handle).warning("Pruned nothing, because %s in this pass", doubt)
-        elif unwanted and await self._owner.confirm("Pruning"):
+            return
+        if unwanted:
+            self._owner.check_names()
+        unwanted = [each for each in unwanted if self._inheritance.may_prune(*each)]
+        if unwanted and await self._owner.confirm("Pruning"):
             for kind, child in unwanted:
                 await self._writer.delete(kind, child, partial(self._prunable, kind))
 
@@ -175,8 +179,10 @@ class Children:
             key.namespace,
         )
         tie: Tie = "retained" if options.retain else "reference" if reachable else "finalizer"
-        origin = self._owner.origin_of(key.name)
-        self._owner_id.stamp(kind, key, child, tie, controlling=options.controlling, origin=origin)
+        origins = self._owner.origins_of(key.name)
+        self._owner_id.stamp(
+            kind, key, child, tie, controlling=options.controlling, origins=origins
+        )
 
         wanted, applied = digest(child), self._state.applied
         if not once:
@@ -206,7 +212,7 @@ class Children:
         # The last apply is forgotten first, since a write whose reply is lost may still take
         # effect.
         applied.pop((kind, key), None)
-        reply = await self._write(informer, key, known, child, tie, options)
+        reply = await self._write(kind, key, known, child, tie, options)
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
             made = entry if entry and entry.version == version else fingerprint(reply.body, child)
@@ -234,39 +240,45 @@ class Children:
 
     async def _write(
         self,
-        informer: Informer,
+        kind: Kind,
         key: Key,
         known: Document | None,
         child: Json,
         tie: Tie,
         options: ChildOptions,
     ) -> Document:
-        kind = informer.kind
-        if known is None and options.adopt and self._owner.has_named:
-            known = await self._fetch(kind, key, options)
-            if known is None:
-                await self._inheritance.claim(informer, key)
+        inheritance = self._inheritance
+        decided = () if known else await inheritance.settle(kind, key, adopt=options.adopt)
         for attempts_left in reversed(range(ATTEMPTS)):
             self._owner.check_names()
             try:
                 if known is None:
                     return await self._create(kind, key, child, tie)
+                if self._is_left_orphaned(kind, known):
+                    await self._adoption.follow(kind, known)
+                    return known
                 return await self._update(kind, known, child, tie, options.once)
             except Conflict:
                 if not attempts_left:
                     raise
-            known = await self._fetch(kind, key, options)
+            try:
+                known = await self._fetch(kind, key, options)
+            except NotOurs:
+                inheritance.give_up(() if options.adopt else decided)
+                raise
         raise AssertionError("unreachable")
 
     async def _fetch(self, kind: Kind, key: Key, options: ChildOptions) -> Document | None:
-        """Reads the child live.
-
-        Raises if its name is taken by an object that may not be adopted.
-        """
+        """Raises if the name is taken by an object that is not this owner's, nor may become so."""
         found = await self._sources.cache.fetch(kind, key)
-        if found is not None and not self._owner_id.tie_to(kind, found.meta):
+        if found is not None and not (
+            self._owner_id.tie_to(kind, found.meta) or self._is_left_orphaned(kind, found)
+        ):
             await self._adoption.check(kind, found, asked=options.adopt)
         return found
+
+    def _is_left_orphaned(self, kind: Kind, child: Document) -> bool:
+        return self._owner.leaves_orphaned(kind, child.meta, self._owner_id.cluster)
 
     async def _create(self, kind: Kind, key: Key, child: Json, tie: Tie) -> Document:
         """Creates a child, without leaking it if the owner is deleted at the same moment.

@@ -9,7 +9,8 @@ from typing import NoReturn
 import msgspec
 
 from caulk.kube.codec import Json
-from caulk.kube.wire import Document
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Meta
 from caulk.runtime.spec.outcomes import Superseded
 from caulk.runtime.state.concurrent_changes import REPORT_AFTER, ConcurrentChanges, changed_fields
 from caulk.runtime.state.controller import RunningController
@@ -17,8 +18,9 @@ from caulk.runtime.state.far_children import NONE, FarChildren
 from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.names import ChildNames, Origins
 from caulk.runtime.state.objects import ObjectState
-from caulk.runtime.state.ownership import OwnerId
+from caulk.runtime.state.ownership import OwnerId, mark_on, written_mark
 from caulk.runtime.state.reporter import Reporter
+from caulk.runtime.state.sources import DeclaredSources
 from caulk.runtime.verbs.owner_writer import OwnerWriter
 from caulk.runtime.verbs.tested_patch import Path
 from caulk.runtime.verbs.writer import Decide
@@ -42,6 +44,7 @@ class Owner:
         self.meta = document.meta
         """The owner's metadata as it was when the pass began."""
         self.reporter = Reporter(running.resources.recorder, self.id, handle)
+        self._running = running
         self._informer = running.informer
         self._state = state
         self._first = self._document = document
@@ -200,30 +203,55 @@ class Owner:
         """Whether the pass has called `ctx.name`."""
         return "names" in self.__dict__
 
-    def origin_of(self, child: str) -> str:
-        return self.names.origin_of(child) if self._state.origins else ""
+    def origins_of(self, child: str) -> Mapping[str, str] | None:
+        return self.names.origins_of(child) if self._state.origins else None
 
     def check_names(self) -> None:
-        """Stops a pass whose names are outdated.
-
-        Such a pass has caught the error from `inherit`, or was in another task when it was raised.
-        """
+        """Stops a pass that has caught the error from `rename`, or runs beside that call."""
         if self.has_named and self.names.outdated:
-            raise Superseded(f"{self} has inherited its children's names")
+            raise Superseded(f"{self} has other names for its children")
 
-    async def inherit(self, origins: Mapping[str, str]) -> NoReturn:
-        """Makes `ctx.name` use earlier UIDs from now on, and starts the pass again."""
-        names, state = self.names, self._state
-        if not names.outdated:
-            names.outdated = True
-            state.origins = Origins(self.meta.uid, {**names.inherited.origins, **origins})
-            state.wake(self.id.kind, self.id.key)
+    def rename(self, entries: Mapping[str, str]) -> NoReturn:
+        """Has `ctx.name` use those UIDs from now on, and starts the pass again."""
+        self.check_names()
+        self.names.outdated = True
+        self._state.origins = self.names.inherited.joined(entries)
+        self._state.wake(self.id.kind, self.id.key)
+        raise Superseded(f"{self} has other names for its children")
+
+    def all_sources(self) -> list[DeclaredSources]:
+        """For its own cluster, and for each remote one that has a connection."""
+        return [self._running.sources, *self._running.remote_sources.values()]
+
+    def _recall_origins(self, recorded: str | None) -> Origins | None:
+        """Joins its annotation with what the marks of its cached children say."""
+        marks = (
+            written_mark(informer.kind, child.meta)
+            for sources in self.all_sources()
+            for informer in sources.all_owned()
+            for child in sources.marked_for(informer, self.id)
+        )
+        known = Origins.read(recorded, self.id.uid)
+        ours = (m.origins for m in marks if m and m.uid == self.id.uid and self.id.made(m))
+        known = known.joined(known.missing(ours))
+        return known if known.origins else None
+
+    def leaves_orphaned(self, kind: Kind, child: Meta, cluster: str) -> bool:
+        """Whether it is a child that ``--cascade=orphan`` keeps as it is. That is said once."""
+        mark = written_mark(kind, child) if self.meta.deleting else None
+        if not (mark and self.id.made(mark) and (mark.uid, mark.cluster) == (self.id.uid, cluster)):
+            return False
+        # If no replica was watching the deletion, the lost reference is its only sign.
+        if not self._state.orphaning and mark_on(kind, child):
+            return False
+        if (deletion := self._state.deletion) and not deletion.skip_reported:
+            deletion.skip_reported = True
             self.reporter.info(
-                "NamesInherited",
-                f"{self} takes back, under their old names, children that were made for it when "
-                f"its UID was {next(iter(origins.values()))}",
+                "OrphansUntouched",
+                f"{self} is being deleted with --cascade=orphan, so what finalize applies to its "
+                f"children, such as {kind.kind} {child.key}, is not written",
             )
-        raise Superseded(f"{self} has inherited its children's names")
+        return True
 
     async def restore_records(self, found: FarChildren) -> None:
         """Writes back the records of inherited names and far children, adding those that were
@@ -234,8 +262,9 @@ class Owner:
         """
         state, key = self._state, self._controller.names_annotation
         recorded = self.meta.annotations.get(key)
-        if recorded and state.origins is None:
-            state.origins = Origins.read(recorded, self.meta.uid)
+        is_first_pass = state.far_children is None
+        if state.origins is None and (recorded or is_first_pass):
+            state.origins = self._recall_origins(recorded)
         if (origins := state.origins) and origins.origins:
             wanted = msgspec.json.encode(origins).decode()
             if recorded != wanted:
