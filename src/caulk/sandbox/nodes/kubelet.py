@@ -15,6 +15,7 @@ from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes.config import KubeletConfig
 from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.references import References
+from caulk.sandbox.nodes.server import Commands, serving
 from caulk.sandbox.nodes.services import LoadBalancers, admit_endpoints
 from caulk.sandbox.nodes.storage import Storage
 
@@ -31,10 +32,13 @@ async def _main(path: Path) -> None:
         storage = Storage(client)
         references = References(client, storage.claims)
         pods = Pods(client, references, config.rules)
-        control = web.AppRunner(_control(path, config.secret, client, pods), access_log=None)
+        commands = Commands(pods)
+        control = web.AppRunner(
+            _control(path, config.secret, client, pods, commands), access_log=None
+        )
         await control.setup()
         await web.TCPSite(control, HOST, config.control_port, ssl_context=_tls(config)).start()
-        with listener:
+        async with serving(pods, commands, tls, listener):
             await asyncio.gather(
                 pods.run(), references.run(), storage.run(), LoadBalancers(client).run()
             )
@@ -46,7 +50,9 @@ def _tls(config: KubeletConfig) -> ssl.SSLContext:
     return context
 
 
-def _control(path: Path, secret: str, client: Client, pods: Pods) -> web.Application:
+def _control(
+    path: Path, secret: str, client: Client, pods: Pods, commands: Commands
+) -> web.Application:
     """What the control plane's owner asks of the kubelet, and the webhook for endpoints."""
 
     async def reload(_: web.Request) -> web.Response:
@@ -56,6 +62,13 @@ def _control(path: Path, secret: str, client: Client, pods: Pods) -> web.Applica
     async def endpoints(request: web.Request) -> web.Response:
         return web.json_response(admit_endpoints(await request.json()))
 
+    async def executed(_: web.Request) -> web.Response:
+        return web.json_response(body=commands.executed())
+
+    async def forget(_: web.Request) -> web.Response:
+        commands.forget()
+        return web.json_response({})
+
     async def health(_: web.Request) -> web.Response:
         return web.json_response({})
 
@@ -63,6 +76,8 @@ def _control(path: Path, secret: str, client: Client, pods: Pods) -> web.Applica
     app.router.add_get(f"/{secret}/health", health)
     app.router.add_post(f"/{secret}/reload", reload)
     app.router.add_post(f"/{secret}/endpoints", endpoints)
+    app.router.add_post(f"/{secret}/commands", executed)
+    app.router.add_post(f"/{secret}/forget-commands", forget)
     return app
 
 

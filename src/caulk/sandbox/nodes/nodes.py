@@ -14,6 +14,7 @@ from caulk.kube.selectors import Labels
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.loopback import LoopbackServer
 from caulk.sandbox.nodes import node_objects, services, storage
+from caulk.sandbox.nodes.command import Command
 from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
 
 if TYPE_CHECKING:
@@ -64,6 +65,11 @@ class Nodes:
     def names(self) -> list[str]:
         """The simulated nodes that exist now."""
         return sorted(_simulated(self._api), key=lambda name: (len(name), name))
+
+    @property
+    def commands(self) -> list[Command]:
+        """The commands that clients have run in pods with exec, oldest first."""
+        return msgspec.convert(self._kubelet.ask("commands"), list[Command])
 
     def simulate(
         self,
@@ -141,6 +147,7 @@ def checkpoint(nodes: Nodes) -> Callable[[], None]:
     def restore() -> None:
         if kubelet.config.rules != rules:
             kubelet.follow(rules)
+        kubelet.ask("forget-commands")
         now = _simulated(api)
         for name in now.keys() - before.keys():
             nodes.remove(name)

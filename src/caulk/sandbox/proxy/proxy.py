@@ -40,7 +40,7 @@ class Proxy:
     def __init__(self, control_plane: ControlPlane) -> None:
         self.control_plane = control_plane
         self._activity = Activity()
-        self._relay = Relay(control_plane.url, self._activity)
+        self._relay = Relay(control_plane.url, control_plane.authority.trust(), self._activity)
         self._kubeconfigs: list[Path] = []
 
     async def __aenter__(self) -> Self:

@@ -1,6 +1,7 @@
 """Forwards one request to the API server, and applies each fault at its point on the way."""
 
 import io
+import ssl
 from collections.abc import Mapping
 
 import aiohttp
@@ -22,6 +23,7 @@ from caulk.sandbox.proxy.faults import (
 from caulk.sandbox.proxy.listener import hang, reset
 from caulk.sandbox.proxy.record import RequestLog
 from caulk.sandbox.proxy.requests import Request
+from caulk.sandbox.proxy.upgrades import upgrade
 from caulk.sandbox.proxy.watches import Ending, ProxiedWatch
 
 # This exceeds the server's limit of 3 MiB, so that the server is the one to refuse a large body.
@@ -34,8 +36,9 @@ _PER_CONNECTION = frozenset(
 class Relay:
     """Forwards requests with the client's own token. The relay has no credentials."""
 
-    def __init__(self, server: str, activity: Activity) -> None:
+    def __init__(self, server: str, trust: ssl.SSLContext, activity: Activity) -> None:
         self._server = URL(server)
+        self._trust = trust
         self._activity = activity
         self.record = RequestLog()
         self.faults = Faults(activity)
@@ -71,6 +74,8 @@ class Relay:
             case ActiveFault():
                 await reset(client)
 
+        if "Upgrade" in client.headers:
+            return await self._upgrade(request, client, body)
         url = self._server.with_path(client.rel_url.raw_path, encoded=True)
         async with upstream.request(
             client.method,
@@ -80,15 +85,31 @@ class Relay:
             data=io.BytesIO(body) if body else None,
             allow_redirects=False,
         ) as reply:
-            self._answered(request, reply.status)
-            if hold := self.faults.inject(request, HoldReply):
-                await hold.until_removed()
-            if self.faults.inject(request, LoseReply):
-                await reset(client)
+            await self._before_reply(request, reply.status, client)
             if request.verb == "watch" and reply.ok:
                 return await self._stream(ProxiedWatch(request, self.faults), reply, client)
+            if request.subresource == "log" and reply.ok:
+                return await _follow(reply, client)
             content = await reply.read()
             return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
+
+    async def _upgrade(
+        self, request: Request, client: web.BaseRequest, body: bytes
+    ) -> web.StreamResponse:
+        headers = _passed(client.headers)
+        async with upgrade(self._server, self._trust, client, headers, body) as reply:
+            await self._before_reply(request, reply.status, client)
+            if reply.status == 101:
+                await reply.tunnel(client)
+            content = await reply.read()
+            return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
+
+    async def _before_reply(self, request: Request, status: int, client: web.BaseRequest) -> None:
+        self._answered(request, status)
+        if hold := self.faults.inject(request, HoldReply):
+            await hold.until_removed()
+        if self.faults.inject(request, LoseReply):
+            await reset(client)
 
     async def _stream(
         self, watch: ProxiedWatch, reply: aiohttp.ClientResponse, client: web.BaseRequest
@@ -115,6 +136,15 @@ class Relay:
     def _answered(self, request: Request, status: int) -> None:
         request.status = status
         self._activity.notify()
+
+
+async def _follow(reply: aiohttp.ClientResponse, client: web.BaseRequest) -> web.StreamResponse:
+    """Passes a reply on as it comes, since a followed log may never end."""
+    stream = web.StreamResponse(status=reply.status, headers=_passed(reply.headers))
+    await stream.prepare(client)
+    async for data in reply.content.iter_any():
+        await stream.write(data)
+    return stream
 
 
 def _refusal(rejection: Reject) -> web.Response:

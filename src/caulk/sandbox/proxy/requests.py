@@ -11,6 +11,7 @@ MUTATING_VERBS = frozenset({"create", "update", "patch", "apply", "delete", "del
 VERBS = MUTATING_VERBS | {"get", "list", "watch", "discovery"}
 
 _REVIEW_GROUPS = frozenset({"authentication.k8s.io", "authorization.k8s.io"})
+_POD_STREAMS = frozenset({"exec", "attach", "portforward"})
 _DISCOVERY = re.compile(r"/(api(/[^/]+)?|apis(/[^/]+){0,2}|version|openapi/.*)/?")
 _RESOURCE = re.compile(
     r"""
@@ -51,7 +52,9 @@ class Request:
 
     @property
     def is_write(self) -> bool:
-        """Whether the request asks for a lasting change, which dry runs and reviews do not."""
+        """Whether the request asks to store a change, as dry runs, reviews and exec do not."""
+        if self.subresource in _POD_STREAMS:
+            return False
         lasting = "dryRun" not in self.query and self.group not in _REVIEW_GROUPS
         return self.verb in MUTATING_VERBS and lasting and not self._dry_by_options
 
