@@ -43,10 +43,10 @@ class Cluster:
 
 
 @asynccontextmanager
-async def fresh_cluster(crds: Sequence[Json]) -> AsyncIterator[Cluster]:
+async def fresh_cluster(crds: Sequence[Json], *, nodes: int = 0) -> AsyncIterator[Cluster]:
     with ExitStack() as stack:
         with mock.patch.dict(os.environ, SERVER_ENVIRONMENT):
-            plane = stack.enter_context(ControlPlane(crds=crds))
+            plane = stack.enter_context(ControlPlane(crds=crds, nodes=nodes))
         async with caulk.Client(plane.kubeconfig, field_manager="benchmarks") as client:
             yield Cluster(plane, client)
 

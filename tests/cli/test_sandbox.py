@@ -13,9 +13,9 @@ from tests.sandbox.support import eventually, login, processes_naming
 
 
 @pytest.fixture
-def sandbox(tmp_path) -> Iterator[subprocess.Popen[str]]:
+def sandbox(tmp_path, request) -> Iterator[subprocess.Popen[str]]:
     with subprocess.Popen(
-        [sys.executable, "-m", "caulk", "sandbox"],
+        [sys.executable, "-m", "caulk", "sandbox", *getattr(request, "param", ())],
         env=os.environ | {"TMPDIR": str(tmp_path)},
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
@@ -58,5 +58,16 @@ def test_sigterm_during_the_start_leaves_nothing(sandbox, tmp_path):
 
 def test_sigkill_leaves_nothing(sandbox, tmp_path):
     wait_for_the_api_server_to_be_launched(tmp_path)
+    sandbox.kill()
+    eventually(lambda: not left_in(tmp_path))
+
+
+@pytest.mark.parametrize("sandbox", [["--nodes", "2"]], indirect=True)
+def test_with_nodes_sigkill_leaves_nothing_either(sandbox, tmp_path):
+    url, trust, token = login(Path(sandbox.stdout.readline().removesuffix("\n")))
+    nodes = LoopbackServer(URL(url).port, trust, token).call("GET", "/api/v1/nodes")["items"]
+    assert [node["metadata"]["name"] for node in nodes] == ["node-1", "node-2"]
+    (folder,) = tmp_path.iterdir()
+    assert processes_naming(folder / "kubelet.json") and processes_naming(folder / "scheduler.json")
     sandbox.kill()
     eventually(lambda: not left_in(tmp_path))

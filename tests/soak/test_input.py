@@ -3,6 +3,7 @@ import pytest
 from caulk.formats.errors import FormatError
 from caulk.formats.merge_patch import merged
 from caulk.kube.errors import UsageError
+from caulk.sandbox.nodes.rules import ExecAnswer, PodRule
 from caulk.soak import samples
 from caulk.soak.command import check_command
 from caulk.soak.scenario import Scenario, read_scenario
@@ -22,6 +23,12 @@ def test_a_scenario_reads_the_same_as_windows_saves_it(tmp_path):
     assert scenario(tmp_path, "# nothing yet\n") == Scenario()
 
 
+def test_rules_for_pods_are_written_as_in_a_test_and_bring_a_node(tmp_path):
+    text = "pods:\n- {run_for: 1m, ports: {80: 8080}, exec: {ls: a, rm: {exit_code: 1}}}"
+    rule = PodRule(run_for="1m", ports={80: 8080}, exec={"ls": "a", "rm": ExecAnswer(exit_code=1)})
+    assert scenario(tmp_path, text) == Scenario(nodes=1, pods=[rule])
+
+
 @pytest.mark.parametrize(
     ("text", "message"),
     [
@@ -34,6 +41,10 @@ def test_a_scenario_reads_the_same_as_windows_saves_it(tmp_path):
         ("edits:\n- spec: {size: 2}", "s.yaml:2: .*unknown field `spec`"),
         ("cluster: [{kind: Secret}]", "needs apiVersion"),
         ("cluster: [{apiVersion: v1, kind: Secret, metadata: {name: a}}]", "{kubeconfig}"),
+        ("nodes: 0", ">= 1 in nodes"),
+        ("pods:\n- image: a\n- redy: false", "s.yaml:3: .*unknown field `redy`"),
+        ("pods:\n- start_after: soon", "s.yaml:2: 'soon' is not a duration"),
+        ("nodes: 1\nstatus: [{kind: Job, status: {}}]", "Kubernetes writes the status of a Job"),
         ("- edits", "Expected `object`"),
     ],
 )

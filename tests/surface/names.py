@@ -48,7 +48,7 @@ HANDED_OUT = {
     *("Attachment", "Health", "Roster"),
     *("Chart", "Release", "ReleaseError"),
     "External",
-    *("Fault", "Operate", "Request", "Running"),
+    *("Fault", "Nodes", "Operate", "Request", "Running", "Simulation"),
 }
 """Only caulk makes these, so their constructors may change."""
 

@@ -12,6 +12,7 @@ import msgspec
 
 from caulk.cli import applying
 from caulk.cli.flags import Duration, GoCommand, helm_flag, namespace_flag
+from caulk.cli.nodes_flag import nodes_flag
 from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.clusters.api import definitions
 from caulk.clusters.api.base import VERSION, Json
@@ -102,11 +103,14 @@ def manifests(
     type=click.Path(exists=True, dir_okay=False, path_type=Path),
     help="Use this server, which has the CRDs, in place of a sandbox.",
 )
+@nodes_flag
 @click.option("--startup", type=Duration(), help="How long a simulated VM takes to start. [10s]")
 @click.option("--rest", type=Duration(), help="How long to count writes at rest. [30s]")
 @click.option("--timeout", type=Duration(), help="For each phase. [30m]")
 @click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
-def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given: Any) -> None:
+def scale(
+    output: str | None, crds: str | None, kubeconfig: Path | None, nodes: int, **given: Any
+) -> None:
     """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
     from caulk.clusters.scale import runner
     from caulk.clusters.scale.report import progress
@@ -116,8 +120,9 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
     options = runner.ScaleOptions(
         **{name: value for name, value in given.items() if value is not None}
     )
-    if kubeconfig and (options.faults or crds):
-        raise click.UsageError("--faults and --crds need the sandbox: drop --kubeconfig")
+    if kubeconfig and (options.faults or crds or nodes):
+        flags = "--nodes needs" if nodes else "--faults and --crds need"
+        raise click.UsageError(f"{flags} the sandbox: drop --kubeconfig")
     if min(options.startup, options.rest, options.grace) < 0 or options.timeout <= options.rest:
         raise click.UsageError("no time can be negative, and --timeout must be longer than --rest")
     if output:
@@ -128,7 +133,7 @@ def scale(output: str | None, crds: str | None, kubeconfig: Path | None, **given
         if kubeconfig:
             server = kubeconfig
         else:
-            sandbox = ControlPlane(crds=_definitions(crds))
+            sandbox = ControlPlane(crds=_definitions(crds), nodes=nodes)
             click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
             server = stack.enter_context(sandbox)
         report = loop.run(runner.run(server, options, progress(options.clusters)))

@@ -4,7 +4,7 @@ import functools
 import os
 import shutil
 import signal
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, fields
 from typing import TYPE_CHECKING, Any
@@ -13,9 +13,12 @@ import click
 
 from caulk.cli import applying
 from caulk.cli.flags import Duration, operator_flags
+from caulk.cli.nodes_flag import nodes_flag
 from caulk.formats.manifests import read_manifests
 from caulk.kube.client import Client
 from caulk.kube.errors import Error
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key
 from caulk.runtime.api.operator import Operator
 from caulk.runtime.process import launch
 from caulk.runtime.process.inventory import InventoryItem, inventory
@@ -29,6 +32,7 @@ _FLAGS = (
     click.option(
         "--sandbox", is_flag=True, help="On a private control plane, with the CRDs installed."
     ),
+    nodes_flag,
     click.option(
         "--apply",
         "files",
@@ -47,6 +51,7 @@ class RunPlan:
     """Where an operator is to run, and until when."""
 
     sandbox: bool
+    nodes: int
     files: Sequence[str]
     once: bool
     timeout: float
@@ -71,6 +76,7 @@ class RunPlan:
         manifests = [manifest for each in self.files for manifest in read_manifests(each)]
         applying.check(manifests)
         made: list[InventoryItem] = []
+        states: dict[tuple[Kind, Key], str] = {}
         webhooks: LocalWebhooks | None = None
 
         async def prepare(client: Client) -> None:
@@ -79,11 +85,20 @@ class RunPlan:
             await applying.apply_all(client, manifests)
 
         async def until_quiet(running: launch.Launch) -> None:
+            quiet = functools.partial(running.quiet, running.run.client)
             try:
-                await running.quiet(running.run.client, self.timeout)
+                if sandbox and self.nodes:
+                    await sandbox.settle(quiet, self.timeout)
+                else:
+                    await quiet(self.timeout)
             except TimeoutError as error:
                 raise Error(str(error)) from None
             made.extend(inventory(running.run))
+            if self.nodes:
+                from caulk.sandbox.nodes.readiness import readiness
+
+                for child in (each for item in made for each in item.children):
+                    states[child] = await readiness(running.run.client, *child)
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with ExitStack() as stack:
@@ -91,7 +106,7 @@ class RunPlan:
             if self.sandbox:
                 from caulk.cli.sandboxing import Sandbox
 
-                sandbox = Sandbox(stack)
+                sandbox = Sandbox(stack, self.nodes)
             operator = app if isinstance(app, Operator) else app()
             if sandbox:
                 given = [*crds, *(m.object for m in manifests if m.object["kind"] == applying.CRD)]
@@ -99,7 +114,7 @@ class RunPlan:
             until = until_quiet if self.once else None
             launch.main(operator, Settings(**self.settings), prepare=prepare, until=until)
         if self.once:
-            _print(made)
+            _print(made, states)
             if any(item.failed for item in made):
                 raise SystemExit(1)
 
@@ -114,6 +129,8 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
             raise click.UsageError(
                 "--sandbox has a cluster of its own: drop --kubeconfig and --context"
             )
+        if plan.nodes and not plan.sandbox:
+            raise click.UsageError("only a sandbox can be given nodes: add --sandbox")
         if plan.deployed:
             plan.settings.setdefault("health_probe_address", ":8081")
         Settings(**plan.settings)  # wrong input is refused before anything is started
@@ -135,7 +152,7 @@ def provide_helm(*, fetch: bool) -> None:
         os.environ["PATH"] = os.pathsep.join([*os.get_exec_path(), str(helm.parent)])
 
 
-def _print(made: Sequence[InventoryItem]) -> None:
+def _print(made: Sequence[InventoryItem], states: Mapping[tuple[Kind, Key], str]) -> None:
     if not made:
         click.echo("There was nothing to reconcile.", err=True)
     for item in made:
@@ -143,4 +160,5 @@ def _print(made: Sequence[InventoryItem]) -> None:
         trouble = f": {' '.join(item.last_problem.split())}" if item.last_problem else ""
         click.echo(f"{item.kind.kind} {item.key}  {state}{trouble}")
         for number, (kind, key) in enumerate(item.children, 1):
-            click.echo(f"{'└─' if number == len(item.children) else '├─'} {kind.kind} {key}")
+            branch = "└─" if number == len(item.children) else "├─"
+            click.echo(f"{branch} {kind.kind} {key}  {states.get((kind, key), '')}".rstrip())

@@ -1,7 +1,7 @@
 """For ``--sandbox``: starts a control plane, and points every client in the process at it."""
 
 import shlex
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import ExitStack, closing
 from typing import Any
 
@@ -11,6 +11,7 @@ from caulk.runtime.api.operator import Operator
 from caulk.runtime.manifests import definitions
 from caulk.runtime.spec.settings import Settings
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.nodes.nodes import settle
 from caulk.sandbox.redirect import Redirect
 from caulk.testing.webhooks import LocalWebhooks
 
@@ -21,7 +22,8 @@ class Sandbox:
     It starts only when it is needed, so that a mistake in the operator is reported first.
     """
 
-    def __init__(self, stack: ExitStack) -> None:
+    def __init__(self, stack: ExitStack, nodes: int) -> None:
+        self._nodes = nodes
         self._stack = stack
         self._crds: Sequence[dict[str, Any]] = ()
         self._redirect = stack.enter_context(closing(Redirect(self._start)))
@@ -48,6 +50,10 @@ class Sandbox:
             click.echo(f"To look at it from another terminal: export KUBECONFIG={path}", err=True)
         return webhooks
 
+    async def settle(self, quiet: Callable[[float], Awaitable[None]], timeout: float) -> None:
+        """Waits until the operator is `quiet` and the workloads on the nodes have settled."""
+        await settle(self._redirect.start().nodes, (), timeout, quiet)
+
     def _start(self) -> ControlPlane:
         click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
-        return self._stack.enter_context(ControlPlane(crds=self._crds))
+        return self._stack.enter_context(ControlPlane(crds=self._crds, nodes=self._nodes))

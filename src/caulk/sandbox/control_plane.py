@@ -43,8 +43,9 @@ class ControlPlane:
         nodes: int = 0,
     ) -> None:
         if type(nodes) is not int or not 0 <= nodes <= MOST_NODES:
-            raise UsageError(f"nodes= takes a number from 0 to {MOST_NODES}, not {nodes!r}")
+            raise UsageError(f"a sandbox has from 0 to {MOST_NODES} nodes, not {nodes!r}")
         self._node_count = nodes
+        self._nodes: Nodes | None = None
         self._first_crds = crds
         self._variables = variables
         self._api_server_flags = api_server_flags
@@ -98,7 +99,7 @@ class ControlPlane:
     @property
     def nodes(self) -> Nodes:
         """The simulated nodes, and the rules by which pods behave on them."""
-        if not (self._workspace and self._kubelet):
+        if not (self._workspace and self._nodes):
             raise UsageError("this control plane has no nodes: make it with ControlPlane(nodes=3)")
         return self._nodes
 
@@ -187,3 +188,8 @@ class ControlPlane:
         if self._kubelet:
             flags += self._server.manager_flags
         return self._workspace.start(self._paths[controllers.MANAGER], flags)
+
+
+def nodes_of(control_plane: ControlPlane) -> Nodes | None:
+    """For the rest of caulk, which works with nodes and without."""
+    return control_plane._nodes  # noqa: SLF001

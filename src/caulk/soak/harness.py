@@ -9,7 +9,7 @@ from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.secrecy import spellings
-from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.control_plane import ControlPlane, nodes_of
 from caulk.sandbox.operator_process import OperatorProcess
 from caulk.sandbox.proxy import Proxy
 from caulk.soak import cluster_setup, samples
@@ -119,6 +119,7 @@ async def assembled(
         operator = sandboxed(plan.command, proxy.kubeconfig, plane.directory, variables)
         traffic = Traffic(proxy, objects, keep_secret)
         waiter = Waiter(operator, traffic)
+        waiter.follow_workloads(nodes_of(plane), journal.note)
         instruments = Instruments(journal, traffic, objects)
         workload = Workload(plan, client, objects, waiter, journal, applied)
         liveness = LivenessCheck(

@@ -9,6 +9,7 @@ from caulk.kube import loop
 from caulk.kube.errors import ApiError, Error, UsageError
 from caulk.kube.secrecy import spellings
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.nodes.nodes import add_rule
 from caulk.sandbox.operator_process import Ended
 from caulk.soak import cluster_setup
 from caulk.soak.command import last_lines
@@ -39,6 +40,8 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
         with stop.by_exception():
             plane = _start_sandbox(plan, journal, stack)
         journal.secrets.add(plane.token)
+        for rule in plan.scenario.pods:
+            add_rule(plane.nodes, rule)
         refusal = loop.run(stop.guard(_run(plan, plane, journal)))
     if refusal:
         raise UsageError(journal.safe(refusal))
@@ -58,7 +61,10 @@ def _start_sandbox(plan: SoakPlan, journal: Journal, stack: ExitStack) -> Contro
     try:
         return stack.enter_context(
             ControlPlane(
-                crds=definitions, api_server_flags=_SERVER_FLAGS, variables=_SERVER_VARIABLES
+                crds=definitions,
+                api_server_flags=_SERVER_FLAGS,
+                variables=_SERVER_VARIABLES,
+                nodes=plan.scenario.nodes or 0,
             )
         )
     except ApiError as error:

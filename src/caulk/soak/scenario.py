@@ -11,6 +11,9 @@ from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
+from caulk.sandbox.nodes.nodes import MOST_NODES
+from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
+from caulk.sandbox.nodes.settling.snapshot import WORKLOADS
 from caulk.soak.kinds import FIXES
 from caulk.soak.phase_order import PHASES
 
@@ -49,6 +52,8 @@ class Allowance(msgspec.Struct, forbid_unknown_fields=True):
 class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     edits: list[ScenarioEdit] = []
     status: list[FakeStatus] = []
+    nodes: Annotated[int, msgspec.Meta(ge=1, le=MOST_NODES)] | None = None
+    pods: Annotated[list[PodRule], msgspec.Meta(max_length=MOST_RULES)] = []
     allow: list[Allowance] = []
     cluster: list[dict[str, Any]] = []
     skip: list[str] = []
@@ -57,6 +62,14 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     rest: Seconds | None = None
 
     def __post_init__(self) -> None:
+        if self.pods and not self.nodes:
+            self.nodes = 1
+        for fake in self.status:
+            if self.nodes and fake.kind in ("Pod", *(each.kind for each in WORKLOADS)):
+                raise ValueError(
+                    f"with nodes, Kubernetes writes the status of a {fake.kind}: "
+                    "drop it from `status`, and say under `pods` how pods behave"
+                )
         for phase in self.skip:
             _one_of(phase, PHASES, "a phase")
         for each in self.cluster:

@@ -6,6 +6,7 @@ from collections import Counter
 from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager
 
+from caulk.sandbox.nodes.nodes import Nodes, settle
 from caulk.sandbox.operator_process import OperatorProcess
 from caulk.soak.signals.traffic import Traffic
 
@@ -29,6 +30,11 @@ class Waiter:
         self._operator, self._traffic = operator, traffic
         self._latency = 0.1
         self._misses: Counter[str] = Counter()
+        self._nodes: Nodes | None = None
+
+    def follow_workloads(self, nodes: Nodes | None, note: Callable[[str], None]) -> None:
+        """Has `settle` wait for the workloads on these nodes too, as the operator may be doing."""
+        self._nodes, self._note = nodes, note
 
     async def until(self, condition: Callable[[], object], patience: float) -> bool:
         """Waits for a condition, and returns whether it came true.
@@ -70,6 +76,16 @@ class Waiter:
         self._misses[how] = 0 if self._traffic.reactions > before else self._misses[how] + 1
 
     async def settle(self) -> None:
+        """Waits until the operator is quiet, and any workloads have settled."""
+        if not self._nodes:
+            return await self._quiet()
+        try:
+            await settle(self._nodes, (), 2 * _LONGEST_SETTLING, lambda _: self._quiet())
+        except TimeoutError as error:
+            self._note(f"The {error}. From then on they were not waited for.")
+            self._nodes = None
+
+    async def _quiet(self) -> None:
         """Waits until the operator is quiet. Requests that never stop are marked as background."""
         traffic, began = self._traffic, time.monotonic()
         silence = min(max(_SILENCE[0], 1.5 * self._latency), _SILENCE[1])

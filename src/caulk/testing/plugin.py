@@ -4,17 +4,19 @@ import functools
 import inspect
 import secrets
 from collections.abc import AsyncIterator, Callable, Generator, Iterator
+from contextlib import nullcontext
 from typing import Any
 
 import pytest
 
 from caulk.kube.client import Client
 from caulk.runtime.spec.faces import unwrap
-from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.control_plane import ControlPlane, nodes_of
 from caulk.sandbox.nodes.nodes import Nodes, checkpoint
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.running import Operate
 from caulk.testing.session import Session
+from caulk.testing.workloads import running_workloads
 
 _SESSION = pytest.StashKey[Session]()
 _WITH_NODES = "nodes"
@@ -93,7 +95,8 @@ async def kube(control_plane: ControlPlane, pytestconfig: pytest.Config) -> Asyn
         # This covers a test that asks for the fixture through `getfixturevalue`.
         with redirect.applied(start_on_use=False):
             redirect.lead_to(control_plane, name)
-            yield client
+            async with running_workloads(client) if nodes_of(control_plane) else nullcontext():
+                yield client
             redirect.lead_to(control_plane)
 
 

@@ -1,6 +1,7 @@
 """An operator under test: run as it would be in production, and searched for leaks afterwards."""
 
 import asyncio
+import functools
 import gc
 import logging
 import weakref
@@ -17,7 +18,8 @@ from caulk.runtime.process.launch import Launch
 from caulk.runtime.spec.faces import unwrap
 from caulk.runtime.spec.operator import operator_spec
 from caulk.runtime.spec.settings import Settings
-from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.control_plane import ControlPlane, nodes_of
+from caulk.sandbox.nodes.nodes import Nodes, settle
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.waiting import eventually
 from caulk.testing.webhooks import LocalWebhooks
@@ -29,10 +31,13 @@ _RELEASE_PAUSES = (0, 0.1, 0.5, 2)
 class Running:
     """An operator that `Operate` has started."""
 
-    def __init__(self, app: Operator, settings: Settings, admin: Client) -> None:
+    def __init__(
+        self, app: Operator, settings: Settings, admin: Client, nodes: Nodes | None = None
+    ) -> None:
         self.app = app
         self.settings = settings
         self._admin = admin
+        self._nodes = nodes
         self._stack = AsyncExitStack()
         self._launch: Launch | None = None
         self._leaks: list[str] = []
@@ -71,9 +76,16 @@ class Running:
         self._leaks += kept
 
     async def quiet(self, *, timeout: float = 30) -> None:
-        """Waits until it has seen the cluster as it is, and has nothing left to do."""
+        """Waits until it has seen the cluster as it is, and has nothing left to do.
+
+        With nodes, the workloads in the namespaces that it watches must have settled too.
+        """
         __tracebackhide__ = True
-        await unwrap(self.app).running.quiet(self._admin, timeout)
+        quiet = functools.partial(unwrap(self.app).running.quiet, self._admin)
+        if self._nodes:
+            await settle(self._nodes, self.settings.namespaces, timeout, quiet)
+        else:
+            await quiet(timeout)
 
     async def leaks(self) -> list[str]:
         """Stops it and returns what it leaked, which then does not fail the test."""
@@ -141,7 +153,8 @@ class StartedOperators:
             kubeconfig = await asyncio.to_thread(self._proxy.kubeconfig_for, app.name, namespace)
             settings.setdefault("kubeconfig", kubeconfig)
         await webhooks.register(self._admin)
-        self._started.append(running := Running(app, Settings(**settings), self._admin))
+        running = Running(app, Settings(**settings), self._admin, nodes_of(self._control_plane))
+        self._started.append(running)
         await running.start()
         return running
 

@@ -1,10 +1,10 @@
 """Small workloads for the tests of nodes."""
 
 import caulk
-from caulk.testing import eventually
 
 Pod = caulk.Kind("v1", "Pod")
 Node = caulk.Kind("v1", "Node")
+Namespace = caulk.Kind("v1", "Namespace")
 Secret = caulk.Kind("v1", "Secret")
 ConfigMap = caulk.Kind("v1", "ConfigMap")
 Service = caulk.Kind("v1", "Service")
@@ -16,6 +16,7 @@ DaemonSet = caulk.Kind("apps/v1", "DaemonSet")
 Job = caulk.Kind("batch/v1", "Job")
 
 CLAIM = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+DATA = [{"metadata": {"name": "data"}, "spec": CLAIM}]
 
 
 def container(name="main", image="example.com/shop/web:1", **fields):
@@ -47,18 +48,7 @@ def conditions(obj):
     return {each["type"]: each["status"] == "True" for each in obj["status"].get("conditions", ())}
 
 
-async def until(kube, kind, name, check):
-    """The object, once `check` holds for it."""
-
-    async def found():
-        obj = await kube.get(kind, name)
-        return obj if obj and check(obj) else None
-
-    return await eventually(found, timeout=60)
-
-
-async def gone(kube, kind, name):
-    async def absent():
-        return await kube.get(kind, name) is None
-
-    await eventually(absent, timeout=60)
+def states(obj, group="containerStatuses"):
+    """Each container's state in a word: "running", or the reason why it waits or has ended."""
+    found = [next(iter(each["state"].items())) for each in obj["status"][group]]
+    return [state.get("reason", name) for name, state in found]

@@ -17,6 +17,7 @@ from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.references import References
 from caulk.sandbox.nodes.server import Commands, serving
 from caulk.sandbox.nodes.services import LoadBalancers, admit_endpoints
+from caulk.sandbox.nodes.settling.survey import survey
 from caulk.sandbox.nodes.storage import Storage
 
 _LARGEST_REVIEW = 16 * 1024 * 1024
@@ -59,6 +60,9 @@ def _control(
         pods.follow(KubeletConfig.read(path).rules)
         return web.json_response({})
 
+    async def settling(request: web.Request) -> web.Response:
+        return web.json_response(await survey(client, pods, await request.json()))
+
     async def endpoints(request: web.Request) -> web.Response:
         return web.json_response(admit_endpoints(await request.json()))
 
@@ -75,6 +79,7 @@ def _control(
     app = web.Application(client_max_size=_LARGEST_REVIEW)
     app.router.add_get(f"/{secret}/health", health)
     app.router.add_post(f"/{secret}/reload", reload)
+    app.router.add_post(f"/{secret}/survey", settling)
     app.router.add_post(f"/{secret}/endpoints", endpoints)
     app.router.add_post(f"/{secret}/commands", executed)
     app.router.add_post(f"/{secret}/forget-commands", forget)

@@ -1,8 +1,9 @@
 """The public face of a control plane's nodes."""
 
+import asyncio
 import itertools
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from typing import TYPE_CHECKING, Any, Self
 
@@ -16,6 +17,7 @@ from caulk.sandbox.loopback import LoopbackServer
 from caulk.sandbox.nodes import node_objects, services, storage
 from caulk.sandbox.nodes.command import Command
 from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
+from caulk.sandbox.nodes.settling.waiting import Settling, Survey
 
 if TYPE_CHECKING:
     from caulk.sandbox.nodes.process import KubeletProcess
@@ -50,6 +52,7 @@ class Nodes:
     def __init__(self, api: LoopbackServer, kubelet: "KubeletProcess", count: int) -> None:
         self._api = api
         self._kubelet = kubelet
+        self._settling = Settling(self._survey)
         self._version = api.call("GET", "/version")["gitVersion"]
         webhook = services.endpoints_webhook(
             kubelet.url("endpoints"), kubelet.authority.certificate
@@ -126,9 +129,32 @@ class Nodes:
                 raise SandboxError(f"the pods of {name} are still there after {_TIMEOUT} s")
             time.sleep(0.02)
 
+    async def settled(self, *, namespaces: Sequence[str] = (), timeout: float = 30) -> None:
+        """Waits until workloads have gone as far as they can, in these namespaces or in all.
+
+        That may be short of ready: a pod that crashes or cannot be scheduled has settled too.
+        """
+        __tracebackhide__ = True
+        if isinstance(namespaces, str):
+            raise UsageError(f"namespaces= takes a list: [{namespaces!r}]")
+        await self._settling.wait(namespaces, timeout)
+
+    async def _survey(self, namespaces: Sequence[str]) -> Survey:
+        return Survey(*await asyncio.to_thread(self._kubelet.ask, "survey", list(namespaces)))
+
     def _node(self, name: str) -> Json:
         index = int(name.removeprefix("node-")) - 1
         return node_objects.node(name, index, self._version, self._kubelet.config.port)
+
+
+async def settle(
+    nodes: Nodes,
+    namespaces: Sequence[str],
+    timeout: float,
+    quiet: Callable[[float], Awaitable[None]] | None = None,
+) -> None:
+    """As `Nodes.settled`, and until an operator is `quiet` at the same time."""
+    await nodes._settling.wait(namespaces, timeout, quiet)  # noqa: SLF001
 
 
 def add_rule(nodes: Nodes, rule: PodRule) -> Simulation:

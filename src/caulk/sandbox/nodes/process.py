@@ -3,9 +3,11 @@
 import secrets
 import sys
 from pathlib import Path
+from typing import Any
 
 from caulk.kube.certificates import Authority
 from caulk.sandbox.controllers import KUBELET
+from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.loopback import HOST, LoopbackServer, free_port, on_free_port
 from caulk.sandbox.nodes.config import KubeletConfig
 from caulk.sandbox.nodes.rules import PodRule
@@ -48,10 +50,12 @@ class KubeletProcess:
     def url(self, action: str) -> str:
         return self._control.url + self._path(action)
 
-    def ask(self, action: str, body: object = None) -> dict[str, str]:
-        self._workspace.programs[KUBELET].check()
-        answer: dict[str, str] = self._control.call("POST", self._path(action), body)
-        return answer
+    def ask(self, action: str, body: object = None) -> Any:
+        if KUBELET not in self._workspace.programs:
+            raise SandboxError("the kubelet is not running, since the API server has been stopped")
+        for program in self._workspace.programs.values():
+            program.check()
+        return self._control.call("POST", self._path(action), body)
 
     def follow(self, rules: list[PodRule]) -> None:
         self.config.rules = rules

@@ -1,0 +1,69 @@
+"""Finds the first thing that is still to happen. It runs in the kubelet, which knows its pods."""
+
+from collections.abc import AsyncIterator, Callable, Sequence
+
+from caulk.kube.client import Client
+from caulk.kube.codec import Json
+from caulk.kube.kinds import EVENT, Kind
+from caulk.sandbox.nodes.node_objects import is_simulated
+from caulk.sandbox.nodes.pods import Pods
+from caulk.sandbox.nodes.settling import snapshot as kinds
+from caulk.sandbox.nodes.settling import support, workloads
+from caulk.sandbox.nodes.settling.snapshot import Snapshot, Work, controller_of, is_deleted, uid_of
+from caulk.sandbox.nodes.settling.waiting import Survey
+from caulk.sandbox.nodes.watching import CLAIM, NODE, POD, SERVICE, VOLUME, key_of
+
+_CHECKS: dict[Kind, Callable[[Json, Snapshot], Work | None]] = {
+    CLAIM: support.claim,
+    VOLUME: support.volume,
+    kinds.REPLICA_SET: workloads.replica_set,
+    kinds.REPLICATION_CONTROLLER: workloads.replica_set,
+    kinds.DEPLOYMENT: workloads.deployment,
+    kinds.STATEFUL_SET: workloads.stateful_set,
+    kinds.DAEMON_SET: workloads.daemon_set,
+    kinds.JOB: workloads.job,
+    kinds.BUDGET: workloads.budget,
+    SERVICE: support.service,
+}
+_OWNERS = {(kind.api_version, kind.kind) for kind in kinds.WORKLOADS}
+
+
+async def survey(client: Client, pods: Pods, namespaces: Sequence[str]) -> Survey:
+    snapshot = await Snapshot.take(client, namespaces)
+    # A controller that may not make a pod says so only in an Event.
+    refused = {event["involvedObject"].get("uid") for event in snapshot[EVENT]}
+    found = Survey(snapshot.version)
+    async for obj, work in _work(snapshot, pods):
+        certain = work.certain and uid_of(obj) not in refused
+        if certain or not found.work:
+            found = Survey(found.version, f"{obj['kind']} {key_of(obj)} {work.what}", certain)
+        if certain:
+            break
+    return found
+
+
+async def _work(snapshot: Snapshot, pods: Pods) -> AsyncIterator[tuple[Json, Work]]:
+    nodes = {node["metadata"]["name"] for node in snapshot[NODE] if is_simulated(node)}
+    for pod in snapshot[POD]:
+        if "nodeName" not in pod["spec"]:
+            if work := support.unscheduled_pod(pod, snapshot):
+                yield pod, work
+        elif what := await pods.pending(pod, nodes):
+            yield pod, Work(what)
+    for obj in (*snapshot[POD], *snapshot[kinds.REPLICA_SET]):
+        if _is_garbage(obj, snapshot):
+            yield obj, Work("is yet to be deleted after its owner")
+    for kind, check in _CHECKS.items():
+        for obj in snapshot[kind]:
+            if (kind in (CLAIM, VOLUME) or not is_deleted(obj)) and (work := check(obj, snapshot)):
+                yield obj, work
+
+
+def _is_garbage(obj: Json, snapshot: Snapshot) -> bool:
+    reference = controller_of(obj)
+    if not reference or is_deleted(obj) or len(obj["metadata"]["ownerReferences"]) > 1:
+        return False
+    if (reference["apiVersion"], reference["kind"]) not in _OWNERS:
+        return False
+    owner = snapshot.by_uid.get(reference["uid"])
+    return owner is None or "foregroundDeletion" in owner["metadata"].get("finalizers", ())

@@ -1,0 +1,58 @@
+"""Waits for workloads to settle, alone or together with an operator."""
+
+import asyncio
+import time
+from collections.abc import Awaitable, Callable, Sequence
+from typing import NamedTuple
+
+_INTERVAL = 0.02
+_STILL_FOR = 1.5
+"""For how long nothing must change around an object that may be stuck. The scheduler tries a pod
+again within a second of a change that could help it."""
+
+
+class Survey(NamedTuple):
+    version: str
+    """It differs whenever any object that was looked at has changed."""
+    work: str = ""
+    """Something that is still to happen."""
+    certain: bool = False
+
+
+class Settling:
+    """Remembers the last survey, so that objects known to be stuck delay no later wait."""
+
+    def __init__(self, look: Callable[[Sequence[str]], Awaitable[Survey]]) -> None:
+        self._look = look
+        self._version, self._since = "", 0.0
+
+    async def wait(
+        self,
+        namespaces: Sequence[str],
+        timeout: float,
+        quiet: Callable[[float], Awaitable[None]] | None = None,
+    ) -> None:
+        """`quiet` waits for an operator, for so many seconds. Each may give the other more to do.
+
+        A survey's lists are not of one moment, so it counts only if the next one finds the same.
+        """
+        deadline = time.monotonic() + timeout
+        settled: Survey | None = None
+        if quiet:
+            await quiet(timeout)
+        while True:
+            asked = time.monotonic()
+            found, now = await self._look(namespaces), time.monotonic()
+            if found == settled:
+                return
+            if found.version != self._version:
+                self._version, self._since = found.version, now
+            stuck = not found.certain and asked - self._since >= _STILL_FOR
+            again, settled = settled is not None, found if stuck or not found.work else None
+            if now > deadline and (again or not settled):
+                obstacle = found.work or "they keep changing"
+                raise TimeoutError(f"workloads have not settled after {timeout:g} s: {obstacle}")
+            if not settled:
+                await asyncio.sleep(max(_INTERVAL, now - asked))
+            elif quiet:
+                await quiet(timeout)
