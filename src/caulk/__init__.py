@@ -11,6 +11,7 @@ from msgspec import Meta, field
 from caulk.kube.client import Change, Client
 from caulk.kube.errors import (
     ApiError,
+    CommandFailed,
     ConfigError,
     Conflict,
     Error,
@@ -65,6 +66,7 @@ __all__ = [
     "Change",
     "Client",
     "Column",
+    "CommandFailed",
     "Condition",
     "ConfigError",
     "Conflict",

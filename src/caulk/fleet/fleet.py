@@ -14,6 +14,7 @@ from caulk.kube.limits import Limits
 from caulk.runtime.api import Controller, Operator, Watch
 from caulk.runtime.library import (
     DeclaredKinds,
+    PodVerb,
     RbacRule,
     controller_spec,
     operator_spec,
@@ -53,6 +54,7 @@ class Fleet:
         reads: Iterable[KindLike] = (),
         watches: Iterable[Watch[Any] | KindLike] = (),
         edits: Iterable[KindLike] = (),
+        pods: Iterable[PodVerb] = (),
     ) -> Attachment:
         """Lets a controller's passes into the clusters, to use these kinds as they do at home."""
         operator = operator_spec(self._app)
@@ -62,7 +64,9 @@ class Fleet:
         if spec.remote_declared:
             raise UsageError(f"controller {spec.name} is attached already")
         operator.check_not_frozen()
-        spec.remote_declared = DeclaredKinds.of(owns, reads, watches, edits, "fleet.attach")
+        spec.remote_declared = DeclaredKinds.of(
+            owns, reads, watches, edits, "fleet.attach", pods=pods
+        )
         if spec.remote_declared.owns:  # remote children need a finalizer on their owner
             operator.add_rule(RbacRule(spec.kind, ("patch",)))
         return Attachment(lambda: self._members, spec)

@@ -9,6 +9,7 @@
     │   └── Garbled       what came is nonsense, or over a limit
     ├── UnknownKind       the server does not serve this kind
     ├── Misfit            an object exists, but does not fit its model
+    ├── CommandFailed     a command in a pod exited with a code other than 0
     └── ApiError          the server refused
         ├── Unauthorized  401
         ├── Forbidden     403
@@ -22,6 +23,7 @@ Every message is fit to show to a person without a traceback.
 """
 
 from collections.abc import Sequence
+from subprocess import CalledProcessError
 
 import msgspec
 
@@ -54,6 +56,25 @@ class UnknownKind(Error):
 
 class Misfit(Error):
     """An object exists, but does not fit its model."""
+
+
+class CommandFailed(Error, CalledProcessError):
+    """A command in a pod exited with a `returncode` other than 0.
+
+    It also has the `cmd`, `stdout` and `stderr`. The message leaves out the command's arguments.
+    """
+
+    def __init__(
+        self, message: str, returncode: int, cmd: Sequence[str], stdout: str, stderr: str
+    ) -> None:
+        CalledProcessError.__init__(self, returncode, cmd, stdout, stderr)
+        self._message = message
+
+    def __str__(self) -> str:
+        return self._message
+
+    def __repr__(self) -> str:
+        return f"CommandFailed({self._message!r})"
 
 
 class Cause(msgspec.Struct, frozen=True):

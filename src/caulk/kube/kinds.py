@@ -107,6 +107,7 @@ KindLike: TypeAlias = Kind | type[Any]
 """A `Kind`, a `Resource` class or a lightkube resource class."""
 
 SECRET = Kind("v1", "Secret", scope="Namespaced")
+POD = Kind("v1", "Pod", scope="Namespaced")
 EVENT = Kind("v1", "Event", scope="Namespaced")
 LEASE = Kind("coordination.k8s.io/v1", "Lease", scope="Namespaced")
 

@@ -27,7 +27,7 @@ from caulk.runtime.process.launch import Launcher
 from caulk.runtime.spec.checks import check_count, check_seconds
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.faces import Face, unwrap
-from caulk.runtime.spec.kinds import DeclaredKinds
+from caulk.runtime.spec.kinds import DeclaredKinds, PodVerb
 from caulk.runtime.spec.operator import operator_spec
 from caulk.runtime.spec.outcomes import RetryAfter, Superseded, Undecided, Wait, outcome_of
 from caulk.runtime.spec.pool import PoolSpec
@@ -56,6 +56,7 @@ __all__ = [
     "Owner",
     "OwnerId",
     "PassScope",
+    "PodVerb",
     "RbacRule",
     "RemoteAccess",
     "RetryAfter",

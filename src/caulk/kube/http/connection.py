@@ -10,11 +10,12 @@ import httptools
 import msgspec
 
 from caulk.kube.http.failures import Broken, NotHttp, TooLarge
+from caulk.kube.http.tls_remainder import remainder
 
 LONGEST_HEAD = 1024 * 1024
 _READ_AHEAD = 128 * 1024
 _FRAMING = frozenset({b"content-length", b"transfer-encoding"})
-_KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning"}
+_KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning", b"sec-websocket-accept"}
 
 
 class _ReadBuffer(threading.local):
@@ -57,6 +58,14 @@ class Response(msgspec.Struct, gc=False):
         return not _FRAMING.isdisjoint(self.headers)
 
 
+class _Upgrade(msgspec.Struct):
+    """What a connection keeps once it has asked to switch to another protocol."""
+
+    tls: ssl.SSLObject | None
+    writable: asyncio.Event
+    switched: bool = False
+
+
 class Connection(asyncio.BufferedProtocol):
     transport: asyncio.Transport
 
@@ -73,6 +82,7 @@ class Connection(asyncio.BufferedProtocol):
         self._paused = False
         self._error: Exception | None = None
         self._waiter: asyncio.Future[None] | None = None
+        self._upgrade: _Upgrade | None = None
 
     @property
     def idle(self) -> bool:
@@ -87,6 +97,20 @@ class Connection(asyncio.BufferedProtocol):
         else:
             self.transport.write(request)
         return self._response
+
+    def allow_upgrade(self) -> None:
+        """Accepts a 101 to the next request, after which `read` and `write` carry plain bytes."""
+        self._upgrade = _Upgrade(self.transport.get_extra_info("ssl_object"), asyncio.Event())
+        self._upgrade.writable.set()
+
+    def write(self, data: bytes) -> None:
+        """Sends bytes after an upgrade. If the connection has been lost, `read` reports it."""
+        if not self.transport.is_closing():
+            self.transport.write(data)
+
+    async def drain(self) -> None:
+        assert self._upgrade is not None
+        await self._upgrade.writable.wait()
 
     async def head(self) -> None:
         while not self._response.status:
@@ -142,8 +166,13 @@ class Connection(asyncio.BufferedProtocol):
             return
         self._head_bytes += nbytes
         try:
-            self._parser.feed_data(_shared.buffer[:nbytes])
-        except (httptools.HttpParserError, httptools.HttpParserUpgrade):
+            if self._upgrade and self._upgrade.switched:
+                self.on_body(bytes(_shared.buffer[:nbytes]))
+            else:
+                self._parser.feed_data(_shared.buffer[:nbytes])
+        except httptools.HttpParserUpgrade as upgrade:
+            self._switch(_shared.buffer[upgrade.args[0] : nbytes])
+        except httptools.HttpParserError:
             self.fail(NotHttp())
         if self._head_bytes > LONGEST_HEAD:
             self.fail(TooLarge("the reply's head", LONGEST_HEAD))
@@ -154,11 +183,24 @@ class Connection(asyncio.BufferedProtocol):
             self._paused = True
             self.transport.pause_reading()
 
+    def pause_writing(self) -> None:
+        if self._upgrade:
+            self._upgrade.writable.clear()
+
+    def resume_writing(self) -> None:
+        if self._upgrade:
+            self._upgrade.writable.set()
+
     def eof_received(self) -> None:
         self.reusable = False
 
     def connection_lost(self, exc: Exception | None) -> None:
         response, broken = self._response, Broken()
+        if upgrade := self._upgrade:
+            if upgrade.switched and not self._error and (last := remainder(upgrade.tls)):
+                self.on_body(last)
+            upgrade.tls = None
+            upgrade.writable.set()
         if response.status and not (response.framed or exc or self._error):
             response.complete = True
         broken.__cause__, self._parser = exc, None
@@ -182,7 +224,8 @@ class Connection(asyncio.BufferedProtocol):
     def on_headers_complete(self) -> None:
         assert self._parser is not None
         # A status below 200 is informational, and the real response follows it.
-        if (status := self._parser.get_status_code()) >= 200:
+        status = self._parser.get_status_code()
+        if status >= 200 or (status == 101 and self._upgrade):
             self._response.status, self._head_bytes = status, 0
             self.reusable = self._parser.should_keep_alive() and not self._bodiless
             self._response.complete = self._bodiless
@@ -199,6 +242,14 @@ class Connection(asyncio.BufferedProtocol):
         if self._response.status:
             self._response.complete = True
             self._wake()
+
+    def _switch(self, first: memoryview) -> None:
+        if self._upgrade is None or self._response.status != 101:
+            self.fail(NotHttp())
+            return
+        self._upgrade.switched, self._response.complete = True, False
+        if first:
+            self.on_body(bytes(first))
 
     def _take(self) -> bytes:
         response = self._response

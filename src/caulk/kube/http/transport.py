@@ -2,7 +2,7 @@
 
 import asyncio
 import time
-from collections.abc import AsyncIterator, Callable, Mapping
+from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
 
@@ -11,7 +11,7 @@ import msgspec
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
-from caulk.kube.http.failures import NO_ANSWER, NotHttp, Overdue, TooLarge, diagnose
+from caulk.kube.http.failures import NO_ANSWER, Broken, NotHttp, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
 from caulk.kube.http.rate_limiter import RateLimiter
 from caulk.kube.http.requests import content_headers, header_lines, request_line
@@ -124,12 +124,14 @@ class Transport:
         etag: str | None = None,
         repeatable: bool = False,
         fenced: bool = True,
+        retry_after: bool = True,
     ) -> Reply:
         """Send a request to a percent-encoded path, and return a 2xx or 304 reply.
 
         A write that may have landed is sent again only if it is `repeatable`. A request that is
         not `fenced`, such as a Lease's renewal, waits neither for leadership, nor for a
-        connection that others use, nor for the rate limit.
+        connection that others use, nor for the rate limit. Without `retry_after`, a refusal is
+        raised even if the server asks for the request to be sent again later.
         """
         line = request_line(method, self._route.prefix + path, query)
         rest = content_headers(accept, None if body is None else content_type, etag)
@@ -166,7 +168,7 @@ class Transport:
                     renewed = True
                     continue
                 asked = pause_asked_for(status, said.get(b"retry-after"))
-                if asked is None or retries >= self._limits.retries:
+                if asked is None or not retry_after or retries >= self._limits.retries:
                     raise _refusal(status, content)
                 pause = asked
             retries += 1
@@ -191,7 +193,7 @@ class Transport:
         line = request_line("GET", self._route.prefix + path, query)
         try:
             async with asyncio.timeout_at(end):
-                connection = await self._begin_stream(line, content_headers(accept, None, None))
+                connection, _ = await self._begin_stream(line, content_headers(accept, None, None))
         except TimeoutError:
             raise self._unreachable(Overdue(deadline)) from None
         # One timer for the stream is cheaper than one for each read.
@@ -204,7 +206,27 @@ class Transport:
             timer.cancel()
             connection.close()
 
-    async def _begin_stream(self, line: bytes, headers: bytes) -> Connection:
+    @asynccontextmanager
+    async def upgrade(
+        self, path: str, headers: Iterable[tuple[str, str]]
+    ) -> AsyncIterator[tuple[Connection, Response]]:
+        """Asks to switch a connection of its own to another protocol, for the block.
+
+        The path may have a query. The request is fenced like a write, and is never repeated after
+        it may have taken effect.
+        """
+        line = request_line("GET", self._route.prefix + path, None)
+        connection, response = await self._begin_stream(line, header_lines(headers), upgrade=True)
+        try:
+            yield connection, response
+        except (Broken, NotHttp) as error:
+            raise self._unreachable(error) from None
+        finally:
+            connection.close()
+
+    async def _begin_stream(
+        self, line: bytes, headers: bytes, *, upgrade: bool = False
+    ) -> tuple[Connection, Response]:
         renewed = False
         while True:
             identity = await self._identity()
@@ -214,6 +236,10 @@ class Transport:
                     async with self._free_handshakes:
                         connection = await self._opened().connect(identity.tls)
                     unless_streaming.callback(connection.close)
+                    if upgrade:
+                        connection.allow_upgrade()
+                        if self.before_write:
+                            self.before_write()
                     async with asyncio.timeout(self._limits.request_timeout):
                         response = connection.send(request, limit=None)
                         await connection.head()
@@ -221,9 +247,10 @@ class Transport:
                             refusal = await connection.body(self._limits.max_reply)
                     self._count("GET", response)
                     if response.status < 300:
-                        connection.shrink()
+                        if not upgrade:
+                            connection.shrink()
                         unless_streaming.pop_all()
-                        return connection
+                        return connection, response
             except NO_ANSWER as error:
                 self._count("GET", None)
                 raise self._unreachable(error) from None

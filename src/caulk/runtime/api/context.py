@@ -2,6 +2,7 @@
 
 import logging
 from collections.abc import Coroutine, Hashable, Mapping, Sequence
+from subprocess import CompletedProcess
 from typing import Any, AnyStr, TypeVar, TypeVarTuple, cast, overload
 
 from caulk.kube.codec import Json
@@ -141,6 +142,44 @@ class Context:
         """
         verbs = self._inner.verbs
         await verbs.run(verbs.children.prune(kinds))
+
+    async def exec(
+        self,
+        pod: object,
+        command: Sequence[str],
+        *,
+        container: str | None = None,
+        stdin: str | bytes | None = None,
+    ) -> CompletedProcess[str]:
+        """Runs a program in that very pod, with no shell, and returns its `stdout` and `stderr`.
+
+        An exit code other than 0 raises `CommandFailed`. Pass credentials in `stdin`, because the
+        arguments are part of a URL, which audit logs keep.
+        """
+        verbs = self._inner.verbs
+        return await verbs.run(verbs.pods.exec(pod, command, container, stdin), timed=False)
+
+    async def logs(
+        self,
+        pod: object,
+        *,
+        container: str | None = None,
+        tail: int | None = None,
+        previous: bool = False,
+    ) -> str:
+        """That very pod's log, or its last `tail` lines. `previous` is from before a restart."""
+        verbs = self._inner.verbs
+        return await verbs.run(verbs.pods.logs(pod, container, tail, previous))
+
+    async def evict(self, pod: object) -> None:
+        """Deletes that very pod, unless a disruption budget forbids it, which raises `Wait`."""
+        verbs = self._inner.verbs
+        await verbs.run(verbs.pods.evict(pod))
+
+    async def port_forward(self, pod: object, port: int) -> int:
+        """Returns a port on 127.0.0.1 that leads to that very pod's port until the pass ends."""
+        verbs = self._inner.verbs
+        return await verbs.run(verbs.pods.port_forward(pod, port, self._inner.scope.forwards))
 
     async def use(self, pool: Pool[T, *Args], *args: *Args) -> T:
         """Borrows a connection that was opened with these arguments, until the pass ends."""

@@ -24,7 +24,7 @@ from caulk.runtime.api.pool import Pool
 from caulk.runtime.process.launch import Launch, Launcher, run_as_program
 from caulk.runtime.spec.controller import ControllerSpec, Guard
 from caulk.runtime.spec.gauge import GaugeSpec
-from caulk.runtime.spec.kinds import DeclaredKinds, Watch
+from caulk.runtime.spec.kinds import DeclaredKinds, PodVerb, Watch
 from caulk.runtime.spec.operator import OperatorSpec, ServiceSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac_rule import RbacRule
@@ -74,6 +74,7 @@ class Operator:
         reads: Iterable[KindLike] = (),
         watches: Iterable[Watch[Any] | KindLike] = (),
         edits: Iterable[KindLike] = (),
+        pods: Iterable[PodVerb] = (),
         name: str | None = None,
         labels: Labels = None,
         workers: int = 10,
@@ -88,6 +89,8 @@ class Operator:
 
         owns, reads, watches, edits
             The other kinds that its passes make, `get` by name, `list`, and `patch` or `delete`.
+        pods
+            Which of "exec", "logs", "evict" and "port_forward" its passes use on pods.
         name
             By default the kind's, in lower case. Changing it is a migration.
         labels
@@ -107,7 +110,7 @@ class Operator:
         spec = ControllerSpec(
             self.name,
             kind,
-            DeclaredKinds.of(owns, reads, watches, edits),
+            DeclaredKinds.of(owns, reads, watches, edits, pods=pods),
             Context,
             name=name,
             labels=labels,

@@ -64,7 +64,7 @@ class Pass:
             self._run_guards(outcome)
             if self._calls.running:
                 await self._join_threads()
-            self._scope.borrowed.end(suspect=outcome.result is Result.ERROR)
+            self._return_connections(outcome)
             return outcome
         except asyncio.CancelledError:
             await self._status_writer().abandon(CANCELLED_STATUS_TIMEOUT)
@@ -115,8 +115,13 @@ class Pass:
             deadlines.withdraw(limit)
             # A thread may still be using the connections, in which case `run` returns them later.
             if not self._calls.running:
-                self._scope.borrowed.end(suspect=outcome is None or outcome.result is Result.ERROR)
+                self._return_connections(outcome)
         return outcome
+
+    def _return_connections(self, outcome: Outcome | None) -> None:
+        """A pooled connection is not lent again if it may have gone through a port-forward."""
+        failed = outcome is None or outcome.result is Result.ERROR
+        self._scope.borrowed.end(suspect=failed or self._scope.forwards.used)
 
     async def _join_threads(self) -> None:
         """Waits for the pass's calls in threads, so that the object has no other pass meanwhile.
@@ -189,9 +194,12 @@ class Pass:
         self._scope.status.follow(obj)
         try:
             with self._guards.around_pass(self._controller, self._handle, handler):
-                returned = await handler(
-                    obj, self._controller.make_context(self._scope.bind(self._scope.home))
-                )
+                try:
+                    returned = await handler(
+                        obj, self._controller.make_context(self._scope.bind(self._scope.home))
+                    )
+                finally:
+                    await self._scope.forwards.close()
             if self._handle.applying:
                 raise UsageError("a call of ctx.apply or ctx.create was not awaited")
             if returned is not None:

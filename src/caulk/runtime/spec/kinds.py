@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Hashable, Iterable, Mapping
 from dataclasses import dataclass
-from typing import Any, Generic, TypeAlias, TypeVar, overload
+from typing import Any, Generic, Literal, TypeAlias, TypeVar, get_args, overload
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
@@ -16,6 +16,7 @@ Name: TypeAlias = str | tuple[str, str]
 """A name in the namespace of the object at hand, or ``(namespace, name)``."""
 Wakes: TypeAlias = Callable[[T], Iterable[Name] | str | None]
 Indexes: TypeAlias = Mapping[str, Callable[[T], Hashable | list[Any] | set[Any]]]
+PodVerb: TypeAlias = Literal["exec", "logs", "evict", "port_forward"]
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -92,6 +93,8 @@ class DeclaredKinds:
     """All these kinds as the author gave them, with their model classes."""
     declared_in: str
     """The name of the call that declared the kinds, for errors that say where to add one."""
+    pods: tuple[PodVerb, ...] = ()
+    """The verbs that passes may use on pods."""
 
     @classmethod
     def of(
@@ -101,6 +104,8 @@ class DeclaredKinds:
         watches: Iterable[Watch[Any] | KindLike],
         edits: Iterable[KindLike],
         declared_in: str = "app.controller",
+        *,
+        pods: Iterable[PodVerb] = (),
     ) -> "DeclaredKinds":
         owns, reads, edits = _listed("owns", owns), _listed("reads", reads), _listed("edits", edits)
         watched = tuple(
@@ -109,6 +114,9 @@ class DeclaredKinds:
         kinds = [watch.kind for watch in watched]
         if twice := next((kind for kind in kinds if kinds.count(kind) > 1), None):
             raise UsageError(f"{twice} is in watches= twice: use one Watch that selects both")
+        pods, known = _listed("pods", pods), get_args(PodVerb)
+        if unknown := [each for each in pods if each not in known]:
+            raise UsageError(f"pods= takes any of {', '.join(known)}, not {unknown[0]!r}")
         return cls(
             tuple(map(kind_of, owns)),
             tuple(map(kind_of, reads)),
@@ -116,6 +124,7 @@ class DeclaredKinds:
             tuple(map(kind_of, edits)),
             (*owns, *reads, *(watch.model for watch in watched), *edits),
             declared_in,
+            tuple(pods),
         )
 
     def watch_of(self, kind: Kind) -> WatchSpec | None:

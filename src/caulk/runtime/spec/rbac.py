@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from caulk.kube.kinds import EVENT, LEASE, Kind
+from caulk.kube.kinds import EVENT, LEASE, POD, Kind
 from caulk.kube.scopes import is_namespaced
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.operator import OperatorSpec
@@ -12,6 +12,13 @@ from caulk.runtime.spec.settings import Address, Settings
 LEASE_VERBS = ("get", "create", "update")
 
 _READ = ("get", "list", "watch")
+# A WebSocket begins with a GET. Newer servers demand `create` for it as well, as SPDY always did.
+_POD_RULES = {
+    "exec": RbacRule(POD, ("get", "create"), "exec"),
+    "port_forward": RbacRule(POD, ("get", "create"), "portforward"),
+    "logs": RbacRule(POD, ("get",), "log"),
+    "evict": RbacRule(POD, ("create",), "eviction"),
+}
 _METRICS_REVIEWS = (
     Kind("authentication.k8s.io/v1", "TokenReview", scope="Cluster"),
     Kind("authorization.k8s.io/v1", "SubjectAccessReview", scope="Cluster"),
@@ -52,6 +59,9 @@ def _controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
         yield RbacRule(each, _READ)
     for each in declared.edits:
         yield RbacRule(each, ("get", "patch", "delete"), certain=False)
+    if declared.pods:  # Each of these verbs asks the server whether it is still the same pod.
+        yield RbacRule(POD, ("get",))
+        yield from (_POD_RULES[verb] for verb in declared.pods)
     yield RbacRule(EVENT, ("create", "patch"), certain=False)
     # Events about a cluster-scoped object are stored in the default namespace.
     if not is_namespaced(kind):

@@ -82,12 +82,15 @@ class RemoteAccess:
         else:
             self.wake(owner)
 
-    async def call(self, caller: Key, verb: Coroutine[Any, Any, T]) -> T:
-        """Runs a verb. Raises `Wait` if the cluster does not answer, or is disconnected."""
+    async def call(self, caller: Key, verb: Coroutine[Any, Any, T], *, timed: bool = True) -> T:
+        """Runs a verb. Raises `Wait` if the cluster does not answer, or is disconnected.
+
+        A verb that is not `timed`, such as a command in a pod, may take as long as its pass.
+        """
         if self.closed:
             verb.close()
             raise self._down("was disconnected")
-        limit = asyncio.timeout(CALL_LIMIT)
+        limit = asyncio.timeout(CALL_LIMIT if timed else None)
         timer = asyncio.get_running_loop().call_later(SLOW, self._stall, limit, caller)
         try:
             async with limit:

@@ -7,6 +7,7 @@ from typing import Any, TypeVar
 from caulk.runtime.verbs.children import Children
 from caulk.runtime.verbs.edits import Edits
 from caulk.runtime.verbs.far_child_cleanup import FarChildCleanup
+from caulk.runtime.verbs.pods import Pods
 from caulk.runtime.verbs.scope import ClusterScope
 
 T = TypeVar("T")
@@ -26,10 +27,14 @@ class ClusterVerbs:
         return Edits(self.scope)
 
     @cached_property
+    def pods(self) -> Pods:
+        return Pods(self.scope)
+
+    @cached_property
     def cleanup(self) -> FarChildCleanup:
         return FarChildCleanup(self.scope)
 
-    def run(self, verb: Coroutine[Any, Any, T]) -> Coroutine[Any, Any, T]:
+    def run(self, verb: Coroutine[Any, Any, T], *, timed: bool = True) -> Coroutine[Any, Any, T]:
         """Returns the verb to await. In a remote cluster that does not answer, it raises `Wait`."""
         remote = self.scope.remote
-        return remote.call(self.scope.state.key, verb) if remote else verb
+        return remote.call(self.scope.state.key, verb, timed=timed) if remote else verb

@@ -35,7 +35,7 @@ class Edits:
 
     async def patch(self, obj: object, merge: Mapping[str, Any], if_unchanged: bool) -> Any:
         model, patch = model_of(obj), plain(merge)
-        kind, metadata = kind_of(model), _metadata(obj)
+        kind, metadata = kind_of(model), metadata_of(obj)
         if not isinstance(patch, dict):
             raise UsageError('a patch is a dict, such as {"spec": {"paused": True}}')
         version = _version(metadata, if_unchanged)
@@ -66,7 +66,7 @@ class Edits:
         return self._reads.decode(model, reply.body)
 
     async def delete(self, obj: object, if_unchanged: bool) -> None:
-        kind, metadata = kind_of(model_of(obj)), _metadata(obj)
+        kind, metadata = kind_of(model_of(obj)), metadata_of(obj)
         key = await self._place(kind, metadata, "delete")
         if not metadata.get("uid"):
             raise UsageError(
@@ -108,7 +108,7 @@ class Edits:
         )
 
 
-def _metadata(obj: Any) -> Json:
+def metadata_of(obj: Any) -> Json:
     return plain(obj.get("metadata") if isinstance(obj, dict) else obj.metadata) or {}
 
 

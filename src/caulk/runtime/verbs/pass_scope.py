@@ -17,6 +17,7 @@ from caulk.runtime.state.pools import Borrowed
 from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
 from caulk.runtime.verbs.owner import Owner
+from caulk.runtime.verbs.port_forwards import PortForwards
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.status import StatusChanges
 
@@ -41,6 +42,7 @@ class PassScope:
             document.meta.generation, handle.secrets, defined=spec.writes_ready
         )
         self.borrowed = Borrowed(running.resources.pools, handle.secrets)
+        self.forwards = PortForwards()
         self.gauge_values: GaugeValues = {}
         self.again: float | None = None
         """The seconds within which the pass has asked to be repeated."""
