@@ -135,17 +135,26 @@ def test_the_steps_of_a_new_dockerfile_give_an_operator_that_loads(from_git, tmp
 
     image = Environment(tmp_path / "image")
     (workdir := tmp_path / "app").mkdir()
-    for line in re.findall(r"^COPY (?:--\S+ )*(.*)", dockerfile, re.M):
-        *sources, target = line.split()
-        (workdir / target).mkdir(exist_ok=True)
-        for source in sources:
-            [file] = project.glob(source)
-            shutil.copy(file, workdir / target)
     steps = dict(re.findall(r"^([A-Z]+) (.*)", dockerfile, re.M))
-    image.run("sh", "-c", steps["RUN"], cwd=workdir)
-
-    program, command, file = json.loads(steps["ENTRYPOINT"])
+    program, command, target = json.loads(steps["ENTRYPOINT"])
     assert (steps["USER"], program, command) == ("65532:65532", "caulk", "run")
-    copied = workdir / Path(file).relative_to(steps["WORKDIR"])
-    assert copied.stat().st_mode & stat.S_IROTH  # OpenShift runs it as a user of its choosing
-    assert "name: backups.example.com" in image.run(image.bin / program, "manifests", copied)
+    assert steps["COPY"] == ". ./"
+
+    def build():
+        shutil.rmtree(workdir)
+        (workdir / "wheels").mkdir(parents=True)
+        for pattern in re.findall(r"^!(.*)", (project / ".dockerignore").read_text(), re.M):
+            for each in project.glob(pattern):
+                copy = shutil.copytree if each.is_dir() else shutil.copy
+                copy(each, workdir / each.relative_to(project))
+        image.run("sh", "-c", steps["RUN"], cwd=workdir)
+        # OpenShift runs it as a user of its choosing.
+        assert all(each.stat().st_mode & stat.S_IROTH for each in workdir.rglob("*.py"))
+        return image.run(image.bin / program, "manifests", target, cwd=workdir)
+
+    assert "name: backups.example.com" in build()
+
+    (package := module.with_suffix("")).mkdir()
+    module.rename(package / "controller.py")
+    (package / "__init__.py").write_text("from .controller import app")
+    assert "name: backups.example.com" in build()

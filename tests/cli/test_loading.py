@@ -66,3 +66,54 @@ def test_a_wrong_file_is_explained(load, source, message):
 def test_a_manifest_in_the_operators_place(load):
     with pytest.raises(caulk.UsageError, match="manifests follow --apply"):
         load("kind: Website", "website.yaml")
+
+
+@pytest.fixture
+def package(load, tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "shop" / "inner").mkdir(parents=True)
+    files = {
+        "__init__": "from .parts import app",
+        "parts": APP,
+        "broken": "from . import parts\nimport absent",
+        "inner/__init__": "",
+        "inner/main": "from ..parts import app\nother = app",
+    }
+    for name, source in files.items():
+        (tmp_path / "shop" / f"{name}.py").write_text(source)
+
+
+@pytest.mark.parametrize(
+    "target",
+    [
+        *("shop", "shop/", "shop:app", "shop.parts", "shop.inner.main:other"),
+        *("shop/inner/main.py", "shop/inner/main.py:other", "shop/__init__.py"),
+    ],
+)
+def test_a_package_with_relative_imports(package, target):
+    assert load_operator(target) is sys.modules["shop.parts"].app
+
+
+@pytest.mark.parametrize(
+    ("target", "message"),
+    [
+        ("shop.absent:app", "no such file, and no module shop.absent"),
+        ("shop.broken", r"broken.py:2: ModuleNotFoundError: No module named 'absent'"),
+        ("shop.parts:mine", "has no `mine`: rename `app` to that, or give shop.parts:app"),
+        ("absent.py", "absent.py: No such file"),
+    ],
+)
+def test_a_wrong_module_is_explained(package, target, message):
+    with pytest.raises(caulk.UsageError, match=message):
+        load_operator(target)
+
+
+def test_a_package_named_after_a_module_in_use_is_refused(package, tmp_path):
+    (tmp_path / "shop").rename(tmp_path / "operator")
+    with pytest.raises(caulk.UsageError, match="another module called operator"):
+        load_operator("operator.parts:app")
+
+
+def test_a_relative_import_outside_a_package(load):
+    with pytest.raises(caulk.UsageError, match=r"put an __init__\.py beside it"):
+        load("from . import parts")

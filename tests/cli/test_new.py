@@ -47,7 +47,7 @@ def test_it_lists_what_it_wrote():
     assert set(result.stdout.splitlines()) == written
     assert {str(Path(each).relative_to("projects/dns")) for each in written} == {
         *("dns_operator.py", "tests/test_reconcile.py", "sample.yaml"),
-        *("pyproject.toml", "Dockerfile", "README.md", ".gitignore"),
+        *("pyproject.toml", "Dockerfile", "README.md", ".gitignore", ".dockerignore"),
     }
     assert "the kind DNSRecord" in result.stderr
 

@@ -22,7 +22,14 @@ def test_every_link_leads_somewhere(page):
 
 def test_the_readme_lists_every_page():
     readme = PAGES[0].read_text()
-    assert [page.name for page in PAGES[1:] if f"({page.relative_to(ROOT)})" not in readme] == []
+    pages = [page for page in PAGES[1:] if page.parent.name != "recipes" or page.stem == "README"]
+    assert [page.name for page in pages if f"({page.relative_to(ROOT)})" not in readme] == []
+
+
+def test_every_recipe_is_in_the_list_of_recipes():
+    index = ROOT / "docs" / "recipes" / "README.md"
+    recipes = [page.name for page in index.parent.glob("*.md") if page != index]
+    assert [name for name in recipes if f"({name})" not in index.read_text()] == []
 
 
 def test_every_verb_is_in_the_reference():

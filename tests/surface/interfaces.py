@@ -26,7 +26,7 @@ def lines():
 
 
 async def _served():
-    run = mock.MagicMock(**{"client.server": "https://localhost"})
+    run = mock.MagicMock(server="https://localhost")
     served = [
         f"metric {each.name}{{{','.join(each.labels)}}}  {each.type}"
         for each in (*families(run, Counter()), *fleet_metrics.families([], {}))

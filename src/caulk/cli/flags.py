@@ -21,7 +21,7 @@ _TRUE, _FALSE = ("1", "t", "true"), ("0", "f", "false")
 
 _FOLDER = click.Path(file_okay=False)
 
-_INSTEAD_OF_KOPFS = {
+INSTEAD_OF_KOPFS = {
     **dict.fromkeys(("--peering", "-P", "--priority", "-p", "--dev"), "use --leader-elect"),
     **dict.fromkeys(("--module", "-m"), "import it from the operator's file"),
     **dict.fromkeys(("--log-refkey", "--log-prefix", "--no-log-prefix"), "drop it"),
@@ -48,7 +48,7 @@ class GoCommand(click.Command):
             option = options.get(name)
             name = ALIASES.get(name, name)
             if not isinstance(option, click.Option):
-                if instead := _INSTEAD_OF_KOPFS.get(name):
+                if instead := INSTEAD_OF_KOPFS.get(name):
                     raise click.UsageError(f"caulk has nothing like kopf's {name}: {instead}", ctx)
                 kept.append(argument)
             elif not equals:

@@ -15,6 +15,7 @@ COMMANDS = (
     "diagnose",
     "helm",
     "manifests",
+    "models",
     "new",
     "run",
     "sandbox",

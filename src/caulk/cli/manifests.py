@@ -19,7 +19,7 @@ _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIF
 
 
 @click.command("manifests")
-@click.argument("file", type=_FILE)
+@click.argument("file", type=click.Path(readable=False))
 @click.option("--image", metavar="IMAGE", help="Also print a Deployment that runs this image.")
 @click.option("--only", type=click.Choice(_PARTS), help="Print just these.")
 @click.option("--install-namespace", metavar="NAME", help="Where it runs. [OPERATOR-system]")
@@ -28,7 +28,7 @@ _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIF
 @click.option("--no-cert-manager", is_flag=True, help="Leave the webhooks' certificate to you.")
 @click.option("--ca-bundle", type=_FILE, help="The same, and trust the authorities in this file.")
 def command(
-    file: Path,
+    file: str,
     image: str | None,
     only: str | None,
     install_namespace: str | None,
@@ -37,7 +37,10 @@ def command(
     no_cert_manager: bool,
     ca_bundle: Path | None,
 ) -> None:
-    """Print what the operator in FILE needs in a cluster: CRDs, RBAC, webhooks and a Deployment."""
+    """Print what the operator in FILE needs in a cluster: CRDs, RBAC, webhooks and a Deployment.
+
+    FILE may also be package.module:app.
+    """
     if image is None and (selector or only == "deployment"):
         raise click.UsageError("--selector and --only deployment need an --image to deploy")
     if image is not None and not re.fullmatch(r"\S+", image):

@@ -3,11 +3,10 @@
 import functools
 import shlex
 import sys
-from pathlib import Path
 
 import click
 
-from caulk.cli.flags import GoCommand
+from caulk.cli.configuring import ConfigurableCommand, configuration
 from caulk.cli.loading import load_operator
 from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.kube.errors import UnknownKind
@@ -15,15 +14,19 @@ from caulk.runtime.api.operator import Operator
 from caulk.runtime.spec.operator import operator_spec
 
 
-@click.command("run", cls=GoCommand)
-@click.argument("file", type=click.Path(exists=True, dir_okay=False, path_type=Path))
+@click.command("run", cls=ConfigurableCommand)
+@click.argument("file", type=click.Path(readable=False))
 @run_flags
-def command(file: Path, plan: RunPlan) -> None:
-    """Run the operator called `app` in FILE."""
+def command(file: str, plan: RunPlan) -> None:
+    """Run the operator called `app` in FILE, which may also be package.module:app.
+
+    The operator's own flags follow FILE, and `caulk run FILE --help` lists them.
+    """
 
     @functools.cache
     def load() -> Operator:
         app = load_operator(file)
+        plan.settings["config"] = configuration(app, click.get_current_context())
         if plan.sandbox and "caulk.helm" in sys.modules:
             provide_helm(fetch=True)
         return app
@@ -36,5 +39,5 @@ def command(file: Path, plan: RunPlan) -> None:
             for each in operator_spec(load()).controllers
         ):
             raise
-        crds = f"caulk manifests {shlex.quote(str(file))} --only crds"
+        crds = f"caulk manifests {shlex.quote(file)} --only crds"
         raise UnknownKind(f"{error}, with\n  {crds} | kubectl apply --server-side -f -") from None

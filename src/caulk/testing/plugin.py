@@ -3,6 +3,7 @@
 import functools
 import inspect
 import secrets
+import warnings
 from collections.abc import AsyncIterator, Callable, Generator, Iterator
 from contextlib import nullcontext
 from typing import Any
@@ -16,6 +17,7 @@ from caulk.sandbox.nodes.nodes import Nodes, checkpoint
 from caulk.sandbox.proxy import Proxy
 from caulk.testing.running import Operate
 from caulk.testing.session import Session
+from caulk.testing.unseen import Unseen
 from caulk.testing.workloads import running_workloads
 
 _SESSION = pytest.StashKey[Session]()
@@ -172,3 +174,25 @@ def pytest_runtest_call(item: pytest.Item) -> Generator[None, None, None]:
         return (yield)
     finally:
         item.obj = test
+        for unseen in unwrap(operate).unseen:
+            _warn_of(unseen, item)
+
+
+def _warn_of(unseen: Unseen, item: pytest.Function) -> None:
+    """Warns without ever failing the test, even where pytest turns warnings into errors."""
+    messages = list(unseen.warnings)
+    if unseen.errors and "caplog" not in item.fixturenames:
+        messages.append(
+            "an unexpected exception that the test never looked at; if it is meant, assert on "
+            "running.errors():" + "".join(f"\n- {each}" for each in unseen.errors)
+        )
+    file, line = str(item.path), (item.location[1] or 0) + 1
+    for message in messages:
+        try:
+            warnings.warn_explicit(f"caulk: {message}", pytest.PytestWarning, file, line)
+        except pytest.PytestWarning as warning:
+            recorded = warnings.WarningMessage(warning, pytest.PytestWarning, file, line)
+            details = {"when": "runtest", "nodeid": item.nodeid, "location": None}
+            item.ihook.pytest_warning_recorded.call_historic(
+                kwargs={"warning_message": recorded, **details}
+            )

@@ -21,6 +21,7 @@ from caulk.runtime.spec.settings import Settings
 from caulk.sandbox.control_plane import ControlPlane, nodes_of
 from caulk.sandbox.nodes.nodes import Nodes, settle
 from caulk.sandbox.proxy import Proxy
+from caulk.testing.unseen import Unseen
 from caulk.testing.waiting import eventually
 from caulk.testing.webhooks import LocalWebhooks
 
@@ -41,6 +42,7 @@ class Running:
         self._stack = AsyncExitStack()
         self._launch: Launch | None = None
         self._leaks: list[str] = []
+        self._inner = Unseen()
 
     @property
     def addresses(self) -> dict[str, str]:
@@ -54,7 +56,9 @@ class Running:
     async def start(self) -> None:
         """Starts it again after `stop`, remembering nothing, as a new process would."""
         async with AsyncExitStack() as stack:
-            launch = await stack.enter_async_context(Launch(self.app, self.settings))
+            launch = Launch(self.app, self.settings)
+            self._inner.listen_to(launch.run.mistakes)
+            await stack.enter_async_context(launch)
             await launch.synced()
             self._launch, self._stack = launch, stack.pop_all()
 
@@ -86,6 +90,13 @@ class Running:
             await settle(self._nodes, self.settings.namespaces, timeout, quiet)
         else:
             await quiet(timeout)
+
+    def errors(self) -> list[str]:
+        """Returns the unexpected exceptions of passes and daemons since the last call, each once.
+
+        Those that a test never asks for become a warning.
+        """
+        return self._inner.take_errors()
 
     async def leaks(self) -> list[str]:
         """Stops it and returns what it leaked, which then does not fail the test."""
@@ -133,6 +144,7 @@ class StartedOperators:
         self._proxy = proxy
         self._admin = admin
         self._started: list[Running] = []
+        self.unseen: list[Unseen] = []
         self._granted: list[Json] = []
         self._webhooks: list[LocalWebhooks] = []
 
@@ -155,6 +167,7 @@ class StartedOperators:
         await webhooks.register(self._admin)
         running = Running(app, Settings(**settings), self._admin, nodes_of(self._control_plane))
         self._started.append(running)
+        self.unseen.append(unwrap(running))
         await running.start()
         return running
 

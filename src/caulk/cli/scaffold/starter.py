@@ -19,6 +19,7 @@ def starter(names: ProjectNames, origin: Origin) -> dict[str, str]:
         "sample.yaml": dump_all([kind("sample", spec={"message": "Hello"})]),
         "pyproject.toml": render("pyproject.toml", values),
         "Dockerfile": render("Dockerfile", values),
+        ".dockerignore": render("dockerignore", values),
         "README.md": render("README.md", values),
         ".gitignore": render("gitignore", values),
     }

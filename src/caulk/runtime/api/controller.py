@@ -10,6 +10,7 @@ from caulk.runtime.spec.controller import ControllerSpec
 
 T = TypeVar("T")
 Handler: TypeAlias = Callable[[T, Context], Awaitable[None]]
+DaemonFunction: TypeAlias = Callable[[T, Callable[[], None]], Awaitable[None]]
 
 
 class Controller(Generic[T]):
@@ -28,6 +29,15 @@ class Controller(Generic[T]):
     def finalize(self, function: Handler[T]) -> Handler[T]:
         """Decorates the function that cleans up after one object, which stays until it returns."""
         return self._inner.set_handler("finalize", function)
+
+    def daemon(self, function: DaemonFunction[T]) -> DaemonFunction[T]:
+        """Decorates a long-lived task for each object, which is given the object and `wake`.
+
+        It starts on the leader after the object's first pass. It is restarted after the back-off if
+        it raises, and with the new object when the spec changes. It is cancelled before `finalize`,
+        and when the object goes or stops matching. Calling `wake` asks for a pass.
+        """
+        return self._inner.set_handler("daemon", function)
 
     def forget(self, function: Callable[[str], None]) -> Callable[[str], None]:
         """Decorates a plain function that drops what this process holds for an object, by its UID.

@@ -1,13 +1,23 @@
 """The public face of an operator: the ways to declare its parts, and to run it."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable, Sequence
+from collections.abc import (
+    AsyncIterator,
+    Awaitable,
+    Callable,
+    Coroutine,
+    Iterable,
+    Iterator,
+    Sequence,
+)
 from contextlib import asynccontextmanager
 from typing import (
     TYPE_CHECKING,
     Any,
+    Generic,
     Self,
     TypeVar,
     TypeVarTuple,
+    cast,
     overload,
 )
 
@@ -15,7 +25,7 @@ from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, KindLike, kind_of
-from caulk.kube.models import Resource
+from caulk.kube.models import Model, Resource
 from caulk.kube.selectors import Labels
 from caulk.runtime.api.context import Context
 from caulk.runtime.api.controller import Controller
@@ -44,22 +54,26 @@ if TYPE_CHECKING:
 
     # The objects of a `Kind`, which has no model, are JSON.
     T = typing_extensions.TypeVar("T", default=Json)
+    C = typing_extensions.TypeVar("C", default=Any)
 else:
     T = TypeVar("T")
+    C = TypeVar("C")
 Args = TypeVarTuple("Args")
 A = TypeVar("A", bound=Resource)
 B = TypeVar("B", bound=Resource)
 S = TypeVar("S", bound=Callable[[], Coroutine[Any, Any, None]])
+L = TypeVar("L", bound=Callable[[], AsyncIterator[object]])
 
 
-class Operator:
+class Operator(Generic[C]):
     """Controllers, pools and services that run in one process, and own all that outlives a pass.
 
     Its name goes into labels, finalizers and field managers, so changing it is a migration.
+    `config` is a `Model` whose fields become flags of ``caulk run`` and environment variables.
     """
 
-    def __init__(self, name: str) -> None:
-        self._spec = OperatorSpec(name)
+    def __init__(self, name: str, *, config: type[C] | None = None) -> None:
+        self._spec = OperatorSpec(name, cast(type[Model] | None, config))
         self._inner = Launcher(self._spec)
         self.name = name
 
@@ -126,23 +140,45 @@ class Operator:
         return Controller(spec, self._inner)
 
     @overload
-    def pool(self, function: Callable[[*Args], AsyncIterator[T]], /) -> Pool[T, *Args]: ...
+    def pool(
+        self, function: Callable[[*Args], AsyncIterator[T] | Iterator[T]], /
+    ) -> Pool[T, *Args]: ...
     @overload
     def pool(
-        self, /, *, idle: float = 300, limit: int = 50, shared: bool = False
-    ) -> Callable[[Callable[[*Args], AsyncIterator[T]]], Pool[T, *Args]]: ...
+        self,
+        /,
+        *,
+        idle: float = 300,
+        limit: int = 50,
+        shared: bool = False,
+        reset: Callable[[Any], object] | None = None,
+        check: Callable[[Any], object] | None = None,
+    ) -> Callable[[Callable[[*Args], AsyncIterator[T] | Iterator[T]]], Pool[T, *Args]]: ...
     def pool(
-        self, function: Any = None, /, *, idle: float = 300, limit: int = 50, shared: bool = False
+        self,
+        function: Any = None,
+        /,
+        *,
+        idle: float = 300,
+        limit: int = 50,
+        shared: bool = False,
+        reset: Callable[[Any], object] | None = None,
+        check: Callable[[Any], object] | None = None,
     ) -> Any:
         """Decorates a function that opens a connection, yields it, and closes it.
 
         Passes borrow with `Context.use`. There are at most `limit` connections in all, and each
         closes after `idle` seconds unused, or when a pass that borrowed it ends in an error.
         A `shared` connection, such as an HTTP session, is lent to many passes at once.
+
+        `reset` is called with a connection when it is given back, and `check` before it is lent
+        again. If either raises, or `check` gives `False`, the connection is closed. A function
+        written without ``async`` runs in a thread, and so do its `reset` and `check`.
         """
 
-        def declare(function: Callable[[*Args], AsyncIterator[T]]) -> Pool[T, *Args]:
-            self._spec.add_pool(spec := PoolSpec(function, idle, limit, shared))
+        def declare(function: Any) -> Any:
+            spec = PoolSpec(function, idle, limit, shared, reset=reset, check=check)
+            self._spec.add_pool(spec)
             return Pool(spec)
 
         return declare(function) if function else declare
@@ -163,6 +199,15 @@ class Operator:
             return function
 
         return declare(function) if function else declare
+
+    def lifespan(self, function: L) -> L:
+        """Decorates an async function that yields once, for what the whole operator needs.
+
+        On every replica, the part up to its yield runs before any pass, service or webhook, and
+        the rest after the last. If it raises, the operator stops with that error.
+        """
+        self._spec.add_lifespan(function)
+        return function
 
     def gauge(self, name: str, description: str, *, labels: Sequence[str] = ()) -> Gauge:
         """Declares a metric that passes set for their object, and that goes with that object."""
@@ -218,6 +263,17 @@ class Operator:
     def client(self) -> Client:
         """The running operator's own client, for services and for what no verb of a pass does."""
         return self._running.run.client
+
+    @property
+    def config(self) -> C:
+        """The running operator's configuration, from flags, the environment or `Settings`."""
+        if self._spec.config is None:
+            raise UsageError(f"operator {self.name} has no configuration: declare one with config=")
+        if self._inner.current is None:
+            raise UsageError(
+                "app.config is known only while the operator runs: read it inside a function"
+            )
+        return cast(C, self._running.run.config)
 
     def statistics(self) -> Statistics:
         """A count of everything that the operator holds. All zero unless it is running."""

@@ -4,7 +4,8 @@ import asyncio
 import contextvars
 import logging
 import time
-from contextlib import closing
+from contextlib import closing, nullcontext
+from typing import TYPE_CHECKING
 
 from caulk.cache.informer import StoreChange
 from caulk.cache.source import Source
@@ -22,6 +23,9 @@ from caulk.runtime.state.write_history import WriteHistory
 from caulk.runtime.verbs.pass_scope import PassScope
 from caulk.runtime.verbs.status import is_behind
 
+if TYPE_CHECKING:
+    from caulk.runtime.engine.daemons import Daemons
+
 log = logging.getLogger("caulk")
 
 WAITS = Backoff(1.0, 60.0)
@@ -38,6 +42,11 @@ class Engine:
         self._guards = guards
         self._remote_clusters = remote_clusters
         self._deadlines = Deadlines(running.spec.timeout, _time_out)
+        self._daemons: Daemons | None = None
+        if running.spec.daemon:
+            from caulk.runtime.engine import daemons
+
+            self._daemons = daemons.Daemons(running, running.spec.daemon, guards)
 
     async def start(self) -> list[Source]:
         """Starts the watches, and returns the sources that must be ready before `run`."""
@@ -52,7 +61,8 @@ class Engine:
         """Starts passes until the queue is closed, and then waits for those under way."""
         workers = self._running.workers
         with closing(self._deadlines):
-            async with asyncio.TaskGroup() as passes:
+            daemons = self._daemons.allowed() if self._daemons else nullcontext()
+            async with daemons, asyncio.TaskGroup() as passes:
                 while await workers.reserve() and (key := await self._queue.take()):
                     workers.assign(key)
                     passes.create_task(
@@ -71,6 +81,8 @@ class Engine:
         if state is not None and change.writer is not state:
             state.changed = True
         if self._informer.store.get(key) is None:
+            if self._daemons:
+                self._daemons.stop(key)
             if key not in self._queue.active:
                 self._forget(key)
         elif state is None:
@@ -86,6 +98,8 @@ class Engine:
                 document = entry.document
                 state = self._state_of(key, document.meta.uid)
                 if document.meta.deleting:
+                    if self._daemons and self._daemons.stop(key):
+                        return  # The daemon's end queues the object again.
                     state.deletion = self._running.deletions.of(document.meta)
                     if state.deletion is None:
                         # The watch should wake the object sooner, when it delivers the deletion.
@@ -99,6 +113,8 @@ class Engine:
                 outcome = await work.run()
                 self._running.counters.seconds.observe(time.monotonic() - scope.began)
                 self._schedule(state, outcome, scope.again, polling=not document.meta.deleting)
+                if self._daemons:
+                    self._daemons.follow(key)
         except Exception:  # A fault of caulk's own must not stop the passes of other objects.
             log.exception("Controller %s failed on %s", self._spec.name, key)
             self._queue.add_after(key, WAITS.longest)
@@ -163,14 +179,23 @@ class Engine:
     def _drop(self, key: Key) -> None:
         if state := self._objects.pop(key, None):
             state.end()
-            self._running.resources.recorder.forget(state.uid)
             self._guards.strays.forget(self._spec.name, key)
-            try:
-                if self._spec.forget:
-                    self._spec.forget(state.uid)
-            except Exception:
-                # An error in the user's function must not end the watch that reported the deletion.
-                log.exception("Controller %s failed to forget %s", self._spec.name, key)
+            if self._daemons and (ending := self._daemons.stop(key)):
+                uid = state.uid
+                ending.add_done_callback(lambda _: self._forgotten(key, uid))
+            else:
+                self._forgotten(key, state.uid)
+
+    def _forgotten(self, key: Key, uid: str) -> None:
+        if (state := self._objects.get(key)) and state.uid == uid:
+            return  # The object has come to match again while its daemon was ending.
+        self._running.resources.recorder.forget(uid)
+        try:
+            if self._spec.forget:
+                self._spec.forget(uid)
+        except Exception:
+            # An error in the user's function must not end the watch that reported the deletion.
+            log.exception("Controller %s failed to forget %s", self._spec.name, key)
 
 
 def _time_out(limit: asyncio.Timeout) -> None:

@@ -4,11 +4,13 @@ import asyncio
 import logging
 from typing import Any
 
+from caulk.kube.codec import decode
 from caulk.kube.deadlines import Deadlines
-from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.errors import Error, Misfit, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.engine.cascade import cascade
+from caulk.runtime.engine.dropped_edits import dropped_fields, fingerprint
 from caulk.runtime.engine.remote_clusters import RemoteClusters
 from caulk.runtime.engine.skip_finalize import check_skipped
 from caulk.runtime.guards import write_loops
@@ -49,6 +51,8 @@ class Pass:
         self._deadlines = deadlines
         self._remote_clusters = remote_clusters
         self._calls = ThreadCalls(scope.running.resources.threads)
+        self._given = b""
+        """The JSON of the object that the handler was given."""
 
     async def run(self) -> Outcome:
         """Runs the pass. It needs a task of its own, because it sets context variables for good."""
@@ -188,10 +192,12 @@ class Pass:
             await cascade(self._scope, deletion, self._remote_clusters)
 
     def _decode(self) -> Any:
-        return self._scope.home.reads.decode(self._controller.model, self._owner.latest().body)
+        self._given = self._owner.latest().body
+        return self._scope.home.reads.decode(self._controller.model, self._given)
 
     async def _call(self, handler: Handler, obj: Any) -> None:
         self._scope.status.follow(obj)
+        before = fingerprint(obj)
         try:
             with self._guards.around_pass(self._controller, self._handle, handler):
                 try:
@@ -206,6 +212,22 @@ class Pass:
                 raise UsageError("what a pass returns is not used: set the object's status instead")
         finally:
             self._scope.unbind_all()
+            if fingerprint(obj) != before and not self._scope.running.reported_dropped_edit:
+                self._report_dropped_edits(obj)
+
+    def _report_dropped_edits(self, changed: Any) -> None:
+        running, model = self._scope.running, self._controller.model
+        try:
+            stored = decode(model, self._owner.latest().body)
+            fields = dropped_fields(decode(model, self._given), changed, stored)
+        except (Error, RecursionError):
+            return  # The object has gone or no longer fits, and the pass's own outcome says more.
+        if fields:
+            running.reported_dropped_edit = True
+            running.resources.mistakes.warn(
+                f"{self._name} changed {', '.join(fields[:5])} in place, which is not saved: only "
+                "the status is. Use ctx.patch, or change a copy. This is said once for a controller"
+            )
 
     async def _conclude(self, outcome: Outcome) -> Outcome:
         """Writes the status, and removes the finalizers of an object that has been finalized."""
@@ -287,3 +309,7 @@ class Pass:
         else:
             log.error("%s", outcome.message, exc_info=outcome.bug if is_new else None)
             self._scope.event(outcome.reason, message, warning=True)
+            if outcome.bug:
+                self._scope.running.resources.mistakes.raised(
+                    f"the pass for {self._handle}", message
+                )

@@ -104,6 +104,13 @@ class Guards:
         before_opening.set(partial(refuse_client, self.findings, handle, name, handler, fix))
         return self.around(name, handler, tolerated=controller.tolerated)
 
+    def around_daemon(
+        self, controller: ControllerSpec, handle: PassHandle, function: object
+    ) -> AbstractContextManager[None]:
+        name, fix = f"a daemon of controller {controller.name}", "use app.client"
+        before_opening.set(partial(refuse_client, self.findings, handle, name, function, fix))
+        return self.around(name, function, lasting=True, tolerated=controller.tolerated)
+
 
 class _Guarded:
     """The block around one guarded call.

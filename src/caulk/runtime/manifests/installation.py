@@ -38,6 +38,8 @@ def installation(
     }
     if image:
         deployment = workload.deployment(placement, settings, image, webhooks=hooked)
+        if operator.config:
+            workload.add_configuration(deployment, placement)
         parts["deployment"] = [deployment, *workload.metrics(placement)]
     if hooked:
         parts["webhooks"] = [

@@ -48,6 +48,15 @@ def deployment(placement: Placement, settings: Settings, image: str, *, webhooks
     return placement.object("apps/v1", "Deployment", placement.operator, spec)
 
 
+def add_configuration(deployment: Json, placement: Placement) -> None:
+    """Takes the variables of ``config=`` from a ConfigMap and a Secret, if the user makes them."""
+    pod = deployment["spec"]["template"]["spec"]
+    source = {"name": placement.name("config"), "optional": True}
+    pod["containers"][0]["envFrom"] = [{"configMapRef": source}, {"secretRef": {**source}}]
+    # A Service's variables, such as OPERATOR_METRICS_PORT, would be taken for configuration.
+    pod["enableServiceLinks"] = False
+
+
 def metrics(placement: Placement) -> list[Json]:
     """Returns a Service to scrape, and a role to bind to the scraper."""
     reader = {

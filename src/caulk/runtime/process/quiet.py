@@ -52,6 +52,8 @@ def _work(run: Run) -> str | None:
         queue, kind = running.queue, running.spec.kind.kind
         for key in (*queue.active, *queue.urgent, *queue.routine)[:1]:
             return f"{kind} {key} is being reconciled"
+        for key in (key for key, each in running.daemons.items() if each.cancelled):
+            return f"the daemon of {kind} {key} is ending"
         for key, (due, _) in queue.timers.items():
             if (state := running.objects.get(key)) and state.failures and due < soon:
                 return f"{kind} {key} keeps failing: {state.last_problem}"

@@ -8,9 +8,11 @@ import asyncio
 import contextlib
 import contextvars
 import logging
+import traceback
 import weakref
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import replace
 from functools import partial
 from typing import Any, TypeAlias
 
@@ -18,6 +20,7 @@ from caulk.cache.cache import Cache
 from caulk.cache.source import Source
 from caulk.kube.api import Selection
 from caulk.kube.client import Client, api_of
+from caulk.kube.errors import Error, UsageError
 from caulk.kube.http.transport import Transport
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.watch import Watcher
@@ -31,15 +34,18 @@ from caulk.runtime.process.statistics import count
 from caulk.runtime.process.watch_monitor import WatchMonitor
 from caulk.runtime.serving import servers
 from caulk.runtime.spec.controller import ControllerSpec
-from caulk.runtime.spec.operator import OperatorSpec
+from caulk.runtime.spec.operator import LifespanFunction, OperatorSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac import rules_of
 from caulk.runtime.spec.settings import Address, Settings
+from caulk.runtime.state import logs
 from caulk.runtime.state.controller import RunningController, RunResources
 from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.state.events import Recorder
 from caulk.runtime.state.metrics import Family
+from caulk.runtime.state.mistakes import Mistakes
 from caulk.runtime.state.pools import RunningPool
+from caulk.runtime.state.secrets import SeenSecrets
 from caulk.runtime.state.sources import kept_whole
 from caulk.runtime.state.statistics import Statistics
 from caulk.runtime.state.threads import ThreadCalls, Threads, current_calls
@@ -64,6 +70,18 @@ class Run:
         operator.check_complete()
         self.operator = operator
         self.settings = settings
+        self.config: Any = None
+        secret = None
+        if operator.config:
+            self.config = operator.config.resolve(settings.config)
+            secret = operator.config.as_secret(self.config)
+        elif settings.config is not None:
+            raise UsageError(
+                f"operator {operator.name} has no configuration: declare one with config="
+            )
+        self._config_secrets = SeenSecrets([secret] if secret else [])
+        self.mistakes = Mistakes()
+        self._lifespans = 0
         self.client = Client(
             settings.kubeconfig,
             context=settings.context,
@@ -100,7 +118,7 @@ class Run:
         """
         has_cluster = remote_clusters.has if remote_clusters else lambda name: False
         self._resources = RunResources(
-            self.cache, self.recorder, self._pools, self.threads, has_cluster
+            self.cache, self.recorder, self._pools, self.threads, has_cluster, self.mistakes, secret
         )
 
     @property
@@ -126,6 +144,7 @@ class Run:
                 self._tasks,
                 AsyncExitStack() as stack,
             ):
+                stack.enter_context(logs.hiding(self._config_secrets))
                 stack.enter_context(self.threads.installed())
                 stack.callback(self.cache.close)
                 if await self._unless_stopped(self._start(stack)):
@@ -134,10 +153,15 @@ class Run:
             error: BaseException = group
             while isinstance(error, BaseExceptionGroup) and len(error.exceptions) == 1:
                 error = error.exceptions[0]
+            if self._config_secrets:
+                text = "".join(traceback.format_exception(error)).rstrip()
+                if (hidden := self._config_secrets.hide(text)) != text:
+                    raise Error(hidden) from None
             raise error from error.__cause__
 
     def statistics(self) -> Statistics:
-        return count(self._resources, self.controllers, self.remote_clusters)
+        held = count(self._resources, self.controllers, self.remote_clusters)
+        return replace(held, lifespans=self._lifespans)
 
     def leases(self) -> dict[str, bool]:
         return {self.leadership.name: self.leadership.leading} if self.leadership else {}
@@ -173,6 +197,10 @@ class Run:
         if len(settings.namespaces) > 1:
             descriptors.raise_limit()
         await servers.start(self, stack)
+        for warning in (each for spec in operator.controllers for each in spec.warnings):
+            self.mistakes.warn(warning)
+        for function in operator.lifespans:
+            await stack.enter_async_context(self._lifespan(function))
         # Webhooks start before the caches, because listing may need a conversion.
         if operator.webhooks:
             from caulk.runtime.webhooks import server
@@ -183,7 +211,7 @@ class Run:
             await permissions.check(self.api, needs, settings.namespaces, strict=self.once)
         for pool in operator.pools:
             guarded = partial(self.guards.around, f"pool {pool.name}", pool.open, lasting=True)
-            self._pools[pool] = RunningPool(pool, self._tasks, guarded)
+            self._pools[pool] = RunningPool(pool, self._tasks, guarded, self.threads, self.mistakes)
             stack.push_async_callback(self._pools[pool].close)
         sources, shard = [], LabelSelector.of(settings.selector)
         self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
@@ -198,6 +226,25 @@ class Run:
             await self.remote_clusters.start(home, stack)
         if self._prepare:
             await self._prepare(self.client)
+        if operator.views:
+            from caulk.runtime.process import views
+
+            if left := await views.check(self.api, operator.views, self.mistakes):
+                retries = views.keep_trying(self.api, left, self.mistakes)
+                await stack.enter_async_context(self.background(retries, "views"))
+
+    @asynccontextmanager
+    async def _lifespan(self, function: LifespanFunction) -> AsyncIterator[None]:
+        from caulk.runtime.process import lifespan
+
+        async with lifespan.entered(function, self.guards) as task:
+            # A task group inside the function may fail, and the run must not go on without it.
+            task.add_done_callback(lambda _: self.stopping.set())
+            self._lifespans += 1
+            try:
+                yield
+            finally:
+                self._lifespans -= 1
 
     async def _start_controller(
         self, spec: ControllerSpec, shard: LabelSelector, stack: AsyncExitStack
@@ -239,7 +286,7 @@ class Run:
         Those of passes are waited for to the end, and those of services only briefly, since a
         service's call may never end.
         """
-        for calls in list(self.threads.busy - {self._service_calls}):
+        for calls in [c for c in self.threads.busy - {self._service_calls} if not c.own_pool]:
             log.warning("Waiting for %s to return in its thread before stopping", calls)
             await calls.join()
         await self._service_calls.join(FLUSH_LIMIT)
@@ -251,6 +298,8 @@ class Run:
         """
         if self.threads.busy:
             log.warning("Not releasing the Lease, since %s calls still run", len(self.threads))
+        elif any(running.daemons for running in self.controllers):
+            log.warning("Not releasing the Lease, since a daemon still runs")
         else:
             await leadership.release()
 
@@ -298,4 +347,6 @@ class Run:
 
     def _sockets(self) -> int:
         pooled = sum(len(pool.connections) for pool in self._pools.values())
+        # A daemon usually holds a connection, so one for each is no sign of a leak.
+        pooled += sum(running.live_daemons for running in self.controllers)
         return pooled + sum(cache.api.transport.statistics().connections for cache in self.caches)

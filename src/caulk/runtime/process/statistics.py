@@ -40,6 +40,7 @@ def _count_controller(running: RunningController) -> ControllerStatistics:
         queued=len(running.queue),
         running=len(running.queue.active),
         timers=len(running.queue.timers),
+        daemons=running.live_daemons,
         children=sum(
             len(each.applied) + len(each.refused or ())
             for state in running.objects.values()

@@ -10,6 +10,7 @@ from caulk.kube.kinds import KindLike, is_wildcard, kind_of
 from caulk.kube.selectors import Labels, LabelSelector, is_label_key
 from caulk.runtime.spec.checks import check_count, check_name, check_seconds
 from caulk.runtime.spec.kinds import DeclaredKinds
+from caulk.runtime.spec.signatures import check_signature
 
 Guard = Literal[
     "task", "socket", "descriptors", "client", "write-loop", "stray", "blocking", "orphans"
@@ -95,19 +96,15 @@ class ControllerSpec:
 
         self.reconcile: Handler | None = None
         self.finalize: Handler | None = None
+        self.daemon: Handler | None = None
+        self.warnings: list[str] = []
+        """Doubts about the declaration, which are logged when a run starts."""
         self.forget: Callable[[str], None] | None = None
 
-    def set_handler(self, role: Literal["reconcile", "finalize"], function: H) -> H:
+    def set_handler(self, role: Literal["reconcile", "finalize", "daemon"], function: H) -> H:
         self._check_unset(role)
-        try:
-            inspect.signature(function).bind("object", "context")
-        except TypeError:
-            fits = False
-        else:
-            fits = any(map(inspect.iscoroutinefunction, (function, type(function).__call__)))
-        if not fits:
-            name = getattr(function, "__name__", role)
-            raise UsageError(f"{name} must be written as `async def {name}(obj, ctx)`")
+        if warning := check_signature(function, role, "wake" if role == "daemon" else "ctx"):
+            self.warnings.append(warning)
         setattr(self, role, function)
         return function
 

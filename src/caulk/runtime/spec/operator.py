@@ -1,18 +1,24 @@
 """An operator as its author declares it."""
 
 import inspect
-from collections.abc import Callable, Coroutine
-from typing import Any, NamedTuple, Protocol, TypeAlias
+from collections.abc import AsyncIterator, Callable, Coroutine
+from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from caulk.kube.errors import UsageError
-from caulk.kube.models import Resource
+from caulk.kube.models import Model, Resource
 from caulk.runtime.spec.checks import check_name
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.faces import Face, unwrap
 from caulk.runtime.spec.gauge import GaugeSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac_rule import RbacRule
+from caulk.runtime.spec.signatures import accepts
 from caulk.runtime.spec.webhooks import Webhook, check_unique
+
+if TYPE_CHECKING:
+    from caulk.runtime.spec.config import ConfigSpec
+
+LifespanFunction: TypeAlias = Callable[[], AsyncIterator[object]]
 
 
 class ServiceSpec(NamedTuple):
@@ -21,8 +27,14 @@ class ServiceSpec(NamedTuple):
 
 
 class OperatorSpec:
-    def __init__(self, name: str) -> None:
+    def __init__(self, name: str, config: type[Model] | None = None) -> None:
         self.name = check_name("an operator", name)
+        self.config: ConfigSpec | None = None
+        if config is not None:
+            from caulk.runtime.spec import config as configuration
+
+            self.config = configuration.ConfigSpec(name, config)
+        self.lifespans: list[LifespanFunction] = []
         self.controllers: list[ControllerSpec] = []
         self.pools: list[PoolSpec] = []
         self.services: list[ServiceSpec] = []
@@ -36,9 +48,23 @@ class OperatorSpec:
     @property
     def defined(self) -> list[type[Resource]]:
         """The classes with ``define=True`` among the models of the controllers and webhooks."""
+        return [model for model in self._classes() if getattr(model, "__definition__", None)]
+
+    @property
+    def views(self) -> list[type[Resource]]:
+        """The classes that read fields of somebody else's kind, besides its metadata."""
+        return [
+            model
+            for model in dict.fromkeys(self._classes())
+            if issubclass(model, Resource)
+            and model.__definition__ is None
+            and len(model.__struct_fields__) > 1
+        ]
+
+    def _classes(self) -> list[type[Any]]:
         used = [m for each in self.controllers for m in (each.model, *each.declared.models)]
         used += [model for each in self.webhooks for model in each.models]
-        return [m for m in used if isinstance(m, type) and getattr(m, "__definition__", None)]
+        return [model for model in used if isinstance(model, type)]
 
     def add_controller(self, new: ControllerSpec) -> None:
         if any(other.name == new.name for other in self.controllers):
@@ -58,6 +84,11 @@ class OperatorSpec:
             raise UsageError(f"a service must be written as `async def {new.function.__name__}()`")
         self._add(self.services, new)
 
+    def add_lifespan(self, new: LifespanFunction) -> None:
+        if not inspect.isasyncgenfunction(new) or not accepts(new, 0):
+            raise UsageError("a lifespan must be an `async def` without arguments that yields once")
+        self._add(self.lifespans, new)
+
     def add_gauge(self, new: GaugeSpec) -> None:
         if any(other.name == new.name for other in self.gauges):
             raise UsageError(f"there is a gauge named {new.name} already")
@@ -76,7 +107,7 @@ class OperatorSpec:
 
     def check_complete(self) -> None:
         for controller in self.controllers:
-            if controller.reconcile is None and controller.finalize is None:
+            if not (controller.reconcile or controller.finalize or controller.daemon):
                 raise UsageError(
                     f"controller {controller.name} does nothing: decorate a function with its "
                     "reconcile method"

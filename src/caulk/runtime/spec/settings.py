@@ -3,7 +3,7 @@
 import os
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple, TypeAlias
 
 from caulk.kube.errors import UsageError
@@ -64,6 +64,9 @@ class Settings:
     """
     webhook_cert_name: str = "tls.crt"
     webhook_cert_key: str = "tls.key"
+
+    config: object = field(default=None, repr=False)
+    """The operator's own configuration: an instance of its model, or a dict of some fields."""
 
     def __post_init__(self) -> None:
         if isinstance(self.namespaces, str):

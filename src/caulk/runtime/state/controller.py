@@ -11,8 +11,11 @@ from caulk.kube.wire import Key
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.state.counters import PassCounters
+from caulk.runtime.state.daemons import Daemon
 from caulk.runtime.state.deletions import Deletions
 from caulk.runtime.state.events import Recorder
+from caulk.runtime.state.handle import PassHandle
+from caulk.runtime.state.mistakes import Mistakes
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.queue import Queue
@@ -31,6 +34,9 @@ class RunResources:
     threads: Threads
     has_cluster: Callable[[str], bool]
     """Whether a remote cluster of that name exists, connected or not."""
+    mistakes: Mistakes
+    config_secret: bytes | None
+    """The credentials in the operator's configuration, as the JSON of a Secret."""
 
 
 class RunningController:
@@ -47,6 +53,8 @@ class RunningController:
         self.remote_sources: dict[str, DeclaredSources] = {}
         """The sources of each connected remote cluster, by the cluster's name."""
         self.objects: dict[Key, ObjectState] = {}
+        self.daemons: dict[Key, Daemon] = {}
+        self.reported_dropped_edit = False
         self.queue = Queue[Key]()
         self.workers = WorkerSlots(spec.workers)
         self.counters = PassCounters()
@@ -66,6 +74,17 @@ class RunningController:
         time_limit = self.spec.timeout + 2 * (limits.retries + 1) * limits.request_timeout
         now = asyncio.get_running_loop().time()
         return next((key for key, at in self.queue.active.items() if now - at > time_limit), None)
+
+    @property
+    def live_daemons(self) -> int:
+        return sum(each.task is not None for each in self.daemons.values())
+
+    def handle_for(self, key: Key) -> PassHandle:
+        """A new handle for a pass or a daemon, which hides the configuration's credentials."""
+        handle = PassHandle(self.spec.name, self.spec.kind.kind, key)
+        if self.resources.config_secret:
+            handle.secrets.bodies.append(self.resources.config_secret)
+        return handle
 
     def wake(self, key: Key) -> None:
         """Queues an object, if it exists."""

@@ -3,13 +3,27 @@
 import json
 import logging
 import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
 from datetime import UTC, datetime
 from functools import cache
 from typing import Any, Literal
 
 from caulk.runtime.state.handle import PassHandle, current_pass
+from caulk.runtime.state.secrets import SeenSecrets
 
 _STANDARD = {*vars(logging.makeLogRecord({})), "message", "asctime", "taskName", "object"}
+_always_hidden: dict[int, SeenSecrets] = {}
+
+
+@contextmanager
+def hiding(secrets: SeenSecrets) -> Iterator[None]:
+    """Has `Formatter` hide these in every record during the block, in a pass or not."""
+    _always_hidden[id(secrets)] = secrets
+    try:
+        yield
+    finally:
+        del _always_hidden[id(secrets)]
 
 
 def _about(handle: PassHandle) -> dict[str, str]:
@@ -87,9 +101,10 @@ class Formatter(logging.Formatter):
             fields["traceback"] = record.exc_text
         if record.stack_info:
             fields["stack"] = record.stack_info
-        for name, value in fields.items() if handle and handle.secrets else ():
-            if handle and (hidden := handle.secrets.hide(str(value))) != str(value):
-                fields[name] = hidden
+        for secrets in filter(None, (handle.secrets if handle else None, *_always_hidden.values())):
+            for name, value in fields.items():
+                if (hidden := secrets.hide(str(value))) != str(value):
+                    fields[name] = hidden
 
         moment = datetime.fromtimestamp(record.created, UTC)
         if self._json:

@@ -19,6 +19,8 @@ class ControllerStatistics:
     """The retries and polls that are scheduled."""
     children: int
     """The children whose last apply the controller remembers."""
+    daemons: int = 0
+    """The daemons that are running, waiting to be restarted, or still ending."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,4 +44,6 @@ class Statistics:
     """The cached objects and their bytes, by kind."""
     controllers: Mapping[str, ControllerStatistics] = field(default_factory=dict)
     threads: int = 0
-    """Unfinished calls that passes and the leader's services have handed to threads."""
+    """Unfinished calls that passes, daemons, pools and the leader's services run in threads."""
+    lifespans: int = 0
+    """The lifespan functions that have reached their yield, and have not ended."""

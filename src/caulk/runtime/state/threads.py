@@ -55,11 +55,14 @@ class Threads:
 
 
 class ThreadCalls:
-    """The unfinished calls of one pass, or of the leader's services."""
+    """The unfinished calls of a pass, a daemon, a pooled connection or the leader's services."""
 
-    __slots__ = ("_ended", "_threads", "running")
+    __slots__ = ("_ended", "_threads", "own_pool", "running")
 
-    def __init__(self, threads: Threads) -> None:
+    def __init__(self, threads: Threads, own_pool: ThreadPool | None = None) -> None:
+        self.own_pool = own_pool
+        """The threads to use in place of the run's. Their owner decides how long to wait for them.
+        """
         self.running: dict[Future[Any], str] = {}
         """The unfinished calls, each with the name of its function."""
         self._threads = threads
@@ -70,7 +73,7 @@ class ThreadCalls:
 
     def submit(self, executor: Executor | None, function: Any, *args: Any) -> asyncio.Future[Any]:
         loop = asyncio.get_running_loop()
-        call = (executor or self._threads.pool).submit(function, *args)
+        call = (executor or self.own_pool or self._threads.pool).submit(function, *args)
         self.running[call] = _name_of(function)
         self._threads.busy.add(self)
         # This callback comes first, so the call has been removed by the time its caller resumes.

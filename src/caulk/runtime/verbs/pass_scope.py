@@ -11,7 +11,6 @@ from caulk.runtime.spec.checks import check_reason, check_seconds
 from caulk.runtime.spec.gauge import GaugeSpec, GaugeValues
 from caulk.runtime.spec.outcomes import Wait
 from caulk.runtime.state.controller import RunningController
-from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.pools import Borrowed
 from caulk.runtime.state.remote import RemoteAccess
@@ -33,7 +32,7 @@ class PassScope:
         self.running = running
         self.state = state
         self.began = time.monotonic()
-        self.handle = handle = PassHandle(spec.name, spec.kind.kind, state.key)
+        self.handle = handle = running.handle_for(state.key)
         self.owner = Owner(running, state, document, handle)
         self.home = ClusterVerbs(ClusterScope(running, state, self.owner, handle))
         self.remotes: dict[str, ClusterVerbs | Wait] = {}

@@ -30,6 +30,12 @@ def families(run: RunView) -> Iterator[Family]:
         ("kind",),
         {(kind,): each.bytes for kind, each in held.cached.items()},
     )
+    yield gauge(
+        "caulk_daemons",
+        "Daemons that are running, waiting to be restarted, or still ending.",
+        ("controller",),
+        {(each.spec.name,): each.live_daemons for each in run.controllers if each.spec.daemon},
+    )
     yield from _watches(run)
     yield counter(
         "caulk_writes_skipped_total",

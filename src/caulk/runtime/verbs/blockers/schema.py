@@ -22,6 +22,7 @@ class _Node(msgspec.Struct):
     map_type: str = msgspec.field(default="", name="x-kubernetes-map-type")
     patch_strategy: str = msgspec.field(default="", name="x-kubernetes-patch-strategy")
     patch_key: str = msgspec.field(default="", name="x-kubernetes-patch-merge-key")
+    keeps_unknown: bool = msgspec.field(default=False, name="x-kubernetes-preserve-unknown-fields")
     kinds: list[dict[str, str]] = msgspec.field(default=[], name="x-kubernetes-group-version-kind")
 
 
