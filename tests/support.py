@@ -1,5 +1,6 @@
 """Kinds and shorthands that many tests share. One CRD serves most, since installing is slow."""
 
+from contextlib import asynccontextmanager
 from typing import Any
 
 import caulk
@@ -75,3 +76,13 @@ async def events(kube, reason, **where):
 
 def strip_finalizers(kube, obj):
     return kube.patch(obj, {"metadata": {"finalizers": None}})
+
+
+@asynccontextmanager
+async def killed_afterwards(process):
+    try:
+        yield
+    finally:
+        if process.returncode is None:
+            process.kill()
+            await process.communicate()

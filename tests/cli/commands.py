@@ -8,6 +8,8 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 from typing import NamedTuple
 
+from tests.support import killed_afterwards
+
 CAULK = Path(sysconfig.get_path("scripts"), "caulk")
 EXAMPLES = Path(__file__).parents[2] / "examples"
 WEBSITE = EXAMPLES / "website.py"
@@ -40,12 +42,8 @@ async def started(*arguments, cwd=None, **environment):
         stdout=subprocess.PIPE,
         stderr=subprocess.PIPE,
     )
-    try:
+    async with killed_afterwards(process):
         yield process
-    finally:
-        if process.returncode is None:
-            process.kill()
-            await process.communicate()
 
 
 async def ended(process):

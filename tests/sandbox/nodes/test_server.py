@@ -15,8 +15,9 @@ import pytest
 import caulk
 from caulk.sandbox.programs import find
 from caulk.testing import Command, eventually
-from tests.sandbox.nodes.objects import Node, Pod, container, pod, until
-from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip
+from tests.sandbox.nodes.objects import Node, Pod, container, pod
+from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip, until
+from tests.support import killed_afterwards
 
 __all__ = ["echo"]
 
@@ -44,12 +45,8 @@ def kubectl(nodes, proxy, kube, control_plane):
                 "KUBECTL_PORT_FORWARD_WEBSOCKETS": switch,
             },
         )
-        try:
+        async with killed_afterwards(process):
             yield process
-        finally:
-            if process.returncode is None:
-                process.kill()
-                await process.communicate()
 
     return start
 
