@@ -13,7 +13,7 @@ import caulk
 from caulk.formats.yaml import load
 from caulk.kube.schemas.crd import crds
 from caulk.testing import eventually
-from examples import schedule
+from examples import schedule, website
 from tests.docs.blocks import BLOCKS, ROOT, claimed, runs
 from tests.runtime.serving.support import PLAIN_METRICS, nothing, scrape
 from tests.support import ConfigMap, Deployment, Secret, gone
@@ -55,6 +55,14 @@ async def test_the_quickstart(block, test, operate, kube, tmp_path, monkeypatch)
     await (await test.run()).test_a_name_that_is_dropped_loses_its_config_map(operate, kube)
     [sample] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/quickstart.md").read_text(), re.S)
     assert await kube.apply(load(sample, source="greeting.yaml"), dry_run=True)
+
+
+@runs("nodes", "nodes.simulate")
+async def test_a_test_with_nodes(block, operate, kube, nodes):
+    spec = website.WebsiteSpec(html="<p>", replicas=2)
+    site = website.Website(metadata=caulk.ObjectMeta(name="hello"), spec=spec)
+    names = await block.run(app=website.app, Website=website.Website, site=site)
+    await names.test_a_site_waits_for_its_servers(operate, kube, nodes)
 
 
 @runs("reference", "@databases.finalize")

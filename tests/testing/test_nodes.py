@@ -13,6 +13,7 @@ Node = caulk.Kind("v1", "Node")
 ConfigMap = caulk.Kind("v1", "ConfigMap")
 POD = Pod("web", spec={"containers": [{"name": "web", "image": "web"}]})
 pytestmark = pytest.mark.asyncio
+made_on_import = caulk.Client()
 
 @pytest.fixture(scope="session", autouse=True)
 def shared(control_plane):
@@ -57,13 +58,31 @@ class TestWithAFixtureOfThatName:
 
     async def test_it_is_left_alone(self, nodes, kube):
         assert await kube.list(Node) == []
+
+class TestWithAControlPlaneOfItsOwn:
+    @pytest.fixture(scope="session", params=["mine"])
+    def control_plane(self, request):
+        return request.param
+
+    @pytest.fixture(scope="session")
+    def shared(self):
+        pass
+
+    @pytest.fixture
+    def nodes(self, _caulk_nodes):
+        pass
+
+    async def test_it_keeps_its_parameter(self, nodes, control_plane):
+        assert control_plane == "mine"
 """
 
 
 def test_both_kinds_of_test_share_one_run(pytester, monkeypatch):
     monkeypatch.setenv("HOME", HOME)  # where the sandbox's programs are
     pytester.makepyfile(test_users=USERS_TESTS)
-    pytester.runpytest_subprocess().assert_outcomes(passed=5)
+    result = pytester.runpytest_subprocess()
+    result.assert_outcomes(passed=6)
+    result.stdout.fnmatch_lines(["*PytestWarning: a module read the kubeconfig while it was*"])
 
 
 async def test_quiet_waits_for_workloads_and_for_what_the_operator_makes_of_them(

@@ -70,9 +70,15 @@ def nodes(control_plane: ControlPlane, _caulk_nodes: None) -> Iterator[Nodes]:
 
 def pytest_generate_tests(metafunc: pytest.Metafunc) -> None:
     """With a parameter, pytest sets up again every fixture that was made for the other plane."""
-    if "_caulk_nodes" in metafunc.fixturenames:
+    if "_caulk_nodes" in metafunc.fixturenames and _uses_our_control_plane(metafunc):
         hidden = getattr(pytest, "HIDDEN_PARAM", _WITH_NODES)  # since pytest 8.4
         metafunc.parametrize("control_plane", [_WITH_NODES], indirect=True, ids=[hidden])
+
+
+def _uses_our_control_plane(metafunc: pytest.Metafunc) -> bool:
+    """A user's fixture of that name replaces ours, unless it takes ours as an argument."""
+    _, *overrides = metafunc._arg2fixturedefs["control_plane"]  # noqa: SLF001 (no public way)
+    return all("control_plane" in each.argnames for each in overrides)
 
 
 @pytest.fixture(autouse=True)

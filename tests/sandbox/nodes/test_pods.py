@@ -182,6 +182,15 @@ async def test_a_deleted_pod_ends_and_is_kept_only_by_its_finalizer(kube, settle
     assert await kube.get(Pod, "web") is None
 
 
+async def test_a_status_written_by_hand_is_put_right(kube, settled):
+    await kube.create(pod())
+    written = {"name": "main", "started": True, "state": {"running": {}}, "image": "other"}
+    patch = {"status": {"phase": "Pending", "conditions": None, "containerStatuses": [written]}}
+    await kube.patch(await settled(Pod, "web"), patch, subresource="status")
+    web = await settled(Pod, "web")
+    assert (web["status"]["phase"], conditions(web)["Ready"]) == ("Running", True)
+
+
 async def test_a_new_image_restarts_the_container_and_a_deadline_ends_the_pod(kube, settled):
     await kube.create(pod())
     web = await settled(Pod, "web")

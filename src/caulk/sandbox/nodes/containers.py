@@ -11,6 +11,7 @@ from caulk.sandbox.nodes.rules import Behaviour
 
 RestartPolicy = Literal["Always", "OnFailure", "Never"]
 
+_RUNTIME = "simulated://"
 _BACKING_OFF = "CrashLoopBackOff"
 _FIRST_BACKOFF = 10
 _LONGEST_BACKOFF = 300
@@ -54,6 +55,13 @@ def new_status(spec: Json) -> Json:
         "started": False,
         "restartCount": 0,
     }
+
+
+def is_ours(status: Json) -> bool:
+    """A status that was written by hand may lack what ours have, and is replaced."""
+    if "containerID" in status:
+        return "started" in status and bool(status["containerID"].startswith(_RUNTIME))
+    return "started" in status and "waiting" in status["state"]
 
 
 def wait(status: Json, reason: str, message: str | None = None) -> None:
@@ -128,7 +136,7 @@ class Container:
                 state={"running": {"startedAt": timestamp()}},
                 started=True,
                 imageID=f"{image.partition('@')[0]}@sha256:{_digest(image)}",
-                containerID=f"simulated://{_digest(run)}",
+                containerID=_RUNTIME + _digest(run),
             )
             return True
         return False

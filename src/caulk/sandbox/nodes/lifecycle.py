@@ -180,7 +180,9 @@ class Lifecycle:
 
 
 def _with_statuses(spec: Json, status: Json, group: str) -> list[tuple[Json, Json]]:
-    known = {each["name"]: each for each in status.get(_STATUSES[group], ()) if "started" in each}
+    known = {
+        each["name"]: each for each in status.get(_STATUSES[group], ()) if containers.is_ours(each)
+    }
     return [
         (each, known.get(each["name"]) or containers.new_status(each))
         for each in spec.get(group, ())

@@ -4,6 +4,7 @@ import asyncio
 import time
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from datetime import datetime
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
@@ -129,7 +130,10 @@ class Pods:
     def _admit(self, key: Key, pod: Json) -> _PodState:
         uid, present = pod["metadata"]["uid"], pod["status"].get("podIP")
         address = self._addresses.take(uid, HOST if pod["spec"].get("hostNetwork") else present)
-        state = self._states[key] = _PodState(uid, Timers(time.monotonic()), address)
+        # A pod has a start time already if the kubelet has been restarted.
+        started = pod["status"].get("startTime")
+        age = time.time() - datetime.fromisoformat(started).timestamp() if started else 0
+        state = self._states[key] = _PodState(uid, Timers(time.monotonic() - age), address)
         return state
 
     async def _missing(self, pod: Json) -> dict[str, str]:
