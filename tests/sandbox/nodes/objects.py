@@ -1,6 +1,8 @@
 """Small workloads for the tests of nodes."""
 
 import caulk
+from caulk.testing import eventually
+from tests import support
 
 Pod = caulk.Kind("v1", "Pod")
 Node = caulk.Kind("v1", "Node")
@@ -52,3 +54,17 @@ def states(obj, group="containerStatuses"):
     """Each container's state in a word: "running", or the reason why it waits or has ended."""
     found = [next(iter(each["state"].items())) for each in obj["status"][group]]
     return [state.get("reason", name) for name, state in found]
+
+
+async def until(kube, kind, name, check):
+    """The object, once `check` holds for it."""
+
+    async def found():
+        obj = await kube.get(kind, name)
+        return obj if obj and check(obj) else None
+
+    return await eventually(found, timeout=60)
+
+
+async def gone(kube, kind, name):
+    await eventually(support.gone(kube, kind, name), timeout=60)
