@@ -13,6 +13,8 @@ from click.shell_completion import CompletionItem
 from caulk.cli.flags import Duration
 from caulk.cli.reporting import reporting
 from caulk.formats.manifests import read_manifests
+from caulk.sandbox import install
+from caulk.soak.installed import check_plain
 from caulk.soak.journal import Progress
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report import comparison, model
@@ -60,6 +62,21 @@ def _complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[Co
     epilog="To see what a fix has changed: caulk soak compare BEFORE.json AFTER.json",
 )
 @click.option(
+    "--install",
+    "installation",
+    type=click.Path(readable=False),
+    metavar="PATH",
+    help="Manifests, a Kustomize folder or a chart. COMMAND runs confined, in place of the image.",
+)
+@click.option(
+    "--values",
+    type=click.Path(readable=False),
+    multiple=True,
+    metavar="FILE",
+    help="Values for that chart. May be repeated.",
+)
+@click.option("--deployment", metavar="NAME", help="The operator's, if it installs several.")
+@click.option(
     "--apply",
     "files",
     type=click.Path(readable=False),
@@ -91,6 +108,9 @@ def _complete(ctx: click.Context, param: click.Parameter, begun: str) -> list[Co
 )
 @reporting
 def command(
+    installation: str | None,
+    values: Sequence[str],
+    deployment: str | None,
     files: Sequence[str],
     samples: Sequence[str],
     scenario: Path | None,
@@ -109,6 +129,12 @@ def command(
     """
     logging.getLogger("caulk").setLevel(logging.ERROR)
     # Reading can block, since a file may be standard input, so a signal must interrupt it.
+    if installation is None and (values or deployment):
+        raise click.UsageError("--values and --deployment need --install")
+    if installation == "":
+        raise click.UsageError("--install is empty: give it a file or a folder")
+    for each in files:
+        check_plain(each)
     with stop.by_exception():
         plan = SoakPlan(
             command=operator,
@@ -119,7 +145,11 @@ def command(
             pprof=address(pprof) if pprof else None,
             quick=quick,
             timeout=timeout or math.inf,
+            installation=install.read_installation(installation, values) if installation else (),
+            deployment=deployment or "",
         )
+        if installation:
+            install.enter()
 
     def show_if_possible(progress: Progress) -> None:
         with suppress(OSError):  # the terminal may be gone

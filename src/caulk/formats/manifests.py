@@ -30,16 +30,22 @@ def read_manifests(path: str | Path) -> list[Manifest]:
     """
     try:
         manifests = [
-            manifest
-            for source, data in _files(path)
-            for document in load_documents(data, source=source)
-            for manifest in _ManifestReader(source, document).objects(document.value, ())
+            each for source, data in _files(path) for each in parse_manifests(data, source)
         ]
     except OSError as error:
         raise FormatError(f"{error.filename or path}: {error.strerror}") from None
     if not manifests:
         raise FormatError(f"{'standard input' if path == '-' else path}: holds no objects")
     return manifests
+
+
+def parse_manifests(data: str | bytes, source: str) -> list[Manifest]:
+    """The objects in a text, which errors call `source`."""
+    return [
+        manifest
+        for document in load_documents(data, source=source)
+        for manifest in _ManifestReader(source, document).objects(document.value, ())
+    ]
 
 
 def _files(path: str | Path) -> Iterator[tuple[str, bytes]]:

@@ -111,10 +111,7 @@ class ControlPlane:
     def install(self, crds: Sequence[definitions.Crd]) -> None:
         """Applies CRDs, and returns when they are served and garbage collection knows them."""
         if self._apply(crds):
-            # The manager is restarted, because a running one notices new kinds only every 30 s.
-            controllers.wait_for_manager(self._start_manager())
-            # kubectl's cache of the served kinds is now out of date.
-            shutil.rmtree(self.directory / "cache", ignore_errors=True)
+            self._forget_kinds()
 
     def token_for(self, service_account: str, namespace: str) -> str:
         """A new token for the account, which is created if absent. The namespace must exist."""
@@ -166,7 +163,22 @@ class ControlPlane:
 
     def _apply(self, crds: Sequence[definitions.Crd]) -> bool:
         """Returns when the CRDs are served, and tells whether any was new or has changed."""
-        applied = definitions.apply(self._server.endpoint, crds)
+        return self._take_up(crds, definitions.apply(self._server.endpoint, crds))
+
+    def _wait_for_crds(self) -> None:
+        crds = definitions.existing(self._server.endpoint)
+        if self._take_up(crds, definitions.versions_of(crds)):
+            self._forget_kinds()
+
+    def _forget_kinds(self) -> None:
+        # The manager is restarted, because a running one notices new kinds only every 30 s.
+        controllers.wait_for_manager(self._start_manager())
+        # kubectl's cache of the served kinds is now out of date.
+        shutil.rmtree(self.directory / "cache", ignore_errors=True)
+
+    def _take_up(
+        self, crds: Sequence[definitions.Crd], applied: Mapping[str, tuple[str, int]]
+    ) -> bool:
         if applied.items() <= self._installed.items():
             return False
         definitions.wait_until_served(self._server.endpoint, crds)
@@ -193,3 +205,8 @@ class ControlPlane:
 def nodes_of(control_plane: ControlPlane) -> Nodes | None:
     """For the rest of caulk, which works with nodes and without."""
     return control_plane._nodes  # noqa: SLF001
+
+
+def wait_for_crds(plane: ControlPlane) -> None:
+    """Does for the CRDs that others have created what `install` does after applying its own."""
+    plane._wait_for_crds()  # noqa: SLF001 (this is not public)

@@ -12,6 +12,7 @@ from caulk.sandbox.loopback import LoopbackServer
 
 Crd = Mapping[str, Any]
 
+_CRDS = "/apis/apiextensions.k8s.io/v1/customresourcedefinitions"
 _TIMEOUT = 60
 _LONG_AGO = "2000-01-01T00:00:00Z"
 
@@ -19,8 +20,22 @@ _LONG_AGO = "2000-01-01T00:00:00Z"
 def apply(api: LoopbackServer, crds: Sequence[Crd]) -> dict[str, tuple[str, int]]:
     """Applies CRDs. Returns the UID and generation of each, which tell whether it changed."""
     paths = [_path(crd) for crd in crds]
-    applied = [_apply(api, path, crd)["metadata"] for path, crd in zip(paths, crds, strict=True)]
-    return {each["name"]: (each["uid"], each["generation"]) for each in applied}
+    return versions_of([_apply(api, path, crd) for path, crd in zip(paths, crds, strict=True)])
+
+
+def versions_of(crds: Sequence[Crd]) -> dict[str, tuple[str, int]]:
+    metadata = (crd["metadata"] for crd in crds)
+    return {each["name"]: (each["uid"], each["generation"]) for each in metadata}
+
+
+def existing(api: LoopbackServer) -> list[Crd]:
+    """The metadata of the CRDs that the server has, but for those that are being deleted."""
+    accept = "application/json;as=PartialObjectMetadataList;g=meta.k8s.io;v=v1"
+    return [
+        {"kind": "CustomResourceDefinition", "metadata": each["metadata"]}
+        for each in api.call("GET", _CRDS, accept=accept)["items"] or ()
+        if "deletionTimestamp" not in each["metadata"]
+    ]
 
 
 def wait_until_served(api: LoopbackServer, crds: Sequence[Crd]) -> None:
@@ -84,7 +99,7 @@ def _backdate(api: LoopbackServer, crd: Crd) -> None:
 def _path(crd: Crd) -> str:
     match crd:
         case {"kind": "CustomResourceDefinition", "metadata": {"name": str(name)}}:
-            return f"/apis/apiextensions.k8s.io/v1/customresourcedefinitions/{quote(name, safe='')}"
+            return f"{_CRDS}/{quote(name, safe='')}"
     raise UsageError("install takes a list of CustomResourceDefinitions, each a dict with a name")
 
 

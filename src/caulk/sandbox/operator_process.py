@@ -16,7 +16,7 @@ from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.workspace import SandboxProgram, Workspace
 
 _KILL_TIMEOUT = 10
-_MARK = "CAULK_SOAK_RUN"
+MARK = "CAULK_SOAK_RUN"
 """Descendants inherit this variable, by which they are found after their parent has ended."""
 
 
@@ -31,7 +31,7 @@ class OperatorProcess:
         # Measuring skips processes that fail, so a missing library must be reported here.
         processes.import_psutil()
         self._command = command
-        self._environment = {**environment, _MARK: uuid.uuid4().hex}
+        self._environment = {**environment, MARK: uuid.uuid4().hex}
         self._group: int | None = None
         self._running: tuple[Workspace, SandboxProgram] | None = None
         self._last_output = ""
@@ -125,7 +125,7 @@ class OperatorProcess:
         if not self._running:
             return []
         found = dict.fromkeys(processes.family_of(self.pid) if self.program.running else ())
-        for pid in processes.marked(_MARK, self._environment[_MARK], self._group):
+        for pid in processes.marked(MARK, self._environment[MARK], self._group):
             if pid not in found:
                 found |= dict.fromkeys(processes.family_of(pid))
         return list(found)

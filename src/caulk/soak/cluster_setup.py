@@ -41,9 +41,7 @@ async def apply_manifests(
     note: Callable[[str], None],
 ) -> list[Json]:
     """Applies the manifests and tries the `given` samples. Returns what it has applied."""
-    namespaces = {each.object["metadata"].get("namespace") for each in (*manifests, *given)}
-    for namespace in filter(None, namespaces):
-        await _apply(client, Manifest(NAMESPACE(namespace), f"the namespace {namespace}"))
+    await make_namespaces(client, [*manifests, *given])
     applied = []
     for manifest in manifests:
         kind, name = manifest.object["kind"], manifest.object["metadata"]["name"]
@@ -51,11 +49,20 @@ async def apply_manifests(
             note(f"The {kind} {name} was left out, as no Service can be reached in the sandbox.")
         elif kind != CRD.kind:
             applied.append(await _apply(client, manifest))
+    await try_samples(client, given)
+    return applied
+
+
+async def make_namespaces(client: Client, manifests: Sequence[Manifest]) -> None:
+    for namespace in filter(None, {each.object["metadata"].get("namespace") for each in manifests}):
+        await _apply(client, Manifest(NAMESPACE(namespace), f"the namespace {namespace}"))
+
+
+async def try_samples(client: Client, given: Sequence[Manifest]) -> None:
     for sample in given:
         await _apply(
             client, Manifest(samples.copy([sample.object])[0], sample.origin), dry_run=True
         )
-    return applied
 
 
 async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -> Json:

@@ -45,7 +45,7 @@ def sandboxed(
     )
 
 
-def last_lines(output: str, secrets: Iterable[str]) -> list[str]:
+def last_lines(output: str, secrets: Iterable[str], most: int = _LINES_KEPT) -> list[str]:
     """The last lines of output, without colour. Secrets are hidden first, as one may span lines."""
     lines = _COLOUR.sub("", hide(output, secrets)).splitlines()
-    return [line for line in lines if line.strip()][-_LINES_KEPT:]
+    return [line for line in lines if line.strip()][-most:]

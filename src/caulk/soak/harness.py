@@ -10,10 +10,12 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.secrecy import spellings
 from caulk.sandbox.control_plane import ControlPlane, nodes_of
+from caulk.sandbox.install import Installation
 from caulk.sandbox.operator_process import OperatorProcess
 from caulk.sandbox.proxy import Proxy
 from caulk.soak import cluster_setup, samples
 from caulk.soak.command import last_lines, sandboxed
+from caulk.soak.installed import installed
 from caulk.soak.instruments import Instruments
 from caulk.soak.journal import Journal
 from caulk.soak.liveness import LivenessCheck
@@ -47,6 +49,7 @@ class Harness:
     workload: Workload
     liveness: LivenessCheck
     cleanup: AsyncExitStack
+    installation: Installation | None = None
     standing: list[SampleCopy] = field(default_factory=list)
     """The copies of the samples that several phases in a row work on."""
     confirmed: dict[tuple[str, str], SoakFinding] = field(default_factory=dict)
@@ -60,7 +63,10 @@ class Harness:
         """Starts the operator, and says whether it has begun to list or watch something."""
         self.traffic.collect()
         before = self.traffic.seen.copy()
-        self.operator.start()
+        if self.installation:
+            await self.installation.start()
+        else:
+            self.operator.start()
         looking = await self.waiter.until(
             lambda: any(key.startswith(("list ", "watch ")) for key in self.traffic.seen - before),
             _STARTING,
@@ -77,6 +83,12 @@ class Harness:
     async def clear(self, *, backing_off: bool = False) -> None:
         standing, self.standing = self.standing, []
         await self.workload.delete(standing, backing_off=backing_off)
+
+
+def follow_faked_kinds(plan: SoakPlan, objects: ObjectTracker) -> None:
+    for fake in plan.scenario.status:
+        if not objects.follow_all(fake.kind):
+            raise UsageError(f"the scenario gives a status to {fake.kind!r}, which is no kind")
 
 
 @asynccontextmanager
@@ -101,22 +113,29 @@ async def assembled(
         client = await cleanup.enter_async_context(
             Client(plane.kubeconfig, field_manager="caulk-soak")
         )
-        applied = await cluster_setup.apply_manifests(
-            client, plan.manifests, plan.samples, journal.note
-        )
         proxy = await cleanup.enter_async_context(Proxy(plane))
+        probes = plane.directory / "probes"
+        variables = python.variables(probes) | go.variables()
+        installation = None
+        if plan.installation:
+            await cluster_setup.make_namespaces(client, plan.samples)
+            installation = await cleanup.enter_async_context(
+                installed(plan, proxy, journal, probes, variables)
+            )
+            operator, applied = installation.operator.process, installation.applied
+        else:
+            applied = await cluster_setup.apply_manifests(
+                client, plan.manifests, plan.samples, journal.note
+            )
+            operator = sandboxed(plan.command, proxy.kubeconfig, plane.directory, variables)
         web = await cleanup.enter_async_context(Web(token=plane.token, trust=False))
         objects = ObjectTracker(client, hear)
         cleanup.push_async_callback(objects.stop)
         await objects.discover()
         objects.follow("", "secrets")
-        for fake in plan.scenario.status:
-            if not objects.follow_all(fake.kind):
-                raise UsageError(f"the scenario gives a status to {fake.kind!r}, which is no kind")
+        if not installation:  # An installed operator may yet create the kinds.
+            follow_faked_kinds(plan, objects)
 
-        probes = plane.directory / "probes"
-        variables = python.variables(probes) | go.variables()
-        operator = sandboxed(plan.command, proxy.kubeconfig, plane.directory, variables)
         traffic = Traffic(proxy, objects, keep_secret)
         waiter = Waiter(operator, traffic)
         waiter.follow_workloads(nodes_of(plane), journal.note)
@@ -141,6 +160,7 @@ async def assembled(
                 workload=workload,
                 liveness=liveness,
                 cleanup=cleanup,
+                installation=installation,
             )
         finally:
             traffic.collect()

@@ -8,6 +8,7 @@ from yarl import URL
 
 from caulk.formats.manifests import Manifest
 from caulk.kube.errors import UsageError
+from caulk.sandbox.install.program import Program, find_deployment
 from caulk.soak.command import check_command
 from caulk.soak.scenario import Scenario
 
@@ -43,9 +44,13 @@ class SoakPlan:
     pprof: URL | None = None
     quick: bool = False
     timeout: float = math.inf
+    installation: Sequence[Manifest] = ()
+    """What `--install` gives. With it, the operator runs confined, as its `deployment` would."""
+    deployment: str = ""
 
     def __post_init__(self) -> None:
         check_command(self.command)
+        self._check_installation()
         if len(self.samples) > MOST_SAMPLES:
             raise UsageError(
                 f"{len(self.samples)} samples are more than {MOST_SAMPLES}, and each is copied in "
@@ -58,6 +63,33 @@ class SoakPlan:
         for edit in self.scenario.edits:
             if edit.kind and edit.kind not in kinds:
                 raise UsageError(f"the scenario edits a {edit.kind}, but no sample is one")
+
+    def _check_installation(self) -> None:
+        if not self.installation:
+            if self.scenario.stand_ins or self.scenario.paths:
+                raise UsageError("the scenario's `standIns` and `paths` need --install")
+            return
+        if conflict := self.scenario.conflict_with_nodes():
+            raise UsageError(f"--install always has nodes, and {conflict}")
+        find_deployment(self.installation, self.deployment)
+        for each in self.stand_ins:
+            if each.deployment:
+                find_deployment([*self.installation, *self.manifests], each.deployment)
+
+    @property
+    def stand_ins(self) -> list[Program]:
+        return [
+            Program(
+                [str(word) for word in each.command],
+                deployment=each.deployment,
+                container=each.container,
+                env={name: str(value) for name, value in each.env.items()},
+                paths=self.scenario.paths,
+                port=each.port,
+                hosts=each.hosts,
+            )
+            for each in self.scenario.stand_ins
+        ]
 
     @property
     def preset(self) -> Preset:

@@ -7,8 +7,9 @@ from contextlib import ExitStack, suppress
 
 from caulk.kube import loop
 from caulk.kube.errors import ApiError, Error, UsageError
-from caulk.kube.secrecy import spellings
+from caulk.kube.secrecy import hide, spellings
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.install.installation import NotReady, StandInFailed
 from caulk.sandbox.nodes.nodes import add_rule
 from caulk.sandbox.operator_process import Ended
 from caulk.soak import cluster_setup
@@ -18,12 +19,13 @@ from caulk.soak.journal import Journal, Progress
 from caulk.soak.phase_order import PHASES, phase_function
 from caulk.soak.phases import startup
 from caulk.soak.plan import SoakPlan
-from caulk.soak.report.model import Report, SoakFinding
+from caulk.soak.report.model import Report, SoakFinding, printable
 from caulk.soak.signals.source import SignalUnreadable
 from caulk.soak.stopping import Stop
 
 _WITHOUT_SAMPLES = ("clusters", "crds")
 _LINES_SHOWN = 15
+_LINES_AFTER_EXIT = 2000
 _SERVER_VARIABLES = {"GOGC": "400"}
 _SERVER_FLAGS = ("--enable-priority-and-fairness=false",)
 
@@ -31,7 +33,7 @@ _SERVER_FLAGS = ("--enable-priority-and-fairness=false",)
 def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report:
     """Runs a soak. It raises `UsageError` if it cannot begin, and otherwise ends in a report."""
     journal = Journal(" ".join(plan.command), plan.preset.name, plan.scenario.allow, show)
-    for manifest in (*plan.manifests, *plan.samples):
+    for manifest in (*plan.installation, *plan.manifests, *plan.samples):
         if manifest.object["kind"] == "Secret":
             journal.secrets.update(spellings(manifest.object))
     journal.step("starting etcd, kube-apiserver and kube-controller-manager")
@@ -42,9 +44,12 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
         journal.secrets.add(plane.token)
         for rule in plan.scenario.pods:
             add_rule(plane.nodes, rule)
-        refusal = loop.run(stop.guard(_run(plan, plane, journal)))
+        try:
+            refusal = loop.run(stop.guard(_run(plan, plane, journal)))
+        except (UsageError, StandInFailed) as error:
+            refusal = str(error)
     if refusal:
-        raise UsageError(journal.safe(refusal))
+        raise UsageError(printable(hide(refusal, journal.secrets)))
     if stop.asked:
         journal.doubt(f"the run was interrupted in the phase {journal.phase}")
     begun = [period.name for period in journal.draft.phases]
@@ -57,14 +62,17 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
 
 
 def _start_sandbox(plan: SoakPlan, journal: Journal, stack: ExitStack) -> ControlPlane:
-    definitions = cluster_setup.definitions(plan.manifests, journal.note)
+    # An installation applies its own CRDs, with their conversion webhooks.
+    definitions = (
+        [] if plan.installation else cluster_setup.definitions(plan.manifests, journal.note)
+    )
     try:
         return stack.enter_context(
             ControlPlane(
                 crds=definitions,
                 api_server_flags=_SERVER_FLAGS,
                 variables=_SERVER_VARIABLES,
-                nodes=plan.scenario.nodes or 0,
+                nodes=plan.scenario.nodes or int(bool(plan.installation)),
             )
         )
     except ApiError as error:
@@ -103,6 +111,8 @@ async def _run_phases(harness: Harness) -> None:
             continue
         with journal.during(name), harness.waiter.restoring_background(unless=name == "rest"):
             await phase_function(name)(harness)
+            if harness.installation:
+                harness.installation.check()
             if name in last_of_a_process:
                 await harness.liveness.verify()
     if not takes_samples:
@@ -117,10 +127,15 @@ async def _record_failure(harness: Harness, error: Error) -> str | None:
             await harness.waiter.sleep(1)
     except Ended as ended:
         error = ended
-    if isinstance(error, UsageError) or (isinstance(error, Ended) and journal.phase == "start"):
-        last = last_lines(harness.operator.output, journal.secrets)[-_LINES_SHOWN:]
-        said = ["Its last output:", *(f"  {line[:250]}" for line in last)]
-        return "\n".join([f"{error}.", *(said if last else ["It has printed nothing."])])
+    at_start = isinstance(error, Ended | NotReady | StandInFailed) and journal.phase == "start"
+    if isinstance(error, UsageError) or at_start:
+        # The cause of an exit may be far above its end, before a usage text or a stack dump.
+        most = _LINES_AFTER_EXIT if isinstance(error, Ended) else _LINES_SHOWN
+        last = last_lines(harness.operator.output, journal.secrets, most)
+        said = ["Its last output:", *(f"  {line}" for line in last)]
+        missing = harness.installation.missing_rules if harness.installation else ()
+        rules = [f"Its service account lacks the rule {each}." for each in missing]
+        return "\n".join([f"{error}.", *rules, *(said if last else ["It has printed nothing."])])
     if isinstance(error, Ended):
         faults = [f for f in journal.draft.faults if f.end >= journal.now - 5][-1:]
         evidence = [f"The last fault before it: {fault.name}." for fault in faults]

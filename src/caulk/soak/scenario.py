@@ -49,6 +49,21 @@ class Allowance(msgspec.Struct, forbid_unknown_fields=True):
         return kind == self.kind and self.culprit in culprit
 
 
+class StandIn(msgspec.Struct, forbid_unknown_fields=True):
+    """A program that runs beside an installed operator. The fields are those of `Program`."""
+
+    command: Annotated[list[str | int], msgspec.Meta(min_length=1)]
+    env: dict[str, str | int] = {}
+    port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
+    hosts: list[Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{1,253}\Z")]] = []
+    deployment: str = ""
+    container: str = ""
+
+    def __post_init__(self) -> None:
+        if self.container and not self.deployment:
+            raise ValueError("a stand-in with a `container` needs its `deployment`")
+
+
 class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     edits: list[ScenarioEdit] = []
     status: list[FakeStatus] = []
@@ -60,16 +75,16 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     objects: Annotated[int, msgspec.Meta(ge=1, le=500)] | None = None
     grace: Seconds | None = None
     rest: Seconds | None = None
+    stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = msgspec.field(
+        name="standIns", default_factory=list
+    )
+    paths: list[str] = []
 
     def __post_init__(self) -> None:
         if self.pods and not self.nodes:
             self.nodes = 1
-        for fake in self.status:
-            if self.nodes and fake.kind in ("Pod", *(each.kind for each in WORKLOADS)):
-                raise ValueError(
-                    f"with nodes, Kubernetes writes the status of a {fake.kind}: "
-                    "drop it from `status`, and say under `pods` how pods behave"
-                )
+        if self.nodes and (conflict := self.conflict_with_nodes()):
+            raise ValueError(conflict)
         for phase in self.skip:
             _one_of(phase, PHASES, "a phase")
         for each in self.cluster:
@@ -79,6 +94,15 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError("each object of `cluster` needs apiVersion, kind and metadata.name")
         if self.cluster and KUBECONFIG not in repr(self.cluster):
             raise ValueError(f'`cluster` needs a Secret with "{KUBECONFIG}" in its stringData')
+
+    def conflict_with_nodes(self) -> str | None:
+        for fake in self.status:
+            if fake.kind in ("Pod", *(each.kind for each in WORKLOADS)):
+                return (
+                    f"with nodes, Kubernetes writes the status of a {fake.kind}: "
+                    "drop it from `status`, and say under `pods` how pods behave"
+                )
+        return None
 
 
 def read_scenario(path: Path) -> Scenario:
@@ -102,7 +126,7 @@ def read_scenario(path: Path) -> Scenario:
         steps = [int(s) if s.isdigit() else s for s in re.findall(r"\w+", place)]
         if unknown := re.search(r"unknown field `(.*)`", problem):
             if not steps:
-                problem += f"; a scenario has {', '.join(Scenario.__struct_fields__)}"
+                problem += f"; a scenario has {', '.join(Scenario.__struct_encode_fields__)}"
             steps.append(unknown[1])
         where = f" in {place.strip('.`')}" if place else ""
         raise FormatError(f"{path}:{documents[0].line(*steps)}: {problem}{where}") from None

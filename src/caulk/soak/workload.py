@@ -48,7 +48,6 @@ class Workload:
         applied: Sequence[Json],
     ) -> None:
         self.samples = [each.object for each in plan.samples]
-        self.applied = applied
         self.copies = plan.preset.objects
         self.pokes_work = True
         """Whether a new annotation causes a reconcile. If not, a poke has to be an edit."""
@@ -58,7 +57,7 @@ class Workload:
         """The fewest objects that the operator makes for one copy of the samples."""
         self._plan, self._client, self._objects = plan, client, objects
         self._clock, self._journal = waiter, journal
-        self._shared = {each["metadata"]["name"] for each in applied} | {client.namespace}
+        self.share(applied)
         custom = [n for n, each in enumerate(self.samples) if _is_custom(each)]
         self.leading = custom or list(range(len(self.samples)))
         """The samples that are poked and edited. The rest are there to be referred to."""
@@ -66,6 +65,11 @@ class Workload:
         self._turns: dict[str, int] = {}
         self._pokes = itertools.count(1)
         self._stuck: set[str] = set()
+
+    def share(self, applied: Sequence[Json]) -> None:
+        """Takes note of the objects that all copies of the samples may refer to."""
+        self.applied = applied
+        self._shared = {each["metadata"]["name"] for each in applied} | {self._client.namespace}
 
     def copy(self, originals: Sequence[Json] | None = None) -> list[Json]:
         return samples.copy(originals or self.samples, self._shared)

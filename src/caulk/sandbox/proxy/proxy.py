@@ -26,6 +26,13 @@ from caulk.sandbox.proxy.relay import Relay
 from caulk.sandbox.proxy.requests import Request
 from caulk.sandbox.proxy.watches import Ending
 
+_IN_CLUSTER = (
+    "kubernetes.default.svc.cluster.local",
+    "kubernetes.default.svc",
+    "kubernetes.default",
+)
+"""The names by which an installed operator may call the API server."""
+
 
 class Proxy:
     """Stands between clients and a control plane, in an `async with` block.
@@ -46,7 +53,7 @@ class Proxy:
     async def __aenter__(self) -> Self:
         authority = self.control_plane.authority
         serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
-        authority.server(HOST, "localhost").load_into(serving)
+        authority.server(HOST, "localhost", *_IN_CLUSTER).load_into(serving)
         self._listener = TlsListener(self._relay, serving, authority.trust(), self._activity)
         self.url = self._listener.url
         try:
@@ -170,3 +177,8 @@ class Proxy:
         return "\n".join(
             ["the condition is still false. The last requests:", *(last or ["  none"])]
         )
+
+
+def forbidden_listeners(proxy: Proxy) -> list[Callable[[Request, bytes], None]]:
+    """What is called with each request that the server answers 403, and its reply."""
+    return proxy._relay.on_forbidden  # noqa: SLF001 (this is not public)

@@ -2,7 +2,7 @@
 
 import io
 import ssl
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import aiohttp
 from aiohttp import web
@@ -41,6 +41,7 @@ class Relay:
         self._trust = trust
         self._activity = activity
         self.record = RequestLog()
+        self.on_forbidden: list[Callable[[Request, bytes], None]] = []
         self.faults = Faults(activity)
         self.watches: list[ProxiedWatch] = []
 
@@ -90,8 +91,7 @@ class Relay:
                 return await self._stream(ProxiedWatch(request, self.faults), reply, client)
             if request.subresource == "log" and reply.ok:
                 return await _follow(reply, client)
-            content = await reply.read()
-            return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
+            return self._whole(request, reply.status, reply.headers, await reply.read())
 
     async def _upgrade(
         self, request: Request, client: web.BaseRequest, body: bytes
@@ -101,8 +101,7 @@ class Relay:
             await self._before_reply(request, reply.status, client)
             if reply.status == 101:
                 await reply.tunnel(client)
-            content = await reply.read()
-            return web.Response(status=reply.status, headers=_passed(reply.headers), body=content)
+            return self._whole(request, reply.status, reply.headers, await reply.read())
 
     async def _before_reply(self, request: Request, status: int, client: web.BaseRequest) -> None:
         self._answered(request, status)
@@ -132,6 +131,13 @@ class Relay:
         finally:
             self.watches.remove(watch)
             self._activity.notify()
+
+    def _whole(
+        self, request: Request, status: int, headers: Mapping[str, str], content: bytes
+    ) -> web.Response:
+        for listener in self.on_forbidden if status == 403 else ():
+            listener(request, content)
+        return web.Response(status=status, headers=_passed(headers), body=content)
 
     def _answered(self, request: Request, status: int) -> None:
         request.status = status

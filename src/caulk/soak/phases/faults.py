@@ -6,6 +6,7 @@ import operator
 from collections import Counter
 from collections.abc import Callable
 
+from caulk.kube.errors import ApiError
 from caulk.sandbox.census import Census
 from caulk.sandbox.proxy import Fault, Proxy, Request
 from caulk.soak.growth import SPANS
@@ -116,9 +117,7 @@ async def restart(harness: Harness) -> None:
                 )
                 harness.operator.kill()
                 harness.liveness.lose_metrics()
-            for made in earlier:
-                if made.sample in workload.leading:
-                    await harness.client.delete(made.obj)
+            await _delete_unseen(harness, earlier)
             if not await harness.start():
                 harness.journal.doubt("the operator did not come back after a restart")
                 return
@@ -127,6 +126,18 @@ async def restart(harness: Harness) -> None:
         await _look_for_orphans(harness, earlier, children)
         if not surplus or attempt == SPANS:
             return
+
+
+async def _delete_unseen(harness: Harness, batch: list[SampleCopy]) -> None:
+    """Deletes the samples while the operator is down, unless its own webhook must be asked."""
+    try:
+        for made in batch:
+            if made.sample in harness.workload.leading:
+                await harness.client.delete(made.obj)
+    except ApiError as error:
+        if "webhook" not in str(error):
+            raise
+        harness.journal.note("The operator cannot miss a deletion, since its webhook must answer.")
 
 
 async def _look_for_orphans(harness: Harness, owners: list[SampleCopy], children: Census) -> None:

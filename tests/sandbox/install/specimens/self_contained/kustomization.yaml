@@ -1,0 +1,2 @@
+namespace: own-system
+resources: [operator.yaml]
