@@ -105,6 +105,7 @@ class Model:
             if self._may_be_missed(role, child):
                 yield replace(child, leaked=True)
 
+        self._allow_the_last_pass()
         self._end(fates)
 
     def orphan(self, *, watched: bool) -> None:
@@ -123,6 +124,8 @@ class Model:
             if self._may_be_missed(role, child) or not watched:
                 yield replace(child, leaked=True)
 
+        if not watched:
+            self._allow_the_last_pass()
         self._end(fates)
 
     def restore(self, uids: Mapping[str, str]) -> None:
@@ -197,6 +200,19 @@ class Model:
     def _allow_a_pass(self) -> None:
         for role in ROLES.values():
             self.outcomes[role] |= self.allowed(role)
+
+    def _allow_the_last_pass(self) -> None:
+        """It may follow the deletion, ends no retention, and remakes what was collected first."""
+        for role in ROLES.values():
+            for before in list(self.outcomes[role]):
+                kept = {child.uid for child in before if child.owned and child.retained}
+                for after in self._pass(role, before):
+                    self.outcomes[role].add(
+                        _outcome(replace(c, retained=c.retained or c.uid in kept) for c in after)
+                    )
+                if role.near:
+                    spared = _outcome(c for c in before if c.retained or not c.owned)
+                    self.outcomes[role].update(self._pass(role, spared))
 
     def _pass(self, role: Role, before: Outcome) -> Iterator[Outcome]:
         spec = self.spec

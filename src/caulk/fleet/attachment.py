@@ -96,6 +96,8 @@ class Attachment:
         object has changed during the pass, nor from a cluster that has.
         """
         current, members = self._pass(ctx), self._members()
+        if current.owner.in_last_reconcile:
+            return
         if current.owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         used = self._used_before_prune.setdefault(current.owner, frozenset(current.remotes))

@@ -13,7 +13,7 @@ from caulk.kube.errors import Error
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.api import Wait
-from caulk.runtime.library import OWNER_LABEL, CurrentPass, Undecided
+from caulk.runtime.library import OWNER_LABEL, ClusterVerbs, CurrentPass, Undecided
 
 _NAMESPACE = Kind("v1", "Namespace", scope="Cluster")
 
@@ -40,22 +40,33 @@ class RemoteCleanup:
             if end:
                 raise end
 
+    def require_connected(self, clusters: Collection[str]) -> None:
+        for name in sorted(clusters):
+            self._reach(name)
+
     async def _sweep(self, name: str) -> None:
+        if verbs := self._reach(name):
+            deleted = await verbs.run(verbs.cleanup.delete())
+            self.deleted += deleted
+        else:
+            members = self._members
+            why = "is being deleted and is down" if name in members.by_name else "has gone"
+            await self._pass.namespaces.wait_if_unlisted(members.kind, name.rpartition("/")[0])
+            await self._abandon(name, why)
+
+    def _reach(self, name: str) -> ClusterVerbs | None:
+        """Returns `None` if the cluster will not come back, and raises `Wait` while it may."""
         members, member = self._members, self._members.by_name.get(name)
         namespace, _, bare = name.rpartition("/")
         key = key_of(member.cluster) if member else Key(namespace, bare)
         self._pass.subscribe(members, key)
         if member and not member.is_down_for_good:
-            verbs = verbs_in(self._members, self._pass, key)
-            deleted = await verbs.run(verbs.cleanup.delete())
-            self.deleted += deleted
-        elif member is None and (seconds := members.departures.seconds_to_wait_for(name)) > 0:
+            return verbs_in(self._members, self._pass, key)
+        if member is None and (seconds := members.departures.seconds_to_wait_for(name)) > 0:
             self._pass.repeat_within(seconds)
             message = f"cluster {name} has left the fleet, and is waited for in case it comes back"
             raise Wait(message, after=seconds, reason="ClusterNotFound")
-        else:
-            await self._pass.namespaces.wait_if_unlisted(members.kind, key.namespace)
-            await self._abandon(name, "is being deleted and is down" if member else "has gone")
+        return None
 
     async def _abandon(self, cluster: str, why: str) -> None:
         owner = self._pass.owner

@@ -30,7 +30,7 @@ from caulk.kube.errors import ConfigError, Error, Garbled, Unauthorized
 from caulk.kube.limits import Limits
 from caulk.kube.login.config import Config
 from caulk.kube.wire import Key
-from caulk.runtime.library import HomeCluster
+from caulk.runtime.library import ControllerSpec, HomeCluster
 
 log = logging.getLogger("caulk.fleet")
 
@@ -54,6 +54,8 @@ class FleetView(Protocol):
     def notify(self, key: Key) -> None: ...
 
     def trim_soon(self) -> None: ...
+
+    def count_abandoned(self, cluster: str) -> None: ...
 
 
 class Member:
@@ -84,6 +86,10 @@ class Member:
         self._tls: object = None
         """The TLS context is kept between connections, so that it is not loaded again."""
         self._ended = False
+        self._connected_by: Config | None = None
+        """The kubeconfig of the last connection that was fully made."""
+        self._owners: dict[ControllerSpec, set[tuple[Key, str]]] = {}
+        """The owners that had children there when it closed. This is empty while connected."""
 
     @property
     def is_down_for_good(self) -> bool:
@@ -241,10 +247,22 @@ class Member:
 
     async def _sync(self, connection: ClusterConnection) -> None:
         await connection.sync()
+        self._report_left_behind(connection)
         self._record_probe(None)
         self._set_availability(None)
         connection.wake_unrecorded_owners()
         connection.wake_all_named()
+
+    def _report_left_behind(self, connection: ClusterConnection) -> None:
+        """A cluster has no identity that every account may read, so its children stand for one."""
+        before, owners, self._owners = self._connected_by, self._owners, {}
+        self._connected_by = self._login if isinstance(self._login, Config) else None
+        if before is not None and not same_route(before, self._login):
+            for controller, remote in connection.remotes.items():
+                for _ in range(
+                    remote.report_left_behind(owners.get(controller, set()), before.server)
+                ):
+                    self._fleet.count_abandoned(remote.name)
 
     def _interrupt(self, unavailable: Unavailable) -> None:
         self._interrupted.set()
@@ -256,6 +274,8 @@ class Member:
             # subscribes them to its return.
             if self.unavailable is None:
                 self.connection.wake_all_named()
+                remotes = self.connection.remotes.items()
+                self._owners = {controller: remote.own_owners() for controller, remote in remotes}
             self.connection.close()
         if unavailable:
             self._set_availability(unavailable)

@@ -158,6 +158,9 @@ class Members:
     def unsubscribe(self, topic: Topic, subscriber: Subscriber) -> None:
         self._subscribers.discard(topic, subscriber)
 
+    def count_abandoned(self, cluster: str) -> None:
+        self.departures.count_abandoned(cluster)
+
     def notify(self, key: Key, *, listed: bool = False) -> None:
         topics: Sequence[Topic] = [key, key.namespace, "*"] if listed else [key]
         for topic in topics:

@@ -12,6 +12,9 @@ class RunningFleet(Members):
     def families(self) -> Iterable[metrics.Family]:
         return families(self.by_name.values(), self.departures.abandoned)
 
+    def require_connected(self, scope: PassScope) -> None:
+        RemoteCleanup(CurrentPass(scope), self).require_connected(scope.owner.far_children.clusters)
+
     async def delete_children(self, scope: PassScope) -> int:
         cleanup = RemoteCleanup(CurrentPass(scope), self)
         if waits := await cleanup.delete(scope.owner.far_children.clusters):

@@ -8,7 +8,7 @@ import caulk
 from caulk.runtime.guards import guards
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY, Rig
-from tests.support import ConfigMap, Widget, gone, names, strip_finalizers, widget
+from tests.support import ConfigMap, Widget, events, gone, names, strip_finalizers, widget
 
 
 @pytest.fixture
@@ -119,6 +119,25 @@ async def test_one_that_is_made_just_as_its_owner_goes_is_deleted_again(
         await kube.delete(w)
     await rig.running.quiet()
     assert await kube.list(ConfigMap, namespace=elsewhere) == []
+
+
+@pytest.mark.parametrize("allowed", [True, False], ids=["allowed", "forbidden"])
+async def test_those_of_a_kind_that_was_dropped_from_owns_are_deleted_or_reported(
+    rig, operate, kube, elsewhere, reconcile, settings, allowed
+):
+    async def do_nothing(w, ctx):
+        pass
+
+    await rig.start(reconcile, owns=[ConfigMap], settings=settings)
+    w = await rig.create(widget())
+    await rig.running.stop()
+    running = await Rig(operate, kube).start(do_nothing, settings=settings | {"admin": allowed})
+    await kube.delete(w)
+    await running.quiet()
+    assert await rig.get() is None
+    left = await kube.list(ConfigMap, namespace=elsewhere)
+    reports = await events(kube, "ChildrenAbandoned")
+    assert (len(left), len(reports)) == ((0, 0) if allowed else (1, 1))
 
 
 class TestTheOrphansGuard:

@@ -12,11 +12,13 @@ from caulk.cache.source import Source
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.deadlines import Deadlines
 from caulk.kube.wire import Key
+from caulk.runtime.engine.lost_finalizers import LostFinalizers
 from caulk.runtime.engine.passes import Pass
 from caulk.runtime.engine.remote_clusters import RemoteClusters
 from caulk.runtime.engine.time_slices import sliced
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.outcomes import Outcome, Result, TimedOut
+from caulk.runtime.state import prerequisites
 from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.write_history import WriteHistory
@@ -47,11 +49,13 @@ class Engine:
             from caulk.runtime.engine import daemons
 
             self._daemons = daemons.Daemons(running, running.spec.daemon, guards)
+        self.lost_finalizers = LostFinalizers(running)
 
     async def start(self) -> list[Source]:
         """Starts the watches, and returns the sources that must be ready before `run`."""
         self._informer.listeners[self] = self._object_changed
         self._informer.observers.append(self._running.deletions.observe)
+        self._informer.observers.append(self.lost_finalizers.observe_event)
         for key in self._informer.store.keys():  # noqa: SIM118 (not a dict)
             # Another controller may have started the informer, whose objects then bring no change.
             self._queue.add(key, urgent=False)
@@ -71,6 +75,15 @@ class Engine:
                         context=contextvars.Context(),
                     )
 
+    async def check_prerequisites(self) -> None:
+        """Wakes the objects whose missing kind, namespace or permission has come, for ever."""
+        running = self._running
+        while True:
+            await asyncio.sleep(prerequisites.INTERVAL)
+            clusters = running.sources, *running.remote_sources.values()
+            waited_for = (each.prerequisites for each in clusters if each.prerequisites.missing)
+            await asyncio.gather(*(each.check() for each in waited_for))
+
     def close(self) -> None:
         self._queue.close()
         for key in list(self._objects):
@@ -78,8 +91,10 @@ class Engine:
 
     def _object_changed(self, change: StoreChange) -> None:
         key, state = change.key, self._objects.get(change.key)
-        if state is not None and change.writer is not state:
-            state.changed = True
+        if state is None or change.writer is not state:
+            self.lost_finalizers.observe(change, state)
+            if state is not None:
+                state.changed = True
         if self._informer.store.get(key) is None:
             if self._daemons:
                 self._daemons.stop(key)

@@ -9,8 +9,9 @@ from caulk.kube.deadlines import Deadlines
 from caulk.kube.errors import Error, Misfit, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
-from caulk.runtime.engine.cascade import cascade
+from caulk.runtime.engine.cascade import cascade, is_orphaning, report_detached_clusters
 from caulk.runtime.engine.dropped_edits import dropped_fields, fingerprint
+from caulk.runtime.engine.last_reconcile import LastReconcile, revision
 from caulk.runtime.engine.remote_clusters import RemoteClusters
 from caulk.runtime.engine.skip_finalize import check_skipped
 from caulk.runtime.guards import write_loops
@@ -53,6 +54,8 @@ class Pass:
         self._calls = ThreadCalls(scope.running.resources.threads)
         self._given = b""
         """The JSON of the object that the handler was given."""
+        self._last: LastReconcile | None = None
+        """Set if the object is being deleted, and this pass reconciles it all the same."""
 
     async def run(self) -> Outcome:
         """Runs the pass. It needs a task of its own, because it sets context variables for good."""
@@ -148,20 +151,26 @@ class Pass:
         On its first pass, the caches are also searched for far children that the records lack.
         """
         found, (key, uid) = NONE, (self._state.key, self._state.uid)
-        if self._state.far_children is None:
+        if first := self._state.far_children is None:
             running = self._scope.running
             for cluster, sources in {"": running.sources, **running.remote_sources}.items():
                 found = found.including(sources.far_children(key, uid, cluster))
         await self._owner.restore_records(found)
+        if first and not self._owner.meta.deleting:
+            report_detached_clusters(self._scope)
 
     async def _reconcile(self) -> None:
         controller, owner = self._controller, self._owner
         await self._restore_records()
+        saves = controller.finalize and controller.adds_finalizer
         try:
             obj = self._decode()
         except Misfit as error:
+            self._state.never_fitted = not self._may_have_fitted()
+            if saves and not self._state.never_fitted:
+                await owner.hold(controller.finalizers[0])
             raise Fail(str(error), reason="Misfit") from None
-        saves = controller.finalize and controller.adds_finalizer
+        self._state.never_fitted = False
         if saves and controller.finalizers[0] not in owner.meta.finalizers:
             await owner.hold(controller.finalizers[0])
             if self._state.changed:
@@ -170,6 +179,13 @@ class Pass:
         if controller.reconcile:
             await self._call(controller.reconcile, obj)
 
+    def _may_have_fitted(self) -> bool:
+        """Whether `reconcile` may have run for an object that does not fit its model now."""
+        state, sources = self._state, self._scope.running.sources
+        if state.reconciled is not None or any(sources.cached_children(state.key, state.uid)):
+            return True
+        return self._owner.meta.generation > 1 and not state.never_fitted
+
     async def _finalize(self) -> None:
         controller, owner = self._controller, self._owner
         deletions, held = self._scope.running.deletions, set(owner.meta.finalizers)
@@ -177,7 +193,16 @@ class Pass:
             return
         await deletions.record(self._state.key)
         await self._restore_records()
-        if controller.finalize and not held.isdisjoint(controller.finalizers):
+        deletion = self._state.deletion
+        assert deletion is not None
+        last = LastReconcile(self._scope, deletion)
+        finalizes = controller.finalize and not held.isdisjoint(controller.finalizers)
+        due = last.is_due() and not await is_orphaning(self._scope, deletion)
+        if due and controller.finalize and not finalizes:
+            last.give_up("finalize could not follow another pass, as its finalizer has gone")
+        elif due and await self._reconcile_last(last):
+            return
+        if controller.finalize and finalizes:
             try:
                 obj = self._decode()
             except Misfit as error:
@@ -186,10 +211,28 @@ class Pass:
                 PassLog(self._handle).error("%s", message)
                 self._scope.event("FinalizeSkipped", message, warning=True)
             else:
+                await last.rule_out()
                 await self._call(controller.finalize, obj)
-        if owner.far_children.exist and (deletion := self._state.deletion):
+        if due and not deletion.gave_up:
+            last.give_up("it does not fit its model")
+        if owner.far_children.exist:
             await self._join_threads()
             await cascade(self._scope, deletion, self._remote_clusters)
+
+    async def _reconcile_last(self, last: LastReconcile) -> bool:
+        """Reconciles a deleted object. Returns false if the object does not fit its model."""
+        controller = self._controller
+        assert controller.reconcile is not None
+        try:
+            obj = self._decode()
+        except Misfit:
+            return False
+        await last.begin()
+        if self._remote_clusters and controller.remote_declared:
+            self._remote_clusters.require_connected(self._scope)
+        self._last, self._owner.in_last_reconcile = last, True
+        await self._call(controller.reconcile, obj)
+        return True
 
     def _decode(self) -> Any:
         self._given = self._owner.latest().body
@@ -231,12 +274,20 @@ class Pass:
 
     async def _conclude(self, outcome: Outcome) -> Outcome:
         """Writes the status, and removes the finalizers of an object that has been finalized."""
-        controller, owner = self._controller, self._owner
+        controller, owner, state = self._controller, self._owner, self._state
         try:
             respecified = owner.latest().meta.generation != owner.meta.generation
+            reconciled = outcome.result is Result.DONE and (self._last or not owner.meta.deleting)
+            if self._last:
+                outcome = self._last.conclude(outcome)
             outcome = await self._status_writer().conclude(outcome)
-            if outcome.result is Result.DONE and owner.meta.deleting:
+            if reconciled and outcome.result is not Result.ERROR:
+                # The pass's own writes to the object are no edits that it has missed.
+                seen = owner.meta if state.changed else owner.latest().meta
+                state.reconciled = revision(seen)
+            if outcome.result is Result.DONE and state.deletion and owner.meta.deleting:
                 await self._join_threads()
+                state.deletion.finalized = True
                 await owner.release(*controller.finalizers, controller.children_finalizer)
             elif controller.writes_ready and respecified:
                 # The pass patched its own spec, and no pass has observed the new generation yet.

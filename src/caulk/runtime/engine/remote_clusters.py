@@ -54,6 +54,9 @@ class RemoteClusters(Protocol):
     async def start(self, home: HomeCluster, stack: AsyncExitStack) -> None:
         """Starts finding clusters, and returns once they are known. Closing the stack stops it."""
 
+    def require_connected(self, scope: PassScope) -> None:
+        """Raises `Wait` while a cluster that is recorded on the owner is down but may come back."""
+
     async def delete_children(self, scope: PassScope) -> int:
         """Deletes the owner's children from each cluster recorded on it, and returns how many."""
 

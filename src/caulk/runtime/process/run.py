@@ -308,6 +308,12 @@ class Run:
             orphans = self.guards.look_for_orphans(self.controllers)
             await stack.enter_async_context(self.background(orphans, "orphans"))
             await self._start_services(stack, leader=True)
+            for engine in self._engines:
+                for work, name in (
+                    (engine.lost_finalizers.run, "lost finalizers"),
+                    (engine.check_prerequisites, "prerequisites"),
+                ):
+                    await stack.enter_async_context(self.background(work(), name))
             working = [
                 await stack.enter_async_context(self.background(engine.run(), spec.name))
                 for engine, spec in zip(self._engines, self.operator.controllers, strict=True)

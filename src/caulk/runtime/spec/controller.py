@@ -86,6 +86,7 @@ class ControllerSpec:
         """
         self.children_finalizer = f"{prefix}.children"
         self.clusters_annotation = f"{prefix}.clusters"
+        self.deletion_annotation = f"{prefix}.deletion"
         self.names_annotation = f"{prefix}.names"
         if wrong := [each for each in self.finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')

@@ -47,6 +47,7 @@ class PassCounters:
     """Exceptions that point at a mistake in the code."""
     timeouts: int = 0
     writes_skipped: int = 0
+    finalizers_lost: int = 0
     seconds: Histogram = field(default_factory=lambda: Histogram(PASS_BUCKETS))
 
 

@@ -40,6 +40,16 @@ class ObservedDeletion:
     """The user has been told that `finalize` does not write to orphaned children."""
     awaited: str = ""
     """A resource version that was read live, and that the watch has yet to deliver."""
+    foreground: bool = False
+    """Whether it has been seen to be in the foreground, where near children are collected first."""
+    reconciles: int = 0
+    """The number of attempts at the reconcile that was still due when the object was deleted."""
+    gave_up: bool = False
+    """Whether that reconcile has been given up, and reported."""
+    finalizing: int | None = None
+    """The generation at which `finalize` began."""
+    finalized: bool = False
+    """Whether the cleanup is done, so that only the finalizers are left to remove."""
 
 
 class Deletions:

@@ -122,8 +122,10 @@ class ObjectState(ClusterState):
         "far_children",
         "gauge_values",
         "last_problem",
+        "never_fitted",
         "notes",
         "origins",
+        "reconciled",
         "remote_states",
         "waits",
     )
@@ -141,6 +143,10 @@ class ObjectState(ClusterState):
         """
         self.origins: Origins | None = None
         """The inherited names, which are kept here for the same reason."""
+        self.reconciled: int | None = None
+        """A hash of the spec, labels and annotations that the last finished reconcile saw."""
+        self.never_fitted = False
+        """Whether the object has not fitted its model since it was created."""
         self.failures = 0
         self.waits = 0
         self.last_problem = ""
@@ -154,6 +160,10 @@ class ObjectState(ClusterState):
     def orphaning(self) -> bool:
         """Whether the object is being deleted with ``--cascade=orphan``."""
         return self.deletion is not None and self.deletion.orphaning
+
+    @property
+    def has_far_children(self) -> bool:
+        return self.far_children is not None and self.far_children.exist
 
     @property
     def cluster_states(self) -> list[ClusterState]:

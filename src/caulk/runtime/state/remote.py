@@ -5,6 +5,7 @@ disconnected at any moment, and that must hold up no other object.
 """
 
 import asyncio
+import logging
 from collections.abc import Coroutine, Iterator
 from typing import Any, TypeVar
 
@@ -17,7 +18,10 @@ from caulk.runtime.spec.kinds import DeclaredKinds
 from caulk.runtime.spec.outcomes import Wait
 from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.objects import ObjectState, RemoteState
+from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
 from caulk.runtime.state.sources import DeclaredSources
+
+log = logging.getLogger("caulk")
 
 T = TypeVar("T")
 
@@ -56,8 +60,30 @@ class RemoteAccess:
 
     def present_owners(self) -> Iterator[Key]:
         """Yields the controller's existing objects that have far children in this cluster."""
+        return (key for key, _ in self.own_owners())
+
+    def report_left_behind(self, owners: set[tuple[Key, str]], former: str) -> int:
+        """Reports each of those owners that has no child here, and returns how many there are.
+
+        They had children at the `former` address of this cluster's name.
+        """
+        spec, recorder = self._running.spec, self._running.resources.recorder
+        missing = owners - self.sources.far_owners()
+        for key, uid in missing:
+            message = (
+                f"cluster {self.name} now has another address or authority, and none of the "
+                f"children of {spec.kind.kind} {key}, so they may remain at {former}: they have "
+                f"the label {OWNER_LABEL}={uid}"
+            )
+            log.warning("%s", message)
+            about = OwnerId(spec.operator, spec.name, spec.kind, key, uid)
+            recorder.record(about, "ChildrenAbandoned", message, warning=True)
+        return len(missing)
+
+    def own_owners(self) -> set[tuple[Key, str]]:
+        """The key and UID of each of the controller's objects that has far children here."""
         store = self._running.informer.store
-        return (key for key, _ in self.sources.far_owners() if store.get(key))
+        return {owner for owner in self.sources.far_owners() if store.get(owner[0])}
 
     def wake_unrecorded_owners(self) -> None:
         """Wakes each owner that has children here but no record of this cluster, so that it adds

@@ -36,6 +36,7 @@ from caulk.runtime.state.ownership import (
     refers_to,
     written_mark,
 )
+from caulk.runtime.state.prerequisites import Prerequisites
 from caulk.runtime.state.secrets import SeenSecrets
 
 log = logging.getLogger("caulk")
@@ -70,6 +71,7 @@ class DeclaredSources:
         self.cache = cache
         self.declared = declared
         self.namespaces = Namespaces(cache, recorder)
+        self.prerequisites = Prerequisites(cache.api, controller.field_manager)
         self.snapshots = WeakValueDictionary[int, object]()
         """The listings that passes have been given, so that a test can tell if one has been kept.
         """

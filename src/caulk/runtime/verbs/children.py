@@ -13,7 +13,7 @@ import msgspec
 from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
 from caulk.kube.codec import Json, intent
-from caulk.kube.errors import Conflict, UsageError
+from caulk.kube.errors import Conflict, Error, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of, model_of
 from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
@@ -22,6 +22,7 @@ from caulk.runtime.state.far_children import FarChildren
 from caulk.runtime.state.fingerprints import Applied, digest, fingerprint
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.ownership import Tie, refers_to
+from caulk.runtime.state.prerequisites import Prerequisite, is_missing_prerequisite
 from caulk.runtime.state.secrets import encode_string_data
 from caulk.runtime.verbs.adoption import Adoption, missing_marks
 from caulk.runtime.verbs.inheritance import Inheritance
@@ -104,6 +105,8 @@ class Children:
     async def prune(self, models: tuple[KindLike, ...]) -> None:
         if not models:
             raise UsageError("name the kinds to prune, as in ctx.prune(Deployment, Service)")
+        if self._owner.in_last_reconcile:
+            return
         if self._owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         informers = [await self._informer(kind_of(model)) for model in models]
@@ -179,6 +182,8 @@ class Children:
             key.namespace,
         )
         tie: Tie = "retained" if options.retain else "reference" if reachable else "finalizer"
+        if self._owner.in_last_reconcile and await self._is_retained(kind, key):
+            tie = "retained"
         origins = self._owner.origins_of(key.name)
         self._owner_id.stamp(
             kind, key, child, tie, controlling=options.controlling, origins=origins
@@ -212,7 +217,12 @@ class Children:
         # The last apply is forgotten first, since a write whose reply is lost may still take
         # effect.
         applied.pop((kind, key), None)
-        reply = await self._write(kind, key, known, child, tie, options)
+        try:
+            reply = await self._write(kind, key, known, child, tie, options)
+        except Error as error:
+            if is_missing_prerequisite(error):
+                self._reads.wake_when_there(Prerequisite(kind, key.namespace))
+            raise
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
             made = entry if entry and entry.version == version else fingerprint(reply.body, child)
@@ -230,11 +240,16 @@ class Children:
             or self._owner_id.tie_to(kind, entry.document.meta) is not None
         )
 
-    async def _record_far_child(self, kind: Kind, tie: Tie) -> None:
+    async def _is_retained(self, kind: Kind, key: Key) -> bool:
+        live = await self._sources.cache.fetch(kind, key)
+        return live is not None and self._owner_id.tie_to(kind, live.meta) == "retained"
+
+    async def _record_far_child(self, kind: Kind, tie: Tie, *, new: bool = False) -> None:
         """Records on the owner where to look for a child that garbage collection cannot reach."""
         if tie == "finalizer":
             owner, cluster = self._owner, self._owner_id.cluster
-            named = kind in self._sources.declared.owns and not owner.meta.deleting
+            # Release 0.1.0 did not record the kinds that owns names, and its owners stay unchanged.
+            named = kind in self._sources.declared.owns and not (new or owner.meta.deleting)
             clusters = frozenset([cluster] if cluster else ())
             await owner.record_far_children(FarChildren(True, () if named else (kind,), clusters))
 
@@ -289,7 +304,7 @@ class Children:
         """
         if tie != "reference":
             await self._owner.check_alive()
-            await self._record_far_child(kind, tie)
+            await self._record_far_child(kind, tie, new=True)
         made = await self._writer.apply(kind, key, None, child)
         if tie == "finalizer" and not await self._owner.exists():
             await self._writer.delete(kind, made, lambda live: live is made)

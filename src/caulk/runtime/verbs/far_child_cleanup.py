@@ -3,7 +3,9 @@
 They are listed live, because a cache that is a moment behind would let the owner go without them.
 """
 
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable, Callable
+from functools import partial
+from typing import TypeAlias
 
 import msgspec
 
@@ -18,9 +20,12 @@ from caulk.runtime.spec.kinds import covered
 from caulk.runtime.state.ownership import MARK, OWNER_LABEL, mark_on, refers_to, written_mark
 from caulk.runtime.verbs.scope import ClusterScope
 
+_OnRefusal: TypeAlias = Callable[[Kind, str, Forbidden], Awaitable[None]]
+
 
 class FarChildCleanup:
     def __init__(self, scope: ClusterScope) -> None:
+        self._controller = scope.controller
         self._sources = scope.sources
         self._owner = scope.owner
         self._owner_id = scope.owner_id
@@ -30,9 +35,9 @@ class FarChildCleanup:
         """Deletes the far children, and returns how many it deleted."""
         count = 0
         async for kind, child in self._labelled(complete=True):
-            if self._is_far(kind, child) and not child.meta.deleting:
-                await self._writer.delete(kind, child, lambda live: self._is_far(kind, live))  # noqa: B023 (awaited at once)
-                count += 1
+            count += await self._delete(kind, child)
+        for kind in self._dropped_kinds():
+            count += await self._sweep_dropped(kind)
         return count
 
     async def retain(self) -> None:
@@ -51,6 +56,45 @@ class FarChildCleanup:
                 found |= mark.uid == self._owner_id.uid
         return found
 
+    async def _delete(self, kind: Kind, child: Document) -> bool:
+        if not self._is_far(kind, child) or child.meta.deleting:
+            return False
+        await self._writer.delete(kind, child, lambda live: self._is_far(kind, live))
+        return True
+
+    def _dropped_kinds(self) -> list[Kind]:
+        """The recorded kinds that no ``owns`` names any more, at any version or for any cluster."""
+        remote = self._controller.remote_declared
+        owns = (*self._controller.declared.owns, *(remote.owns if remote else ()))
+        named = {(each.group, each.kind) for each in owns}
+        return [
+            kind
+            for kind in self._owner.far_children.kinds
+            if not (is_wildcard(kind) or covered(kind, owns) or (kind.group, kind.kind) in named)
+        ]
+
+    async def _sweep_dropped(self, dropped: Kind) -> int:
+        """The operator's role may have lost the kind too, which must not hold the owner."""
+        count, refusals = 0, list[Forbidden]()
+
+        async def note(kind: Kind, namespace: str, refusal: Forbidden) -> None:
+            refusals.append(refusal)
+
+        kind, children = await self._list_at_any_version(dropped, note)
+        for child in children:
+            try:
+                count += await self._delete(kind, child)
+            except Forbidden as refusal:
+                refusals.append(refusal)
+        if refusals:
+            self._owner.reporter.warn(
+                "ChildrenAbandoned",
+                f"{dropped} is no longer in owns, and any such children of {self._owner} remain"
+                f"{self._sources.cache.api.where}: they have the label "
+                f"{OWNER_LABEL}={self._owner_id.uid}. The server said: {refusals[0]}",
+            )
+        return count
+
     def _is_far(self, kind: Kind, child: Document) -> bool:
         return self._owner_id.tie_to(kind, child.meta) == "finalizer"
 
@@ -66,21 +110,24 @@ class FarChildCleanup:
         Forbidden namespaces are skipped without question, unless the listing must be `complete`.
         """
         owns = self._sources.declared.owns
+        on_refusal = partial(self._sources.skip_if_gone, self._owner_id) if complete else _skip
         for declared in dict.fromkeys([*owns, *self._owner.far_children.kinds]):
             if not is_wildcard(declared) and covered(declared, owns):
-                kind, children = await self._list_at_any_version(declared, complete)
+                kind, children = await self._list_at_any_version(declared, on_refusal)
                 for child in children:
                     yield kind, child
 
-    async def _list_at_any_version(self, kind: Kind, complete: bool) -> tuple[Kind, list[Document]]:
+    async def _list_at_any_version(
+        self, kind: Kind, on_refusal: _OnRefusal
+    ) -> tuple[Kind, list[Document]]:
         try:
-            return kind, await self._list(kind, complete)
+            return kind, await self._list(kind, on_refusal)
         except (NotFound, UnknownKind):
             served = await served_version(self._sources.cache.api, kind)
         # With no version served, its CRD has gone, and its objects with it.
-        return (served, await self._list(served, complete)) if served else (kind, [])
+        return (served, await self._list(served, on_refusal)) if served else (kind, [])
 
-    async def _list(self, kind: Kind, complete: bool) -> list[Document]:
+    async def _list(self, kind: Kind, on_refusal: _OnRefusal) -> list[Document]:
         cache, labels = self._sources.cache, LabelSelector.of({OWNER_LABEL: self._owner_id.uid})
         found = list[Document]()
         for namespace in cache.scope(await cache.api.endpoint(kind)):
@@ -89,6 +136,9 @@ class FarChildCleanup:
                     Selection(kind, namespace, labels, metadata_only=True)
                 )
             except Forbidden as refusal:
-                if complete:
-                    await self._sources.skip_if_gone(self._owner_id, kind, namespace, refusal)
+                await on_refusal(kind, namespace, refusal)
         return found
+
+
+async def _skip(kind: Kind, namespace: str, refusal: Forbidden) -> None:
+    pass

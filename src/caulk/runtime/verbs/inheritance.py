@@ -94,7 +94,9 @@ class Inheritance:
         ours = [each for each in found if each.mark.uid == owner.id.uid]
         if unknown := inherited.missing(each.mark.origins for each in ours):
             owner.rename(unknown)
-        return ours, [e for e in found if e.mark.uid != owner.id.uid and not owner.meta.deleting]
+        # The last reconcile cannot adopt, but must not make a second child beside an earlier one.
+        inherits = owner.in_last_reconcile or not owner.meta.deleting
+        return ours, [e for e in found if e.mark.uid != owner.id.uid and inherits]
 
     async def _decide(
         self,

@@ -44,6 +44,11 @@ class Owner:
         self.meta = document.meta
         """The owner's metadata as it was when the pass began."""
         self.reporter = Reporter(running.resources.recorder, self.id, handle)
+        self.in_last_reconcile = False
+        """Whether this is the reconcile that was still due when the owner was deleted.
+
+        It prunes nothing and ends no retention, since it runs only to prevent deletes.
+        """
         self._running = running
         self._informer = running.informer
         self._state = state

@@ -14,7 +14,7 @@ from caulk.cache.store import Query
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.codec import decode
 from caulk.kube.discovery import Endpoint
-from caulk.kube.errors import Misfit, UsageError
+from caulk.kube.errors import Misfit, UnknownKind, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
@@ -22,6 +22,7 @@ from caulk.runtime.spec.kinds import covered
 from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.objects import ClusterState, Subscribable, Subscription
+from caulk.runtime.state.prerequisites import Prerequisite
 from caulk.runtime.state.sources import DeclaredSources
 
 T = TypeVar("T")
@@ -93,7 +94,11 @@ class Reads:
 
         Every verb starts here, so none can subscribe after the end of its pass.
         """
-        endpoint = await self._sources.cache.api.endpoint(kind)
+        try:
+            endpoint = await self._sources.cache.api.endpoint(kind)
+        except UnknownKind:
+            self.wake_when_there(Prerequisite(kind))
+            raise
         if not self._handle.active:
             raise self._handle.too_late()
         return endpoint
@@ -105,6 +110,10 @@ class Reads:
         """
         source.subscribe(topic, self._state)
         self.made.add((source, topic))
+
+    def wake_when_there(self, missing: Prerequisite) -> None:
+        if self._handle.active:
+            self.subscribe(self._sources.prerequisites, missing)
 
     def follow_own(self, key: Key) -> None:
         """Wakes the pass's object when another of the controller's objects changes."""

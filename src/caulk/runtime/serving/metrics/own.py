@@ -44,6 +44,12 @@ def families(run: RunView) -> Iterator[Family]:
         {(each.spec.name,): each.counters.writes_skipped for each in run.controllers},
     )
     yield counter(
+        "caulk_finalizers_lost_total",
+        "Objects that were deleted without their cleanup, since somebody removed the finalizer.",
+        ("controller",),
+        {(each.spec.name,): each.counters.finalizers_lost for each in run.controllers},
+    )
+    yield counter(
         "caulk_guard_findings_total",
         "Times that a leak guard found something. The log says what.",
         ("guard",),
