@@ -7,9 +7,9 @@ from aiohttp.test_utils import RawTestServer
 import caulk
 from caulk.testing import eventually
 from tests.docs.blocks import runs
-from tests.sandbox.nodes.objects import Pod
+from tests.sandbox.nodes.objects import Pod, gone
 from tests.sandbox.nodes.streams import ready_pod
-from tests.support import events, gone
+from tests.support import events
 
 
 class Status(caulk.Model):
@@ -39,5 +39,5 @@ async def test_a_healthy_server_is_asked_its_role_and_a_sick_one_is_evicted(
 
     nodes.simulate(exec={"pg_isready *": {"exit_code": 2}})
     module.databases.wake("db", namespace=kube.namespace)
-    await eventually(gone(kube, Pod, "db"), timeout=60)
+    await gone(kube, Pod, "db")
     assert await eventually(lambda: events(kube, "Restarting")) == ["Exit code 2 after disk full"]

@@ -16,9 +16,9 @@ from caulk.runtime.verbs import port_forwards
 from caulk.testing import eventually
 from tests.fleet.support import FleetRig
 from tests.runtime.support import NO_RETRY
-from tests.sandbox.nodes.objects import Pod, container, pod
-from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip, until
-from tests.support import Secret, Widget, events, gone, widget
+from tests.sandbox.nodes.objects import Pod, container, gone, pod, until
+from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip
+from tests.support import Secret, Widget, events, widget
 
 __all__ = ["echo"]
 
@@ -52,7 +52,7 @@ def in_pass(nodes, rig, kube):
 
 async def replace(kube, old):
     await kube.delete(old)
-    await eventually(gone(kube, Pod, "web"), timeout=60)
+    await gone(kube, Pod, "web")
     return await ready_pod(kube)
 
 
@@ -272,7 +272,7 @@ async def test_an_eviction_waits_for_its_budget(in_pass, kube, proxy):
     await kube.patch(keep, {"spec": {"minAvailable": 0}})
     await until(kube, Budget, "keep", lambda found: found["status"]["disruptionsAllowed"])
     await in_pass(lambda ctx: ctx.evict(web))
-    await eventually(gone(kube, Pod, "web"), timeout=60)
+    await gone(kube, Pod, "web")
 
 
 @pytest.mark.both_loops
@@ -382,7 +382,7 @@ async def test_in_a_fleet_a_command_may_take_longer_than_other_verbs(
     await rig.start(reconcile, reads=[Pod], pods=ALL, fleet={"probes": caulk.fleet.Probes()})
     await rig.enrol("itself", proxy.kubeconfig.read_text())
     await kube.create(widget())
-    await eventually(gone(kube, Pod, "web"), timeout=60)
+    await gone(kube, Pod, "web")
     assert results == ["done", "log", b"echo"]
 
 

@@ -5,20 +5,9 @@ from contextlib import closing, suppress
 
 import pytest
 
-from caulk.testing import eventually
-from tests.sandbox.nodes.objects import Pod, conditions, pod
+from tests.sandbox.nodes.objects import Pod, conditions, pod, until
 
 ECHO_PORT = 7
-
-
-async def until(kube, kind, name, check):
-    """The object, once `check` holds for it."""
-
-    async def found():
-        obj = await kube.get(kind, name)
-        return obj if obj and check(obj) else None
-
-    return await eventually(found, timeout=60)
 
 
 async def ready_pod(kube, name="web", **spec):

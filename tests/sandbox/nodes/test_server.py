@@ -15,8 +15,8 @@ import pytest
 import caulk
 from caulk.sandbox.programs import find
 from caulk.testing import Command, eventually
-from tests.sandbox.nodes.objects import Node, Pod, container, pod
-from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip, until
+from tests.sandbox.nodes.objects import Node, Pod, container, pod, until
+from tests.sandbox.nodes.streams import ECHO_PORT, echo, ready_pod, round_trip
 from tests.support import killed_afterwards
 
 __all__ = ["echo"]
