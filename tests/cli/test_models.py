@@ -174,6 +174,7 @@ def nested(depth):
         ),
         ([crd(part(a={"type": "text"}))], "gadgetry.models.caulk.dev cannot be read"),
         ([crd(part(), kind="A(); import os")], "names.kind"),
+        ([crd(part(), group="example.com.")], "group is a lower-case DNS name"),
         ([crd(part(), versions=[])], "serves no version"),
         ([crd(part(), versions=[{"name": "v1"}])], "missing required field"),
         ([crd(part(a=nested(55)))], "Gadget is nested more than 50 deep"),
@@ -209,6 +210,33 @@ def test_other_projects_examples_are_read_and_written_unchanged(upstream, import
                 assert intent(decode(model, msgspec.json.encode(obj)))["spec"] == obj["spec"], file
                 tried += 1
     assert tried >= 20
+
+
+def filled(schema):
+    """A value that has every field of the schema."""
+    if "enum" in schema:
+        return schema["enum"][-1]
+    if schema.get("format") == "date-time":
+        return "2024-01-02T03:04:05Z"
+    if schema.get("type") == "array":
+        return [filled(schema["items"])]
+    if schema.get("type") == "object":
+        values = schema.get("additionalProperties")
+        fields = schema.get("properties") or {"key": values if isinstance(values, dict) else {}}
+        return {name: filled(each) for name, each in fields.items()}
+    return {"integer": 0, "number": 0.5, "boolean": False}.get(schema.get("type"), "")
+
+
+def test_every_field_of_other_projects_crds_is_read_and_written_unchanged(upstream, imported):
+    classes = [each for each in vars(imported(upstream)).values() if hasattr(each, "__kind__")]
+    left = {(each.__kind__.api_version, each.__kind__.kind): each for each in classes}
+    for spec in (m.object["spec"] for each in FOLDERS for m in read_manifests(UPSTREAM / each)):
+        for version in (each for each in spec["versions"] if each["served"]):
+            api, kind = f"{spec['group']}/{version['name']}", spec["names"]["kind"]
+            obj = filled(version["schema"]["openAPIV3Schema"])
+            obj |= {"apiVersion": api, "kind": kind, "metadata": {"name": "a"}}
+            assert intent(decode(left.pop((api, kind)), msgspec.json.encode(obj))) == obj
+    assert classes and not left
 
 
 def test_the_classes_pass_mypy(tmp_path, request):

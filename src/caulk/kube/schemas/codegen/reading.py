@@ -1,14 +1,15 @@
 """The parts of a CRD that classes are made from."""
 
-from typing import Annotated, Any, Literal
+import re
+from typing import Any, Literal
 
 import msgspec
 
 from caulk.formats.errors import FormatError
 from caulk.formats.manifests import Manifest
 
-_Name = Annotated[str, msgspec.Meta(pattern=r"\A[a-z0-9]([-a-z0-9.]*[a-z0-9])?\Z")]
-_KindName = Annotated[str, msgspec.Meta(pattern=r"\A[A-Za-z][A-Za-z0-9]*\Z")]
+_NAME = re.compile(r"[a-z0-9]([-a-z0-9.]*[a-z0-9])?")
+_KIND = re.compile(r"[A-Za-z][A-Za-z0-9]*")
 
 
 class Schema(msgspec.Struct):
@@ -32,19 +33,19 @@ class _Validation(msgspec.Struct):
 
 
 class Version(msgspec.Struct):
-    name: _Name
+    name: str
     schema: _Validation
     served: bool
     storage: bool
 
 
 class _Names(msgspec.Struct):
-    kind: _KindName
-    plural: _Name
+    kind: str
+    plural: str
 
 
 class Crd(msgspec.Struct):
-    group: _Name
+    group: str
     names: _Names
     scope: Literal["Namespaced", "Cluster"]
     versions: list[Version]
@@ -70,6 +71,12 @@ def read_crd(manifest: Manifest) -> Crd:
         crd = msgspec.convert(obj, _Document).spec
     except msgspec.ValidationError as error:
         raise FormatError(f"{where} cannot be read: {error}") from None
+    if not _KIND.fullmatch(crd.names.kind):
+        raise FormatError(f"{where}: names.kind is letters and digits, not {crd.names.kind!r}")
+    versions = [("a version's name", each.name) for each in crd.versions]
+    for field, name in ("group", crd.group), ("names.plural", crd.names.plural), *versions:
+        if not _NAME.fullmatch(name):
+            raise FormatError(f"{where}: {field} is a lower-case DNS name, not {name!r}")
     if not crd.served:
         raise FormatError(f"{where} serves no version")
     return crd
