@@ -209,6 +209,13 @@ class Run:
         if settings.check_permissions:
             needs = rules_of(operator, settings, self.client.namespace)
             await permissions.check(self.api, needs, settings.namespaces, strict=self.once)
+        # A schema may take megabytes to read, so this comes before the caches are filled.
+        if operator.views:
+            from caulk.runtime.process import views
+
+            if left := await views.check(self.api, operator.views, self.mistakes):
+                retries = views.keep_trying(self.api, left, self.mistakes)
+                await stack.enter_async_context(self.background(retries, "views"))
         for pool in operator.pools:
             guarded = partial(self.guards.around, f"pool {pool.name}", pool.open, lasting=True)
             self._pools[pool] = RunningPool(pool, self._tasks, guarded, self.threads, self.mistakes)
@@ -226,12 +233,6 @@ class Run:
             await self.remote_clusters.start(home, stack)
         if self._prepare:
             await self._prepare(self.client)
-        if operator.views:
-            from caulk.runtime.process import views
-
-            if left := await views.check(self.api, operator.views, self.mistakes):
-                retries = views.keep_trying(self.api, left, self.mistakes)
-                await stack.enter_async_context(self.background(retries, "views"))
 
     @asynccontextmanager
     async def _lifespan(self, function: LifespanFunction) -> AsyncIterator[None]:

@@ -4,7 +4,6 @@ A field that the schema lacks is never sent by the server, so it silently keeps 
 """
 
 import asyncio
-import difflib
 import logging
 from collections.abc import Iterator, Mapping, Sequence
 from typing import Any
@@ -77,6 +76,8 @@ def _in_model(model: Any, schema: Schema, path: str, within: tuple[type, ...]) -
         if schema.declares(name) or not served:
             yield from _unknown_fields(field.type, schema.field(name), f"{path}{name}.", within)
             continue
+        import difflib  # Most operators never need it.
+
         close = difflib.get_close_matches(name.lower(), served, 1, cutoff=0.8)
         # Where the server keeps any field, only one that is nearly a declared one is suspect.
         if close or not schema.resolved.keeps_unknown:
