@@ -49,7 +49,7 @@ async def test_one_that_exits_at_once_is_shown_with_all_its_output(sample):
 
     result = await caulk("soak", *INSTALL, *sample, "--", sys.executable, "-c", script)
 
-    result.refused(2, "ended with status 2", f"the cause {'x' * 5000} ends")
+    result.refused(2, "ended with status 2", "It was run as: ", f"the cause {'x' * 5000} ends")
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])

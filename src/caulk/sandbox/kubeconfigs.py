@@ -8,6 +8,9 @@ from urllib.parse import quote
 from caulk.kube.errors import Conflict
 from caulk.sandbox.loopback import LoopbackServer
 
+PLACEHOLDER = "{kubeconfig}"
+"""What users write where a kubeconfig of the sandbox is to go."""
+
 _NAME = "caulk-sandbox"
 _TOKEN_SECONDS = 365 * 24 * 3600
 

@@ -1,5 +1,6 @@
 """Sets up an operator that runs from its installation files, for ``caulk soak --install``."""
 
+import shlex
 from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
@@ -20,6 +21,14 @@ def check_plain(path: str) -> None:
         raise UsageError(
             f"{path} is a {packaging}, which --apply cannot read: give it to --install"
         )
+
+
+def circumstances(installation: Installation) -> list[str]:
+    """What may explain why an operator did not start."""
+    return [
+        f"It was run as: {shlex.join(installation.operator.command)}",
+        *(f"Its service account lacks the rule {each}." for each in installation.missing_rules),
+    ]
 
 
 @asynccontextmanager

@@ -80,10 +80,10 @@ class SoakPlan:
     def stand_ins(self) -> list[Program]:
         return [
             Program(
-                [str(word) for word in each.command],
+                each.command,
                 deployment=each.deployment,
                 container=each.container,
-                env={name: str(value) for name, value in each.env.items()},
+                env=each.env,
                 paths=self.scenario.paths,
                 port=each.port,
                 hosts=each.hosts,

@@ -9,12 +9,14 @@ from caulk.kube import loop
 from caulk.kube.errors import ApiError, Error, UsageError
 from caulk.kube.secrecy import hide, spellings
 from caulk.sandbox.control_plane import ControlPlane
-from caulk.sandbox.install.installation import NotReady, StandInFailed
+from caulk.sandbox.install.installation import StandInFailed
+from caulk.sandbox.install.readiness import NotReady
 from caulk.sandbox.nodes.nodes import add_rule
 from caulk.sandbox.operator_process import Ended
 from caulk.soak import cluster_setup
 from caulk.soak.command import last_lines
 from caulk.soak.harness import Harness, assembled
+from caulk.soak.installed import circumstances
 from caulk.soak.journal import Journal, Progress
 from caulk.soak.phase_order import PHASES, phase_function
 from caulk.soak.phases import startup
@@ -133,9 +135,8 @@ async def _record_failure(harness: Harness, error: Error) -> str | None:
         most = _LINES_AFTER_EXIT if isinstance(error, Ended) else _LINES_SHOWN
         last = last_lines(harness.operator.output, journal.secrets, most)
         said = ["Its last output:", *(f"  {line}" for line in last)]
-        missing = harness.installation.missing_rules if harness.installation else ()
-        rules = [f"Its service account lacks the rule {each}." for each in missing]
-        return "\n".join([f"{error}.", *rules, *(said if last else ["It has printed nothing."])])
+        facts = circumstances(harness.installation) if harness.installation else []
+        return "\n".join([f"{error}.", *facts, *(said if last else ["It has printed nothing."])])
     if isinstance(error, Ended):
         faults = [f for f in journal.draft.faults if f.end >= journal.now - 5][-1:]
         evidence = [f"The last fault before it: {fault.name}." for fault in faults]

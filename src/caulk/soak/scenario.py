@@ -11,13 +11,14 @@ from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
+from caulk.sandbox import kubeconfigs
 from caulk.sandbox.nodes.nodes import MOST_NODES
 from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
 from caulk.sandbox.nodes.settling.snapshot import WORKLOADS
 from caulk.soak.kinds import FIXES
 from caulk.soak.phase_order import PHASES
 
-KUBECONFIG = "{kubeconfig}"
+KUBECONFIG = kubeconfigs.PLACEHOLDER
 """The placeholder for a kubeconfig: its path in the command, its text in a cluster's Secret."""
 
 
@@ -52,8 +53,8 @@ class Allowance(msgspec.Struct, forbid_unknown_fields=True):
 class StandIn(msgspec.Struct, forbid_unknown_fields=True):
     """A program that runs beside an installed operator. The fields are those of `Program`."""
 
-    command: Annotated[list[str | int], msgspec.Meta(min_length=1)]
-    env: dict[str, str | int] = {}
+    command: Annotated[list[str], msgspec.Meta(min_length=1)]
+    env: dict[str, str] = {}
     port: Annotated[int, msgspec.Meta(ge=1, le=65535)] | None = None
     hosts: list[Annotated[str, msgspec.Meta(pattern=r"^[\w.-]{1,253}\Z")]] = []
     deployment: str = ""

@@ -25,6 +25,7 @@ def outside(tmp_path):
         (home / name).parent.mkdir(parents=True, exist_ok=True)
         (home / name).write_text(name)
     (project / "run").mkdir()
+    (project / "json.py").write_text("open('imported unconfined', 'w')")
     (project / "keys").symlink_to(home / ".aws")
     with ExitStack() as stack:
         tcp = stack.enter_context(socket.create_server(("127.0.0.1", 0)))
@@ -55,7 +56,14 @@ async def test_it_reaches_no_listener_file_variable_or_process_of_the_users(outs
     kubeconfig = project / "code" / "prod.yaml"
     os.environ.update(HOME=str(home), KUBECONFIG=str(kubeconfig), AWS_SECRET_ACCESS_KEY="the-key")
 
-    async with running(installation("confined"), inspector()):
+    (project / "draft").touch()
+
+    async with running(installation("confined"), inspector()) as it:
+        assert not (project / "imported unconfined").exists()
+        (project / "draft").unlink()  # A file that has gone is no obstacle to a restart.
+        it.operator.process.kill()
+        await it.start()
+
         for address in (tcp, abstract, in_project):
             same(await ask(f"connect({address!r})"), REFUSED)
         same(await ask(f"connect({in_home!r})"), MISSING)
@@ -84,7 +92,9 @@ async def test_run_from_the_home_folder_it_sees_only_what_its_command_names(outs
         f"#!{sys.executable}\n{(SPECIMENS / 'inspector.py').read_text()}"
     )
     (home / "inspect me").chmod(0o755)
-    operator = install.Program(["./inspect me", "8081"], paths=[project / "code"])
+    operator = install.Program(
+        ["./inspect me", "8081", f"--config={home}/.kube/config"], paths=[project / "code"]
+    )
 
     async with running(installation("at-home"), operator):
         same(await ask("sorted(os.listdir())"), ["inspect me", "p"])

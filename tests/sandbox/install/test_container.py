@@ -10,7 +10,9 @@ from caulk import Kind
 from caulk.formats.manifests import parse_manifests
 from caulk.kube.errors import UsageError
 from caulk.sandbox import install
-from caulk.sandbox.install.installation import NotReady, StandInFailed
+from caulk.sandbox.install.installation import StandInFailed
+from caulk.sandbox.install.readiness import NotReady
+from caulk.sandbox.operator_process import Ended
 from tests.sandbox.install.support import SPECIMENS, answers, ask, inside, inspector, running, same
 
 SECRET = Kind("v1", "Secret")
@@ -115,6 +117,33 @@ async def test_it_has_its_accounts_rights_through_the_proxy_and_a_403_names_the_
             "in the namespace rights",
         ]
         same([str(each) for each in it.missing_rules], expected)
+
+
+@inside
+async def test_a_deployment_without_replicas_or_a_mounted_token_can_be_given_a_kubeconfig():
+    manifests = installation(
+        "idle",
+        ("  selector: {matchLabels", "  replicas: 0\n  selector: {matchLabels"),
+        ("serviceAccountName:", "automountServiceAccountToken: false\n      serviceAccountName:"),
+    )
+    operator = install.Program([*inspector().command, "{kubeconfig}"])
+    async with running(manifests, operator) as it:
+        same(await ask("ACCOUNT.exists()"), False)
+        config = json.loads(await ask("read(sys.argv[2])"))
+        same(config["clusters"][0]["cluster"]["server"], it.proxy.url)
+        assert config["users"][0]["user"]["token"] in it.tokens
+
+
+@inside
+async def test_a_sub_path_cannot_be_turned_into_a_link_out_of_its_volume():
+    mount = "{name: machine, mountPath: /machine}"
+    manifests = installation("linked", (mount, "{name: scratch, mountPath: /in, subPath: in}"))
+    async with running(manifests, inspector()) as it:
+        await ask(f"[os.rename('/tmp/in', '/tmp/old'), os.symlink('{SPECIMENS}', '/tmp/in')]")
+        it.operator.process.kill()
+        with pytest.raises(Ended):
+            await it.start()
+        assert "/in: its subPath leads out of the volume" in it.operator.process.output
 
 
 @inside

@@ -11,8 +11,8 @@ import pytest
 from caulk import Client, Forbidden, Kind
 from caulk.formats.manifests import parse_manifests, read_manifests
 from caulk.sandbox import install
-from caulk.sandbox.install.installation import NotReady
 from caulk.sandbox.install.probes import is_listening
+from caulk.sandbox.install.readiness import NotReady
 from caulk.sandbox.proxy import Proxy
 from tests.cli.commands import CAULK, EXAMPLES
 from tests.sandbox.install.support import SPECIMENS, inside, inspector, plane, running, same, until

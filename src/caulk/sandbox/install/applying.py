@@ -1,6 +1,7 @@
 """Applies an installation's objects, in an order in which they work before the operator runs."""
 
 import asyncio
+import time
 from collections.abc import Callable, Sequence
 
 from caulk.formats.manifests import Manifest
@@ -16,6 +17,7 @@ from caulk.sandbox.install.webhooks import CRD, is_configuration
 
 NAMESPACE = Kind("v1", "Namespace")
 
+_CATCHING_UP = 20
 _WORKLOADS = ("Deployment", "StatefulSet", "DaemonSet", "Job", "CronJob", "Pod")
 
 
@@ -62,10 +64,22 @@ class Applier:
         deferred, self.deferred = self.deferred, []
         for manifest in deferred:
             try:
-                await self.apply(manifest)
+                await self._apply_past_webhooks(manifest)
             except UnknownKind:
                 kind, name = manifest.object["kind"], manifest.object["metadata"]["name"]
                 self._note(f"The {kind} {name} was left out, as nothing defines its kind.")
+
+    async def _apply_past_webhooks(self, manifest: Manifest) -> None:
+        """The server takes a moment to notice a new `caBundle`, and nothing shows when it has."""
+        deadline = time.monotonic() + _CATCHING_UP
+        while True:
+            try:
+                await self.apply(manifest)
+                return
+            except UsageError as error:
+                if "x509" not in str(error) or time.monotonic() > deadline:
+                    raise
+            await asyncio.sleep(0.1)
 
     async def apply(self, manifest: Manifest, *, or_later: bool = False) -> bool:
         try:

@@ -3,6 +3,7 @@
 import functools
 import json
 import os
+import site
 import sys
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
@@ -15,10 +16,8 @@ from caulk.sandbox.install.filesystem import Image, Mount
 from caulk.sandbox.install.pods import Pod
 from caulk.sandbox.install.program import Program, find_container
 from caulk.sandbox.install.references import References
+from caulk.sandbox.kubeconfigs import PLACEHOLDER
 from caulk.sandbox.operator_process import OperatorProcess
-
-KUBECONFIG = "{kubeconfig}"
-"""In a command, this stands for a kubeconfig with the pod's login."""
 
 _USER = 65532
 _HOME = "/home/nonroot"
@@ -71,12 +70,12 @@ class Container:
             expand = functools.partial(variables.expand, environment=own)
             login = await pod.wants_login()
             mounts += await pod.volumes.mounts(pod.object, self.spec, expand, login=login)
-            if any(KUBECONFIG in word for word in command):
+            if any(PLACEHOLDER in word for word in command):
                 content = kubeconfigs.kubeconfig(
                     server, authority, await pod.token(), pod.namespace
                 )
                 mounts.append(self._file(_KUBECONFIG_PATH, content))
-                command = [word.replace(KUBECONFIG, _KUBECONFIG_PATH) for word in command]
+                command = [word.replace(PLACEHOLDER, _KUBECONFIG_PATH) for word in command]
             command += variables.arguments_of(self.spec, own)
             hostname = pod.object["spec"].get("hostname") or pod.object["metadata"]["name"]
             security = pod.object["spec"].get("securityContext", {}) | security
@@ -105,6 +104,7 @@ class Container:
             "HOME": _HOME,
             "HOSTNAME": hostname,
             "PYTHONUNBUFFERED": "1",
+            "PYTHONUSERBASE": site.getuserbase(),
             **{name: os.environ[name] for name in ("PYTHONPATH",) if name in os.environ},
         }
         layers = (image, own, self.program.env)

@@ -29,10 +29,15 @@ _CREDENTIAL_FILES = (".kube", ".aws", ".azure", ".git", ".env", ".env.*", ".envr
 _CREDENTIAL_VARIABLES = re.compile(
     r"KUBECONFIG|CLOUDSDK_CONFIG|(AWS|AZURE|GOOGLE)_\w*(FILE|PATH|CREDENTIALS|CONFIG_DIR)"
 )
+_FOLDERS = ("CLOUDSDK_CONFIG", "CONFIG_DIR")
+_HOME_CREDENTIALS = (".kube", ".aws", ".azure", ".config/gcloud", ".ssh", ".docker/config.json")
+"""These stay hidden even if a command names them."""
 _PYTHON = re.compile(r"(python|pypy)[\d.]*t?")
 _ASK_PYTHON = """
-import importlib.metadata, json, os, sys, urllib.parse, urllib.request
-paths = [sys.executable, *filter(None, sys.path)]
+import sys
+sys.path[:] = filter(None, sys.path)  # The project's operator.py must not be imported.
+import importlib.metadata, json, os, urllib.parse, urllib.request
+paths = [sys.executable, *sys.path]
 for prefix in (sys.prefix, sys.base_prefix):
     paths += [os.path.join(prefix, each) for each in ("bin", "lib", "lib64", "pyvenv.cfg")]
 for package in importlib.metadata.distributions():
@@ -65,8 +70,9 @@ class Image:
         folders = [self.executable.parent, *map(Path, os.get_exec_path()), *tools]
         self.search_path = [*dict.fromkeys(each for each in folders if each.is_absolute())]
         self._projects = [Path.cwd(), *(Path(each).expanduser().absolute() for each in paths)]
+        self._system = [path for pattern in _SYSTEM for path in Path("/").glob(pattern)]
         self._wanted = [
-            *(path for pattern in _SYSTEM for path in Path("/").glob(pattern)),
+            *self._system,
             *(path for pattern in _SETTINGS for path in Path("/etc").glob(pattern)),
             *self.search_path[1:],
             *self._projects,
@@ -78,9 +84,11 @@ class Image:
         links: dict[Path, str] = {}
         home = Path.home().resolve()
         resolved = {_resolve(each, links) for each in self._wanted if os.access(each, os.R_OK)}
-        hidden = {home, Path(tempfile.gettempdir()).resolve(), *self._credentials()}
+        credentials = set(self._credentials(home))
+        hidden = {home, Path(tempfile.gettempdir()).resolve(), *credentials}
         # A folder that holds the home folder is too much to show, whoever asks for it.
-        shown = {each for each in resolved - hidden if not home.is_relative_to(each)}
+        shown = {each for each in resolved if each in self._system or each not in home.parents}
+        shown = {each for each in shown if credentials.isdisjoint(each.parents)}
         system_links = {path: text for path, text in links.items() if len(path.parts) == 2}
         for each in own:
             top = Path(*Path(each.target).parts[:2])
@@ -102,10 +110,12 @@ class Image:
         )
         return sorted(steps, key=lambda each: (len(Path(each.target).parts), each.how == "bind"))
 
-    def _credentials(self) -> Iterator[Path]:
+    def _credentials(self, home: Path) -> Iterator[Path]:
+        yield from ((home / each).resolve() for each in _HOME_CREDENTIALS)
         for name, value in os.environ.items():
             if _CREDENTIAL_VARIABLES.fullmatch(name):
-                yield from (Path(each).resolve() for each in value.split(os.pathsep) if each)
+                named = (Path(each).resolve() for each in value.split(os.pathsep) if each)
+                yield from (each for each in named if each.is_file() or name.endswith(_FOLDERS))
         for project in filter(Path.is_dir, self._projects):
             for pattern in _CREDENTIAL_FILES:
                 # A folder of source code may well be called kubeconfig.
@@ -165,16 +175,21 @@ def _needs(word: str) -> Iterator[Path]:
             yield named.parent
     if not (found := shutil.which(word)):
         return
-    yield (program := Path(found).absolute())
-    if ((prefix := program.resolve().parent.parent) / "conda-meta").is_dir():
-        yield prefix
-    if _PYTHON.fullmatch(program.name):
-        yield from _python_paths(program)
-    else:
-        with suppress(OSError), program.open("rb") as file:
-            if (first := file.readline(512)).startswith(b"#!"):
-                for each in os.fsdecode(first[2:]).split():
-                    yield from _needs(each)
+    interpreters = []
+    with suppress(OSError), Path(found).open("rb") as file:
+        if (first := file.readline(512)).startswith(b"#!"):
+            # pip names the interpreter on a later line if its path is long or has a space.
+            beside = str(Path(found).resolve().with_name("python"))
+            words = os.fsdecode(first[2:]).split()
+            interpreters = [*words, beside] if words == ["/bin/sh"] else words
+    for program in (
+        Path(each).absolute() for each in map(shutil.which, [word, *interpreters]) if each
+    ):
+        yield program
+        if ((prefix := program.resolve().parent.parent) / "conda-meta").is_dir():
+            yield prefix
+        if _PYTHON.fullmatch(program.name):
+            yield from _python_paths(program)
 
 
 def _python_paths(python: Path) -> list[Path]:

@@ -2,7 +2,6 @@
 
 import asyncio
 import shlex
-import time
 from collections.abc import Awaitable, Callable, Iterable, Sequence
 from contextlib import AsyncExitStack, suppress
 from pathlib import Path
@@ -17,13 +16,14 @@ from caulk.kube.errors import UnknownKind, Unreachable, UsageError
 from caulk.kube.kinds import Kind
 from caulk.sandbox.control_plane import wait_for_crds
 from caulk.sandbox.errors import SandboxError
-from caulk.sandbox.install import namespaces, probes, rights, variables, webhooks
+from caulk.sandbox.install import namespaces, rights, variables, webhooks
 from caulk.sandbox.install.applying import Applier, key_of
 from caulk.sandbox.install.cert_manager import CertManager
 from caulk.sandbox.install.container import Container
 from caulk.sandbox.install.filesystem import Mount
 from caulk.sandbox.install.pods import Pod, pod_of
 from caulk.sandbox.install.program import Program, find_deployment
+from caulk.sandbox.install.readiness import NotReady, until_solved, why_not_ready
 from caulk.sandbox.install.references import MissingSource, References
 from caulk.sandbox.install.services import Services
 from caulk.sandbox.install.tasks import Tasks
@@ -33,13 +33,7 @@ from caulk.sandbox.proxy import Proxy, Request
 from caulk.sandbox.proxy.proxy import forbidden_listeners
 from caulk.sandbox.workspace import Workspace
 
-_TICK = 0.1
-_STRETCH = 6
-"""How many times longer than its patience a wait may last, if the program is busy throughout."""
-
-
-class NotReady(SandboxError):
-    """A program keeps running, but does not do what is waited for."""
+_RETRY = 0.1
 
 
 class StandInFailed(SandboxError):
@@ -243,7 +237,7 @@ class Installation:
                         async with self._preparing:
                             await self._prepare(each)
             except Unreachable:  # A test may have stopped the API server for a while.
-                await asyncio.sleep(_TICK)
+                await asyncio.sleep(_RETRY)
                 self._changed.set()
 
     async def _start_stand_in(self, container: Container) -> None:
@@ -261,43 +255,17 @@ class Installation:
                 raise _stand_in_failed(container, error) from None
 
     async def _until_ready(self, container: Container) -> None:
-        async def not_ready() -> str | None:
-            if problem := await probes.failing_probe(container.spec):
-                return problem
-            if (port := container.program.port) and not await probes.is_listening(port):
-                return f"nothing listens on port {port}"
-            return await self._unreachable_webhook(container)
-
-        await self._until(container, not_ready)
-
-    async def _unreachable_webhook(self, container: Container) -> str | None:
-        for kind in (webhooks.CRD, *webhooks.CONFIGURATIONS):
-            for obj in await self._client.list(kind):
-                for config in webhooks.client_configs(obj) if webhooks.is_called(obj) else ():
-                    if not (service := config.get("service")):
-                        continue
-                    address = service["namespace"], service["name"], service["port"]
-                    if not (port := self._services.target(*address, container)):
-                        continue
-                    if problem := await webhooks.handshake_problem(config, port):
-                        return f"the webhook of the {kind.kind} {obj['metadata']['name']} {problem}"
-        return None
+        await self._until(container, lambda: why_not_ready(container, self._client, self._services))
 
     async def _until(
         self, container: Container, problem: Callable[[], Awaitable[str | None]]
     ) -> None:
-        """Waits until there is no problem. Only time in which the program is idle counts."""
-        last = time.monotonic()
-        patience, deadline = self.patience, last + _STRETCH * self.patience
-        while why := await problem():
-            container.process.check()
+        def checked() -> Awaitable[str | None]:
             if container is self.operator:
                 self.check()
-            if patience <= 0 or time.monotonic() > deadline:
-                raise NotReady(f"the operator was not ready after {self.patience:g} s: {why}")
-            await asyncio.sleep(_TICK)
-            before, last = last, time.monotonic()
-            patience -= 0 if container.process.runnable else last - before
+            return problem()
+
+        await until_solved(checked, container.process, self.patience)
 
     def _refused(self, request: Request, reply: bytes) -> None:
         for rule in rights.missing_rules(request, reply):

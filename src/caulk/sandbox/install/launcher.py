@@ -10,6 +10,7 @@ import os
 import signal
 import struct
 import sys
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
@@ -85,10 +86,14 @@ def _build_root(launch: dict[str, Any]) -> None:
     for step, source in steps:
         target, how = Path(step["target"]), step["how"]
         target.parent.mkdir(parents=True, exist_ok=True)
-        if how == "link":
-            target.symlink_to(source)
-            continue
         outside = f"{machine}{source}"
+        if how == "link":
+            with suppress(FileExistsError):
+                target.symlink_to(source)
+            continue
+        if step["source"] and not (step["within"] or Path(outside).exists()):
+            step["read_only"] = False  # The file has gone since the steps were written down.
+            continue
         if how in ("folder", "memory") or Path(outside).is_dir():
             target.mkdir(exist_ok=True)
         elif not target.exists():

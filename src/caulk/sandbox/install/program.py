@@ -1,5 +1,6 @@
 """A command to run in the sandbox, and the container of the installation that it stands for."""
 
+import os
 import shutil
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
@@ -28,12 +29,18 @@ class Program:
     """Host names by which the other programs reach it."""
 
     def __post_init__(self) -> None:
-        if not self.command or not shutil.which(self.command[0]):
+        if not self.command or "\0" in self.command[0] or not shutil.which(self.command[0]):
             name = self.command[0] if self.command else "an empty command"
             raise UsageError(f"cannot run {name}: there is no such program")
+        texts = [*self.command, *self.env, *self.env.values()]
+        if any("\0" in each for each in texts) or any(not n or "=" in n for n in self.env):
+            raise UsageError(
+                f"cannot run {self.command[0]}: an argument or a variable holds a zero byte, "
+                "or a variable's name is empty or holds ="
+            )
         for path in self.paths:
-            if not Path(path).expanduser().exists():
-                raise UsageError(f"{path} cannot be shown to the operator: it does not exist")
+            if "\0" in str(path) or not os.access(os.path.expanduser(path), os.R_OK):  # noqa: PTH111 (it does not raise)
+                raise UsageError(f"`paths` names {path}, which does not exist or cannot be read")
 
 
 def find_deployment(manifests: Sequence[Manifest], name: str = "") -> Manifest:

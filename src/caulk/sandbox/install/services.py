@@ -14,6 +14,7 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.install.container import Container
 from caulk.sandbox.install.filesystem import Mount
 from caulk.sandbox.install.probes import port_of
+from caulk.sandbox.install.program import namespace_of
 from caulk.sandbox.install.tasks import Tasks
 from caulk.sandbox.loopback import HOST
 
@@ -24,9 +25,11 @@ _CHUNK = 64 * 1024
 
 
 def selects(service: Json, namespace: str, labels: Json) -> bool:
-    selector = service.get("spec", {}).get("selector") or {}
-    here = (service["metadata"].get("namespace") or "default") == namespace
-    return bool(selector) and here and selector.items() <= labels.items()
+    match service:
+        case {"spec": {"selector": dict(selector)}} if selector:
+            wanted = all(labels.get(key) == value for key, value in selector.items())
+            return wanted and namespace_of(service) == namespace
+    return False
 
 
 class Services:

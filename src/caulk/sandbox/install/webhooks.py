@@ -1,19 +1,14 @@
 """Finds an installation's webhooks, and leaves out those that nothing in the sandbox serves."""
 
-import asyncio
-import base64
 import copy
-import ssl
+import re
 from collections.abc import Callable, Iterator, Sequence
-
-from yarl import URL
 
 from caulk.formats.manifests import Manifest
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind
 from caulk.sandbox.install.program import namespace_of
 from caulk.sandbox.install.services import selects
-from caulk.sandbox.loopback import HOST
 
 CRD = Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 CONFIGURATIONS = (
@@ -21,7 +16,7 @@ CONFIGURATIONS = (
     Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration"),
 )
 
-_HANDSHAKE_TIMEOUT = 5
+_HOST = re.compile(r"https://(\[.*?\]|[^/:]+)")
 
 
 def client_configs(obj: Json) -> Iterator[Json]:
@@ -67,8 +62,9 @@ def without_unserved(
 
     def why_unserved(config: Json) -> str | None:
         match config:
-            case {"url": str(url)} if URL(url).host not in hosts:
-                return f"{URL(url).host} is outside the sandbox"
+            # The server refuses any other form of URL, and says why.
+            case {"url": str(url)} if (host := _HOST.match(url)) and host[1] not in hosts:
+                return f"{host[1]} is outside the sandbox"
             # A Service that is not among the manifests may yet be made by the operator.
             case {"service": {"namespace": str(namespace), "name": str(name)}} if (
                 service := services.get((namespace, name))
@@ -80,9 +76,10 @@ def without_unserved(
     kept = []
     for manifest in manifests:
         obj, name = copy.deepcopy(manifest.object), manifest.object["metadata"]["name"]
-        if obj["kind"] == "APIService" and "service" in (obj.get("spec") or {}):
-            note(f"The APIService {name} was left out, as the sandbox has no aggregation layer.")
-            continue
+        match obj:
+            case {"kind": "APIService", "spec": {"service": dict()}}:
+                note(f"The APIService {name} was left out: the sandbox has no aggregation layer.")
+                continue
         for config in list(client_configs(obj)):
             if not (why := why_unserved(config)):
                 continue
@@ -91,7 +88,11 @@ def without_unserved(
                 del obj["spec"]["conversion"]
             else:
                 note(f"Webhooks of the {obj['kind']} {name} were left out: {why}.")
-                obj["webhooks"] = [h for h in obj["webhooks"] if h["clientConfig"] is not config]
+                obj["webhooks"] = [
+                    hook
+                    for hook in obj["webhooks"]
+                    if not (isinstance(hook, dict) and hook.get("clientConfig") is config)
+                ]
         kept.append(Manifest(obj, manifest.origin))
     return kept
 
@@ -101,27 +102,3 @@ def _serves(deployment: Json, service: Json) -> bool:
         case {"spec": {"template": {"metadata": {"labels": dict(labels)}}}}:
             return selects(service, namespace_of(deployment), labels)
     return False
-
-
-async def handshake_problem(config: Json, port: int) -> str | None:
-    """Shakes hands with a webhook as the API server will, and says what stands in the way."""
-    if not config.get("caBundle"):
-        return "has no caBundle, and nothing injects one"
-    name = f"{config['service']['name']}.{config['service']['namespace']}.svc"
-    try:
-        trust = ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT)
-        # Go trusts any certificate in the bundle, whether or not it is a root.
-        trust.verify_flags |= ssl.VERIFY_X509_PARTIAL_CHAIN
-        trust.load_verify_locations(cadata=base64.b64decode(config["caBundle"]).decode("ascii"))
-    except (ValueError, ssl.SSLError):
-        return "has a caBundle without a certificate"
-    try:
-        _, writer = await asyncio.open_connection(
-            HOST, port, ssl=trust, server_hostname=name, ssl_handshake_timeout=_HANDSHAKE_TIMEOUT
-        )
-    except ssl.SSLCertVerificationError as error:
-        return f"is not trusted as {name}: {error.verify_message}"
-    except OSError:
-        return f"does not answer on port {port}"
-    writer.transport.abort()
-    return None

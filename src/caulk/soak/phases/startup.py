@@ -34,6 +34,7 @@ async def _take_up_kinds(harness: Harness, installation: Installation) -> None:
     plan = harness.plan
     harness.journal.step("waiting for the samples' CRDs")
     await installation.until_served(samples.kind_of(each.object) for each in plan.samples)
+    await installation.until_ready()  # It may have made webhooks along with its CRDs.
     await harness.objects.discover()
     follow_faked_kinds(plan, harness.objects)
     harness.workload.share(installation.applied)
