@@ -117,18 +117,16 @@ async def test_a_gauge(block, operate, kube):
     assert (sample.value, sample.labels["tier"]) == (7, "free")
 
 
-@runs("from-kopf", "app.controller(", "kopf")
-@runs("from-controller-runtime", "app.controller(", "go")
-async def test_an_earlier_operators_finalizer_is_released(kopf, go, operate, kube):
-    for block in (kopf, go):
-        app, db = caulk.Operator("databases"), database()
-        await block.run(app=app, Database=Database, Deployment=Deployment)
-        app._spec.controllers[0].set_handler("finalize", nothing)
-        running = await operate(app)
-        db.metadata.finalizers = re.findall(r'finalizer="(.*?)"', block.text)
-        await kube.delete(await kube.create(db))
-        await eventually(gone(kube, Database, "db"))
-        await running.stop()
+@runs("from-controller-runtime", "app.controller(")
+async def test_an_earlier_operators_finalizer_is_released(block, operate, kube):
+    app, db = caulk.Operator("databases"), database()
+    await block.run(app=app, Database=Database, Deployment=Deployment)
+    app._spec.controllers[0].set_handler("finalize", nothing)
+    running = await operate(app)
+    db.metadata.finalizers = re.findall(r'finalizer="(.*?)"', block.text)
+    await kube.delete(await kube.create(db))
+    await eventually(gone(kube, Database, "db"))
+    await running.stop()
 
 
 @runs("kinds", "class WebsiteSpec")

@@ -42,7 +42,8 @@ _FLAGS = (
         help="Apply these manifests first.",
     ),
     click.option("--once", is_flag=True, help="Stop when all is quiet, and print what was made."),
-    click.option("--timeout", type=Duration(), default="5m", help="For --once. [5m]"),
+    click.option("--dry-run", is_flag=True, help="Print what one pass each would write, and stop."),
+    click.option("--timeout", type=Duration(), default="5m", help="For --once and --dry-run. [5m]"),
 )
 
 
@@ -54,6 +55,7 @@ class RunPlan:
     nodes: int
     files: Sequence[str]
     once: bool
+    dry_run: bool
     timeout: float
     settings: dict[str, Any]
 
@@ -63,7 +65,7 @@ class RunPlan:
 
         One that is being tried out opens no port unless asked.
         """
-        return not (self.sandbox or self.once)
+        return not (self.sandbox or self.once or self.dry_run)
 
     def run(
         self, app: Operator | Callable[[], Operator], *, crds: Sequence[dict[str, Any]] = ()
@@ -73,6 +75,11 @@ class RunPlan:
         Give a function for an operator that is yet to be imported, so that any client which it
         makes on import finds the sandbox.
         """
+        if self.dry_run:
+            from caulk.cli.dry_run import dry_run
+
+            dry_run(app, self.settings, self.timeout)
+            return
         manifests = [manifest for each in self.files for manifest in read_manifests(each)]
         applying.check(manifests)
         made: list[InventoryItem] = []
@@ -131,6 +138,11 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
             )
         if plan.nodes and not plan.sandbox:
             raise click.UsageError("only a sandbox can be given nodes: add --sandbox")
+        if plan.dry_run and (plan.sandbox or plan.files):
+            raise click.UsageError(
+                "--dry-run looks at a cluster as it is, and writes nothing: "
+                "drop --sandbox and --apply"
+            )
         if plan.deployed:
             plan.settings.setdefault("health_probe_address", ":8081")
         Settings(**plan.settings)  # wrong input is refused before anything is started

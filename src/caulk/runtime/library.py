@@ -20,6 +20,7 @@ from caulk.cache.source import Topic
 from caulk.kube.discovery import Endpoint
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind
+from caulk.runtime.engine.dry_passes import current_dry_run
 from caulk.runtime.engine.remote_clusters import HomeCluster, RemoteClusters
 from caulk.runtime.process.allocator import trim
 from caulk.runtime.process.descriptors import raise_limit
@@ -40,6 +41,7 @@ from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
 from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.state.secrets import SeenSecrets
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
+from caulk.runtime.verbs.drift import describe_repair, read_managers
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.pass_scope import Binding, PassScope
 from caulk.runtime.verbs.status import LONGEST_MESSAGE
@@ -65,11 +67,14 @@ __all__ = [
     "check_count",
     "check_seconds",
     "controller_spec",
+    "current_dry_run",
+    "describe_repair",
     "metrics",
     "operator_spec",
     "outcome_of",
     "provide_remote_clusters",
     "raise_limit",
+    "read_managers",
     "remote_clusters",
     "secrets_of",
     "trim",

@@ -26,14 +26,14 @@ class Commands:
         flags = [_labels(labels), "--reset-values", *self._force(force)]
         await self._render("upgrade", values, flags, mark)
 
-    async def dry_run(self, values: Json, *, lookups: bool) -> bytes:
-        """The JSON of the revision that an upgrade would make."""
+    async def dry_run(self, values: Json, *, lookups: bool, verb: str = "upgrade") -> bytes:
+        """The JSON of the revision that an upgrade or an install would make."""
         flags = [
             f"--dry-run={'server' if lookups else 'client'}",
             "--output=json",
-            "--reset-values",
+            "--reset-values" if verb == "upgrade" else "--replace",
         ]
-        return await self._render("upgrade", values, flags, None)
+        return await self._render(verb, values, flags, None)
 
     async def roll_back(self, revision: int, *, force: bool) -> None:
         flags = [*self._client_side, *self._force(force)]

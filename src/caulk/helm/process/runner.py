@@ -15,12 +15,14 @@ from typing import TypeAlias
 from caulk.formats.yaml import dump_json
 from caulk.helm.errors import ReleaseRefused
 from caulk.helm.process.program import HelmProgram, environment, error_text
+from caulk.kube.http.transport import Transport
 from caulk.kube.login.config import Config
 from caulk.kube.login.export import kubeconfig_of
 
 PostRender: TypeAlias = Callable[[bytes], Awaitable[bytes]]
 
 _RELAY = ("-I", "-S", str(Path(__file__).with_name("relay.py")))
+_RENDERING = frozenset(["--dry-run=client", "--dry-run=server"])
 _PLUGIN = "caulk-relay"
 _PR_SET_PDEATHSIG = 1
 _die_with_us = (
@@ -51,6 +53,9 @@ class Runner:
         self, arguments: Sequence[str], input: bytes = b"", post_render: PostRender | None = None
     ) -> bytes:
         """Runs Helm and returns its output. Raises `ReleaseRefused` with Helm's error."""
+        # Helm has its own connections, so in a dry run it may only render.
+        if Transport.dry_run and _RENDERING.isdisjoint(arguments):
+            Transport.dry_run.stop(f"helm {arguments[0]} has no dry run")
         async with self._free:
             if post_render is None:
                 return await self._run(arguments, input, ())

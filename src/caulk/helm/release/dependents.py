@@ -22,6 +22,7 @@ from caulk.kube.errors import ApiError, Invalid, UnknownKind
 from caulk.kube.kinds import Kind
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, Meta
+from caulk.runtime.library import describe_repair, read_managers
 
 _UNSEEN = 0
 
@@ -83,6 +84,9 @@ class Dependents:
             return _signature(made.meta)
         removal = scope.writer.removal(kind)
         live = await removal.finish(live)
+        if not self._patch(declared, live):
+            return _signature(live.meta)
+        managers = await read_managers(scope.cache.api, kind, key)
         try:
             kept = await scope.writer.amend(kind, live, partial(self._patch, declared))
         except Invalid as error:
@@ -91,7 +95,8 @@ class Dependents:
             patch = self._patch(declared, live) or {}
             kept = await removal.for_patch(live, patch, drift.wanted_of(kind, body), error)
         if kept and kept.meta.resource_version != live.meta.resource_version:
-            scope.log.info("Repaired %s %s", kind.kind, key)
+            repair = describe_repair(live, kept, managers, scope.controller.field_manager)
+            scope.log.info("Repaired %s %s: %s", kind.kind, key, repair or "no field changed")
         return _signature(kept.meta) if kept else _UNSEEN
 
     def _patch(self, declared: ManifestObject, live: Document) -> Json | None:

@@ -17,12 +17,14 @@ from caulk.helm.release.dependents import Dependents
 from caulk.helm.release.history import ReleaseHistory, number_of, short_digest
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.post_renderer import PostRenderer
+from caulk.helm.release.preview import preview
 from caulk.helm.release.protection import Protection
 from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.release.state import Revision
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.wire import Key
+from caulk.runtime.library import current_dry_run
 
 Before: TypeAlias = Callable[[Literal["install", "upgrade"]], Awaitable[None]]
 
@@ -114,6 +116,8 @@ class Deployer:
                 await self._commands.uninstall()
 
         await self._begin("install", "InstallError")
+        if current_dry_run():
+            await preview(self._scope, self._commands, self._wanted.values, None)
         renderer = PostRenderer(self._scope)
         try:
             await self._commands.install(self._wanted.values, self._labels(1), renderer)
@@ -130,6 +134,9 @@ class Deployer:
             await self._commands.roll_back(current.number, force=wanted.force_rollback)
 
         await self._begin("upgrade", "UpgradeError")
+        if current_dry_run():
+            in_force = await self._history.record(current.secret)
+            await preview(self._scope, self._commands, wanted.values, in_force.manifest)
         held = await self._protection.before_upgrade(current.secret)
         renderer = PostRenderer(self._scope, held)
         try:

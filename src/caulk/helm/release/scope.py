@@ -63,7 +63,8 @@ class ReleaseScope:
         self.state = work.note((ReleaseState, chart), ReleaseState)
         self.namespaces = work.namespaces
         self._secrets: list[Json] = []
-        self._public = secrets_of(ctx).public
+        self.seen_secrets = secrets_of(ctx)
+        self._public = self.seen_secrets.public
 
     @property
     def orphaning(self) -> bool:

@@ -15,6 +15,7 @@ from caulk.kube.errors import ApiError
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document
 from caulk.runtime.api import Wait
+from caulk.runtime.library import current_dry_run
 
 _NO_INPUTS = ""
 
@@ -79,7 +80,10 @@ class Uninstaller:
         last = in_force(secrets) or secrets[-1]
         stored = await history.record(last.meta.key)
         objects, self._values = await scope.objects(stored.manifest), stored.config or {}
-        if status_of(last) != "uninstalled":
+        if dry_run := current_dry_run():
+            # The sweep that follows shows what would be deleted.
+            dry_run.note(f"Helm would uninstall release {scope.release.name}, with its hooks")
+        elif status_of(last) != "uninstalled":
             # Helm uninstalls the newest revision, whatever its status, so delete the others.
             for secret in secrets:
                 if secret is not last:

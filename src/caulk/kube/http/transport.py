@@ -5,12 +5,14 @@ import time
 from collections.abc import AsyncIterator, Callable, Iterable, Mapping
 from contextlib import ExitStack, asynccontextmanager, nullcontext
 from dataclasses import dataclass
+from typing import ClassVar
 
 import msgspec
 
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
+from caulk.kube.http.dry_run import DryRun, Request
 from caulk.kube.http.failures import NO_ANSWER, Broken, NotHttp, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
 from caulk.kube.http.rate_limiter import RateLimiter
@@ -45,6 +47,9 @@ class TransportStatistics:
 
 class Transport:
     """Sends requests to one API server. None of its connections or tasks outlives `close`."""
+
+    dry_run: ClassVar[DryRun | None] = None
+    """Set during ``--dry-run``. It is the class's, so that no client in the process can write."""
 
     def __init__(
         self,
@@ -125,14 +130,21 @@ class Transport:
         repeatable: bool = False,
         fenced: bool = True,
         retry_after: bool = True,
+        past_overlay: bool = False,
     ) -> Reply:
         """Send a request to a percent-encoded path, and return a 2xx or 304 reply.
 
         A write that may have landed is sent again only if it is `repeatable`. A request that is
         not `fenced`, such as a Lease's renewal, waits neither for leadership, nor for a
         connection that others use, nor for the rate limit. Without `retry_after`, a refusal is
-        raised even if the server asks for the request to be sent again later.
+        raised even if the server asks for the request to be sent again later. `past_overlay` is
+        for a dry run's own requests, which it does not answer itself.
         """
+        if dry_run := self.dry_run:
+            wanted = Request(method, path, query or {}, body, content_type)
+            if not past_overlay and (answer := await dry_run.answer(self, wanted)) is not None:
+                return Reply(200, answer, JSON, None)
+            _, _, query, body, _ = dry_run.disarm(wanted)
         line = request_line(method, self._route.prefix + path, query)
         rest = content_headers(accept, None if body is None else content_type, etag)
         reading = method == "GET"
@@ -215,6 +227,8 @@ class Transport:
         The path may have a query. The request is fenced like a write, and is never repeated after
         it may have taken effect.
         """
+        if self.dry_run:
+            self.dry_run.stop(f"{path.partition('?')[0]} has no dry run")
         line = request_line("GET", self._route.prefix + path, None)
         connection, response = await self._begin_stream(line, header_lines(headers), upgrade=True)
         try:

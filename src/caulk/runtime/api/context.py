@@ -1,7 +1,7 @@
 """The public face of a pass."""
 
 import logging
-from collections.abc import Coroutine, Hashable, Mapping, Sequence
+from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
 from subprocess import CompletedProcess
 from typing import Any, AnyStr, TypeVar, TypeVarTuple, cast, overload
 
@@ -91,7 +91,12 @@ class Context:
         return await verbs.run(verbs.children.list(kind))
 
     def apply(
-        self, obj: T, *, adopt: bool = False, retain: bool = False, controlling: bool = True
+        self,
+        obj: T,
+        *,
+        adopt: bool | Callable[[T], bool] = False,
+        retain: bool = False,
+        controlling: bool = True,
     ) -> Coroutine[Any, Any, T]:
         """Makes a child and keeps it so. Returns it as the server has it.
 
@@ -100,6 +105,7 @@ class Context:
 
         adopt
             Take over a namesake that nobody else controls, which otherwise raises `NotOurs`.
+            A function is given the namesake, and says whether to.
         retain
             The child outlives its owner, and `prune` spares it.
         controlling
@@ -108,7 +114,7 @@ class Context:
         return self._inner.verbs.children.put(obj, ChildOptions(False, adopt, retain, controlling))
 
     def create(
-        self, obj: T, *, adopt: bool = False, retain: bool = False
+        self, obj: T, *, adopt: bool | Callable[[T], bool] = False, retain: bool = False
     ) -> Coroutine[Any, Any, T]:
         """Makes a child if it is not there, and otherwise returns it untouched.
 

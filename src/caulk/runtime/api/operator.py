@@ -97,6 +97,7 @@ class Operator(Generic[C]):
         every: float | None = None,
         finalizer: str | Sequence[str] | None = None,
         field_manager: str | None = None,
+        previous_managers: Iterable[str] = (),
         tolerate: Iterable[Guard] = (),
     ) -> Controller[T]:
         """Declares a controller for a kind. Times are in seconds.
@@ -118,6 +119,9 @@ class Operator(Generic[C]):
         finalizer, field_manager
             To stand in for an existing operator. Of several finalizers, the first is added and
             all are released.
+        previous_managers
+            The field managers of an earlier operator. What they wrote to a child is removed when
+            an apply does not say it.
         tolerate
             Leak guards that should not mind this controller, such as "write-loop" for a heartbeat.
         """
@@ -134,6 +138,7 @@ class Operator(Generic[C]):
             every=every,
             finalizer=finalizer,
             field_manager=field_manager,
+            previous_managers=previous_managers,
             tolerate=tolerate,
         )
         self._spec.add_controller(spec)
@@ -153,6 +158,7 @@ class Operator(Generic[C]):
         shared: bool = False,
         reset: Callable[[Any], object] | None = None,
         check: Callable[[Any], object] | None = None,
+        dry_run: bool = False,
     ) -> Callable[[Callable[[*Args], AsyncIterator[T] | Iterator[T]]], Pool[T, *Args]]: ...
     def pool(
         self,
@@ -164,6 +170,7 @@ class Operator(Generic[C]):
         shared: bool = False,
         reset: Callable[[Any], object] | None = None,
         check: Callable[[Any], object] | None = None,
+        dry_run: bool = False,
     ) -> Any:
         """Decorates a function that opens a connection, yields it, and closes it.
 
@@ -174,10 +181,15 @@ class Operator(Generic[C]):
         `reset` is called with a connection when it is given back, and `check` before it is lent
         again. If either raises, or `check` gives `False`, the connection is closed. A function
         written without ``async`` runs in a thread, and so do its `reset` and `check`.
+
+        Under ``--dry-run`` a pass stops when it asks for a connection, unless `dry_run` declares
+        that passes change nothing through this pool.
         """
 
         def declare(function: Any) -> Any:
-            spec = PoolSpec(function, idle, limit, shared, reset=reset, check=check)
+            spec = PoolSpec(
+                function, idle, limit, shared, reset=reset, check=check, dry_run=dry_run
+            )
             self._spec.add_pool(spec)
             return Pool(spec)
 

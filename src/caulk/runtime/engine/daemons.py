@@ -118,6 +118,7 @@ class Daemons:
         del self._daemons[daemon.key]
         entry = self._running.informer.store.get(daemon.key)
         if self._open and entry and entry.document.meta.deleting:
+            self._running.queue.note(daemon.key, "its daemon has ended")
             self._running.queue.add(daemon.key)
         else:
             self.follow(daemon.key)
@@ -219,7 +220,7 @@ class _Wake:
 
     def _wake(self, running: RunningController) -> None:
         self._pending = False
-        running.wake(self._key)
+        running.wake(self._key, "its daemon called wake")
 
 
 def _digest(body: bytes) -> bytes:

@@ -12,6 +12,7 @@ from caulk.cache.source import Source
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.deadlines import Deadlines
 from caulk.kube.wire import Key
+from caulk.runtime.engine.dry_passes import current_dry_run
 from caulk.runtime.engine.lost_finalizers import LostFinalizers
 from caulk.runtime.engine.passes import Pass
 from caulk.runtime.engine.remote_clusters import RemoteClusters
@@ -20,6 +21,7 @@ from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.outcomes import Outcome, Result, TimedOut
 from caulk.runtime.state import prerequisites
 from caulk.runtime.state.controller import RunningController
+from caulk.runtime.state.logs import logger_of
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.write_history import WriteHistory
 from caulk.runtime.verbs.pass_scope import PassScope
@@ -27,6 +29,7 @@ from caulk.runtime.verbs.status import is_behind
 
 if TYPE_CHECKING:
     from caulk.runtime.engine.daemons import Daemons
+    from caulk.runtime.engine.tracing import Tracing
 
 log = logging.getLogger("caulk")
 
@@ -45,7 +48,14 @@ class Engine:
         self._remote_clusters = remote_clusters
         self._deadlines = Deadlines(running.spec.timeout, _time_out)
         self._daemons: Daemons | None = None
-        if running.spec.daemon:
+        self._dry_run = current_dry_run()
+        self._tracing: Tracing | None = None
+        records = running.resources.passes
+        if records is not None or logger_of(running.spec.name).isEnabledFor(logging.DEBUG):
+            from caulk.runtime.engine import tracing
+
+            self._tracing = tracing.Tracing(running.queue, records)
+        if running.spec.daemon and not self._dry_run:
             from caulk.runtime.engine import daemons
 
             self._daemons = daemons.Daemons(running, running.spec.daemon, guards)
@@ -111,6 +121,10 @@ class Engine:
         try:
             if entry := self._informer.store.get(key):
                 document = entry.document
+                if self._dry_run and not self._dry_run.is_due(
+                    self._spec.name, key, document.meta.uid
+                ):
+                    return
                 state = self._state_of(key, document.meta.uid)
                 if document.meta.deleting:
                     if self._daemons and self._daemons.stop(key):
@@ -125,7 +139,7 @@ class Engine:
                     return
                 scope = PassScope(self._running, state, document)
                 work = Pass(scope, self._guards, self._deadlines, self._remote_clusters)
-                outcome = await work.run()
+                outcome = await (self._tracing.run(work, scope) if self._tracing else work.run())
                 self._running.counters.seconds.observe(time.monotonic() - scope.began)
                 self._schedule(state, outcome, scope.again, polling=not document.meta.deleting)
                 if self._daemons:
@@ -143,6 +157,7 @@ class Engine:
         if (state := self._objects.get(key)) is None or state.uid != uid:
             self._drop(key)  # A new object of the same name starts without the old one's state.
             state = self._objects[key] = ObjectState(key, uid, self._queue)
+            self._queue.note(key, "this operator has not seen it before")
         elif state.write_history is None and self._guards.is_enabled(self._spec, "write-loop"):
             # The history starts with the second pass, since many objects never get more than one.
             write_history = WriteHistory()

@@ -12,6 +12,7 @@ import msgspec
 
 from caulk.kube.errors import Forbidden, Invalid
 from caulk.kube.wire import Document, Meta
+from caulk.runtime.engine import takeover
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.outcomes import Outcome, Result
 from caulk.runtime.state.controller import RunningController
@@ -30,26 +31,32 @@ class _Record(msgspec.Struct, omit_defaults=True):
     uid: str
     finalizing: int | None = None
     """The generation at which `finalize` began. Without one, the last reconcile is due."""
+    takeover: bool = False
 
 
 class LastReconcile(NamedTuple):
     scope: PassScope
     deletion: ObservedDeletion
 
-    def is_due(self) -> bool:
+    async def is_due(self) -> bool:
         state, owner = self.scope.state, self.scope.owner
         record = self._record()
+        if self.deletion.takeover is None:
+            unfinished = record.takeover if record else await takeover.is_unfinished(self.scope)
+            self.deletion.takeover = unfinished
         if self.deletion.finalizing is not None or (record and record.finalizing is not None):
             return False
         if self.deletion.gave_up or self.deletion.reconciles >= ATTEMPTS or not self._can_matter():
             return False
         if state.reconciled is not None:
             return state.reconciled != revision(owner.meta)
+        if self.deletion.takeover:
+            return True
         return record is not None or _status_is_behind(owner.latest(), self.scope.running.spec)
 
     async def begin(self) -> None:
         """Records that it is due, since the status that a waiting pass writes would hide that."""
-        await self._save(_Record(self.deletion.uid))
+        await self._save(_Record(self.deletion.uid, takeover=bool(self.deletion.takeover)))
 
     def conclude(self, outcome: Outcome) -> Outcome:
         """Schedules the next pass. The outcome that it returns leaves ``Ready`` alone."""
@@ -67,7 +74,15 @@ class LastReconcile(NamedTuple):
 
     def give_up(self, why: str) -> None:
         self.deletion.gave_up = True
-        self.scope.owner.reporter.warn("EditMissed", edit_missed(str(self.scope.owner), why))
+        owner = self.scope.owner
+        if self.deletion.takeover:
+            owner.reporter.warn(
+                "NotTakenOver",
+                f"{owner} is deleted before a pass could adopt all that the earlier operator has "
+                f"made for it, so children without an owner reference may stay: {why}",
+            )
+        else:
+            owner.reporter.warn("EditMissed", edit_missed(str(owner), why))
 
     async def rule_out(self) -> None:
         """Records that `finalize` begins, after which `reconcile` must never run again."""
@@ -91,6 +106,8 @@ class LastReconcile(NamedTuple):
         running, state = self.scope.running, self.scope.state
         if running.spec.reconcile is None or not running.spec.adds_finalizer:
             return False
+        if self.deletion.takeover:
+            return True
         return self.scope.owner.far_children.exist or has_near_children(running, state)
 
     def _record(self) -> _Record | None:

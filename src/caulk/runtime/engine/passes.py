@@ -11,6 +11,7 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Key
 from caulk.runtime.engine.cascade import cascade, is_orphaning, report_detached_clusters
 from caulk.runtime.engine.dropped_edits import dropped_fields, fingerprint
+from caulk.runtime.engine.dry_passes import current_dry_run
 from caulk.runtime.engine.last_reconcile import LastReconcile, revision
 from caulk.runtime.engine.remote_clusters import RemoteClusters
 from caulk.runtime.engine.skip_finalize import check_skipped
@@ -68,6 +69,8 @@ class Pass:
         try:
             outcome = await self._conclude(await self._attempt())
             self._report(outcome)
+            if dry_run := current_dry_run():
+                dry_run.passed(self._handle, outcome)
             self._run_guards(outcome)
             if self._calls.running:
                 await self._join_threads()
@@ -197,7 +200,7 @@ class Pass:
         assert deletion is not None
         last = LastReconcile(self._scope, deletion)
         finalizes = controller.finalize and not held.isdisjoint(controller.finalizers)
-        due = last.is_due() and not await is_orphaning(self._scope, deletion)
+        due = await last.is_due() and not await is_orphaning(self._scope, deletion)
         if due and controller.finalize and not finalizes:
             last.give_up("finalize could not follow another pass, as its finalizer has gone")
         elif due and await self._reconcile_last(last):

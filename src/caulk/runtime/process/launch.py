@@ -46,7 +46,7 @@ class Launcher:
     def wake(self, controller: ControllerSpec, key: Key) -> None:
         for running in self.current.run.controllers if self.current else ():
             if running.spec is controller:
-                running.wake(key)
+                running.wake(key, "controller.wake was called")
 
 
 class Launch:

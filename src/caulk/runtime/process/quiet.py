@@ -28,7 +28,7 @@ async def until_quiet(
         async with asyncio.timeout(timeout):
             while not ended.done():
                 mark = _activity(run)
-                obstacle = _work(run) or await _lag(run, server) or _work(run)
+                obstacle = pending_work(run) or await _lag(run, server) or pending_work(run)
                 if obstacle is None and mark == _activity(run):
                     return
                 obstacle = obstacle or "passes keep running"
@@ -43,7 +43,7 @@ def _activity(run: Run) -> int:
     return sum(running.queue.counters.adds for running in run.controllers)
 
 
-def _work(run: Run) -> str | None:
+def pending_work(run: Run) -> str | None:
     """Describes the work that the run still has to do, if there is any."""
     if run.leadership and not run.leadership.leading and any(len(e.queue) for e in run.controllers):
         return "it is not the leader"

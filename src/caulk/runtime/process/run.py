@@ -10,6 +10,7 @@ import contextvars
 import logging
 import traceback
 import weakref
+from collections import deque
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Iterable
 from contextlib import AsyncExitStack, asynccontextmanager
 from dataclasses import replace
@@ -44,6 +45,7 @@ from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.state.events import Recorder
 from caulk.runtime.state.metrics import Family
 from caulk.runtime.state.mistakes import Mistakes
+from caulk.runtime.state.pass_records import KEPT, PassRecord
 from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.secrets import SeenSecrets
 from caulk.runtime.state.sources import kept_whole
@@ -116,9 +118,20 @@ class Run:
         self.once = False
         """Whether the run stops once it is quiet, and so cannot wait for a namespace to be usable.
         """
+        self.passes: deque[PassRecord] | None = None
+        """The latest passes, which are kept only for a debug server."""
+        if Address.parse(settings.debug_address):
+            self.passes = deque(maxlen=KEPT)
         has_cluster = remote_clusters.has if remote_clusters else lambda name: False
         self._resources = RunResources(
-            self.cache, self.recorder, self._pools, self.threads, has_cluster, self.mistakes, secret
+            self.cache,
+            self.recorder,
+            self._pools,
+            self.threads,
+            has_cluster,
+            self.mistakes,
+            secret,
+            self.passes,
         )
 
     @property
@@ -161,7 +174,7 @@ class Run:
 
     def statistics(self) -> Statistics:
         held = count(self._resources, self.controllers, self.remote_clusters)
-        return replace(held, lifespans=self._lifespans)
+        return replace(held, lifespans=self._lifespans, passes=len(self.passes or ()))
 
     def leases(self) -> dict[str, bool]:
         return {self.leadership.name: self.leadership.leading} if self.leadership else {}
@@ -202,7 +215,7 @@ class Run:
         for function in operator.lifespans:
             await stack.enter_async_context(self._lifespan(function))
         # Webhooks start before the caches, because listing may need a conversion.
-        if operator.webhooks:
+        if operator.webhooks and not self.transport.dry_run:
             from caulk.runtime.webhooks import server
 
             await server.start(self, stack)
@@ -308,7 +321,8 @@ class Run:
         async with AsyncExitStack() as stack:
             orphans = self.guards.look_for_orphans(self.controllers)
             await stack.enter_async_context(self.background(orphans, "orphans"))
-            await self._start_services(stack, leader=True)
+            if not self.transport.dry_run:
+                await self._start_services(stack, leader=True)
             for engine in self._engines:
                 for work, name in (
                     (engine.lost_finalizers.run, "lost finalizers"),
@@ -350,6 +364,7 @@ class Run:
     def _reconcile_all(self) -> None:
         for running in self.controllers:
             for key in running.objects:
+                running.queue.note(key, "a namespace can be watched again")
                 running.queue.add(key, urgent=False)
 
     def _sockets(self) -> int:

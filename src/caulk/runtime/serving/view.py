@@ -1,6 +1,7 @@
 """The part of a run that its servers may see."""
 
 import asyncio
+from collections import deque
 from collections.abc import Coroutine, Iterable, Mapping
 from contextlib import AbstractAsyncContextManager
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ from caulk.runtime.spec.settings import Address, Settings
 from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.counters import WebhookCounters
 from caulk.runtime.state.metrics import Family
+from caulk.runtime.state.pass_records import PassRecord
 from caulk.runtime.state.statistics import Statistics
 
 
@@ -23,6 +25,7 @@ class RunView(Protocol):
     cache: Cache
     guards: Guards
     controllers: list[RunningController]
+    passes: deque[PassRecord] | None
     synced: asyncio.Event
     stopping: asyncio.Event
     addresses: dict[str, Address]

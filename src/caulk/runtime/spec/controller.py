@@ -45,6 +45,7 @@ class ControllerSpec:
         every: float | None,
         finalizer: str | Sequence[str] | None,
         field_manager: str | None,
+        previous_managers: Iterable[str],
         tolerate: Iterable[Guard],
     ) -> None:
         self.operator = operator
@@ -65,6 +66,13 @@ class ControllerSpec:
         self.backoff = Backoff(*(check_seconds("backoff=", each, zero=True) for each in backoff))
         self.every = None if every is None else check_seconds("every=", every)
         self.field_manager = field_manager or f"{operator}/{self.name}"
+        self.previous_managers = tuple(previous_managers)
+        if isinstance(previous_managers, str) or not all(
+            isinstance(each, str) and each for each in self.previous_managers
+        ):
+            raise UsageError(
+                f'previous_managers= is a list of names such as ["kopf"], not {previous_managers!r}'
+            )
 
         self.defines_kind = getattr(model, "__definition__", None) is not None
         self.writes_ready = self.defines_kind
@@ -79,6 +87,8 @@ class ControllerSpec:
             (finalizer,) if isinstance(finalizer, str) else (*(finalizer or [prefix]),)
         )
         """The first finalizer is added to each object, and all are removed after `finalize`."""
+        self.inherited_finalizers = frozenset(self.finalizers) - {prefix}
+        """Those that an earlier operator may have added."""
         self.adds_finalizer = True
         """Whether caulk adds the finalizer before the first reconcile.
 

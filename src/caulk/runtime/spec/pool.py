@@ -22,6 +22,7 @@ class PoolSpec:
         *,
         reset: Callable[[Any], object] | None = None,
         check: Callable[[Any], object] | None = None,
+        dry_run: bool = False,
     ) -> None:
         self.name = function.__name__
         self.blocking = inspect.isgeneratorfunction(function)
@@ -36,6 +37,7 @@ class PoolSpec:
         self.limit = check_count("limit=", limit)
         self.idle = check_seconds("idle=", idle, zero=True)
         self.shared = shared
+        self.dry_run = dry_run
 
     def __repr__(self) -> str:
         return f"<pool {self.name}>"

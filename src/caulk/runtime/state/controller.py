@@ -1,6 +1,7 @@
 """The state of one controller while its operator runs."""
 
 import asyncio
+from collections import deque
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 
@@ -17,6 +18,7 @@ from caulk.runtime.state.events import Recorder
 from caulk.runtime.state.handle import PassHandle
 from caulk.runtime.state.mistakes import Mistakes
 from caulk.runtime.state.objects import ObjectState
+from caulk.runtime.state.pass_records import PassRecord
 from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.queue import Queue
 from caulk.runtime.state.sources import DeclaredSources
@@ -37,6 +39,7 @@ class RunResources:
     mistakes: Mistakes
     config_secret: bytes | None
     """The credentials in the operator's configuration, as the JSON of a Secret."""
+    passes: deque[PassRecord] | None
 
 
 class RunningController:
@@ -86,12 +89,12 @@ class RunningController:
             handle.secrets.bodies.append(self.resources.config_secret)
         return handle
 
-    def wake(self, key: Key) -> None:
+    def wake(self, key: Key, cause: str) -> None:
         """Queues an object, if it exists."""
         if not self._namespaced:
             key = Key("", key.name)
         if state := self.objects.get(key):
-            state.wake(self.spec.kind, key)
+            state.wake(self.spec.kind, key, cause)
         elif self.informer.store.get(key) is not None:
             self.queue.add(key)
 
@@ -105,4 +108,4 @@ class RunningController:
         The others are queued already, and waking them would move them ahead of real changes.
         """
         if key in self.objects:
-            self.wake(key)
+            self.wake(key, "it is being deleted")

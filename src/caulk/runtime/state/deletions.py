@@ -38,6 +38,8 @@ class ObservedDeletion:
     orphaning: bool = False
     skip_reported: bool = False
     """The user has been told that `finalize` does not write to orphaned children."""
+    takeover: bool | None = None
+    """Whether the object may still have an earlier operator's children, once that is known."""
     awaited: str = ""
     """A resource version that was read live, and that the watch has yet to deliver."""
     foreground: bool = False
@@ -85,7 +87,8 @@ class Deletions:
 
     async def catch_up(self, meta: Meta) -> None:
         """Waits until the watch has delivered every version of the object up to this one."""
-        if deletion := self.of(meta):
+        # No watch ever delivers the versions that a dry run makes.
+        if (deletion := self.of(meta)) and not self._api.transport.dry_run:
             deletion.awaited = meta.resource_version
             while deletion.awaited and self._informer.is_ahead(meta.key):
                 await asyncio.sleep(0.02)

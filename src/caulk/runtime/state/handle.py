@@ -4,12 +4,14 @@ Tasks, timers and connections keep the context that they were made in, perhaps f
 context holds this small handle, which is emptied when the pass ends, and never the pass itself.
 """
 
+from collections.abc import Callable
 from contextvars import ContextVar
 
 import msgspec
 
 from caulk.kube.errors import UsageError
-from caulk.kube.wire import Key
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Document, Key
 from caulk.runtime.state.secrets import SeenSecrets
 
 
@@ -25,6 +27,8 @@ class PassHandle(msgspec.Struct, eq=False):
     unlisted: str = ""
     """A namespace that a listing has left out, and that may still exist."""
     secrets: SeenSecrets = msgspec.field(default_factory=SeenSecrets)
+    on_write: Callable[[Kind, Key, str, Document | None, Document | None], None] | None = None
+    """If the pass is traced, this takes each write: its target, cluster, and old and new object."""
 
     def __str__(self) -> str:
         return f"{self.kind} {self.key}"
@@ -43,7 +47,7 @@ class PassHandle(msgspec.Struct, eq=False):
         )
 
     def end(self) -> None:
-        self.active = False
+        self.active, self.on_write = False, None
         self.secrets.forget()
 
 

@@ -43,6 +43,7 @@ class ClusterState:
         "_settled",
         "applied",
         "key",
+        "lost",
         "queue",
         "refused",
         "subscriptions",
@@ -59,6 +60,8 @@ class ClusterState:
         self.key = key
         self.uid = uid
         self.applied: dict[tuple[Kind, Key], Applied] = {}
+        self.lost: set[tuple[Kind, Key]] | None = None
+        """The applied children that others have deleted since a pass last worked on children."""
         self.refused: dict[tuple[Kind, Key], int] | None = None
         """A digest of each invalid write that removing fields could not mend.
 
@@ -70,14 +73,19 @@ class ClusterState:
         self.write_history = write_history
         self.queue = queue
 
-    def wake(self, kind: Kind, key: Key) -> None:
+    def wake(self, kind: Kind, key: Key, cause: str = "") -> None:
+        if self.queue.causes is not None:
+            where = f" in cluster {self.cluster}" if self.cluster else ""
+            self.queue.note(self.key, cause or f"{kind.kind} {key}{where} changed")
         if self.write_history:
             self.write_history.woken((kind, key, self.cluster))
         self.queue.add(self.key)
 
     def child_changed(self, kind: Kind, change: StoreChange) -> None:
         if change.new is None:
-            self.applied.pop((kind, change.key), None)
+            if self.applied.pop((kind, change.key), None) and change.writer is not self:
+                self.lost = self.lost or set()
+                self.lost.add((kind, change.key))
             if self.refused:
                 self.refused.pop((kind, change.key), None)
         if change.writer is not self:

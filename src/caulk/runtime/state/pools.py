@@ -15,6 +15,7 @@ from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any
 
 from caulk.kube.errors import Unreachable, UsageError
+from caulk.kube.http.transport import Transport
 from caulk.kube.wire import Key
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.state.handle import PassHandle, current_pass
@@ -301,6 +302,8 @@ class Borrowed:
     async def use(self, pool: PoolSpec | None, args: tuple[Any, ...]) -> Any:
         if pool is None or (running := self._pools.get(pool)) is None:
             raise UsageError("ctx.use takes a function that this operator's @app.pool decorates")
+        if Transport.dry_run and not pool.dry_run:
+            Transport.dry_run.stop(f"pool {pool.name} is not declared safe with dry_run=True")
         self.used = True
         while True:
             connection = next((each for each in self.from_pool(running) if each.args == args), None)

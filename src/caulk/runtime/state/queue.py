@@ -12,6 +12,7 @@ from collections.abc import Hashable
 from typing import Generic, TypeVar
 
 from caulk.runtime.state.counters import QueueCounters
+from caulk.runtime.state.pass_records import MOST_LISTED
 
 K = TypeVar("K", bound=Hashable)
 
@@ -27,6 +28,8 @@ class Queue(Generic[K]):
         self.active: dict[K, float] = {}
         """`urgent`, `routine` and `active` map each key to the time at which it entered them."""
         self.timers: dict[K, tuple[float, asyncio.TimerHandle]] = {}
+        self.causes: dict[K, list[str]] | None = None
+        """What has woken each key since its last pass began. It is `None` unless that is traced."""
         self._again: dict[K, bool] = {}
         self._loop = asyncio.get_running_loop()
         self._context = contextvars.Context()
@@ -49,6 +52,13 @@ class Queue(Generic[K]):
             self._added.set()
         elif urgent:
             self.urgent[key] = self.routine.pop(key)
+
+    def note(self, key: K, cause: str) -> None:
+        """Notes why a key is about to be added, if that is traced."""
+        if self.causes is not None and not self._closed:
+            causes = self.causes.setdefault(key, [])
+            if cause not in causes and len(causes) < MOST_LISTED:
+                causes.append(cause)
 
     def move_to_front(self, key: K) -> None:
         """Moves a key to the front of the routine work, if it is queued there."""
@@ -94,7 +104,7 @@ class Queue(Generic[K]):
 
     def forget(self, key: K) -> None:
         self._stop_timer(key)
-        for keys in (self.urgent, self.routine, self._again):
+        for keys in (self.urgent, self.routine, self._again, self.causes or {}):
             keys.pop(key, None)
 
     def close(self) -> None:

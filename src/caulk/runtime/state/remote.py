@@ -99,8 +99,8 @@ class RemoteAccess:
                 if state.far_children is not recorded:
                     self.wake(key)
 
-    def wake(self, key: Key) -> None:
-        self._running.wake(key)
+    def wake(self, key: Key, cause: str = "its children changed") -> None:
+        self._running.wake(key, f"{cause} in cluster {self.name}")
 
     def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None:
         if state := self._states.get(owner):

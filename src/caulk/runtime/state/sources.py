@@ -48,7 +48,7 @@ _RETAINED = "retained"
 class ChangeListener(Protocol):
     def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None: ...
 
-    def wake(self, key: Key) -> None: ...
+    def wake(self, key: Key, cause: str) -> None: ...
 
 
 class DeclaredSources:
@@ -282,11 +282,12 @@ class DeclaredSources:
         namespace = (
             change.key.namespace if self._default_namespace is None else self._default_namespace
         )
+        cause = f"wakes= named it for a change of {change.key}"
         for name in {name for entry in entries if entry for name in wakes(entry.body)}:
             if isinstance(name, str):
-                self._listener.wake(Key(namespace, name))
+                self._listener.wake(Key(namespace, name), cause)
             elif isinstance(name, tuple) and len(name) == 2:
-                self._listener.wake(Key(*name))
+                self._listener.wake(Key(*name), cause)
             else:
                 log.error("wakes= must give names or (namespace, name) pairs, not %r", name)
 

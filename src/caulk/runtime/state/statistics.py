@@ -47,3 +47,5 @@ class Statistics:
     """Unfinished calls that passes, daemons, pools and the leader's services run in threads."""
     lifespans: int = 0
     """The lifespan functions that have reached their yield, and have not ended."""
+    passes: int = field(default=0, compare=False)
+    """The records of passes that the debug server keeps. They stay, so equality ignores this."""

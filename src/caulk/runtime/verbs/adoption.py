@@ -1,17 +1,35 @@
 """Deciding whether to adopt an object that has the name of a wanted child, but is not ours."""
 
+import inspect
+from collections.abc import Callable
 from contextlib import suppress
+from typing import Any, TypeAlias
 
 import msgspec
 
 from caulk.formats.merge_patch import difference, merged
 from caulk.kube.codec import Json
-from caulk.kube.errors import Error
+from caulk.kube.errors import Error, UsageError
 from caulk.kube.kinds import Kind
-from caulk.kube.wire import Document, Meta
+from caulk.kube.wire import Document, Key, Meta
 from caulk.runtime.spec.outcomes import NotOurs, Superseded
-from caulk.runtime.state.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, mark_on
+from caulk.runtime.state.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, Tie, mark_on, refers_to
 from caulk.runtime.verbs.scope import ClusterScope
+
+Adopt: TypeAlias = bool | Callable[[Any], bool]
+"""Whether to adopt a namesake. A user's function takes a model, and one from `asking` JSON."""
+
+
+def asking(function: Callable[[Any], object], decode: Callable[[bytes], Any]) -> Adopt:
+    def ask(body: bytes) -> bool:
+        answer = function(decode(body))
+        if inspect.isawaitable(answer):
+            if inspect.iscoroutine(answer):
+                answer.close()
+            raise UsageError("the function of adopt= cannot wait: write it with `def` or `lambda`")
+        return bool(answer)
+
+    return ask
 
 
 class Adoption:
@@ -23,12 +41,12 @@ class Adoption:
         self._reads = scope.reads
         self._home_reads = scope.home_reads
 
-    async def check(self, kind: Kind, namesake: Document, *, asked: bool) -> None:
+    async def check(self, kind: Kind, namesake: Document, *, asked: Adopt) -> None:
         """Raises unless the namesake may be adopted.
 
         After a refusal, its next change wakes the owner.
         """
-        if refusal := await self._refusal(kind, namesake.meta, asked):
+        if refusal := await self._refusal(kind, namesake, asked):
             await self.follow(kind, namesake)
             raise NotOurs(f"{kind.kind} {namesake.meta.key} already exists{refusal}")
         if not await self._owner.confirm(f"Adopting {kind.kind} {namesake.meta.key}"):
@@ -39,13 +57,41 @@ class Adoption:
         with suppress(Error):  # the back-off still brings another pass
             await self._reads.follow(kind, namesake.meta.key, namesake)
 
-    async def _refusal(self, kind: Kind, namesake: Meta, asked: bool) -> str | None:
+    def report(self, kind: Kind, key: Key) -> None:
+        where = f" in cluster {self._owner_id.cluster}" if self._owner_id.cluster else ""
+        self._owner.reporter.info("Adopted", f"Adopted {kind.kind} {key}{where}")
+
+    def is_too_late(self, kind: Kind, namesake: Document, tie: Tie) -> bool:
+        """Whether a deleted owner must leave a near namesake as it is, which is then reported.
+
+        One that refers to the owner goes with it anyway. One that does not may just have been
+        orphaned, and a new reference would delete it. If no watch saw the deletion, that is the
+        only sign of ``--cascade=orphan``, so the far children are kept too.
+        """
+        if tie != "reference" or not self._owner.meta.deleting:
+            return False
+        if not refers_to(namesake.meta, self._owner_id.uid):
+            others = ", and so do the children elsewhere" if self._owner.suspect_orphaning() else ""
+            self._owner.reporter.warn(
+                "NotAdopted",
+                f"{kind.kind} {namesake.meta.key} stays after {self._owner} has gone{others}, "
+                "because it has no owner reference and may have been orphaned: delete what is "
+                "not wanted",
+            )
+        return True
+
+    async def _refusal(self, kind: Kind, found: Document, asked: Adopt) -> str | None:
+        namesake = found.meta
         if other := await self._other_owner(kind, namesake):
             return f" and belongs to {other}, so it was left alone"
         # An owner that is being deleted may just have orphaned this very child.
-        if self._owner.meta.deleting:
+        if self._owner.meta.deleting and not self._owner.is_taking_over(kind, namesake):
             return f", and {self._owner} is being deleted, so it adopts nothing"
-        if not asked and not self._cluster_was_renamed(kind, namesake):
+        if self._cluster_was_renamed(kind, namesake):
+            return None
+        if callable(asked) and not asked(found.body):
+            return " and the function of adopt= refuses it, so it was left alone"
+        if not asked:
             return (
                 f" and is not a child of {self._owner}, so it was left alone: "
                 "rename or delete one of them, or pass adopt=True"

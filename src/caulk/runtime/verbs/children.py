@@ -24,8 +24,10 @@ from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.ownership import Tie, refers_to
 from caulk.runtime.state.prerequisites import Prerequisite, is_missing_prerequisite
 from caulk.runtime.state.secrets import encode_string_data
-from caulk.runtime.verbs.adoption import Adoption, missing_marks
+from caulk.runtime.verbs.adoption import Adopt, Adoption, asking, missing_marks
+from caulk.runtime.verbs.drift import describe_repair, read_managers
 from caulk.runtime.verbs.inheritance import Inheritance
+from caulk.runtime.verbs.previous_managers import take_over_fields
 from caulk.runtime.verbs.reads import ObjectSnapshot
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
@@ -37,7 +39,7 @@ _IN_USE = "in use"
 class ChildOptions(NamedTuple):
     once: bool
     """This is true for `ctx.create`, which leaves the content of an existing child alone."""
-    adopt: bool
+    adopt: Adopt
     retain: bool
     controlling: bool
 
@@ -46,6 +48,7 @@ class Children:
     """Implements `ctx.apply`, `create`, `children` and `prune` for one pass in one cluster."""
 
     def __init__(self, scope: ClusterScope) -> None:
+        self._scope = scope
         self._controller = scope.controller
         self._sources = scope.sources
         self._owner = scope.owner
@@ -63,6 +66,7 @@ class Children:
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
         self._listed_or_pruned: set[Kind] = set()
+        self._lost, scope.state.lost = scope.state.lost or (), None
         self._under_way = 0
         self._failed = False
 
@@ -76,7 +80,11 @@ class Children:
         async def put() -> Any:
             try:
                 model, remote = model_of(obj), self._remote
-                work = self._put(kind_of(model), intent(obj), options)
+                given = options
+                if callable(options.adopt):
+                    adopt = asking(options.adopt, partial(self._reads.decode, model))
+                    given = options._replace(adopt=adopt)
+                work = self._put(kind_of(model), intent(obj), given)
                 body = await (remote.call(self._owner_id.key, work) if remote else work)
                 return self._reads.decode(model, body)
             except BaseException:
@@ -217,12 +225,21 @@ class Children:
         # The last apply is forgotten first, since a write whose reply is lost may still take
         # effect.
         applied.pop((kind, key), None)
+        drifted = known if last and last.intent == wanted and not once else None
+        managers = await read_managers(self._sources.cache.api, kind, key) if drifted else ()
         try:
             reply = await self._write(kind, key, known, child, tie, options)
         except Error as error:
             if is_missing_prerequisite(error):
                 self._reads.wake_when_there(Prerequisite(kind, key.namespace))
             raise
+        if drifted:
+            if repair := describe_repair(drifted, reply, managers, self._controller.field_manager):
+                PassLog(self._handle).info("Repaired %s %s: %s", kind.kind, key, repair)
+        elif (kind, key) in self._lost:
+            PassLog(self._handle).info(
+                "Repaired %s %s: somebody had deleted it, or removed its labels", kind.kind, key
+            )
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
             made = entry if entry and entry.version == version else fingerprint(reply.body, child)
@@ -263,7 +280,8 @@ class Children:
         options: ChildOptions,
     ) -> Document:
         inheritance = self._inheritance
-        decided = () if known else await inheritance.settle(kind, key, adopt=options.adopt)
+        decided = () if known else await inheritance.settle(kind, key, asked=options.adopt)
+        adopting = ""
         for attempts_left in reversed(range(ATTEMPTS)):
             self._owner.check_names()
             try:
@@ -272,7 +290,15 @@ class Children:
                 if self._is_left_orphaned(kind, known):
                     await self._adoption.follow(kind, known)
                     return known
-                return await self._update(kind, known, child, tie, options.once)
+                if not self._owner_id.tie_to(kind, known.meta):
+                    if self._adoption.is_too_late(kind, known, tie):
+                        return known
+                    # It stays set, since a write whose reply is lost may still take effect.
+                    adopting = known.meta.uid
+                reply = await self._update(kind, known, child, tie, options.once)
+                if reply.meta.uid == adopting:
+                    self._adoption.report(kind, key)
+                return reply
             except Conflict:
                 if not attempts_left:
                     raise
@@ -324,6 +350,8 @@ class Children:
         ):
             raise Superseded(f"{self._owner} has changed, so {kind.kind} {key} stays retained")
         await self._record_far_child(kind, tie)
+        if not once:
+            known = await take_over_fields(self._scope, kind, known)
         # An apply removes only its own manager's owner reference, and any other would remain.
         if once or (tie != "reference" and refers_to(known.meta, owner_id.uid)):
             if marks := missing_marks(known, child):

@@ -6,13 +6,14 @@ clear of it. `ctx.name` cannot know which it will be, so a pass that was given t
 again, since other children may refer to it.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 
 from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 from caulk.runtime.state.names import EVERY_NAME, Words, looks_hashed, suffix_of
 from caulk.runtime.state.ownership import RESTORED, Mark, creation_time, written_mark
+from caulk.runtime.verbs.adoption import Adopt
 from caulk.runtime.verbs.relatives import Relative, Relatives
 from caulk.runtime.verbs.scope import ClusterScope
 
@@ -25,7 +26,7 @@ class Inheritance:
         self._originals: dict[str, bool] = {}
         """By UID, whether the owner of a child from another namespace may still exist there."""
 
-    async def settle(self, kind: Kind, key: Key, *, adopt: bool) -> Sequence[Words]:
+    async def settle(self, kind: Kind, key: Key, *, asked: Adopt) -> Sequence[Words]:
         """Comes before making a child, and raises `Superseded` if it must have another name.
 
         Returns the parts of the names that this child has decided.
@@ -34,6 +35,7 @@ class Inheritance:
         if not owner.has_named or not (given := owner.names.within(key.name)):
             return ()
         names, undecided = owner.names, []
+        adopt = await self._accepts_predecessors(kind, key, asked) if callable(asked) else asked
         async with names.deciding:
             owner.check_names()
             if not names.settled.issuperset(given):
@@ -49,7 +51,8 @@ class Inheritance:
         _, earlier = await self._find(kind, key, adopt)
         for each in earlier:
             if each.key != key and self._precedes(each, kind, key):
-                why = await self._obstacle(each) if adopt else "it is made without adopt=True"
+                refusal = "adopt= refuses it" if asked else "it is made without adopt=True"
+                why = await self._obstacle(each) if adopt else refusal
                 owner.reporter.warn(
                     "NotTakenBack",
                     f"{kind.kind} {each.key} was made for an earlier {owner.id.kind.kind} "
@@ -82,6 +85,18 @@ class Inheritance:
         if unknown:
             owner.rename(unknown)
         return False
+
+    async def _accepts_predecessors(
+        self, kind: Kind, key: Key, accepts: Callable[[bytes], bool]
+    ) -> bool:
+        """A child whose function refuses its predecessor is named as one that does not adopt."""
+        _, earlier = await self._find(kind, key, adopt=True)
+        for each in earlier:
+            if self._precedes(each, kind, key):
+                whole = await self._scope.sources.cache.fetch(kind, each.key)
+                if whole and not accepts(whole.body):
+                    return False
+        return True
 
     async def _find(
         self, kind: Kind, key: Key, adopt: bool

@@ -221,7 +221,7 @@ class Owner:
         self.check_names()
         self.names.outdated = True
         self._state.origins = self.names.inherited.joined(entries)
-        self._state.wake(self.id.kind, self.id.key)
+        self._state.wake(self.id.kind, self.id.key, "its children have other names")
         raise Superseded(f"{self} has other names for its children")
 
     def all_sources(self) -> list[DeclaredSources]:
@@ -240,6 +240,24 @@ class Owner:
         ours = (m.origins for m in marks if m and m.uid == self.id.uid and self.id.made(m))
         known = known.joined(known.missing(ours))
         return known if known.origins else None
+
+    def is_taking_over(self, kind: Kind, namesake: Meta) -> bool:
+        """Whether a deleted owner may still adopt what an earlier operator has made for it."""
+        deletion = self._state.deletion
+        return (
+            self.in_last_reconcile
+            and deletion is not None
+            and deletion.takeover is True
+            and not deletion.orphaning
+            and written_mark(kind, namesake) is None
+        )
+
+    def suspect_orphaning(self) -> bool:
+        """Takes the deletion for an orphaning one, unless a watch has seen it. Returns which."""
+        deletion = self._state.deletion
+        assert deletion is not None
+        deletion.orphaning |= not deletion.seen_by_watch
+        return deletion.orphaning
 
     def leaves_orphaned(self, kind: Kind, child: Meta, cluster: str) -> bool:
         """Whether it is a child that ``--cascade=orphan`` keeps as it is. That is said once."""

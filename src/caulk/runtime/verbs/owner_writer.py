@@ -92,6 +92,7 @@ class OwnerWriter(Writer):
             )
             # The reply may hold others' changes too, so it wakes the object as theirs would.
             exchange.record_reply(None if reply.meta.vanished else reply)
+        self._trace(kind, key, known, reply)
         return reply
 
 

@@ -51,6 +51,8 @@ class Pods:
     ) -> CompletedProcess[str]:
         _check_command(command, stdin)
         target = await self._target(obj, "exec")
+        if dry_run := self._cache.api.transport.dry_run:
+            dry_run.stop(f"it would run {command[0]} in {target}")
         pod = await self._read(target)
         container = _choose_container(target, pod, container)
         if "running" not in _state(pod, container) and not _has_ended(pod):
@@ -114,6 +116,8 @@ class Pods:
         if not (type(port) is int and 1 <= port <= 65535):
             raise UsageError(f"a port is a number from 1 to 65535, not {port!r}")
         target = await self._target(obj, "port_forward")
+        if dry_run := self._cache.api.transport.dry_run:
+            dry_run.stop(f"it would connect to port {port} of {target}")
         if (phase := (await self._read(target))["status"].get("phase")) != "Running":
             raise Wait(f"{target} is not running: it is {phase}", reason="PodNotRunning")
 

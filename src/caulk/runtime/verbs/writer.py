@@ -14,6 +14,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
+from caulk.runtime.state.handle import current_pass
 from caulk.runtime.state.objects import ClusterState
 from caulk.runtime.verbs.blockers.removal import REMOVED, BlockerRemoval
 
@@ -80,6 +81,7 @@ class Writer:
                     version = known.meta.resource_version
                     left = await self._cache.api.delete(kind, key, uid=uid, version=version)
                     exchange.record_reply(left, writer=self._state)
+                self._trace(kind, key, known, None)
                 return
             except Conflict:
                 if (live := await self._reread(kind, key, uid)) is None:
@@ -96,6 +98,7 @@ class Writer:
         async with self._cache.exchange(kind, key) as exchange:
             made = await self._cache.api.create(kind, key.namespace, obj, manager=self._manager)
             exchange.record_reply(made, writer=self._state)
+        self._trace(kind, key, None, made)
         if write_history := self._state.write_history:
             write_history.wrote((kind, key, self._state.cluster), obj, None, made, [])
         return made
@@ -157,11 +160,16 @@ class Writer:
                 subresource=subresource,
             )
             exchange.record_reply(None if reply.meta.vanished else reply, writer=self._state)
+        self._trace(kind, key, known, reply)
         if self._state.refused:
             self._state.refused.pop((kind, key), None)
         if write_history:
             write_history.wrote(target, patch, known, reply, managers)
         return reply
+
+    def _trace(self, kind: Kind, key: Key, before: Document | None, after: Document | None) -> None:
+        if (handle := current_pass.get()) and handle.on_write:
+            handle.on_write(kind, key, self._state.cluster, before, after)
 
     async def _reread(self, kind: Kind, key: Key, uid: str) -> Document | None:
         live = await self._cache.fetch(kind, key)

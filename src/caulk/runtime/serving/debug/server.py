@@ -21,6 +21,7 @@ log = logging.getLogger("caulk")
 _INDEX = """\
 GET  /debug/statistics    a count of everything that the operator holds
 GET  /debug/findings      what the leak guards have found
+GET  /debug/passes        why each of the latest passes ran, and what it wrote
 GET  /debug/tasks         tasks, grouped by stack
 POST /debug/memory/start  start tracing allocations, which is slow
 GET  /debug/memory        what has been allocated since, and is still held
@@ -40,6 +41,7 @@ async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
             ("GET", "/debug"): pages.index,
             ("GET", "/debug/statistics"): pages.statistics,
             ("GET", "/debug/findings"): pages.findings,
+            ("GET", "/debug/passes"): pages.passes,
             ("GET", "/debug/tasks"): pages.tasks,
             ("GET", "/debug/memory"): pages.memory,
             ("POST", "/debug/memory/start"): pages.start_tracing,
@@ -77,6 +79,9 @@ class _Pages:
         findings = self._run.guards.findings
         found = [each._asdict() for each in findings.found.values()]
         return _json({"counts": {**findings.counts}, "findings": found})
+
+    async def passes(self, request: HttpRequest) -> HttpResponse:
+        return _json([*(self._run.passes or ())])
 
     async def tasks(self, request: HttpRequest) -> HttpResponse:
         return text(tasks.report())

@@ -1,0 +1,1 @@
+"""``--dry-run``: one pass for each object, with writes that are judged but never stored."""
