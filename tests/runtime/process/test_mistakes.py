@@ -96,6 +96,25 @@ async def test_a_view_of_a_built_in_kind_is_checked(rig, caplog):
     assert "spec.hostPid" in second and "the nearest is hostPID" in second
 
 
+class Either(caulk.Model):
+    node_name: str = ""
+    phase: str = ""
+
+
+class Derived(Either):
+    pass
+
+
+class SharingView(caulk.Resource, api="v1", kind="Pod"):
+    spec: Either
+    status: Derived
+
+
+async def test_a_model_may_serve_in_places_that_each_have_some_of_its_fields(rig, caplog):
+    await rig.start(None, reads=[SharingView])
+    assert warnings(caplog) == []
+
+
 class Open(caulk.Model, keep_unknown=True):
     colour: str = ""
 

@@ -6,7 +6,7 @@ A field that the schema lacks is never sent by the server, so it silently keeps 
 import asyncio
 import logging
 from collections.abc import Iterator, Mapping, Sequence
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -25,11 +25,19 @@ RETRIES = (0.25, 0.5, 1, 2, 4, 8, 16)
 """The delays before asking again, since a new CRD's schema is published a moment after it."""
 
 
+class _Use(NamedTuple):
+    """One place in a kind where a field of a model is read."""
+
+    model: type
+    field: str
+    problem: str | None
+
+
 async def check(
     api: Api, views: Sequence[type[Resource]], mistakes: Mistakes
 ) -> list[type[Resource]]:
     """Warns of each field that its schema lacks, and returns the views whose schema was not had."""
-    left = list(views)
+    left, uses = list(views), list[tuple[type[Resource], _Use]]()
     try:
         async with asyncio.timeout(TIME_LIMIT):
             for view in views:
@@ -40,10 +48,15 @@ async def check(
                     continue
                 if schema is not None:
                     left.remove(view)
-                    for problem in _unknown_fields(view, schema, "", ()):
-                        mistakes.warn(f"In the view of {kind_of(view)}, {problem}")
+                    uses += [(view, use) for use in _uses(view, schema, "", ())]
     except (Error, TimeoutError) as error:
         log.debug("Cannot read a schema: %r", error)
+    # A model may serve in several places, and a field that any of them has is not misspelt.
+    settled = {(use.model, use.field) for _, use in uses if use.problem is None}
+    for view, use in uses:
+        if (use.model, use.field) not in settled:
+            settled.add((use.model, use.field))
+            mistakes.warn(f"In the view of {kind_of(view)}, {use.problem}")
     return left
 
 
@@ -56,25 +69,24 @@ async def keep_trying(api: Api, views: Sequence[type[Resource]], mistakes: Mista
     log.info("The fields of %s are not checked, since the server gives no schema for them", names)
 
 
-def _unknown_fields(
-    annotation: Any, schema: Schema, path: str, within: tuple[type, ...]
-) -> Iterator[str]:
+def _uses(annotation: Any, schema: Schema, path: str, within: tuple[type, ...]) -> Iterator[_Use]:
     for hint in unwrap(annotation).choices():
         if hint.subclasses(Model):
             if hint.origin is not ObjectMeta and hint.origin not in within:
                 yield from _in_model(hint.bare, schema, path, (*within, hint.origin))
         elif hint.subclasses(Mapping) and hint.args:
-            yield from _unknown_fields(hint.args[-1], schema.field("*"), f"{path}*.", within)
+            yield from _uses(hint.args[-1], schema.field("*"), f"{path}*.", within)
         elif hint.subclasses(Sequence) and hint.args:
-            yield from _unknown_fields(hint.args[0], schema.item, f"{path[:-1]}[].", within)
+            yield from _uses(hint.args[0], schema.item, f"{path[:-1]}[].", within)
 
 
-def _in_model(model: Any, schema: Schema, path: str, within: tuple[type, ...]) -> Iterator[str]:
+def _in_model(model: Any, schema: Schema, path: str, within: tuple[type, ...]) -> Iterator[_Use]:
     served = {name.lower(): name for name in schema.resolved.properties}
     for field in msgspec.structs.fields(model):
-        name = field.encode_name
+        name, owner = field.encode_name, _declaring(model, field.name)
         if schema.declares(name) or not served:
-            yield from _unknown_fields(field.type, schema.field(name), f"{path}{name}.", within)
+            yield _Use(owner, field.name, None)
+            yield from _uses(field.type, schema.field(name), f"{path}{name}.", within)
             continue
         import difflib  # Most operators never need it.
 
@@ -82,7 +94,14 @@ def _in_model(model: Any, schema: Schema, path: str, within: tuple[type, ...]) -
         # Where the server keeps any field, only one that is nearly a declared one is suspect.
         if close or not schema.resolved.keeps_unknown:
             advice = f"; the nearest is {served[close[0]]}" if close else ""
-            yield (
+            problem = (
                 f"{model.__name__}.{field.name} reads {path}{name}, which the server's schema "
                 f"does not have, so it will not be filled in{advice}"
             )
+            yield _Use(owner, field.name, problem)
+
+
+def _declaring(model: Any, field: str) -> type:
+    """The class that first has the field, since several views may inherit it."""
+    bases: list[type[Model]] = [b for b in unwrap(model).origin.__mro__ if issubclass(b, Model)]
+    return next(b for b in reversed(bases) if field in b.__struct_fields__)
