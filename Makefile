@@ -16,7 +16,7 @@ unexport PYTHONDONTWRITEBYTECODE
 .PHONY: demo test test-lowest clients check format bench clean
 
 demo: $(VENV)/.demo
-	@$(BIN)/caulk run examples/website.py --sandbox --apply examples/website.yaml --once --log-format text
+	@$(BIN)/caulk run examples/website.py --sandbox --nodes 1 --apply examples/website.yaml --once --log-format text
 
 # Tests wait as much as they work, so two cores can serve four.
 test: $(VENV)/.dev

@@ -1,6 +1,6 @@
 """A Website becomes a Deployment, a Service and a ConfigMap.
 
-caulk run examples/website.py --sandbox --apply examples/website.yaml --once
+caulk run examples/website.py --sandbox --nodes 1 --apply examples/website.yaml --once
 """
 
 from typing import Annotated
@@ -46,6 +46,7 @@ async def reconcile(site: Website, ctx: caulk.Context) -> None:
     server = {
         "name": "server",
         "image": site.spec.image,
+        "readinessProbe": {"httpGet": {"path": "/", "port": 8080}},
         "volumeMounts": [{"name": "pages", "mountPath": "/usr/share/nginx/html"}],
     }
     pod = {"containers": [server], "volumes": [{"name": "pages", "configMap": {"name": name}}]}
@@ -67,3 +68,4 @@ async def reconcile(site: Website, ctx: caulk.Context) -> None:
 
     site.status.url = f"http://{name}.{site.metadata.namespace}.svc"
     site.status.available = deployment["status"].get("availableReplicas", 0)
+    ctx.require_ready(deployment)

@@ -108,7 +108,7 @@ def test_an_install_runs_the_example(installed, control_plane, namespace, tmp_pa
     (tmp_path / "config").write_text(json.dumps(kubeconfig))
     line = f"caulk run website.py --apply website.yaml --once --kubeconfig config -n {namespace}"
     made = installed.run(*line.split(), cwd=tmp_path)
-    assert made.startswith(f"Website {namespace}/hello  reconciled\n")
+    assert made.startswith(f"Website {namespace}/hello  waiting: Deployment hello-")
     assert re.findall(r"─ (\w+)", made) == ["ConfigMap", "Deployment", "Service"]
 
 

@@ -24,11 +24,6 @@ SERVING = [
     "--metrics-secure=false",
 ]
 
-READY = {
-    "kind": "Deployment",
-    "status": {"observedGeneration": "{metadata.generation}"}
-    | dict.fromkeys(["replicas", "readyReplicas", "availableReplicas"], "{spec.replicas}"),
-}
 REMOTE = {
     "apiVersion": "v1",
     "kind": "Secret",
@@ -76,7 +71,7 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
     found = {
         "caulk clusters run": clusters("run", "provider"),
         "caulk clusters provider": clusters("provider", "run"),
-        "website": example("website", status=[READY]),
+        "website": example("website", nodes=1),
         "caulk helm": arguments(
             "helm",
             _objects(helm / "config"),

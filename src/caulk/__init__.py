@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from msgspec import Meta, field
 
 from caulk.kube.client import Change, Client
+from caulk.kube.digests import digest
 from caulk.kube.errors import (
     ApiError,
     CommandFailed,
@@ -28,7 +29,7 @@ from caulk.kube.errors import (
 )
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
-from caulk.kube.markers import Column, ListKeys, Rule
+from caulk.kube.markers import Column, ListKeys, Rule, Scale
 from caulk.kube.models import Condition, Model, ObjectMeta, OwnerReference, Resource
 from caulk.runtime.api import (
     Admission,
@@ -93,6 +94,7 @@ __all__ = [
     "Pool",
     "Resource",
     "Rule",
+    "Scale",
     "Settings",
     "Statistics",
     "Throttled",
@@ -103,5 +105,6 @@ __all__ = [
     "Wait",
     "Watch",
     "crds",
+    "digest",
     "field",
 ]

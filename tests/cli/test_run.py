@@ -37,19 +37,19 @@ def moody(tmp_path):
     return write(tmp_path / "moody.py", MOODY)
 
 
-def made_for_hello(namespace):
+def made_for_hello(namespace, state, servers=""):
     return re.compile(
-        rf"Website {namespace}/hello  reconciled\n"
-        rf"├─ ConfigMap ({namespace}/hello-\w+)\n├─ Deployment \1\n└─ Service \1\n"
+        rf"Website {namespace}/hello  {state}\n"
+        rf"├─ ConfigMap ({namespace}/hello-\w+)\n├─ Deployment \1{servers}\n└─ Service \1\n"
     )
 
 
 async def test_the_demo_prints_what_it_made_and_leaves_nothing(tmp_path):
     result = await caulk(
-        "run", WEBSITE, "--sandbox", "--apply", SAMPLE, "--once", TMPDIR=str(tmp_path)
+        "run", WEBSITE, "--sandbox", "--nodes=1", "--apply", SAMPLE, "--once", TMPDIR=str(tmp_path)
     )
     assert result.status == 0, result.err
-    assert made_for_hello("default").fullmatch(result.out)
+    assert made_for_hello("default", "reconciled", "  2/2 ready").fullmatch(result.out)
     assert [*tmp_path.iterdir(), *processes_naming(tmp_path)] == []
 
 
@@ -62,7 +62,7 @@ async def test_the_example_needs_no_more_than_caulk_manifests_prints(control_pla
     account = control_plane.kubeconfig_for("websites", namespace)
     result = await once(WEBSITE, account, "-n", namespace)
     assert result.status == 0, result.err
-    assert made_for_hello(namespace).fullmatch(result.out)
+    assert made_for_hello(namespace, "waiting: Deployment .*").fullmatch(result.out)
 
 
 @pytest.mark.parametrize(

@@ -1,34 +1,27 @@
 from caulk.testing import eventually
 from examples import website
-from tests.support import ConfigMap, Deployment, Service, gone, writes
+from tests.support import ConfigMap, Deployment, Service, gone
 
 
-async def test_a_website_runs_as_a_service_account_with_only_its_generated_rules(
-    operate, kube, proxy
-):
+async def test_a_website_is_ready_only_while_its_servers_are(operate, kube, nodes):
+    async def seen():
+        await running.quiet()
+        status = (await kube.get(website.Website.__kind__, "blog"))["status"]
+        [ready] = status["conditions"]
+        return status.get("available", 0), ready["status"], ready["message"]
+
     running = await operate(website.app)
-    site = await kube.create(
-        {
-            "apiVersion": "example.com/v1",
-            "kind": "Website",
-            "metadata": {"name": "blog"},
-            "spec": {"html": "<p>hi</p>", "replicas": 3},
-        }
-    )
-    await running.quiet()
-
-    [page], [service], [deployment] = [await kube.list(k) for k in (ConfigMap, Service, Deployment)]
+    with nodes.simulate(image="nginx*", ready=False):
+        spec = {"html": "<p>hi</p>", "replicas": 3}
+        site = await kube.create(website.Website.__kind__("blog", spec=spec))
+        waiting = await seen()
+    [service] = await kube.list(Service)
     name = service["metadata"]["name"]
-    assert page["data"] == {"index.html": "<p>hi</p>"}
-    assert deployment["spec"]["replicas"] == 3
-    assert len(writes(proxy)) == 4
-
-    up = {"replicas": 3, "readyReplicas": 2, "availableReplicas": 2}
-    await kube.patch(deployment, {"status": up}, subresource="status")
-    await running.quiet()
+    assert waiting == (0, "False", f"Deployment {name}: 0 of 3 replicas ready")
+    assert (await seen())[:2] == (3, "True")
+    assert (await kube.get(ConfigMap, name))["data"] == {"index.html": "<p>hi</p>"}
     status = (await kube.get(website.Website, "blog")).status
-    assert (status.url, status.available) == (f"http://{name}.{kube.namespace}.svc", 2)
-    assert writes(proxy)[4:] == ["patch websites/blog/status"]
+    assert status.url == f"http://{name}.{kube.namespace}.svc"
 
     await kube.delete(site)
     for kind in (ConfigMap, Service, Deployment):

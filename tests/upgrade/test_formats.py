@@ -1,7 +1,9 @@
 """Names and hashes for inputs that the saved objects lack, and the page that lists the keys."""
 
+import hashlib
 import re
 import types
+from datetime import UTC, datetime
 
 import pytest
 
@@ -14,6 +16,7 @@ from caulk.runtime.process.leadership import lease_name
 from caulk.runtime.state.names import ChildNames, Origins, child_name
 from examples import schedule
 from tests.docs.blocks import ROOT
+from tests.support import ConfigMap, WidgetSpec
 from tests.upgrade.backup import identity
 from tests.upgrade.save import RELEASES, marks, saved
 from tests.upgrade.scenes import SCENES
@@ -21,6 +24,38 @@ from tests.upgrade.scenes import SCENES
 UID = "11111111-2222-4333-8444-555555555555"
 BRIEF = {"caulk.dev/orphaning", "caulk.dev/removed-fields"}
 """Keys that only stand while something is under way, and so are on no saved object at rest."""
+UNRELEASED = {"caulk.dev/applied"}
+"""Keys that are newer than the last saved release. A scene must store them for the next."""
+
+
+@pytest.mark.parametrize(
+    ("values", "hashed", "expected"),
+    [
+        ([], "[]", "4f53cda18c2baa0c0354bb5f9a3ecbe5"),
+        (
+            [{"b": 1.0, "a": [0.1, 1e-7, True, None], "c": None}],
+            '[{"a":[0.1,1e-07,true,null],"b":1}]',
+            "22934d81fbd513262e9692e96ad02e34",
+        ),
+        (
+            ["Größe \U0001f418", b"\xff", {"y", "x"}, {2: ()}],
+            '["Gr\\u00f6\\u00dfe \\ud83d\\udc18","/w==",["x","y"],{"2":[]}]',
+            "eb88aff68b11b8d62de4ced1fc2da118",
+        ),
+        (
+            [WidgetSpec(text="a"), datetime(2026, 1, 2, tzinfo=UTC)],
+            '[{"extra":{},"parts":[],"size":1,"text":"a"},"2026-01-02T00:00:00Z"]',
+            "3bf64fec03f027e16c9fb66eb1c7bc13",
+        ),
+        (
+            [ConfigMap("a", metadata={"uid": UID, "resourceVersion": "7"}, data={"k": "v"})],
+            '[{"data":{"k":"v"}}]',
+            "90da8d3fc2eaea5c74e1623a4bb3605b",
+        ),
+    ],
+)
+def test_a_digest_of_configuration(values, hashed, expected):
+    assert caulk.digest(*values) == expected == hashlib.sha256(hashed.encode()).hexdigest()[:32]
 
 
 @pytest.mark.parametrize(
@@ -129,11 +164,11 @@ def test_every_key_of_caulks_own_is_saved_and_in_the_docs():
     source = "".join(file.read_text() for file in files)
     keys = {*re.findall(r'= "([\w.]*caulk\.dev/[-\w.]+)"', source)}
     stored = marks(obj for scene in SCENES for obj in saved(RELEASES[-1], scene)["objects"])
-    assert keys - stored == BRIEF
+    assert keys - stored == BRIEF | UNRELEASED
 
     named = {
         key.replace("shops.caulk.dev/shop", "OPERATOR.caulk.dev/CONTROLLER")
-        for key in stored | BRIEF
+        for key in stored | BRIEF | UNRELEASED
     }
     page = (ROOT / "docs" / "stored.md").read_text()
     assert [key for key in named if "caulk.dev" in key and f"`{key}`" not in page] == []

@@ -53,7 +53,7 @@ class Fleet:
         owns: Iterable[KindLike] = (),
         reads: Iterable[KindLike] = (),
         watches: Iterable[Watch[Any] | KindLike] = (),
-        edits: Iterable[KindLike] = (),
+        edits: Iterable[KindLike | tuple[KindLike, str]] = (),
         pods: Iterable[PodVerb] = (),
     ) -> Attachment:
         """Lets a controller's passes into the clusters, to use these kinds as they do at home."""

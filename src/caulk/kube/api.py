@@ -114,10 +114,10 @@ class Api:
         raw = await self.get_whole(kind, key)
         return None if raw is None else document(kind, raw)
 
-    async def get_whole(self, kind: Kind, key: Key) -> bytes | None:
+    async def get_whole(self, kind: Kind, key: Key, subresource: str = "") -> bytes | None:
         """Returns the object's JSON, including its ``managedFields``."""
         try:
-            return await self._send("get", "GET", kind, key.namespace, key.name)
+            return await self._send("get", "GET", kind, *key, subresource=subresource)
         except NotFound:
             return None
 

@@ -1,5 +1,6 @@
 """What to put in ``Annotated[...]`` to tell the server what a type alone cannot."""
 
+import re
 from dataclasses import KW_ONLY, dataclass
 
 from caulk.kube.errors import UsageError
@@ -52,6 +53,28 @@ class Column:
     def __post_init__(self) -> None:
         if not _is_text(self.name):
             raise UsageError('a Column needs a heading, as in Column("Replicas")')
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Scale:
+    """Gives a defined kind the scale subresource, for ``kubectl scale`` and autoscalers.
+
+    Each is a path of names on the wire: to the wanted replicas, to the present ones, and to the
+    pods' label selector as a string, which a HorizontalPodAutoscaler needs.
+    """
+
+    spec: str = "spec.replicas"
+    status: str = "status.replicas"
+    selector: str | None = None
+
+    def __post_init__(self) -> None:
+        for name, roots in ("spec", "spec"), ("status", "status"), ("selector", "status|spec"):
+            path = getattr(self, name)
+            if (name, path) != ("selector", None) and not (
+                isinstance(path, str) and re.fullmatch(rf"({roots})(\.[-\w]+)+", path)
+            ):
+                example = "status.selector" if name == "selector" else f"{name}.replicas"
+                raise UsageError(f'Scale takes a path such as {name}="{example}", not {path!r}')
 
 
 def _is_text(value: object) -> bool:

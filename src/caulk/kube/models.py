@@ -18,7 +18,7 @@ import msgspec
 from caulk.kube.errors import UsageError
 from caulk.kube.hints import unwrap
 from caulk.kube.kinds import Kind, is_wildcard, resource_of
-from caulk.kube.markers import Rule
+from caulk.kube.markers import Rule, Scale
 
 _WORD = re.compile(r"[a-z]([-a-z0-9]{0,61}[a-z0-9])?")
 
@@ -157,6 +157,7 @@ class Definition:
     short_names: Sequence[str] = ()
     categories: Sequence[str] = ()
     storage: bool = False
+    scale: Scale | None = None
 
 
 def _annotated(namespace: dict[str, Any]) -> Mapping[str, object]:
@@ -173,6 +174,8 @@ def _check_definition(name: str, kind: Kind, definition: Definition) -> None:
         raise UsageError(f'{name} needs a group with a dot in it, as in api="example.com/v1"')
     if not _WORD.fullmatch(resource_of(kind)):
         raise UsageError(f"{name}: plural is a lower-case word, not {resource_of(kind)!r}")
+    if not isinstance(definition.scale, Scale | None):
+        raise UsageError(f"{name}: scale is a caulk.Scale, not {definition.scale!r}")
     for names in (definition.short_names, definition.categories):
         if isinstance(names, str) or not all(_WORD.fullmatch(each) for each in names):
             raise UsageError(
@@ -196,6 +199,7 @@ class _ResourceMeta(_ModelMeta):
         short_names: Sequence[str] = (),
         categories: Sequence[str] = (),
         storage: bool = False,
+        scale: Scale | None = None,
         **options: Any,
     ) -> "_ModelMeta":
         if api is not None:
@@ -207,11 +211,13 @@ class _ResourceMeta(_ModelMeta):
         elif define or kind or plural or scope:
             raise UsageError(f'{name} needs its group and version, as in api="example.com/v1"')
         if define:
-            definition = Definition(short_names=short_names, categories=categories, storage=storage)
+            definition = Definition(
+                short_names=short_names, categories=categories, storage=storage, scale=scale
+            )
             _check_definition(name, namespace["__kind__"], definition)
             namespace["__definition__"] = definition
-        elif short_names or categories or storage:
-            raise UsageError(f"{name}: short_names, categories and storage need define=True")
+        elif short_names or categories or storage or scale:
+            raise UsageError(f"{name}: scale, short_names, categories and storage need define=True")
 
         # An object has no status until somebody writes one, so `status` always has a default.
         # Its annotation may be a string that cannot be evaluated yet.
@@ -237,6 +243,8 @@ class Resource(Model, metaclass=_ResourceMeta):
         For kubectl.
     storage
         Of several versions of one kind, this is the one that the server stores.
+    scale
+        A `Scale`, for ``kubectl scale`` and autoscalers.
     """
 
     __kind__: ClassVar[Kind]

@@ -97,10 +97,34 @@ def _version(resource: type[Resource], *, storage: bool) -> Json:
         "name": resource.__kind__.version,
         "served": True,
         "storage": storage,
-        "subresources": {"status": {}},
+        "subresources": {"status": {}, **_scale(resource, schema)},
         "additionalPrinterColumns": columns,
         "schema": {"openAPIV3Schema": schema},
     }
+
+
+def _scale(resource: type[Resource], schema: Json) -> Json:
+    """The server accepts any path here, and would fail only when an object is scaled."""
+    if not (scale := resource.__definition__ and resource.__definition__.scale):
+        return {}
+    paths = {}
+    for key, path, type_ in (
+        ("specReplicasPath", scale.spec, "integer"),
+        ("statusReplicasPath", scale.status, "integer"),
+        ("labelSelectorPath", scale.selector, "string"),
+    ):
+        if path is None:
+            continue
+        field = schema
+        for name in path.split("."):
+            field = field.get("properties", {}).get(name, {})
+        if field.get("type") != type_:
+            raise UsageError(
+                f"{resource.__name__} has no {type_} field {path}, which its Scale names "
+                "(paths use the names on the wire, in camelCase)"
+            )
+        paths[key] = f".{path}"
+    return {"scale": paths}
 
 
 def _root(name: str, schema: Json) -> Json:

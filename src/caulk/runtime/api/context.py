@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Coroutine, Hashable, Mapping, Sequence
 from subprocess import CompletedProcess
-from typing import Any, AnyStr, TypeVar, TypeVarTuple, cast, overload
+from typing import Any, AnyStr, Literal, TypeVar, TypeVarTuple, cast, overload
 
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind, KindLike
@@ -14,6 +14,7 @@ from caulk.runtime.spec.faces import unwrap
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.verbs.children import ChildOptions
 from caulk.runtime.verbs.pass_scope import Binding
+from caulk.runtime.verbs.readiness import require_ready
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
@@ -97,6 +98,8 @@ class Context:
         adopt: bool | Callable[[T], bool] = False,
         retain: bool = False,
         controlling: bool = True,
+        recreate: bool | Literal["orphan"] = False,
+        initial: Sequence[str] = (),
     ) -> Coroutine[Any, Any, T]:
         """Makes a child and keeps it so. Returns it as the server has it.
 
@@ -110,8 +113,13 @@ class Context:
             The child outlives its owner, and `prune` spares it.
         controlling
             `False` leaves the controlling owner reference for another controller to take.
+        recreate
+            Replace the child if an immutable field has changed. With "orphan" its dependents stay.
+        initial
+            Paths such as "spec.replicas", which are set at creation and then left to others.
         """
-        return self._inner.verbs.children.put(obj, ChildOptions(False, adopt, retain, controlling))
+        options = ChildOptions(False, adopt, retain, controlling, recreate, initial)
+        return self._inner.verbs.children.put(obj, options)
 
     def create(
         self, obj: T, *, adopt: bool | Callable[[T], bool] = False, retain: bool = False
@@ -124,14 +132,23 @@ class Context:
             obj, ChildOptions(True, adopt, retain, controlling=True)
         )
 
-    async def patch(self, obj: T, patch: Mapping[str, Any], *, if_unchanged: bool = False) -> T:
+    def require_ready(self, *objects: object) -> None:
+        """Raises `Wait` until all these objects are ready, and `Fail` if one has failed.
+
+        Give it what `apply` or `get` has returned. A change to any of them wakes this object.
+        """
+        require_ready(self._inner.verbs.scope, objects)
+
+    async def patch(
+        self, obj: T, patch: Mapping[str, Any], *, if_unchanged: bool = False, subresource: str = ""
+    ) -> T:
         """Edits an object without owning or creating it. In `patch`, `None` removes a field.
 
         Nothing is sent if nothing would change. With `if_unchanged`, a change since `obj` was
-        read raises `Conflict`.
+        read raises `Conflict`. A `subresource` is declared as in ``edits=[(Deployment, "scale")]``.
         """
         verbs = self._inner.verbs
-        return cast(T, await verbs.run(verbs.edits.patch(obj, patch, if_unchanged)))
+        return cast(T, await verbs.run(verbs.edits.patch(obj, patch, if_unchanged, subresource)))
 
     async def delete(self, obj: object, *, if_unchanged: bool = False) -> None:
         """Deletes that very object, if it is still there, and never a later namesake.

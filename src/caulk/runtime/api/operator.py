@@ -34,7 +34,7 @@ from caulk.runtime.api.pool import Pool
 from caulk.runtime.process.launch import Launch, Launcher, run_as_program
 from caulk.runtime.spec.controller import ControllerSpec, Guard
 from caulk.runtime.spec.gauge import GaugeSpec
-from caulk.runtime.spec.kinds import DeclaredKinds, PodVerb, Watch
+from caulk.runtime.spec.kinds import DeclaredKinds, Edit, PodVerb, Watch
 from caulk.runtime.spec.operator import OperatorSpec, ServiceSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac_rule import RbacRule
@@ -87,7 +87,7 @@ class Operator(Generic[C]):
         owns: Iterable[KindLike] = (),
         reads: Iterable[KindLike] = (),
         watches: Iterable[Watch[Any] | KindLike] = (),
-        edits: Iterable[KindLike] = (),
+        edits: Iterable[Edit] = (),
         pods: Iterable[PodVerb] = (),
         name: str | None = None,
         labels: Labels = None,
@@ -104,6 +104,7 @@ class Operator(Generic[C]):
 
         owns, reads, watches, edits
             The other kinds that its passes make, `get` by name, `list`, and `patch` or `delete`.
+            In `edits`, a pair such as ``(Deployment, "scale")`` is one subresource.
         pods
             Which of "exec", "logs", "evict" and "port_forward" its passes use on pods.
         name

@@ -98,6 +98,7 @@ class ControllerSpec:
         self.clusters_annotation = f"{prefix}.clusters"
         self.deletion_annotation = f"{prefix}.deletion"
         self.names_annotation = f"{prefix}.names"
+        self.initial_annotation = f"{prefix}.initial"
         if wrong := [each for each in self.finalizers if not is_label_key(each)]:
             raise UsageError(f'{wrong[0]!r} is not a finalizer such as "example.com/cleanup"')
 

@@ -17,6 +17,8 @@ Name: TypeAlias = str | tuple[str, str]
 Wakes: TypeAlias = Callable[[T], Iterable[Name] | str | None]
 Indexes: TypeAlias = Mapping[str, Callable[[T], Hashable | list[Any] | set[Any]]]
 PodVerb: TypeAlias = Literal["exec", "logs", "evict", "port_forward"]
+Edit: TypeAlias = KindLike | tuple[KindLike, str]
+"""A kind, or a kind and one of its subresources."""
 
 
 @dataclass(frozen=True, slots=True, eq=False)
@@ -95,6 +97,8 @@ class DeclaredKinds:
     """The name of the call that declared the kinds, for errors that say where to add one."""
     pods: tuple[PodVerb, ...] = ()
     """The verbs that passes may use on pods."""
+    subresources: tuple[tuple[Kind, str], ...] = ()
+    """The subresources that passes may patch."""
 
     @classmethod
     def of(
@@ -102,12 +106,14 @@ class DeclaredKinds:
         owns: Iterable[KindLike],
         reads: Iterable[KindLike],
         watches: Iterable[Watch[Any] | KindLike],
-        edits: Iterable[KindLike],
+        edits: Iterable[Edit],
         declared_in: str = "app.controller",
         *,
         pods: Iterable[PodVerb] = (),
     ) -> "DeclaredKinds":
         owns, reads, edits = _listed("owns", owns), _listed("reads", reads), _listed("edits", edits)
+        whole = [each for each in edits if not isinstance(each, tuple)]
+        parts = [_subresource(each) for each in edits if isinstance(each, tuple)]
         watched = tuple(
             unwrap(w if isinstance(w, Watch) else Watch(w)) for w in _listed("watches", watches)
         )
@@ -121,11 +127,15 @@ class DeclaredKinds:
             tuple(map(kind_of, owns)),
             tuple(map(kind_of, reads)),
             watched,
-            tuple(map(kind_of, edits)),
-            (*owns, *reads, *(watch.model for watch in watched), *edits),
+            tuple(map(kind_of, whole)),
+            (*owns, *reads, *(w.model for w in watched), *whole, *(model for model, _ in parts)),
             declared_in,
             tuple(pods),
+            tuple((kind_of(model), name) for model, name in parts),
         )
+
+    def edits_subresource(self, kind: Kind, subresource: str) -> bool:
+        return any(covers(each, kind) and name == subresource for each, name in self.subresources)
 
     def watch_of(self, kind: Kind) -> WatchSpec | None:
         covering = (watch for watch in self.watches if covers(watch.kind, kind))
@@ -134,6 +144,12 @@ class DeclaredKinds:
 
 def covered(kind: Kind, declared: tuple[Kind, ...]) -> bool:
     return kind in declared or any(covers(each, kind) for each in declared)
+
+
+def _subresource(given: tuple[KindLike, str]) -> tuple[KindLike, str]:
+    if len(given) != 2 or not (isinstance(given[1], str) and given[1].isalpha()):
+        raise UsageError('edits= names a subresource with a pair, such as (Deployment, "scale")')
+    return given
 
 
 def _listed(argument: str, given: Iterable[T]) -> list[T]:

@@ -59,6 +59,10 @@ def _controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
         yield RbacRule(each, _READ)
     for each in declared.edits:
         yield RbacRule(each, ("get", "patch", "delete"), certain=False)
+    for each, subresource in declared.subresources:
+        yield RbacRule(each, ("get",), certain=False)
+        verbs = ("get", "patch") if subresource == "scale" else ("patch",)
+        yield RbacRule(each, verbs, subresource, certain=False)
     if declared.pods:  # Each of these verbs asks the server whether it is still the same pod.
         yield RbacRule(POD, ("get",))
         yield from (_POD_RULES[verb] for verb in declared.pods)

@@ -11,6 +11,7 @@ import msgspec
 
 from caulk.cache.compact import Entry
 from caulk.kube.codec import Json
+from caulk.kube.wire import Document
 
 _encode = msgspec.json.Encoder(order="sorted").encode
 _decode = msgspec.json.Decoder(dict).decode
@@ -39,6 +40,12 @@ class Applied(msgspec.Struct):
 def digest(value: object) -> int:
     """Returns a 64-bit hash. Python keys it for each process, so it must never be stored."""
     return hash(_encode(value))
+
+
+def content_digest(known: Document) -> int:
+    """Returns a digest of an object that stays the same when only its status changes."""
+    obj = _decode(known.body)
+    return digest({**obj, "status": None, "metadata": {**obj["metadata"], "resourceVersion": None}})
 
 
 def fingerprint(body: bytes, intent: Json) -> int:

@@ -1,6 +1,6 @@
 """The state that a controller keeps for one object between passes, until the object is gone."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from typing import Protocol, TypeAlias
 
 from caulk.cache.informer import StoreChange
@@ -62,8 +62,9 @@ class ClusterState:
         self.applied: dict[tuple[Kind, Key], Applied] = {}
         self.lost: set[tuple[Kind, Key]] | None = None
         """The applied children that others have deleted since a pass last worked on children."""
-        self.refused: dict[tuple[Kind, Key], int] | None = None
-        """A digest of each invalid write that removing fields could not mend.
+        self.refused: dict[tuple[Kind, Key], tuple[int, Sequence[str]]] | None = None
+        """A digest of each invalid write that removing fields could not mend, and the immutable
+        fields that it changes.
 
         `BlockerRemoval` limits their number.
         """

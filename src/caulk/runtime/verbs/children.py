@@ -25,10 +25,14 @@ from caulk.runtime.state.ownership import Tie, refers_to
 from caulk.runtime.state.prerequisites import Prerequisite, is_missing_prerequisite
 from caulk.runtime.state.secrets import encode_string_data
 from caulk.runtime.verbs.adoption import Adopt, Adoption, asking, missing_marks
+from caulk.runtime.verbs.blockers.immutable import Immutable
+from caulk.runtime.verbs.carried_values import CarriedValues
 from caulk.runtime.verbs.drift import describe_repair, read_managers
 from caulk.runtime.verbs.inheritance import Inheritance
+from caulk.runtime.verbs.initial_fields import InitialFields
 from caulk.runtime.verbs.previous_managers import take_over_fields
 from caulk.runtime.verbs.reads import ObjectSnapshot
+from caulk.runtime.verbs.replacement import Recreate, Replacement, check_recreate, with_digest
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
 
@@ -42,6 +46,8 @@ class ChildOptions(NamedTuple):
     adopt: Adopt
     retain: bool
     controlling: bool
+    recreate: Recreate = False
+    initial: Sequence[str] = ()
 
 
 class Children:
@@ -178,6 +184,9 @@ class Children:
         if kind == SECRET:
             self._handle.secrets.bodies.append(msgspec.json.encode(child))
             encode_string_data(child)
+        initial = InitialFields(kind, child, options.initial) if options.initial else None
+        if options.recreate:
+            check_recreate(kind, options.recreate, initial)
         informer = await self._informer(kind)
         key = await self._place(kind, child["metadata"])
         identity = kind.group, kind.kind, key
@@ -197,7 +206,8 @@ class Children:
             kind, key, child, tie, controlling=options.controlling, origins=origins
         )
 
-        wanted, applied = digest(child), self._state.applied
+        compared = initial.left_out_of(child) if initial else child
+        wanted, applied = digest(compared), self._state.applied
         if not once:
             if self._wanted[identity] not in (None, wanted):
                 raise UsageError(
@@ -210,7 +220,7 @@ class Children:
             # The cache cannot prove that the object is absent or somebody else's, so the server is
             # asked.
             known = None
-        elif (once or (last and last.intent == wanted and last.holds_for(entry, child))) and (
+        elif (once or (last and last.intent == wanted and last.holds_for(entry, compared))) and (
             # An unchanged apply vouches for its own owner reference, but not for the absence of one
             # that somebody else added.
             (tie == "reference" and not once)
@@ -227,23 +237,27 @@ class Children:
         applied.pop((kind, key), None)
         drifted = known if last and last.intent == wanted and not once else None
         managers = await read_managers(self._sources.cache.api, kind, key) if drifted else ()
+        if options.recreate:
+            child = with_digest(kind, child, compared)
         try:
-            reply = await self._write(kind, key, known, child, tie, options)
+            reply = await self._write(kind, key, known, child, tie, options, initial)
         except Error as error:
             if is_missing_prerequisite(error):
                 self._reads.wake_when_there(Prerequisite(kind, key.namespace))
             raise
-        if drifted:
+        if drifted and drifted.meta.uid == reply.meta.uid:
             if repair := describe_repair(drifted, reply, managers, self._controller.field_manager):
                 PassLog(self._handle).info("Repaired %s %s: %s", kind.kind, key, repair)
         elif (kind, key) in self._lost:
             PassLog(self._handle).info(
                 "Repaired %s %s: somebody had deleted it, or removed its labels", kind.kind, key
             )
+        if initial and not reply.meta.deleting:
+            await CarriedValues(self._scope, kind, key).clear()
         if not once:
             version, entry = reply.meta.resource_version, informer.store.get(key)
-            made = entry if entry and entry.version == version else fingerprint(reply.body, child)
-            applied[kind, key] = Applied(wanted, made)
+            cached = entry if entry and entry.version == version else None
+            applied[kind, key] = Applied(wanted, cached or fingerprint(reply.body, compared))
         return reply.body
 
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
@@ -278,6 +292,7 @@ class Children:
         child: Json,
         tie: Tie,
         options: ChildOptions,
+        initial: InitialFields | None,
     ) -> Document:
         inheritance = self._inheritance
         decided = () if known else await inheritance.settle(kind, key, asked=options.adopt)
@@ -286,6 +301,9 @@ class Children:
             self._owner.check_names()
             try:
                 if known is None:
+                    if initial and options.recreate:
+                        carried = await CarriedValues(self._scope, kind, key).load()
+                        child = initial.with_values(child, carried)
                     return await self._create(kind, key, child, tie)
                 if self._is_left_orphaned(kind, known):
                     await self._adoption.follow(kind, known)
@@ -295,7 +313,7 @@ class Children:
                         return known
                     # It stays set, since a write whose reply is lost may still take effect.
                     adopting = known.meta.uid
-                reply = await self._update(kind, known, child, tie, options.once)
+                reply = await self._update_or_replace(kind, known, child, tie, options, initial)
                 if reply.meta.uid == adopting:
                     self._adoption.report(kind, key)
                 return reply
@@ -336,6 +354,26 @@ class Children:
             await self._writer.delete(kind, made, lambda live: live is made)
             raise Superseded(f"{self._owner} has gone")
         return made
+
+    async def _update_or_replace(
+        self,
+        kind: Kind,
+        known: Document,
+        child: Json,
+        tie: Tie,
+        options: ChildOptions,
+        initial: InitialFields | None,
+    ) -> Document:
+        if options.recreate and known.meta.deleting and not self._owner.meta.deleting:
+            await Replacement(self._scope, kind, known, initial).wait()
+        if initial:
+            child = initial.with_values(child, initial.values_in(msgspec.json.decode(known.body)))
+        try:
+            return await self._update(kind, known, child, tie, options.once)
+        except Immutable as refusal:
+            replacement = Replacement(self._scope, kind, known, initial)
+            await replacement.delete(child, refusal, options.recreate, retain=options.retain)
+        return await self._create(kind, known.meta.key, child, tie)
 
     async def _update(
         self, kind: Kind, known: Document, child: Json, tie: Tie, once: bool

@@ -33,7 +33,9 @@ class Edits:
         self._handle = scope.handle
         self._counters = scope.counters
 
-    async def patch(self, obj: object, merge: Mapping[str, Any], if_unchanged: bool) -> Any:
+    async def patch(
+        self, obj: object, merge: Mapping[str, Any], if_unchanged: bool, subresource: str = ""
+    ) -> Any:
         model, patch = model_of(obj), plain(merge)
         kind, metadata = kind_of(model), metadata_of(obj)
         if not isinstance(patch, dict):
@@ -42,18 +44,22 @@ class Edits:
         if kind == SECRET:
             self._handle.secrets.bodies.append(msgspec.json.encode(patch))
             encode_string_data(patch)
-        key = await self._place(kind, metadata, "patch")
-        if "status" in patch and (await self._reads.endpoint(kind)).has_status:
+        key = await self._place(kind, metadata, "patch", subresource)
+        if subresource:
+            _check_fields(subresource, patch)
+        elif "status" in patch and (await self._reads.endpoint(kind)).has_status:
             raise UsageError(
-                f"the status of a {kind.kind} cannot be patched: "
-                "set obj.status in a controller of that kind"
+                f"the status of a {kind.kind} cannot be patched with the rest of it: "
+                'set obj.status in a controller of that kind, or pass subresource="status"'
             )
+        scale = await self._scale(kind, key, metadata, patch) if subresource == "scale" else None
 
         def decide(known: Document) -> Json | None:
-            self._check(kind, known, "patch")
+            if not subresource:
+                self._check(kind, known, "patch")
             if kind == SECRET:
                 self._handle.secrets.bodies.append(known.body)
-            current = msgspec.json.decode(known.body)
+            current = scale or msgspec.json.decode(known.body)
             if not (needed := difference(current, merged(current, patch))):
                 self._counters.writes_skipped += 1
             else:
@@ -61,7 +67,8 @@ class Edits:
             return needed
 
         known = await self._writer.find(kind, key, metadata.get("uid", ""))
-        if known is None or (reply := await self._writer.amend(kind, known, decide)) is None:
+        reply = known and await self._writer.amend(kind, known, decide, subresource=subresource)
+        if reply is None:
             raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone")
         return self._reads.decode(model, reply.body)
 
@@ -81,9 +88,26 @@ class Edits:
         if known := await self._writer.find(kind, key, metadata["uid"]):
             await self._writer.delete(kind, known, allowed)
 
-    async def _place(self, kind: Kind, metadata: Json, verb: str) -> Key:
+    async def _scale(self, kind: Kind, key: Key, metadata: Json, patch: Json) -> Json:
+        """Reads the scale live, since only the server knows where a kind keeps its replicas."""
+        api, wanted = self._sources.cache.api, patch["spec"]["replicas"]
+        scale = msgspec.json.decode(await api.get_whole(kind, key, "scale") or b"null")
+        found = scale is not None and metadata.get("uid") in (None, "", scale["metadata"]["uid"])
+        replicas = scale.get("spec", {}).get("replicas", 0) if found else None
+        # A dry run could not show the scaled object to the rest of the pass.
+        if (dry_run := api.transport.dry_run) and replicas != wanted:
+            dry_run.stop(f"it would scale {kind.kind} {key} to {wanted}")
+        if not found:
+            raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone, or has no scale")
+        return {"spec": {"replicas": replicas}}
+
+    async def _place(self, kind: Kind, metadata: Json, verb: str, subresource: str = "") -> Key:
         declared = self._sources.declared
-        if not covered(kind, declared.edits + declared.owns) and not self._own_kind(kind, verb):
+        if subresource:
+            if not declared.edits_subresource(kind, subresource):
+                wanted = f'edits=[({kind.kind}, "{subresource}")]'
+                raise self._sources.undeclared(kind, f"patch the {subresource} of", wanted)
+        elif not covered(kind, declared.edits + declared.owns) and not self._own_kind(kind, verb):
             raise self._sources.undeclared(kind, verb, "edits=[...]")
         endpoint = await self._reads.endpoint(kind)
         return self._reads.place(
@@ -110,6 +134,17 @@ class Edits:
 
 def metadata_of(obj: Any) -> Json:
     return plain(obj.get("metadata") if isinstance(obj, dict) else obj.metadata) or {}
+
+
+def _check_fields(subresource: str, patch: Json) -> None:
+    """The server would silently drop other fields."""
+    if subresource == "status" and patch.keys() - {"status"}:
+        raise UsageError('a patch of the status has only that, as in {"status": {"phase": "Up"}}')
+    match subresource, patch:
+        case "scale", {"spec": {"replicas": int(), **more}, **rest} if not (more or rest):
+            pass
+        case "scale", _:
+            raise UsageError('a patch of the scale has only replicas: {"spec": {"replicas": 3}}')
 
 
 def _version(metadata: Json, if_unchanged: bool) -> str | None:

@@ -15,7 +15,7 @@ from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.codec import decode
 from caulk.kube.discovery import Endpoint
 from caulk.kube.errors import Misfit, UnknownKind, UsageError
-from caulk.kube.kinds import SECRET, Kind, KindLike, kind_of
+from caulk.kube.kinds import SECRET, Kind, KindLike, covers, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
@@ -153,6 +153,7 @@ class Reads:
         if primary is None and not (
             covered(kind, declared.reads + declared.owns + declared.edits)
             or declared.watch_of(kind)
+            or any(covers(each, kind) for each, _ in declared.subresources)
         ):
             raise sources.undeclared(kind, "read", "reads=[...]")
         endpoint = await self.endpoint(kind)

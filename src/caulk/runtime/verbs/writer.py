@@ -10,6 +10,7 @@ from collections.abc import Callable
 from typing import Literal, TypeAlias
 
 from caulk.cache.cache import Cache
+from caulk.kube.api import Propagation
 from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
@@ -70,7 +71,11 @@ class Writer:
         raise AssertionError("unreachable")
 
     async def delete(
-        self, kind: Kind, known: Document, allowed: Callable[[Document], bool]
+        self,
+        kind: Kind,
+        known: Document,
+        allowed: Callable[[Document], bool],
+        propagation: Propagation = "Background",
     ) -> None:
         key, uid = known.meta.key, known.meta.uid
         for attempts_left in reversed(range(ATTEMPTS)):
@@ -79,7 +84,9 @@ class Writer:
             try:
                 async with self._cache.exchange(kind, key) as exchange:
                     version = known.meta.resource_version
-                    left = await self._cache.api.delete(kind, key, uid=uid, version=version)
+                    left = await self._cache.api.delete(
+                        kind, key, uid=uid, version=version, propagation=propagation
+                    )
                     exchange.record_reply(left, writer=self._state)
                 self._trace(kind, key, known, None)
                 return
@@ -159,7 +166,14 @@ class Writer:
                 force=how == "apply",
                 subresource=subresource,
             )
-            exchange.record_reply(None if reply.meta.vanished else reply, writer=self._state)
+            written = reply.meta.resource_version
+            if subresource == "scale":  # Its reply is a Scale, and not the object.
+                live = await self._cache.api.get(kind, key)
+                if live is None or live.meta.uid != reply.meta.uid:
+                    raise NotFound(404, "NotFound", f"{kind.kind} {key} has gone")
+                reply = live
+            writer = self._state if reply.meta.resource_version == written else None
+            exchange.record_reply(None if reply.meta.vanished else reply, writer=writer)
         self._trace(kind, key, known, reply)
         if self._state.refused:
             self._state.refused.pop((kind, key), None)

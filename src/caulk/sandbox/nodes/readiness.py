@@ -3,13 +3,12 @@
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind
+from caulk.kube.readiness import condition, holds
 from caulk.kube.wire import Key
 from caulk.sandbox.nodes.settling.snapshot import (
     DAEMON_SET,
     JOB,
     WORKLOADS,
-    condition,
-    holds,
 )
 from caulk.sandbox.nodes.watching import CLAIM, POD
 

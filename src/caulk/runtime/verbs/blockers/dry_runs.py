@@ -21,6 +21,7 @@ _DENIALS = (400, 403)
 Any other error says nothing about the object.
 """
 _INDEX = re.compile(r"\[\d+\]")
+_SERVICE = Kind("v1", "Service")
 
 
 class TooManyDryRuns(Exception):
@@ -58,9 +59,25 @@ class DryRuns:
 
         This works though the object exists, because the server validates before it checks the name.
         """
-        self._count()
         metadata = {part: obj["metadata"].get(part) for part in ("labels", "annotations")}
-        new = {**obj, "metadata": {**metadata, "name": self._key.name}}
+        try:
+            await self.create_exactly({**obj, "metadata": {**metadata, "name": self._key.name}})
+        except Invalid as error:
+            return error.causes or [Cause(error.reason, error.message)]
+        except ApiError as error:
+            if error.status not in (*_DENIALS, 409):
+                raise
+        return []
+
+    async def create_exactly(self, new: Json) -> None:
+        """Raises unless `new` would be accepted in place of the object.
+
+        The name is checked last, so "already exists" means that permission, validation, admission
+        and quota have all passed.
+        """
+        self._count()
+        if self._kind == _SERVICE:
+            new = _without_node_ports(new, self.live)
         path = (await self._api.endpoint(self._kind)).path(self._key.namespace)
         query = {"fieldManager": self._manager, "dryRun": "All"}
         try:
@@ -70,11 +87,8 @@ class DryRuns:
         except ApiError as error:
             if self._kind == SECRET:
                 hide_in_refusal(error, new)
-            if isinstance(error, Invalid):
-                return error.causes or [Cause(error.reason, error.message)]
-            if error.status not in (*_DENIALS, 409):
+            if error.reason != "AlreadyExists":
                 raise
-        return []
 
     def _count(self) -> None:
         self._made += 1
@@ -92,3 +106,24 @@ def share_a_cause(some: Sequence[Cause], others: Sequence[Cause]) -> bool:
         return {(each.reason, each.message, _INDEX.sub("", each.field)) for each in causes}
 
     return not spelt(some).isdisjoint(spelt(others))
+
+
+def blamed(causes: Sequence[Cause]) -> set[tuple[str, str]]:
+    """Returns the reasons and fields of a refusal, without list indexes."""
+    return {(each.reason, _INDEX.sub("", each.field)) for each in causes}
+
+
+def _without_node_ports(service: Json, live: Json) -> Json:
+    """Leaves out the node ports that `live` holds, which a dry run would refuse as taken.
+
+    A second use of one stays, so that it is still refused.
+    """
+    held = {(each.get("nodePort"), each["protocol"]) for each in live["spec"].get("ports", ())}
+    spec, ports = dict(service.get("spec") or {}), []
+    for port in spec.get("ports") or ():
+        use = port.get("nodePort"), port.get("protocol", "TCP")
+        ports.append({**port, "nodePort": None} if use in held else port)
+        held.discard(use)
+    if spec.get("healthCheckNodePort") == live["spec"].get("healthCheckNodePort"):
+        spec["healthCheckNodePort"] = None
+    return {**service, "spec": {**spec, "ports": ports}}

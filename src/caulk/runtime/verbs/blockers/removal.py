@@ -20,9 +20,10 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Conflict, Invalid, NotFound
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key, document
-from caulk.runtime.state.fingerprints import digest
+from caulk.runtime.state.fingerprints import content_digest, digest
 from caulk.runtime.state.objects import ClusterState
 from caulk.runtime.verbs.blockers.dry_runs import MOST_DRY_RUNS, DryRuns, TooManyDryRuns
+from caulk.runtime.verbs.blockers.immutable import Immutable, immutable_fields
 from caulk.runtime.verbs.blockers.managed_fields import transferred
 from caulk.runtime.verbs.blockers.paths import describe, without
 from caulk.runtime.verbs.blockers.prediction import predict_apply
@@ -73,7 +74,10 @@ class BlockerRemoval:
         self._kind = kind
 
     async def for_apply(self, known: Document, intent: Json, refusal: Invalid) -> Document:
-        """Removes the blockers of a refused apply. If there are none, raises `refusal` again."""
+        """Removes the blockers of a refused apply. If there are none, raises `refusal` again.
+
+        It is raised as `Immutable` if the apply changes a field that cannot be changed.
+        """
 
         async def predict(live: Json) -> Json:
             if (schema := await fetch_schema(self._api, self._kind)) is None:
@@ -122,7 +126,7 @@ class BlockerRemoval:
                 )
             except (Conflict, NotFound):
                 continue
-            if _content(current) == _content(known):
+            if content_digest(current) == content_digest(known):
                 return left
             # The object has changed, so the caller must check again that it is still its child.
             break
@@ -138,13 +142,17 @@ class BlockerRemoval:
     ) -> Document:
         target = self._kind, known.meta.key
         causes = sorted({(each.reason, each.field) for each in refusal.causes})
-        question = digest((_content(known), wanted, causes, time.monotonic() // SEARCH_PERIOD))
-        if (self._state.refused or {}).get(target) == question:
-            raise refusal
-        dry_runs, blockers = DryRuns(self._api, self._kind, known, manager), None
+        question = digest(
+            (content_digest(known), wanted, causes, time.monotonic() // SEARCH_PERIOD)
+        )
+        asked, fixed = (self._state.refused or {}).get(target, (None, ()))
+        if asked == question:
+            raise Immutable(refusal, fixed) if fixed else refusal
+        dry_runs, blockers, fixed = DryRuns(self._api, self._kind, known, manager), None, ()
         try:
             if await may_be_blocked(dry_runs, wanted, refusal):
                 refused = await predict(dry_runs.live)
+                fixed = await immutable_fields(dry_runs, refused, refusal)
                 blockers = await find_blockers(dry_runs, refused, wanted, refusal)
         except TooManyDryRuns:
             refusal.message += f". {MOST_DRY_RUNS} dry runs did not show what stands in the way"
@@ -152,16 +160,16 @@ class BlockerRemoval:
             raise self._changed(known) from None
         if blockers is None:
             remembered = self._state.refused = self._state.refused or {}
-            remembered[target] = question
+            remembered[target] = question, fixed
             if len(remembered) > REMEMBERED:
                 del remembered[next(iter(remembered))]
-            raise refusal
+            raise Immutable(refusal, fixed) if fixed else refusal
         names = ", ".join(describe(refused, each) for each in blockers)
         note = {"metadata": {"annotations": {REMOVED: names[:_LONGEST_LIST]}}}
         patch = difference(dry_runs.live, merged(without(refused, blockers), note))
 
         def if_unchanged(live: Document) -> Json:
-            if _content(live) != _content(known):
+            if content_digest(live) != content_digest(known):
                 raise self._changed(known)
             return {**patch, "metadata": {**patch["metadata"], "uid": known.meta.uid}}
 
@@ -179,9 +187,3 @@ class BlockerRemoval:
 
     def _changed(self, known: Document) -> Conflict:
         return Conflict(409, "Conflict", f"{self._kind.kind} {known.meta.key} has changed")
-
-
-def _content(known: Document) -> int:
-    """Returns a digest of an object that stays the same when only its status changes."""
-    obj = msgspec.json.decode(known.body)
-    return digest({**obj, "status": None, "metadata": {**obj["metadata"], "resourceVersion": None}})

@@ -9,6 +9,7 @@ from typing import NamedTuple, Self
 from caulk.kube.client import ALL_NAMESPACES, Client
 from caulk.kube.codec import Json
 from caulk.kube.kinds import EVENT, Kind
+from caulk.kube.readiness import holds
 from caulk.kube.selectors import LabelSelector
 from caulk.sandbox.nodes.storage import STORAGE_CLASS
 from caulk.sandbox.nodes.watching import CLAIM, NODE, POD, SERVICE, VOLUME
@@ -103,17 +104,6 @@ def controller_of(obj: Json) -> Json | None:
 
 def is_deleted(obj: Json) -> bool:
     return "deletionTimestamp" in obj["metadata"]
-
-
-def condition(obj: Json, name: str) -> Json:
-    """The condition of that type, or an empty one."""
-    return next(
-        (each for each in obj["status"].get("conditions") or () if each["type"] == name), {}
-    )
-
-
-def holds(obj: Json, name: str) -> bool:
-    return condition(obj, name).get("status") == "True"
 
 
 def count_ready(pods: Iterable[Json]) -> int:

@@ -1,6 +1,7 @@
 """What is yet to happen around workloads: scheduling, volumes and endpoints."""
 
 from caulk.kube.codec import Json
+from caulk.kube.readiness import condition, holds
 from caulk.sandbox.nodes import services, storage
 from caulk.sandbox.nodes.lifecycle import has_ended
 from caulk.sandbox.nodes.settling.snapshot import (
@@ -8,8 +9,6 @@ from caulk.sandbox.nodes.settling.snapshot import (
     ENDPOINTS,
     Snapshot,
     Work,
-    condition,
-    holds,
     is_deleted,
     uid_of,
 )

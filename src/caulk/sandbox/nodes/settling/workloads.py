@@ -1,14 +1,13 @@
 """What the controller of each kind of workload has yet to do."""
 
 from caulk.kube.codec import Json
+from caulk.kube.readiness import condition, holds
 from caulk.sandbox.nodes.lifecycle import has_ended
 from caulk.sandbox.nodes.settling.snapshot import (
     REPLICA_SET,
     Snapshot,
     Work,
-    condition,
     count_ready,
-    holds,
     is_deleted,
 )
 from caulk.sandbox.nodes.watching import NODE
