@@ -113,6 +113,27 @@ def plain(value: Any, name: object = None) -> Any:
         raise UsageError(f"a {type(value).__name__} cannot be sent as JSON") from None
 
 
+def keep_stated_defaults(value: Any, said: Any, earlier: Any) -> None:
+    """Adds to `said`, the JSON of `value`, each default that the `earlier` JSON spelt out.
+
+    A model that is built anew leaves its defaults out, where one that was read has them. Without
+    this, two equal models would give different JSON.
+    """
+    if isinstance(value, Model) and isinstance(earlier, dict):
+        for name, key, _ in _layout(type(value)):
+            if key in earlier and (field := getattr(value, name)) not in (None, msgspec.UNSET):
+                inner = said[key] if key in said else plain(field, key)
+                keep_stated_defaults(field, inner, earlier[key])
+                if inner == earlier[key]:
+                    said[key] = inner
+    elif isinstance(value, list | tuple) and isinstance(earlier, list):
+        for item, inner, before in zip(value, said, earlier, strict=False):
+            keep_stated_defaults(item, inner, before)
+    elif isinstance(value, Mapping) and isinstance(earlier, dict):
+        for key in value.keys() & earlier.keys() & said.keys():
+            keep_stated_defaults(value[key], said[key], earlier[key])
+
+
 def _key(key: object) -> str:
     return str(key.value if isinstance(key, enum.Enum) else key)
 

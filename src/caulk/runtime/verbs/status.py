@@ -6,7 +6,7 @@ from typing import Any
 import msgspec
 
 from caulk.formats.merge_patch import difference, merged, same
-from caulk.kube.codec import Json, plain
+from caulk.kube.codec import Json, keep_stated_defaults, plain
 from caulk.kube.errors import UsageError
 from caulk.kube.models import empty_status
 from caulk.kube.timestamps import timestamp
@@ -145,7 +145,9 @@ class StatusChanges:
         return new
 
     def _said(self) -> Json:
-        said = plain(_member(self._obj, "status"))
+        said = plain(status := _member(self._obj, "status"))
+        if self._before and said != self._before:
+            keep_stated_defaults(status, said, self._before)
         return said if isinstance(said, dict) else {}
 
     def _merge_conditions(self, stored: list[Json], was: list[Json], now: list[Json]) -> list[Json]:
