@@ -60,7 +60,6 @@ class Strategy(Part):
 
 class Rollout(Part):
     after: datetime | None = None
-    before: Json | None = None
     strategy: Strategy = caulk.field(default_factory=Strategy)
 
 

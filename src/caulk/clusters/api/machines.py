@@ -137,12 +137,16 @@ class ControlPlaneMachine(Part):
     spec: ControlPlaneMachineSpec
 
 
+class ControlPlaneRollout(Rollout):
+    before: Json | None = None
+
+
 class ControlPlaneSpec(Part):
     version: str
     replicas: int | None = None
     machine_template: ControlPlaneMachine
     kubeadm_config_spec: Json = {}
-    rollout: Rollout = caulk.field(default_factory=Rollout)
+    rollout: ControlPlaneRollout = caulk.field(default_factory=ControlPlaneRollout)
     machine_naming: Json | None = None
     remediation: Json | None = None
 

@@ -51,7 +51,6 @@ def check_settings(settings: MachineSettings, path: str) -> None:
 
 def check_rollout(rollout: Rollout, path: str) -> None:
     strategy, path = rollout.strategy, f"{path}.rollout"
-    refuse_any(path, {"before": (rollout.before, "rollouts for certificates")})
     if strategy.type != "RollingUpdate":
         raise unsupported(f"{path}.strategy.type", f"{strategy.type}, only RollingUpdate")
     rolling = strategy.rolling_update
@@ -92,6 +91,7 @@ def check_control_plane(spec: ControlPlaneSpec) -> None:
     refuse_any("spec", left_out)
     KubernetesVersion.parse(spec.version)
     check_replicas(spec.replicas, "spec", least=1)
+    refuse_any("spec.rollout", {"before": (spec.rollout.before, "rollouts for certificates")})
     check_rollout(spec.rollout, "spec")
     check_annotations(spec.machine_template.metadata.annotations, "spec.machineTemplate.metadata")
     check_settings(machine, path)
