@@ -40,8 +40,9 @@ from caulk.runtime.state.objects import Note, Subscribable
 from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
 from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.state.secrets import SeenSecrets
+from caulk.runtime.state.write_history import read_managers
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
-from caulk.runtime.verbs.drift import describe_repair, read_managers
+from caulk.runtime.verbs.drift import describe_repair
 from caulk.runtime.verbs.owner import Owner
 from caulk.runtime.verbs.pass_scope import Binding, PassScope
 from caulk.runtime.verbs.status import LONGEST_MESSAGE

@@ -126,11 +126,7 @@ class WriteHistory:
         They must be read first, because that write takes the fields from the other manager.
         """
         if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
-            try:
-                whole = msgspec.json.decode(await api.get_whole(*target[:2]) or b"{}")
-            except (Error, RecursionError):
-                return []
-            return list(whole.get("metadata", {}).get("managedFields", ()))
+            return await read_managers(api, *target[:2])
         return []
 
     def wrote(
@@ -186,6 +182,15 @@ class WriteHistory:
                 yield target, write, fight
         oldest = self._round - _FORGOTTEN_AFTER
         self._streaks = {t: streak for t, streak in self._streaks.items() if streak.round > oldest}
+
+
+async def read_managers(api: Api, kind: Kind, key: Key) -> list[Json]:
+    """Reads ``managedFields``. That must come before a write that takes the fields back."""
+    try:
+        whole = msgspec.json.decode(await api.get_whole(kind, key) or b"{}")
+    except (Error, RecursionError):
+        return []  # The write matters more than the name in a report about it.
+    return list(whole.get("metadata", {}).get("managedFields", ()))
 
 
 def _hash(sent: Json) -> int:

@@ -24,10 +24,11 @@ from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.ownership import Tie, refers_to
 from caulk.runtime.state.prerequisites import Prerequisite, is_missing_prerequisite
 from caulk.runtime.state.secrets import encode_string_data
+from caulk.runtime.state.write_history import read_managers
 from caulk.runtime.verbs.adoption import Adopt, Adoption, asking, missing_marks
 from caulk.runtime.verbs.blockers.immutable import Immutable
 from caulk.runtime.verbs.carried_values import CarriedValues
-from caulk.runtime.verbs.drift import describe_repair, read_managers
+from caulk.runtime.verbs.drift import describe_repair
 from caulk.runtime.verbs.inheritance import Inheritance
 from caulk.runtime.verbs.initial_fields import InitialFields
 from caulk.runtime.verbs.previous_managers import take_over_fields

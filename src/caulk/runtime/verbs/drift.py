@@ -5,22 +5,10 @@ from collections.abc import Sequence
 import msgspec
 
 from caulk.formats.field_changes import Path, field_changes, spell
-from caulk.kube.api import Api
 from caulk.kube.codec import Json
-from caulk.kube.errors import Error
-from caulk.kube.kinds import Kind
-from caulk.kube.wire import Document, Key
+from caulk.kube.wire import Document
 from caulk.runtime.state.pass_records import listed
 from caulk.runtime.verbs.blockers.managed_fields import FieldSet, Steps
-
-
-async def read_managers(api: Api, kind: Kind, key: Key) -> list[Json]:
-    """Reads ``managedFields``. That must come before the repair, which takes the fields back."""
-    try:
-        whole = msgspec.json.decode(await api.get_whole(kind, key) or b"{}")
-    except (Error, RecursionError):
-        return []  # The repair matters more than the name in its log line.
-    return list(whole.get("metadata", {}).get("managedFields", ()))
 
 
 def describe_repair(
