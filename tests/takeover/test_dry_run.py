@@ -211,6 +211,27 @@ async def test_an_owner_that_was_deleted_before_the_takeover(kube, proxy, elsewh
     await strip_finalizers(kube, owner)
 
 
+async def test_a_replacement_and_a_field_that_is_left_to_others(kube, proxy, tmp_path):
+    await kube.create(widget())
+    await kube.create(ConfigMap("fixed", data={"a": "1"}, immutable=True))
+    await kube.create(ConfigMap("tuned", data={"size": "9", "dropped": "1"}))
+    file = operator(
+        tmp_path,
+        """
+        @app.controller(Widget, owns=[ConfigMap], previous_managers=["test"]).reconcile
+        async def reconcile(w, ctx):
+            tuned = ConfigMap("tuned", data={"size": "1"})
+            await ctx.apply(tuned, adopt=True, initial=["data.size"])
+            fixed = ConfigMap("fixed", data={"a": "2"}, immutable=True)
+            await ctx.apply(fixed, adopt=True, recreate=True)
+        """,
+    )
+    ended = await dry_run(kube, proxy, "run", file, "-n", kube.namespace)
+    data = [each for each in below(ended, "adopt ConfigMap tuned") if " data." in each]
+    assert data == ['- data.dropped: "1"']
+    assert '~ data.a: "1" -> "2"' in below(ended, "replace ConfigMap fixed")
+
+
 async def test_a_client_builds_on_writes_that_were_only_pretended(kube, proxy):
     old = await kube.create(ConfigMap("old", data={"a": "1"}))
     new_namespace = f"{kube.namespace}-new"
