@@ -2,6 +2,7 @@
 
 import os
 import socket
+import subprocess
 import sys
 from contextlib import ExitStack
 from pathlib import Path
@@ -120,3 +121,34 @@ def test_where_namespaces_are_forbidden_it_says_what_to_do():
         worker.submit(_forbid_and_enter).result()
     for phrase in ("forbids namespaces", "sysctl", "seccomp=unconfined", "--apply"):
         assert phrase in str(refusal.value)
+
+
+COUNTING = """
+import signal
+from caulk.sandbox import install
+install.enter()
+awaited = {signal.SIGINT, signal.SIGTERM}
+signal.pthread_sigmask(signal.SIG_BLOCK, awaited)
+print("ready", flush=True)
+interrupts = 0
+while signal.sigwait(awaited) == signal.SIGINT:
+    interrupts += 1
+    print("interrupted", flush=True)
+raise SystemExit(40 + interrupts)
+"""
+
+
+def test_ctrl_c_arrives_once_and_the_exit_status_comes_back():
+    terminal, its_end = os.openpty()
+    command = ["setsid", "--ctty", sys.executable, "-c", COUNTING]
+    with subprocess.Popen(command, stdin=its_end, stdout=subprocess.PIPE, text=True) as process:
+        try:
+            assert process.stdout.readline() == "ready\n"
+            os.write(terminal, b"\x03")
+            assert process.stdout.readline() == "interrupted\n"
+            process.terminate()
+            assert process.wait() == 41
+        finally:
+            process.kill()
+            os.close(terminal)
+            os.close(its_end)

@@ -52,6 +52,9 @@ def test_what_does_not_render_is_refused_with_the_cause(chart, tmp_path):
     (values := tmp_path / "values.yaml").write_text("- a")
     with pytest.raises(FormatError, match=r"values\.yaml: values must be `key: value` pairs"):
         read_installation(chart, [values])
+    values.write_text("crds:\n  enabled:\xa0true\n")
+    with pytest.raises(FormatError, match=r"values\.yaml:2: a no-break space"):
+        read_installation(chart, [values])
     with pytest.raises(FormatError, match=r"absent\.yaml: No such file"):
         read_installation(chart, [tmp_path / "absent.yaml"])
     with pytest.raises(UsageError, match="--values is for a Helm chart"):

@@ -4,12 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Literal
+from typing import Any, Literal
 
 from caulk.formats import yaml
 from caulk.formats.errors import FormatError
 from caulk.formats.manifests import Manifest, parse_manifests, read_manifests
-from caulk.formats.text import MAX_SIZE
+from caulk.formats.text import MAX_SIZE, decode
 from caulk.kube.errors import UsageError
 from caulk.sandbox import programs
 from caulk.sandbox.errors import SandboxError
@@ -20,6 +20,7 @@ _KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
 _CHART = "Chart.yaml"
 _ARCHIVES = (".tgz", ".tar.gz")
 _INSTALL_HOOKS = {"pre-install", "post-install"}
+_NO_BREAK_SPACE = re.compile(r": *\n +[\w.-]+:\xa0")
 _TIMEOUT = 120
 
 Packaging = Literal["Kustomize folder", "Helm chart"]
@@ -69,22 +70,30 @@ def read_installation(path: str | Path, values: Sequence[str | Path] = ()) -> li
 def _template(workspace: Workspace, helm: Path, chart: str, values: Sequence[str | Path]) -> str:
     flags = []
     for index, file in enumerate(values):
-        try:
-            with Path(file).open("rb") as stream:
-                content = stream.read(MAX_SIZE + 1)
-        except OSError as error:
-            raise FormatError(f"{file}: {error.strerror}") from None
-        documents = yaml.load_all(content, source=str(file))
-        if not all(isinstance(each, dict) for each in documents):
-            raise FormatError(f"{file}: values must be `key: value` pairs")
         # Helm gets a copy, because it splits a path at commas and cannot read a pipe twice.
-        copy = workspace.write(f"values-{index}.yaml", yaml.dump_all(documents).encode())
+        copy = workspace.write(f"values-{index}.yaml", yaml.dump_all(_read_values(file)).encode())
         flags.append(f"--values={copy}")
     described = workspace.run(helm, ["show", "chart", chart], "", _TIMEOUT)
     release = re.sub(r"[^a-z0-9]+", "-", str(yaml.load(described, source=chart)["name"]).lower())
     version = spell(package_of("kube-apiserver").tested[0])
     flags += ["--include-crds", "--skip-tests", "--namespace=default", f"--kube-version={version}"]
     return workspace.run(helm, ["template", release[:53].strip("-"), chart, *flags], "", _TIMEOUT)
+
+
+def _read_values(file: str | Path) -> list[Any]:
+    try:
+        with Path(file).open("rb") as stream:
+            text = decode(stream.read(MAX_SIZE + 1), source=str(file))
+    except OSError as error:
+        raise FormatError(f"{file}: {error.strerror}") from None
+    # This is valid YAML, which makes the pairs below a key one string. No schema would notice.
+    if found := _NO_BREAK_SPACE.search(text):
+        line = text.count("\n", 0, found.end()) + 1
+        raise FormatError(f"{file}:{line}: a no-break space after a key; use a plain one")
+    documents = yaml.load_all(text, source=str(file))
+    if not all(isinstance(each, dict) for each in documents):
+        raise FormatError(f"{file}: values must be `key: value` pairs")
+    return documents
 
 
 def _is_installed(manifest: Manifest) -> bool:
