@@ -31,6 +31,8 @@ Shed = caulk.Kind("helm.tests.caulk.dev/v1", "Shed")
 """Cluster-scoped."""
 Bolt = caulk.Kind("kit.caulk.dev/v1", "Bolt")
 ClusterRole = caulk.Kind("rbac.authorization.k8s.io/v1", "ClusterRole")
+Claim = caulk.Kind("v1", "PersistentVolumeClaim")
+NetworkPolicy = caulk.Kind("networking.k8s.io/v1", "NetworkPolicy")
 Job = caulk.Kind("batch/v1", "Job")
 
 both_helms = pytest.mark.parametrize("series", ["3", "4"])
@@ -48,10 +50,10 @@ def program(series):
 
 
 @functools.cache
-def _read_once(text, program, folder):
+def _read_once(text, program, folder, parse):
     """Reading runs Helm on each chart, and most tests have the same file."""
     (file := folder / "read.yaml").write_text(text)
-    return read_watches(file, program)
+    return read_watches(file, program, **({"parse_overrides": True} if parse else {}))
 
 
 def hook(obj, events):
@@ -63,6 +65,15 @@ def job(name):
     """There are no nodes, so it runs until a test says otherwise."""
     pod = {"restartPolicy": "Never", "containers": [{"name": "c", "image": "i"}]}
     return Job(name, spec={"template": {"spec": pod}})
+
+
+def claim(name, **spec):
+    size = {"requests": {"storage": "1Gi"}}
+    return Claim(name, spec={"accessModes": ["ReadWriteOnce"], "resources": size, **spec})
+
+
+async def bind(kube, name):
+    await kube.patch(Claim(name), {"spec": {"volumeName": "volume"}})
 
 
 async def finish(kube, job):
@@ -111,9 +122,9 @@ class Rig:
         (file := self.folder / "watches.yaml").write_text(dump_all([list(entries or [entry()])]))
         return file
 
-    async def start(self, *entries, settings=None, backoff=NO_RETRY, **options):
+    async def start(self, *entries, settings=None, backoff=NO_RETRY, parse=False, **options):
         text = self.write_watches(*entries).read_text()
-        watches = _read_once(text, self.program, self.folder.parent)
+        watches = _read_once(text, self.program, self.folder.parent, parse)
         self.app = build(watches, self.program.path, HelmOptions(**options))
         for controller in self.app._spec.controllers:
             controller.backoff = Backoff(*backoff)

@@ -125,3 +125,9 @@ def sample(rig, kube):
 )
 async def test_wrong_usage_stops_start_up(flags, phrase):
     (await caulk("helm", "run", "--helm", program("3").path, *flags)).refused(2, phrase)
+
+
+async def test_the_help_shows_this_commands_own_defaults_for_metrics():
+    said = " ".join((await caulk("helm", "run", "--help")).out.split())
+    assert "For /metrics. [:8080]" in said
+    assert "callers allowed. [false]" in said

@@ -4,7 +4,7 @@ from hypothesis import strategies as st
 
 from caulk.formats.merge_patch import merged
 from caulk.helm.drift import repair
-from tests.helm.support import Bolt
+from tests.helm.support import Bolt, NetworkPolicy
 from tests.support import ConfigMap, Deployment, Pod
 
 
@@ -16,7 +16,13 @@ def patch(kind, declared, live):
     ("kind", "declared", "live"),
     [
         (Deployment, {"a": None, "b": [], "c": {}, "d": "", "e": False, "f": 0}, {}),
-        (Deployment, {"rules": []}, {"rules": [{"aggregated": True}]}),
+        (Deployment, {"env": []}, {"env": [{"name": "added"}]}),
+        (NetworkPolicy, {"ingress": [], "podSelector": {"matchLabels": {}}}, {"podSelector": {}}),
+        (
+            NetworkPolicy,
+            {"egress": [{"to": [], "ports": [{"port": 53}]}]},
+            {"egress": [{"ports": [{"port": 53, "protocol": "TCP"}]}]},
+        ),
         (Deployment, {"paths": [{"path": "/"}]}, {"paths": [{"path": "/", "default": 1}]}),
         (Deployment, {"env": [{"name": "a"}]}, {"env": [{"name": "added"}, {"name": "a"}]}),
         (Pod, {"tolerations": [{"key": "a"}]}, {"tolerations": [{"key": "a"}, {"key": "added"}]}),
@@ -31,6 +37,8 @@ def test_defaults_omitted_zeros_and_additions_are_no_drift(kind, declared, live)
     ("declared", "live"),
     [
         ({"replicas": 0}, {"replicas": 1}),
+        ({"args": []}, {"args": ["added"]}),
+        ({"automountServiceAccountToken": False}, {}),
         ({"on": True}, {"on": 1}),
         ({"args": ["a"]}, {"args": ["a", "b"]}),
         ({"env": [{"name": "a"}, {"name": "b"}]}, {"env": [{"name": "b"}]}),
@@ -39,6 +47,29 @@ def test_defaults_omitted_zeros_and_additions_are_no_drift(kind, declared, live)
 )
 def test_what_is_declared_returns(declared, live):
     assert patch(Deployment, declared, live) == declared
+
+
+@pytest.mark.parametrize(
+    ("declared", "live"),
+    [
+        ({"ingress": []}, {"ingress": [{}]}),
+        (
+            {"ingress": [{"ports": [{"port": 1}]}]},
+            {"ingress": [{"ports": [{"port": 1}, {"port": 2}]}]},
+        ),
+        (
+            {"egress": [{"ports": [{"port": 1}]}]},
+            {"egress": [{"ports": [{"port": 1, "endPort": 9}]}]},
+        ),
+        (
+            {"ingress": [{"from": [{"podSelector": {}}]}]},
+            {"ingress": [{"from": [{"podSelector": {}, "namespaceSelector": {}}]}]},
+        ),
+        ({"podSelector": {}}, {"podSelector": {"matchLabels": {"a": "b"}}}),
+    ],
+)
+def test_any_change_to_what_a_policy_allows_is_drift(declared, live):
+    assert merged(live, patch(NetworkPolicy, declared, live) or {}) == declared
 
 
 def test_an_empty_text_in_a_config_map_returns():

@@ -2,6 +2,7 @@ import logging
 import os
 
 import caulk
+from caulk.helm.process import slots
 from caulk.helm.release import history
 from caulk.sandbox.processes import children_of, name_of
 from caulk.testing import eventually
@@ -163,7 +164,8 @@ async def test_a_cluster_scoped_object_is_refused_and_can_be_deleted(rig, namesp
     assert rig.helm_requests == []
 
 
-async def test_helm_processes_are_capped_repairs_go_on_and_shutdown_reaps(rig, kube):
+async def test_helm_processes_are_capped_repairs_go_on_and_shutdown_reaps(rig, kube, monkeypatch):
+    monkeypatch.setattr(slots, "WAITING_PER_SLOT", 0)
     await rig.start(processes=1, settings={"shutdown_grace": 0})
     await rig.create("settled")
     for name in ("a", "b"):

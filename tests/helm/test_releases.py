@@ -1,12 +1,15 @@
 import asyncio
 import hashlib
 import json
+from datetime import datetime
+from importlib.metadata import version
 from pathlib import Path
 
 import caulk
 from caulk.cli.scaffold.chart_project import definition
 from caulk.formats.yaml import load_all
 from caulk.helm import capabilities
+from caulk.sandbox.prometheus import labels, samples
 from caulk.testing import eventually
 from tests.helm.support import (
     KIT,
@@ -20,6 +23,7 @@ from tests.helm.support import (
     hook,
     reasons,
 )
+from tests.runtime.serving.support import ask
 from tests.support import ConfigMap, Event, Secret, gone
 
 
@@ -105,6 +109,17 @@ async def test_a_release_that_differs_is_upgraded_whether_found_or_changed_by_ha
     assert (await rig.data(), await rig.revisions()) == ({"text": "ours"}, {4: "deployed"})
 
 
+async def test_a_release_that_another_has_upgraded_to_what_is_wanted_is_taken_back(rig, kube):
+    await rig.start()
+    await rig.create(text="old")
+    await rig.running.stop()
+    await kube.patch(Kit("k"), {"spec": {"text": "new"}})
+    await rig.helm("upgrade", "k", KIT, values={"text": "new"})
+    await rig.running.start()
+    await rig.quiet()
+    assert await rig.revisions() == {2: "deployed"}
+
+
 @both_helms
 async def test_names_and_values_are_only_data(rig, kube):
     text = "--set=a,b={c} $(id) `id` \\ \"'\n\x7f\x85\u2028 \U0001f600 y\n\n"
@@ -184,3 +199,25 @@ async def test_a_chart_is_rendered_again_when_the_cluster_gains_an_api(rig, kube
     await eventually(noticed, timeout=80)
     await rig.running.stop()
     await kube.delete(crd)
+
+
+async def test_operator_sdks_own_metrics_are_served(rig, namespace):
+    async def scraped():
+        return samples((await ask(rig.running.addresses["metrics"], "/metrics")).text)
+
+    await rig.start(settings={"metrics_address": "127.0.0.1:0", "metrics_secure": False})
+    kit = await rig.create()
+    [(about, one)] = (await scraped())["helm_operator_build_info"].items()
+    assert (labels(about), one) == ({"commit": "unknown", "version": version("caulk")}, 1)
+    [(series, at)] = (await scraped())["resource_created_at_seconds"].items()
+    named = {
+        "group": Kit.group,
+        "version": "v1",
+        "kind": "Kit",
+        "namespace": namespace,
+        "name": "k",
+    }
+    assert labels(series) == {**named, "controller": "kit"}
+    assert at == datetime.fromisoformat(kit["metadata"]["creationTimestamp"]).timestamp()
+    await rig.delete()
+    assert "resource_created_at_seconds" not in await scraped()

@@ -1,7 +1,22 @@
 from caulk.runtime.state.write_history import STREAK
 from caulk.testing import eventually
-from tests.helm.support import ClusterRole, Kit, P, conditions, entry, reasons
+from tests.helm.support import (
+    KIT,
+    Claim,
+    ClusterRole,
+    Kit,
+    NetworkPolicy,
+    P,
+    bind,
+    both_helms,
+    claim,
+    conditions,
+    entry,
+    reasons,
+)
 from tests.support import ConfigMap, Deployment, Event, Secret, Service, writes
+
+CLIENT_SIDE = {3: [], 4: ["--server-side=false"]}
 
 
 def deployment():
@@ -74,6 +89,68 @@ async def test_a_default_that_excludes_a_declared_field_gives_way(rig, kube):
     spec = (await kube.get(Deployment, "d"))["spec"]
     assert (spec["strategy"], spec["minReadySeconds"]) == ({"type": "Recreate"}, 5)
     assert "Irreconcilable" not in conditions(await kube.get(Kit, "k"))
+
+
+@both_helms
+async def test_an_empty_rule_returns_and_what_the_cluster_fills_in_stays(rig, kube, namespace):
+    deny = NetworkPolicy(
+        "deny", spec={"podSelector": {}, "policyTypes": ["Ingress"], "ingress": []}
+    )
+    gathers = {"clusterRoleSelectors": [{"matchLabels": {namespace: "true"}}]}
+    role = ClusterRole(namespace, aggregationRule=gathers, rules=[])
+    service = Service("s", spec={"clusterIP": "", "ports": [{"port": 80}]})
+    values = {"objects": [deny, claim("data", volumeName=""), role, service]}
+    await rig.helm("install", "k", KIT, *CLIENT_SIDE[rig.program.major], values=values)
+    await rig.start()
+    await rig.create(**values)
+    await bind(kube, "data")
+    await kube.patch(deny, {"spec": {"ingress": [{}]}})
+    await rig.quiet()
+    assert "ingress" not in (await kube.get(NetworkPolicy, "deny"))["spec"]
+    assert reasons(await kube.get(Kit, "k")) == {
+        "Initialized": None,
+        "Deployed": "InstallSuccessful",
+    }
+
+    for text in ("from the manifest that was found", "from our own"):
+        kit = await rig.change(text=text)
+        assert reasons(kit) == {"Initialized": None, "Deployed": "UpgradeSuccessful"}
+    assert (await kube.get(Claim, "data"))["spec"]["volumeName"] == "volume"
+    await rig.delete()
+
+
+async def test_a_field_that_is_refused_holds_up_no_other(rig, kube):
+    declared = deployment()
+    declared["spec"]["strategy"] = {"type": "Recreate"}
+    await rig.start()
+    await rig.create(objects=[declared])
+
+    async def edit(**more):
+        pod = {"containers": [{"name": "main", "image": "edited"}]}
+        edited = {"strategy": {"type": "RollingUpdate"}, "template": {"spec": pod}, **more}
+        await kube.patch(Deployment("d"), {"spec": edited})
+
+    async def repaired():
+        spec = (await kube.get(Deployment, "d"))["spec"]
+        image = spec["template"]["spec"]["containers"][0]["image"]
+        return (spec["strategy"], image) == ({"type": "Recreate"}, "a")
+
+    await edit()
+    await rig.quiet()
+    assert await repaired()
+    assert "Irreconcilable" not in conditions(await kube.get(Kit, "k"))
+
+    # The selector is immutable, so it can differ only in an object that was made anew.
+    await rig.running.stop()
+    await kube.delete(declared)
+    declared["spec"]["selector"] = {"matchExpressions": [{"key": "a", "operator": "Exists"}]}
+    declared["spec"]["strategy"] = {}
+    await kube.create(declared)
+    await edit()
+    await rig.running.start()
+    await rig.quiet()
+    assert await repaired()
+    assert "immutable" in conditions(await kube.get(Kit, "k"))["Irreconcilable"]["message"]
 
 
 async def test_a_repair_that_is_refused_removes_nothing(rig, kube):

@@ -4,9 +4,9 @@ import pytest
 
 from caulk.formats.errors import FormatError
 from caulk.formats.yaml import dump_all
-from caulk.helm.operator.overrides import over
 from caulk.helm.operator.watches import read_watches
 from caulk.helm.source import ChartSource
+from caulk.helm.values import over
 from tests.helm.support import KIT, Kit, both_helms, entry, program
 
 
@@ -70,6 +70,7 @@ def test_maps_merge_lists_replace_and_nulls_stay():
     ("wrong", "cause"),
     [
         ({}, "an earlier entry is for Kit"),
+        ({"version": "v2"}, "an earlier entry is for version v1 of this kind"),
         ({"kind": "a b"}, "is not a kind"),
         ({"version": None}, "version"),
         ({"chart": "absent"}, "cannot read chart absent: No such file"),
@@ -86,6 +87,11 @@ def test_maps_merge_lists_replace_and_nulls_stay():
 def test_a_wrong_entry_is_named_with_its_cause(read, wrong, cause):
     with pytest.raises(FormatError, match=rf"watches.yaml:5: entry 2 .*{cause}"):
         read(entry(), entry() | wrong)
+
+
+def test_two_versions_of_a_kind_may_share_out_its_objects(read):
+    old, new = ({"matchLabels": {"track": each}} for each in ("old", "new"))
+    assert len(read(entry(selector=old), entry(selector=new, version="v2"))) == 2
 
 
 def test_a_chart_that_helm_cannot_load_is_refused(read, tmp_path):

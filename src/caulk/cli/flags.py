@@ -198,6 +198,13 @@ def operator_flags(command: Callable[..., None]) -> Callable[..., None]:
     return with_settings
 
 
+def show_defaults(command: click.Command, **defaults: str) -> None:
+    """Corrects the help of shared flags for a command that gives them other defaults."""
+    for option in command.params:
+        if isinstance(option, click.Option) and option.help and option.name in defaults:
+            option.help = f"{option.help.rpartition(' [')[0]} [{defaults[option.name]}]"
+
+
 def _level(name: str) -> str:
     # A number is a verbosity level, as in zap.
     if name.isdecimal():

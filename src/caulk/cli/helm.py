@@ -7,7 +7,7 @@ from typing import Any
 
 import click
 
-from caulk.cli.flags import Duration, GoCommand, helm_flag
+from caulk.cli.flags import Duration, GoCommand, helm_flag, show_defaults
 from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.helm.operator.app import HelmOptions, build
 from caulk.helm.operator.watches import read_watches
@@ -32,8 +32,17 @@ def command() -> None:
 @click.option(
     "--max-concurrent-reconciles", "workers", type=click.IntRange(1), help="For each kind. [16]"
 )
-@click.option("--max-helm-processes", "processes", type=click.IntRange(1), help="In all. [2]")
+@click.option(
+    "--max-helm-processes", "processes", type=click.IntRange(1), help="At work at once. [2]"
+)
 @click.option("--max-backoff", type=Duration(), help="Between tries of what failed. [1000s]")
+@click.option("--hook-timeout", type=Duration(), help="For each hook; 0 is no limit. [5m]")
+@click.option(
+    "--parse-override-values",
+    "parse_overrides",
+    is_flag=True,
+    help="Read commas, braces and backslashes in overrides as --set does.",
+)
 @click.option(
     "--suppress-override-values",
     "suppress_overrides",
@@ -43,7 +52,12 @@ def command() -> None:
 @click.option("--metrics-require-rbac", is_flag=True, hidden=True)
 @run_flags
 def run(
-    watches_file: Path, helm: str | None, metrics_require_rbac: bool, plan: RunPlan, **options: Any
+    watches_file: Path,
+    helm: str | None,
+    metrics_require_rbac: bool,
+    parse_overrides: bool,
+    plan: RunPlan,
+    **options: Any,
 ) -> None:
     """Keep a release for each custom resource that a watches.yaml names.
 
@@ -63,7 +77,13 @@ def run(
         provide_helm(fetch=plan.sandbox)
     program = HelmProgram.find(helm)
     given = HelmOptions(**{name: value for name, value in options.items() if value is not None})
-    plan.run(build(read_watches(watches_file, program), program.path, given))
+    entries = read_watches(
+        watches_file, program, parse_overrides=parse_overrides, suppress=given.suppress_overrides
+    )
+    plan.run(build(entries, program.path, given))
+
+
+show_defaults(run, metrics_address=":8080", metrics_secure="false")
 
 
 @command.command("new")

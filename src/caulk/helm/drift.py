@@ -6,6 +6,7 @@ Helm accepts, and has to write in order to learn that nothing was wrong.
 
 import base64
 from collections.abc import Hashable
+from dataclasses import dataclass
 from typing import Any
 
 from caulk.formats.merge_patch import difference, same
@@ -23,6 +24,21 @@ _KEYS = {
     "volumeDevices": ("devicePath",),
     "volumeMounts": ("mountPath",),
 }
+# The server keeps a zero value in these fields, since leaving one out means something else.
+_ZERO_IS_KEPT = (
+    *("allowPrivilegeEscalation", "automountServiceAccountToken", "enableServiceLinks"),
+    *("fsGroup", "hostUsers", "runAsGroup", "runAsNonRoot", "runAsUser"),
+    *("maxUnavailable", "minAvailable", "ttlSecondsAfterFinished"),
+)
+# Any addition to a rule or a selector of these kinds changes what it allows. None of their lists
+# merges, and the server adds nothing to a rule but `protocol`.
+_POLICIES = {
+    ("networking.k8s.io", "NetworkPolicy"),
+    ("policy", "PodDisruptionBudget"),
+    ("rbac.authorization.k8s.io", "ClusterRole"),
+    ("rbac.authorization.k8s.io", "Role"),
+}
+_RULES = ("egress", "ingress", "podSelector", "rules", "selector")
 _METADATA = ("labels", "annotations", "ownerReferences", "finalizers")
 
 
@@ -36,22 +52,35 @@ def wanted_of(kind: Kind, declared: Json) -> Json:
     return wanted
 
 
-def repair(kind: Kind, declared: Json, live: Json) -> Json:
-    """The merge patch that `live` needs, which is empty if it has not drifted."""
+def repair(kind: Kind, declared: Json, live: Json, *, respelt: bool = False) -> Json:
+    """The merge patch that `live` needs, which is empty if it has not drifted.
+
+    With `respelt`, quantities are ignored, since the server may spell them in another way.
+    """
     built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
     # Admission appends to a Pod's lists, and nothing says how a custom kind's lists merge.
-    overlay = _Overlay(open_ended=not built_in or kind.kind == "Pod")
+    overlay = _Overlay(
+        open_ended=not built_in or kind.kind == "Pod",
+        exact=_RULES if (kind.group, kind.kind) in _POLICIES else (),
+        ignored=("resources", "sizeLimit") if respelt else (),
+    )
     return difference(live, overlay.value("", wanted_of(kind, declared), live))
 
 
+@dataclass(frozen=True, slots=True, kw_only=True)
 class _Overlay:
-    def __init__(self, *, open_ended: bool) -> None:
-        self._open_ended = open_ended
+    open_ended: bool
+    exact: tuple[str, ...]
+    ignored: tuple[str, ...]
 
     def value(self, field: str, wanted: Any, live: Any) -> Any:
-        if wanted is None or wanted == [] or (live is None and not wanted):
-            # The manifest says nothing here, or gives a zero value that the server omits.
+        if wanted is None or field in self.ignored:
             return live
+        if field in self.exact:
+            return live if same(_meaning(wanted), _meaning(live)) else wanted
+        if live is None and not wanted:
+            # The server omits most zero values.
+            return wanted if field in _ZERO_IS_KEPT and wanted == 0 else None
         if isinstance(wanted, dict) and isinstance(live, dict | None):
             was = live or {}
             now = {name: self.value(name, each, was.get(name)) for name, each in wanted.items()}
@@ -69,12 +98,28 @@ class _Overlay:
             return [*live, *(each for each in wanted if each not in live)]
         if field == "ownerReferences":
             live = [each for each in live if not _is_former_owner(each, wanted)]
+        if field in _KEYS and not wanted:
+            return live
         if field in _KEYS and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
             order = theirs if ours.keys() <= theirs.keys() else {**ours, **theirs}
             return [self.value("", ours.get(key), theirs.get(key)) for key in order]
-        fits = len(live) == len(wanted) or (self._open_ended and len(live) > len(wanted))
+        fits = len(live) == len(wanted) or (self.open_ended and len(live) > len(wanted))
         pairs = zip(wanted, live, strict=False)
         return live if fits and all(same(self.value("", w, x), x) for w, x in pairs) else wanted
+
+
+def _meaning(rule: Any) -> Any:
+    """Part of a policy without its defaults and omitted values. An empty selector is neither."""
+    if isinstance(rule, list):
+        return [_meaning(each) for each in rule] or None
+    if not isinstance(rule, dict):
+        return rule
+    said = {name: _meaning(each) for name, each in rule.items()}
+    if isinstance(labels := rule.get("matchLabels"), dict):
+        said["matchLabels"] = {name: each or "" for name, each in labels.items()} or None
+    if said.get("protocol") in ("TCP", ""):
+        del said["protocol"]
+    return {name: each for name, each in said.items() if each is not None}
 
 
 def _is_former_owner(reference: Json, wanted: list[Json]) -> bool:

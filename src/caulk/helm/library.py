@@ -20,6 +20,7 @@ from caulk.helm.release.history import ReleaseHistory
 from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.release.uninstall import Uninstaller
 from caulk.helm.source import ChartSource
+from caulk.helm.values import TwoReadings
 from caulk.kube.client import api_of
 from caulk.kube.codec import plain
 from caulk.kube.errors import ConfigError, UsageError
@@ -27,9 +28,10 @@ from caulk.kube.kinds import SECRET, KindLike
 from caulk.kube.models import Model
 from caulk.kube.wire import Key
 from caulk.runtime.api import Context, Operator
-from caulk.runtime.library import unwrap
+from caulk.runtime.library import check_seconds, unwrap
 
 VERBS = ("get", "list", "watch", "create", "update", "patch", "delete")
+HOOK_TIMEOUT = 300
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,12 +50,21 @@ class _RunningHelm(NamedTuple):
     runner: Runner
     capabilities: Capabilities
     locks: WeakValueDictionary[Key, asyncio.Lock]
+    folder: Path
+    copying: asyncio.Lock
+
+    async def path_of(self, source: ChartSource) -> Path:
+        if not source.missing:
+            return source.path
+        async with self.copying:
+            return await asyncio.to_thread(source.runnable, self.folder)
 
 
 class Helm:
     """An operator's Helm: version 3 or 4, from `program` or else ``PATH``.
 
-    At most `processes` run at once. Each is the same user of the same cluster as the operator.
+    At most `processes` are at work at once, and twice as many may wait for hooks besides. Each is
+    the same user of the same cluster as the operator.
     """
 
     def __init__(
@@ -70,7 +81,9 @@ class Helm:
             found, api = HelmProgram.find(program), api_of(app.client)
             async with _private_folder() as folder:
                 runner = Runner(found, api.transport.config, folder, processes)
-                self._inner = _RunningHelm(runner, Capabilities(api), WeakValueDictionary())
+                self._inner = _RunningHelm(
+                    runner, Capabilities(api), WeakValueDictionary(), folder, asyncio.Lock()
+                )
                 try:
                     await asyncio.Future()
                 finally:
@@ -110,6 +123,7 @@ class Chart:
         force_upgrade: bool = False,
         force_rollback: bool = False,
         lookups_every: float | None = None,
+        hook_timeout: float = HOOK_TIMEOUT,
     ) -> Release:
         """Installs, upgrades or repairs, as needed. A failure is undone, and raises `ReleaseError`.
 
@@ -120,11 +134,13 @@ class Chart:
         lookups_every
             If the chart calls ``lookup``, render it again in a pass that comes so many seconds
             after the last rendering, and upgrade if it differs.
+        hook_timeout
+            The seconds that each hook may take, or 0 for no limit but the controller's `timeout`.
         """
         if not isinstance(said := plain(values), dict):
             raise UsageError(f"values are a dict or a Model, not a {type(values).__name__}")
         source = self._source
-        async with self._locked(ctx) as (scope, commands, running):
+        async with self._locked(ctx, hook_timeout) as (scope, commands, running):
             scope.require_namespace()
             wanted = DesiredRelease(
                 chart=source.digest,
@@ -132,6 +148,7 @@ class Chart:
                 if source.asks_capabilities
                 else "any",
                 values=said,
+                readings=values if isinstance(values, TwoReadings) else None,
                 before=before,
                 force_upgrade=force_upgrade,
                 force_rollback=force_rollback,
@@ -142,12 +159,14 @@ class Chart:
         namespace, name = scope.release
         return Release(name, namespace, revision.number, revision.notes, revision.digest)
 
-    async def uninstall(self, ctx: Context, *, wait: bool = False) -> None:
+    async def uninstall(
+        self, ctx: Context, *, wait: bool = False, hook_timeout: float = HOOK_TIMEOUT
+    ) -> None:
         """For a finalize function. With `wait`, it raises `Wait` until the objects are gone.
 
         It leaves everything in place if the object was deleted with ``--cascade=orphan``.
         """
-        async with self._locked(ctx) as (scope, commands, _):
+        async with self._locked(ctx, hook_timeout) as (scope, commands, _):
             if scope.release.namespace:
                 await Uninstaller(scope, commands).run(wait=wait)
 
@@ -157,11 +176,11 @@ class Chart:
         if scope.state.revision is None:
             raise UsageError("there is no release to read: call apply first")
         record = await ReleaseHistory(scope).record(scope.state.revision.secret)
-        return manifest.without_secrets(record.manifest)
+        return await manifest.off_loop(manifest.without_secrets, record.manifest)
 
     @asynccontextmanager
     async def _locked(
-        self, ctx: Context
+        self, ctx: Context, hook_timeout: float
     ) -> AsyncIterator[tuple[ReleaseScope, Commands, _RunningHelm]]:
         """Locks the release, since objects of two kinds may want the same release name.
 
@@ -170,8 +189,15 @@ class Chart:
         scope, running = ReleaseScope(ctx, self._source.name), unwrap(self._helm)
         if running is None:
             raise UsageError("this chart belongs to an operator that is not running")
+        check_seconds("hook_timeout=", hook_timeout, zero=True)
+        if hook_timeout > max(limit := scope.controller.timeout, HOOK_TIMEOUT):
+            raise UsageError(
+                f"a hook cannot have {hook_timeout:g} s in a pass that has {limit:g} s: "
+                f"give controller {scope.controller.name} a longer timeout="
+            )
+        path = await running.path_of(self._source)
         async with running.locks.setdefault(scope.release, asyncio.Lock()):
-            yield scope, Commands(running.runner, scope.release, self._source.path), running
+            yield scope, Commands(running.runner, scope.release, path, hook_timeout), running
 
 
 @asynccontextmanager

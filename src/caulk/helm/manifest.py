@@ -1,19 +1,35 @@
 """The text in which Helm keeps a release's objects."""
 
+import asyncio
 import re
-from collections.abc import Iterable, Iterator
-from typing import Any
+from collections.abc import Callable, Iterable, Iterator
+from typing import Any, TypeVar
 
 from caulk.formats import yaml
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET, Kind, is_wildcard
 
+S = TypeVar("S", str, bytes)
+T = TypeVar("T")
+
+LARGE = 32 * 1024
+"""An object of this many characters is not indented, and such a text is read in a thread."""
+
 _BEFORE_SEPARATOR = re.compile(r"^(?=---(?:\s|$))", re.MULTILINE)
 
 
 def read(text: str | bytes) -> list[Any]:
-    return yaml.load_all(text, source="the rendered chart")
+    parts: list[str | bytes] = [text]
+    if isinstance(text, str) and text.startswith("---\n{"):
+        # Without the separators, what `write` made is read as JSON, which is many times faster.
+        parts = [part.removeprefix("---\n") for part in _BEFORE_SEPARATOR.split(text)]
+    return [each for part in parts for each in yaml.load_all(part, source="the rendered chart")]
+
+
+async def off_loop(parse: Callable[[S], T], text: S) -> T:
+    """Calls a function of this module without holding up the event loop."""
+    return parse(text) if len(text) < LARGE else await asyncio.to_thread(parse, text)
 
 
 def write(documents: Iterable[Any]) -> str:
@@ -21,7 +37,7 @@ def write(documents: Iterable[Any]) -> str:
 
     Helm refuses an empty text, so an empty manifest is written as a comment.
     """
-    return "".join(f"---\n{yaml.dump_json(each, indent=2)}\n" for each in documents) or "# empty\n"
+    return "".join(f"---\n{_json(each)}\n" for each in documents) or "# empty\n"
 
 
 def objects(documents: Iterable[Any]) -> Iterator[tuple[Kind, Json]]:
@@ -42,6 +58,12 @@ def without_secrets(text: str) -> str:
         for part in _BEFORE_SEPARATOR.split(text)
         if "Secret" not in part or all(kind != SECRET for kind, _ in objects(read(part)))
     )
+
+
+def _json(document: Any) -> str:
+    """Indenting triples the size of a CRD, whose schema is deep."""
+    compact = yaml.dump_json(document)
+    return yaml.dump_json(document, indent=2) if len(compact) < LARGE else compact
 
 
 def _has_metadata(obj: Json) -> bool:

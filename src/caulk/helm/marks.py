@@ -61,6 +61,11 @@ class Marks:
         else:
             _add(metadata, "annotations", self._primary)
 
+    def unown(self, obj: Json) -> None:
+        """Takes the marks off an object, if they would have it collected."""
+        if obj["metadata"].get("ownerReferences") == [self.owner.reference()]:
+            unmark(obj)
+
     def put_helm_marks(self, obj: Json) -> None:
         """Adds the marks that Helm gives an object but leaves out of the stored manifest."""
         namespace, name = self.release
@@ -70,11 +75,14 @@ class Marks:
     def owns_by_annotation(self, meta: Meta) -> bool:
         """Whether an object that garbage collection cannot reach is provably ours to delete."""
         return (
-            self._primary.items() <= meta.annotations.items()
+            self.is_annotated(meta)
             and meta.labels.get(CHART) == self.chart
             and not is_kept(meta.annotations)
             and self.other_owner(meta) is None
         )
+
+    def is_annotated(self, meta: Meta) -> bool:
+        return self._primary.items() <= meta.annotations.items()
 
     def refers(self, meta: Meta) -> bool:
         return any(each.uid == self.owner.uid for each in meta.owner_references)

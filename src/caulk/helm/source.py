@@ -5,6 +5,7 @@ import hashlib
 import os
 import re
 import tarfile
+import tempfile
 import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,6 +13,7 @@ from pathlib import Path
 
 from caulk.formats import yaml
 from caulk.formats.errors import FormatError
+from caulk.helm import dependencies
 from caulk.kube.selectors import is_label_key
 
 LARGEST = 100 * 1024 * 1024
@@ -28,12 +30,15 @@ class ChartSource:
     """A digest of every file's name and content."""
     looks_up: bool
     asks_capabilities: bool
+    missing: frozenset[str]
+    """The dependencies that it declares, and does not hold."""
 
     @classmethod
     def read(cls, given: str | os.PathLike[str]) -> "ChartSource":
         """Reads a chart from a folder or an archive. Raises `FormatError`."""
         path, digest = Path(given).absolute(), hashlib.sha256()
         name, size, looks_up, asks = None, 0, False, False
+        declared, vendored = set[str](), set[str]()
         try:
             for file, content in chart_files(path):
                 if (size := size + len(content)) > LARGEST:
@@ -41,7 +46,9 @@ class ChartSource:
                 digest.update(os.fsencode(f"{file}\0{len(content)}\0") + content)
                 if file == "Chart.yaml":
                     name = _name_in(content, f"{given}/{file}")
-                elif file.startswith("charts/") and file.endswith(".tgz"):
+                declared |= dependencies.declared(file, content)
+                vendored |= dependencies.vendored(file, content)
+                if file.startswith("charts/") and file.endswith(".tgz"):
                     content = gzip.decompress(content)
                 looks_up |= _LOOKUP.search(content) is not None
                 asks |= b".Capabilities" in content
@@ -50,7 +57,17 @@ class ChartSource:
             raise FormatError(f"cannot read chart {given}: {cause}") from None
         if name is None:
             raise FormatError(f"{given} is not a chart: it has no Chart.yaml")
-        return cls(path, name, digest.hexdigest(), looks_up, asks)
+        return cls(path, name, digest.hexdigest(), looks_up, asks, frozenset(declared - vendored))
+
+    def runnable(self, folder: Path) -> Path:
+        """The chart as Helm's command line accepts it. If that takes a copy, it is in `folder`."""
+        if not self.missing:
+            return self.path
+        if not (copy := folder / self.digest).exists():
+            partial = Path(tempfile.mkdtemp(dir=folder))
+            dependencies.write_with_placeholders(chart_files(self.path), self.missing, partial)
+            partial.rename(copy)
+        return copy
 
 
 def chart_files(path: Path) -> Iterator[tuple[str, bytes]]:

@@ -1,4 +1,4 @@
-"""Prepares values for Helm's command line."""
+"""Merges values, and prepares them for Helm's command line."""
 
 import re
 from collections.abc import Iterator
@@ -10,6 +10,29 @@ from caulk.kube.codec import Json
 MOST_INTEGERS = 10_000
 _DEEPEST = 30
 """Helm's limit on the depth of a ``--set`` path."""
+
+
+def over(weaker: Json, stronger: Json) -> Json:
+    """Merges maps and replaces all else. A null is kept, since it tells Helm to drop a default."""
+    both = (
+        k for k, v in stronger.items() if isinstance(v, dict) and isinstance(weaker.get(k), dict)
+    )
+    return {**weaker, **stronger, **{key: over(weaker[key], stronger[key]) for key in both}}
+
+
+class TwoReadings(dict[str, Any]):
+    """Values with overrides that operator-sdk reads in another way, as ``--set-string`` does.
+
+    The dict has them as they are written, and `parsed` as operator-sdk reads them.
+    """
+
+    def __init__(self, spec: Json, written: Json, parsed: Json) -> None:
+        super().__init__(over(spec, written))
+        self.parsed = over(spec, parsed)
+        self._written, self._parsed = written, parsed
+
+    def were_parsed_for(self, values: Json) -> bool:
+        return over(values, self._parsed) == values != over(values, self._written)
 
 
 def integers(values: Json) -> list[str]:

@@ -28,6 +28,7 @@ from caulk.runtime.process.launch import Launcher
 from caulk.runtime.spec.checks import check_count, check_seconds
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.faces import Face, unwrap
+from caulk.runtime.spec.gauge import InfoSpec
 from caulk.runtime.spec.kinds import DeclaredKinds, PodVerb
 from caulk.runtime.spec.operator import operator_spec
 from caulk.runtime.spec.outcomes import RetryAfter, Superseded, Undecided, Wait, outcome_of
@@ -41,6 +42,7 @@ from caulk.runtime.state.ownership import OWNER_LABEL, OwnerId
 from caulk.runtime.state.remote import RemoteAccess
 from caulk.runtime.state.secrets import SeenSecrets
 from caulk.runtime.state.write_history import read_managers
+from caulk.runtime.verbs.blockers.dry_runs import DryRuns, TooManyDryRuns
 from caulk.runtime.verbs.cluster_verbs import ClusterVerbs
 from caulk.runtime.verbs.drift import describe_repair
 from caulk.runtime.verbs.owner import Owner
@@ -55,7 +57,9 @@ __all__ = [
     "ControllerSpec",
     "CurrentPass",
     "DeclaredKinds",
+    "DryRuns",
     "HomeCluster",
+    "InfoSpec",
     "Owner",
     "OwnerId",
     "PassScope",
@@ -64,6 +68,7 @@ __all__ = [
     "RemoteAccess",
     "RetryAfter",
     "Superseded",
+    "TooManyDryRuns",
     "Undecided",
     "check_count",
     "check_seconds",

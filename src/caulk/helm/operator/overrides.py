@@ -1,14 +1,19 @@
 """The values that a watches.yaml forces on every release."""
 
+import copy
 import json
+import logging
 import os
 import re
+from contextlib import suppress
 from pathlib import Path
 from typing import Any
 
 from caulk.formats import go_template
 from caulk.formats.errors import FormatError
 from caulk.kube.codec import Json
+
+log = logging.getLogger("caulk")
 
 LARGEST_INDEX = 65536
 
@@ -17,6 +22,55 @@ _VARIABLE = re.compile(r"\$(?:\{([^}]*)\}|([-*#$@!?0-9]|\w+)|\{)", re.ASCII)
 _ACTION = re.compile(r"\{\{.*?\}\}", re.DOTALL)
 _ENV_CALL = re.compile(r'(?<![\w.$"])env\s+"(\w+)"')
 _STEP = re.compile(r"((?:[^\\.\[]|\\.)+)((?:\[[0-9]{1,9}\])*)(?:\.(?=.)|\Z)", re.DOTALL)
+
+_ASSIGNMENT = re.compile(
+    r"(?P<path>(?:[^\\=,]|\\.)*)="
+    r"(?:\{(?P<list>(?:[^\\}]|\\.)*)\}|(?!\{)(?P<text>(?:[^\\,]|\\.?)*)),?",
+    re.DOTALL,
+)
+_ITEM = re.compile(r"((?:[^\\,]|\\.)*),", re.DOTALL)
+
+
+class Overrides:
+    """Gathers an entry's overrides as they are written, and as operator-sdk reads them."""
+
+    def __init__(self, *, parse: bool, suppress: bool) -> None:
+        self.parsed: Json = {}
+        self.in_force: Json = self.parsed if parse else {}
+        self._suppress = suppress
+
+    def add_value(self, path: str, value: Any) -> None:
+        put(self.in_force, path, value)
+        if self.parsed is not self.in_force:
+            with suppress(FormatError):  # The other reading has given the path another shape.
+                put(self.parsed, path, copy.deepcopy(value))
+
+    def add_text(self, path: str, text: str) -> None:
+        if self.parsed is self.in_force:
+            for each in parse(path, text):
+                put(self.parsed, *each)
+            return
+        put(self.in_force, path, text)
+        tried = copy.deepcopy(self.parsed)
+        try:
+            for each in (assignments := parse(path, text)):
+                put(tried, *each)
+        except FormatError:  # operator-sdk would refuse it, so it has only one reading.
+            self.add_value(path, text)
+            return
+        self.parsed = tried
+        if assignments != [(path, text)]:
+            readings = ({path: text}, dict(assignments))
+            log.warning(
+                "Override %s is read as %s, but operator-sdk reads it as %s. Releases that "
+                "operator-sdk made keep its reading. For all to have that, give "
+                "--parse-override-values",
+                path,
+                *(
+                    "****" if self._suppress else json.dumps(each, ensure_ascii=False)
+                    for each in readings
+                ),
+            )
 
 
 def expand(text: str, helm: Path) -> str:
@@ -43,12 +97,29 @@ def put(values: Json, path: str, value: Any) -> None:
         holder = holder[step]
 
 
-def over(weaker: Json, stronger: Json) -> Json:
-    """Merges maps and replaces all else. A null is kept, since it tells Helm to drop a default."""
-    both = (
-        k for k, v in stronger.items() if isinstance(v, dict) and isinstance(weaker.get(k), dict)
-    )
-    return {**weaker, **stronger, **{key: over(weaker[key], stronger[key]) for key in both}}
+def parse(path: str, text: str) -> list[tuple[str, str | list[str]]]:
+    r"""Reads ``path=text`` as ``--set-string`` does, and returns each path with its value.
+
+    A comma begins another assignment, ``{a,b}`` is a list, and ``\`` escapes any character.
+    """
+    line, position = f"{path}={text}", 0
+    found: list[tuple[str, str | list[str]]] = []
+    while position < len(line):
+        if not (part := _ASSIGNMENT.match(line, position)):
+            raise FormatError(
+                r"as with --set, a comma must be followed by path=value, and a list must end "
+                r"with }. Write \, or \{ for the character itself"
+            )
+        items = part["list"] is not None and _ITEM.findall(part["list"] + ",")
+        found.append(
+            (part["path"], [*map(_unescaped, items)] if items else _unescaped(part["text"]))
+        )
+        position = part.end()
+    return found
+
+
+def _unescaped(text: str) -> str:
+    return re.sub(r"\\(.?)", r"\1", text, flags=re.DOTALL)
 
 
 def _make_room(holder: Any, step: str | int) -> None:
@@ -76,6 +147,6 @@ def _steps(path: str) -> list[str | int]:
         indexes = [int(each) for each in re.findall("[0-9]+", found[2])]
         if any(each > LARGEST_INDEX for each in indexes):
             raise FormatError(f"an index is limited to {LARGEST_INDEX:,}")
-        steps += [re.sub(r"\\(.)", r"\1", found[1], flags=re.DOTALL), *indexes]
+        steps += [_unescaped(found[1]), *indexes]
         position = found.end()
     return steps

@@ -13,6 +13,7 @@ from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.helm.operator import overrides
+from caulk.helm.operator.overrides import Overrides
 from caulk.helm.process.program import HelmProgram
 from caulk.helm.source import ChartSource
 from caulk.kube.codec import Json
@@ -35,6 +36,8 @@ class WatchEntry:
     """The overrides, as nested Helm values."""
     overridden: dict[str, str] = field(default_factory=dict, repr=False)
     """The same overrides as text, by their dotted paths."""
+    parsed_overrides: Json | None = field(default=None, repr=False)
+    """The overrides as operator-sdk reads them, if that is not as `overrides` has them."""
 
 
 class _Requirement(msgspec.Struct):
@@ -64,7 +67,10 @@ class _WrittenEntry(msgspec.Struct, rename="camel"):
 _KNOWN = {each.encode_name for each in msgspec.structs.fields(_WrittenEntry)}
 
 
-def read_watches(path: Path, helm: HelmProgram) -> list[WatchEntry]:
+def read_watches(
+    path: Path, helm: HelmProgram, *, parse_overrides: bool = False, suppress: bool = False
+) -> list[WatchEntry]:
+    """With `suppress`, no warning shows the value of an override."""
     try:
         with path.open("rb") as stream:
             documents = yaml.load_documents(stream.read(MAX_SIZE + 1), source=str(path))
@@ -78,9 +84,10 @@ def read_watches(path: Path, helm: HelmProgram) -> list[WatchEntry]:
         where = f"{path}:{documents[0].line(index)}: entry {index + 1}"
         where += f" ({written['kind']})" if named else ""
         try:
-            entry = _entry(msgspec.convert(written, _WrittenEntry), helm)
-            if any(other.kind == entry.kind for other in entries):
-                raise FormatError(f"an earlier entry is for {entry.kind} too")
+            said = msgspec.convert(written, _WrittenEntry)
+            entry = _entry(said, helm, parse_overrides=parse_overrides, suppress=suppress)
+            for other in entries:
+                _check_distinct(entry, other)
         except (FormatError, UsageError, msgspec.ValidationError) as error:
             raise FormatError(f"{where}: {error}".replace("`$.", "`")) from None
         if unknown := written.keys() - _KNOWN:
@@ -89,15 +96,31 @@ def read_watches(path: Path, helm: HelmProgram) -> list[WatchEntry]:
     return entries
 
 
-def _entry(written: _WrittenEntry, helm: HelmProgram) -> WatchEntry:
+def _check_distinct(entry: WatchEntry, earlier: WatchEntry) -> None:
+    if entry.kind == earlier.kind:
+        raise FormatError(f"an earlier entry is for {entry.kind} too")
+    ours, theirs = ((each.selector or {}).get("matchLabels", {}) for each in (entry, earlier))
+    disjoint = any(theirs.get(label, value) != value for label, value in ours.items())
+    if (entry.kind.group, entry.kind.kind) == (
+        earlier.kind.group,
+        earlier.kind.kind,
+    ) and not disjoint:
+        raise FormatError(
+            f"an earlier entry is for version {earlier.kind.version} of this kind. The server "
+            "serves every object at every version, so keep only one of the two"
+        )
+
+
+def _entry(
+    written: _WrittenEntry, helm: HelmProgram, *, parse_overrides: bool, suppress: bool
+) -> WatchEntry:
     kind = Kind(f"{written.group or ''}/{written.version}".removeprefix("/"), written.kind)
     if is_wildcard(kind) or not written.chart:
         raise FormatError("give one kind, and the path of its chart")
     chart = ChartSource.read(written.chart).path
     helm.output("show", "chart", "--", str(chart))
     period = parse_duration(str(written.reconcile_period or 0))
-    values: Json = {}
-    texts = {}
+    values, texts = Overrides(parse=parse_overrides, suppress=suppress), {}
     for typed, given in ((False, written.override_values), (True, written.typed_override_values)):
         for path, value in (given or {}).items():
             try:
@@ -107,7 +130,10 @@ def _entry(written: _WrittenEntry, helm: HelmProgram) -> WatchEntry:
                         "Override %s is read as %s: quote it to keep it as written", path, value
                     )
                 texts[path] = text = _override(value, helm)
-                overrides.put(values, path, yaml.load(text, source="value") if typed else text)
+                if typed:
+                    values.add_value(path, yaml.load(text, source="value"))
+                else:
+                    values.add_text(path, text)
             except FormatError as error:
                 raise FormatError(f"override {path!r}: {error}") from None
     return WatchEntry(
@@ -117,7 +143,8 @@ def _entry(written: _WrittenEntry, helm: HelmProgram) -> WatchEntry:
         selector=_selector(written.selector),
         period=period or None,
         lookups=written.dry_run_option == "server",
-        overrides=values,
+        overrides=values.in_force,
+        parsed_overrides=None if values.parsed == values.in_force else values.parsed,
         overridden=texts,
     )
 

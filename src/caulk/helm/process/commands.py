@@ -10,12 +10,17 @@ from caulk.helm.values import integers
 from caulk.kube.codec import Json
 from caulk.kube.wire import Key
 
+NO_LIMIT = 10 * 365 * 24 * 3600
+"""Seconds that stand for no limit."""
+
 
 @dataclass(frozen=True, slots=True)
 class Commands:
     runner: Runner
     release: Key
     chart: Path
+    hook_timeout: float
+    """In seconds. Zero is no limit."""
 
     async def install(self, values: Json, labels: Mapping[str, str], mark: PostRender) -> None:
         await self._render("install", values, [_labels(labels)], mark)
@@ -58,7 +63,10 @@ class Commands:
         return await self.runner.run(line, dump_json(values).encode(errors="replace"), mark)
 
     def _line(self, verb: str, flags: list[str]) -> list[str]:
-        return [verb, f"--namespace={self.release.namespace}", *flags, "--", self.release.name]
+        # Helm 4 reads a zero as its default.
+        timeout = f"--timeout={min(self.hook_timeout or NO_LIMIT, NO_LIMIT):.3f}s"
+        namespace, name = self.release
+        return [verb, f"--namespace={namespace}", timeout, *flags, "--", name]
 
     @property
     def _client_side(self) -> list[str]:

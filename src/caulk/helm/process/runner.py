@@ -15,6 +15,7 @@ from typing import TypeAlias
 from caulk.formats.yaml import dump_json
 from caulk.helm.errors import ReleaseRefused
 from caulk.helm.process.program import HelmProgram, environment, error_text
+from caulk.helm.process.slots import Activity, ProcessSlots
 from caulk.kube.http.transport import Transport
 from caulk.kube.login.config import Config
 from caulk.kube.login.export import kubeconfig_of
@@ -37,7 +38,7 @@ class Runner:
 
     def __init__(self, program: HelmProgram, config: Config, folder: Path, processes: int) -> None:
         self.program = program
-        self._free = asyncio.Semaphore(processes)
+        self._slots = ProcessSlots(processes)
         self._environment = environment() | {
             "KUBECONFIG": str(folder / "kubeconfig"),
             "KUBECACHEDIR": str(folder / "discovery"),
@@ -56,17 +57,18 @@ class Runner:
         # Helm has its own connections, so in a dry run it may only render.
         if Transport.dry_run and _RENDERING.isdisjoint(arguments):
             Transport.dry_run.stop(f"helm {arguments[0]} has no dry run")
-        async with self._free:
+        activity = Activity()
+        async with self._slots.slot(activity.is_idle):
             if post_render is None:
-                return await self._run(arguments, input, ())
+                return await self._run(arguments, input, (), activity)
             ours, theirs = socket.socketpair()
             with ours, theirs:
                 ours.setblocking(False)
                 relayed = [arguments[0], *self._relay_flags(theirs.fileno()), *arguments[1:]]
                 try:
                     async with asyncio.TaskGroup() as tasks:
-                        answering = tasks.create_task(_answer(ours, post_render))
-                        output = await self._run(relayed, input, [theirs.fileno()])
+                        answering = tasks.create_task(_answer(ours, post_render, activity))
+                        output = await self._run(relayed, input, [theirs.fileno()], activity)
                         answering.cancel()
                 except ExceptionGroup as errors:
                     raise errors.exceptions[0] from None
@@ -77,7 +79,9 @@ class Runner:
         arguments = (f"--post-renderer-args={each}" for each in (*first, descriptor))
         return [f"--post-renderer={renderer}", *arguments]
 
-    async def _run(self, arguments: Sequence[str], input: bytes, inherit: Sequence[int]) -> bytes:
+    async def _run(
+        self, arguments: Sequence[str], input: bytes, inherit: Sequence[int], activity: Activity
+    ) -> bytes:
         try:
             process = await asyncio.create_subprocess_exec(
                 self.program.path,
@@ -95,6 +99,7 @@ class Runner:
             )
         except OSError as error:
             raise ReleaseRefused(f"cannot run {self.program.path}: {error.strerror}") from None
+        activity.pid = process.pid
         try:
             output, said = await process.communicate(input)
         finally:
@@ -107,10 +112,12 @@ class Runner:
         return output
 
 
-async def _answer(relay: socket.socket, post_render: PostRender) -> None:
+async def _answer(relay: socket.socket, post_render: PostRender, activity: Activity) -> None:
     while True:
         length = int.from_bytes(await _receive(relay, 8))
+        activity.post_rendering = True
         marked = await post_render(await _receive(relay, length))
+        activity.post_rendering = False
         await asyncio.get_running_loop().sock_sendall(relay, len(marked).to_bytes(8) + marked)
 
 

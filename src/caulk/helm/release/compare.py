@@ -8,7 +8,6 @@ from typing import Any
 import msgspec
 
 from caulk.formats.merge_patch import same
-from caulk.helm import manifest
 from caulk.helm.marks import unmark
 from caulk.helm.process.commands import Commands
 from caulk.helm.release.record import StoredRevision
@@ -44,7 +43,7 @@ async def differs(
 
 async def _objects(scope: ReleaseScope, text: str) -> Json:
     found = {}
-    async for kind, key, body in scope.place(manifest.read(text)):
+    async for kind, key, body in scope.place(await scope.read(text)):
         unmark(body)
         found[f"{kind} {key}"] = body
     return found

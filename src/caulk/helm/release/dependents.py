@@ -14,11 +14,12 @@ from caulk.helm.marks import CHART, is_kept
 from caulk.helm.release.history import ReleaseHistory
 from caulk.helm.release.outside_objects import OutsideObjects
 from caulk.helm.release.protection import Protection
+from caulk.helm.release.repair import Repair
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.helm.release.state import Revision
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
-from caulk.kube.errors import ApiError, Invalid, UnknownKind
+from caulk.kube.errors import ApiError, UnknownKind
 from caulk.kube.kinds import Kind
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, Meta
@@ -82,18 +83,11 @@ class Dependents:
             made = await scope.writer.create(kind, key, body)
             scope.log.info("Made %s %s again", kind.kind, key)
             return _signature(made.meta)
-        removal = scope.writer.removal(kind)
-        live = await removal.finish(live)
+        live = await scope.writer.removal(kind).finish(live)
         if not self._patch(declared, live):
             return _signature(live.meta)
         managers = await read_managers(scope.cache.api, kind, key)
-        try:
-            kept = await scope.writer.amend(kind, live, partial(self._patch, declared))
-        except Invalid as error:
-            # `live` may be older than the version that was refused. In that case the removal raises
-            # `Conflict`.
-            patch = self._patch(declared, live) or {}
-            kept = await removal.for_patch(live, patch, drift.wanted_of(kind, body), error)
+        kept = await Repair(scope, declared, partial(self._patch, declared)).write(live)
         if kept and kept.meta.resource_version != live.meta.resource_version:
             repair = describe_repair(live, kept, managers, scope.controller.field_manager)
             scope.log.info("Repaired %s %s: %s", kind.kind, key, repair or "no field changed")

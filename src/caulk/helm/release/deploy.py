@@ -2,25 +2,28 @@
 
 import time
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import Literal, TypeAlias
 
 import msgspec
 
 from caulk.formats.errors import FormatError
+from caulk.formats.merge_patch import same
 from caulk.helm.errors import Reason, ReleaseError, ReleaseRefused
 from caulk.helm.process.commands import Commands
 from caulk.helm.release import history as stored
 from caulk.helm.release import retries
 from caulk.helm.release.compare import differs
 from caulk.helm.release.dependents import Dependents
-from caulk.helm.release.history import ReleaseHistory, number_of, short_digest
+from caulk.helm.release.history import ReleaseHistory, number_of, short_digest, status_of
 from caulk.helm.release.hooks import mark_hooks
+from caulk.helm.release.leftovers import Leftovers
 from caulk.helm.release.post_renderer import PostRenderer
 from caulk.helm.release.preview import preview
 from caulk.helm.release.protection import Protection
 from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.release.state import Revision
+from caulk.helm.values import TwoReadings
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.wire import Key
@@ -35,6 +38,7 @@ class DesiredRelease:
     """A digest of the chart. `capabilities` is a digest too."""
     capabilities: str
     values: Json
+    readings: TwoReadings | None
     before: Before | None
     force_upgrade: bool
     force_rollback: bool
@@ -49,8 +53,8 @@ class Deployer:
         self._wanted = wanted
         self._history = ReleaseHistory(scope)
         self._protection = Protection(scope, self._history)
-        inputs = (wanted.chart, wanted.values, scope.owner.id.uid)
-        self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
+        self._fingerprint = ""
+        self._parsed = False
         self._reason: Reason = "ReconcileError"
 
     async def run(self) -> Revision:
@@ -59,6 +63,7 @@ class Deployer:
         try:
             try:
                 await self._converge(await self._history.current())
+                await self._remove_leftovers()
             except ReleaseError as error:
                 failure = error
             revision = scope.state.revision
@@ -71,7 +76,12 @@ class Deployer:
         return revision
 
     async def _converge(self, current: Revision | None) -> None:
-        state = self._scope.state
+        state, wanted = self._scope.state, self._wanted
+        self._parsed = current is not None and await self._keeps_parsed_overrides(current)
+        if self._parsed and wanted.readings:
+            wanted = self._wanted = replace(wanted, values=wanted.readings.parsed)
+        inputs = (wanted.chart, wanted.values, self._scope.owner.id.uid)
+        self._fingerprint = short_digest(msgspec.json.encode(inputs, order="sorted").decode())
         if current is None or not self._is_settled(current):
             retries.raise_if_too_soon(self._scope, self._fingerprint)
             try:
@@ -81,6 +91,23 @@ class Deployer:
                 raise retries.record_failure(self._scope, self._fingerprint, error) from None
             state.compared = time.monotonic()
         state.failure = None
+
+    async def _keeps_parsed_overrides(self, current: Revision) -> bool:
+        """Whether the release was made with operator-sdk's reading of its overrides."""
+        labels, readings = current.labels, self._wanted.readings
+        if stored.OVERRIDES in labels:
+            return True
+        if readings is None or labels.get(stored.REVISION) == str(current.number):
+            return False
+        # Only operator-sdk leaves a release that has an owner, and has never had a fingerprint.
+        if stored.OWNER_UID in labels and stored.FINGERPRINT not in labels:
+            return True
+        return readings.were_parsed_for((await self._history.record(current.secret)).config or {})
+
+    async def _remove_leftovers(self) -> None:
+        leftovers, revision = Leftovers(self._scope), self._scope.state.revision
+        if revision and leftovers.listed:
+            await leftovers.remove((await self._history.record(revision.secret)).manifest)
 
     def _is_settled(self, current: Revision) -> bool:
         every = self._wanted.compare_every
@@ -94,13 +121,26 @@ class Deployer:
         if current is None:
             await self._install()
         elif (
-            current.labels.get(stored.FINGERPRINT, self._fingerprint) != self._fingerprint
+            await self._has_other_inputs(current)
             or current.labels["status"] != "deployed"
             or await self._differs(current)
         ):
             await self._upgrade(current)
         elif not self._is_labelled(current):
             await self._history.label(current, self._labels(current.number))
+
+    async def _has_other_inputs(self, current: Revision) -> bool:
+        """Whether the revision's fingerprint is not the wanted one, and really is that revision's.
+
+        An upgrade by hand or by operator-sdk inherits a fingerprint that says nothing about it.
+        """
+        if current.labels.get(stored.FINGERPRINT, self._fingerprint) == self._fingerprint:
+            return False
+        if current.labels.get(stored.REVISION, str(current.number)) == str(current.number):
+            return True
+        record = await self._history.record(current.secret)
+        restored = record.info.description.startswith("Rollback")
+        return restored or not same(record.config or {}, self._wanted.values)
 
     async def _differs(self, current: Revision) -> bool:
         record = await self._history.record(current.secret)
@@ -131,7 +171,17 @@ class Deployer:
 
         async def roll_back(failed: Key) -> None:
             await self._protection.before_rollback(failed, held, renderer.preexisting)
-            await self._commands.roll_back(current.number, force=wanted.force_rollback)
+            try:
+                await self._commands.roll_back(current.number, force=wanted.force_rollback)
+            except ReleaseRefused as refusal:
+                # An object that the cluster has filled in, such as a bound claim, cannot be
+                # replaced, but it can be patched.
+                if not (wanted.force_rollback and await self._forget_rollback(current)):
+                    raise
+                said = self._scope.error("UpgradeError", refusal, wanted.values)
+                self._scope.log.info("Rolling back by patches, as replacing failed: %s", str(said))
+                await self._protection.before_rollback(failed, held, renderer.preexisting)
+                await self._commands.roll_back(current.number, force=False)
 
         await self._begin("upgrade", "UpgradeError")
         if current_dry_run():
@@ -147,6 +197,17 @@ class Deployer:
             raise await self._undone(error, current.number, renderer, roll_back) from None
         await self._history.refresh()
         self._scope.log.info("Upgraded release %s", self._scope.release.name)
+
+    async def _forget_rollback(self, current: Revision) -> bool:
+        """Deletes the revision of a rollback that failed on an object, if there is one.
+
+        The next rollback then deletes what the upgrade added, as that is the newest revision.
+        """
+        for secret in await self._history.ours():
+            if (number_of(secret), status_of(secret)) == (current.number + 2, "failed"):
+                await self._history.delete(secret)
+                return True
+        return False
 
     async def _begin(self, action: Literal["install", "upgrade"], reason: Reason) -> None:
         self._reason = reason
@@ -164,7 +225,7 @@ class Deployer:
         secrets = await self._history.ours()
         newest = secrets[-1].meta if secrets and number_of(secrets[-1]) > since else None
         if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
-            await mark_hooks(self._scope, await self._history.record(newest.key))
+            await mark_hooks(self._scope, secrets[-1], await self._history.record(newest.key))
             try:
                 await self._protection.unmark_preexisting(renderer.preexisting)
                 await undo(newest.key)
@@ -180,4 +241,5 @@ class Deployer:
             stored.CAPABILITIES: self._wanted.capabilities,
             stored.OWNER_TYPE: self._history.owner_type,
             stored.OWNER_UID: self._scope.owner.id.uid,
+            **({stored.OVERRIDES: "parsed"} if self._parsed else {}),
         }

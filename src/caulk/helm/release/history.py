@@ -3,12 +3,16 @@
 import hashlib
 import time
 from collections.abc import Iterator, Mapping
+from contextlib import suppress
 
 from caulk.cache.store import Query
+from caulk.formats.errors import FormatError
 from caulk.helm import manifest
 from caulk.helm.errors import ReleaseRefused
 from caulk.helm.release import record
+from caulk.helm.release.delete_hooks import MARKER, Marker
 from caulk.helm.release.hooks import mark_hooks
+from caulk.helm.release.leftovers import Leftovers
 from caulk.helm.release.record import StoredRevision
 from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.release.state import Revision
@@ -30,6 +34,8 @@ OWNER_TYPE = "helm.caulk.dev/owner-type"
 """Helm drops a Secret's owner references whenever it rewrites it, but keeps labels."""
 OWNER_UID = "helm.caulk.dev/owner-uid"
 """A release without this label only shares the object's name, and is not repaired or deleted."""
+OVERRIDES = "helm.caulk.dev/overrides"
+"""A release with this label keeps operator-sdk's reading of its overrides."""
 
 OTHER_HELM_TIMEOUT = 30
 """Seconds for which somebody else's Helm may finish what it has begun."""
@@ -57,7 +63,7 @@ class ReleaseHistory:
     def __init__(self, scope: ReleaseScope) -> None:
         self.owner_type = short_digest(scope.marks.owner_type)
         self._scope = scope
-        self._read: tuple[Key, StoredRevision] | None = None
+        self._read: dict[Key, StoredRevision] = {}
 
     async def current(self) -> Revision | None:
         """Returns the revision in force, from memory if possible. Any other revision is deleted."""
@@ -84,18 +90,9 @@ class ReleaseHistory:
         base = in_force(secrets)
         for secret in secrets:
             if secret is not base:
-                await self.delete(secret)
+                await self._retire(secret, base)
         if base is not None:
-            marks = self._scope.marks
-            # A Secret that has either the label or the owner reference gets the other too.
-            if self.is_adopted(base) != marks.refers(base.meta):
-                await mark_hooks(self._scope, await self.record(base.meta.key))
-                ownership = {
-                    "ownerReferences": [marks.owner.reference()],
-                    "labels": {OWNER_UID: marks.owner.uid},
-                }
-                base = await self._amend(base, ownership)
-            state.revision = await self._summarise(base)
+            state.revision = await self._summarise(await self._tie(base))
         if not (known and state.revision and known.version == state.revision.version):
             state.seen = None
         return state.revision
@@ -105,7 +102,7 @@ class ReleaseHistory:
 
     async def ours(self) -> list[Document]:
         """The metadata of each revision, oldest first. Raises `DuplicateRelease`."""
-        scope, self._read = self._scope, None
+        scope, self._read = self._scope, {}
         labels = LabelSelector.of({"owner": "helm", "name": scope.release.name})
         selection = Selection(SECRET, scope.release.namespace, labels, metadata_only=True)
         secrets = sorted(await scope.cache.api.list(selection), key=number_of)
@@ -116,11 +113,12 @@ class ReleaseHistory:
         return secrets
 
     async def record(self, key: Key) -> StoredRevision:
-        if self._read is None or self._read[0] != key:
+        if key not in self._read:
             if (secret := await self._scope.fetch(SECRET, key)) is None:
                 raise Wait(f"Secret {key} has just gone", after=0)
-            self._read = key, record.decode(secret)
-        return self._read[1]
+            # The revision in force and one other are all that is ever needed at once.
+            self._read = dict(list(self._read.items())[-1:]) | {key: record.decode(secret)}
+        return self._read[key]
 
     async def label(self, revision: Revision, labels: Mapping[str, str]) -> Revision | None:
         if secret := await self._scope.fetch(SECRET, revision.secret):
@@ -131,6 +129,39 @@ class ReleaseHistory:
         """Deletes a revision unless its status has changed, which shows that its Helm is alive."""
         status = status_of(secret)
         await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
+
+    async def _retire(self, secret: Document, base: Document | None) -> None:
+        """Deletes a revision that is not in force, after seeing to what only it knows of."""
+        if self.is_adopted(secret):
+            leftovers = Leftovers(self._scope)
+            with suppress(record.UnreadableRevision, FormatError):
+                held = (await self.record(base.meta.key)).manifest if base else ""
+                former = (await self.record(secret.meta.key)).manifest
+                if base is None or number_of(secret) > number_of(base):
+                    await leftovers.note(former, held)
+                await leftovers.remove_dropped_keys(former, held)
+        await self.delete(secret)
+
+    async def _tie(self, base: Document) -> Document:
+        """Gives a Secret that has either our label or our owner reference the other too.
+
+        If the release has delete hooks, the marker has the reference instead.
+        """
+        scope, marker = self._scope, Marker(self._scope)
+        adopted, refers = self.is_adopted(base), scope.marks.refers(base.meta)
+        if not (adopted or refers):
+            return base
+        stored = await self.record(base.meta.key)
+        by_marker = bool(stored.delete_hooks) and await marker.put()
+        if adopted and (refers, marker.stands_for(base)) == (not by_marker, by_marker):
+            return base
+        await mark_hooks(scope, base, stored)
+        ownership = {
+            "ownerReferences": None if by_marker else [scope.marks.owner.reference()],
+            "labels": {OWNER_UID: scope.owner.id.uid},
+            "annotations": {MARKER: scope.owner.id.uid if by_marker else None},
+        }
+        return await self._amend(base, ownership)
 
     async def _other_owner(self, secret: Document) -> str | None:
         scope, meta = self._scope, secret.meta
@@ -147,14 +178,14 @@ class ReleaseHistory:
 
     async def _summarise(self, secret: Document) -> Revision:
         meta, stored = secret.meta, await self.record(secret.meta.key)
-        wanted = (FINGERPRINT, REVISION, CAPABILITIES, OWNER_TYPE, OWNER_UID, "status")
+        wanted = (FINGERPRINT, REVISION, CAPABILITIES, OWNER_TYPE, OWNER_UID, OVERRIDES, "status")
         return Revision(
             number_of(secret),
             meta.key,
             meta.resource_version,
             {name: meta.labels[name] for name in wanted if name in meta.labels},
             stored.info.notes,
-            short_digest(manifest.without_secrets(stored.manifest)),
+            short_digest(await manifest.off_loop(manifest.without_secrets, stored.manifest)),
         )
 
 

@@ -1,27 +1,127 @@
 """Marking what hooks leave behind: Helm 3 does not post-render them, and no Helm removes them."""
 
+from collections import Counter
 from contextlib import suppress
+from datetime import datetime
 from functools import partial
 
-from caulk.helm.marks import CHART, is_hook
-from caulk.helm.release.record import StoredRevision
-from caulk.helm.release.scope import ReleaseScope
+import msgspec
+
+from caulk.helm import drift
+from caulk.helm.marks import CHART, is_hook, is_kept, unmark
+from caulk.helm.release.record import ChartHook, StoredRevision
+from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
 from caulk.kube.wire import Document
 
+CLOCK_SKEW = 30
+"""The seconds by which Helm's clock may differ from the API server's."""
 
-async def mark_hooks(scope: ReleaseScope, revision: StoredRevision) -> None:
+
+async def mark_hooks(scope: ReleaseScope, secret: Document, revision: StoredRevision) -> None:
+    """`secret` is the revision's. It may be only the metadata."""
     for hook in revision.hooks or ():
-        if hook.last_run and hook.last_run.phase:
-            for kind, key, body in await scope.objects(hook.manifest):
+        if not (hook.last_run and hook.last_run.phase):
+            continue
+        async for each in scope.place(await scope.read(hook.manifest), nameless=True):
+            if each.key.name:
                 with suppress(Forbidden):  # a role may let a hook be made, but not changed
-                    if live := await scope.fetch(kind, key):
-                        await scope.writer.amend(kind, live, partial(_marks, body["metadata"]))
+                    if live := await scope.fetch(*each.target):
+                        await scope.writer.amend(each.kind, live, partial(_marks, each))
+            elif (
+                each.body["metadata"].get("generateName")
+                and (period := _period_of_run(secret, revision, hook))
+                and await scope.served(each.kind)
+            ):
+                await _GeneratedHook(scope, hook, each).tidy(*period)
 
 
-def _marks(marked: Json, live: Document) -> Json | None:
+def _period_of_run(
+    secret: Document, revision: StoredRevision, hook: ChartHook
+) -> tuple[float, float] | None:
+    """When the objects of a hook were made, if it ran in the last command on the revision."""
+    assert hook.last_run is not None
+    began = max(_seconds(revision.info.last_deployed), _seconds(revision.info.deleted))
+    if (started := _seconds(hook.last_run.started_at)) < began:
+        return None
+    return max(_created(secret), began - CLOCK_SKEW), started + CLOCK_SKEW
+
+
+class _GeneratedHook:
+    """A hook with ``generateName``. Helm does not record the names that its objects were given."""
+
+    def __init__(self, scope: ReleaseScope, hook: ChartHook, declared: ManifestObject) -> None:
+        self._scope = scope
+        self._declared = declared
+        self._prefix = declared.body["metadata"]["generateName"]
+        actions = Counter(each.rpartition("-")[2] for each in hook.events or ())
+        self._runs = max(actions.values(), default=1)
+        """How often one command can run the hook, as before and after an upgrade."""
+
+    async def tidy(self, since: float, until: float) -> None:
+        """Marks the objects of the latest run, and deletes those of earlier ones."""
+        scope, (kind, key, _) = self._scope, self._declared
+        try:
+            listed = await scope.cache.api.list(Selection(kind, key.namespace, metadata_only=True))
+            found = [
+                each
+                for each in listed
+                if _metadata(each).get("generateName") == self._prefix
+                and is_hook(each.meta.annotations)
+            ]
+            ours = sorted(filter(self._is_ours, found), key=_created)
+            ours += await self._mark([each for each in found if since <= _created(each) <= until])
+            for each in ours[: -self._runs]:
+                await scope.writer.delete(kind, each, self._is_ours)
+        except Forbidden as refusal:
+            self._report(str(refusal))
+
+    async def _mark(self, recent: list[Document]) -> list[Document]:
+        scope, kind, alike = self._scope, self._declared.kind, []
+        for each in recent:
+            unmarked = CHART not in each.meta.labels and not each.meta.owner_references
+            live = await scope.fetch(kind, each.meta.key) if unmarked else None
+            if live and self._is_as_declared(live):
+                alike.append(live)
+        if len(alike) > self._runs:
+            self._report(
+                "another release has made the very same at the same time. "
+                "Put the release's name in generateName, or use Helm 4"
+            )
+            return []
+        mark = partial(_marks, self._declared)
+        return [marked for each in alike if (marked := await scope.writer.amend(kind, each, mark))]
+
+    def _is_as_declared(self, live: Document) -> bool:
+        kind, _, body = self._declared
+        unmark(bare := {**body, "metadata": {**body["metadata"]}})
+        return not drift.repair(kind, bare, msgspec.json.decode(live.body), respelt=True)
+
+    def _is_ours(self, live: Document) -> bool:
+        marks = self._scope.marks
+        return marks.owns(live.meta) and not is_kept(live.meta.annotations)
+
+    def _report(self, why: str) -> None:
+        message = "What the hook %s %s… has made may be left behind: %s"
+        self._scope.log.warning(message, self._declared.kind.kind, self._prefix, why)
+
+
+def _marks(declared: ManifestObject, live: Document) -> Json | None:
     if CHART in live.meta.labels or not is_hook(live.meta.annotations):
         return None
-    parts = ("labels", "annotations", "ownerReferences")
+    marked, parts = declared.body["metadata"], ("labels", "annotations", "ownerReferences")
     return {"metadata": {part: marked[part] for part in parts if part in marked}}
+
+
+def _metadata(obj: Document) -> Json:
+    return dict(msgspec.json.decode(obj.body)["metadata"])
+
+
+def _created(obj: Document) -> float:
+    return _seconds(_metadata(obj)["creationTimestamp"])
+
+
+def _seconds(time: str | None) -> float:
+    return datetime.fromisoformat(time).timestamp() if time else 0

@@ -7,19 +7,15 @@ anybody who can edit the owner can write the list, and marks can be copied.
 
 from collections.abc import Iterable
 
-import msgspec
-
 from caulk.helm.marks import is_hook, is_kept
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.helm.release.state import Target
-from caulk.kube.codec import Json
+from caulk.helm.release.target_list import read_targets, write_targets
 from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 
 ANNOTATION = "helm.caulk.dev/objects"
-
-_decode = msgspec.json.Decoder(list[tuple[str, str, str, str]]).decode
 
 
 class OutsideObjects:
@@ -28,20 +24,16 @@ class OutsideObjects:
 
     @property
     def targets(self) -> set[Target]:
-        try:
-            rows = _decode(self._scope.owner.latest().meta.annotations.get(ANNOTATION, "[]"))
-            return {(Kind(api, kind), Key(namespace, name)) for api, kind, namespace, name in rows}
-        except (msgspec.DecodeError, UsageError):
-            return set()
+        return read_targets(self._scope, ANNOTATION)
 
     async def add(self, objects: Iterable[ManifestObject]) -> None:
-        await self._write(self.targets | self._outside(objects))
+        await write_targets(self._scope, ANNOTATION, self.targets | self._outside(objects))
 
     async def settle(self, objects: Iterable[ManifestObject]) -> None:
         """Lists these objects, and drops from the list the others that have gone."""
         wanted = self._outside(objects)
         left = {target for target in self.targets - wanted if await self.find(*target)}
-        await self._write(wanted | left)
+        await write_targets(self._scope, ANNOTATION, wanted | left)
         self._scope.state.recorded = frozenset(wanted)
 
     @property
@@ -72,13 +64,3 @@ class OutsideObjects:
             if each.key.namespace != self._scope.release.namespace
             and not (is_kept(each.annotations) or is_hook(each.annotations))
         }
-
-    async def _write(self, targets: set[Target]) -> None:
-        rows = sorted((kind.api_version, kind.kind, *key) for kind, key in targets)
-        text = msgspec.json.encode(rows).decode() if rows else None
-
-        def note(owner: Document) -> Json | None:
-            recorded = owner.meta.annotations.get(ANNOTATION)
-            return None if recorded == text else {"metadata": {"annotations": {ANNOTATION: text}}}
-
-        await self._scope.owner.amend(note)

@@ -22,7 +22,7 @@ class PostRenderer:
         self._held = {each.target for each in held}
 
     async def __call__(self, rendered: bytes) -> bytes:
-        documents = manifest.read(rendered)
+        documents = await manifest.off_loop(manifest.read, rendered)
         objects = [each async for each in self._scope.place(documents)]
         await OutsideObjects(self._scope).add(objects)
         for each in objects:

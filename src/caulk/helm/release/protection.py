@@ -10,6 +10,7 @@ import msgspec
 
 from caulk.helm import drift, manifest
 from caulk.helm.marks import PRIMARY, is_kept
+from caulk.helm.placeholders import drop_placeholders
 from caulk.helm.release import record
 from caulk.helm.release.history import REVISION, ReleaseHistory
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
@@ -38,7 +39,9 @@ class Protection:
                 scope.report_unserved(*each.target)
             elif not other_owner:
                 held.append(_at_served_version(each, live))
-        if self._forget_owners(held, but=scope.owner.id.uid) or held != objects:
+        # If only the new manifest lacked a placeholder, Helm would remove what has filled it in.
+        dropped = [drop_placeholders(each.kind, each.body) for each in held]
+        if self._forget_owners(held, but=scope.owner.id.uid) or any(dropped) or held != objects:
             await self._store(secret, held)
         return held
 

@@ -27,14 +27,19 @@ class _StoredChart(msgspec.Struct):
 
 class _Info(msgspec.Struct):
     notes: str = ""
+    description: str = ""
+    last_deployed: str | None = None
+    deleted: str | None = None
 
 
 class _HookRun(msgspec.Struct):
     phase: str = ""
+    started_at: str | None = None
 
 
 class ChartHook(msgspec.Struct):
     manifest: str = ""
+    events: list[str] | None = None
     last_run: _HookRun | None = None
 
 
@@ -44,6 +49,11 @@ class StoredRevision(msgspec.Struct):
     manifest: str = ""
     config: dict[str, Any] | None = None
     hooks: list[ChartHook] | None = None
+
+    @property
+    def delete_hooks(self) -> list[ChartHook]:
+        events = {"pre-delete", "post-delete"}
+        return [each for each in self.hooks or () if events.intersection(each.events or ())]
 
 
 def decode(secret: Document) -> StoredRevision:
@@ -57,8 +67,23 @@ def decode(secret: Document) -> StoredRevision:
 
 def with_manifest(secret: Document, manifest: str) -> Json:
     """The patch that changes a revision's manifest, and nothing else in it."""
-    members = msgspec.json.decode(_unpack(secret), type=dict[str, msgspec.Raw])
-    packed = gzip.compress(msgspec.json.encode({**members, "manifest": manifest}))
+    return _packed({**_members(secret), "manifest": manifest})
+
+
+def with_hooks(secret: Document, manifests: dict[str, str]) -> Json:
+    """The patch that gives some of a revision's hooks new manifests, by their old ones."""
+    members = _members(secret)
+    for hook in (hooks := msgspec.json.decode(members["hooks"])):
+        hook["manifest"] = manifests.get(hook["manifest"], hook["manifest"])
+    return _packed({**members, "hooks": hooks})
+
+
+def _members(secret: Document) -> dict[str, msgspec.Raw]:
+    return msgspec.json.decode(_unpack(secret), type=dict[str, msgspec.Raw])
+
+
+def _packed(members: dict[str, Any]) -> Json:
+    packed = gzip.compress(msgspec.json.encode(members))
     return {"data": {"release": base64.b64encode(base64.b64encode(packed)).decode()}}
 
 

@@ -8,6 +8,7 @@ from caulk.cache.source import Topic
 from caulk.helm import manifest
 from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.marks import Marks
+from caulk.helm.placeholders import drop_placeholders
 from caulk.helm.release.state import ReleaseState, Target
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
@@ -85,15 +86,21 @@ class ReleaseScope:
             return None  # the watch itself logs the rule that is missing
         return informer
 
-    async def place(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:
-        """Yields each named object of the documents, after adding our marks to it in place."""
+    async def read(self, text: str) -> list[Any]:
+        return await manifest.off_loop(manifest.read, text)
+
+    async def place(
+        self, documents: Iterable[Any], *, nameless: bool = False
+    ) -> AsyncIterator[ManifestObject]:
+        """Yields each object of the documents, after marking it and dropping its placeholders."""
         async for each in self._locate(documents):
             self.marks.put(each.body, each.key.namespace)
-            if each.key.name:
+            drop_placeholders(each.kind, each.body)
+            if each.key.name or nameless:
                 yield each
 
     async def objects(self, text: str, *, marked: bool = True) -> list[ManifestObject]:
-        found = (self.place if marked else self._locate)(manifest.read(text))
+        found = (self.place if marked else self._locate)(await self.read(text))
         return [each async for each in found if each.key.name]
 
     async def _locate(self, documents: Iterable[Any]) -> AsyncIterator[ManifestObject]:

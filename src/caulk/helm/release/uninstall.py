@@ -5,6 +5,7 @@ from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import is_kept
 from caulk.helm.process.commands import Commands
 from caulk.helm.release import record, retries
+from caulk.helm.release.delete_hooks import Marker, is_in_foreground, prepare_delete_hooks
 from caulk.helm.release.history import DuplicateRelease, ReleaseHistory, in_force, status_of
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.outside_objects import OutsideObjects
@@ -35,6 +36,7 @@ class Uninstaller:
         try:
             secrets = await self._revisions()
             if scope.orphaning or (secrets and not await self._belongs_to_owner(secrets)):
+                await Marker(scope).remove(secrets)
                 await self._protection.orphan(secrets)
                 scope.log.info("Left release %s in place", scope.release.name)
                 return
@@ -65,14 +67,32 @@ class Uninstaller:
             return True
         if last is None and status_of(secrets[-1]).startswith("uninstall"):
             return True
+        marker = Marker(scope)
+        by_marker = any(map(marker.stands_for, secrets))
+        if by_marker and (refers := await marker.refers()) is not None:
+            return refers
         stored, found = await self._history.record((last or secrets[-1]).meta.key), False
+        if by_marker and is_in_foreground(scope):
+            return True
+        # The marker has gone. If it was collected, then so were the objects.
+        fetch = scope.fetch if by_marker else scope.fetch_if_allowed
         for kind, key, _ in await scope.objects(stored.manifest):
             near = key.namespace == scope.release.namespace
-            if near and (live := await scope.fetch_if_allowed(kind, key)):
+            if near and (live := await fetch(kind, key)):
                 if scope.marks.refers(live.meta):
                     return True
-                found = True
-        return last is None and not found and self._history.is_adopted(secrets[-1])
+                never_collected = is_kept(live.meta.annotations) or scope.marks.is_annotated(
+                    live.meta
+                )
+                found |= not (by_marker and never_collected)
+        return not found and (by_marker or (last is None and self._history.is_adopted(secrets[-1])))
+
+    async def _was_collected(self, secret: Document) -> bool:
+        """Whether the garbage collector has set about the release's objects, or has done."""
+        marker = Marker(self._scope)
+        return is_in_foreground(self._scope) or (
+            marker.stands_for(secret) and await marker.refers() is None
+        )
 
     async def _uninstall(self, secrets: list[Document]) -> list[ManifestObject]:
         """Runs Helm's uninstall, and returns the objects that should now disappear."""
@@ -88,10 +108,12 @@ class Uninstaller:
             for secret in secrets:
                 if secret is not last:
                     await history.delete(secret)
+            if stored.delete_hooks and await self._was_collected(last):
+                await prepare_delete_hooks(scope, last.meta.key, stored)
             await self._protection.before_uninstall(last.meta.key)
             await self._commands.uninstall()
             if secret_now := await scope.fetch(SECRET, last.meta.key):
-                await mark_hooks(scope, record.decode(secret_now))
+                await mark_hooks(scope, secret_now, record.decode(secret_now))
             scope.log.info("Uninstalled release %s", scope.release.name)
         return [each for each in objects if not is_kept(each.annotations)]
 

@@ -1,8 +1,8 @@
 """A metric about single objects, as its author declares it."""
 
 import re
-from collections.abc import Sequence
-from typing import TypeAlias
+from collections.abc import Callable, Sequence
+from typing import NamedTuple, TypeAlias
 
 from caulk.kube.errors import UsageError
 
@@ -27,6 +27,14 @@ class GaugeSpec:
         self.name = name
         self.description = description
         self.labels = tuple(labels)
+
+
+class InfoSpec(NamedTuple):
+    """A metric about the whole operator, which is always 1 and carries its facts in its labels."""
+
+    name: str
+    description: str
+    labels: Callable[[], dict[str, str]]
 
 
 GaugeValues: TypeAlias = dict[tuple[GaugeSpec, tuple[str, ...]], float]

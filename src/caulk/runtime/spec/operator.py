@@ -9,7 +9,7 @@ from caulk.kube.models import Model, Resource
 from caulk.runtime.spec.checks import check_name
 from caulk.runtime.spec.controller import ControllerSpec
 from caulk.runtime.spec.faces import Face, unwrap
-from caulk.runtime.spec.gauge import GaugeSpec
+from caulk.runtime.spec.gauge import GaugeSpec, InfoSpec
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac_rule import RbacRule
 from caulk.runtime.spec.signatures import accepts
@@ -39,6 +39,7 @@ class OperatorSpec:
         self.pools: list[PoolSpec] = []
         self.services: list[ServiceSpec] = []
         self.gauges: list[GaugeSpec] = []
+        self.infos: list[InfoSpec] = []
         self.webhooks: list[Webhook] = []
         self.extra_rules: list[RbacRule] = []
         """The RBAC rules that are needed besides those that follow from the controllers."""
