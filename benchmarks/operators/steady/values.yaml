@@ -1,0 +1,3 @@
+tag: "1"
+settings: {}
+farewell: false
