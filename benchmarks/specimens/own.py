@@ -15,6 +15,7 @@ from caulk.sandbox import programs
 from tests.argocd import support as argocd
 from tests.argocd.front import Front, serving, standing_in
 from tests.argocd.stand_in import TOKEN, StandIn
+from tests.examples import postgresql
 from tests.managed.mail import MailService
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
@@ -66,6 +67,14 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
         command = ["env", path, *shell, *CAULK, "clusters", soaked, *SERVING]
         return arguments(f"clusters-{soaked}", objects, command, {"objects": 1})
 
+    def postgres(port: int) -> list[str]:
+        """One real PostgreSQL stands for every Server's primary."""
+        package, crds = EXAMPLES / "postgres", folder / "postgres-crds.yaml"
+        crds.write_text(dump_all(_printed(folder, "manifests", str(package), "--only=crds")))
+        files = [f"--{flag}={package}/{flag}.yaml" for flag in ("sample", "scenario")]
+        command = [*CAULK, "run", str(package), *SERVING, "--host=127.0.0.1", f"--port={port}"]
+        return [f"--apply={crds}", *files, "--", *command]
+
     helm = EXAMPLES / "helm"
     path = f"PATH={programs.find('helm').parent}:/usr/bin:/bin"
     found = {
@@ -89,7 +98,9 @@ async def operators(folder: Path, backend: str) -> AsyncIterator[dict[str, list[
         found["mailboxes"] = example("mailboxes", _mailbox(mail_address, mail.token))
         objects = _printed(folder, "argocd", "manifests", "--only=crds") + _argocd(address)
         command = [*CAULK, "argocd", "run", "--poll=2s", *SERVING]
-        yield found | {"caulk argocd": arguments("argocd", objects, command, {})}
+        found["caulk argocd"] = arguments("argocd", objects, command, {})
+        with postgresql.running(superuser="trust") as server:
+            yield found | {"postgres": postgres(server.port)}
 
 
 def _argocd(address: str) -> list[Json]:

@@ -12,7 +12,7 @@ ROOT = Path(__file__).parents[2]
 def test_mypy_strict_accepts_the_examples_and_a_new_project(tmp_path):
     """One run for both, from the root, where `make check` has left its cache."""
     files.write(tmp_path, starter(names_for("backup"), origin.installed()))
-    sources = [*ROOT.glob("examples/*.py"), *tmp_path.rglob("*.py")]
+    sources = [*ROOT.glob("examples/**/*.py"), *tmp_path.rglob("*.py")]
     mypy = subprocess.run(
         [sys.executable, "-m", "mypy", "--strict", *sources],
         cwd=ROOT,
