@@ -40,7 +40,9 @@ def migration_job(name, shop):
 def stateful_set(shop, storage):
     claim = {**objects.CLAIM, "resources": {"requests": {"storage": storage}}}
     claims = [{"metadata": {"name": "data"}, "spec": claim}]
-    return objects.workload(StatefulSet, replicas=2, volumeClaimTemplates=claims)
+    # The hardest case: the claims belong to the StatefulSet, and go when it is deleted.
+    policy = {"persistentVolumeClaimRetentionPolicy": {"whenDeleted": "Delete"}}
+    return objects.workload(StatefulSet, replicas=2, volumeClaimTemplates=claims, **policy)
 
 
 async def open_shop(block, operate, kube):
@@ -103,6 +105,7 @@ async def test_pods_and_claims_outlast_their_stateful_set(block, nodes, operate,
     assert (await uids(kube, Pod), await uids(kube, Claim)) == (pods, claims)
     owners = [each["metadata"]["ownerReferences"][0]["uid"] for each in await kube.list(Pod)]
     assert owners == [new["metadata"]["uid"]] * 2
+    assert not any("deletionTimestamp" in each["metadata"] for each in await kube.list(Claim))
 
 
 @runs("scaling", "class Farm(")

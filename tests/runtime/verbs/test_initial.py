@@ -98,14 +98,15 @@ async def test_a_wrong_path_is_refused_by_name_before_any_write(rig, proxy):
     }
 
     async def reconcile(w, ctx):
-        await ctx.apply(workload(Deployment, replicas=1), initial=w.spec.parts or "spec.replicas")
+        await ctx.apply(workload(Deployment, replicas=1), initial=w.spec.parts or no_list)
 
     await rig.start(reconcile, owns=[Deployment], backoff=NO_RETRY)
-    await rig.create(widget())
-    assert "takes a list of paths" in (await rig.ready()).message
+    for name, no_list in ("w", "spec.replicas"), ("x", iter(["spec.replicas"])):  # noqa: B007
+        await rig.create(widget(name))
+        assert "takes a list of paths" in (await rig.ready(name)).message
     for path, complaint in wrong.items():
         await rig.change(parts=["spec.replicas", path])
         message = (await rig.ready()).message
         assert path in message
         assert complaint in message
-    assert set(writes(proxy)) == {"patch widgets/w/status"}
+    assert set(writes(proxy)) == {"patch widgets/w/status", "patch widgets/x/status"}

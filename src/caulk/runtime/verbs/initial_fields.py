@@ -6,7 +6,7 @@ was read, and so cannot undo a change.
 """
 
 import re
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from functools import lru_cache
 from typing import Any, NamedTuple, TypeAlias
 
@@ -37,7 +37,8 @@ _Steps: TypeAlias = tuple[str | _Item, ...]
 class InitialFields:
     def __init__(self, kind: Kind, child: Json, paths: Sequence[str]) -> None:
         """Raises `UsageError` unless the child sets every one of the paths."""
-        if isinstance(paths, str) or not all(isinstance(path, str) for path in paths):
+        is_list = isinstance(paths, Collection) and not isinstance(paths, str)
+        if not (is_list and all(isinstance(path, str) for path in paths)):
             raise UsageError('initial= takes a list of paths, as in initial=["spec.replicas"]')
         self._steps = {path: _parse(path, secret=kind == SECRET) for path in paths}
         values = self.values_in(child)
