@@ -27,7 +27,7 @@ def sample(tmp_path):
 async def test_an_installed_operator_is_measured_and_its_403_reported(tmp_path, sample):
     serve = "import socket, signal; s = socket.create_server(('', 5432)); signal.pause()"
     database = {"command": [sys.executable, "-c", serve], "port": 5432}
-    scenario = only(tmp_path, "churn", "restart", standIns=[database])
+    scenario = only(tmp_path, "churn", "restart", stand_ins=[database])
     flags = ["--quick", "--json", tmp_path / "r.json", *scenario]
 
     result = await caulk("soak", *flags, *INSTALL, *sample, *OPERATOR)
@@ -82,7 +82,7 @@ def _lives(process):
 
 async def test_what_is_plainly_wrong_is_refused_before_anything_starts(tmp_path, sample):
     chart = EXAMPLES / "helm" / "greeter"
-    stand_in = write(tmp_path / "s.yaml", "standIns: [{command: [no-such-database]}]")
+    stand_in = write(tmp_path / "s.yaml", "stand_ins: [{command: [no-such-database]}]")
     faked = write(tmp_path / "f.yaml", "status: [{kind: Job, status: {}}]")
     cases = {
         (*INSTALL, "--scenario", faked): "Kubernetes writes the status of a Job",
@@ -90,7 +90,7 @@ async def test_what_is_plainly_wrong_is_refused_before_anything_starts(tmp_path,
         ("--apply", INSTALL[1]): "is a Kustomize folder, which --apply cannot read: give it to",
         ("--deployment", "a"): "--values and --deployment need --install",
         ("--install", sample[1]): "the installation has no Deployment, only Gadget",
-        ("--scenario", stand_in): "`standIns` and `paths` need --install",
+        ("--scenario", stand_in): "`stand_ins` and `paths` need --install",
         (*INSTALL, "--scenario", stand_in): "cannot run no-such-database",
     }
     for flags, phrase in cases.items():

@@ -67,7 +67,7 @@ class SoakPlan:
     def _check_installation(self) -> None:
         if not self.installation:
             if self.scenario.stand_ins or self.scenario.paths:
-                raise UsageError("the scenario's `standIns` and `paths` need --install")
+                raise UsageError("the scenario's `stand_ins` and `paths` need --install")
             return
         if conflict := self.scenario.conflict_with_nodes():
             raise UsageError(f"--install always has nodes, and {conflict}")

@@ -76,9 +76,7 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     objects: Annotated[int, msgspec.Meta(ge=1, le=500)] | None = None
     grace: Seconds | None = None
     rest: Seconds | None = None
-    stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = msgspec.field(
-        name="standIns", default_factory=list
-    )
+    stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = []
     paths: list[str] = []
 
     def __post_init__(self) -> None:
