@@ -8,7 +8,7 @@ import caulk
 from caulk.kube.client import api_of
 from caulk.kube.errors import Error
 from caulk.kube.http.transport import Transport
-from caulk.runtime.process.dry_run.session import Session
+from caulk.runtime.process.dry_run.session import DryRunSession
 from tests.cli import commands
 from tests.support import (
     ConfigMap,
@@ -237,7 +237,7 @@ async def test_a_client_builds_on_writes_that_were_only_pretended(kube, proxy):
     new_namespace = f"{kube.namespace}-new"
     collection = f"/api/v1/namespaces/{kube.namespace}/configmaps"
     async with caulk.Client(proxy.kubeconfig, namespace=kube.namespace) as client:
-        with Session().enforced():
+        with DryRunSession().enforced():
             await client.request("DELETE", collection, {"dryRun": []})
             await client.delete(old)
             again = await client.create(ConfigMap("old", data={"b": "2"}))

@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from caulk.cache.compact import Entry, Packer
 from caulk.cache.informer import Informer
 from caulk.cache.reader import Reader
-from caulk.cache.source import Source, Subscriber
+from caulk.cache.source import CacheSource, Subscriber
 from caulk.kube.api import Api, Selection
 from caulk.kube.discovery import Endpoint
 from caulk.kube.errors import Garbled, Unreachable
@@ -19,7 +19,7 @@ from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import MIB
 from caulk.kube.wire import Document, Key
 
-S = TypeVar("S", bound=Source)
+S = TypeVar("S", bound=CacheSource)
 
 _OVERHEAD = 300
 """The approximate bytes that a cached object takes in addition to its JSON."""
@@ -64,14 +64,14 @@ class Cache:
         self._unchecked_bytes = 0
         self._closed = False
         self._tasks = tasks
-        self._sources: dict[Kind, dict[Hashable, Source]] = {}
-        self._running: dict[Source, asyncio.Task[None]] = {}
+        self._sources: dict[Kind, dict[Hashable, CacheSource]] = {}
+        self._running: dict[CacheSource, asyncio.Task[None]] = {}
         self.packers: WeakValueDictionary[Kind, Packer] = (
             share_with.packers if share_with else WeakValueDictionary()
         )
         self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
 
-    def __iter__(self) -> Iterator[Source]:
+    def __iter__(self) -> Iterator[CacheSource]:
         return iter(list(self._running))
 
     def close(self) -> None:
@@ -209,7 +209,7 @@ class Exchange:
     def __init__(
         self,
         busy: dict[tuple[Kind, Key], asyncio.Event | None],
-        sources: Mapping[Kind, Mapping[Hashable, Source]],
+        sources: Mapping[Kind, Mapping[Hashable, CacheSource]],
         kind: Kind,
         key: Key,
     ) -> None:

@@ -16,7 +16,7 @@ from typing import NamedTuple
 import msgspec
 
 from caulk.cache.compact import Entry, Packer
-from caulk.cache.source import Fetch, Source, Subscriber, Topic
+from caulk.cache.source import CacheSource, Fetch, Subscriber, Topic
 from caulk.cache.store import Index, Query, Store
 from caulk.kube.api import Api, Selection
 from caulk.kube.watch import Event, EventType, Watcher
@@ -65,7 +65,7 @@ class _PartialList(NamedTuple):
     sequence: int
 
 
-class Informer(Source):
+class Informer(CacheSource):
     """Caches a selection. Subscribe to a `Key` for one object, or to a `Query` for many."""
 
     def __init__(

@@ -10,14 +10,14 @@ from collections import deque
 from collections.abc import Iterator, Sequence
 
 from caulk.cache.compact import Entry, Packer
-from caulk.cache.source import Fetch, Source, Subscriber, Topic
+from caulk.cache.source import CacheSource, Fetch, Subscriber, Topic
 from caulk.kube.api import Api, Selection
 from caulk.kube.kinds import Kind
 from caulk.kube.watch import Event, EventType, Watcher
 from caulk.kube.wire import Document, Key, same_content
 
 
-class Reader(Source):
+class Reader(CacheSource):
     """Subscribe to a `Key`, wait until `ready`, and then fetch it if it is not `known`."""
 
     def __init__(

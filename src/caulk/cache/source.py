@@ -42,7 +42,7 @@ class Subscriber(Protocol):
         """Tells the subscriber that this object has changed."""
 
 
-class Source(abc.ABC):
+class CacheSource(abc.ABC):
     """The watches of one kind, the objects cached from them, and the subscribers to those."""
 
     def __init__(self, kind: Kind, watchers: Sequence[Watcher], fetch: Fetch) -> None:

@@ -18,7 +18,7 @@ from caulk.runtime.api.operator import Operator
 from caulk.runtime.spec.operator import operator_spec
 
 if TYPE_CHECKING:
-    from caulk.runtime.spec.config import ConfigField, ConfigSpec
+    from caulk.runtime.spec.config import ConfigField, OperatorConfigSpec
 
 _SET_ASIDE, _TARGET = "caulk.config_flags", "caulk.target"
 
@@ -109,7 +109,7 @@ def _own_flags(command: click.Command, ctx: click.Context) -> dict[str, bool]:
     )
 
 
-def _refuse_clashes(config: "ConfigSpec", ctx: click.Context) -> None:
+def _refuse_clashes(config: "OperatorConfigSpec", ctx: click.Context) -> None:
     own = _own_flags(ctx.command, ctx)
     for field in config.fields:
         if field.flag in own or field.flag[1:] in own:
@@ -119,7 +119,7 @@ def _refuse_clashes(config: "ConfigSpec", ctx: click.Context) -> None:
             )
 
 
-def _help(config: "ConfigSpec", field: "ConfigField") -> tuple[str, str]:
+def _help(config: "OperatorConfigSpec", field: "ConfigField") -> tuple[str, str]:
     from caulk.kube.schemas.docstrings import field_docs
 
     info, hint = field.info, field.hint

@@ -10,14 +10,14 @@ import click
 from caulk.runtime.api.operator import Operator
 from caulk.runtime.process import launch
 from caulk.runtime.process.dry_run import report
-from caulk.runtime.process.dry_run.session import Session
+from caulk.runtime.process.dry_run.session import DryRunSession
 from caulk.runtime.spec.settings import Settings
 
 
 def dry_run(
     app: Operator | Callable[[], Operator], settings: dict[str, Any], timeout: float
 ) -> None:
-    session = Session()
+    session = DryRunSession()
     # The operator is imported inside the block, since its module may already use a client.
     with session.enforced():
         operator = app if isinstance(app, Operator) else app()

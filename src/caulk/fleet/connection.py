@@ -6,7 +6,7 @@ from contextlib import asynccontextmanager, contextmanager
 from typing import Any
 
 from caulk.cache.cache import Cache
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.api import Api
 from caulk.kube.errors import ApiError, Error, Forbidden, Garbled, UnknownKind, Unreachable
 from caulk.kube.http.transport import Transport
@@ -35,7 +35,7 @@ class ClusterConnection:
         self.remotes: dict[ControllerSpec, RemoteAccess] = {}
         self._tasks = tasks
         self._spawned: list[asyncio.Task[None]] = []
-        self._late: list[Source] = []
+        self._late: list[CacheSource] = []
 
     def spawn(self, work: Coroutine[Any, Any, None], name: str) -> None:
         """Starts a task that belongs to the connection.

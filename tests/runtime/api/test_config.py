@@ -6,7 +6,7 @@ from typing import Annotated, Literal
 import pytest
 
 import caulk
-from caulk.runtime.spec.config import ConfigSpec
+from caulk.runtime.spec.config import OperatorConfigSpec
 from caulk.runtime.state.logs import Formatter
 from tests.runtime.support import NO_RETRY
 from tests.support import Widget, condition, events, widget, writes
@@ -33,7 +33,7 @@ def resolve(monkeypatch):
     def resolve(given=None, **variables):
         for name, text in {"region": "eu", **variables}.items():
             monkeypatch.setenv(f"MY_DB_{name.upper()}", text)
-        return ConfigSpec("my-db", Config).resolve(given)
+        return OperatorConfigSpec("my-db", Config).resolve(given)
 
     return resolve
 

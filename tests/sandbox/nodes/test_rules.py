@@ -9,7 +9,7 @@ import pytest
 import caulk
 from caulk.sandbox.nodes.addresses import Addresses
 from caulk.sandbox.nodes.containers import Timers
-from caulk.sandbox.nodes.lifecycle import Lifecycle
+from caulk.sandbox.nodes.lifecycle import PodLifecycle
 from caulk.sandbox.nodes.rules import ExecAnswer, PodRule, behaviour_of
 from caulk.sandbox.nodes.storage import is_too_small
 from caulk.testing import ControlPlane
@@ -94,7 +94,7 @@ def test_a_crashing_container_backs_off_as_under_a_real_kubelet():
     web, timers, now, delays = stored(), Timers(0), 0, []
     for _ in range(8):
         timers.set(now)
-        web["status"] = Lifecycle(web).advance([PodRule(exit_code=7)], {}, timers, "127.128.0.1")
+        web["status"] = PodLifecycle(web).advance([PodRule(exit_code=7)], {}, timers, "127.128.0.1")
         assert states(web) == ["CrashLoopBackOff"]
         delays.append(timers.due)
         now += timers.due

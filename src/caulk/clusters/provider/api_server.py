@@ -9,7 +9,7 @@ from aiohttp import web
 
 import caulk
 from caulk.clusters.api.base import Json
-from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, NodeChange, Nodes, at_version
+from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, NodeChange, NodeStore, at_version
 from caulk.clusters.provider.table import table
 from caulk.kube.selectors import FieldSelector, LabelSelector
 
@@ -35,7 +35,7 @@ _REASONS = {400: "BadRequest", 404: "NotFound", 405: "MethodNotAllowed", 410: "E
 _encode = msgspec.json.Encoder().encode
 
 
-async def answer(nodes: Nodes, request: web.BaseRequest) -> web.StreamResponse:
+async def answer(nodes: NodeStore, request: web.BaseRequest) -> web.StreamResponse:
     path = request.path.rstrip("/") or "/"
     if request.method != "GET":
         return _refuse(405, "a simulated cluster can only be read")
@@ -67,7 +67,7 @@ def matcher(query: Mapping[str, str]) -> Callable[[Json], bool]:
     return lambda node: labels.matches(node["metadata"]["labels"]) and fields.matches(node)
 
 
-async def _collection(nodes: Nodes, request: web.BaseRequest) -> web.StreamResponse:
+async def _collection(nodes: NodeStore, request: web.BaseRequest) -> web.StreamResponse:
     query = request.query
     try:
         matches, since = matcher(query), int(query.get("resourceVersion") or 0)
@@ -89,7 +89,7 @@ async def _collection(nodes: Nodes, request: web.BaseRequest) -> web.StreamRespo
 
 
 async def _watch(
-    nodes: Nodes,
+    nodes: NodeStore,
     matches: Callable[[Json], bool],
     since: int,
     request: web.BaseRequest,
@@ -122,7 +122,7 @@ def _events(change: NodeChange, matches: Callable[[Json], bool]) -> Iterator[tup
         yield "DELETED", old
 
 
-def _version(nodes: Nodes) -> Json:
+def _version(nodes: NodeStore) -> Json:
     planes = [n for n in nodes.by_name.values() if CONTROL_PLANE_ROLE in n["metadata"]["labels"]]
     version = (planes and planes[0]["status"]["nodeInfo"]["kubeletVersion"]) or "v0.0.0"
     major, _, rest = version.removeprefix("v").partition(".")

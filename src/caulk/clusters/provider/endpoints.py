@@ -12,7 +12,7 @@ from aiohttp import web
 
 import caulk
 from caulk.clusters.provider.api_server import answer
-from caulk.clusters.provider.nodes import Nodes
+from caulk.clusters.provider.nodes import NodeStore
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 30_000)
@@ -26,7 +26,7 @@ class ServedEndpoint:
 
     def __init__(self, listener: socket.socket) -> None:
         self.port: int = listener.getsockname()[1]
-        self.nodes = Nodes()
+        self.nodes = NodeStore()
         self.trusted: bytes | None = None
         """The certificate of the cluster's authority."""
         self._listener = listener

@@ -23,7 +23,7 @@ class NodeChange(NamedTuple):
     new: Json | None
 
 
-class Nodes:
+class NodeStore:
     def __init__(self) -> None:
         self.version = time.time_ns() // 1000
         """The resource version starts from the clock, so that none is used again after a restart.

@@ -18,7 +18,7 @@ _WITH_DRY_RUNS = ("", "status", "scale", "eviction", "resize", "ephemeralcontain
 _REVIEW_GROUPS = ("authentication.k8s.io", "authorization.k8s.io")
 
 
-class Request(NamedTuple):
+class OutgoingRequest(NamedTuple):
     method: str
     path: str
     query: Mapping[str, str]
@@ -53,13 +53,13 @@ class DryRun(abc.ABC):
         """Ends the pass, which is about to do something that has no dry run."""
 
     @abc.abstractmethod
-    async def answer(self, transport: object, request: Request) -> bytes | None:
+    async def answer(self, transport: object, request: OutgoingRequest) -> bytes | None:
         """Returns the reply that the server would give if the writes so far had been stored.
 
         `None` leaves the request to the server.
         """
 
-    def disarm(self, request: Request) -> Request:
+    def disarm(self, request: OutgoingRequest) -> OutgoingRequest:
         """Returns the request in a form that stores nothing, or stops the pass if it has none."""
         if request.method in ("GET", "HEAD"):
             return request

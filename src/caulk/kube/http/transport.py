@@ -12,7 +12,7 @@ import msgspec
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
-from caulk.kube.http.dry_run import DryRun, Request
+from caulk.kube.http.dry_run import DryRun, OutgoingRequest
 from caulk.kube.http.failures import NO_ANSWER, Broken, NotHttp, Overdue, TooLarge, diagnose
 from caulk.kube.http.lines import Lines
 from caulk.kube.http.rate_limiter import RateLimiter
@@ -141,7 +141,7 @@ class Transport:
         for a dry run's own requests, which it does not answer itself.
         """
         if dry_run := self.dry_run:
-            wanted = Request(method, path, query or {}, body, content_type)
+            wanted = OutgoingRequest(method, path, query or {}, body, content_type)
             if not past_overlay and (answer := await dry_run.answer(self, wanted)) is not None:
                 return Reply(200, answer, JSON, None)
             _, _, query, body, _ = dry_run.disarm(wanted)

@@ -8,7 +8,7 @@ from contextlib import closing, nullcontext
 from typing import TYPE_CHECKING
 
 from caulk.cache.informer import StoreChange
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.deadlines import Deadlines
 from caulk.kube.wire import Key
@@ -29,7 +29,7 @@ from caulk.runtime.verbs.status import is_behind
 
 if TYPE_CHECKING:
     from caulk.runtime.engine.daemons import Daemons
-    from caulk.runtime.engine.tracing import Tracing
+    from caulk.runtime.engine.tracing import PassTracing
 
 log = logging.getLogger("caulk")
 
@@ -49,19 +49,19 @@ class Engine:
         self._deadlines = Deadlines(running.spec.timeout, _time_out)
         self._daemons: Daemons | None = None
         self._dry_run = current_dry_run()
-        self._tracing: Tracing | None = None
+        self._tracing: PassTracing | None = None
         records = running.resources.passes
         if records is not None or logger_of(running.spec.name).isEnabledFor(logging.DEBUG):
             from caulk.runtime.engine import tracing
 
-            self._tracing = tracing.Tracing(running.queue, records)
+            self._tracing = tracing.PassTracing(running.queue, records)
         if running.spec.daemon and not self._dry_run:
             from caulk.runtime.engine import daemons
 
             self._daemons = daemons.Daemons(running, running.spec.daemon, guards)
         self.lost_finalizers = LostFinalizers(running)
 
-    async def start(self) -> list[Source]:
+    async def start(self) -> list[CacheSource]:
         """Starts the watches, and returns the sources that must be ready before `run`."""
         self._informer.listeners[self] = self._object_changed
         self._informer.observers.append(self._running.deletions.observe)

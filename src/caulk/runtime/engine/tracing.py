@@ -16,7 +16,7 @@ from caulk.runtime.state.queue import Queue
 from caulk.runtime.verbs.pass_scope import PassScope
 
 
-class Tracing:
+class PassTracing:
     def __init__(self, queue: Queue[Key], records: deque[PassRecord] | None) -> None:
         self._causes: dict[Key, list[str]] = {}
         self._records = records

@@ -18,7 +18,7 @@ from functools import partial
 from typing import Any, TypeAlias
 
 from caulk.cache.cache import Cache
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.api import Selection
 from caulk.kube.client import Client, api_of
 from caulk.kube.errors import Error, UsageError
@@ -56,7 +56,7 @@ log = logging.getLogger("caulk")
 
 FLUSH_LIMIT = 2.0
 
-Work: TypeAlias = Coroutine[Any, Any, Any]
+AnyCoroutine: TypeAlias = Coroutine[Any, Any, Any]
 Prepare: TypeAlias = Callable[[Client], Awaitable[None]]
 
 
@@ -196,7 +196,7 @@ class Run:
         }
 
     @asynccontextmanager
-    async def background(self, work: Work, name: str) -> AsyncIterator[asyncio.Task[Any]]:
+    async def background(self, work: AnyCoroutine, name: str) -> AsyncIterator[asyncio.Task[Any]]:
         """Runs a task for the length of a block. Its failure ends the run."""
         task = self._tasks.create_task(work, name=f"caulk: {name}", context=contextvars.Context())
         try:
@@ -262,7 +262,7 @@ class Run:
 
     async def _start_controller(
         self, spec: ControllerSpec, shard: LabelSelector, stack: AsyncExitStack
-    ) -> list[Source]:
+    ) -> list[CacheSource]:
         endpoint = await self.api.endpoint(spec.kind)
         selection = Selection(spec.kind, labels=spec.labels & shard)
         informer = self.cache.informer(selection, endpoint, kept=True)
@@ -342,7 +342,7 @@ class Run:
                 )
 
     async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
-        async def guarded(function: Callable[[], Work]) -> None:
+        async def guarded(function: Callable[[], AnyCoroutine]) -> None:
             if leader:
                 current_calls.set(self._service_calls)
             with self.guards.around(f"service {function.__name__}", function, lasting=True):
@@ -353,7 +353,7 @@ class Run:
                 name = f"service {function.__name__}"
                 await stack.enter_async_context(self.background(guarded(function), name))
 
-    async def _unless_stopped(self, work: Work) -> bool:
+    async def _unless_stopped(self, work: AnyCoroutine) -> bool:
         async with (
             self.background(work, "start") as task,
             self.background(self.stopping.wait(), "stop") as stop,

@@ -16,7 +16,7 @@ from caulk.kube.hints import unwrap
 from caulk.kube.kinds import kind_of
 from caulk.kube.models import Model, ObjectMeta, Resource
 from caulk.runtime.state.mistakes import Mistakes
-from caulk.runtime.verbs.blockers.schema import Schema, fetch_schema
+from caulk.runtime.verbs.blockers.schema import MergeSchema, fetch_schema
 
 log = logging.getLogger("caulk")
 
@@ -69,7 +69,9 @@ async def keep_trying(api: Api, views: Sequence[type[Resource]], mistakes: Mista
     log.info("The fields of %s are not checked, since the server gives no schema for them", names)
 
 
-def _uses(annotation: Any, schema: Schema, path: str, within: tuple[type, ...]) -> Iterator[_Use]:
+def _uses(
+    annotation: Any, schema: MergeSchema, path: str, within: tuple[type, ...]
+) -> Iterator[_Use]:
     for hint in unwrap(annotation).choices():
         if hint.subclasses(Model):
             if hint.origin is not ObjectMeta and hint.origin not in within:
@@ -80,7 +82,9 @@ def _uses(annotation: Any, schema: Schema, path: str, within: tuple[type, ...]) 
             yield from _uses(hint.args[0], schema.item, f"{path[:-1]}[].", within)
 
 
-def _in_model(model: Any, schema: Schema, path: str, within: tuple[type, ...]) -> Iterator[_Use]:
+def _in_model(
+    model: Any, schema: MergeSchema, path: str, within: tuple[type, ...]
+) -> Iterator[_Use]:
     served = {name.lower(): name for name in schema.resolved.properties}
     for field in msgspec.structs.fields(model):
         name, owner = field.encode_name, _declaring(model, field.name)

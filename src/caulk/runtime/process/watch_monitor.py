@@ -6,7 +6,7 @@ import time
 from collections.abc import Callable
 
 from caulk.cache.cache import Cache
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.errors import ApiError, Error, Forbidden, Unreachable
 from caulk.kube.watch import Watcher
 
@@ -94,7 +94,7 @@ def _is_outage(error: Error | None) -> bool:
     return isinstance(error, Unreachable)
 
 
-def _only_its_namespace(source: Source, watcher: Watcher) -> bool:
+def _only_its_namespace(source: CacheSource, watcher: Watcher) -> bool:
     return isinstance(watcher.error, Forbidden) and not all(
         isinstance(each.error, Forbidden) for each in source.watchers
     )

@@ -67,7 +67,7 @@ class ConfigField:
         return UsageError(f"{source} is not a valid {self.hint}: {reason}")
 
 
-class ConfigSpec:
+class OperatorConfigSpec:
     def __init__(self, operator: str, model: type[Model]) -> None:
         if not (isinstance(model, type) and issubclass(model, Model)):
             raise UsageError("config= takes a class that derives from caulk.Model")

@@ -16,7 +16,7 @@ from caulk.runtime.spec.signatures import accepts
 from caulk.runtime.spec.webhooks import Webhook, check_unique
 
 if TYPE_CHECKING:
-    from caulk.runtime.spec.config import ConfigSpec
+    from caulk.runtime.spec.config import OperatorConfigSpec
 
 LifespanFunction: TypeAlias = Callable[[], AsyncIterator[object]]
 
@@ -29,11 +29,11 @@ class ServiceSpec(NamedTuple):
 class OperatorSpec:
     def __init__(self, name: str, config: type[Model] | None = None) -> None:
         self.name = check_name("an operator", name)
-        self.config: ConfigSpec | None = None
+        self.config: OperatorConfigSpec | None = None
         if config is not None:
             from caulk.runtime.spec import config as configuration
 
-            self.config = configuration.ConfigSpec(name, config)
+            self.config = configuration.OperatorConfigSpec(name, config)
         self.lifespans: list[LifespanFunction] = []
         self.controllers: list[ControllerSpec] = []
         self.pools: list[PoolSpec] = []

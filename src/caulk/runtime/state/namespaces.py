@@ -8,7 +8,7 @@ strength of the incomplete listing, and says what it may have left behind.
 import time
 
 from caulk.cache.cache import Cache
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.authorization import Existence, existence_of
 from caulk.kube.errors import Forbidden
 from caulk.kube.kinds import Kind
@@ -70,7 +70,7 @@ class Namespaces:
         if await self._existence(namespace) is not Existence.DELETED:
             raise _unlisted(kind, namespace)
 
-    async def missing_from(self, source: Source, namespace: str) -> str:
+    async def missing_from(self, source: CacheSource, namespace: str) -> str:
         """Returns a namespace that a listing may have left out, or an empty string.
 
         `namespace` is the one that was listed, or is empty for all. Raises `Wait` if a forbidden

@@ -13,7 +13,7 @@ from caulk.cache.cache import Cache
 from caulk.cache.compact import Entry, Term
 from caulk.cache.informer import Informer, StoreChange
 from caulk.cache.reader import Reader
-from caulk.cache.source import Source
+from caulk.cache.source import CacheSource
 from caulk.kube.api import Selection
 from caulk.kube.codec import decode
 from caulk.kube.discovery import Endpoint
@@ -80,12 +80,12 @@ class DeclaredSources:
         self._default_namespace = default_namespace
         self._owned: dict[Kind, Informer] = {}
 
-    async def start(self, *, tolerate: tuple[type[Error], ...] = ()) -> list[Source]:
+    async def start(self, *, tolerate: tuple[type[Error], ...] = ()) -> list[CacheSource]:
         """Starts watching the named kinds, and returns their sources.
 
         A kind whose discovery raises an error in `tolerate` is left until its first use.
         """
-        declared, sources = self.declared, list[Source | None]()
+        declared, sources = self.declared, list[CacheSource | None]()
         for kinds, source_of in (
             (declared.owns, self.owned),
             (declared.reads, self.read),

@@ -7,7 +7,7 @@ from typing import Any, TypeVar
 from caulk.runtime.verbs.children import Children
 from caulk.runtime.verbs.edits import Edits
 from caulk.runtime.verbs.far_child_cleanup import FarChildCleanup
-from caulk.runtime.verbs.pods import Pods
+from caulk.runtime.verbs.pods import PodVerbs
 from caulk.runtime.verbs.scope import ClusterScope
 
 T = TypeVar("T")
@@ -27,8 +27,8 @@ class ClusterVerbs:
         return Edits(self.scope)
 
     @cached_property
-    def pods(self) -> Pods:
-        return Pods(self.scope)
+    def pods(self) -> PodVerbs:
+        return PodVerbs(self.scope)
 
     @cached_property
     def cleanup(self) -> FarChildCleanup:

@@ -35,7 +35,7 @@ class _Target(NamedTuple):
         return f"pod {self.key}"
 
 
-class Pods:
+class PodVerbs:
     """Implements `ctx.exec`, `ctx.logs`, `ctx.evict` and `ctx.port_forward`."""
 
     def __init__(self, scope: ClusterScope) -> None:

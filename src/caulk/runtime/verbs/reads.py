@@ -9,7 +9,7 @@ from typing import Any, TypeVar, overload
 
 from caulk.cache.compact import Entry, Term
 from caulk.cache.informer import Informer
-from caulk.cache.source import Source, Topic
+from caulk.cache.source import CacheSource, Topic
 from caulk.cache.store import Query
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.codec import decode
@@ -165,7 +165,7 @@ class Reads:
         found = (sources.watched(kind, endpoint), sources.owned(kind, endpoint), primary)
         informers = [informer for informer in found if informer is not None]
         reader = sources.read(kind, endpoint)
-        found_in: list[Source] = [*informers, reader] if reader else [*informers]
+        found_in: list[CacheSource] = [*informers, reader] if reader else [*informers]
         for source in found_in:
             self.subscribe(source, key)
         for source in found_in:

@@ -91,7 +91,7 @@ def exit_code(status: Json) -> int | None:
 
 
 @dataclass(slots=True)
-class Container:
+class SimulatedContainer:
     """Changes `status` in place."""
 
     pod_uid: str

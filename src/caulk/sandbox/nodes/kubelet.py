@@ -14,8 +14,8 @@ from caulk.kube.client import Client
 from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes.config import KubeletConfig
 from caulk.sandbox.nodes.pods import Pods
-from caulk.sandbox.nodes.references import References
-from caulk.sandbox.nodes.server import Commands, serving
+from caulk.sandbox.nodes.references import PodReferences
+from caulk.sandbox.nodes.server import PodCommands, serving
 from caulk.sandbox.nodes.services import LoadBalancers, admit_endpoints
 from caulk.sandbox.nodes.settling.survey import survey
 from caulk.sandbox.nodes.storage import Storage
@@ -31,9 +31,9 @@ async def _main(path: Path) -> None:
     listener = socket.create_server((HOST, config.port))
     async with Client(config.kubeconfig, field_manager="kubelet") as client:
         storage = Storage(client)
-        references = References(client, storage.claims)
+        references = PodReferences(client, storage.claims)
         pods = Pods(client, references, config.rules)
-        commands = Commands(pods)
+        commands = PodCommands(pods)
         control = web.AppRunner(
             _control(path, config.secret, client, pods, commands), access_log=None
         )
@@ -52,7 +52,7 @@ def _tls(config: KubeletConfig) -> ssl.SSLContext:
 
 
 def _control(
-    path: Path, secret: str, client: Client, pods: Pods, commands: Commands
+    path: Path, secret: str, client: Client, pods: Pods, commands: PodCommands
 ) -> web.Application:
     """What the control plane's owner asks of the kubelet, and the webhook for endpoints."""
 

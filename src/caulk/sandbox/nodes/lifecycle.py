@@ -7,7 +7,7 @@ from caulk.kube.codec import Json
 from caulk.kube.timestamps import timestamp
 from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes import containers
-from caulk.sandbox.nodes.containers import Container, RestartPolicy, Timers, exit_code
+from caulk.sandbox.nodes.containers import RestartPolicy, SimulatedContainer, Timers, exit_code
 from caulk.sandbox.nodes.references import VOLUMES
 from caulk.sandbox.nodes.rules import PodRule, behaviour_of
 
@@ -33,7 +33,7 @@ def is_waiting(pod: Json) -> bool:
     )
 
 
-class Lifecycle:
+class PodLifecycle:
     """Builds `status`, and leaves the pod as it is."""
 
     def __init__(self, pod: Json) -> None:
@@ -96,7 +96,9 @@ class Lifecycle:
         def advance(spec: Json, status: Json, policy: RestartPolicy, finishes: bool) -> None:
             behaviour = behaviour_of(rules, self._pod, spec)
             uid, lacks = self._pod["metadata"]["uid"], missing.get(spec["name"])
-            Container(uid, spec, status, behaviour, policy, finishes, lacks, timers).advance()
+            SimulatedContainer(
+                uid, spec, status, behaviour, policy, finishes, lacks, timers
+            ).advance()
 
         policy, held = self._spec["restartPolicy"], False
         initialized = self._main_has_run()

@@ -12,9 +12,9 @@ from caulk.kube.wire import Key
 from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes import addresses
 from caulk.sandbox.nodes.containers import Timers
-from caulk.sandbox.nodes.lifecycle import Lifecycle, has_ended, is_waiting
+from caulk.sandbox.nodes.lifecycle import PodLifecycle, has_ended, is_waiting
 from caulk.sandbox.nodes.node_objects import is_simulated
-from caulk.sandbox.nodes.references import References
+from caulk.sandbox.nodes.references import PodReferences
 from caulk.sandbox.nodes.rules import Behaviour, PodRule, behaviour_of, containers_of
 from caulk.sandbox.nodes.watching import (
     NODE,
@@ -38,7 +38,7 @@ class _PodState:
 
 
 class Pods:
-    def __init__(self, client: Client, references: References, rules: Sequence[PodRule]) -> None:
+    def __init__(self, client: Client, references: PodReferences, rules: Sequence[PodRule]) -> None:
         self._client = client
         self._references = references
         self._rules = rules
@@ -141,12 +141,12 @@ class Pods:
 
     def _advance(self, pod: Json, missing: dict[str, str], timers: Timers, address: str) -> Json:
         timers.set(time.monotonic())
-        return Lifecycle(pod).advance(self._rules, missing, timers, address)
+        return PodLifecycle(pod).advance(self._rules, missing, timers, address)
 
     async def _remove(self, pod: Json, state: _PodState, *, node_lost: bool) -> None:
         # A last status is written only for a pod that will stay long enough for it to be read.
         if pod["metadata"].get("finalizers") and not has_ended(pod):
-            lifecycle = Lifecycle(pod)
+            lifecycle = PodLifecycle(pod)
             await self._write(pod, state, lifecycle.lose_node() if node_lost else lifecycle.stop())
         elif not _is_released(pod):
             options = {"gracePeriodSeconds": 0, "preconditions": {"uid": state.uid}}

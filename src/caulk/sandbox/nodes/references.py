@@ -24,7 +24,7 @@ class _Reference(NamedTuple):
     container: str
 
 
-class References:
+class PodReferences:
     def __init__(self, client: Client, claims: Watched) -> None:
         self._client = client
         self.watched = {

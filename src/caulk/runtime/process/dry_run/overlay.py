@@ -20,13 +20,13 @@ from caulk.formats.merge_patch import difference, merged
 from caulk.kube.api import Api
 from caulk.kube.codec import APPLY, Json
 from caulk.kube.errors import Conflict, Error, NotFound
-from caulk.kube.http.dry_run import Request, ResourcePath
+from caulk.kube.http.dry_run import OutgoingRequest, ResourcePath
 from caulk.kube.http.transport import JSON, Transport
 from caulk.kube.kinds import Kind
 from caulk.kube.limits import Limits
 from caulk.kube.selectors import FieldSelector, LabelSelector
 from caulk.runtime.verbs.blockers.prediction import predict_apply
-from caulk.runtime.verbs.blockers.schema import Schema, fetch_schema
+from caulk.runtime.verbs.blockers.schema import MergeSchema, fetch_schema
 
 _MERGE = "application/merge-patch+json"
 _GONE = {"apiVersion": "v1", "kind": "Status", "status": "Success"}
@@ -36,7 +36,7 @@ _versions = count(1)
 
 
 @dataclass(slots=True, eq=False)
-class Change:
+class WrittenObject:
     """All that has been written to one object. `None` means that it does not exist."""
 
     path: ResourcePath
@@ -51,18 +51,20 @@ class Change:
 
 
 class Overlay:
-    def __init__(self, on_change: Callable[[Change], None]) -> None:
+    def __init__(self, on_change: Callable[[WrittenObject], None]) -> None:
         self._on_change = on_change
-        self._changes: dict[ResourcePath, Change] = {}
+        self._changes: dict[ResourcePath, WrittenObject] = {}
         self._locks = defaultdict[ResourcePath, asyncio.Lock](asyncio.Lock)
-        self._schemas: dict[Kind, Schema | None] = {}
+        self._schemas: dict[Kind, MergeSchema | None] = {}
 
     def read(self, path: ResourcePath) -> Json | None:
         """Returns `None` if nothing has been written to the object."""
         change = self._changes.get(_object_of(path))
         return _existing(change) if change else None
 
-    async def list(self, transport: Transport, path: ResourcePath, request: Request) -> Json | None:
+    async def list(
+        self, transport: Transport, path: ResourcePath, request: OutgoingRequest
+    ) -> Json | None:
         """Returns a page of a list. `None` means that nothing of that kind has been written."""
         changes = {
             (each.namespace, each.name): change
@@ -81,7 +83,9 @@ class Overlay:
                 items.append(obj)
         return {**page, "items": sorted(items, key=_key)}
 
-    async def write(self, transport: Transport, path: ResourcePath, request: Request) -> Json:
+    async def write(
+        self, transport: Transport, path: ResourcePath, request: OutgoingRequest
+    ) -> Json:
         if request.method == "POST":
             return await self._create(transport, path, request)
         async with self._locks[target := _object_of(path)]:
@@ -89,15 +93,17 @@ class Overlay:
                 after = await self._write_again(transport, change, path, request)
             else:
                 live = await _get(transport, target)
-                change = Change(target, live, live)
+                change = WrittenObject(target, live, live)
                 after = await self._write_first(transport, change, request)
             return self._keep(change, after, request)
 
-    async def _create(self, transport: Transport, path: ResourcePath, request: Request) -> Json:
+    async def _create(
+        self, transport: Transport, path: ResourcePath, request: OutgoingRequest
+    ) -> Json:
         wanted = _body(request)
         name = wanted.get("metadata", {}).get("name", "")
         target = path._replace(name=name)
-        change = self._changes.get(target) or Change(target, None, None)
+        change = self._changes.get(target) or WrittenObject(target, None, None)
         if change.after is not None:
             raise Conflict(409, "AlreadyExists", f'{path.resource} "{name}" already exists')
         after = await self._send_creation(transport, change, request, wanted)
@@ -105,7 +111,7 @@ class Overlay:
         return self._keep(change, after, request)
 
     async def _send_creation(
-        self, transport: Transport, change: Change, request: Request, wanted: Json
+        self, transport: Transport, change: WrittenObject, request: OutgoingRequest, wanted: Json
     ) -> Json:
         try:
             return await _send(transport, request)
@@ -121,7 +127,7 @@ class Overlay:
         return dict(merged(wanted, {"metadata": {"uid": f"dry-run-{next(_versions)}"}}))
 
     async def _write_first(
-        self, transport: Transport, change: Change, request: Request
+        self, transport: Transport, change: WrittenObject, request: OutgoingRequest
     ) -> Json | None:
         if request.method == "DELETE":
             return _left_by_delete(await _send(transport, request))
@@ -130,7 +136,11 @@ class Overlay:
         return await _send(transport, request)
 
     async def _write_again(
-        self, transport: Transport, change: Change, path: ResourcePath, request: Request
+        self,
+        transport: Transport,
+        change: WrittenObject,
+        path: ResourcePath,
+        request: OutgoingRequest,
     ) -> Json | None:
         body = _body(request)
         if change.after is None and request.content_type == APPLY:
@@ -159,7 +169,7 @@ class Overlay:
             assert change.before is not None
             patch = difference(_content(change.before), _content(wanted))
             query = {name: value for name, value in request.query.items() if name != "force"}
-            sent = Request("PATCH", request.path, query, msgspec.json.encode(patch), _MERGE)
+            sent = OutgoingRequest("PATCH", request.path, query, msgspec.json.encode(patch), _MERGE)
             if path.subresource == "status":
                 status = (await self._judge(transport, change, sent, change.before)).get("status")
                 return {**current, "status": status}
@@ -176,7 +186,7 @@ class Overlay:
         return dict(merged(judged, {"metadata": kept}))
 
     async def _judge(
-        self, transport: Transport, change: Change, request: Request, base: Json
+        self, transport: Transport, change: WrittenObject, request: OutgoingRequest, base: Json
     ) -> Json:
         """Returns `base` with what the request changes in the real object, and no other edit."""
         live = await _get(transport, change.path) or {}
@@ -184,12 +194,12 @@ class Overlay:
         return dict(merged(base, difference(_content(live), _content(reply))))
 
     async def _judge_new(
-        self, transport: Transport, change: Change, wanted: Json, request: Request
+        self, transport: Transport, change: WrittenObject, wanted: Json, request: OutgoingRequest
     ) -> Json:
         wanted = merged(_content(wanted), {"metadata": {"uid": None}})
         query = {"fieldManager": request.query.get("fieldManager", "caulk")}
         collection = _spell(change.path._replace(name=""))
-        creation = Request("POST", collection, query, msgspec.json.encode(wanted), JSON)
+        creation = OutgoingRequest("POST", collection, query, msgspec.json.encode(wanted), JSON)
         made = await self._send_creation(transport, change, creation, wanted)
         if request.content_type == APPLY:
             for entry in made["metadata"].get("managedFields", ()):
@@ -197,7 +207,7 @@ class Overlay:
         return made
 
     async def _predict_apply(
-        self, transport: Transport, current: Json, intent: Json, request: Request
+        self, transport: Transport, current: Json, intent: Json, request: OutgoingRequest
     ) -> Json:
         kind = Kind(intent["apiVersion"], intent["kind"])
         if kind not in self._schemas:
@@ -207,7 +217,7 @@ class Overlay:
         entries = current["metadata"].get("managedFields", [])
         return predict_apply(schema, current, entries, intent, request.query["fieldManager"])
 
-    def _keep(self, change: Change, after: Json | None, request: Request) -> Json:
+    def _keep(self, change: WrittenObject, after: Json | None, request: OutgoingRequest) -> Json:
         """Keeps the result of a write, unless the caller itself had asked for a dry run."""
         if after != change.after and not is_dry_run(request):
             if after is not None:
@@ -218,7 +228,7 @@ class Overlay:
         return after or _GONE
 
 
-def is_dry_run(request: Request) -> bool:
+def is_dry_run(request: OutgoingRequest) -> bool:
     if request.method == "DELETE" and request.body:
         return bool(_body(request).get("dryRun"))
     return "dryRun" in request.query
@@ -237,7 +247,7 @@ def _spell(path: ResourcePath) -> str:
     return "".join(f"/{quote(part)}" for part in parts)
 
 
-def _existing(change: Change) -> Json:
+def _existing(change: WrittenObject) -> Json:
     if change.after is None:
         raise NotFound(404, "NotFound", f'{change.path.resource} "{change.path.name}" not found')
     return change.after
@@ -266,7 +276,7 @@ def _content(obj: Json) -> Json:
     return dict(merged(obj, {"metadata": {"resourceVersion": None, "managedFields": None}}))
 
 
-def _body(request: Request) -> Any:
+def _body(request: OutgoingRequest) -> Any:
     if request.content_type == APPLY:
         return yaml.load(request.body or b"{}", source="an apply")
     return msgspec.json.decode(request.body or b"{}")
@@ -274,12 +284,12 @@ def _body(request: Request) -> Any:
 
 async def _get(transport: Transport, path: ResourcePath) -> Json | None:
     try:
-        return await _send(transport, Request("GET", _spell(path), {}, None, JSON))
+        return await _send(transport, OutgoingRequest("GET", _spell(path), {}, None, JSON))
     except NotFound:
         return None
 
 
-async def _send(transport: Transport, request: Request) -> Json:
+async def _send(transport: Transport, request: OutgoingRequest) -> Json:
     method, path, query, body, content_type = request
     reply = await transport.request(
         method, path, query=query, body=body, content_type=content_type, past_overlay=True

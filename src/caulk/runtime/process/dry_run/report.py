@@ -9,8 +9,8 @@ import msgspec
 from caulk.formats.field_changes import FieldChange, field_changes, spell
 from caulk.kube.codec import Json
 from caulk.kube.wire import Key
-from caulk.runtime.process.dry_run.overlay import Change
-from caulk.runtime.process.dry_run.session import ObjectResult, Session
+from caulk.runtime.process.dry_run.overlay import WrittenObject
+from caulk.runtime.process.dry_run.session import DryRunSession, ObjectResult
 from caulk.runtime.spec.outcomes import Result
 from caulk.runtime.state.ownership import OWNER_LABEL
 from caulk.runtime.state.secrets import SeenSecrets
@@ -28,13 +28,13 @@ _ACTIONS = ("create", "adopt", "change", "replace", "delete")
 _NAMING = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
 
 
-def has_failed(session: Session) -> bool:
+def has_failed(session: DryRunSession) -> bool:
     outcomes = (each for result in session.results.values() for each in result.outcomes.values())
     return bool(session.unfinished) or any(_ENDINGS[each.result] == "failed" for each in outcomes)
 
 
-def lines(session: Session) -> Iterator[str]:
-    actions: dict[Change, str] = {}
+def lines(session: DryRunSession) -> Iterator[str]:
+    actions: dict[WrittenObject, str] = {}
     for about, result in sorted(session.results.items(), key=lambda each: each[0] or ()):
         secrets = _secrets_of(result)
         title = f"{about[0]} {about[1]}" if about else "Outside any pass"
@@ -63,7 +63,7 @@ def _endings(result: ObjectResult) -> Iterator[str]:
             yield f"{by}{_ENDINGS[outcome.result]}: {outcome.message}".removesuffix(": ")
 
 
-def _action(change: Change) -> str | None:
+def _action(change: WrittenObject) -> str | None:
     before, after = change.before, change.after
     if before is None:
         return "create" if after else None
@@ -76,7 +76,9 @@ def _action(change: Change) -> str | None:
     return "change" if any(field_changes(before, after)) else None
 
 
-def _describe(change: Change, action: str, where: str, secrets: SeenSecrets) -> Iterator[str]:
+def _describe(
+    change: WrittenObject, action: str, where: str, secrets: SeenSecrets
+) -> Iterator[str]:
     path, obj = change.path, change.after or change.before or {}
     unchecked = "" if change.checked else " (not checked by the server: its namespace is new)"
     yield f"  {action} {obj.get('kind')} {Key(path.namespace, path.name)}{where}{unchecked}"
@@ -101,7 +103,7 @@ def _secrets_of(result: ObjectResult) -> SeenSecrets:
     return secrets
 
 
-def _is_secret(change: Change) -> bool:
+def _is_secret(change: WrittenObject) -> bool:
     return (change.path.group, change.path.resource) == ("", "secrets")
 
 

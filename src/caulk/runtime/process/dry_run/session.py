@@ -11,11 +11,11 @@ import msgspec
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import Error
-from caulk.kube.http.dry_run import Request, ResourcePath
+from caulk.kube.http.dry_run import OutgoingRequest, ResourcePath
 from caulk.kube.http.transport import Transport
 from caulk.kube.wire import Key
 from caulk.runtime.engine.dry_passes import DryPasses
-from caulk.runtime.process.dry_run.overlay import Change, Overlay, is_dry_run
+from caulk.runtime.process.dry_run.overlay import Overlay, WrittenObject, is_dry_run
 from caulk.runtime.process.launch import Launch
 from caulk.runtime.process.quiet import pending_work
 from caulk.runtime.spec.outcomes import Outcome, Result, Superseded
@@ -34,13 +34,13 @@ class ObjectResult:
     outcomes: dict[str, Outcome] = field(default_factory=dict)
     stops: dict[str, str] = field(default_factory=dict)
     """Both are by controller."""
-    changes: dict[Change, str] = field(default_factory=dict)
+    changes: dict[WrittenObject, str] = field(default_factory=dict)
     """The server of each."""
     notes: list[str] = field(default_factory=list)
     secrets: SeenSecrets = field(default_factory=SeenSecrets)
 
 
-class Session(DryPasses):
+class DryRunSession(DryPasses):
     def __init__(self) -> None:
         self.results: dict[tuple[str, Key] | None, ObjectResult] = {}
         """By kind and key. `None` has what was written outside any pass."""
@@ -91,7 +91,7 @@ class Session(DryPasses):
     def note(self, message: str) -> None:
         self._result(current_pass.get()).notes.append(message)
 
-    async def answer(self, transport: object, request: Request) -> bytes | None:
+    async def answer(self, transport: object, request: OutgoingRequest) -> bytes | None:
         assert isinstance(transport, Transport)
         self.disarm(request)
         path, server = ResourcePath.parse(request.path), transport.config.server
@@ -112,7 +112,7 @@ class Session(DryPasses):
             found = await self._overlays[server].write(transport, path, request)
         return None if found is None else msgspec.json.encode(found)
 
-    def _changed(self, server: str, change: Change) -> None:
+    def _changed(self, server: str, change: WrittenObject) -> None:
         if change.after and change.is_new:
             self._made.add(change.after["metadata"]["uid"])
             if (change.path.group, change.path.resource) == ("", "events"):

@@ -8,7 +8,7 @@ FRAMES = 8
 SHOWN = 25
 
 
-class Tracing:
+class MemoryTracing:
     """Tracing slows every allocation, so it runs only between `start` and `stop`."""
 
     def __init__(self) -> None:

@@ -9,7 +9,7 @@ from http import HTTPStatus
 import msgspec
 
 from caulk.runtime.serving.debug import tasks
-from caulk.runtime.serving.debug.memory import Tracing
+from caulk.runtime.serving.debug.memory import MemoryTracing
 from caulk.runtime.serving.listener import listen
 from caulk.runtime.serving.messages import JSON, HttpError, HttpRequest, HttpResponse, text
 from caulk.runtime.serving.routes import route
@@ -32,7 +32,7 @@ POST /debug/memory/stop   stop tracing
 @asynccontextmanager
 async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
     address = Address(address.host or "127.0.0.1", address.port)
-    private, tracing = _is_loopback(address.host), Tracing()
+    private, tracing = _is_loopback(address.host), MemoryTracing()
     if not private:
         log.warning("The debug server is open to anybody who can reach %s", address.host)
     pages = _Pages(run, tracing)
@@ -65,7 +65,7 @@ async def serve(run: RunView, address: Address) -> AsyncIterator[None]:
 
 
 class _Pages:
-    def __init__(self, run: RunView, tracing: Tracing) -> None:
+    def __init__(self, run: RunView, tracing: MemoryTracing) -> None:
         self._run = run
         self._tracing = tracing
 

@@ -8,11 +8,11 @@ from typing import Any
 
 from caulk.kube.codec import Json
 from caulk.runtime.verbs.blockers.managed_fields import FieldSet, Steps, is_apply_of, item_step
-from caulk.runtime.verbs.blockers.schema import Schema
+from caulk.runtime.verbs.blockers.schema import MergeSchema
 
 
 def predict_apply(
-    schema: Schema, live: Json, entries: list[Json], intent: Json, manager: str
+    schema: MergeSchema, live: Json, entries: list[Json], intent: Json, manager: str
 ) -> Json:
     """Returns `live` as applying `intent` would leave it. `entries` are its ``managedFields``."""
     ours = FieldSet(each for each in entries if is_apply_of(manager, each))
@@ -27,7 +27,7 @@ class _Merge:
         self._ours = ours
         self._theirs = theirs
 
-    def map(self, schema: Schema, path: Steps, live: Json, wanted: Json) -> Json:
+    def map(self, schema: MergeSchema, path: Steps, live: Json, wanted: Json) -> Json:
         result = {}
         for name in {**live, **wanted}:
             below = (*path, f"f:{name}")
@@ -37,7 +37,7 @@ class _Merge:
                 )
         return result
 
-    def _value(self, schema: Schema, path: Steps, live: Any, wanted: Any) -> Any:
+    def _value(self, schema: MergeSchema, path: Steps, live: Any, wanted: Any) -> Any:
         if wanted is None and path not in self._ours.reached:
             return live
         if isinstance(live, dict) and isinstance(wanted, dict | None) and not schema.is_atomic_map:
@@ -46,7 +46,9 @@ class _Merge:
             return self._list(schema, path, live, wanted or [])
         return live if wanted is None else wanted
 
-    def _list(self, schema: Schema, path: Steps, live: list[Any], wanted: list[Any]) -> list[Any]:
+    def _list(
+        self, schema: MergeSchema, path: Steps, live: list[Any], wanted: list[Any]
+    ) -> list[Any]:
         """Merges a keyed list.
 
         Wanted items come in the intent's order, and the others keep their places among them.

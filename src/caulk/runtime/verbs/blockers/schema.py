@@ -39,7 +39,7 @@ _open_api = msgspec.json.Decoder(_OpenApi)
 _UNDESCRIBED = _Node()
 
 
-class Schema:
+class MergeSchema:
     """The schema of one value. Where nothing is described, maps merge and lists are replaced."""
 
     def __init__(self, node: _Node, definitions: dict[str, msgspec.Raw]) -> None:
@@ -49,16 +49,16 @@ class Schema:
         if ref := node.ref or (node.all_of[0].ref if node.all_of else ""):
             self.resolved = parse(_node, definitions[ref.rpartition("/")[2]])
 
-    def field(self, name: str) -> "Schema":
+    def field(self, name: str) -> "MergeSchema":
         others = self.resolved.others if isinstance(self.resolved.others, _Node) else _UNDESCRIBED
-        return Schema(self.resolved.properties.get(name, others), self._definitions)
+        return MergeSchema(self.resolved.properties.get(name, others), self._definitions)
 
     def declares(self, name: str) -> bool:
         return name in self.resolved.properties
 
     @property
-    def item(self) -> "Schema":
-        return Schema(self.resolved.items or _UNDESCRIBED, self._definitions)
+    def item(self) -> "MergeSchema":
+        return MergeSchema(self.resolved.items or _UNDESCRIBED, self._definitions)
 
     @property
     def is_atomic_map(self) -> bool:
@@ -80,7 +80,7 @@ class Schema:
         return {name: item.properties.get(name, _UNDESCRIBED).default for name in names}
 
 
-async def fetch_schema(api: Api, kind: Kind) -> Schema | None:
+async def fetch_schema(api: Api, kind: Kind) -> MergeSchema | None:
     """Fetches a kind's schema. Returns `None` if none is published, as just after a CRD is made."""
     prefix = (await api.endpoint(kind)).prefix
     try:
@@ -91,5 +91,5 @@ async def fetch_schema(api: Api, kind: Kind) -> Schema | None:
     identity = {"group": kind.group, "version": kind.version, "kind": kind.kind}
     for name, raw in definitions.items():
         if name.endswith(f".{kind.kind}") and identity in (node := parse(_node, raw)).kinds:
-            return Schema(node, definitions)
+            return MergeSchema(node, definitions)
     return None

@@ -4,7 +4,7 @@ The API server passes SPDY and WebSocket of version 4 through unchanged. It turn
 WebSocket protocols that kubectl speaks into SPDY.
 """
 
-from caulk.sandbox.nodes.server.commands import Commands
+from caulk.sandbox.nodes.server.commands import PodCommands
 from caulk.sandbox.nodes.server.routes import serving
 
-__all__ = ["Commands", "serving"]
+__all__ = ["PodCommands", "serving"]

@@ -6,14 +6,14 @@ from wsproto.connection import Connection, ConnectionState, ConnectionType
 from wsproto.events import BytesMessage, CloseConnection, Event, Ping
 from wsproto.utilities import generate_accept_token
 
-from caulk.sandbox.nodes.server.exchange import CHUNK, Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import CHUNK, HttpExchange, Refusal
 from caulk.sandbox.nodes.server.streams import Stream
 
 V4 = "v4.channel.k8s.io"
 
 
 class Channels:
-    def __init__(self, exchange: Exchange, count: int) -> None:
+    def __init__(self, exchange: HttpExchange, count: int) -> None:
         """Accepts the upgrade, if the client offers version 4 or names no protocol."""
         offered, keys = map(exchange.header, ("sec-websocket-protocol", "sec-websocket-key"))
         if offered and V4 not in offered:

@@ -15,7 +15,7 @@ from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.rules import ExecAnswer
 from caulk.sandbox.nodes.server.channels import V4, Channels
 from caulk.sandbox.nodes.server.containers import is_running, status_of
-from caulk.sandbox.nodes.server.exchange import Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import HttpExchange, Refusal
 from caulk.sandbox.nodes.server.spdy import SpdyConnection
 from caulk.sandbox.nodes.server.streams import Stream, while_connected
 
@@ -29,7 +29,7 @@ _SILENCE_IF_END_EXPECTED = 10
 _SILENCE_OTHERWISE = 0.5
 
 
-class Commands:
+class PodCommands:
     def __init__(self, pods: Pods) -> None:
         self._pods = pods
         self._executed: deque[bytes] = deque()
@@ -43,7 +43,7 @@ class Commands:
         self._executed.clear()
         self._bytes = 0
 
-    async def serve(self, exchange: Exchange, pod: Json, container: str) -> None:
+    async def serve(self, exchange: HttpExchange, pod: Json, container: str) -> None:
         if not is_running(status_of(pod, container)):
             raise Refusal(500, f'container not found ("{container}")')
         if not exchange.url.query.get("command"):
@@ -75,7 +75,7 @@ class Commands:
                 await self._run(exchange, pod, container, streams)
 
     async def _run(
-        self, exchange: Exchange, pod: Json, container: str, streams: Mapping[str, Stream]
+        self, exchange: HttpExchange, pod: Json, container: str, streams: Mapping[str, Stream]
     ) -> None:
         command, tty = exchange.url.query.getall("command"), exchange.flag("tty")
         if "resize" in streams:

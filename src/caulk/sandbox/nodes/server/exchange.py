@@ -21,7 +21,7 @@ class Refusal(Exception):
         self.status = status
 
 
-class Exchange:
+class HttpExchange:
     """A connection carries only one exchange, so nothing but a switched protocol follows it."""
 
     def __init__(

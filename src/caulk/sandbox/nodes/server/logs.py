@@ -5,11 +5,11 @@ from datetime import UTC, datetime, timedelta
 from caulk.kube.codec import Json
 from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.server.containers import is_running, status_of
-from caulk.sandbox.nodes.server.exchange import Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import HttpExchange, Refusal
 from caulk.sandbox.nodes.server.streams import while_connected
 
 
-async def serve_logs(exchange: Exchange, pods: Pods, pod: Json, container: str) -> None:
+async def serve_logs(exchange: HttpExchange, pods: Pods, pod: Json, container: str) -> None:
     query, previous = exchange.url.query, exchange.flag("previous")
     started = _start_of_run(pod, container, previous=previous)
     text = pods.behaviour(pod, container).logs
@@ -28,7 +28,7 @@ async def serve_logs(exchange: Exchange, pods: Pods, pod: Json, container: str) 
 class _Log:
     """Writes lines in the form that the request asks for."""
 
-    def __init__(self, exchange: Exchange) -> None:
+    def __init__(self, exchange: HttpExchange) -> None:
         self._exchange = exchange
         limit = exchange.url.query.get("limitBytes")
         self.room = None if limit is None else int(limit)
@@ -71,7 +71,7 @@ def _start_of_run(pod: Json, container: str, *, previous: bool) -> datetime:
     raise Refusal(400, f"{which} is waiting to start: {reason}")
 
 
-def _since(exchange: Exchange) -> datetime:
+def _since(exchange: HttpExchange) -> datetime:
     query = exchange.url.query
     if "sinceSeconds" in query:
         now = datetime.now(UTC)

@@ -7,16 +7,16 @@ from caulk.kube.codec import Json
 from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.server.channels import Channels
-from caulk.sandbox.nodes.server.exchange import CHUNK, Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import CHUNK, HttpExchange, Refusal
 from caulk.sandbox.nodes.server.spdy import SpdyConnection
 from caulk.sandbox.nodes.server.streams import Stream, while_connected
 
 
-async def serve_port_forward(exchange: Exchange, pods: Pods, pod: Json) -> None:
+async def serve_port_forward(exchange: HttpExchange, pods: Pods, pod: Json) -> None:
     await (_over_websocket if exchange.is_websocket else _over_spdy)(exchange, pods, pod)
 
 
-async def _over_websocket(exchange: Exchange, pods: Pods, pod: Json) -> None:
+async def _over_websocket(exchange: HttpExchange, pods: Pods, pod: Json) -> None:
     """The URL names the ports. Each gets one connection, with channels for data and errors."""
     ports = [_port(each) for each in exchange.url.query.get("port", "").split(",")]
     if not all(ports) or len(ports) > 128:
@@ -32,7 +32,7 @@ async def _over_websocket(exchange: Exchange, pods: Pods, pod: Json) -> None:
         channels.close()
 
 
-async def _over_spdy(exchange: Exchange, pods: Pods, pod: Json) -> None:
+async def _over_spdy(exchange: HttpExchange, pods: Pods, pod: Json) -> None:
     """For each connection, the client opens a stream for errors and one for data."""
     connection = SpdyConnection(exchange, "portforward.k8s.io")
     pairs: dict[str, dict[str, Stream]] = {}

@@ -9,23 +9,23 @@ from contextlib import asynccontextmanager, closing, suppress
 import h11
 
 from caulk.sandbox.nodes.pods import Pods
-from caulk.sandbox.nodes.server.commands import Commands
+from caulk.sandbox.nodes.server.commands import PodCommands
 from caulk.sandbox.nodes.server.containers import find_pod
-from caulk.sandbox.nodes.server.exchange import Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import HttpExchange, Refusal
 from caulk.sandbox.nodes.server.logs import serve_logs
 from caulk.sandbox.nodes.server.port_forward import serve_port_forward
 
 
 @asynccontextmanager
 async def serving(
-    pods: Pods, commands: Commands, tls: ssl.SSLContext, listener: socket.socket
+    pods: Pods, commands: PodCommands, tls: ssl.SSLContext, listener: socket.socket
 ) -> AsyncIterator[None]:
     """Serves during the block. `tls` must demand the API server's client certificate."""
     tasks: set[asyncio.Task[None]] = set()
 
     async def answer(reader: asyncio.StreamReader, writer: asyncio.StreamWriter) -> None:
         with closing(writer), suppress(OSError, h11.RemoteProtocolError):
-            exchange = await Exchange.receive(reader, writer)
+            exchange = await HttpExchange.receive(reader, writer)
             try:
                 await _route(exchange, pods, commands)
             except Refusal as refusal:
@@ -44,7 +44,7 @@ async def serving(
             await asyncio.gather(*tasks, return_exceptions=True)
 
 
-async def _route(exchange: Exchange, pods: Pods, commands: Commands) -> None:
+async def _route(exchange: HttpExchange, pods: Pods, commands: PodCommands) -> None:
     match exchange.url.parts[1:]:
         case ["containerLogs", namespace, name, container]:
             await serve_logs(exchange, pods, find_pod(pods, namespace, name), container)

@@ -10,7 +10,7 @@ import zlib
 from collections.abc import Iterator
 from functools import partial
 
-from caulk.sandbox.nodes.server.exchange import Exchange, Refusal
+from caulk.sandbox.nodes.server.exchange import HttpExchange, Refusal
 from caulk.sandbox.nodes.server.streams import Stream
 
 UPGRADE = "SPDY/3.1"
@@ -45,7 +45,7 @@ _DICTIONARY = b"".join(_WORD.pack(len(word)) + word for word in _DICTIONARY_WORD
 
 
 class SpdyConnection:
-    def __init__(self, exchange: Exchange, protocol: str) -> None:
+    def __init__(self, exchange: HttpExchange, protocol: str) -> None:
         """Accepts the upgrade, if the client offers this protocol."""
         if protocol not in (offered := exchange.header("x-stream-protocol-version")):
             raise Refusal(403, f"a simulated kubelet speaks {protocol}, and none of {offered}")

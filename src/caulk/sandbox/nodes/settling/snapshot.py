@@ -28,7 +28,7 @@ WORKLOADS = (DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEM
 _NAMESPACED = (*WORKLOADS, POD, CLAIM, BUDGET, SERVICE, ENDPOINTS, ENDPOINT_SLICE, EVENT)
 
 
-class Work(NamedTuple):
+class PendingWork(NamedTuple):
     """Something that is still to happen to an object."""
 
     what: str
@@ -36,7 +36,7 @@ class Work(NamedTuple):
     """Otherwise the object may be stuck for good, which shows only in that nothing changes."""
 
 
-class Snapshot:
+class ClusterSnapshot:
     def __init__(self, namespaces: Sequence[str], objects: dict[Kind, list[Json]]) -> None:
         self.namespaces = namespaces
         self._objects = objects

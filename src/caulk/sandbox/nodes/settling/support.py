@@ -7,22 +7,22 @@ from caulk.sandbox.nodes.lifecycle import has_ended
 from caulk.sandbox.nodes.settling.snapshot import (
     ENDPOINT_SLICE,
     ENDPOINTS,
-    Snapshot,
-    Work,
+    ClusterSnapshot,
+    PendingWork,
     is_deleted,
     uid_of,
 )
 from caulk.sandbox.nodes.watching import CLAIM, key_of
 
 
-def unscheduled_pod(pod: Json, snapshot: Snapshot) -> Work | None:
+def unscheduled_pod(pod: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     spec, scheduled = pod["spec"], condition(pod, "PodScheduled")
     if spec["schedulerName"] != "default-scheduler" or spec.get("schedulingGates"):
         return None
     if has_ended(pod) or is_deleted(pod):
         return None
     if scheduled.get("reason") != "Unschedulable":
-        return Work("is being scheduled")
+        return PendingWork("is being scheduled")
     bound = {
         each["metadata"]["name"]
         for each in snapshot[CLAIM]
@@ -31,16 +31,16 @@ def unscheduled_pod(pod: Json, snapshot: Snapshot) -> Work | None:
         and not is_deleted(each)
     }
     waited_for_claims = "persistentvolumeclaim" in scheduled["message"].lower()
-    return Work("is being scheduled", certain=waited_for_claims and _claims_of(pod) <= bound)
+    return PendingWork("is being scheduled", certain=waited_for_claims and _claims_of(pod) <= bound)
 
 
-def claim(obj: Json, snapshot: Snapshot) -> Work | None:
+def claim(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     metadata, spec = obj["metadata"], obj["spec"]
     if is_deleted(obj):
         users = (pod for pod in snapshot.pods_beside(obj) if "nodeName" in pod["spec"])
         used = any(metadata["name"] in _claims_of(pod) for pod in users)
         protected = "kubernetes.io/pvc-protection" in metadata.get("finalizers", ())
-        return Work("is being deleted") if protected and not used else None
+        return PendingWork("is being deleted") if protected and not used else None
     classes = (
         c for c in snapshot[storage.STORAGE_CLASS] if c["provisioner"] == storage.PROVISIONER
     )
@@ -50,26 +50,26 @@ def claim(obj: Json, snapshot: Snapshot) -> Work | None:
         late = ours and ours["volumeBindingMode"] == "WaitForFirstConsumer"
         if late and "volume.kubernetes.io/selected-node" not in metadata.get("annotations", ()):
             return None
-        return Work("is being bound", certain=bool(ours and provisioned))
-    return Work("is being expanded", provisioned) if storage.is_too_small(obj) else None
+        return PendingWork("is being bound", certain=bool(ours and provisioned))
+    return PendingWork("is being expanded", provisioned) if storage.is_too_small(obj) else None
 
 
-def volume(obj: Json, snapshot: Snapshot) -> Work | None:
+def volume(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     reference = obj["spec"].get("claimRef", {})
     if snapshot.namespaces and reference.get("namespace") not in snapshot.namespaces:
         return None
     if obj["status"].get("phase") == "Bound" and reference.get("uid") not in snapshot.by_uid:
-        return Work("is being released")
+        return PendingWork("is being released")
     if storage.is_reclaimable(obj):
         others = set(obj["metadata"].get("finalizers", ())) - {"kubernetes.io/pv-protection"}
-        return Work("is being deleted", certain=not others)
+        return PendingWork("is being deleted", certain=not others)
     return None
 
 
-def service(obj: Json, snapshot: Snapshot) -> Work | None:
+def service(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     spec = obj["spec"]
     if services.awaits_load_balancer(obj):
-        return Work("is getting an address")
+        return PendingWork("is getting an address")
     if not spec.get("selector") or spec["type"] == "ExternalName":
         return None
     selected = snapshot.pods_beside(obj, {"matchLabels": spec["selector"]})
@@ -80,7 +80,7 @@ def service(obj: Json, snapshot: Snapshot) -> Work | None:
         for each in found.get("endpoints") or ()
     }
     if listed != {uid_of(pod): holds(pod, "Ready") for pod in pods}:
-        return Work("has EndpointSlices that are behind")
+        return PendingWork("has EndpointSlices that are behind")
     subsets = (
         s for e in snapshot[ENDPOINTS] if key_of(e) == key_of(obj) for s in e.get("subsets", ())
     )
@@ -90,7 +90,7 @@ def service(obj: Json, snapshot: Snapshot) -> Work | None:
     if ready != set(map(uid_of, pods)):
         # Endpoints leave out a pod that lacks a named port, and all pods past the thousandth.
         named = any(isinstance(port["targetPort"], str) for port in spec.get("ports", ()))
-        return Work("has Endpoints that are behind", certain=not named and len(pods) <= 1000)
+        return PendingWork("has Endpoints that are behind", certain=not named and len(pods) <= 1000)
     return None
 
 

@@ -9,11 +9,17 @@ from caulk.sandbox.nodes.node_objects import is_simulated
 from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.settling import snapshot as kinds
 from caulk.sandbox.nodes.settling import support, workloads
-from caulk.sandbox.nodes.settling.snapshot import Snapshot, Work, controller_of, is_deleted, uid_of
+from caulk.sandbox.nodes.settling.snapshot import (
+    ClusterSnapshot,
+    PendingWork,
+    controller_of,
+    is_deleted,
+    uid_of,
+)
 from caulk.sandbox.nodes.settling.waiting import Survey
 from caulk.sandbox.nodes.watching import CLAIM, NODE, POD, SERVICE, VOLUME, key_of
 
-_CHECKS: dict[Kind, Callable[[Json, Snapshot], Work | None]] = {
+_CHECKS: dict[Kind, Callable[[Json, ClusterSnapshot], PendingWork | None]] = {
     CLAIM: support.claim,
     VOLUME: support.volume,
     kinds.REPLICA_SET: workloads.replica_set,
@@ -29,7 +35,7 @@ _OWNERS = {(kind.api_version, kind.kind) for kind in kinds.WORKLOADS}
 
 
 async def survey(client: Client, pods: Pods, namespaces: Sequence[str]) -> Survey:
-    snapshot = await Snapshot.take(client, namespaces)
+    snapshot = await ClusterSnapshot.take(client, namespaces)
     # A controller that may not make a pod says so only in an Event.
     refused = {event["involvedObject"].get("uid") for event in snapshot[EVENT]}
     found = Survey(snapshot.version)
@@ -42,24 +48,24 @@ async def survey(client: Client, pods: Pods, namespaces: Sequence[str]) -> Surve
     return found
 
 
-async def _work(snapshot: Snapshot, pods: Pods) -> AsyncIterator[tuple[Json, Work]]:
+async def _work(snapshot: ClusterSnapshot, pods: Pods) -> AsyncIterator[tuple[Json, PendingWork]]:
     nodes = {node["metadata"]["name"] for node in snapshot[NODE] if is_simulated(node)}
     for pod in snapshot[POD]:
         if "nodeName" not in pod["spec"]:
             if work := support.unscheduled_pod(pod, snapshot):
                 yield pod, work
         elif what := await pods.pending(pod, nodes):
-            yield pod, Work(what)
+            yield pod, PendingWork(what)
     for obj in (*snapshot[POD], *snapshot[kinds.REPLICA_SET]):
         if _is_garbage(obj, snapshot):
-            yield obj, Work("is yet to be deleted after its owner")
+            yield obj, PendingWork("is yet to be deleted after its owner")
     for kind, check in _CHECKS.items():
         for obj in snapshot[kind]:
             if (kind in (CLAIM, VOLUME) or not is_deleted(obj)) and (work := check(obj, snapshot)):
                 yield obj, work
 
 
-def _is_garbage(obj: Json, snapshot: Snapshot) -> bool:
+def _is_garbage(obj: Json, snapshot: ClusterSnapshot) -> bool:
     reference = controller_of(obj)
     if not reference or is_deleted(obj) or len(obj["metadata"]["ownerReferences"]) > 1:
         return False

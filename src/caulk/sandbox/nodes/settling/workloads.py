@@ -5,33 +5,33 @@ from caulk.kube.readiness import condition, holds
 from caulk.sandbox.nodes.lifecycle import has_ended
 from caulk.sandbox.nodes.settling.snapshot import (
     REPLICA_SET,
-    Snapshot,
-    Work,
+    ClusterSnapshot,
+    PendingWork,
     count_ready,
     is_deleted,
 )
 from caulk.sandbox.nodes.watching import NODE
 
-_BEHIND = Work("has a status that is behind")
+_BEHIND = PendingWork("has a status that is behind")
 _MAKING_PODS = "is making or removing pods"
 _ROLLING = "is rolling out"
 _REVISION = "controller-revision-hash"
 _JOB_CONTROLLER = "kubernetes.io/job-controller"
 
 
-def replica_set(obj: Json, snapshot: Snapshot) -> Work | None:
+def replica_set(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     pods = _active(snapshot.owned(obj))
     ready = count_ready(pods)
     if not _shows(obj, replicas=len(pods), readyReplicas=ready, availableReplicas=ready):
         return _BEHIND
     if len(pods) != obj["spec"]["replicas"]:
-        return Work(_MAKING_PODS, certain=not holds(obj, "ReplicaFailure"))
+        return PendingWork(_MAKING_PODS, certain=not holds(obj, "ReplicaFailure"))
     return None
 
 
-def deployment(obj: Json, snapshot: Snapshot) -> Work | None:
+def deployment(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     if condition(obj, "Progressing").get("reason") == "ReplicaSetCreateError":
-        return Work("cannot make its ReplicaSet", certain=False)
+        return PendingWork("cannot make its ReplicaSet", certain=False)
     sets, wanted = snapshot.owned(obj, REPLICA_SET), obj["spec"]["replicas"]
     totals = {
         field: sum(each["status"].get(field, 0) for each in sets)
@@ -43,10 +43,10 @@ def deployment(obj: Json, snapshot: Snapshot) -> Work | None:
     if obj["spec"].get("paused") or asked == wanted == obj["status"].get("updatedReplicas", 0):
         return None
     terminating = any(is_deleted(pod) for each in sets for pod in snapshot.owned(each))
-    return Work(_ROLLING, certain=totals["readyReplicas"] == asked and not terminating)
+    return PendingWork(_ROLLING, certain=totals["readyReplicas"] == asked and not terminating)
 
 
-def stateful_set(obj: Json, snapshot: Snapshot) -> Work | None:
+def stateful_set(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     spec, pods = obj["spec"], {pod["metadata"]["name"]: pod for pod in snapshot.owned(obj)}
     ready = count_ready(pods.values())
     if not _shows(obj, replicas=len(pods), readyReplicas=ready, availableReplicas=ready):
@@ -59,20 +59,20 @@ def stateful_set(obj: Json, snapshot: Snapshot) -> Work | None:
     unhealthy = {name for name, pod in pods.items() if is_deleted(pod) or not holds(pod, "Ready")}
     for name in names:
         if name not in pods or (has_ended(pods[name]) and not is_deleted(pods[name])):
-            return Work(_MAKING_PODS)
+            return PendingWork(_MAKING_PODS)
         if name in unhealthy and spec["podManagementPolicy"] == "OrderedReady":
             return None
     if len(pods) > len(names):
-        return Work(_MAKING_PODS, certain=not unhealthy)
+        return PendingWork(_MAKING_PODS, certain=not unhealthy)
     if spec["updateStrategy"]["type"] == "RollingUpdate":
         partition = spec["updateStrategy"].get("rollingUpdate", {}).get("partition", 0)
         revisions = {pods[name]["metadata"]["labels"].get(_REVISION) for name in names[partition:]}
         if revisions - {obj["status"].get("updateRevision")}:
-            return Work(_ROLLING, certain=not unhealthy)
+            return PendingWork(_ROLLING, certain=not unhealthy)
     return None
 
 
-def daemon_set(obj: Json, snapshot: Snapshot) -> Work | None:
+def daemon_set(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     status, template, owned = obj["status"], obj["spec"]["template"]["spec"], snapshot.owned(obj)
     pods, wanted = _active(owned), status["desiredNumberScheduled"]
     if not _shows(obj):
@@ -82,20 +82,20 @@ def daemon_set(obj: Json, snapshot: Snapshot) -> Work | None:
     if wanted != len(nodes):
         narrowed = template.keys() & {"affinity", "nodeName"}
         certain = not (narrowed or any(node["spec"].get("taints") for node in nodes))
-        return Work("has not counted its nodes", certain)
+        return PendingWork("has not counted its nodes", certain)
     ready = count_ready(pods)
     healthy = ready == len(owned)
     if len(pods) != wanted:
-        return Work(_MAKING_PODS, certain=healthy or len(owned) < wanted)
+        return PendingWork(_MAKING_PODS, certain=healthy or len(owned) < wanted)
     if not _shows(obj, currentNumberScheduled=wanted, numberReady=ready, numberAvailable=ready):
         return _BEHIND
     rolls = obj["spec"]["updateStrategy"]["type"] == "RollingUpdate"
     if rolls and status.get("updatedNumberScheduled", 0) < wanted:
-        return Work(_ROLLING, certain=healthy)
+        return PendingWork(_ROLLING, certain=healthy)
     return None
 
 
-def job(obj: Json, snapshot: Snapshot) -> Work | None:
+def job(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     """A Job that is backing off after a failed pod, for 10 s or more, counts as settled."""
     spec, status, owned = obj["spec"], obj["status"], snapshot.owned(obj)
     if holds(obj, "Complete") or holds(obj, "Failed"):
@@ -127,19 +127,21 @@ def job(obj: Json, snapshot: Snapshot) -> Work | None:
         or holds(obj, "FailureTarget")
         or holds(obj, "SuccessCriteriaMet")
     ):
-        return Work("is finishing")
+        return PendingWork("is finishing")
     idle = spec["suspend"] or spec["parallelism"] == 0
-    return None if pods or idle or failed else Work(_MAKING_PODS)
+    return None if pods or idle or failed else PendingWork(_MAKING_PODS)
 
 
-def budget(obj: Json, snapshot: Snapshot) -> Work | None:
+def budget(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     if not _shows(obj):
         return _BEHIND
     selector = obj["spec"].get("selector")
     pods = [] if selector is None else _active(snapshot.pods_beside(obj, selector))
     if obj["status"]["currentHealthy"] != count_ready(pods):
         failing = condition(obj, "DisruptionAllowed").get("reason") == "SyncFailed"
-        return Work(_BEHIND.what, certain=not (failing or obj["status"].get("disruptedPods")))
+        return PendingWork(
+            _BEHIND.what, certain=not (failing or obj["status"].get("disruptedPods"))
+        )
     return None
 
 
