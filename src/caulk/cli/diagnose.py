@@ -11,6 +11,7 @@ import click
 
 from caulk.cli.flags import Duration
 from caulk.cli.reporting import reporting
+from caulk.formats.text import decode
 from caulk.kube.errors import UsageError
 from caulk.soak.diagnosis.live import diagnose
 from caulk.soak.diagnosis.profiles import compare_profiles
@@ -97,10 +98,10 @@ def _is_file(given: str) -> bool:
 
 
 def _token(file: TextIO | None) -> str:
-    words = file.buffer.read(1 << 16).removeprefix(b"\xef\xbb\xbf").split() if file else [b""]
+    words = decode(file.buffer.read(1 << 16), source="--token-file").split() if file else [""]
     if len(words) != 1 or not words[0].isascii():
         raise UsageError("--token-file must hold one token, and nothing else")
-    return words[0].decode()
+    return words[0]
 
 
 def _trust(ca_file: str | None) -> ssl.SSLContext:

@@ -5,6 +5,7 @@ import math
 from dataclasses import dataclass, field
 from typing import Literal
 
+from caulk.kube.backoff import Backoff
 from caulk.kube.codec import Json
 from caulk.kube.timestamps import timestamp
 from caulk.sandbox.nodes.rules import Behaviour
@@ -13,8 +14,7 @@ RestartPolicy = Literal["Always", "OnFailure", "Never"]
 
 _RUNTIME = "simulated://"
 _BACKING_OFF = "CrashLoopBackOff"
-_FIRST_BACKOFF = 10
-_LONGEST_BACKOFF = 300
+_BACKOFF = Backoff(first=10, longest=300)
 
 
 @dataclass(slots=True)
@@ -170,7 +170,7 @@ class SimulatedContainer:
 
     def _backoff(self) -> int:
         restarts: int = self.status["restartCount"]
-        return min(_FIRST_BACKOFF << (restarts - 1), _LONGEST_BACKOFF) if restarts else 0
+        return int(_BACKOFF.delay(restarts)) if restarts else 0
 
     def _exit_code(self) -> int | None:
         if self.behaviour.exit_code is not None:
