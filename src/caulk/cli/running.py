@@ -102,10 +102,10 @@ class RunPlan:
                 raise Error(str(error)) from None
             made.extend(inventory(running.run))
             if self.nodes:
-                from caulk.sandbox.nodes.readiness import readiness
+                from caulk.sandbox.nodes.summary import summarize
 
                 for child in (each for item in made for each in item.children):
-                    states[child] = await readiness(running.run.client, *child)
+                    states[child] = await summarize(running.run.client, *child)
 
         signal.signal(signal.SIGTERM, signal.default_int_handler)
         with ExitStack() as stack:

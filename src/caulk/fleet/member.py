@@ -254,7 +254,11 @@ class Member:
         connection.wake_all_named()
 
     def _report_left_behind(self, connection: ClusterConnection) -> None:
-        """A cluster has no identity that every account may read, so its children stand for one."""
+        """Reports the children that are missing after the cluster's address has changed.
+
+        A cluster has no identity that every account may read, so only its children can show whether
+        the new address leads to the same cluster.
+        """
         before, owners, self._owners = self._connected_by, self._owners, {}
         self._connected_by = self._login if isinstance(self._login, Config) else None
         if before is not None and not same_route(before, self._login):

@@ -9,7 +9,11 @@ While declaring
     `provide_remote_clusters` plugs in a way to reach other clusters.
 In a pass
     `CurrentPass` gives the owner, notes kept for an object, the secrets to hide, subscriptions,
-    the pass's worker and its borrowed connections.
+    the pass's worker and its borrowed connections. `current_dry_run` tells whether the process
+    runs under ``--dry-run``.
+
+The other names in `__all__` are the types that those use, and helpers that a library shares with
+the runtime so that both check, count and report alike.
 """
 
 from collections.abc import Callable

@@ -45,7 +45,7 @@ class LostFinalizers:
         self._failure = ""
 
     def observe(self, change: StoreChange, state: ObjectState | None) -> None:
-        """Takes a change that the object's own pass did not make."""
+        """Looks for a lost finalizer in a change that the object's own pass did not make."""
         if not self._leading or change.old is None:
             return
         if change.new and not self._spec.finalize and state and not state.has_far_children:

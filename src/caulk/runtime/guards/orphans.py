@@ -29,7 +29,7 @@ class _Candidate(NamedTuple):
     key: Key
     mark: Mark
     owner: Key
-    """As the mark has it, unless the child was restored into another namespace."""
+    """The owner that the mark names, unless the child was restored into another namespace."""
 
 
 class Orphans:

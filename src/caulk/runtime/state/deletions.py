@@ -43,7 +43,7 @@ class ObservedDeletion:
     awaited: str = ""
     """A resource version that was read live, and that the watch has yet to deliver."""
     foreground: bool = False
-    """Whether it has been seen to be in the foreground, where near children are collected first."""
+    """Whether this is known to be a foreground deletion, which collects near children first."""
     reconciles: int = 0
     """The number of attempts at the reconcile that was still due when the object was deleted."""
     gave_up: bool = False

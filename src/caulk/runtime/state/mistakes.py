@@ -7,7 +7,7 @@ log = logging.getLogger("caulk")
 
 
 class Mistakes:
-    """It keeps nothing itself. The test fixtures listen, because a passing test shows no log."""
+    """Passes an author's mistakes on to the test fixtures, since a passing test shows no log."""
 
     def __init__(self) -> None:
         self.on_warning: Callable[[str], None] | None = None

@@ -91,7 +91,7 @@ class ChildNames:
         """The suffixes with which the pass has begun to make children."""
         self._owner = owner
         self._given: dict[str, Words] = {}
-        """By suffix."""
+        """The parts of each name that has been generated, by the name's suffix."""
 
     @cached_property
     def deciding(self) -> asyncio.Lock:
@@ -105,7 +105,10 @@ class ChildNames:
         return name
 
     def within(self, child: str) -> dict[str, Words]:
-        """By suffix. A name may be only a part of the child's, as in ``f"{ctx.name()}-config"``."""
+        """Returns the parts of each generated name that is in the child's name, by suffix.
+
+        A generated name may be only a piece of it, as in ``f"{ctx.name()}-config"``.
+        """
         suffixes = (child[start : start + 8] for start in range(len(child)))
         return {suffix: self._given[suffix] for suffix in suffixes if suffix in self._given}
 

@@ -174,7 +174,10 @@ class DeclaredSources:
     def marked_for(
         self, informer: Informer, owner: OwnerId, namespace: str = ""
     ) -> Iterator[Document]:
-        """Its children, and what may be an earlier namesake's, if only moved to `namespace`."""
+        """Yields the owner's children, and those that may be an earlier owner's of the same name.
+
+        That earlier owner may have been in the same namespace, or in `namespace`.
+        """
         terms = (
             self.children_of(owner.key, owner.uid),
             self.unreferenced(owner.key),

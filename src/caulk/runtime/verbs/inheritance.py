@@ -62,14 +62,20 @@ class Inheritance:
         return undecided
 
     def give_up(self, decided: Sequence[Words]) -> None:
-        """For a child that does not adopt and whose name is taken. Raises if that was inherited."""
+        """Gives up an inherited name that is taken, for a child that may not adopt its holder.
+
+        Raises if the name was inherited, and otherwise does nothing.
+        """
         if decided:
             inherited = self._owner.names.inherited
             if changes := inherited.changes((words, inherited.uid) for words in decided):
                 self._owner.rename(changes)
 
     def may_prune(self, kind: Kind, child: Document) -> bool:
-        """Not if the pass may have wanted it under another name. That is reported."""
+        """Whether a child may be pruned.
+
+        One that the pass may have wanted under another name is kept, and reported.
+        """
         owner, mark = self._owner, written_mark(kind, child.meta)
         if mark is None or not owner.has_named:
             return True
@@ -167,7 +173,7 @@ class Inheritance:
         owner.rename(changes)
 
     def _precedes(self, earlier: Relative, kind: Kind, key: Key) -> bool:
-        """Whether it is the very child that is to be made, under its name of that time."""
+        """Whether `earlier` is the child that is to be made, under the name that it had then."""
         name = self._owner.names.renamed(key.name, earlier.mark.names)
         return (
             earlier.here
@@ -201,5 +207,5 @@ class Inheritance:
 
 
 def _bearing(relatives: Sequence[Relative], words: Words) -> Iterator[Relative]:
-    """Those whose name was made from these parts."""
+    """Returns the relatives whose names were generated from these parts."""
     return (e for e in relatives if suffix_of(e.mark.names.uid_for(words), words) in e.key.name)

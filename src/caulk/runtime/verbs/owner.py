@@ -225,11 +225,11 @@ class Owner:
         raise Superseded(f"{self} has other names for its children")
 
     def all_sources(self) -> list[DeclaredSources]:
-        """For its own cluster, and for each remote one that has a connection."""
+        """Returns the controller's sources in its own cluster, and in each connected remote one."""
         return [self._running.sources, *self._running.remote_sources.values()]
 
     def _recall_origins(self, recorded: str | None) -> Origins | None:
-        """Joins its annotation with what the marks of its cached children say."""
+        """Joins the origins in the owner's annotation with those in its cached children's marks."""
         marks = (
             written_mark(informer.kind, child.meta)
             for sources in self.all_sources()

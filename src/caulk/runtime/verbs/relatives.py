@@ -31,9 +31,9 @@ class Relative(NamedTuple):
     document: Document
     mark: Mark
     moved: bool
-    """Its mark was written in another namespace."""
+    """Whether the relative's mark was written in another namespace."""
     here: bool
-    """It is in the cluster where the child is to be made."""
+    """Whether the relative is in the cluster where the child is to be made."""
 
     @property
     def key(self) -> Key:
@@ -51,9 +51,10 @@ class Relatives:
         self._listed: dict[tuple[Informer, str], list[Relative]] = {}
 
     async def find(self, kind: Kind, namespace: str, *, live: bool) -> list[Relative]:
-        """For a child that is to be made there. With `live`, the server is asked about that place.
+        """Returns the relatives of a child that is to be made with this kind and namespace.
 
-        A restore makes children just before their owner, so the cache may not have them yet.
+        With `live` the server is asked about that namespace, because a restore makes children just
+        before their owner, and so the cache may not have them yet.
         """
         if not namespace and not self._owner_id.cluster:
             namespace = self._owner_id.key.namespace

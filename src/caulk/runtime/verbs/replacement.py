@@ -100,7 +100,7 @@ class Replacement:
             await Replacement(scope, kind, left, self._initial).wait()
 
     async def wait(self) -> NoReturn:
-        """For a child that is terminating. Its going wakes the owner."""
+        """Raises `Wait` for a child that is terminating. The owner is woken once it is gone."""
         await self._carry(self._live)
         held = f", and is held by {', '.join(f)}" if (f := self._old.meta.finalizers) else ""
         raise Wait(f"{self._name} must go before it is made again{held}", reason="Recreating")

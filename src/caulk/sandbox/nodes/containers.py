@@ -92,7 +92,7 @@ def exit_code(status: Json) -> int | None:
 
 @dataclass(slots=True)
 class SimulatedContainer:
-    """Changes `status` in place."""
+    """Moves one container through its states, by changing its `status` in place."""
 
     pod_uid: str
     spec: Json

@@ -15,7 +15,11 @@ from caulk.sandbox.workspace import Workspace
 
 
 class KubeletProcess:
-    """It has an authority of its own, so that it trusts the API server and no client of that."""
+    """The simulated kubelet's process.
+
+    It has a certificate authority of its own, so that it trusts the API server but not the API
+    server's clients.
+    """
 
     def __init__(self, workspace: Workspace) -> None:
         self._workspace = workspace

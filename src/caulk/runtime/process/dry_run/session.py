@@ -43,7 +43,7 @@ class ObjectResult:
 class DryRunSession(DryPasses):
     def __init__(self) -> None:
         self.results: dict[tuple[str, Key] | None, ObjectResult] = {}
-        """By kind and key. `None` has what was written outside any pass."""
+        """Each object's result, by kind and key. Writes outside any pass are under `None`."""
         self.home = ""
         self.unfinished = ""
         """Why some objects may have had no pass."""

@@ -125,7 +125,10 @@ class _Search:
         return [path for path in group if not any(is_within(each.path, path) for each in new)]
 
     async def _needed(self, removed: list[Path], group: list[Path]) -> list[Path]:
-        """Returns the paths in `group` that must go besides `removed`, if all suffice."""
+        """Returns the paths in `group` that must be removed as well as `removed`.
+
+        The caller knows that removing the whole group is enough.
+        """
         if not await self._try(removed):
             return []
         if not (half := len(group) // 2):

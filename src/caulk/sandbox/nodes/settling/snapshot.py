@@ -52,7 +52,7 @@ class ClusterSnapshot:
 
     @classmethod
     async def take(cls, client: Client, namespaces: Sequence[str]) -> Self:
-        """With no `namespaces`, it covers all."""
+        """Reads the objects in these namespaces, or in all if none is given."""
         scopes = [(kind, each) for kind in _NAMESPACED for each in namespaces or [ALL_NAMESPACES]]
         scopes += [(kind, ALL_NAMESPACES) for kind in (NODE, VOLUME, STORAGE_CLASS)]
         lists = await asyncio.gather(

@@ -13,7 +13,7 @@ again within a second of a change that could help it."""
 
 class Survey(NamedTuple):
     version: str
-    """It differs whenever any object that was looked at has changed."""
+    """A value that differs between two surveys if any object that they read has changed."""
     work: str = ""
     """Something that is still to happen."""
     certain: bool = False

@@ -1,4 +1,8 @@
-"""A few words on how ready a workload is and, if it is not, why."""
+"""The words that ``--once`` prints beside a workload, such as "2/3 ready", and what holds it back.
+
+`kube/readiness.py` judges from one object whether it can be used. This module gives no verdict, and
+reads the workload's pods to find the cause.
+"""
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
@@ -13,8 +17,8 @@ from caulk.sandbox.nodes.settling.snapshot import (
 from caulk.sandbox.nodes.watching import CLAIM, POD
 
 
-async def readiness(client: Client, kind: Kind, key: Key) -> str:
-    """Empty for a kind that is no workload, pod or claim."""
+async def summarize(client: Client, kind: Kind, key: Key) -> str:
+    """Describes a workload, pod or claim. For any other kind it returns an empty string."""
     if kind not in (*WORKLOADS, POD, CLAIM):
         return ""
     obj = await client.get(kind, key.name, namespace=key.namespace)
