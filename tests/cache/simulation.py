@@ -189,7 +189,7 @@ class World:
             stream.drain()
 
     def settle(self):
-        """Delivers all that is under way, then does what `CacheSource._refetch_unverified` would."""
+        """Delivers what is under way, then does what `CacheSource._refetch_unverified` would."""
         for key in list(self.requests):
             self.finish(key)
         self.deliver()

@@ -20,7 +20,7 @@ def is_simulated(node: Json) -> bool:
 
 
 def node(name: str, index: int, version: str, kubelet_port: int) -> Json:
-    """It is the same on every machine, so that a test's result does not depend on where it runs."""
+    """Returns a Node that is the same on every machine, so that tests' results are too."""
     labels = {
         "kubernetes.io/hostname": name,
         "kubernetes.io/os": "linux",
