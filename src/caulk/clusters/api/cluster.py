@@ -24,7 +24,7 @@ class ClusterVariable(Part):
     value: Any = None
 
 
-class Overrides(Part):
+class VariableOverrides(Part):
     overrides: list[ClusterVariable] = []
 
 
@@ -45,7 +45,7 @@ class RoleSettings(MachineSettings):
 
 class RoleTopology(RoleSettings):
     replicas: int | None = None
-    variables: Overrides = caulk.field(default_factory=Overrides)
+    variables: VariableOverrides = caulk.field(default_factory=VariableOverrides)
 
 
 class WorkerTopology(RoleTopology):

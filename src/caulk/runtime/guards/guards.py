@@ -11,7 +11,7 @@ from caulk.runtime.guards.blocking import Blocking
 from caulk.runtime.guards.clients import refuse_client
 from caulk.runtime.guards.descriptors import Descriptors
 from caulk.runtime.guards.findings import Findings
-from caulk.runtime.guards.leftovers import Leftovers, TrackedCall
+from caulk.runtime.guards.leftovers import LeftoverGuard, TrackedCall
 from caulk.runtime.guards.locations import package_of
 from caulk.runtime.guards.orphans import Orphans
 from caulk.runtime.spec.controller import ControllerSpec, Guard
@@ -30,7 +30,7 @@ class Guards:
         self.findings = Findings()
         self._unsupported = frozenset[Guard]()
         self.strays = strays.Strays(self.findings)
-        self._leftovers = Leftovers(self.findings, tolerance=max(10, 2 * workers))
+        self._leftovers = LeftoverGuard(self.findings, tolerance=max(10, 2 * workers))
 
     def is_enabled(self, controller: ControllerSpec, guard: Guard) -> bool:
         return self.enabled and guard not in controller.tolerated

@@ -27,7 +27,7 @@ _CLOSING_TIME = 0.25
 """The seconds allowed at shutdown for cancelled tasks and closed sockets to finish ending."""
 
 
-class Leftovers:
+class LeftoverGuard:
     def __init__(self, findings: Findings, tolerance: int) -> None:
         self._findings = findings
         self._tolerance = tolerance
@@ -75,7 +75,7 @@ class TrackedCall:
     __slots__ = ("_leftovers", "_limit", "_made", "name", "package", "tolerated")
 
     def __init__(
-        self, leftovers: Leftovers, name: str, package: str, tolerated: frozenset[str]
+        self, leftovers: LeftoverGuard, name: str, package: str, tolerated: frozenset[str]
     ) -> None:
         self.name = name
         self.tolerated = tolerated

@@ -10,7 +10,7 @@ PATIENCE = 60.0
 _RECHECK = 0.05
 
 
-class Activity:
+class ProxyActivity:
     def __init__(self) -> None:
         self._happened = asyncio.Event()
         self._failure: Exception | None = None

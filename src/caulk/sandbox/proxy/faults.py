@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from caulk.kube.errors import UsageError
-from caulk.sandbox.proxy.activity import PATIENCE, Activity
+from caulk.sandbox.proxy.activity import PATIENCE, ProxyActivity
 from caulk.sandbox.proxy.matching import Criteria, Matcher
 from caulk.sandbox.proxy.requests import Request
 
@@ -47,7 +47,7 @@ class Fault:
     """Affects matching requests, at most `times` times. Leaving a `with` block removes it."""
 
     def __init__(
-        self, effect: Effect, matcher: Matcher, times: int | None, activity: Activity
+        self, effect: Effect, matcher: Matcher, times: int | None, activity: ProxyActivity
     ) -> None:
         if times is not None and times < 1:
             raise UsageError(f"times= takes 1 or more, or None for no limit, not {times}")
@@ -106,7 +106,7 @@ class ActiveFault(Fault):
 
 
 class Faults:
-    def __init__(self, activity: Activity) -> None:
+    def __init__(self, activity: ProxyActivity) -> None:
         self._activity = activity
         self._faults: list[ActiveFault] = []
 

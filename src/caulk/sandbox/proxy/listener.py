@@ -13,7 +13,7 @@ from aiohttp import web
 
 from caulk.kube.limits import MIB
 from caulk.sandbox.loopback import HOST
-from caulk.sandbox.proxy.activity import Activity
+from caulk.sandbox.proxy.activity import ProxyActivity
 from caulk.sandbox.proxy.upstream import upstream_session
 
 Handler = Callable[[web.BaseRequest, aiohttp.ClientSession], Awaitable[web.StreamResponse]]
@@ -26,7 +26,11 @@ class TlsListener:
     """Gives each client connection its own session with the server, and closes them together."""
 
     def __init__(
-        self, handler: Handler, serving: ssl.SSLContext, trust: ssl.SSLContext, activity: Activity
+        self,
+        handler: Handler,
+        serving: ssl.SSLContext,
+        trust: ssl.SSLContext,
+        activity: ProxyActivity,
     ) -> None:
         self._handler = handler
         self._serving = serving

@@ -10,7 +10,7 @@ from caulk.kube.errors import UsageError
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.kubeconfigs import kubeconfig
 from caulk.sandbox.loopback import HOST
-from caulk.sandbox.proxy.activity import PATIENCE, Activity
+from caulk.sandbox.proxy.activity import PATIENCE, ProxyActivity
 from caulk.sandbox.proxy.faults import (
     Delay,
     Fault,
@@ -46,7 +46,7 @@ class Proxy:
 
     def __init__(self, control_plane: ControlPlane) -> None:
         self.control_plane = control_plane
-        self._activity = Activity()
+        self._activity = ProxyActivity()
         self._relay = Relay(control_plane.url, control_plane.authority.trust(), self._activity)
         self._kubeconfigs: list[Path] = []
 

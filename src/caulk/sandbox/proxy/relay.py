@@ -10,7 +10,7 @@ from yarl import URL
 
 from caulk.kube.limits import MIB
 from caulk.sandbox.proxy import requests, statuses
-from caulk.sandbox.proxy.activity import Activity
+from caulk.sandbox.proxy.activity import ProxyActivity
 from caulk.sandbox.proxy.faults import (
     ActiveFault,
     Faults,
@@ -36,7 +36,7 @@ _PER_CONNECTION = frozenset(
 class Relay:
     """Forwards requests with the client's own token. The relay has no credentials."""
 
-    def __init__(self, server: str, trust: ssl.SSLContext, activity: Activity) -> None:
+    def __init__(self, server: str, trust: ssl.SSLContext, activity: ProxyActivity) -> None:
         self._server = URL(server)
         self._trust = trust
         self._activity = activity
