@@ -7,7 +7,7 @@ import pytest
 from cryptography import x509
 
 import caulk
-from caulk.kube.certificates import Authority, Identity
+from caulk.kube.certificates import Authority, Identity, issue_peer
 from caulk.kube.errors import UsageError
 
 AUTHORITY = Authority("test")
@@ -54,7 +54,7 @@ def test_a_client_shows_its_user_and_groups():
 
 
 def test_a_server_is_a_client_only_if_asked():
-    server, peer = AUTHORITY.server("a"), AUTHORITY._peer("b")
+    server, peer = AUTHORITY.server("a"), issue_peer(AUTHORITY, "b")
     assert handshake(server, "a", peer)["subjectAltName"] == (("DNS", "b"),)
     with pytest.raises(ssl.SSLCertVerificationError, match="purpose"):
         handshake(server, "a", server)

@@ -102,11 +102,6 @@ class Authority:
         """A client's context that trusts this authority and no other."""
         return ssl.create_default_context(cadata=self.certificate.decode())
 
-    def _peer(self, host: str) -> Identity:
-        """Issues a certificate for a server that is also its own client, as etcd is."""
-        purposes = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
-        return self._issue(_subject(host), purposes, [host], _YEAR)
-
     def _issue(
         self,
         subject: x509.Name,
@@ -163,6 +158,13 @@ def _key_identifier(authority: x509.Certificate) -> x509.SubjectKeyIdentifier:
         return authority.extensions.get_extension_for_class(x509.SubjectKeyIdentifier).value
     except x509.ExtensionNotFound:
         return x509.SubjectKeyIdentifier.from_public_key(authority.public_key())
+
+
+def issue_peer(authority: Authority, host: str) -> Identity:
+    """Issues a certificate for a server that is also its own client, as etcd is. Not public."""
+    purposes = [ExtendedKeyUsageOID.SERVER_AUTH, ExtendedKeyUsageOID.CLIENT_AUTH]
+    issue = authority._issue  # noqa: SLF001 (unwraps the public class)
+    return issue(_subject(host), purposes, [host], _YEAR)
 
 
 def _new_key() -> ec.EllipticCurvePrivateKey:

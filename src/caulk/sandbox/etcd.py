@@ -3,7 +3,7 @@
 import re
 from pathlib import Path
 
-from caulk.kube.certificates import Authority
+from caulk.kube.certificates import Authority, issue_peer
 from caulk.kube.errors import ApiError
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.loopback import HOST, LoopbackServer, on_free_port
@@ -18,7 +18,7 @@ class Etcd:
         self._executable = executable
         authority = Authority("caulk sandbox etcd")
         # etcd's JSON gateway is its own client, and shows the serving certificate.
-        identity = authority._peer(HOST)  # noqa: SLF001 (Authority is public, and this is not)
+        identity = issue_peer(authority, HOST)
         self._trusted = workspace.write("etcd-ca.crt", authority.certificate)
         self._certificate = workspace.write("etcd.crt", identity.certificate)
         self._key = workspace.write("etcd.key", identity.key)

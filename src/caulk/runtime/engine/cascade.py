@@ -58,7 +58,7 @@ def report_detached_clusters(scope: PassScope) -> None:
     if owner.far_children.clusters and scope.running.spec.remote_declared is None:
         owner.reporter.warn(
             "ChildrenAbandoned",
-            f"controller {owner.id.controller} is no longer attached to a fleet, so any children "
+            f"controller {owner.id.controller} no longer reaches other clusters, so any children "
             f"of {owner} remain in {', '.join(sorted(owner.far_children.clusters))}: they have "
             f"the label {OWNER_LABEL}={owner.meta.uid}",
         )

@@ -22,7 +22,7 @@ from tests.cli.commands import write
 from tests.support import Namespace, Pod, Widget
 
 SCHEDULE, WEBSITE = "examples/schedule.py", "examples/website.py"
-ROOT = Path(__file__).parents[2]
+ROOT = Path(__file__).parents[3]
 TEMPLATES = ROOT / "src/caulk/cli/scaffold/templates"
 
 
