@@ -16,7 +16,7 @@ from caulk.sandbox.proxy import Proxy
 
 RELEASES = 30
 REST = 60
-"""Seconds, and the reconcile period: each release has a pass in that time."""
+"""Seconds, and both operators' default reconcile period: each release has a pass in that time."""
 
 
 class _Cost(NamedTuple):
@@ -54,13 +54,11 @@ async def _compare(scale: Scale) -> list[Figure]:
 
 
 async def _costs(name: str, scale: Scale) -> dict[str, _Cost]:
-    names, rest = [f"app-{number}" for number in range(scale(RELEASES))], max(scale(REST), 10)
+    names, rest = [f"app-{number}" for number in range(scale(RELEASES))], scale(REST)
     async with (
         releases.cluster() as cluster,
         Proxy(cluster.plane) as proxy,
-        steady_releases.operator(
-            name, cluster, proxy.kubeconfig, f"--reconcile-period={rest}s"
-        ) as operator,
+        steady_releases.operator(name, cluster, proxy.kubeconfig) as operator,
     ):
 
         async def cost(work: Callable[[], Awaitable[None]], *, settle: bool = True) -> _Cost:
