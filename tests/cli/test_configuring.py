@@ -102,6 +102,12 @@ def test_help_lists_the_flags_without_credentials(run):
     assert "--password VALUE [DB_PASSWORD]" in text and "--leader-elect" in text
 
 
+def test_a_setting_about_a_credential_is_not_taken_for_one(run):
+    source = SOURCE.replace("replicas: int = 1", "password_lifetime: timedelta = timedelta(days=1)")
+    printed = run("--help", source=f"from datetime import timedelta\n{source}").stdout
+    assert "[DB_PASSWORD_LIFETIME; default: 86400s]" in " ".join(printed.split())
+
+
 def test_the_deployment_takes_its_variables_from_a_config_map_and_a_secret(run):
     printed = run("--image=a", "--only=deployment", command="manifests").stdout
     pod = load_all(printed, source="")[0]["spec"]["template"]["spec"]

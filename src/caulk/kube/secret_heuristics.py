@@ -37,7 +37,7 @@ _PUBLIC_WORD = re.compile(
     r"|database|db|schema|keyspace|table|collection|topic|queue|bucket|namespace|cluster|context"
     r"|region|zone|location|project|account|tenant|org|organization|realm|role|group|login|email"
     r"|id|uid|uuid|arn|type|kind|class|provider|driver|engine|protocol|scheme|method|mechanism"
-    r"|store|backend|manager|profile"
+    r"|store|backend|manager|profile|lifetime|age|period|duration"
     r"|algorithm|format|policy|source|issuer|audience|scope|header|prefix|suffix|ref|selector"
     r"|image|repository|registry|tag|version|revision|commit|branch|digest|checksum|sha|fingerprint"
     r"|enabled|required|length|size|count|ttl|timeout|time|mtime|interval|expiry|expiration"
