@@ -7,6 +7,7 @@ from pathlib import Path
 
 from caulk.kube.certificates import Authority, private_key
 from caulk.sandbox.loopback import HOST, LoopbackServer, on_free_port
+from caulk.sandbox.nodes import addresses
 from caulk.sandbox.workspace import Workspace
 
 
@@ -36,6 +37,7 @@ class ApiServer:
         signing_key = workspace.write("service-accounts.key", private_key())
         # No controller would lift a new node's taint or, without nodes, make default accounts.
         unserved = "TaintNodesByCondition" if nodes else "ServiceAccount"
+        services = addresses.SERVICES if nodes else addresses.SERVICES_WITHOUT_NODES
         self._flags = [
             f"--bind-address={HOST}",
             f"--advertise-address={HOST}",
@@ -49,7 +51,7 @@ class ApiServer:
             "--service-account-issuer=https://kubernetes.default.svc",
             f"--service-account-key-file={signing_key}",
             f"--service-account-signing-key-file={signing_key}",
-            "--service-cluster-ip-range=10.96.0.0/16",
+            f"--service-cluster-ip-range={services}",
             "--allow-privileged=true",
             f"--disable-admission-plugins={unserved}",
             *flags,

@@ -21,11 +21,9 @@ from pathlib import Path
 from caulk.kube.errors import UsageError
 from caulk.sandbox import programs
 from caulk.sandbox.install import launcher
+from caulk.sandbox.nodes.addresses import SERVICES_WITHOUT_NODES
 from caulk.sandbox.packages import package_of
 from caulk.sandbox.workspace import Workspace
-
-SERVICES = ipaddress.ip_network("10.96.0.0/16")
-"""The addresses that the API server gives to Services. Inside, all of them are local."""
 
 _MARK = "CAULK_PRIVATE_NETWORK"
 _FORWARDED = {signal.SIGINT, signal.SIGTERM, signal.SIGHUP}
@@ -97,8 +95,8 @@ def _set_up_loopback() -> None:
     with socket.socket() as any_socket:
         fcntl.ioctl(any_socket, _SET_FLAGS, struct.pack("16sH22x", b"lo", _UP))
         # The whole subnet of a loopback device's address is local.
-        fcntl.ioctl(any_socket, _SET_ADDRESS, address(SERVICES[1]))
-        fcntl.ioctl(any_socket, _SET_NETMASK, address(SERVICES.netmask))
+        fcntl.ioctl(any_socket, _SET_ADDRESS, address(SERVICES_WITHOUT_NODES[1]))
+        fcntl.ioctl(any_socket, _SET_NETMASK, address(SERVICES_WITHOUT_NODES.netmask))
     # Container runtimes allow low ports too.
     Path("/proc/sys/net/ipv4/ip_unprivileged_port_start").write_text("0")
 

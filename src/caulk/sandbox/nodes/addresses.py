@@ -1,9 +1,12 @@
-"""Addresses for pods and load balancers, none of which leads off this machine."""
+"""Loopback addresses for pods, Services and load balancers, and what endpoints show for them."""
 
 import ipaddress
 import zlib
 
 PODS = ipaddress.IPv4Network("127.128.0.0/9")
+SERVICES = ipaddress.IPv4Network("127.97.0.0/16")
+SERVICES_WITHOUT_NODES = ipaddress.IPv4Network("10.96.0.0/16")
+"""This is no loopback range, but tests that were written for 0.1.0 may name its addresses."""
 
 
 class Addresses:
@@ -39,7 +42,8 @@ def for_load_balancer(cluster_address: str) -> str:
 def for_endpoint(address: str) -> str:
     """What stands for a pod's address in an endpoint, where the server refuses a loopback one.
 
-    It is a multicast address, to which the kernel refuses to open a connection.
+    It is a multicast address, to which the kernel refuses to open a connection. RFC 5771 reserves
+    this block, whereas local networks use 239.0.0.0/8 for SSDP and the like.
     """
     first, _, rest = address.partition(".")
-    return f"239.{rest}" if first == "127" else address
+    return f"225.{rest}" if first == "127" else address
