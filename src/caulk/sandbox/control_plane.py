@@ -1,5 +1,6 @@
 """A real Kubernetes control plane, private to this process."""
 
+import functools
 import shutil
 import uuid
 from collections.abc import Mapping, Sequence
@@ -81,7 +82,8 @@ class ControlPlane:
             self._apply(self._first_crds)
             self._start_clients()
             if self._kubelet:
-                self._nodes = Nodes(self._server.endpoint, self._kubelet, self._node_count)
+                busy = functools.partial(controllers.are_busy, workspace)
+                self._nodes = Nodes(self._server.endpoint, self._kubelet, self._node_count, busy)
         except BaseException:
             self.__exit__()
             raise

@@ -1,8 +1,11 @@
 """How the sandbox runs kube-controller-manager and kube-scheduler."""
 
 import json
+from contextlib import suppress
 from pathlib import Path
 
+from caulk.sandbox import processes
+from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.workspace import SandboxProgram, Workspace
 
 MANAGER = "kube-controller-manager"
@@ -41,6 +44,15 @@ def manager_flags(kubeconfig: Path, *, nodes: bool) -> list[str]:
 def wait_for_manager(manager: SandboxProgram) -> None:
     # No endpoint tells when the collector has listed every kind.
     manager.wait_until(lambda: "Proceeding to collect garbage" in manager.output())
+
+
+def are_busy(workspace: Workspace) -> bool:
+    """Whether the scheduler or the manager works, waits for a core or is stopped, by /proc."""
+    for program in filter(None, map(workspace.programs.get, (SCHEDULER, MANAGER))):
+        with suppress(SandboxError):
+            if {"R", "D", "T"} & set(processes.thread_states(program.pid)):
+                return True
+    return False
 
 
 def start_scheduler(workspace: Workspace, executable: Path, kubeconfig: Path) -> None:

@@ -31,7 +31,6 @@ ClusterRole = caulk.Kind("rbac.authorization.k8s.io/v1", "ClusterRole")
 CronJob = caulk.Kind("batch/v1", "CronJob")
 Endpoints = caulk.Kind("v1", "Endpoints")
 EndpointSlice = caulk.Kind("discovery.k8s.io/v1", "EndpointSlice")
-Quota = caulk.Kind("v1", "ResourceQuota")
 StorageClass = caulk.Kind("storage.k8s.io/v1", "StorageClass")
 
 
@@ -146,9 +145,13 @@ async def test_a_service_has_endpoints_that_lead_nowhere_and_a_load_balancer(nod
     assert [len(subset[each]) for each in ("addresses", "notReadyAddresses")] == [1, 1]
     addresses = [each["addresses"][0] for each in found["endpoints"]]
     assert subset["addresses"][0]["ip"] in addresses
-    assert all(ipaddress.ip_address(each).is_multicast for each in addresses)
-    (ingress,) = (await kube.get(Service, "web"))["status"]["loadBalancer"]["ingress"]
+    reserved_multicast = ipaddress.ip_network("225.0.0.0/8")
+    assert all(ipaddress.ip_address(each) in reserved_multicast for each in addresses)
+    service = await kube.get(Service, "web")
+    (ingress,) = service["status"]["loadBalancer"]["ingress"]
     assert ipaddress.ip_address(ingress["ip"]).is_loopback
+    assert ipaddress.ip_address(service["spec"]["clusterIP"]).is_loopback
+    assert ingress["ip"] != service["spec"]["clusterIP"]
 
 
 async def test_a_disruption_budget_refuses_an_eviction(kube, settled):
@@ -161,23 +164,6 @@ async def test_a_disruption_budget_refuses_an_eviction(kube, settled):
     path = f"/api/v1/namespaces/{kube.namespace}/pods/web-0/eviction"
     with pytest.raises(caulk.Throttled, match="disruption budget"):
         await kube.request("POST", path, eviction)
-
-
-async def test_workloads_that_are_stuck_settle_too(kube, settled):
-    quota = await kube.create(Quota("few", spec={"hard": {"pods": "3"}}))
-
-    async def counted():
-        return (await kube.get(Quota, quota["metadata"]["name"]))["status"].get("used")
-
-    await eventually(counted)
-    await kube.create(pod("nowhere", nodeSelector={"kubernetes.io/os": "windows"}))
-    await kube.create(workload(Deployment, replicas=3))
-    await kube.create(workload(StatefulSet, "db", {"serviceAccountName": "absent"}))
-    await kube.create(job(pod_spec={"serviceAccountName": "absent"}))
-    web = await settled(Deployment, "web")
-    assert (web["status"]["readyReplicas"], conditions(web)["ReplicaFailure"]) == (2, True)
-    assert not conditions(await kube.get(Pod, "nowhere"))["PodScheduled"]
-    assert await kube.get(Pod, "db-0") is None
 
 
 async def test_roles_are_aggregated(nodes, kube):

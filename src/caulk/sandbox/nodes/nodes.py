@@ -49,10 +49,12 @@ class Simulation:
 class Nodes:
     """Simulated nodes, and the rules by which pods behave on them."""
 
-    def __init__(self, api: LoopbackServer, kubelet: "KubeletProcess", count: int) -> None:
+    def __init__(
+        self, api: LoopbackServer, kubelet: "KubeletProcess", count: int, busy: Callable[[], bool]
+    ) -> None:
         self._api = api
         self._kubelet = kubelet
-        self._settling = Settling(self._survey)
+        self._settling = Settling(self._survey, busy)
         self._version = api.call("GET", "/version")["gitVersion"]
         webhook = services.endpoints_webhook(
             kubelet.url("endpoints"), kubelet.authority.certificate

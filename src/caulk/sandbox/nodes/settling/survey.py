@@ -4,11 +4,11 @@ from collections.abc import AsyncIterator, Callable, Sequence
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
-from caulk.kube.kinds import EVENT, Kind
+from caulk.kube.kinds import Kind
 from caulk.sandbox.nodes.node_objects import is_simulated
 from caulk.sandbox.nodes.pods import Pods
+from caulk.sandbox.nodes.settling import refusals, support, workloads
 from caulk.sandbox.nodes.settling import snapshot as kinds
-from caulk.sandbox.nodes.settling import support, workloads
 from caulk.sandbox.nodes.settling.snapshot import (
     ClusterSnapshot,
     PendingWork,
@@ -36,11 +36,12 @@ _OWNERS = {(kind.api_version, kind.kind) for kind in kinds.WORKLOADS}
 
 async def survey(client: Client, pods: Pods, namespaces: Sequence[str]) -> Survey:
     snapshot = await ClusterSnapshot.take(client, namespaces)
-    # A controller that may not make a pod says so only in an Event.
-    refused = {event["involvedObject"].get("uid") for event in snapshot[EVENT]}
+    refused = refusals.refusals(snapshot)
     found = Survey(snapshot.version)
     async for obj, work in _work(snapshot, pods):
-        certain = work.certain and uid_of(obj) not in refused
+        certain = work.certain
+        if certain and (messages := refused.get(uid_of(obj))):
+            certain = await refusals.is_lifted(client, obj, messages)
         if certain or not found.work:
             found = Survey(found.version, f"{obj['kind']} {key_of(obj)} {work.what}", certain)
         if certain:

@@ -9,6 +9,8 @@ _INTERVAL = 0.02
 _STILL_FOR = 1.5
 """For how long nothing must change around an object that may be stuck. The scheduler tries a pod
 again within a second of a change that could help it."""
+_MOST_PER_SURVEY = 0.3
+"""How much of that time one survey can count for. A slow API server then makes the wait longer."""
 
 
 class Survey(NamedTuple):
@@ -20,11 +22,17 @@ class Survey(NamedTuple):
 
 
 class Settling:
-    """Remembers the last survey, so that objects known to be stuck delay no later wait."""
+    """Remembers the last survey, so that objects known to be stuck delay no later wait.
 
-    def __init__(self, look: Callable[[Sequence[str]], Awaitable[Survey]]) -> None:
-        self._look = look
-        self._version, self._since = "", 0.0
+    Time in which the scheduler or a controller is `busy` does not count towards being stuck.
+    """
+
+    def __init__(
+        self, look: Callable[[Sequence[str]], Awaitable[Survey]], busy: Callable[[], bool]
+    ) -> None:
+        self._look, self._busy = look, busy
+        self._last, self._still = Survey(""), 0.0
+        self._counted = 0.0
 
     async def wait(
         self,
@@ -45,14 +53,23 @@ class Settling:
             found, now = await self._look(namespaces), time.monotonic()
             if found == settled:
                 return
-            if found.version != self._version:
-                self._version, self._since = found.version, now
-            stuck = not found.certain and asked - self._since >= _STILL_FOR
+            if found != self._last:
+                self._last, self._still = found, 0.0
+            stuck = not found.certain and self._still >= _STILL_FOR
             again, settled = settled is not None, found if stuck or not found.work else None
             if now > deadline and (again or not settled):
                 obstacle = found.work or "they keep changing"
                 raise TimeoutError(f"workloads have not settled after {timeout:g} s: {obstacle}")
             if not settled:
                 await asyncio.sleep(max(_INTERVAL, now - asked))
+                if found.work and not found.certain and not self._busy():
+                    self._count_stillness(found, asked)
             elif quiet:
                 await quiet(timeout)
+
+    def _count_stillness(self, found: Survey, asked: float) -> None:
+        """Several callers may wait at once, and no time must be counted twice."""
+        now = time.monotonic()
+        if found == self._last:
+            self._still += min(now - max(asked, self._counted), _MOST_PER_SURVEY)
+        self._counted = now

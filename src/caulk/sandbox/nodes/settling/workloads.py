@@ -25,7 +25,8 @@ def replica_set(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     if not _shows(obj, replicas=len(pods), readyReplicas=ready, availableReplicas=ready):
         return _BEHIND
     if len(pods) != obj["spec"]["replicas"]:
-        return PendingWork(_MAKING_PODS, certain=not holds(obj, "ReplicaFailure"))
+        undeletable = condition(obj, "ReplicaFailure").get("reason") == "FailedDelete"
+        return PendingWork(_MAKING_PODS, certain=not undeletable)
     return None
 
 
