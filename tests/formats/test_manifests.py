@@ -114,3 +114,19 @@ def test_a_malformed_manifest_names_its_line_and_fix(text, message):
     with pytest.raises(FormatError) as raised:
         read(text)
     assert str(raised.value) == f"f.yaml:{message}"
+
+
+@pytest.mark.parametrize(
+    ("file", "given", "message"),
+    [
+        ("Chart.yaml", "web", "web is a Helm chart.*`helm template web`"),
+        ("Chart.yaml", "web/Chart.yaml", "is a Helm chart.*`helm template web`"),
+        ("web-1.tgz", "web/web-1.tgz", "is a Helm chart.*`helm template web/web-1.tgz`"),
+        ("kustomization.yaml", "web", "web is a Kustomize folder.*`kubectl kustomize web`"),
+    ],
+)
+def test_what_must_be_rendered_says_how_and_points_to_install(file, given, message):
+    Path("web").mkdir()
+    Path("web", file).write_text("name: web")
+    with pytest.raises(FormatError, match=f"{message}.*caulk soak --install"):
+        read_manifests(given)

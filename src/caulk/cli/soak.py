@@ -14,7 +14,6 @@ from caulk.cli.flags import Duration
 from caulk.cli.reporting import reporting
 from caulk.formats.manifests import read_manifests
 from caulk.sandbox import install
-from caulk.soak.installed import check_plain
 from caulk.soak.journal import Progress
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report import comparison, model
@@ -133,8 +132,6 @@ def command(
         raise click.UsageError("--values and --deployment need --install")
     if installation == "":
         raise click.UsageError("--install is empty: give it a file or a folder")
-    for each in files:
-        check_plain(each)
     with stop.by_exception():
         plan = SoakPlan(
             command=operator,

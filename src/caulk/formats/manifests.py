@@ -1,5 +1,6 @@
 """The objects in manifest files, found as by ``kubectl -f``."""
 
+import shlex
 import sys
 from collections.abc import Iterator
 from dataclasses import dataclass, field
@@ -8,6 +9,7 @@ from typing import Any
 
 from caulk.formats.document import ParsedDocument, Steps
 from caulk.formats.errors import FormatError
+from caulk.formats.packaging import packaging_of, source_of
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
 
@@ -52,6 +54,13 @@ def _files(path: str | Path) -> Iterator[tuple[str, bytes]]:
     if path == "-":
         yield "standard input", sys.stdin.buffer.read(MAX_SIZE + 1)
         return
+    if packaging := packaging_of(path):
+        tool = "helm template" if packaging == "Helm chart" else "kubectl kustomize"
+        raise FormatError(
+            f"{path} is a {packaging}, which must be rendered first: pipe "
+            f"`{tool} {shlex.quote(str(source_of(path)))}` in, and give - as the file. "
+            "If it installs the operator, give it to `caulk soak --install`"
+        )
     files = [Path(path)]
     if Path(path).is_dir():
         files = sorted(f for f in Path(path).iterdir() if f.suffix in _SUFFIXES and not f.is_dir())

@@ -4,11 +4,12 @@ import re
 from collections.abc import Sequence
 from contextlib import closing
 from pathlib import Path
-from typing import Any, Literal
+from typing import Any
 
 from caulk.formats import yaml
 from caulk.formats.errors import FormatError
 from caulk.formats.manifests import Manifest, parse_manifests, read_manifests
+from caulk.formats.packaging import CHART, packaging_of, source_of
 from caulk.formats.text import MAX_SIZE, decode
 from caulk.kube.errors import UsageError
 from caulk.sandbox import programs
@@ -16,36 +17,19 @@ from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.packages import package_of, spell
 from caulk.sandbox.workspace import Workspace
 
-_KUSTOMIZATIONS = ("kustomization.yaml", "kustomization.yml", "Kustomization")
-_CHART = "Chart.yaml"
-_ARCHIVES = (".tgz", ".tar.gz")
 _INSTALL_HOOKS = {"pre-install", "post-install"}
 _NO_BREAK_SPACE = re.compile(r": *\n +[\w.-]+:\xa0")
 _TIMEOUT = 120
 
-Packaging = Literal["Kustomize folder", "Helm chart"]
-
-
-def packaging_of(path: str | Path) -> Packaging | None:
-    """What must be rendered to get manifests from this path. A folder's main file stands for it."""
-    path = Path(path)
-
-    def has(name: str) -> bool:
-        return (path if path.name == name else path / name).is_file()
-
-    if has(_CHART) or (path.name.endswith(_ARCHIVES) and path.is_file()):
-        return "Helm chart"
-    return "Kustomize folder" if any(map(has, _KUSTOMIZATIONS)) else None
-
 
 def read_installation(path: str | Path, values: Sequence[str | Path] = ()) -> list[Manifest]:
     """The objects that installing this would create. `values` are files for a chart."""
-    packaging = None if path == "-" else packaging_of(path)
+    packaging = packaging_of(path)
     if values and packaging != "Helm chart":
-        raise UsageError(f"--values is for a Helm chart, and {path} is none: it has no {_CHART}")
+        raise UsageError(f"--values is for a Helm chart, and {path} is none: it has no {CHART}")
     if not packaging:
         return read_manifests(path)
-    source = Path(path).parent if Path(path).name in (_CHART, *_KUSTOMIZATIONS) else Path(path)
+    source = source_of(path)
     tool = programs.find("helm" if packaging == "Helm chart" else "kubectl")
     with closing(Workspace()) as workspace:
         try:
