@@ -5,6 +5,7 @@ import base64
 import ssl
 import time
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
@@ -45,6 +46,7 @@ async def why_not_ready(container: Container, client: Client, services: Services
         return problem
     if (port := container.program.port) and not await probes.is_listening(port):
         return f"nothing listens on port {port}"
+    tried = set()
     for kind in (webhooks.CRD, *webhooks.CONFIGURATIONS):
         for obj in filter(webhooks.is_called, await client.list(kind)):
             for config in webhooks.client_configs(obj):
@@ -53,7 +55,11 @@ async def why_not_ready(container: Container, client: Client, services: Services
                 port = services.target(
                     service["namespace"], service["name"], service["port"], container
                 )
-                if port and (problem := await _handshake_problem(config, port)):
+                key = (service["namespace"], service["name"], port, config.get("caBundle"))
+                if not port or key in tried:
+                    continue
+                tried.add(key)
+                if problem := await _handshake_problem(config, port):
                     return f"the webhook of the {kind.kind} {obj['metadata']['name']} {problem}"
     return None
 
@@ -72,11 +78,19 @@ async def _handshake_problem(config: Json, port: int) -> str | None:
         return "has a caBundle without a certificate"
     try:
         _, writer = await asyncio.open_connection(
-            HOST, port, ssl=trust, server_hostname=name, ssl_handshake_timeout=_HANDSHAKE_TIMEOUT
+            HOST,
+            port,
+            ssl=trust,
+            server_hostname=name,
+            ssl_handshake_timeout=_HANDSHAKE_TIMEOUT,
+            ssl_shutdown_timeout=_HANDSHAKE_TIMEOUT,
         )
     except ssl.SSLCertVerificationError as error:
         return f"is not trusted as {name}: {error.verify_message}"
     except OSError:
         return f"does not answer on port {port}"
-    writer.transport.abort()
+    # An abort would drop the handshake's last message, and the operator would log an error.
+    writer.close()
+    with suppress(OSError):
+        await writer.wait_closed()
     return None
