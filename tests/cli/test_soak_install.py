@@ -45,11 +45,13 @@ async def test_an_installed_operator_is_measured_and_its_403_reported(tmp_path, 
 
 
 async def test_one_that_exits_at_once_is_shown_with_all_its_output(sample):
+    install = ["--install", SPECIMENS / "inspector.yaml"]
     script = "print('the cause', 'x' * 5000, 'ends'); print('usage\\n' * 100); raise SystemExit(2)"
 
-    result = await caulk("soak", *INSTALL, *sample, "--", sys.executable, "-c", script)
+    result = await caulk("soak", *install, *sample, "--", sys.executable, "-c", script)
 
     result.refused(2, "ended with status 2", "It was run as: ", f"the cause {'x' * 5000} ends")
+    assert "container prepare was not run: if it is needed, add it to `standIns`" in result.err
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])
@@ -86,8 +88,8 @@ async def test_what_is_plainly_wrong_is_refused_before_anything_starts(tmp_path,
     faked = write(tmp_path / "f.yaml", "status: [{kind: Job, status: {}}]")
     cases = {
         (*INSTALL, "--scenario", faked): "Kubernetes writes the status of a Job",
-        ("--apply", chart): "is a Helm chart, which --apply cannot read: give it to --install",
-        ("--apply", INSTALL[1]): "is a Kustomize folder, which --apply cannot read: give it to",
+        ("--apply", chart): "is a Helm chart, which must be rendered first",
+        ("--apply", INSTALL[1]): "give it to `caulk soak --install`",
         ("--deployment", "a"): "--values and --deployment need --install",
         ("--install", sample[1]): "the installation has no Deployment, only Gadget",
         ("--scenario", stand_in): "`stand_ins` and `paths` need --install",

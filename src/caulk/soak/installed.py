@@ -5,9 +5,7 @@ from collections.abc import AsyncIterator, Mapping
 from contextlib import asynccontextmanager
 from pathlib import Path
 
-from caulk.kube.errors import UsageError
 from caulk.sandbox.install import Installation, Program
-from caulk.sandbox.install.rendering import packaging_of
 from caulk.sandbox.install.rights import MissingRule
 from caulk.sandbox.proxy import Proxy, Request
 from caulk.soak.journal import Journal
@@ -15,19 +13,15 @@ from caulk.soak.plan import SoakPlan
 from caulk.soak.report.model import SoakFinding
 
 
-def check_plain(path: str) -> None:
-    """Refuses, for ``--apply``, what has to be rendered first."""
-    if path != "-" and (packaging := packaging_of(path)):
-        raise UsageError(
-            f"{path} is a {packaging}, which --apply cannot read: give it to --install"
-        )
-
-
 def circumstances(installation: Installation) -> list[str]:
     """What may explain why an operator did not start."""
     return [
         f"It was run as: {shlex.join(installation.operator.command)}",
         *(f"Its service account lacks the rule {each}." for each in installation.missing_rules),
+        *(
+            f"Its pod's container {each} was not run: if it is needed, add it to `standIns`."
+            for each in installation.not_run
+        ),
     ]
 
 

@@ -147,12 +147,15 @@ async def test_a_sub_path_cannot_be_turned_into_a_link_out_of_its_volume():
 
 
 @inside
-async def test_stand_ins_start_first_and_an_init_container_runs_to_its_end():
+async def test_stand_ins_start_first_and_an_init_container_is_restarted_until_it_succeeds():
+    fails_once = "test -e /scratch/tried || { touch /scratch/tried; exit 1; }; echo prepared"
+    manifests = installation("beside", ("echo prepared", fails_once))
     stand_ins = [
         inspector(5432, port=5432, hosts=["db.example.com"], env={"ROLE": "database"}),
         install.Program(["sh", "-c"], deployment="inspector", container="prepare"),
     ]
-    async with running(installation("beside"), inspector(), stand_ins=stand_ins):
+    async with running(manifests, inspector(), stand_ins=stand_ins) as it:
+        assert "The init container prepare ended with status 1, and was restarted." in it.notes
         same(await ask("connect(('db.example.com', 5432))"), "connected")
         same(await ask("[os.environ['ROLE'], ACCOUNT.exists()]", 5432), ["database", False])
         same(await ask("read('/tmp/note')"), "prepared\n")
@@ -200,4 +203,10 @@ async def test_what_keeps_a_container_from_starting_is_named():
         StandInFailed,
         "the stand-in sh ended with status 4. Its last output:\nno disk",
         stand_ins=[install.Program(["sh", "-c", "echo no disk; exit 4"], port=5432)],
+    )
+    await refused(
+        StandInFailed,
+        "the stand-in sh ended with status 5. Its last output:\ntry\ntry\ntry$",
+        ("echo prepared > /scratch/note", "echo try >> /scratch/note; cat /scratch/note; exit 5"),
+        stand_ins=[install.Program(["sh", "-c"], deployment="inspector", container="prepare")],
     )

@@ -34,6 +34,7 @@ from caulk.sandbox.proxy.proxy import forbidden_listeners
 from caulk.sandbox.workspace import Workspace
 
 _RETRY = 0.1
+_INIT_RESTARTS = 2
 
 
 class StandInFailed(SandboxError):
@@ -107,6 +108,15 @@ class Installation:
         found = (self._applier.applied.get(key_of(each.object)) for each in self._extra)
         return [each for each in found if each and not webhooks.is_configuration(each)]
 
+    @property
+    def not_run(self) -> list[str]:
+        """The containers of the operator's pod for which no program stands."""
+        pod = self.operator.pod
+        assert pod
+        run = {each.spec["name"] for each in (*self.stand_ins, self.operator) if each.pod is pod}
+        every = (*pod.object["spec"].get("initContainers", ()), *pod.object["spec"]["containers"])
+        return [each["name"] for each in every if each["name"] not in run]
+
     async def start(self) -> None:
         """Starts the operator, or starts it again after `kill`, and waits until it is ready."""
         self.operator.process.start()
@@ -179,7 +189,7 @@ class Installation:
             self._prepared.append(each)
             if each is not self.operator:
                 await self._start_stand_in(each)
-        self._describe(containers)
+        self._describe()
 
     async def _containers(self, folder: Path) -> list[Container]:
         shared = [self._services.hosts_file]
@@ -200,16 +210,14 @@ class Installation:
             containers.append(Container(self._programs[index], pods.get(key), own, shared))
         return containers
 
-    def _describe(self, containers: Sequence[Container]) -> None:
+    def _describe(self) -> None:
         pod = self.operator.pod
         assert pod
         self._note(
             f"The operator runs as the container {self.operator.spec['name']} of the pod "
             f"{pod.namespace}/{pod.object['metadata']['name']}: {shlex.join(self.operator.command)}"
         )
-        running = {each.spec["name"] for each in containers if each.pod is pod}
-        every = (*pod.object["spec"].get("initContainers", ()), *pod.object["spec"]["containers"])
-        if others := [each["name"] for each in every if each["name"] not in running]:
+        if others := self.not_run:
             self._note(f"These containers of its pod are not run: {', '.join(others)}.")
 
     async def _prepare(self, container: Container) -> None:
@@ -240,7 +248,7 @@ class Installation:
                 await asyncio.sleep(_RETRY)
                 self._changed.set()
 
-    async def _start_stand_in(self, container: Container) -> None:
+    async def _start_stand_in(self, container: Container, restarts: int = _INIT_RESTARTS) -> None:
         async def running() -> str | None:
             return "it has not ended"
 
@@ -251,8 +259,17 @@ class Installation:
             else:
                 await self._until_ready(container)
         except (Ended, NotReady) as error:
-            if not (container.runs_to_completion and container.process.program.status == 0):
+            status = container.process.program.status if container.runs_to_completion else None
+            if status == 0:
+                return
+            if status is None or not restarts:
                 raise _stand_in_failed(container, error) from None
+            # The kubelet would restart it, and one that uses a CRD as it makes it counts on that.
+            name = container.spec["name"]
+            self._note(f"The init container {name} ended with status {status}, and was restarted.")
+            container.process.kill()
+            await asyncio.to_thread(wait_for_crds, self._plane)
+            await self._start_stand_in(container, restarts - 1)
 
     async def _until_ready(self, container: Container) -> None:
         await self._until(container, lambda: why_not_ready(container, self._client, self._services))
