@@ -56,14 +56,15 @@ class Case:
     def __init__(self, rig, kube, proxy):
         self.rig, self.kube, self.proxy = rig, kube, proxy
 
-    async def start(self, make, backoff=NO_RETRY, **options):
+    async def start(self, make, backoff=NO_RETRY, reads=(), **options):
         async def reconcile(w, ctx):
             await ctx.apply(make(w.spec.text), **self.options)
 
         self.options, made = options, make("a")
         self.kind = caulk.Kind(made["apiVersion"], made["kind"])
+        settings = {"shutdown_grace": 0.01}
         await self.rig.start(
-            reconcile, owns=[self.kind], backoff=backoff, settings={"shutdown_grace": 0.01}
+            reconcile, owns=[self.kind], reads=reads, backoff=backoff, settings=settings
         )
         await self.rig.create(widget(text="a"))
         self.first = await self.child()
@@ -178,6 +179,28 @@ async def test_a_change_that_can_be_made_in_place_is(case):
 async def test_what_could_not_be_had_back_is_not_deleted(case, make, options, why):
     await case.start(make, recreate=True, **options)
     assert why in await case.refused()
+
+
+@pytest.mark.parametrize(
+    ("reads", "refers", "why"),
+    [
+        ([Claim], True, "its claim data-web-1 would be deleted with it"),
+        ([], True, "add PersistentVolumeClaim to reads="),
+        ([Claim], False, None),
+    ],
+)
+async def test_a_claim_that_an_earlier_policy_has_tied_to_it_stays(case, kube, reads, refers, why):
+    """Kubernetes leaves the reference on a claim whose pod had gone when the policy changed."""
+    await case.start(lambda t: servers(t, volumeClaimTemplates=DATA), reads=reads, recreate=True)
+    claim, uid = Claim("data-web-1", spec=CLAIM), case.first["metadata"]["uid"]
+    reference = {"apiVersion": "apps/v1", "kind": "StatefulSet", "name": "web", "uid": uid}
+    claim["metadata"]["ownerReferences"] = [reference] if refers else []
+    await kube.create(claim)
+    if why:
+        assert why in await case.refused()
+    else:
+        await case.ask("b")
+        await case.replaced()
 
 
 async def test_a_child_that_was_retained_until_this_pass_is_not_deleted(case):

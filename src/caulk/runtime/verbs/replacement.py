@@ -8,14 +8,15 @@ from typing import Literal, NoReturn, TypeAlias
 
 import msgspec
 
+from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.digests import digest
-from caulk.kube.errors import ApiError, Conflict, UsageError
+from caulk.kube.errors import ApiError, Conflict, Forbidden, UsageError
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.wire import Document
 from caulk.runtime.spec.outcomes import Superseded, Wait
 from caulk.runtime.state.fingerprints import content_digest
-from caulk.runtime.state.ownership import written_mark
+from caulk.runtime.state.ownership import refers_to, written_mark
 from caulk.runtime.verbs.adoption import missing_marks
 from caulk.runtime.verbs.blockers.dry_runs import DryRuns
 from caulk.runtime.verbs.blockers.immutable import Immutable
@@ -28,6 +29,7 @@ Recreate: TypeAlias = bool | Literal["orphan"]
 APPLIED = "caulk.dev/applied"
 """An annotation with the digest of what was last applied, on a child that may be replaced."""
 
+_CLAIM = Kind("v1", "PersistentVolumeClaim")
 _HOLD_DATA = {
     ("", "Namespace"),
     ("", "PersistentVolume"),
@@ -74,7 +76,10 @@ class Replacement:
         """Raises `refusal` with an explanation, unless the child may be replaced by `new`."""
         scope, kind, orphan = self._scope, self._kind, recreate == "orphan"
         cause = f"{', '.join(refusal.fields)} of {self._name} cannot be changed"
-        if why := self._objection(new, recreate, retain) or await self._rejection(new):
+        why = self._objection(new, recreate, retain)
+        if not (why or orphan):
+            why = await self._claims_at_risk()
+        if why := why or await self._rejection(new):
             refusal.message = f"{cause}, and {why}. The server says: {refusal.message}"
             raise refusal
         await self._carry(self._live)
@@ -128,16 +133,34 @@ class Replacement:
                 "it is not replaced, because it was made from this very object: somebody else, "
                 "such as a webhook, has set that field. Leave it out, or name it in initial="
             )
-        if kind == ("apps", "StatefulSet") and recreate is True and self._may_own_claims():
-            return 'its claims may be deleted with it, so it is replaced only by recreate="orphan"'
         return None
 
-    def _may_own_claims(self) -> bool:
+    async def _claims_at_risk(self) -> str | None:
+        is_stateful_set = (self._kind.group, self._kind.kind) == ("apps", "StatefulSet")
+        if not (is_stateful_set and self._live["spec"].get("volumeClaimTemplates")):
+            return None
+        only = 'so it is replaced only by recreate="orphan"'
+        if self._policy_may_delete_claims():
+            return f"its claims may be deleted with it, {only}"
+        # A change of policy reaches only the claims that have a pod, so the others must be read.
+        meta = self._old.meta
+        selection = Selection(_CLAIM, meta.namespace, metadata_only=True)
+        try:
+            claims = await self._scope.sources.cache.api.list(selection)
+        except Forbidden:
+            return (
+                f"its claims may be deleted with it, {only}, or once caulk can list them: "
+                "add PersistentVolumeClaim to reads=[...]"
+            )
+        owned = next((each.meta.name for each in claims if refers_to(each.meta, meta.uid)), None)
+        return owned and f"its claim {owned} would be deleted with it, {only}"
+
+    def _policy_may_delete_claims(self) -> bool:
         spec, generation = self._live["spec"], self._old.meta.generation
         policy = spec.get("persistentVolumeClaimRetentionPolicy", {}).get("whenDeleted")
         # A policy that has just been changed has yet to reach the claims.
         stale = self._live["status"].get("observedGeneration", generation) != generation
-        return bool(spec.get("volumeClaimTemplates")) and (policy == "Delete" or stale)
+        return bool(policy == "Delete" or stale)
 
     async def _rejection(self, new: Json) -> str | None:
         scope = self._scope
