@@ -85,6 +85,27 @@ async def test_a_child_that_was_adopted_earlier_is_taken_over_once(
         assert writes(proxy).count("patch deployments/d") == patches
 
 
+async def test_fields_of_another_api_version_stay_and_are_reported(rig, kube, client_named):
+    v1, v2 = (caulk.Kind(f"autoscaling/{v}", "HorizontalPodAutoscaler") for v in ("v1", "v2"))
+    target = {"apiVersion": "apps/v1", "kind": "Deployment", "name": "d"}
+    spec = {"scaleTargetRef": target, "maxReplicas": 5}
+    async with client_named("newer") as newer, client_named("older") as older:
+        await newer.create(v2("h", labels={"newer": ""}, spec=spec))
+        await older.patch(v1("h"), {"metadata": {"labels": {"older": ""}}})
+
+    async def reconcile(w, ctx):
+        await ctx.apply(v2("h", spec=spec), adopt=True)
+
+    await rig.start(reconcile, owns=[v2], previous_managers=["newer", "older"])
+    await rig.create(widget())
+    assert {"newer", "older"} & {*(await kube.get(v2, "h"))["metadata"]["labels"]} == {"older"}
+    assert await events(kube, "FieldsNotTakenOver") == [
+        f"older wrote fields of HorizontalPodAutoscaler {kube.namespace}/h as autoscaling/v1, "
+        "which cannot be joined to those written as autoscaling/v2: they stay when you stop "
+        "applying them"
+    ]
+
+
 async def test_create_and_the_passs_own_patches_keep_their_fields(rig, kube, client_named):
     async with client_named("old") as old:
         await old.create(Secret("s", data={"password": "YQ=="}))
@@ -215,3 +236,23 @@ async def test_an_owner_that_is_deleted_during_the_switch(rig, kube, elsewhere, 
     else:
         assert left == far
         assert "adopt= refuses it" in (await events(kube, "NotTakenOver"))[0]
+
+
+async def test_every_child_that_may_have_been_orphaned_is_named(rig, kube, elsewhere):
+    owner = widget()
+    owner.metadata.finalizers = [THEIRS]
+    await kube.delete(await kube.create(owner))
+    places = {"first": kube.namespace, "second": kube.namespace, "far": elsewhere}
+    made = [await kube.create(ConfigMap(name, namespace=at)) for name, at in places.items()]
+
+    async def reconcile(w, ctx):
+        for name, at in places.items():
+            await ctx.apply(ConfigMap(name, namespace=at), adopt=True)
+
+    settings = {"namespaces": [kube.namespace, elsewhere]}
+    await rig.start(reconcile, owns=[ConfigMap], finalizer=THEIRS, settings=settings)
+    await eventually(gone(kube, Widget, "w"))
+    await rig.running.quiet()
+    assert [await kube.get(ConfigMap, name, namespace=at) for name, at in places.items()] == made
+    named = {each.split()[1] for each in await events(kube, "NotAdopted")}
+    assert named == {f"{at}/{name}" for name, at in places.items()}

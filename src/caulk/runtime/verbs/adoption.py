@@ -49,6 +49,8 @@ class Adoption:
         if refusal := await self._refusal(kind, namesake, asked):
             await self.follow(kind, namesake)
             raise NotOurs(f"{kind.kind} {namesake.meta.key} already exists{refusal}")
+        if self._owner.orphaning:
+            return  # `is_too_late` decides, and recording the orphaning has changed the owner.
         if not await self._owner.confirm(f"Adopting {kind.kind} {namesake.meta.key}"):
             raise Superseded(f"{self._owner} has changed, so {kind.kind} was not adopted")
 
@@ -62,23 +64,36 @@ class Adoption:
         self._owner.reporter.info("Adopted", f"Adopted {kind.kind} {key}{where}")
 
     def is_too_late(self, kind: Kind, namesake: Document, tie: Tie) -> bool:
-        """Whether a deleted owner must leave a near namesake as it is, which is then reported.
+        """Whether a deleted owner must leave a namesake as it is, which is reported if it stays.
 
-        One that refers to the owner goes with it anyway. One that does not may just have been
-        orphaned, and a new reference would delete it. If no watch saw the deletion, that is the
-        only sign of ``--cascade=orphan``, so the far children are kept too.
+        One that refers to the owner goes with it anyway. A near one that does not may just have
+        been orphaned, and a new reference would delete it. If no watch saw the deletion, that is
+        the only sign of ``--cascade=orphan``, so the far children are kept too.
         """
-        if tie != "reference" or not self._owner.meta.deleting:
+        owner = self._owner
+        if not owner.meta.deleting:
             return False
+        if tie == "retained":
+            return owner.orphaning and not refers_to(namesake.meta, self._owner_id.uid)
+        if tie == "finalizer":
+            if owner.orphaning:
+                self._report_kept(kind, namesake, ", because its children may have been orphaned")
+            return owner.orphaning
         if not refers_to(namesake.meta, self._owner_id.uid):
-            others = ", and so do the children elsewhere" if self._owner.suspect_orphaning() else ""
-            self._owner.reporter.warn(
-                "NotAdopted",
-                f"{kind.kind} {namesake.meta.key} stays after {self._owner} has gone{others}, "
-                "because it has no owner reference and may have been orphaned: delete what is "
-                "not wanted",
-            )
+            # All the children of a cluster-scoped owner are near, except those in other clusters.
+            has_far = bool(self._owner_id.key.namespace or self._controller.remote_declared)
+            others = ", and so do the children elsewhere"
+            others = others if owner.suspect_orphaning() and has_far else ""
+            why = "because it has no owner reference and may have been orphaned"
+            self._report_kept(kind, namesake, f"{others}, {why}")
         return True
+
+    def _report_kept(self, kind: Kind, namesake: Document, why: str) -> None:
+        self._owner.reporter.warn(
+            "NotAdopted",
+            f"{kind.kind} {namesake.meta.key} stays after {self._owner} has gone{why}: "
+            "delete what is not wanted",
+        )
 
     async def _refusal(self, kind: Kind, found: Document, asked: Adopt) -> str | None:
         namesake = found.meta

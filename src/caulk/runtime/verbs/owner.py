@@ -242,15 +242,19 @@ class Owner:
         return known if known.origins else None
 
     def is_taking_over(self, kind: Kind, namesake: Meta) -> bool:
-        """Whether a deleted owner may still adopt what an earlier operator has made for it."""
+        """Whether a deleted owner has yet to deal with what an earlier operator has made for it."""
         deletion = self._state.deletion
         return (
             self.in_last_reconcile
             and deletion is not None
             and deletion.takeover is True
-            and not deletion.orphaning
             and written_mark(kind, namesake) is None
         )
+
+    @property
+    def orphaning(self) -> bool:
+        """Whether this pass is for a deletion that is, or may be, an orphaning one."""
+        return self.meta.deleting and self._state.orphaning
 
     def suspect_orphaning(self) -> bool:
         """Takes the deletion for an orphaning one, unless a watch has seen it. Returns which."""
