@@ -64,7 +64,7 @@ async def test_the_port_takes_over(old, new, control_plane, operate, kube, proxy
     assert ended.status == 0, ended.out
     assert await kube.list(Secret, namespace=shop) == copies
     assert "0 to create, 2 to adopt, 2 to change, 0 to replace, 0 to delete" in ended.out
-    removed = [each for each in below(ended, f"adopt Secret {shop}/login") if each[0] != "+"]
+    removed = [each for each in below(ended, f"adopt Secret {shop}/login") if each[0] in "-~"]
     assert removed == ["- data.legacy: [secret]"]
     assert data["password"] not in ended.out + ended.err
     page = (ROOT / "docs/from-kopf.md").read_text()

@@ -32,3 +32,10 @@ def test_a_subresource_is_refused_with_the_name_of_its_parent():
 def test_a_generic_resource_is_refused_since_it_has_no_fields_to_decode():
     with pytest.raises(UsageError, match="is not a kind"):
         kind_of(create_namespaced_resource("example.com", "v1", "Gadget", "gadgets"))
+
+
+@pytest.mark.parametrize("package", ["kubernetes", "kubernetes_asyncio"])
+def test_a_model_of_the_official_client_is_refused_with_the_way_to_convert_it(package):
+    model = type("V1Secret", (), {"__module__": f"{package}.client.models.v1_secret"})
+    with pytest.raises(UsageError, match=r"V1Secret .*sanitize_for_serialization"):
+        kind_of(model)

@@ -10,8 +10,10 @@ from caulk.kube.errors import Error
 from caulk.kube.http.transport import Transport
 from caulk.runtime.process.dry_run.session import DryRunSession
 from tests.cli import commands
+from tests.sandbox.nodes.objects import workload
 from tests.support import (
     ConfigMap,
+    Deployment,
     Namespace,
     Pod,
     Secret,
@@ -230,6 +232,43 @@ async def test_a_replacement_and_a_field_that_is_left_to_others(kube, proxy, tmp
     data = [each for each in below(ended, "adopt ConfigMap tuned") if " data." in each]
     assert data == ['- data.dropped: "1"']
     assert '~ data.a: "1" -> "2"' in below(ended, "replace ConfigMap fixed")
+
+
+async def test_children_that_refer_to_their_owner_already_are_shown_as_adopted(
+    kube, proxy, tmp_path
+):
+    uid = (await kube.create(widget())).metadata.uid
+    reference = {"apiVersion": "tests.caulk.dev/v1", "kind": "Widget", "name": "w", "uid": uid}
+    for child in workload(Deployment), ConfigMap("later"):
+        child["metadata"]["ownerReferences"] = [{**reference, "controller": True}]
+        await kube.create(child)
+    counts = dict.fromkeys(("replicas", "readyReplicas", "updatedReplicas", "availableReplicas"), 1)
+    conditions = [
+        {"type": "Available", "status": "True"},
+        {"type": "Progressing", "status": "True", "reason": "NewReplicaSetAvailable"},
+    ]
+    status = {**counts, "observedGeneration": 1, "conditions": conditions}
+    await kube.patch(Deployment("web"), {"status": status}, subresource="status")
+    file = operator(
+        tmp_path,
+        """
+        from tests.sandbox.nodes.objects import workload
+
+        @app.controller(Widget, owns=[ConfigMap, Deployment]).reconcile
+        async def reconcile(w, ctx):
+            ctx.require_ready(await ctx.apply(workload(Deployment), adopt=True))
+            await ctx.apply(ConfigMap("later"), adopt=True, retain=True)
+            ctx.require_ready(await ctx.apply(workload(Deployment, "new")))
+        """,
+    )
+    ended = await dry_run(kube, proxy, "run", file, "-n", kube.namespace)
+    assert below(ended, "adopt Deployment web") == [
+        "it will be deleted with its owner",
+        "+ metadata.ownerReferences[0].blockOwnerDeletion: true",
+    ]
+    assert below(ended, "adopt ConfigMap later")[0] == "it will outlive its owner"
+    assert "1 to create, 2 to adopt" in ended.out
+    assert "Passes that are waiting, and may do more later: 1." in ended.out
 
 
 async def test_a_client_builds_on_writes_that_were_only_pretended(kube, proxy):

@@ -124,6 +124,11 @@ def kind_of(model: KindLike) -> Kind:
             return kind
         if model.__module__.startswith("lightkube.models."):
             raise UsageError(f"import {model.__name__} from lightkube.resources, not .models")
+        if model.__module__.startswith(("kubernetes.client.", "kubernetes_asyncio.client.")):
+            raise UsageError(
+                f"{model.__name__} is a model of the official client: make it a dict with "
+                "ApiClient().sanitize_for_serialization(obj), having set its api_version and kind"
+            )
     name = model.__name__ if isinstance(model, type) else f"a {type(model).__name__} object"
     raise UsageError(
         f"{name} is not a kind: use a caulk.Resource class with api=, a class from "

@@ -221,6 +221,7 @@ class Overlay:
         """Keeps the result of a write, unless the caller itself had asked for a dry run."""
         if after != change.after and not is_dry_run(request):
             if after is not None:
+                _keep_generation(change, after)
                 # The cache takes a reply for news only if its version is new.
                 after["metadata"]["resourceVersion"] = f"dry-run-{next(_versions)}"
             change.after, self._changes[change.path] = after, change
@@ -232,6 +233,19 @@ def is_dry_run(request: OutgoingRequest) -> bool:
     if request.method == "DELETE" and request.body:
         return bool(_body(request).get("dryRun"))
     return "dryRun" in request.query
+
+
+def _keep_generation(change: WrittenObject, after: Json) -> None:
+    """Keeps a Deployment ready when only its annotations change, as they do in any adoption.
+
+    They make a new generation, which its controller would observe at once but here never does.
+    """
+    before = change.before
+    is_deployment = (change.path.group, change.path.resource) == ("apps", "deployments")
+    if not is_deployment or change.path.subresource or before is None:
+        return
+    if (_uid(after), after["spec"]) == (_uid(before), before["spec"]):
+        after["metadata"]["generation"] = before["metadata"]["generation"]
 
 
 def _object_of(path: ResourcePath) -> ResourcePath:

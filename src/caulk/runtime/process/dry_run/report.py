@@ -7,12 +7,14 @@ from typing import Any
 import msgspec
 
 from caulk.formats.field_changes import FieldChange, field_changes, spell
+from caulk.formats.merge_patch import merged
 from caulk.kube.codec import Json
-from caulk.kube.wire import Key
+from caulk.kube.kinds import Kind
+from caulk.kube.wire import Key, Meta
 from caulk.runtime.process.dry_run.overlay import WrittenObject
 from caulk.runtime.process.dry_run.session import DryRunSession, ObjectResult
 from caulk.runtime.spec.outcomes import Result
-from caulk.runtime.state.ownership import OWNER_LABEL
+from caulk.runtime.state.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, Mark, mark_on
 from caulk.runtime.state.secrets import SeenSecrets
 
 LONGEST_VALUE = 200
@@ -26,6 +28,11 @@ _ENDINGS = {
 }
 _ACTIONS = ("create", "adopt", "change", "replace", "delete")
 _NAMING = {("apiVersion",), ("kind",), ("metadata", "name"), ("metadata", "namespace")}
+_MARKS = {
+    ("metadata", "labels", OPERATOR_LABEL),
+    ("metadata", "labels", OWNER_LABEL),
+    ("metadata", "annotations", MARK),
+}
 
 
 def has_failed(session: DryRunSession) -> bool:
@@ -50,8 +57,14 @@ def lines(session: DryRunSession) -> Iterator[str]:
     yield f"Dry run, so nothing was written: {counts}."
     if stopped := sum(bool(each.stops) for each in session.results.values()):
         yield f"Passes that stopped early, and would do more: {stopped}."
+    if waiting := sum(map(_is_waiting, session.results.values())):
+        yield f"Passes that are waiting, and may do more later: {waiting}."
     if session.unfinished:
         yield f"Not every object has had its pass: {session.unfinished}."
+
+
+def _is_waiting(result: ObjectResult) -> bool:
+    return any(each.result is Result.WAIT for each in result.outcomes.values())
 
 
 def _endings(result: ObjectResult) -> Iterator[str]:
@@ -82,8 +95,15 @@ def _describe(
     path, obj = change.path, change.after or change.before or {}
     unchecked = "" if change.checked else " (not checked by the server: its namespace is new)"
     yield f"  {action} {obj.get('kind')} {Key(path.namespace, path.name)}{where}{unchecked}"
-    for each in field_changes(change.before, change.after) if action != "delete" else ():
-        if each.path not in _NAMING:
+    if action == "delete":
+        return
+    left_out = _NAMING
+    was, now = _mark(change.before), _mark(change.after)
+    if now and (action == "adopt" or was is None or was.tie != now.tie):
+        yield f"    it will {'outlive' if now.tie == 'retained' else 'be deleted with'} its owner"
+        left_out = _NAMING | _MARKS
+    for each in field_changes(change.before, change.after):
+        if each.path not in left_out:
             hidden = _is_secret(change) and not _is_public_in_a_secret(each)
             old, new = ("[secret]" if hidden else _shown(v, secrets) for v in (each.old, each.new))
             name = secrets.hide(spell(each.path))
@@ -124,9 +144,19 @@ def _shown(value: Any, secrets: SeenSecrets) -> str:
     return text if len(text) <= LONGEST_VALUE else f"{text[:LONGEST_VALUE]}… ({len(text)} long)"
 
 
-def _owners(obj: Json) -> set[str]:
-    references = {each["uid"] for each in _meta(obj, "ownerReferences") or ()}
-    return references | {(_meta(obj, "labels") or {}).get(OWNER_LABEL, "")} - {""}
+def _owners(obj: Json) -> set[object]:
+    """A mark counts apart from a reference, which an earlier operator may have written."""
+    owners: set[object] = {each["uid"] for each in _meta(obj, "ownerReferences") or ()}
+    if mark := _mark(obj):
+        owners.add((mark.operator, mark.controller, mark.uid, mark.cluster))
+    return owners
+
+
+def _mark(obj: Json | None) -> Mark | None:
+    if obj is None or MARK not in (_meta(obj, "annotations") or ()):
+        return None
+    without_nulls = merged({}, obj["metadata"])
+    return mark_on(Kind(obj["apiVersion"], obj["kind"]), msgspec.convert(without_nulls, Meta))
 
 
 def _meta(obj: Json, name: str) -> Any:
