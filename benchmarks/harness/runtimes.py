@@ -7,7 +7,7 @@ import shutil
 import subprocess
 import sys
 import sysconfig
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import dataclass
 from functools import cache
 from pathlib import Path
@@ -71,18 +71,20 @@ def available_runtimes() -> tuple[Runtime, ...]:
     return CAULK, KOPF, GO
 
 
-def in_turn(turn: int) -> tuple[Runtime, ...]:
+def in_turn(turn: int, runtimes: Sequence[Runtime] = ()) -> tuple[Runtime, ...]:
     """Rotates the order of the runtimes, so that drift in the machine's speed favours none."""
-    runtimes = available_runtimes()
+    runtimes = runtimes or available_runtimes()
     first = turn % len(runtimes)
     return *runtimes[first:], *runtimes[:first]
 
 
-async def run_each(run: Callable[[Runtime], Awaitable[T]], runs: int = RUNS) -> dict[str, list[T]]:
+async def run_each(
+    run: Callable[[Runtime], Awaitable[T]], runs: int = RUNS, runtimes: Sequence[Runtime] = ()
+) -> dict[str, list[T]]:
     """Runs the work several times on each runtime, one run at a time."""
-    results: dict[str, list[T]] = {runtime.name: [] for runtime in available_runtimes()}
+    results: dict[str, list[T]] = {runtime.name: [] for runtime in in_turn(0, runtimes)}
     for turn in range(runs):
-        for runtime in in_turn(turn):
+        for runtime in in_turn(turn, runtimes):
             results[runtime.name].append(await run(runtime))
     return results
 

@@ -6,6 +6,7 @@ from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
 from benchmarks.suites import (
     argocd,
+    baseline,
     churn,
     clusters,
     converge,
@@ -34,6 +35,7 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "pods": pods.measure,
     "secrets": secrets.measure,
     "converge": converge.measure,
+    "baseline": baseline.measure,
     "response": response.measure,
     "tenfold": converge.measure_tenfold,
     "guards": converge.measure_guards,

@@ -37,7 +37,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster:
 
         async def run(runtime: Runtime) -> Run:
-            result = await _converge(cluster, count, runtime)
+            result = await converge(cluster, count, runtime)
             await widgets.clear(cluster)
             return result
 
@@ -79,10 +79,10 @@ async def measure_guards(scale: Scale) -> AsyncIterator[Figure]:
 
 async def _alone(count: int, *flags: str) -> Run:
     async with widgets.cluster() as cluster:
-        return await _converge(cluster, count, CAULK, *flags)
+        return await converge(cluster, count, CAULK, *flags)
 
 
-async def _converge(cluster: Cluster, count: int, runtime: Runtime, *flags: str) -> Run:
+async def converge(cluster: Cluster, count: int, runtime: Runtime, *flags: str) -> Run:
     names = await widgets.create(cluster, count)
     before = await cluster.writes(*WRITTEN)
     began = time.perf_counter()

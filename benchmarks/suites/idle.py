@@ -14,11 +14,11 @@ from benchmarks.populations import widgets
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     async with widgets.cluster() as cluster:
-        resident = await run_each(partial(_resident, cluster))
+        resident = await run_each(partial(resident_mib, cluster))
     yield Figure.compared("Idle: resident", resident, "MiB", at_most=50)
 
 
-async def _resident(cluster: Cluster, runtime: Runtime) -> float:
+async def resident_mib(cluster: Cluster, runtime: Runtime) -> float:
     async with running(runtime, "children", cluster.plane.kubeconfig) as operator:
         await operator.ready()
         await widgets.until_reconciled(cluster, await widgets.create(cluster, 1))

@@ -27,13 +27,13 @@ OWNERS = (CAULK, KOPF)
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
     count = scale(PODS)
     async with widgets.cluster() as cluster:
-        empty = await run_each(lambda runtime: _hold(cluster, runtime, []))
+        empty = await run_each(lambda runtime: hold(cluster, runtime, []))
         owning_alone = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
         log.info("  creating %d pods", count)
         await pods.create(cluster, count)
-        served = await _as_served(cluster)
+        served = await as_served(cluster)
         expect(sum(pod["status"]["phase"] == "Running" for pod in served), count, "running pods")
-        holding = await run_each(lambda runtime: _hold(cluster, runtime, served))
+        holding = await run_each(lambda runtime: hold(cluster, runtime, served))
         owning = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
 
     yield _describe(served)
@@ -51,7 +51,7 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     yield Figure(name, ours, "MiB", at_most=2, peers={"kopf": kopf})
 
 
-async def _hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> Footprint:
+async def hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> Footprint:
     """The CPU is that of coming to hold the pods. The memory includes reading them all as well."""
     async with (
         widgets.followed(cluster, "holder", "count") as widget,
@@ -83,7 +83,7 @@ async def _own(cluster: Cluster, runtime: Runtime) -> Footprint:
     return footprint
 
 
-async def _as_served(cluster: Cluster) -> list[Json]:
+async def as_served(cluster: Cluster) -> list[Json]:
     """Avoids `Client.list`, so that the expected result is not from the code being checked."""
     return list((await cluster.client.request("GET", "/api/v1/pods"))["items"])
 
