@@ -8,7 +8,6 @@ import pytest
 
 from caulk import Kind
 from caulk.formats.manifests import read_manifests
-from caulk.formats.yaml import load
 from caulk.sandbox.processes import children_of
 from caulk.testing import eventually
 from tests.cli.commands import EXAMPLES, caulk, started, write
@@ -75,7 +74,7 @@ async def test_a_new_project_runs_under_the_role_that_it_was_given(
     files = (project / "config" / name for name in ("crd.yaml", "rbac.yaml"))
     config = {each.object["kind"]: each.object for file in files for each in read_manifests(file)}
     [tool] = (each.object for each in read_manifests(project / "sample.yaml"))
-    assert tool["spec"] == load((GREETER / "values.yaml").read_text(), source="values")
+    assert tool["spec"] == {}
     await kube.create(tool)
     await kube.apply(config["CustomResourceDefinition"], dry_run=True)
     (project / "config" / "crd.yaml").unlink()  # the other tests have their own for this kind

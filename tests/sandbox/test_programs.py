@@ -1,11 +1,14 @@
 """Installs with the real py-rattler, from a channel in a folder."""
 
+import functools
 import hashlib
 import io
 import json
 import subprocess
 import sys
 import tarfile
+import threading
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
@@ -14,6 +17,7 @@ from caulk.kube.errors import UsageError
 from caulk.sandbox import download, programs
 from caulk.sandbox.errors import NotInstalled
 from caulk.sandbox.loopback import HOST, free_port
+from caulk.sandbox.pinned_helm import fetch_helm
 
 
 def publish(folder: Path, name: str, version: str, *binaries: str) -> dict[str, object]:
@@ -237,3 +241,41 @@ def test_nothing_heavy_is_imported_until_it_is_needed():
     imported = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "caulk.sandbox.programs" in imported
     assert not {"cryptography", "psutil", "rattler", "rich"} & set(imported)
+
+
+@pytest.fixture
+def served(channel, monkeypatch):
+    """rattler downloads a single package only over HTTP."""
+    files = functools.partial(SimpleHTTPRequestHandler, directory=channel.parent)
+    with ThreadingHTTPServer((HOST, 0), files) as server:
+        threading.Thread(target=server.serve_forever, args=[0.01]).start()
+        monkeypatch.setattr(download, "CHANNEL", f"http://{HOST}:{server.server_port}")
+        yield
+        server.shutdown()
+
+
+def digest_of(package: Path) -> str:
+    return hashlib.sha256(package.read_bytes()).hexdigest()
+
+
+@pytest.mark.usefixtures("served")
+def test_helm_for_an_image_is_the_build_that_its_digest_names(channel, tmp_path):
+    fetch_helm(tmp_path / "helm", digest_of(channel / "kubernetes-helm-4.2.0-0.tar.bz2"))
+    assert (tmp_path / "helm").read_text() == "helm 4.2.0"
+    assert (tmp_path / "helm").stat().st_mode & 0o777 == 0o755
+
+
+def test_helm_for_an_image_is_refused_if_the_channel_has_another_build(channel, tmp_path):
+    with pytest.raises(NotInstalled, match="--sha256") as refusal:
+        fetch_helm(tmp_path / "helm", None)
+    assert digest_of(channel / "kubernetes-helm-3.19.0-0.tar.bz2") in str(refusal.value)
+    assert not (tmp_path / "helm").exists()
+
+
+@pytest.mark.usefixtures("served")
+def test_helm_for_an_image_is_refused_if_its_bytes_are_not_those_of_the_index(channel, tmp_path):
+    digest = digest_of(channel / "kubernetes-helm-3.19.0-0.tar.bz2")
+    publish(channel, "kubernetes-helm", "3.19.0", "helm", "more")
+    with pytest.raises(NotInstalled, match=f"and not {digest}"):
+        fetch_helm(tmp_path / "helm", digest)
+    assert not (tmp_path / "helm").exists()

@@ -93,8 +93,23 @@ show_defaults(run, metrics_address=":8080", metrics_secure="false")
 @click.option(
     "--api", default="charts.example.com/v1alpha1", metavar="GROUP/VERSION", show_default=True
 )
+@click.option(
+    "--values",
+    "-f",
+    multiple=True,
+    type=click.Path(readable=False, path_type=Path),
+    metavar="FILE",
+    help="Values for the sample and its rules. Later files win.",
+)
 @helm_flag
-def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str | None) -> None:
+def new(
+    chart: Path,
+    folder: Path | None,
+    kind: str | None,
+    api: str,
+    values: tuple[Path, ...],
+    helm: str | None,
+) -> None:
     """Start a project around CHART, which is a folder or an archive.
 
     FOLDER must be new or empty, and is by default NAME-operator.
@@ -109,7 +124,8 @@ def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str 
     if not helm:
         provide_helm(fetch=True)
     caulk = origin.installed()
-    names, project = chart_project(chart, api, kind, HelmProgram.find(helm), caulk)
+    program = HelmProgram.find(helm)
+    names, project, warnings = chart_project(chart, api, kind, values, program, caulk)
     files.write(folder := folder or Path(names.distribution), project)
 
     for name in dict.fromkeys("/".join(name.split("/")[:2]) for name in project):
@@ -120,5 +136,22 @@ def new(chart: Path, folder: Path | None, kind: str | None, api: str, helm: str 
         "  caulk helm run --sandbox --apply config/crd.yaml --apply sample.yaml --once",
         err=True,
     )
-    if caulk.caveat:
-        click.echo(f"\nWarning: {caulk.caveat}", err=True)
+    for warning in filter(None, [*warnings, caulk.caveat]):
+        click.echo(f"\nWarning: {warning}", err=True)
+
+
+@command.command("fetch")
+@click.argument("file", type=click.Path(dir_okay=False, path_type=Path))
+@click.option(
+    "--sha256",
+    metavar="DIGEST",
+    help="Of conda-forge's package kubernetes-helm. [that of the tested Helm 3, on amd64 Linux]",
+)
+def fetch(file: Path, sha256: str | None) -> None:
+    """Download Helm to FILE, checked against a digest, as for an image."""
+    from caulk.sandbox.errors import needs_extra
+
+    with needs_extra():
+        from caulk.sandbox.pinned_helm import fetch_helm
+
+    fetch_helm(file, sha256)
