@@ -43,10 +43,14 @@ class Cluster:
 
 
 @asynccontextmanager
-async def fresh_cluster(crds: Sequence[Json], *, nodes: int = 0) -> AsyncIterator[Cluster]:
+async def fresh_cluster(
+    crds: Sequence[Json], *, nodes: int = 0, api_server_flags: Sequence[str] = ()
+) -> AsyncIterator[Cluster]:
     with ExitStack() as stack:
         with mock.patch.dict(os.environ, SERVER_ENVIRONMENT):
-            plane = stack.enter_context(ControlPlane(crds=crds, nodes=nodes))
+            plane = stack.enter_context(
+                ControlPlane(crds=crds, nodes=nodes, api_server_flags=api_server_flags)
+            )
         async with caulk.Client(plane.kubeconfig, field_manager="benchmarks") as client:
             yield Cluster(plane, client)
 

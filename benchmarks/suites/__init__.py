@@ -7,6 +7,7 @@ from benchmarks.harness.scale import Scale
 from benchmarks.suites import (
     argocd,
     baseline,
+    charts,
     churn,
     clusters,
     converge,
@@ -51,6 +52,7 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "helm": helm.measure,
     "helm-peer": helm_peer.measure,
     "helm-handover": helm_handover.measure,
+    "charts": charts.measure,
     "argocd": argocd.measure,
     "soak-planted": soak_planted.measure,
     "soak-known": soak_known.measure,
