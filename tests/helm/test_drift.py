@@ -2,10 +2,16 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
+import caulk
 from caulk.formats.merge_patch import merged
 from caulk.helm.drift import repair
-from tests.helm.support import Bolt, NetworkPolicy
+from tests.helm.support import Bolt, ClusterRole, NetworkPolicy
 from tests.support import ConfigMap, Deployment, Pod
+
+Cilium = caulk.Kind("cilium.io/v2", "CiliumNetworkPolicy")
+Istio = caulk.Kind("security.istio.io/v1", "AuthorizationPolicy")
+Calico = caulk.Kind("projectcalico.org/v3", "NetworkPolicy")
+Unknown = caulk.Kind("example.com/v1", "AccessPolicy")
 
 
 def patch(kind, declared, live):
@@ -27,6 +33,17 @@ def patch(kind, declared, live):
         (Deployment, {"env": [{"name": "a"}]}, {"env": [{"name": "added"}, {"name": "a"}]}),
         (Pod, {"tolerations": [{"key": "a"}]}, {"tolerations": [{"key": "a"}, {"key": "added"}]}),
         (Bolt, {"sizes": [1]}, {"sizes": [1, 2]}),
+        (NetworkPolicy, {"podSelector": {}}, {"podSelector": {}, "policyTypes": ["Ingress"]}),
+        (
+            Calico,
+            {"ingress": [{"action": "Allow"}]},
+            {"ingress": [{"action": "Allow", "source": {}}], "types": ["Ingress"]},
+        ),
+        (
+            Cilium,
+            {"egress": [{"icmps": [{"fields": [{"type": 8}]}]}]},
+            {"egress": [{"icmps": [{"fields": [{"type": 8, "family": "IPv4"}]}]}]},
+        ),
     ],
 )
 def test_defaults_omitted_zeros_and_additions_are_no_drift(kind, declared, live):
@@ -70,6 +87,34 @@ def test_what_is_declared_returns(declared, live):
 )
 def test_any_change_to_what_a_policy_allows_is_drift(declared, live):
     assert merged(live, patch(NetworkPolicy, declared, live) or {}) == declared
+
+
+@pytest.mark.parametrize(
+    ("kind", "declared", "added"),
+    [
+        (NetworkPolicy, {"podSelector": {}, "policyTypes": ["Ingress"]}, {"ingress": [{}]}),
+        (Istio, {}, {"rules": [{}]}),
+        (Istio, {"rules": []}, {"rules": [{}]}),
+        (Istio, {"action": "ALLOW"}, {"selector": {"matchLabels": {"a": "b"}}}),
+        (Cilium, {"ingress": [{}]}, {"ingress": [{}, {"fromEntities": ["all"]}]}),
+        (Cilium, {"ingress": [{}]}, {"ingress": [{"fromEntities": ["all"]}]}),
+        (Cilium, {"ingress": [{}]}, {"ingress": [{"fromEndpoints": [{}]}]}),
+        (Calico, {"types": ["Egress"]}, {"egress": [{"action": "Allow"}]}),
+        (Unknown, {"allow": []}, {"allow": ["all"]}),
+        (Unknown, {"ports": [{"port": 1}]}, {"ports": [{"port": 1}, {"port": 2}]}),
+    ],
+)
+def test_a_rule_added_to_any_policy_goes_even_if_the_chart_has_none(kind, declared, added):
+    live = declared | added
+    assert merged(live, patch(kind, declared, live) or {}) == declared
+
+
+def test_a_role_without_rules_gets_none_unless_it_is_aggregated():
+    rules, aggregated = [{"verbs": ["*"]}], {"aggregationRule": {"clusterRoleSelectors": [{}]}}
+    assert repair(ClusterRole, ClusterRole("x"), ClusterRole("x", rules=rules)) == {"rules": None}
+    live = ClusterRole("x", rules=rules, **aggregated)
+    assert repair(ClusterRole, ClusterRole("x", **aggregated), live) == {}
+    assert repair(ClusterRole, ClusterRole("x"), live) == {"rules": None, "aggregationRule": None}
 
 
 def test_an_empty_text_in_a_config_map_returns():

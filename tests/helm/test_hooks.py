@@ -1,9 +1,10 @@
 import pytest
 
 import caulk
+from caulk.helm import Helm
 from caulk.helm.process import slots
 from caulk.testing import eventually
-from tests.helm.support import ClusterRole, Job, Kit, both_helms, conditions, finish, hook, job
+from tests.helm.support import KIT, ClusterRole, Job, Kit, both_helms, conditions, finish, hook, job
 from tests.support import ConfigMap, Secret, gone
 
 Account = caulk.Kind("v1", "ServiceAccount")
@@ -22,6 +23,7 @@ async def until_collector_is_done(kube):
 @pytest.mark.parametrize(("series", "down"), [("3", True), ("4", False)])
 async def test_delete_hooks_run_when_the_deletion_is_in_the_foreground(rig, kube, namespace, down):
     objects = [hook(job("last"), "pre-delete"), Account("hooks"), ClusterRole(namespace)]
+    objects.append(hook(Account("early"), "pre-install"))
     await rig.start()
     await rig.create(objects=objects)
     if down:
@@ -31,14 +33,31 @@ async def test_delete_hooks_run_when_the_deletion_is_in_the_foreground(rig, kube
         await until_collector_is_done(kube)
         await rig.running.start()
     last = await eventually(lambda: kube.get(Job, "last"), timeout=80)
-    for needed in (last, await kube.get(Account, "hooks")):
-        assert "ownerReferences" not in needed["metadata"]
+    for needed in (last, await kube.get(Account, "hooks"), await kube.get(Account, "early")):
+        assert needed and "ownerReferences" not in needed["metadata"]
     assert await kube.get(ClusterRole, namespace)
 
     await finish(kube, last)
     for kind, name in ((Kit, "k"), (Job, "last"), (Account, "hooks"), (ClusterRole, namespace)):
         await eventually(gone(kube, kind, name), timeout=80)
+    await eventually(gone(kube, Account, "early"), timeout=80)
     assert await kube.list(Secret) == []
+
+
+async def test_a_resource_made_again_after_its_finalizer_was_removed_is_installed(rig, kube):
+    """Only the release's Secret is left of the first, and an upgrade would skip install hooks."""
+    objects = [hook(ConfigMap("first"), "pre-install"), hook(ConfigMap("last"), "pre-delete")]
+    await rig.start()
+    await rig.create(objects=objects)
+    await rig.running.stop()
+    await kube.patch(Kit("k"), {"metadata": {"finalizers": None}})
+    await kube.delete(Kit("k"))
+    for each in ((ConfigMap, "k"), (ConfigMap, "first"), (Secret, "helm.caulk.dev.marker.k")):
+        await eventually(gone(kube, *each), timeout=80)
+    await rig.running.start()
+    await rig.create(objects=objects)
+    assert await rig.revisions() == {1: "deployed"}
+    assert await kube.get(ConfigMap, "first")
 
 
 async def test_no_delete_hook_runs_for_a_release_that_was_orphaned_unseen(rig, kube, namespace):
@@ -57,28 +76,61 @@ async def test_no_delete_hook_runs_for_a_release_that_was_orphaned_unseen(rig, k
     await kube.delete(ClusterRole(namespace))
 
 
+def generated(of, events="pre-install,pre-upgrade"):
+    notes = {"helm.sh/hook": events, "helm.sh/hook-delete-policy": "hook-failed"}
+    metadata = {"generateName": "run-", "annotations": notes}
+    return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"of": of}}
+
+
+async def runs(kube):
+    return sorted(each["data"]["of"] for each in await kube.list(ConfigMap) if "of" in each["data"])
+
+
 @both_helms
 async def test_only_the_last_run_of_a_hook_with_a_generated_name_is_kept(rig, kube):
-    notes = {"helm.sh/hook": "pre-install,pre-upgrade", "helm.sh/hook-delete-policy": "hook-failed"}
-    metadata = {"generateName": "run-", "annotations": notes}
-    generated = {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata}
-
-    async def runs():
-        return sorted(
-            each["data"]["of"] for each in await kube.list(ConfigMap) if "of" in each["data"]
-        )
-
     await rig.start()
-    await kube.create({**generated, "data": {"of": "another release"}})
-    await rig.create(objects=[{**generated, "data": {"of": "install"}}])
-    await rig.change(objects=[{**generated, "data": {"of": "upgrade"}}])
-    assert await runs() == ["another release", "upgrade"]
+    await kube.create(generated("another release"))
+    await rig.create(objects=[generated("install")])
+    await rig.change(objects=[generated("upgrade"), generated("with the same prefix")])
+    assert await runs(kube) == ["another release", "upgrade", "with the same prefix"]
     await rig.delete()
 
     async def collected():
-        return await runs() == ["another release"]
+        return await runs(kube) == ["another release"]
 
     await eventually(collected, timeout=80)
+
+
+async def test_an_uninstall_that_keeps_failing_keeps_only_its_last_run_too(rig, kube):
+    async def failed():
+        return "ReleaseFailed" in conditions(await kube.get(Kit, "k"))
+
+    refused = hook(ConfigMap("z", data={"not a key": ""}), "pre-delete")
+    refused["metadata"]["annotations"]["helm.sh/hook-weight"] = "1"
+    await rig.start()
+    await rig.create(objects=[generated("delete", "pre-delete"), refused])
+    await kube.delete(Kit("k"))
+    await eventually(failed, timeout=80)
+    await rig.quiet()
+    [first] = [each for each in await kube.list(ConfigMap) if "of" in each["data"]]
+    await rig.running.stop()
+    await rig.running.start()
+    await rig.quiet()
+    assert await kube.get(ConfigMap, first["metadata"]["name"]) is None
+    assert await runs(kube) == ["delete"]
+
+
+@both_helms
+async def test_the_very_same_hook_of_another_release_is_not_taken(rig, kube, series, caplog):
+    await rig.start()
+    await kube.create(Kit("k", spec={"objects": [generated("x"), hook(job("j"), "post-install")]}))
+    waiting = await eventually(lambda: kube.get(Job, "j"), timeout=80)
+    theirs = await kube.create(generated("x"))
+    await finish(kube, waiting)
+    await rig.quiet()
+    assert await runs(kube) == ["x", "x"]
+    assert await kube.get(ConfigMap, theirs["metadata"]["name"]) == theirs
+    assert ("another release has made the very same" in caplog.text) == (series == "3")
 
 
 @both_helms
@@ -101,3 +153,22 @@ async def test_the_annotation_beats_the_flag_and_waiting_hooks_hold_up_no_other_
         await finish(kube, each)
     await rig.quiet()
     assert [await rig.revisions(name) for name in "ab"] == [{1: "deployed"}] * 2
+
+
+async def test_a_hook_cannot_be_given_longer_than_its_pass(rig, operate, kube, caplog):
+    app = caulk.Operator("slow")
+    chart, kits = Helm(app, program=rig.program.path).chart(KIT), app.controller(Kit)
+
+    @kits.reconcile
+    async def reconcile(kit, ctx):
+        await chart.apply(ctx, {}, hook_timeout=360)
+
+    @kits.finalize
+    async def finalize(kit, ctx):
+        await chart.uninstall(ctx)
+
+    await operate(app, admin=True)
+    await kube.create(Kit("k", spec={}))
+    said = "a hook cannot have 360 s in a pass that has 300 s"
+    await eventually(lambda: said in caplog.text, timeout=80)
+    assert await rig.revisions() == {}

@@ -1,3 +1,4 @@
+from caulk.helm.release import dependents
 from caulk.runtime.state.write_history import STREAK
 from caulk.testing import eventually
 from tests.helm.support import (
@@ -79,15 +80,24 @@ async def test_an_addition_that_clashes_with_what_returns_gives_way(rig, kube):
     assert event["message"].endswith(": spec.ports[name=renamed,port=80]")
 
 
-async def test_a_default_that_excludes_a_declared_field_gives_way(rig, kube):
+async def test_a_default_that_excludes_a_declared_field_gives_way(rig, kube, monkeypatch, caplog):
+    """The object's own controller answers the edit in the middle of the repair, as is usual."""
+    read_managers = dependents.read_managers
+
+    async def interrupted(*arguments):
+        await kube.patch(Deployment("d"), {"metadata": {"annotations": {"revision": "2"}}})
+        return await read_managers(*arguments)
+
     declared = deployment()
     declared["spec"]["strategy"] = {"type": "Recreate"}
     await rig.start()
     await rig.create(objects=[declared])
+    monkeypatch.setattr(dependents, "read_managers", interrupted)
     await kube.patch(Deployment("d"), {"spec": {"strategy": None, "minReadySeconds": 5}})
     await rig.quiet()
     spec = (await kube.get(Deployment, "d"))["spec"]
     assert (spec["strategy"], spec["minReadySeconds"]) == ({"type": "Recreate"}, 5)
+    assert "cannot repair" not in caplog.text
     assert "Irreconcilable" not in conditions(await kube.get(Kit, "k"))
 
 

@@ -22,7 +22,12 @@ from tests.upgrade.save import RELEASES, marks, saved
 from tests.upgrade.scenes import SCENES
 
 UID = "11111111-2222-4333-8444-555555555555"
-BRIEF = {"caulk.dev/orphaning", "caulk.dev/removed-fields", "helm.caulk.dev/leftovers"}
+BRIEF = {
+    "caulk.dev/orphaning",
+    "caulk.dev/removed-fields",
+    "helm.caulk.dev/leftovers",
+    "helm.caulk.dev/preexisting",
+}
 """Keys that only stand while something is under way, and so are on no saved object at rest."""
 UNRELEASED = {"caulk.dev/applied", "helm.caulk.dev/marker", "helm.caulk.dev/overrides"}
 """Keys that are newer than the last saved release. A scene must store them for the next."""

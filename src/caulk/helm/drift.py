@@ -10,6 +10,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from caulk.formats.merge_patch import difference, same
+from caulk.helm.policies import is_policy, with_declared_rules
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET, Kind
 
@@ -30,15 +31,6 @@ _ZERO_IS_KEPT = (
     *("fsGroup", "hostUsers", "runAsGroup", "runAsNonRoot", "runAsUser"),
     *("maxUnavailable", "minAvailable", "ttlSecondsAfterFinished"),
 )
-# Any addition to a rule or a selector of these kinds changes what it allows. None of their lists
-# merges, and the server adds nothing to a rule but `protocol`.
-_POLICIES = {
-    ("networking.k8s.io", "NetworkPolicy"),
-    ("policy", "PodDisruptionBudget"),
-    ("rbac.authorization.k8s.io", "ClusterRole"),
-    ("rbac.authorization.k8s.io", "Role"),
-}
-_RULES = ("egress", "ingress", "podSelector", "rules", "selector")
 _METADATA = ("labels", "annotations", "ownerReferences", "finalizers")
 
 
@@ -60,24 +52,23 @@ def repair(kind: Kind, declared: Json, live: Json, *, respelt: bool = False) -> 
     built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
     # Admission appends to a Pod's lists, and nothing says how a custom kind's lists merge.
     overlay = _Overlay(
-        open_ended=not built_in or kind.kind == "Pod",
-        exact=_RULES if (kind.group, kind.kind) in _POLICIES else (),
+        open_ended=kind.kind == "Pod" or not (built_in or is_policy(kind)),
+        merging=("ownerReferences",) if is_policy(kind) else tuple(_KEYS),
         ignored=("resources", "sizeLimit") if respelt else (),
     )
-    return difference(live, overlay.value("", wanted_of(kind, declared), live))
+    repaired = overlay.value("", wanted_of(kind, declared), live)
+    return difference(live, with_declared_rules(kind, declared, repaired))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
 class _Overlay:
     open_ended: bool
-    exact: tuple[str, ...]
+    merging: tuple[str, ...]
     ignored: tuple[str, ...]
 
     def value(self, field: str, wanted: Any, live: Any) -> Any:
         if wanted is None or field in self.ignored:
             return live
-        if field in self.exact:
-            return live if same(_meaning(wanted), _meaning(live)) else wanted
         if live is None and not wanted:
             # The server omits most zero values.
             return wanted if field in _ZERO_IS_KEPT and wanted == 0 else None
@@ -98,28 +89,15 @@ class _Overlay:
             return [*live, *(each for each in wanted if each not in live)]
         if field == "ownerReferences":
             live = [each for each in live if not _is_former_owner(each, wanted)]
-        if field in _KEYS and not wanted:
+        merges = field in self.merging
+        if merges and not wanted:
             return live
-        if field in _KEYS and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
+        if merges and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
             order = theirs if ours.keys() <= theirs.keys() else {**ours, **theirs}
             return [self.value("", ours.get(key), theirs.get(key)) for key in order]
         fits = len(live) == len(wanted) or (self.open_ended and len(live) > len(wanted))
         pairs = zip(wanted, live, strict=False)
         return live if fits and all(same(self.value("", w, x), x) for w, x in pairs) else wanted
-
-
-def _meaning(rule: Any) -> Any:
-    """Part of a policy without its defaults and omitted values. An empty selector is neither."""
-    if isinstance(rule, list):
-        return [_meaning(each) for each in rule] or None
-    if not isinstance(rule, dict):
-        return rule
-    said = {name: _meaning(each) for name, each in rule.items()}
-    if isinstance(labels := rule.get("matchLabels"), dict):
-        said["matchLabels"] = {name: each or "" for name, each in labels.items()} or None
-    if said.get("protocol") in ("TCP", ""):
-        del said["protocol"]
-    return {name: each for name, each in said.items() if each is not None}
 
 
 def _is_former_owner(reference: Json, wanted: list[Json]) -> bool:

@@ -9,7 +9,7 @@ from contextlib import suppress
 
 from caulk.helm import manifest
 from caulk.helm.errors import ReleaseRefused
-from caulk.helm.marks import CHART
+from caulk.helm.marks import CHART, is_kept
 from caulk.helm.release import record
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.kube.codec import Json
@@ -62,6 +62,24 @@ class Marker:
         live = await self._scope.fetch(SECRET, self._key)
         return self._scope.marks.refers(live.meta) if live else None
 
+    async def went_with_earlier_owner(
+        self, secret: Document, stored: record.StoredRevision
+    ) -> bool:
+        """Whether the release was collected with an earlier owner, but for this Secret.
+
+        That happens if somebody removes the owner's finalizer.
+        """
+        scope = self._scope
+        if MARKER not in secret.meta.annotations or self.stands_for(secret):
+            return False
+        if await scope.fetch(SECRET, self._key):
+            return False
+        for each in await scope.objects(stored.manifest):
+            live = await scope.fetch(*each.target) if _is_collected(scope, each) else None
+            if live and not (live.meta.deleting or is_kept(live.meta.annotations)):
+                return False
+        return True
+
     async def remove(self, secrets: list[Document]) -> None:
         """For a release that outlives its owner. Its Secrets first stop relying on the marker."""
         scope = self._scope
@@ -101,11 +119,46 @@ async def prepare_delete_hooks(
     }
     if hooks and (secret := await scope.fetch(SECRET, key)):
         await scope.writer.amend(SECRET, secret, lambda live: record.with_hooks(live, hooks))
-    for each in await scope.objects(stored.manifest):
-        collected = each.body["metadata"].get("ownerReferences") == [scope.owner.id.reference()]
-        if collected and (each.kind.group, each.kind.kind) in _NEEDED_BY_PODS:
+    for each in (*await scope.objects(stored.manifest), *await _lasting_hooks(scope, stored)):
+        if _must_be_restored(scope, each):
             with suppress(Forbidden, NotFound):  # the namespace is being deleted too
                 await _restore(scope, each)
+
+
+async def restored_hooks(
+    scope: ReleaseScope, stored: record.StoredRevision
+) -> list[ManifestObject]:
+    """The hook objects that were made again. Neither Helm nor the collector would remove them."""
+    return [
+        each
+        for each in (await _lasting_hooks(scope, stored) if stored.delete_hooks else ())
+        if _must_be_restored(scope, each)
+        and (live := await scope.fetch_if_allowed(*each.target))
+        and scope.marks.is_annotated(live.meta)
+    ]
+
+
+async def _lasting_hooks(
+    scope: ReleaseScope, stored: record.StoredRevision
+) -> list[ManifestObject]:
+    """What install and upgrade hooks leave, such as a ServiceAccount that all hooks share."""
+    return [
+        each
+        for hook in stored.hooks or ()
+        if hook not in stored.delete_hooks
+        and any(event.endswith(("install", "upgrade")) for event in hook.events or ())
+        for each in await scope.objects(hook.manifest)
+        if "hook-succeeded" not in str(each.annotations.get("helm.sh/hook-delete-policy"))
+    ]
+
+
+def _must_be_restored(scope: ReleaseScope, declared: ManifestObject) -> bool:
+    kind = declared.kind
+    return _is_collected(scope, declared) and (kind.group, kind.kind) in _NEEDED_BY_PODS
+
+
+def _is_collected(scope: ReleaseScope, declared: ManifestObject) -> bool:
+    return bool(declared.body["metadata"].get("ownerReferences") == [scope.owner.id.reference()])
 
 
 async def _restore(scope: ReleaseScope, declared: ManifestObject) -> None:

@@ -4,6 +4,7 @@ Only the metadata of objects with the chart's label is watched. An object is fet
 the manifest, when its signature differs from the one with which it was last found in order.
 """
 
+from contextlib import suppress
 from functools import partial
 
 import msgspec
@@ -19,13 +20,14 @@ from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.helm.release.state import Revision
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
-from caulk.kube.errors import ApiError, UnknownKind
+from caulk.kube.errors import ApiError, Conflict, UnknownKind
 from caulk.kube.kinds import Kind
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key, Meta
 from caulk.runtime.library import describe_repair, read_managers
 
 _UNSEEN = 0
+_RETRIES = 3
 
 
 class Dependents:
@@ -51,7 +53,7 @@ class Dependents:
             if _UNSEEN != seen.get(each.target, _UNSEEN) == now.get(each.target):
                 continue
             try:
-                seen[each.target] = await self._repair(each)
+                seen[each.target] = await self._repair_despite_conflicts(each)
             except (ApiError, UnknownKind, ReleaseRefused) as error:
                 problems.append(f"cannot repair {each.kind.kind} {each.key}: {error}")
         if problems:
@@ -70,6 +72,13 @@ class Dependents:
             # The repair will meet the same error, and report it.
             return _UNSEEN
         return _signature(live.meta) if live else _UNSEEN
+
+    async def _repair_despite_conflicts(self, declared: ManifestObject) -> int:
+        """The object's controller is likely to be answering the same edit as we are."""
+        for _ in range(_RETRIES):
+            with suppress(Conflict):
+                return await self._repair(declared)
+        return await self._repair(declared)
 
     async def _repair(self, declared: ManifestObject) -> int:
         scope, (kind, key, body) = self._scope, declared

@@ -62,6 +62,7 @@ class Deployer:
         scope, failure = self._scope, None
         try:
             try:
+                await self._protection.unmark_preexisting()
                 await self._converge(await self._history.current())
                 await self._remove_leftovers()
             except ReleaseError as error:
@@ -162,7 +163,8 @@ class Deployer:
         try:
             await self._commands.install(self._wanted.values, self._labels(1), renderer)
         except ReleaseRefused as error:
-            raise await self._undone(error, 0, renderer, uninstall) from None
+            raise await self._undone(error, 0, uninstall) from None
+        await self._protection.forget_preexisting()
         await self._history.refresh()
         self._scope.log.info("Installed release %s", self._scope.release.name)
 
@@ -194,7 +196,8 @@ class Deployer:
                 wanted.values, labels, renderer, force=wanted.force_upgrade
             )
         except ReleaseRefused as error:
-            raise await self._undone(error, current.number, renderer, roll_back) from None
+            raise await self._undone(error, current.number, roll_back) from None
+        await self._protection.forget_preexisting()
         await self._history.refresh()
         self._scope.log.info("Upgraded release %s", self._scope.release.name)
 
@@ -215,11 +218,7 @@ class Deployer:
             await self._wanted.before(action)
 
     async def _undone(
-        self,
-        error: ReleaseRefused,
-        since: int,
-        renderer: PostRenderer,
-        undo: Callable[[Key], Awaitable[None]],
+        self, error: ReleaseRefused, since: int, undo: Callable[[Key], Awaitable[None]]
     ) -> ReleaseRefused:
         """Undoes a failure that got as far as recording a revision."""
         secrets = await self._history.ours()
@@ -227,10 +226,12 @@ class Deployer:
         if newest and newest.labels.get(stored.REVISION) == str(number_of(secrets[-1])):
             await mark_hooks(self._scope, secrets[-1], await self._history.record(newest.key))
             try:
-                await self._protection.unmark_preexisting(renderer.preexisting)
+                await self._protection.unmark_preexisting()
                 await undo(newest.key)
             except (ReleaseRefused, ApiError) as second:
                 error = ReleaseRefused(f"{error}; undoing that failed too: {second}")
+        else:
+            await self._protection.forget_preexisting()
         await self._history.refresh(wait_for_others=False)
         return error
 

@@ -82,12 +82,16 @@ class ReleaseHistory:
 
         With `wait_for_others`, it raises `Wait` while somebody else's Helm may be at work.
         """
-        state = self._scope.state
+        state, marker = self._scope.state, Marker(self._scope)
         known, state.revision = state.revision, None
         secrets = await self.ours()
         if secrets and wait_for_others:
             _wait_for_other_helm(secrets[-1])
         base = in_force(secrets)
+        if base and await marker.went_with_earlier_owner(base, await self.record(base.meta.key)):
+            message = "Only Secret %s is left of an earlier release, so this one is installed anew"
+            self._scope.log.warning(message, base.meta.key)
+            base = None
         for secret in secrets:
             if secret is not base:
                 await self._retire(secret, base)
@@ -130,16 +134,22 @@ class ReleaseHistory:
         status = status_of(secret)
         await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
 
+    async def mark_interrupted_hooks(self, secret: Document) -> None:
+        if self.is_adopted(secret) and status_of(secret).startswith("pending"):
+            with suppress(record.UnreadableRevision, FormatError):
+                await mark_hooks(self._scope, secret, await self.record(secret.meta.key))
+
     async def _retire(self, secret: Document, base: Document | None) -> None:
         """Deletes a revision that is not in force, after seeing to what only it knows of."""
-        if self.is_adopted(secret):
+        if self.is_adopted(secret) or (base and self.is_adopted(base)):
             leftovers = Leftovers(self._scope)
             with suppress(record.UnreadableRevision, FormatError):
                 held = (await self.record(base.meta.key)).manifest if base else ""
                 former = (await self.record(secret.meta.key)).manifest
-                if base is None or number_of(secret) > number_of(base):
+                if self.is_adopted(secret) and (not base or number_of(secret) > number_of(base)):
                     await leftovers.note(former, held)
                 await leftovers.remove_dropped_keys(former, held)
+        await self.mark_interrupted_hooks(secret)
         await self.delete(secret)
 
     async def _tie(self, base: Document) -> Document:

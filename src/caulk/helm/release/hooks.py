@@ -4,6 +4,7 @@ from collections import Counter
 from contextlib import suppress
 from datetime import datetime
 from functools import partial
+from typing import NamedTuple
 
 import msgspec
 
@@ -14,6 +15,7 @@ from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden
+from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document
 
 CLOCK_SKEW = 30
@@ -22,6 +24,7 @@ CLOCK_SKEW = 30
 
 async def mark_hooks(scope: ReleaseScope, secret: Document, revision: StoredRevision) -> None:
     """`secret` is the revision's. It may be only the metadata."""
+    generated: dict[tuple[Kind, str, str], list[_GeneratedHook]] = {}
     for hook in revision.hooks or ():
         if not (hook.last_run and hook.last_run.phase):
             continue
@@ -31,11 +34,14 @@ async def mark_hooks(scope: ReleaseScope, secret: Document, revision: StoredRevi
                     if live := await scope.fetch(*each.target):
                         await scope.writer.amend(each.kind, live, partial(_marks, each))
             elif (
-                each.body["metadata"].get("generateName")
+                (prefix := each.body["metadata"].get("generateName"))
                 and (period := _period_of_run(secret, revision, hook))
                 and await scope.served(each.kind)
             ):
-                await _GeneratedHook(scope, hook, each).tidy(*period)
+                siblings = generated.setdefault((each.kind, each.key.namespace, prefix), [])
+                siblings.append(_GeneratedHook(hook, each, *period))
+    for hooks in generated.values():
+        await _GeneratedObjects(scope, hooks).tidy()
 
 
 def _period_of_run(
@@ -49,55 +55,73 @@ def _period_of_run(
     return max(_created(secret), began - CLOCK_SKEW), started + CLOCK_SKEW
 
 
-class _GeneratedHook:
+class _GeneratedHook(NamedTuple):
     """A hook with ``generateName``. Helm does not record the names that its objects were given."""
 
-    def __init__(self, scope: ReleaseScope, hook: ChartHook, declared: ManifestObject) -> None:
-        self._scope = scope
-        self._declared = declared
-        self._prefix = declared.body["metadata"]["generateName"]
-        actions = Counter(each.rpartition("-")[2] for each in hook.events or ())
-        self._runs = max(actions.values(), default=1)
-        """How often one command can run the hook, as before and after an upgrade."""
+    stored: ChartHook
+    declared: ManifestObject
+    since: float
+    until: float
 
-    async def tidy(self, since: float, until: float) -> None:
+    @property
+    def runs(self) -> int:
+        """How often one command can run the hook, as before and after an upgrade."""
+        actions = Counter(each.rpartition("-")[2] for each in self.stored.events or ())
+        return max(actions.values(), default=1)
+
+    def may_have_made(self, live: Document) -> bool:
+        """Judges an unmarked object. Helm 4 post-renders hooks, so it has made none of those."""
+        kind, _, body = self.declared
+        unmark(bare := {**body, "metadata": {**body["metadata"]}})
+        differs = drift.repair(kind, bare, msgspec.json.decode(live.body), respelt=True)
+        return CHART not in self.stored.manifest and not differs
+
+
+class _GeneratedObjects:
+    """What the hooks with one kind, namespace and ``generateName`` have made."""
+
+    def __init__(self, scope: ReleaseScope, hooks: list[_GeneratedHook]) -> None:
+        self._scope = scope
+        self._hooks = hooks
+        self._kind, (self._namespace, _), body = hooks[0].declared
+        self._prefix = body["metadata"]["generateName"]
+
+    async def tidy(self) -> None:
         """Marks the objects of the latest run, and deletes those of earlier ones."""
-        scope, (kind, key, _) = self._scope, self._declared
+        scope, kind = self._scope, self._kind
         try:
-            listed = await scope.cache.api.list(Selection(kind, key.namespace, metadata_only=True))
+            listed = await scope.cache.api.list(
+                Selection(kind, self._namespace, metadata_only=True)
+            )
             found = [
                 each
                 for each in listed
                 if _metadata(each).get("generateName") == self._prefix
                 and is_hook(each.meta.annotations)
             ]
-            ours = sorted(filter(self._is_ours, found), key=_created)
-            ours += await self._mark([each for each in found if since <= _created(each) <= until])
-            for each in ours[: -self._runs]:
+            ours = sorted(filter(self._is_ours, found), key=_age_order)
+            for hook in self._hooks:
+                ours += await self._mark(hook, found)
+            for each in ours[: -sum(hook.runs for hook in self._hooks)]:
                 await scope.writer.delete(kind, each, self._is_ours)
         except Forbidden as refusal:
             self._report(str(refusal))
 
-    async def _mark(self, recent: list[Document]) -> list[Document]:
-        scope, kind, alike = self._scope, self._declared.kind, []
-        for each in recent:
-            unmarked = CHART not in each.meta.labels and not each.meta.owner_references
-            live = await scope.fetch(kind, each.meta.key) if unmarked else None
-            if live and self._is_as_declared(live):
+    async def _mark(self, hook: _GeneratedHook, found: list[Document]) -> list[Document]:
+        scope, kind, alike = self._scope, self._kind, []
+        for each in found:
+            wanted = _is_unmarked(each) and hook.since <= _created(each) <= hook.until
+            live = await scope.fetch(kind, each.meta.key) if wanted else None
+            if live and _is_unmarked(live) and hook.may_have_made(live):
                 alike.append(live)
-        if len(alike) > self._runs:
+        if len(alike) > hook.runs:
             self._report(
                 "another release has made the very same at the same time. "
                 "Put the release's name in generateName, or use Helm 4"
             )
             return []
-        mark = partial(_marks, self._declared)
+        mark = partial(_marks, hook.declared)
         return [marked for each in alike if (marked := await scope.writer.amend(kind, each, mark))]
-
-    def _is_as_declared(self, live: Document) -> bool:
-        kind, _, body = self._declared
-        unmark(bare := {**body, "metadata": {**body["metadata"]}})
-        return not drift.repair(kind, bare, msgspec.json.decode(live.body), respelt=True)
 
     def _is_ours(self, live: Document) -> bool:
         marks = self._scope.marks
@@ -105,7 +129,16 @@ class _GeneratedHook:
 
     def _report(self, why: str) -> None:
         message = "What the hook %s %s… has made may be left behind: %s"
-        self._scope.log.warning(message, self._declared.kind.kind, self._prefix, why)
+        self._scope.log.warning(message, self._kind.kind, self._prefix, why)
+
+
+def _is_unmarked(live: Document) -> bool:
+    return CHART not in live.meta.labels and not live.meta.owner_references
+
+
+def _age_order(obj: Document) -> tuple[float, int, str]:
+    """A creation time has only whole seconds, so the resource version breaks a tie."""
+    return _created(obj), len(obj.meta.resource_version), obj.meta.resource_version
 
 
 def _marks(declared: ManifestObject, live: Document) -> Json | None:

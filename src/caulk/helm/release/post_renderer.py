@@ -5,8 +5,10 @@ from collections.abc import Iterable
 from caulk.helm import manifest
 from caulk.helm.marks import is_hook
 from caulk.helm.release.outside_objects import OutsideObjects
+from caulk.helm.release.protection import PREEXISTING
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.helm.release.state import Target
+from caulk.helm.release.target_list import write_targets
 from caulk.kube.errors import ApiError, UsageError
 
 
@@ -28,6 +30,7 @@ class PostRenderer:
         for each in objects:
             if not (each.target in self._held or is_hook(each.annotations)):
                 await self._look_for(each.target)
+        await write_targets(self._scope, PREEXISTING, self.preexisting)
         return manifest.write(documents).encode(errors="replace")
 
     async def _look_for(self, target: Target) -> None:

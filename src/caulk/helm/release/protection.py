@@ -4,7 +4,8 @@ Helm deletes by name alone: all that a revision's manifest lists on uninstall, a
 one lacks on upgrade or rollback. So before each, the stored manifest is cut down to what may go.
 """
 
-from collections.abc import Collection, Iterable
+from collections.abc import Collection
+from contextlib import suppress
 
 import msgspec
 
@@ -15,10 +16,14 @@ from caulk.helm.release import record
 from caulk.helm.release.history import REVISION, ReleaseHistory
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.helm.release.state import Target
+from caulk.helm.release.target_list import read_targets, write_targets
 from caulk.kube.codec import Json
-from caulk.kube.errors import Forbidden
+from caulk.kube.errors import Forbidden, UsageError
 from caulk.kube.kinds import SECRET
 from caulk.kube.wire import Document, Key
+
+PREEXISTING = "helm.caulk.dev/preexisting"
+"""Lists the objects that the attempt under way found already there, in case it is interrupted."""
 
 
 class Protection:
@@ -53,10 +58,10 @@ class Protection:
         Objects that must not be deleted are cut from it. Those to be restored are added, because
         Helm refuses to restore an object that the failed revision does not list.
         """
-        objects, restored = await self._listed(failed), {each.target for each in held}
+        objects, restored = await self._listed(failed), {each.target: each for each in held}
         listed = {each.target for each in objects}
         wanted = [
-            each
+            _without_new_claim_fields(each, restored.get(each.target))
             for each in objects
             if each.target in restored
             or (each.target not in preexisting and await self._may_delete(each))
@@ -77,17 +82,23 @@ class Protection:
         if deletable != objects:
             await self._store(secret, deletable)
 
-    async def unmark_preexisting(self, preexisting: Iterable[Target]) -> None:
-        """Unmarks objects that existed before a failed attempt began to adopt them."""
+    async def unmark_preexisting(self) -> None:
+        """Unmarks objects that existed before a failed or interrupted attempt adopted them."""
 
         def unmarked(live: Document) -> Json | None:
             if self._scope.marks.owns_by_annotation(live.meta):
                 return {"metadata": {"annotations": {PRIMARY: None}}}
             return self.disown(live)
 
-        for kind, key in preexisting:
-            if live := await self._scope.fetch(kind, key):
-                await self._scope.writer.amend(kind, live, unmarked)
+        for kind, key in read_targets(self._scope, PREEXISTING):
+            with suppress(UsageError):  # no object can have that name
+                if live := await self._scope.fetch_if_allowed(kind, key):
+                    await self._scope.writer.amend(kind, live, unmarked)
+        await self.forget_preexisting()
+
+    async def forget_preexisting(self) -> None:
+        if PREEXISTING in self._scope.owner.latest().meta.annotations:
+            await write_targets(self._scope, PREEXISTING, set())
 
     async def orphan(self, secrets: list[Document]) -> None:
         """Removes every reference to the owner, so that the release outlives it.
@@ -168,6 +179,18 @@ class Protection:
 
         if secret := await self._scope.fetch(SECRET, key):
             await self._scope.writer.amend(SECRET, secret, rewritten)
+
+
+def _without_new_claim_fields(
+    failed: ManifestObject, restored: ManifestObject | None
+) -> ManifestObject:
+    """A rollback removes the fields that only the failed revision has, which a claim refuses.
+
+    Some charts look up a claim's ``volumeName`` once it is bound, and so add it in an upgrade.
+    """
+    if restored is None or (failed.kind.group, failed.kind.kind) != ("", "PersistentVolumeClaim"):
+        return failed
+    return failed._replace(body={**failed.body, "spec": restored.body.get("spec")})
 
 
 def _at_served_version(obj: ManifestObject, live: Document | None) -> ManifestObject:

@@ -5,7 +5,12 @@ from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import is_kept
 from caulk.helm.process.commands import Commands
 from caulk.helm.release import record, retries
-from caulk.helm.release.delete_hooks import Marker, is_in_foreground, prepare_delete_hooks
+from caulk.helm.release.delete_hooks import (
+    Marker,
+    is_in_foreground,
+    prepare_delete_hooks,
+    restored_hooks,
+)
 from caulk.helm.release.history import DuplicateRelease, ReleaseHistory, in_force, status_of
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.outside_objects import OutsideObjects
@@ -34,6 +39,7 @@ class Uninstaller:
         scope.state.revision = None
         retries.raise_if_too_soon(scope, _NO_INPUTS)
         try:
+            await self._protection.unmark_preexisting()
             secrets = await self._revisions()
             if scope.orphaning or (secrets and not await self._belongs_to_owner(secrets)):
                 await Marker(scope).remove(secrets)
@@ -107,15 +113,24 @@ class Uninstaller:
             # Helm uninstalls the newest revision, whatever its status, so delete the others.
             for secret in secrets:
                 if secret is not last:
+                    await history.mark_interrupted_hooks(secret)
                     await history.delete(secret)
             if stored.delete_hooks and await self._was_collected(last):
                 await prepare_delete_hooks(scope, last.meta.key, stored)
             await self._protection.before_uninstall(last.meta.key)
-            await self._commands.uninstall()
-            if secret_now := await scope.fetch(SECRET, last.meta.key):
-                await mark_hooks(scope, secret_now, record.decode(secret_now))
+            try:
+                await self._commands.uninstall()
+            except ReleaseRefused:
+                await self._mark_hooks(last)
+                raise
+            await self._mark_hooks(last)
             scope.log.info("Uninstalled release %s", scope.release.name)
+        objects += await restored_hooks(scope, stored)
         return [each for each in objects if not is_kept(each.annotations)]
+
+    async def _mark_hooks(self, secret: Document) -> None:
+        if now := await self._scope.fetch(SECRET, secret.meta.key):
+            await mark_hooks(self._scope, now, record.decode(now))
 
     async def _sweep(self, objects: list[ManifestObject]) -> list[str]:
         """Deletes the objects that Helm has left behind, and names those that still exist."""
