@@ -159,7 +159,10 @@ API = {"api": "example.com/v1"}
         ({"define": True}, "Bad needs its group and version"),
         ({"api": "v1", "define": True}, "Bad needs a group with a dot in it"),
         ({"api": "example.com/*"}, r"Bad is one kind, so it can have no \*"),
-        ({**API, "storage": True}, "Bad: short_names, categories and storage need define=True"),
+        (
+            {**API, "storage": True},
+            "Bad: scale, short_names, categories and storage need define=True",
+        ),
         ({**API, "define": True, "short_names": "b"}, "lists of lower-case words, not 'b'"),
         ({**API, "define": True, "plural": "Bads"}, "plural is a lower-case word, not 'Bads'"),
         ({**API, "scope": "cluster"}, 'scope is "Namespaced" or "Cluster"'),
