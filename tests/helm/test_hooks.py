@@ -5,10 +5,11 @@ from caulk.helm import Helm
 from caulk.helm.process import slots
 from caulk.testing import eventually
 from tests.helm.support import KIT, ClusterRole, Job, Kit, both_helms, conditions, finish, hook, job
-from tests.support import ConfigMap, Secret, gone
+from tests.support import ConfigMap, Secret, events, gone, strip_finalizers
 
 Account = caulk.Kind("v1", "ServiceAccount")
 TIMEOUT = "helm.caulk.dev/hook-timeout"
+MARKER = "helm.caulk.dev.marker.k"
 
 
 async def until_collector_is_done(kube):
@@ -52,7 +53,7 @@ async def test_a_resource_made_again_after_its_finalizer_was_removed_is_installe
     await rig.running.stop()
     await kube.patch(Kit("k"), {"metadata": {"finalizers": None}})
     await kube.delete(Kit("k"))
-    for each in ((ConfigMap, "k"), (ConfigMap, "first"), (Secret, "helm.caulk.dev.marker.k")):
+    for each in ((ConfigMap, "k"), (ConfigMap, "first"), (Secret, MARKER)):
         await eventually(gone(kube, *each), timeout=80)
     await rig.running.start()
     await rig.create(objects=objects)
@@ -76,9 +77,68 @@ async def test_no_delete_hook_runs_for_a_release_that_was_orphaned_unseen(rig, k
     await kube.delete(ClusterRole(namespace))
 
 
-def generated(of, events="pre-install,pre-upgrade"):
+async def test_a_marker_is_made_again_and_its_absence_proves_nothing(rig, kube, namespace, caplog):
+    objects = [hook(ConfigMap("last"), "pre-delete"), ClusterRole(namespace)]
+    await rig.start()
+    await rig.create(empty=True, objects=objects)
+    await kube.delete(Secret(MARKER))
+    await rig.quiet()
+    assert await kube.get(Secret, MARKER)
+
+    await rig.running.stop()
+    await kube.delete(Secret(MARKER))
+    await kube.delete(Kit("k"), propagation="Orphan")
+    await until_collector_is_done(kube)
+    await rig.running.start()
+    await eventually(gone(kube, Kit, "k"), timeout=80)
+    assert (await kube.list(ConfigMap), await rig.revisions()) == ([], {1: "deployed"})
+    assert f"helm uninstall k --namespace {namespace}" in caplog.text
+    await kube.delete(await kube.get(ClusterRole, namespace))
+
+
+async def test_a_missing_marker_does_not_let_a_new_resource_delete_the_release(rig, kube):
+    objects = [hook(ConfigMap("last"), "pre-delete")]
+    await rig.start()
+    kit = await rig.create(empty=True, objects=objects)
+    await rig.running.stop()
+    await kube.delete(Secret(MARKER))
+    await kube.delete(await strip_finalizers(kube, kit), propagation="Orphan")
+    await eventually(gone(kube, Kit, "k"), timeout=80)
+    await rig.running.start()
+    await rig.create(empty=True, objects=objects)
+    assert await rig.revisions() == {2: "deployed"}
+
+
+async def test_a_foreground_deletion_that_was_seen_needs_no_marker(rig, kube, namespace):
+    """The collector is done before the uninstall begins, since an upgrade's hook holds that up."""
+    objects = [hook(job("slow"), "pre-upgrade"), hook(ConfigMap("last"), "pre-delete")]
+    await rig.start()
+    await rig.create(empty=True, objects=[*objects, ClusterRole(namespace)])
+    await kube.patch(Kit("k"), {"spec": {"text": "other"}})
+    slow = await eventually(lambda: kube.get(Job, "slow"), timeout=80)
+    await kube.delete(Kit("k"), propagation="Foreground")
+    await until_collector_is_done(kube)
+    await finish(kube, slow)
+    await eventually(gone(kube, Kit, "k"), timeout=80)
+    assert (await kube.get(ClusterRole, namespace), await rig.revisions()) == (None, {})
+
+
+async def test_a_lost_finalizer_is_reported_with_the_secret_that_stays(rig, kube, proxy):
+    await rig.start()
+    kit = await rig.create(objects=[hook(ConfigMap("last"), "pre-delete")])
+    with proxy.delay_watches(resource="kits"):
+        await kube.delete(await strip_finalizers(kube, kit))
+    [message] = await eventually(lambda: events(kube, "FinalizerLost"), timeout=80)
+    command = f"kubectl delete secret --namespace {kube.namespace} --selector "
+    assert "sh.helm.release.v1.k.v" in message and command in message
+    [secret] = await kube.list(Secret, labels=message.partition(command)[2])
+    assert secret["metadata"]["name"] == "sh.helm.release.v1.k.v1"
+
+
+def generated(of, events="pre-install,pre-upgrade", *, instance="k"):
     notes = {"helm.sh/hook": events, "helm.sh/hook-delete-policy": "hook-failed"}
-    metadata = {"generateName": "run-", "annotations": notes}
+    labels = {"app.kubernetes.io/instance": instance} if instance else {}
+    metadata = {"generateName": "run-", "annotations": notes, "labels": labels}
     return {"apiVersion": "v1", "kind": "ConfigMap", "metadata": metadata, "data": {"of": of}}
 
 
@@ -131,6 +191,21 @@ async def test_the_very_same_hook_of_another_release_is_not_taken(rig, kube, ser
     assert await runs(kube) == ["x", "x"]
     assert await kube.get(ConfigMap, theirs["metadata"]["name"]) == theirs
     assert ("another release has made the very same" in caplog.text) == (series == "3")
+
+
+async def test_the_very_same_hook_is_not_taken_for_ours_that_has_gone(rig, kube, caplog):
+    nameless = generated("x", instance=None)
+    await rig.start()
+    await kube.create(Kit("k", spec={"objects": [nameless, hook(job("j"), "post-install")]}))
+    waiting = await eventually(lambda: kube.get(Job, "j"), timeout=80)
+    [ours] = [each for each in await kube.list(ConfigMap) if "of" in each["data"]]
+    await kube.delete(ours)
+    theirs = await kube.create(nameless)
+    await finish(kube, waiting)
+    await rig.quiet()
+    name = theirs["metadata"]["name"]
+    assert await kube.get(ConfigMap, name) == theirs
+    assert f"nothing shows which release made {name}" in caplog.text
 
 
 @both_helms

@@ -44,10 +44,13 @@ def wanted_of(kind: Kind, declared: Json) -> Json:
     return wanted
 
 
-def repair(kind: Kind, declared: Json, live: Json, *, respelt: bool = False) -> Json:
+def repair(
+    kind: Kind, declared: Json, live: Json, *, respelt: bool = False, exact: bool = False
+) -> Json:
     """The merge patch that `live` needs, which is empty if it has not drifted.
 
     With `respelt`, quantities are ignored, since the server may spell them in another way.
+    With `exact`, lists and a policy's rules lose even what could be the server's defaults.
     """
     built_in = "." not in kind.group or kind.group.endswith(".k8s.io")
     # Admission appends to a Pod's lists, and nothing says how a custom kind's lists merge.
@@ -55,9 +58,10 @@ def repair(kind: Kind, declared: Json, live: Json, *, respelt: bool = False) -> 
         open_ended=kind.kind == "Pod" or not (built_in or is_policy(kind)),
         merging=("ownerReferences",) if is_policy(kind) else tuple(_KEYS),
         ignored=("resources", "sizeLimit") if respelt else (),
+        exact=exact,
     )
     repaired = overlay.value("", wanted_of(kind, declared), live)
-    return difference(live, with_declared_rules(kind, declared, repaired))
+    return difference(live, with_declared_rules(kind, declared, repaired, exact=exact))
 
 
 @dataclass(frozen=True, slots=True, kw_only=True)
@@ -65,6 +69,7 @@ class _Overlay:
     open_ended: bool
     merging: tuple[str, ...]
     ignored: tuple[str, ...]
+    exact: bool
 
     def value(self, field: str, wanted: Any, live: Any) -> Any:
         if wanted is None or field in self.ignored:
@@ -95,6 +100,8 @@ class _Overlay:
         if merges and (ours := _keyed(field, wanted)) and (theirs := _keyed(field, live)):
             order = theirs if ours.keys() <= theirs.keys() else {**ours, **theirs}
             return [self.value("", ours.get(key), theirs.get(key)) for key in order]
+        if self.exact:
+            return wanted
         fits = len(live) == len(wanted) or (self.open_ended and len(live) > len(wanted))
         pairs = zip(wanted, live, strict=False)
         return live if fits and all(same(self.value("", w, x), x) for w, x in pairs) else wanted

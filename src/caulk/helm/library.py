@@ -16,7 +16,7 @@ from caulk.helm.process.commands import Commands
 from caulk.helm.process.program import HelmProgram
 from caulk.helm.process.runner import Runner
 from caulk.helm.release.deploy import Before, Deployer, DesiredRelease
-from caulk.helm.release.history import ReleaseHistory
+from caulk.helm.release.history import ReleaseHistory, cleanup_advice
 from caulk.helm.release.scope import ReleaseScope
 from caulk.helm.release.uninstall import Uninstaller
 from caulk.helm.source import ChartSource
@@ -195,6 +195,8 @@ class Chart:
                 f"a hook cannot have {hook_timeout:g} s in a pass that has {limit:g} s: "
                 f"give controller {scope.controller.name} a longer timeout="
             )
+        if scope.release.namespace:
+            scope.controller.cleanup_advice = cleanup_advice
         path = await running.path_of(self._source)
         async with running.locks.setdefault(scope.release, asyncio.Lock()):
             yield scope, Commands(running.runner, scope.release, path, hook_timeout), running

@@ -13,6 +13,7 @@ LONGEST_NAME = 53
 
 PRIMARY = "operator-sdk/primary-resource"
 _PRIMARY_TYPE = "operator-sdk/primary-resource-type"
+INSTANCE = "app.kubernetes.io/instance"
 _RELEASE_NAME = "meta.helm.sh/release-name"
 _RELEASE_NAMESPACE = "meta.helm.sh/release-namespace"
 
@@ -83,6 +84,12 @@ class Marks:
 
     def is_annotated(self, meta: Meta) -> bool:
         return self._primary.items() <= meta.annotations.items()
+
+    def names_release(self, meta: Meta) -> bool:
+        """Whether an object says that it is this release's, by Helm's marks or the usual label."""
+        if said := _release_of(meta):
+            return said == self.release
+        return (meta.key.namespace, meta.labels.get(INSTANCE)) == self.release
 
     def refers(self, meta: Meta) -> bool:
         return any(each.uid == self.owner.uid for each in meta.owner_references)

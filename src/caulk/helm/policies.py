@@ -27,14 +27,19 @@ def is_policy(kind: Kind) -> bool:
     return kind.kind.endswith("Policy")
 
 
-def with_declared_rules(kind: Kind, declared: Json, repaired: Json) -> Json:
+def has_unknown_defaults(kind: Kind) -> bool:
+    """Whether the kind is a policy in whose rules only the server can tell a default."""
+    return is_policy(kind) and (kind.group, kind.kind) not in _BUILT_IN
+
+
+def with_declared_rules(kind: Kind, declared: Json, repaired: Json, *, exact: bool) -> Json:
     """Returns the object with exactly the declared rules and selectors, even if there are none."""
     built_in = (kind.group, kind.kind) in _BUILT_IN
     if not (built_in or (is_policy(kind) and kind.group in _GROUPS)):
         return repaired
     if declared.get("aggregationRule"):
         return repaired
-    agree = _mean_the_same if built_in else _adds_only_defaults
+    agree = _mean_the_same if built_in else same if exact else _adds_only_defaults
 
     def restored(wanted: Json, live: Json) -> Json:
         changed = [name for name in _RULES if not agree(wanted.get(name), live.get(name))]
@@ -67,7 +72,7 @@ def _meaning(rule: Any) -> Any:
 
 
 def _adds_only_defaults(wanted: Any, live: Any) -> bool:
-    """Without the kind's schema, an added scalar or empty value is taken for a default."""
+    """Whether all that is added could be defaults, as a scalar or an empty value could."""
     if isinstance(live, dict) and isinstance(wanted, dict):
         labels = (wanted.get("matchLabels") or {}, live.get("matchLabels") or {})
         return same(*labels) and all(_adds_only_defaults(wanted.get(k), live[k]) for k in live)

@@ -166,6 +166,12 @@ class CurrentPass:
         return self._scope.state.orphaning
 
     @property
+    def seen_in_foreground(self) -> bool:
+        """Whether this replica has seen the object being deleted with ``--cascade=foreground``."""
+        deletion = self._scope.state.deletion
+        return deletion is not None and deletion.foreground
+
+    @property
     def last_status_failed(self) -> bool:
         """Whether some of what the object's last pass changed in the status was not stored."""
         note = StatusNote.find(self._scope.state)

@@ -12,9 +12,11 @@ from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import CHART, is_kept
 from caulk.helm.release import record
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
+from caulk.kube.api import Selection
 from caulk.kube.codec import Json
 from caulk.kube.errors import Forbidden, NotFound
 from caulk.kube.kinds import SECRET
+from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.api import Wait
 
@@ -22,6 +24,7 @@ MARKER = "helm.caulk.dev/marker"
 """A label of the marker. As an annotation of a release's Secret, it holds the owner's UID."""
 FOREGROUND = "foregroundDeletion"
 
+_MARKERS = Selection(SECRET, labels=LabelSelector.of(MARKER), metadata_only=True)
 _NEEDED_BY_PODS = {
     *(("", kind) for kind in ("ConfigMap", "Secret", "ServiceAccount")),
     *(("rbac.authorization.k8s.io", kind) for kind in ("Role", "RoleBinding")),
@@ -39,6 +42,7 @@ class Marker:
 
     async def put(self) -> bool:
         """Makes the marker refer to the owner. Returns false, with a warning, if it cannot."""
+        await self._scope.follow(_MARKERS, self._key)
         try:
             await self._put()
         except (Forbidden, ReleaseRefused) as error:
@@ -57,6 +61,16 @@ class Marker:
         elif not scope.marks.refers(live.meta):
             await scope.writer.amend(SECRET, live, lambda _: {"metadata": metadata})
 
+    async def must_be_made_again(self) -> bool:
+        """Whether the marker has gone, though its owner is not being deleted."""
+        scope, owner = self._scope, self._scope.owner.id
+        informer = await scope.follow(_MARKERS, self._key)
+        if informer and informer.store.get(self._key):
+            return False
+        # The marker's watch may show the collector's work before the owner's shows the deletion.
+        live = await scope.fetch(owner.kind, owner.key)
+        return live is not None and live.meta.uid == owner.uid and not live.meta.deleting
+
     async def refers(self) -> bool | None:
         """Whether the marker still refers to the owner, or `None` if it has gone."""
         live = await self._scope.fetch(SECRET, self._key)
@@ -74,11 +88,13 @@ class Marker:
             return False
         if await scope.fetch(SECRET, self._key):
             return False
-        for each in await scope.objects(stored.manifest):
-            live = await scope.fetch(*each.target) if _is_collected(scope, each) else None
+        objects = [x for x in await scope.objects(stored.manifest) if is_collected(scope, x)]
+        for each in objects:
+            live = await scope.fetch(*each.target)
             if live and not (live.meta.deleting or is_kept(live.meta.annotations)):
                 return False
-        return True
+        # The marker's absence alone proves nothing, since it may have been deleted by hand.
+        return bool(objects)
 
     async def remove(self, secrets: list[Document]) -> None:
         """For a release that outlives its owner. Its Secrets first stop relying on the marker."""
@@ -154,10 +170,10 @@ async def _lasting_hooks(
 
 def _must_be_restored(scope: ReleaseScope, declared: ManifestObject) -> bool:
     kind = declared.kind
-    return _is_collected(scope, declared) and (kind.group, kind.kind) in _NEEDED_BY_PODS
+    return is_collected(scope, declared) and (kind.group, kind.kind) in _NEEDED_BY_PODS
 
 
-def _is_collected(scope: ReleaseScope, declared: ManifestObject) -> bool:
+def is_collected(scope: ReleaseScope, declared: ManifestObject) -> bool:
     return bool(declared.body["metadata"].get("ownerReferences") == [scope.owner.id.reference()])
 
 

@@ -9,9 +9,11 @@ from functools import partial
 
 import msgspec
 
+from caulk.formats.merge_patch import difference
 from caulk.helm import drift
 from caulk.helm.errors import ReleaseRefused
 from caulk.helm.marks import CHART, is_kept
+from caulk.helm.policies import has_unknown_defaults
 from caulk.helm.release.history import ReleaseHistory
 from caulk.helm.release.outside_objects import OutsideObjects
 from caulk.helm.release.protection import Protection
@@ -93,25 +95,39 @@ class Dependents:
             scope.log.info("Made %s %s again", kind.kind, key)
             return _signature(made.meta)
         live = await scope.writer.removal(kind).finish(live)
-        if not self._patch(declared, live):
+        patch = partial(self._patch, declared, exact=has_unknown_defaults(kind))
+        if not (self._patch(declared, live) or await self._would_change(kind, live, patch(live))):
             return _signature(live.meta)
         managers = await read_managers(scope.cache.api, kind, key)
-        kept = await Repair(scope, declared, partial(self._patch, declared)).write(live)
+        kept = await Repair(scope, declared, patch).write(live)
         if kept and kept.meta.resource_version != live.meta.resource_version:
             repair = describe_repair(live, kept, managers, scope.controller.field_manager)
             scope.log.info("Repaired %s %s: %s", kind.kind, key, repair or "no field changed")
         return _signature(kept.meta) if kept else _UNSEEN
 
-    def _patch(self, declared: ManifestObject, live: Document) -> Json | None:
+    async def _would_change(self, kind: Kind, live: Document, patch: Json | None) -> bool:
+        """Asks by a dry run whether a patch removes more than the defaults that would return."""
+        if not patch:
+            return False
+        scope = self._scope
+        answer = await scope.cache.api.patch(
+            kind, live.meta.key, patch, manager=scope.controller.field_manager, dry_run=True
+        )
+        changed = difference(msgspec.json.decode(live.body), msgspec.json.decode(answer.body))
+        return bool(changed.keys() - {"metadata", "status"})
+
+    def _patch(
+        self, declared: ManifestObject, live: Document, *, exact: bool = False
+    ) -> Json | None:
         if other_owner := self._scope.marks.other_owner(live.meta):
             raise ReleaseRefused(f"it now belongs to {other_owner}")
         if live.meta.deleting:
             return None
         current, body = msgspec.json.decode(live.body), declared.body
         if not (is_kept(live.meta.annotations) or is_kept(declared.annotations)):
-            return drift.repair(declared.kind, body, current)
+            return drift.repair(declared.kind, body, current, exact=exact)
         body = {**body, "metadata": {**body["metadata"], "ownerReferences": None}}
-        patch = drift.repair(declared.kind, body, current)
+        patch = drift.repair(declared.kind, body, current, exact=exact)
         if freed := Protection(self._scope, self._history).disown(live):
             patch["metadata"] = {**patch.get("metadata", {}), **freed["metadata"]}
         return patch

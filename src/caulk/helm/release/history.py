@@ -9,6 +9,7 @@ from caulk.cache.store import Query
 from caulk.formats.errors import FormatError
 from caulk.helm import manifest
 from caulk.helm.errors import ReleaseRefused
+from caulk.helm.marks import release_name
 from caulk.helm.release import record
 from caulk.helm.release.delete_hooks import MARKER, Marker
 from caulk.helm.release.hooks import mark_hooks
@@ -74,7 +75,9 @@ class ReleaseHistory:
             entry = known and informer.store.get(known.secret)
             alone = len(informer.store.keys(query)) == 1
             if known and entry and alone and entry.version == known.version:
-                return known
+                marker = Marker(scope)
+                if not (marker.stands_for(entry.document) and await marker.must_be_made_again()):
+                    return known
         return await self.refresh()
 
     async def refresh(self, *, wait_for_others: bool = True) -> Revision | None:
@@ -197,6 +200,15 @@ class ReleaseHistory:
             stored.info.notes,
             short_digest(await manifest.off_loop(manifest.without_secrets, stored.manifest)),
         )
+
+
+def cleanup_advice(owner: Key, uid: str) -> str:
+    """For an owner that went without its finalizer. The UID keeps the command from any other's."""
+    return (
+        "If the release has delete hooks, they have not run, and its Secret "
+        f"sh.helm.release.v1.{release_name(owner.name)}.v* stays. To remove it: "
+        f"kubectl delete secret --namespace {owner.namespace} --selector {OWNER_UID}={uid}"
+    )
 
 
 def in_force(secrets: list[Document]) -> Document | None:

@@ -9,7 +9,7 @@ from typing import NamedTuple
 import msgspec
 
 from caulk.helm import drift
-from caulk.helm.marks import CHART, is_hook, is_kept, unmark
+from caulk.helm.marks import CHART, INSTANCE, is_hook, is_kept, unmark
 from caulk.helm.release.record import ChartHook, StoredRevision
 from caulk.helm.release.scope import ManifestObject, ReleaseScope
 from caulk.kube.api import Selection
@@ -114,11 +114,15 @@ class _GeneratedObjects:
             live = await scope.fetch(kind, each.meta.key) if wanted else None
             if live and _is_unmarked(live) and hook.may_have_made(live):
                 alike.append(live)
-        if len(alike) > hook.runs:
+        # Time and content prove nothing: ours may have gone, and another release made its like.
+        if doubtful := [x.meta.key.name for x in alike if not scope.marks.names_release(x.meta)]:
             self._report(
-                "another release has made the very same at the same time. "
-                "Put the release's name in generateName, or use Helm 4"
+                f"nothing shows which release made {', '.join(doubtful)}. Use Helm 4, or keep the "
+                f"hook in the release's namespace with the release's name in the label {INSTANCE}"
             )
+            return []
+        if len(alike) > hook.runs:
+            self._report("another release has made the very same at the same time. Use Helm 4")
             return []
         mark = partial(_marks, hook.declared)
         return [marked for each in alike if (marked := await scope.writer.amend(kind, each, mark))]

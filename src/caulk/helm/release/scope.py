@@ -71,6 +71,10 @@ class ReleaseScope:
     def orphaning(self) -> bool:
         return self._pass.orphaning
 
+    @property
+    def seen_in_foreground(self) -> bool:
+        return self._pass.seen_in_foreground
+
     def require_namespace(self) -> None:
         if not self.release.namespace:
             raise Fail("a release lives in its object's namespace, so the kind must be namespaced")

@@ -7,6 +7,7 @@ from caulk.helm.process.commands import Commands
 from caulk.helm.release import record, retries
 from caulk.helm.release.delete_hooks import (
     Marker,
+    is_collected,
     is_in_foreground,
     prepare_delete_hooks,
     restored_hooks,
@@ -77,21 +78,40 @@ class Uninstaller:
         by_marker = any(map(marker.stands_for, secrets))
         if by_marker and (refers := await marker.refers()) is not None:
             return refers
-        stored, found = await self._history.record((last or secrets[-1]).meta.key), False
-        if by_marker and is_in_foreground(scope):
+        if by_marker and (is_in_foreground(scope) or scope.seen_in_foreground):
             return True
-        # The marker has gone. If it was collected, then so were the objects.
-        fetch = scope.fetch if by_marker else scope.fetch_if_allowed
-        for kind, key, _ in await scope.objects(stored.manifest):
-            near = key.namespace == scope.release.namespace
-            if near and (live := await fetch(kind, key)):
-                if scope.marks.refers(live.meta):
-                    return True
-                never_collected = is_kept(live.meta.annotations) or scope.marks.is_annotated(
-                    live.meta
-                )
-                found |= not (by_marker and never_collected)
-        return not found and (by_marker or (last is None and self._history.is_adopted(secrets[-1])))
+        stored = await self._history.record((last or secrets[-1]).meta.key)
+        objects = await scope.objects(stored.manifest)
+        near = [each for each in objects if each.key.namespace == scope.release.namespace]
+        if by_marker:
+            return await self._belongs_without_marker(near)
+        found = [live for each in near if (live := await scope.fetch_if_allowed(*each.target))]
+        if found:
+            return any(scope.marks.refers(each.meta) for each in found)
+        return last is None and self._history.is_adopted(secrets[-1])
+
+    async def _belongs_without_marker(self, near: list[ManifestObject]) -> bool:
+        """The marker may have been deleted by hand, so the objects must show what happened."""
+        scope, collected, orphaned = self._scope, False, False
+        for each in near:
+            live = await scope.fetch(*each.target)
+            if live and scope.marks.refers(live.meta):
+                return True
+            if live and is_kept(live.meta.annotations):
+                continue
+            # One with annotations for its marks has been made again for the delete hooks.
+            if live is None or scope.marks.is_annotated(live.meta):
+                collected |= is_collected(scope, each)
+            else:
+                orphaned = True
+        if not (collected or orphaned):
+            scope.log.warning(
+                "The release's marker has gone, and nothing else shows whether the deletion was "
+                "meant to orphan the release. If it was not, run: helm uninstall %s --namespace %s",
+                scope.release.name,
+                scope.release.namespace,
+            )
+        return collected and not orphaned
 
     async def _was_collected(self, secret: Document) -> bool:
         """Whether the garbage collector has set about the release's objects, or has done."""

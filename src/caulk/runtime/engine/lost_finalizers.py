@@ -140,6 +140,8 @@ class LostFinalizers:
                 f"{name} was deleted after somebody removed {', '.join(sorted(loss.finalizers))}, "
                 f"as kubectl replace does, so {' and '.join(skipped)}: clean up by hand{unless}"
             )
+            if spec.cleanup_advice:
+                message += f". {spec.cleanup_advice(key, uid)}"
             self._warn(key, uid, "FinalizerLost", message)
             running.counters.finalizers_lost += 1
         if loss.missed_edit:

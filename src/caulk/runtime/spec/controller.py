@@ -8,6 +8,7 @@ from caulk.kube.backoff import Backoff
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import KindLike, is_wildcard, kind_of
 from caulk.kube.selectors import Labels, LabelSelector, is_label_key
+from caulk.kube.wire import Key
 from caulk.runtime.spec.checks import check_count, check_name, check_seconds
 from caulk.runtime.spec.kinds import DeclaredKinds
 from caulk.runtime.spec.signatures import check_signature
@@ -81,6 +82,8 @@ class ControllerSpec:
         """For handlers that set their own conditions: the type and status of the condition in which
         caulk reports a failure that they cannot see, such as a refused status.
         """
+        self.cleanup_advice: Callable[[Key, str], str] | None = None
+        """What a library adds to a ``FinalizerLost`` Event, given the object's key and UID."""
 
         prefix = f"{operator}.caulk.dev/{self.name}"
         self.finalizers = (
