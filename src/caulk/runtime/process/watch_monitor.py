@@ -45,7 +45,11 @@ class WatchMonitor:
         ]
 
     def _look(self) -> bool:
-        """Returns whether any watch of a declared kind is failing."""
+        """Returns whether to look again.
+
+        That is so while a watch of a declared kind is failing, and until a namespace that was
+        forbidden has been listed, which a streamed list does only after its watch has begun.
+        """
         sources = [source for source in self._cache if source.on_idle is None]
         failing = [(source, each) for source in sources for each in source.watchers if each.error]
         self._note_forbidden([each for _, each in failing if isinstance(each.error, Forbidden)])
@@ -58,7 +62,7 @@ class WatchMonitor:
             for source, watcher in failing
             if not (outage or _only_its_namespace(source, watcher))
         }
-        return bool(failing)
+        return bool(failing or self._forbidden)
 
     def _note_forbidden(self, watchers: list[Watcher]) -> None:
         forbidden = {each.selection.namespace for each in watchers}
