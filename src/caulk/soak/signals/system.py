@@ -126,7 +126,8 @@ def _held(pid: int, known: dict[str, TcpSocket | None]) -> Iterator[tuple[str, T
 def _sort_of(target: str) -> str:
     if target.startswith("/"):
         folder = Path(target).parent
-        for root in filter(folder.is_relative_to, (tempfile.gettempdir(), "/tmp", "/proc")):
+        roots = (tempfile.gettempdir(), "/tmp", "/proc")  # A confined operator has its own /tmp.
+        if root := next(filter(folder.is_relative_to, roots), None):
             steps = folder.relative_to(root).parts
             folder = Path(root, *("*" if _MADE_UP.fullmatch(each) else each for each in steps))
         return f"files in {folder}"
