@@ -130,7 +130,8 @@ async def test_a_server_that_pages_for_ever_is_asked_no_faster_than_the_rate(rig
     await rig.enrol("a", fake.kubeconfig())
     await rig.start(fleet={"limits": dataclasses.replace(Fleet.LIMITS, burst=5)})
     await eventually(lambda: fake.counts["pages"] > 20)
-    assert fake.counts["requests"] <= 5 + Fleet.LIMITS.rate * (time.monotonic() - began)
+    limited = fake.counts["requests"] - fake.counts["probes"]  # Probes have their own interval.
+    assert limited <= 5 + Fleet.LIMITS.rate * (time.monotonic() - began)
 
 
 async def test_an_object_reaches_only_the_clusters_of_its_namespace_unless_the_code_says_so(

@@ -45,8 +45,10 @@ class Tenant(caulk.Resource, api="model.caulk.dev/v1", define=True):
     status: TenantStatus
 
 
-# The guards look every 15 s, and each of the test's rounds would wait for two looks.
-mock.patch.object(guards, "CHECK_INTERVAL", 0.25).start()
+# The guards look every 15 s, and each of the test's rounds would wait for two looks. Only a shard
+# is changed, since pytest imports this file too and runs every other test in the same process.
+if "MODEL_RUN" in os.environ:
+    mock.patch.object(guards, "CHECK_INTERVAL", 0.25).start()
 
 # Runs share control planes, so each has an operator of another name.
 RUN = os.environ.get("MODEL_RUN", "tenants")

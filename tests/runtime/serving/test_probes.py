@@ -6,6 +6,7 @@ from types import SimpleNamespace
 import pytest
 
 from caulk.kube import watch
+from caulk.kube.errors import Forbidden
 from caulk.kube.limits import Limits
 from caulk.runtime.process import watch_monitor
 from caulk.testing import eventually
@@ -150,7 +151,8 @@ async def test_a_webhook_server_is_unready_only_for_a_fault_that_may_be_its_own(
     await proxy.until(lambda: len(proxy.watches) == 2)
     with proxy.reject(status=403, resource="secrets", times=None):
         proxy.cut_watches(resource="secrets")
-        await eventually(lambda: rig.app._running.run.watch_monitor.broken())
+        broken = rig.app._running.run.watch_monitor.broken
+        await eventually(lambda: any(isinstance(each.error, Forbidden) for each in broken()))
         assert (await ask(address, "/readyz")).status == 200
     with proxy.reset(resource="secrets", times=None):
         proxy.cut_watches(resource="secrets")

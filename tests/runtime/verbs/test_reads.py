@@ -165,6 +165,7 @@ async def test_a_misfit_is_skipped_and_reported_once_but_is_not_absent(rig, kube
     assert caplog.text.count("Skipped: ConfigMap") == 1
 
 
+@pytest.mark.filterwarnings("ignore:caulk.*changed spec.parts in place")
 async def test_changing_what_was_read_does_not_change_the_cache(rig, kube):
     seen = []
 
