@@ -4,7 +4,18 @@ import caulk
 from caulk.helm import Helm
 from caulk.helm.process import slots
 from caulk.testing import eventually
-from tests.helm.support import KIT, ClusterRole, Job, Kit, both_helms, conditions, finish, hook, job
+from tests.helm.support import (
+    INVALID,
+    KIT,
+    ClusterRole,
+    Job,
+    Kit,
+    both_helms,
+    conditions,
+    finish,
+    hook,
+    job,
+)
 from tests.support import ConfigMap, Secret, events, gone, strip_finalizers
 
 Account = caulk.Kind("v1", "ServiceAccount")
@@ -161,6 +172,53 @@ async def test_only_the_last_run_of_a_hook_with_a_generated_name_is_kept(rig, ku
     await eventually(collected, timeout=80)
 
 
+@both_helms
+@pytest.mark.parametrize("propagation", ["Background", "Foreground"])
+async def test_delete_hooks_with_generated_names_run_for_each_event_and_go(rig, kube, propagation):
+    twice = generated("twice", "pre-install,pre-delete,post-delete", instance=None)
+    twice["metadata"]["annotations"]["helm.sh/resource-policy"] = "keep"
+    last = hook(job("last"), "post-delete")
+    last["metadata"]["generateName"] = last["metadata"].pop("name") + "-" * 60
+    last["metadata"]["annotations"]["helm.sh/hook-weight"] = "1"
+    ours = generated("x", "pre-delete", instance=None)
+    await rig.start()
+    await rig.create(objects=[twice, ours, ours, last])
+    await kube.delete(Kit("k"), propagation=propagation)
+    [waiting] = await eventually(lambda: kube.list(Job), timeout=80)
+    assert await runs(kube) == ["twice"] * 3 + ["x"] * 2
+    theirs = await kube.create(ours)
+    await finish(kube, waiting)
+    await eventually(gone(kube, Kit, "k"), timeout=80)
+    await eventually(gone(kube, Job, waiting["metadata"]["name"]), timeout=80)
+
+    async def collected():
+        return await runs(kube) == ["twice"] * 3 + ["x"]
+
+    await eventually(collected, timeout=80)
+    assert await kube.get(ConfigMap, theirs["metadata"]["name"]) == theirs
+
+
+@both_helms
+async def test_an_interrupted_uninstall_runs_a_hook_anew_and_leaves_neither_run(rig, kube):
+    slow = hook(job("slow"), "pre-delete")
+    slow["metadata"]["generateName"] = slow["metadata"].pop("name")
+    await rig.start()
+    await rig.create(objects=[slow])
+    await kube.delete(Kit("k"))
+    [first] = await eventually(lambda: kube.list(Job), timeout=80)
+    await rig.running.stop()
+    await rig.running.start()
+
+    async def others():
+        return [x for x in await kube.list(Job) if x["metadata"]["uid"] != first["metadata"]["uid"]]
+
+    [second] = await eventually(others, timeout=80)
+    await finish(kube, second)
+    for each in (first, second):
+        await eventually(gone(kube, Job, each["metadata"]["name"]), timeout=80)
+
+
+@both_helms
 async def test_an_uninstall_that_keeps_failing_keeps_only_its_last_run_too(rig, kube):
     async def failed():
         return "ReleaseFailed" in conditions(await kube.get(Kit, "k"))
@@ -168,7 +226,7 @@ async def test_an_uninstall_that_keeps_failing_keeps_only_its_last_run_too(rig, 
     refused = hook(ConfigMap("z", data={"not a key": ""}), "pre-delete")
     refused["metadata"]["annotations"]["helm.sh/hook-weight"] = "1"
     await rig.start()
-    await rig.create(objects=[generated("delete", "pre-delete"), refused])
+    await rig.create(objects=[generated("delete", "pre-delete", instance=None), refused])
     await kube.delete(Kit("k"))
     await eventually(failed, timeout=80)
     await rig.quiet()
@@ -178,6 +236,22 @@ async def test_an_uninstall_that_keeps_failing_keeps_only_its_last_run_too(rig, 
     await rig.quiet()
     assert await kube.get(ConfigMap, first["metadata"]["name"]) is None
     assert await runs(kube) == ["delete"]
+
+
+@both_helms
+async def test_undoing_a_failed_install_runs_such_a_delete_hook_and_keeps_its_last_run(rig, kube):
+    await rig.start()
+    kit = await rig.create(objects=[generated("first", "pre-delete", instance=None), INVALID])
+    assert "undoing" not in conditions(kit)["ReleaseFailed"]["message"]
+    assert await runs(kube) == ["first"]
+    await rig.change(objects=[generated("second", "pre-delete", instance=None), INVALID])
+    assert await runs(kube) == ["second"]
+    await rig.delete()
+
+    async def collected():
+        return await runs(kube) == []
+
+    await eventually(collected, timeout=80)
 
 
 @both_helms

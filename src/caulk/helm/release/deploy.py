@@ -16,6 +16,7 @@ from caulk.helm.release import retries
 from caulk.helm.release.compare import differs
 from caulk.helm.release.dependents import Dependents
 from caulk.helm.release.history import ReleaseHistory, number_of, short_digest, status_of
+from caulk.helm.release.hook_names import name_delete_hooks
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.leftovers import Leftovers
 from caulk.helm.release.post_renderer import PostRenderer
@@ -153,6 +154,7 @@ class Deployer:
             # If objects existed before, as when a release's Secret was lost, uninstalling would
             # delete what this attempt did not create.
             if not renderer.adopting:
+                await name_delete_hooks(self._scope, failed)
                 await self._protection.before_uninstall(failed)
                 await self._commands.uninstall()
 

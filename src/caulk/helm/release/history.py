@@ -137,8 +137,9 @@ class ReleaseHistory:
         status = status_of(secret)
         await self._scope.writer.delete(SECRET, secret, lambda live: status_of(live) == status)
 
-    async def mark_interrupted_hooks(self, secret: Document) -> None:
-        if self.is_adopted(secret) and status_of(secret).startswith("pending"):
+    async def mark_remaining_hooks(self, secret: Document) -> None:
+        """Marks what an interrupted command, or the undoing of an install, has left unmarked."""
+        if self.is_adopted(secret) and status_of(secret).startswith(("pending", "uninstall")):
             with suppress(record.UnreadableRevision, FormatError):
                 await mark_hooks(self._scope, secret, await self.record(secret.meta.key))
 
@@ -152,7 +153,7 @@ class ReleaseHistory:
                 if self.is_adopted(secret) and (not base or number_of(secret) > number_of(base)):
                     await leftovers.note(former, held)
                 await leftovers.remove_dropped_keys(former, held)
-        await self.mark_interrupted_hooks(secret)
+        await self.mark_remaining_hooks(secret)
         await self.delete(secret)
 
     async def _tie(self, base: Document) -> Document:

@@ -33,8 +33,9 @@ async def mark_hooks(scope: ReleaseScope, secret: Document, revision: StoredRevi
                 with suppress(Forbidden):  # a role may let a hook be made, but not changed
                     if live := await scope.fetch(*each.target):
                         await scope.writer.amend(each.kind, live, partial(_marks, each))
-            elif (
-                (prefix := each.body["metadata"].get("generateName"))
+            if (
+                hook.is_generated
+                and (prefix := each.body["metadata"].get("generateName"))
                 and (period := _period_of_run(secret, revision, hook))
                 and await scope.served(each.kind)
             ):
@@ -56,7 +57,7 @@ def _period_of_run(
 
 
 class _GeneratedHook(NamedTuple):
-    """A hook with ``generateName``. Helm does not record the names that its objects were given."""
+    """A hook with ``generateName``. Only a delete hook has its object's name on record."""
 
     stored: ChartHook
     declared: ManifestObject
@@ -101,7 +102,8 @@ class _GeneratedObjects:
             ]
             ours = sorted(filter(self._is_ours, found), key=_age_order)
             for hook in self._hooks:
-                ours += await self._mark(hook, found)
+                if not hook.declared.key.name:
+                    ours += await self._mark(hook, found)
             for each in ours[: -sum(hook.runs for hook in self._hooks)]:
                 await scope.writer.delete(kind, each, self._is_ours)
         except Forbidden as refusal:

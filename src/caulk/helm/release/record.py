@@ -38,9 +38,19 @@ class _HookRun(msgspec.Struct):
 
 
 class ChartHook(msgspec.Struct):
+    name: str = ""
+    """As the chart has it. This stays empty when we put a generated name into the manifest."""
     manifest: str = ""
     events: list[str] | None = None
     last_run: _HookRun | None = None
+
+    @property
+    def delete_events(self) -> list[str]:
+        return [each for each in self.events or () if each in ("pre-delete", "post-delete")]
+
+    @property
+    def is_generated(self) -> bool:
+        return not self.name and "generateName" in self.manifest
 
 
 class StoredRevision(msgspec.Struct):
@@ -52,8 +62,7 @@ class StoredRevision(msgspec.Struct):
 
     @property
     def delete_hooks(self) -> list[ChartHook]:
-        events = {"pre-delete", "post-delete"}
-        return [each for each in self.hooks or () if events.intersection(each.events or ())]
+        return [each for each in self.hooks or () if each.delete_events]
 
 
 def decode(secret: Document) -> StoredRevision:
@@ -75,6 +84,21 @@ def with_hooks(secret: Document, manifests: dict[str, str]) -> Json:
     members = _members(secret)
     for hook in (hooks := msgspec.json.decode(members["hooks"])):
         hook["manifest"] = manifests.get(hook["manifest"], hook["manifest"])
+    return _packed({**members, "hooks": hooks})
+
+
+def with_hook_runs(secret: Document, runs: dict[int, dict[str, str]]) -> Json:
+    """The patch that moves events of some hooks, by index, each to a new hook that has not run.
+
+    The new hook has the manifest that is given for its event, and is otherwise a copy.
+    """
+    members, hooks = _members(secret), []
+    for index, hook in enumerate(msgspec.json.decode(members["hooks"])):
+        moved = runs.get(index, {})
+        if events := [each for each in hook.get("events") or () if each not in moved]:
+            hooks.append({**hook, "events": events})
+        hook.pop("last_run", None)
+        hooks += [{**hook, "events": [event], "manifest": text} for event, text in moved.items()]
     return _packed({**members, "hooks": hooks})
 
 

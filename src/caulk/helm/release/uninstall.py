@@ -13,6 +13,7 @@ from caulk.helm.release.delete_hooks import (
     restored_hooks,
 )
 from caulk.helm.release.history import DuplicateRelease, ReleaseHistory, in_force, status_of
+from caulk.helm.release.hook_names import name_delete_hooks
 from caulk.helm.release.hooks import mark_hooks
 from caulk.helm.release.outside_objects import OutsideObjects
 from caulk.helm.release.protection import Protection
@@ -133,10 +134,16 @@ class Uninstaller:
             # Helm uninstalls the newest revision, whatever its status, so delete the others.
             for secret in secrets:
                 if secret is not last:
-                    await history.mark_interrupted_hooks(secret)
+                    await history.mark_remaining_hooks(secret)
                     await history.delete(secret)
+            generated = any(each.is_generated for each in stored.delete_hooks)
+            if generated and status_of(last) == "uninstalling":
+                # That attempt may have been interrupted, and its names are about to be replaced.
+                await self._mark_hooks(last)
             if stored.delete_hooks and await self._was_collected(last):
                 await prepare_delete_hooks(scope, last.meta.key, stored)
+            if generated:
+                await name_delete_hooks(scope, last.meta.key)
             await self._protection.before_uninstall(last.meta.key)
             try:
                 await self._commands.uninstall()
