@@ -7,7 +7,7 @@ from collections.abc import AsyncIterator
 from contextlib import aclosing
 
 import caulk
-from benchmarks.harness.checks import expect, waiting_for
+from benchmarks.harness.checks import expect, until, waiting_for
 from benchmarks.harness.cluster import Cluster, fresh_cluster
 from benchmarks.harness.figures import Figure, number, spread
 from benchmarks.harness.scale import Scale
@@ -97,12 +97,18 @@ async def _rest(pods: int, seconds: int) -> AsyncIterator[Figure]:
             cluster.client, lambda labels: labels["resource"] != "leases"
         )
 
+    async def has_stopped_writing() -> bool:
+        """Events follow what they tell of, and the EndpointSlice controller retries for a while."""
+        written = await writes()
+        await asyncio.sleep(10)
+        return await writes() == written
+
     async with fresh_cluster([]) as plain, fresh_cluster([], nodes=NODES) as cluster:
         spec = {"selector": {"app": "web"}, "ports": [{"port": 80}]}
         await cluster.client.create(Service("web", spec=spec))
         await _until_ready(cluster, "web", pods)
         await cluster.plane.nodes.settled()
-        await asyncio.sleep(2)  # Events follow what they tell of.
+        await until("the last writes of the rollout", has_stopped_writing, every=0)
         written = await writes()
         before = cpu(cluster) - cpu(plain)
         await asyncio.sleep(seconds)
