@@ -12,6 +12,7 @@ from tests.helm.support import (
     Kit,
     both_helms,
     conditions,
+    entry,
     finish,
     hook,
     job,
@@ -280,6 +281,68 @@ async def test_the_very_same_hook_is_not_taken_for_ours_that_has_gone(rig, kube,
     name = theirs["metadata"]["name"]
     assert await kube.get(ConfigMap, name) == theirs
     assert f"nothing shows which release made {name}" in caplog.text
+
+
+async def test_a_hook_that_does_not_name_its_release_goes_too(rig, kube, caplog):
+    def twice(of):
+        return generated(of, "pre-install,post-install,pre-upgrade,post-upgrade", instance=None)
+
+    await rig.start()
+    theirs = await kube.create(twice("install"))
+    await rig.create(objects=[twice("install")])
+    assert await runs(kube) == ["install"] * 3
+    await rig.change(objects=[twice("upgrade")])
+    assert await runs(kube) == ["install", "upgrade", "upgrade"]
+    await rig.delete()
+
+    async def collected():
+        return await runs(kube) == ["install"]
+
+    await eventually(collected, timeout=80)
+    assert await kube.get(ConfigMap, theirs["metadata"]["name"]) == theirs
+    assert "may be left behind" not in caplog.text
+
+
+async def test_such_hooks_of_a_failed_upgrade_and_its_rollback_go(rig, kube):
+    await rig.start()
+    await rig.create(objects=[generated("rollback", "pre-rollback", instance=None)])
+    await rig.change(objects=[generated("upgrade", "pre-upgrade", instance=None), INVALID])
+    assert await runs(kube) == ["rollback"]
+    await rig.delete()
+
+    async def collected():
+        return await runs(kube) == []
+
+    await eventually(collected, timeout=80)
+
+
+async def test_the_very_same_hook_is_not_taken_for_ours_that_came_later_and_went(rig, kube, caplog):
+    nameless = generated("x", "post-install", instance=None)
+    last = hook(job("last"), "post-install")
+    last["metadata"]["annotations"]["helm.sh/hook-weight"] = "1"
+    objects = [hook(job("first"), "pre-install"), nameless, last]
+    await rig.start()
+    await kube.create(Kit("k", spec={"objects": objects}))
+    waiting = await eventually(lambda: kube.get(Job, "first"), timeout=80)
+    theirs = await kube.create(nameless)
+    await finish(kube, waiting)
+    waiting = await eventually(lambda: kube.get(Job, "last"), timeout=80)
+    [ours] = [x for x in await kube.list(ConfigMap) if "of" in x["data"] and x != theirs]
+    await kube.delete(ours)
+    await finish(kube, waiting)
+    await rig.quiet()
+    name = theirs["metadata"]["name"]
+    assert await kube.get(ConfigMap, name) == theirs
+    assert f"nothing shows which release made {name}" in caplog.text
+
+
+async def test_such_a_hook_is_left_if_the_watch_cannot_be_replayed(rig, kube, proxy, caplog):
+    await rig.start(entry(watchDependentResources=False))
+    with proxy.reject(410, times=None, verb="watch", resource="configmaps"):
+        await rig.create(objects=[generated("x", instance=None)])
+    [left] = [each["metadata"] for each in await kube.list(ConfigMap) if "of" in each["data"]]
+    assert "ownerReferences" not in left
+    assert f"nothing shows which release made {left['name']}" in caplog.text
 
 
 @both_helms

@@ -14,6 +14,7 @@ from caulk.helm.process.commands import Commands
 from caulk.helm.release import history as stored
 from caulk.helm.release import retries
 from caulk.helm.release.compare import differs
+from caulk.helm.release.creations import Checkpoint
 from caulk.helm.release.dependents import Dependents
 from caulk.helm.release.history import ReleaseHistory, number_of, short_digest, status_of
 from caulk.helm.release.hook_names import name_delete_hooks
@@ -162,6 +163,7 @@ class Deployer:
         if current_dry_run():
             await preview(self._scope, self._commands, self._wanted.values, None)
         renderer = PostRenderer(self._scope)
+        await self._take_checkpoint()
         try:
             await self._commands.install(self._wanted.values, self._labels(1), renderer)
         except ReleaseRefused as error:
@@ -175,6 +177,7 @@ class Deployer:
 
         async def roll_back(failed: Key) -> None:
             await self._protection.before_rollback(failed, held, renderer.preexisting)
+            await self._take_checkpoint()
             try:
                 await self._commands.roll_back(current.number, force=wanted.force_rollback)
             except ReleaseRefused as refusal:
@@ -185,6 +188,7 @@ class Deployer:
                 said = self._scope.error("UpgradeError", refusal, wanted.values)
                 self._scope.log.info("Rolling back by patches, as replacing failed: %s", str(said))
                 await self._protection.before_rollback(failed, held, renderer.preexisting)
+                await self._take_checkpoint()
                 await self._commands.roll_back(current.number, force=False)
 
         await self._begin("upgrade", "UpgradeError")
@@ -193,6 +197,7 @@ class Deployer:
             await preview(self._scope, self._commands, wanted.values, in_force.manifest)
         held = await self._protection.before_upgrade(current.secret)
         renderer = PostRenderer(self._scope, held)
+        await self._take_checkpoint()
         try:
             await self._commands.upgrade(
                 wanted.values, labels, renderer, force=wanted.force_upgrade
@@ -218,6 +223,13 @@ class Deployer:
         self._reason = reason
         if self._wanted.before:
             await self._wanted.before(action)
+
+    async def _take_checkpoint(self) -> None:
+        """Helm 4 needs none, because it lets us mark hooks before it makes them."""
+        if self._commands.runner.program.major < 4:
+            self._scope.checkpoint = await Checkpoint.take(
+                self._scope.cache.api, self._scope.release
+            )
 
     async def _undone(
         self, error: ReleaseRefused, since: int, undo: Callable[[Key], Awaitable[None]]

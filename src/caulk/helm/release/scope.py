@@ -9,6 +9,7 @@ from caulk.helm import manifest
 from caulk.helm.errors import Reason, ReleaseError
 from caulk.helm.marks import Marks
 from caulk.helm.placeholders import drop_placeholders
+from caulk.helm.release.creations import Checkpoint
 from caulk.helm.release.state import ReleaseState, Target
 from caulk.kube.api import Selection
 from caulk.kube.codec import Json
@@ -63,6 +64,8 @@ class ReleaseScope:
         self.release = self.marks.release
         self.state = work.note((ReleaseState, chart), ReleaseState)
         self.namespaces = work.namespaces
+        self.checkpoint: Checkpoint | None = None
+        """From just before this pass's last install, upgrade or rollback by Helm 3."""
         self._secrets: list[Json] = []
         self.seen_secrets = secrets_of(ctx)
         self._public = self.seen_secrets.public
