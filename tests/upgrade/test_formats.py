@@ -25,6 +25,7 @@ UID = "11111111-2222-4333-8444-555555555555"
 BRIEF = {
     "caulk.dev/orphaning",
     "caulk.dev/removed-fields",
+    "helm.caulk.dev/counting",
     "helm.caulk.dev/leftovers",
     "helm.caulk.dev/preexisting",
 }
