@@ -167,6 +167,7 @@ async def test_a_clients_watch_reports_what_the_restore_changed(kube, proxy, con
 
     async with through(proxy, kube) as client, listening(client, Account) as heard:
         await heard.next(3)
+        await proxy.until(lambda: proxy.watches)  # or else it is held, and never breaks
         version = await advance(kube)
         with proxy.hold(times=None):
             await asyncio.to_thread(restore, control_plane)
