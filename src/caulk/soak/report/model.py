@@ -8,6 +8,7 @@ import msgspec
 
 from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE, decode
+from caulk.soak.report.progress import RunProgress
 
 FORMAT = 1
 
@@ -16,7 +17,9 @@ Outcome = Literal["clean", "leak", "inconclusive"]
 
 EXIT_STATUS: dict[Verdict, int] = {"clean": 0, "leak": 1, "suspected": 1, "inconclusive": 3}
 
-_OWN_WORDS = frozenset({"verdict", "kind", "severity", "outcome", "phase", "signal", "unit", "per"})
+_OWN_WORDS = frozenset(
+    {"verdict", "state", "kind", "severity", "outcome", "phase", "signal", "unit", "per"}
+)
 
 
 class Rate(msgspec.Struct, frozen=True):
@@ -80,6 +83,8 @@ class Report(msgspec.Struct, kw_only=True):
     seconds: float = 0
     findings: list[SoakFinding]
     unmeasured: list[Unmeasured]
+    progress: RunProgress | None = None
+    """How far the samples got. Diagnoses, and runs that ended before the samples, have none."""
     notes: list[str] = []
     checks: list[Check] = []
     phases: list[Period] = []
