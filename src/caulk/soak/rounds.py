@@ -8,20 +8,16 @@ import time
 from collections.abc import Awaitable, Callable, Collection, Iterator
 from dataclasses import dataclass, field
 
-import msgspec
-
+from caulk.soak import findings
 from caulk.soak.growth import SPANS, Trend, climbs
 from caulk.soak.harness import Harness
-from caulk.soak.report.model import Check, Outcome, Rate, SoakFinding
-from caulk.soak.signals.objects import OBJECTS
-from caulk.soak.signals.source import Blame, Nature, Reading, Signal
+from caulk.soak.report.model import Check, Outcome, Rate
+from caulk.soak.signals.source import Nature, Reading, Signal
 from caulk.soak.signals.traffic import DISCOVERY, EVENTS, RETRIES, WRITES
 
 FIRST_LOOK = 24
 SECOND_LOOK = 48
 
-_MOST_FINDINGS = 6
-"""The most findings that are reported for one signal in one phase."""
 _REPLAYED = 3
 
 Suspect = tuple[Signal, str]
@@ -125,11 +121,9 @@ class _Measurement:
         """Returns the counts that need a second look. Known and mild ones are reported at once."""
         suspects, mild = [], []
         for signal, key in self._climbing(look):
-            if known := self._rig.confirmed.get((signal.name, key)):
-                phase, growth = self._journal.phase, look.growth(signal, key)
-                again = msgspec.structs.replace(known, phase=phase, growth=growth, evidence=[])
-                self._journal.found(again)
-            elif signal in self._work.mild:
+            if findings.report_again(self._rig, signal, key, look.growth(signal, key)):
+                continue
+            if signal in self._work.mild:
                 mild.append((signal, key))
             else:
                 suspects.append((signal, key))
@@ -180,28 +174,12 @@ class _Measurement:
         return pending + unexpected_requests
 
     async def _confirm(self, look: _Look, leaking: list[Suspect]) -> None:
-        """Reports leaks. Those in libraries that grow in step share a cause, and one finding."""
-        findings: list[tuple[SoakFinding, Blame]] = []
+        growing = []
         for signal, key in sorted(leaking, key=lambda each: -look.growth(*each).amount):
             blame = await self._rig.instruments.blame(signal, key, self._replay)
-            finding = self._finding(signal, blame, look.growth(signal, key))
-            alike = [each for each in findings if each[0].signal == signal.name]
-            unexpected = (
-                signal.nature is Nature.UNEXPECTED_REQUESTS
-            )  # One discovery client fetches many pages, so they all share a finding.
-            in_step = [
-                f for f, b in alike if b.incidental and (unexpected or f.growth == finding.growth)
-            ]
-            if (blame.incidental and in_step) or len(alike) >= _MOST_FINDINGS:
-                evidence = [f"Likewise {blame.culprit}: {finding.growth}", *blame.evidence[:2]]
-                finding = in_step[0] if in_step else alike[-1][0]
-                finding.evidence += evidence
-            else:
-                findings.append((finding, blame))
-            if signal not in self._work.mild:
-                self._rig.confirmed[signal.name, key] = finding
-        for finding, _ in findings:
-            self._journal.found(finding)
+            mild = signal in self._work.mild
+            growing.append(findings.Growth(signal, key, look.growth(signal, key), blame, mild))
+        findings.report(self._rig, growing)
 
     async def _judge_noisy(self, doubtful: dict[Signal, Trend], look: _Look) -> None:
         suspects = [
@@ -222,28 +200,10 @@ class _Measurement:
     async def _report_noisy(self, signal: Signal, trend: Trend, look: _Look) -> None:
         self._journal.step("looking for the culprit")
         blame = await self._rig.instruments.blame(signal, "", self._replay)
-        finding = self._finding(signal, blame, look.rate(signal, trend.mean))
         done = look.units * (FIRST_LOOK + look.rounds) / look.rounds
-        finding.evidence.insert(0, f"No plateau within {done:,.0f} {look.per}s.")
-        self._journal.found(finding)
-
-    def _finding(self, signal: Signal, blame: Blame, growth: Rate) -> SoakFinding:
-        kind, mild = signal.kind, signal in self._work.mild
-        if signal == WRITES and mild:
-            kind = "needless-writes"
-        elif signal == OBJECTS and self._rig.standing:
-            # The owners still exist, so these are not orphans.
-            kind = "duplicates"
-        return SoakFinding(
-            kind=kind,
-            severity="warning" if mild or blame.excuse else "leak",
-            phase=self._journal.phase,
-            signal=signal.name,
-            culprit=blame.culprit,
-            growth=growth,
-            evidence=list(blame.evidence),
-            fix=blame.excuse,
-        )
+        blame.evidence.insert(0, f"No plateau within {done:,.0f} {look.per}s.")
+        rate, mild = look.rate(signal, trend.mean), signal in self._work.mild
+        findings.report(self._rig, [findings.Growth(signal, "", rate, blame, mild)])
 
     def _floor(self, signal: Signal) -> float:
         return signal.floor * self._work.leeway
