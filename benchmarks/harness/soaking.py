@@ -9,7 +9,7 @@ import tempfile
 import time
 from collections.abc import Mapping, Sequence
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from benchmarks.harness.checks import NotDone
 
@@ -22,12 +22,19 @@ log = logging.getLogger("benchmarks")
 Report = dict[str, Any]
 
 
-async def soak(name: str, arguments: Sequence[str]) -> Report:
+class Run(NamedTuple):
+    arguments: Sequence[str]
+    folder: Path
+
+
+async def soak(name: str, arguments: Sequence[str], folder: Path | None = None) -> Report:
     """Runs one soak. The report's ``seconds`` are replaced by those of the whole command."""
-    with tempfile.TemporaryDirectory() as folder:
-        file, began = Path(folder, "report.json"), time.monotonic()
+    with tempfile.TemporaryDirectory() as scratch:
+        file, began = Path(scratch, "report.json"), time.monotonic()
         command = [*CAULK, "soak", f"--json={file}", *arguments]
-        ended = await asyncio.to_thread(subprocess.run, command, capture_output=True, text=True)
+        ended = await asyncio.to_thread(
+            subprocess.run, command, capture_output=True, text=True, cwd=folder
+        )
         if not file.exists():
             raise NotDone(f"{name} gave no report: {ended.stderr[-2000:]}")
         report: Report = json.loads(file.read_text()) | {"seconds": time.monotonic() - began}
