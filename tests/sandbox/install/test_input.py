@@ -111,6 +111,13 @@ def test_flags_in_a_containers_command_are_kept(command, kept):
     assert arguments_of({"command": command, "args": ["last"]}, {}) == [*kept, "last"]
 
 
+@pytest.mark.parametrize(
+    ("first", "kept"), [("/usr/local/bin/server", []), ("/etc/server.yaml", ["/etc/server.yaml"])]
+)
+def test_a_program_that_is_the_first_argument_is_replaced_too(first, kept):
+    assert arguments_of({"args": [first, "last"]}, {}) == [*kept, "last"]
+
+
 def test_quantities_are_exact():
     expected = {"500m": Fraction(1, 2), "1.5Gi": 3 << 29, "2k": 2000, "1e3": 1000, "1E": 10**18}
     assert {text: parse_quantity(text) for text in expected} == expected

@@ -9,6 +9,7 @@ from caulk.sandbox.install.downward import downward_value
 from caulk.sandbox.install.references import CONFIG_MAP, SECRET, References, missing_key
 
 _REFERENCE = re.compile(r"\$\$|\$\(([^)]*)\)")
+_PROGRAM = re.compile(r"(/[^/]+)*/s?bin/[^/]+")
 _LONG_FLAG = re.compile(r"--.+|-[^-].+")
 _KINDS = {"configMap": CONFIG_MAP, "secret": SECRET}
 
@@ -43,10 +44,14 @@ def arguments_of(container: Json, environment: Mapping[str, str]) -> list[str]:
     """What follows the user's command: the container's `args`, after any flags in its `command`.
 
     The words before the first long flag name the image's program, as in ``python -m app``.
+    Where the image's entry point is an init such as tini, the first of `args` names the program.
     """
     command: Sequence[str] = container.get("command", ())
+    args: Sequence[str] = container.get("args", ())
+    if not command and args and _PROGRAM.fullmatch(args[0]):
+        command, args = args[:1], args[1:]
     first = next((n for n, word in enumerate(command) if _LONG_FLAG.fullmatch(word)), len(command))
-    return [expand(word, environment) for word in (*command[first:], *container.get("args", ()))]
+    return [expand(word, environment) for word in (*command[first:], *args)]
 
 
 def expand(text: str, environment: Mapping[str, str]) -> str:
