@@ -1,5 +1,7 @@
 """The operator that `caulk argocd run` runs."""
 
+from typing import Any
+
 import caulk
 from caulk import managed
 from caulk.argocd.api import connect
@@ -11,11 +13,10 @@ from caulk.argocd.repositories import Repositories, Repository
 from caulk.argocd.tokens import Token, Tokens
 
 
-def build(*, poll: float = 60, jitter: float | None = None, timeout: float = 60) -> caulk.Operator:
+def build(**options: Any) -> caulk.Operator:
+    """Takes the options of `managed.Provider`."""
     app = caulk.Operator("provider-argocd")
-    provider = managed.Provider(
-        app, ProviderConfig, connect, poll=poll, jitter=jitter, timeout=timeout
-    )
+    provider = managed.Provider(app, ProviderConfig, connect, **options)
     provider.manage(Cluster, Clusters)
     provider.manage(Repository, Repositories)
     provider.manage(Project, Projects)

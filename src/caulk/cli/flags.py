@@ -94,6 +94,12 @@ namespace_flag = click.option(
     callback=lambda ctx, param, given: " ".join(given).replace(",", " ").split(),
     help="Watch only this namespace. May be repeated.",
 )
+image_flag = click.option(
+    "--image",
+    metavar="IMAGE",
+    callback=lambda ctx, param, given: _image(given),
+    help="Also print a Deployment that runs this image.",
+)
 helm_flag = _flag(
     "--helm",
     type=click.Path(readable=False),
@@ -203,6 +209,12 @@ def show_defaults(command: click.Command, **defaults: str) -> None:
     for option in command.params:
         if isinstance(option, click.Option) and option.help and option.name in defaults:
             option.help = f"{option.help.rpartition(' [')[0]} [{defaults[option.name]}]"
+
+
+def _image(name: str | None) -> str | None:
+    if name is not None and not re.fullmatch(r"\S+", name):
+        raise click.UsageError(f"{name!r} is not an image such as example.com/operator:1.0")
+    return name
 
 
 def _level(name: str) -> str:

@@ -21,6 +21,11 @@ _RELATIVE_IMPORT = re.compile(rb"^[ \t]*from[ \t]+\.[\w.]*[ \t]+import\b", re.MU
 
 def load_operator(target: str | Path) -> Operator:
     """Returns the operator that ``FILE``, ``package.module`` or either with ``:NAME`` names."""
+    return load_module(target)[0]
+
+
+def load_module(target: str | Path) -> tuple[Operator, ModuleType, str]:
+    """Returns the operator, the module that holds it, and its name there."""
     where, attribute = str(target), "app"
     before, colon, after = where.rpartition(":")
     if colon and after.isidentifier() and not os.path.exists(where):  # noqa: PTH110 (never raises)
@@ -90,9 +95,9 @@ def _importing(name: str, folder: Path) -> Iterator[None]:
         being_imported.reset(reset)
 
 
-def _find(module: ModuleType, name: str, attribute: str) -> Operator:
+def _find(module: ModuleType, name: str, attribute: str) -> tuple[Operator, ModuleType, str]:
     if isinstance(app := getattr(module, attribute, None), Operator):
-        return app
+        return app, module, attribute
     if others := [key for key, value in vars(module).items() if isinstance(value, Operator)]:
         raise UsageError(
             f"{name} has no `{attribute}`: rename `{others[0]}` to that, or give {name}:{others[0]}"

@@ -17,6 +17,7 @@ COMMANDS = (
     "manifests",
     "models",
     "new",
+    "package",
     "run",
     "sandbox",
     "soak",

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import click
 
-from caulk.cli.flags import namespace_flag, selector_flag
+from caulk.cli.flags import image_flag, namespace_flag, selector_flag
 from caulk.cli.loading import load_operator
 from caulk.formats.yaml import dump_all
 from caulk.runtime.manifests.installation import installation
@@ -20,7 +20,7 @@ _CERTIFICATE = re.compile(r"-----BEGIN CERTIFICATE-----[\w\s+/=]+-----END CERTIF
 
 @click.command("manifests")
 @click.argument("file", type=click.Path(readable=False))
-@click.option("--image", metavar="IMAGE", help="Also print a Deployment that runs this image.")
+@image_flag
 @click.option("--only", type=click.Choice(_PARTS), help="Print just these.")
 @click.option("--install-namespace", metavar="NAME", help="Where it runs. [OPERATOR-system]")
 @namespace_flag
@@ -43,8 +43,6 @@ def command(
     """
     if image is None and (selector or only == "deployment"):
         raise click.UsageError("--selector and --only deployment need an --image to deploy")
-    if image is not None and not re.fullmatch(r"\S+", image):
-        raise click.UsageError(f"{image!r} is not an image such as example.com/operator:1.0")
     settings = Settings(namespaces=namespaces, selector=selector)
     authority = _certificates(ca_bundle) if ca_bundle else b"" if no_cert_manager else None
     app = load_operator(file)

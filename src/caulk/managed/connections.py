@@ -48,6 +48,7 @@ class ProviderConnections:
         *,
         idle: float,
         timeout: float,
+        free_workers: bool,
     ) -> None:
         opened = asynccontextmanager(connect)
 
@@ -60,6 +61,7 @@ class ProviderConnections:
         connection.__name__ = connect.__name__
         self._pool = app.pool(idle=idle, limit=MOST_CONFIGS, shared=True)(connection)
         self._report_after = min(_REPORT_AFTER, timeout / 2)
+        self._free_workers = free_workers
         self._slots: dict[str, _ConfigSlots] = {}
 
     @asynccontextmanager
@@ -70,7 +72,8 @@ class ProviderConnections:
             await self._queue(slots, name)
             try:
                 slots.last_taken = time.monotonic()
-                CurrentPass.of(ctx).free_worker()
+                if self._free_workers:
+                    CurrentPass.of(ctx).free_worker()
                 yield
             finally:
                 slots.free.release()

@@ -13,11 +13,16 @@ def is_paused(resource: Resource) -> bool:
     return asked or not resource.spec.management_policies
 
 
-def allowed(resource: Resource) -> frozenset[str]:
+def allowed(resource: Resource, *, enabled: bool) -> frozenset[str]:
     """A list of actions overrides `deletionPolicy`, which counts only under ``["*"]``."""
     listed = frozenset[str](resource.spec.management_policies)
     if listed == {"*"}:
         return _ALL - {"Delete"} if resource.spec.deletion_policy == "Orphan" else _ALL
+    if not enabled:
+        raise ConfigError(
+            f"managementPolicies is {sorted(listed)}, but this provider runs without management "
+            'policies: enable them, or give "*" alone'
+        )
     if "*" in listed or "Observe" not in listed:
         raise ConfigError(
             f"managementPolicies {sorted(listed)} is not supported: "

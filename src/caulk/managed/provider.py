@@ -12,10 +12,12 @@ from caulk.managed.models import Config, Resource
 from caulk.managed.reconciler import ManagedReconciler, Setup
 from caulk.managed.record import FINALIZER
 from caulk.managed.state import BACKOFF
+from caulk.managed.state_metrics import StateMetrics
 from caulk.runtime.api import Context, Operator
 from caulk.runtime.library import check_seconds, controller_spec
 
 _SHORTEST_IDLE = 300
+_WORKERS = 10
 
 
 class Provider:
@@ -27,6 +29,13 @@ class Provider:
         Seconds between looks at each resource, and by how much they vary: by default a tenth.
     timeout
         For each operation outside.
+    workers
+        The most resources of one kind that are reconciled at once. By default only each
+        ProviderConfig has a limit, so that a server that hangs holds up no other.
+    management_policies
+        If false, a resource with any ``managementPolicies`` but ``["*"]`` is refused.
+    state_metrics_interval
+        The most seconds by which the metrics that count resources may lag.
     """
 
     def __init__(
@@ -38,6 +47,9 @@ class Provider:
         poll: float = 60,
         jitter: float | None = None,
         timeout: float = 60,
+        workers: int | None = None,
+        management_policies: bool = True,
+        state_metrics_interval: float = 5,
     ) -> None:
         _check_kind(config, Config)
         check_seconds("poll=", poll)
@@ -46,10 +58,23 @@ class Provider:
         if jitter >= poll:
             raise UsageError("the jitter must be less than the time between polls")
         connections = ProviderConnections(
-            app, connect, idle=max(_SHORTEST_IDLE, 3 * poll), timeout=timeout
+            app,
+            connect,
+            idle=max(_SHORTEST_IDLE, 3 * poll),
+            timeout=timeout,
+            free_workers=workers is None,
         )
         self._app = app
-        self._setup = Setup(Configs(app, config, connections), connections, poll, jitter, timeout)
+        self._setup = Setup(
+            Configs(app, config, connections),
+            connections,
+            poll,
+            jitter,
+            timeout,
+            management_policies,
+        )
+        self._workers = _WORKERS if workers is None else workers
+        self._metrics = StateMetrics.of(app, state_metrics_interval)
 
     def manage(self, kind: type[Resource], external: type[External[Any, Any]]) -> None:
         """Keeps an outside resource for each object of this kind."""
@@ -62,6 +87,7 @@ class Provider:
             owns=[SECRET, setup.configs.usage],
             reads=[SECRET],
             watches=list({setup.configs.model: None} | {r.kind: None for r in external.references}),
+            workers=self._workers,
             timeout=5 * setup.timeout + 300,
             backoff=BACKOFF,
             finalizer=FINALIZER,
@@ -71,6 +97,7 @@ class Provider:
         spec.writes_ready = False  # Ready is about the outside resource, and Synced about the pass
         spec.failure_condition = "Synced", "False"
         spec.adds_finalizer = False
+        self._metrics.controllers.append(spec)
         setup.configs.add_managed_kind(controller.kind)
 
         async def reconcile(resource: Resource, ctx: Context) -> None:

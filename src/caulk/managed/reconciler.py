@@ -43,6 +43,7 @@ class Setup:
     poll: float
     jitter: float
     timeout: float
+    management_policies: bool
 
 
 class ManagedReconciler:
@@ -87,7 +88,7 @@ class ManagedReconciler:
         """Returns the seconds until the next pass, or `None` if the object may go."""
         ctx, setup, progress, record = self._ctx, self._setup, self._progress, self._record
         progress.reason = "CannotUseInvalidManagementPolicy"
-        allowed = policies.allowed(self._resource)
+        allowed = policies.allowed(self._resource, enabled=setup.management_policies)
         if self._deleting and "Delete" not in allowed:
             return None
 

@@ -39,6 +39,7 @@ from caulk.runtime.spec.outcomes import RetryAfter, Superseded, Undecided, Wait,
 from caulk.runtime.spec.pool import PoolSpec
 from caulk.runtime.spec.rbac_rule import RbacRule
 from caulk.runtime.state import metrics
+from caulk.runtime.state.controller import RunningController
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.state.namespaces import Namespaces
 from caulk.runtime.state.objects import Note, Subscribable
@@ -71,6 +72,7 @@ __all__ = [
     "RbacRule",
     "RemoteAccess",
     "RetryAfter",
+    "RunningController",
     "Superseded",
     "TooManyDryRuns",
     "Undecided",

@@ -77,6 +77,7 @@ def _container(settings: Settings, image: str) -> Json:
             "--leader-elect",
             f"--health-probe-bind-address={settings.health_probe_address}",
             f"--metrics-bind-address={settings.metrics_address}",
+            "--metrics-secure",  # The image of a Crossplane package turns this off.
             *(f"--namespace={name}" for name in settings.namespaces),
             *([f"--selector={selector}"] if selector else []),
         ],

@@ -1,7 +1,7 @@
 """An operator as its author declares it."""
 
 import inspect
-from collections.abc import AsyncIterator, Callable, Coroutine
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
 from typing import TYPE_CHECKING, Any, NamedTuple, Protocol, TypeAlias
 
 from caulk.kube.errors import UsageError
@@ -40,6 +40,8 @@ class OperatorSpec:
         self.services: list[ServiceSpec] = []
         self.gauges: list[GaugeSpec] = []
         self.infos: list[InfoSpec] = []
+        self.collectors: list[Callable[[Any], Sequence[Any]]] = []
+        """Each makes metric families from the running controllers. A standby replica has none."""
         self.webhooks: list[Webhook] = []
         self.extra_rules: list[RbacRule] = []
         """The RBAC rules that are needed besides those that follow from the controllers."""

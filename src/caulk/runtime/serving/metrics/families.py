@@ -40,6 +40,8 @@ def _built_in(run: RunView, replies: compatible.Replies) -> Iterator[Family]:
     yield from compatible.families(run, replies)
     yield from own.families(run)
     yield from run.remote_metrics()
+    for collect in run.operator.collectors:
+        yield from collect(run.controllers if all(run.leases().values()) else ())
     for info in run.operator.infos:
         labels = info.labels()
         yield gauge(info.name, info.description, tuple(labels), {tuple(labels.values()): 1})
