@@ -192,7 +192,7 @@ def test_the_pod_leaves_its_user_to_openshift_or_to_an_image_that_names_one_by_n
     assert pod["securityContext"]["runAsNonRoot"]
     assert not re.search("runAsUser|runAsGroup|fsGroup", str(pod))
     dockerfiles = [each.read_text() for each in TEMPLATES.glob("Dockerfile*")]
-    assert [re.findall(r"^USER (.*)", each, re.M) for each in dockerfiles] == [["65532:65532"]] * 2
+    assert [re.findall(r"^USER (.*)", each, re.M) for each in dockerfiles] == [["65532:65532"]] * 3
 
 
 LARGE = """\

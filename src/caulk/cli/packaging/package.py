@@ -40,7 +40,7 @@ def write_package(
         written["source.tar"] = source.archive
         written["requirements.txt"] = "".join(f"{each}\n" for each in source.requirements)
         check = json.dumps(["caulk", "manifests", source.target, "--only=rbac"])
-        code = files.render("Dockerfile.provider-source", {"check": check})
+        code = files.render("provider-source", {"check": check})
     values = {"steps": "\n".join(f"#   {each}" for each in steps), "source": code}
     values["entry_point"] = json.dumps(entry_point)
     written["Dockerfile"] = files.render("Dockerfile.provider", values)
