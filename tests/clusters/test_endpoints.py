@@ -10,7 +10,7 @@ import pytest
 
 import caulk
 from caulk.clusters.provider.endpoints import HOST, ServedEndpoint
-from caulk.clusters.provider.nodes import HISTORY
+from caulk.clusters.provider.store import HISTORY
 from caulk.testing import eventually
 
 
@@ -39,19 +39,19 @@ async def events(session, count, **query):
 
 async def test_a_watch_resumes_or_is_told_to_list_again(served):
     endpoint, session, _ = served
-    endpoint.nodes.show([node("a")])
-    since = endpoint.nodes.version
-    endpoint.nodes.show([node("a", uid="2")])
+    endpoint.cluster.nodes.show([node("a")])
+    since = endpoint.cluster.nodes.version
+    endpoint.cluster.nodes.show([node("a", uid="2")])
     assert await events(session, 2, resourceVersion=since) == [("DELETED", "1"), ("ADDED", "2")]
     assert await events(session, 1) == [("ADDED", "2")]
-    endpoint.nodes.show(node(f"n{number}") for number in range(HISTORY))
+    endpoint.cluster.nodes.show(node(f"n{number}", f"n{number}") for number in range(HISTORY))
     assert await events(session, 1, resourceVersion=since) == [("ERROR", 410)]
 
 
 @pytest.mark.parametrize(
     ("method", "path", "status"),
     [
-        ("DELETE", "/api/v1/nodes/a", 405),
+        ("POST", "/api/v1/nodes", 405),
         ("GET", "/api/v1/nodes/absent", 404),
         ("GET", "/api/v1/services", 404),
         ("GET", "/api/v1/nodes?labelSelector=a in", 400),

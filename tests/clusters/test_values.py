@@ -11,7 +11,7 @@ from caulk.clusters.api.machines import KubeadmControlPlaneTemplate
 from caulk.clusters.api.names import derived
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
-from caulk.clusters.provider.api_server import matcher
+from caulk.clusters.provider.reads import matcher
 from caulk.clusters.topology.patches import CONTROL_PLANE, INFRASTRUCTURE, Patcher
 from caulk.clusters.topology.schema import check_schema, check_value, defaulted
 from caulk.clusters.topology.templates import Renderer, check_functions, mentioned

@@ -1,4 +1,4 @@
-"""`caulk clusters run`, `provider`, `manifests` and `scale`"""
+"""`caulk clusters run`, `control-plane`, `provider`, `manifests` and `scale`"""
 
 import shutil
 import signal
@@ -50,6 +50,15 @@ def run(helm: str | None, plan: RunPlan) -> None:
         raise click.UsageError(f"--helm: {helm} is not a program")
     app = build(Path(found).absolute() if found else None)
     plan.run(app, crds=definitions.own() if plan.sandbox else ())
+
+
+@command.command("control-plane", cls=GoCommand)
+@run_flags
+def control_plane(plan: RunPlan) -> None:
+    """Simulate KubeadmControlPlanes beside Cluster API's own core and bootstrap controllers."""
+    from caulk.clusters.app import build_control_plane
+
+    plan.run(build_control_plane(), crds=definitions.own() if plan.sandbox else ())
 
 
 @command.command("provider", cls=GoCommand)
@@ -104,19 +113,52 @@ def manifests(
     help="Use this server, which has the CRDs, in place of a sandbox.",
 )
 @nodes_flag
+@click.option(
+    "--cluster-api",
+    "source",
+    type=click.Path(exists=True, file_okay=False, path_type=Path),
+    metavar="SOURCE",
+    help="Test Cluster API's own controllers, installed from this checkout, in place of caulk's.",
+)
+@click.option("--core", type=Path, metavar="PROGRAM", help="Its core controller manager.")
+@click.option("--bootstrap", type=Path, metavar="PROGRAM", help="Its kubeadm bootstrap manager.")
 @click.option("--startup", type=Duration(), help="How long a simulated VM takes to start. [10s]")
 @click.option("--rest", type=Duration(), help="How long to count writes at rest. [30s]")
 @click.option("--timeout", type=Duration(), help="For each phase. [30m]")
+@click.option(
+    "--stall",
+    type=Duration(),
+    help="Go on without the clusters that have not changed for so long. [2m with --cluster-api]",
+)
 @click.option("--grace", type=Duration(), help="For the last objects and sockets to go. [1m]")
 def scale(
-    output: str | None, crds: str | None, kubeconfig: Path | None, nodes: int, **given: Any
+    *,
+    output: str | None,
+    crds: str | None,
+    kubeconfig: Path | None,
+    nodes: int,
+    source: Path | None,
+    core: Path | None,
+    bootstrap: Path | None,
+    **given: Any,
 ) -> None:
     """Create, scale, upgrade and delete clusters. Exits 1 on any duplicate or leftover."""
     from caulk.clusters.scale import runner
+    from caulk.clusters.scale.cluster_api import ClusterApiRelease
     from caulk.clusters.scale.report import progress
     from caulk.kube import loop
+    from caulk.sandbox import install
     from caulk.sandbox.control_plane import ControlPlane
 
+    release = None
+    if source and core and bootstrap:
+        if kubeconfig or crds:
+            raise click.UsageError(
+                "--cluster-api installs its own CRDs in a sandbox: drop --kubeconfig and --crds"
+            )
+        release = given["cluster_api"] = ClusterApiRelease(source, core, bootstrap)
+    elif source or core or bootstrap:
+        raise click.UsageError("--cluster-api, --core and --bootstrap go together")
     options = runner.ScaleOptions(
         **{name: value for name, value in given.items() if value is not None}
     )
@@ -125,15 +167,21 @@ def scale(
         raise click.UsageError(f"{flags} the sandbox: drop --kubeconfig")
     if min(options.startup, options.rest, options.grace) < 0 or options.timeout <= options.rest:
         raise click.UsageError("no time can be negative, and --timeout must be longer than --rest")
+    if options.stall is not None and options.stall <= 2 * options.startup:
+        raise click.UsageError("--stall must be more than twice --startup, as a host takes so long")
     if output:
         _check_folder(output)
+    if release:
+        install.enter()
     signal.signal(signal.SIGTERM, signal.default_int_handler)
     with ExitStack() as stack:
         server: Path | ControlPlane
         if kubeconfig:
             server = kubeconfig
         else:
-            sandbox = ControlPlane(crds=_definitions(crds), nodes=nodes)
+            sandbox = ControlPlane(
+                crds=release.crds() if release else _definitions(crds), nodes=nodes
+            )
             click.echo("Starting etcd, kube-apiserver and kube-controller-manager", err=True)
             server = stack.enter_context(sandbox)
         report = loop.run(runner.run(server, options, progress(options.clusters)))

@@ -18,11 +18,12 @@ from caulk.clusters.api.machines import (
 from caulk.clusters.api.names import as_label
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
-from caulk.clusters.core import checks, credentials, replicas
+from caulk.clusters.core import checks, credentials, kubeadm_secrets, replicas
 from caulk.clusters.core.ownership import remove
 
 
-def declare(app: caulk.Operator) -> None:
+def declare(app: caulk.Operator, *, kubeadm: bool = False) -> None:
+    """`kubeadm` says that Cluster API's own bootstrap controller runs beside this one."""
     planes = app.controller(
         KubeadmControlPlane,
         owns=[Machine, DevMachine, KubeadmConfig, Secret],
@@ -31,8 +32,13 @@ def declare(app: caulk.Operator) -> None:
         edits=[KubeadmControlPlane],
         finalizer=keys.CONTROL_PLANE_FINALIZER,
     )
-    planes.reconcile(reconcile)
+    planes.reconcile(_reconcile_for_kubeadm if kubeadm else reconcile)
     planes.finalize(finalize)
+
+
+async def _reconcile_for_kubeadm(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
+    await kubeadm_secrets.keep(plane, ctx)
+    await reconcile(plane, ctx)
 
 
 async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:

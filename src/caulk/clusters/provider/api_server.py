@@ -1,150 +1,111 @@
-"""As much of an API server as kubectl and Fleet need: discovery, and Nodes to read and watch."""
+"""As much of an API server as kubectl, Fleet and Cluster API's own controllers need."""
 
-import asyncio
-from collections.abc import Callable, Iterator, Mapping
-from contextlib import suppress
+import re
 
 import msgspec
 from aiohttp import web
 
-import caulk
 from caulk.clusters.api.base import Json
-from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, NodeChange, NodeStore, at_version
-from caulk.clusters.provider.table import table
-from caulk.kube.selectors import FieldSelector, LabelSelector
+from caulk.clusters.provider import tokens
+from caulk.clusters.provider.bodies import read_delete_options
+from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE, NodeStore
+from caulk.clusters.provider.reads import Collection
+from caulk.clusters.provider.resources import (
+    DISCOVERY,
+    RESOURCES,
+    ServedResource,
+    SimulatedCluster,
+)
+from caulk.clusters.provider.status import RequestRefusal, check_preconditions
 
-LONGEST_WATCH = 1800
-
-_NODES = "/api/v1/nodes"
-_NODE_RESOURCE = {
-    "name": "nodes",
-    "singularName": "node",
-    "shortNames": ["no"],
-    "kind": "Node",
-    "namespaced": False,
-    "verbs": ["get", "list", "watch"],
-}
-_DISCOVERY: dict[str, Json] = {
-    "/": {"paths": ["/api", "/api/v1", "/apis", "/healthz", "/livez", "/readyz", "/version"]},
-    "/api": {"kind": "APIVersions", "versions": ["v1"]},
-    "/apis": {"kind": "APIGroupList", "apiVersion": "v1", "groups": []},
-    "/api/v1": {"kind": "APIResourceList", "groupVersion": "v1", "resources": [_NODE_RESOURCE]},
-}
-_REASONS = {400: "BadRequest", 404: "NotFound", 405: "MethodNotAllowed", 410: "Expired"}
-
-_encode = msgspec.json.Encoder().encode
+_PATH = re.compile(
+    r"(?P<prefix>/api/v1|/apis/[^/]+/[^/]+)(/namespaces/(?P<namespace>[^/]+))?"
+    r"/(?P<plural>[^/]+)(/(?P<name>[^/]+))?"
+)
+_VERBS = {"POST": "create", "PUT": "update", "PATCH": "patch", "DELETE": "delete"}
+_PATCHES = ("application/merge-patch+json", "application/strategic-merge-patch+json")
 
 
-async def answer(nodes: NodeStore, request: web.BaseRequest) -> web.StreamResponse:
-    path = request.path.rstrip("/") or "/"
-    if request.method != "GET":
-        return _refuse(405, "a simulated cluster can only be read")
-    if path in _DISCOVERY:
-        return _json(_DISCOVERY[path])
-    if path in ("/healthz", "/livez", "/readyz"):
-        return web.Response(text="ok")
-    if path == "/version":
-        return _json(_version(nodes))
-    if path == _NODES:
-        return await _collection(nodes, request)
-    # `kubectl describe node` lists Pods.
-    if path == "/api/v1/pods" and "watch" not in request.query:
-        return _json({"apiVersion": "v1", "kind": "PodList", "metadata": {}, "items": []})
-    if not path.startswith(f"{_NODES}/"):
-        return _refuse(404, "the server could not find the requested resource")
-    if (node := nodes.by_name.get(name := path.removeprefix(f"{_NODES}/"))) is None:
-        return _refuse(404, f'nodes "{name}" not found')
-    return _json(_shown(node, request))
-
-
-def matcher(query: Mapping[str, str]) -> Callable[[Json], bool]:
-    """Tests a Node against a request's selectors. Raises `UsageError` if one of them is wrong."""
-    labels = LabelSelector.of(query.get("labelSelector"))
-    fields = FieldSelector.of(query.get("fieldSelector", "").strip())
-    for term in fields.terms:
-        if term.key != "metadata.name":
-            raise caulk.UsageError(f"field label not supported: {term.key}")
-    return lambda node: labels.matches(node["metadata"]["labels"]) and fields.matches(node)
-
-
-async def _collection(nodes: NodeStore, request: web.BaseRequest) -> web.StreamResponse:
-    query = request.query
+async def answer(cluster: SimulatedCluster, request: web.BaseRequest) -> web.StreamResponse:
     try:
-        matches, since = matcher(query), int(query.get("resourceVersion") or 0)
-        seconds = min(int(query.get("timeoutSeconds") or 0) or LONGEST_WATCH, LONGEST_WATCH)
-    except (ValueError, caulk.UsageError) as error:
-        return _refuse(400, str(error))
-    if query.get("watch") in ("true", "1"):
-        response = web.StreamResponse(headers={"Content-Type": "application/json"})
-        with suppress(TimeoutError, ConnectionError):
-            async with asyncio.timeout(seconds):
-                await response.prepare(request)
-                await _watch(nodes, matches, since, request, response)
-        return response
-    items = [node for _, node in sorted(nodes.by_name.items()) if matches(node)]
-    if _wants_table(request):
-        return _json(table(items, nodes.version))
-    metadata = {"resourceVersion": str(nodes.version)}
-    return _json({"apiVersion": "v1", "kind": "NodeList", "metadata": metadata, "items": items})
+        return await _route(cluster, request)
+    except RequestRefusal as refusal:
+        return _json(refusal.status, refusal.code)
 
 
-async def _watch(
-    nodes: NodeStore,
-    matches: Callable[[Json], bool],
-    since: int,
+async def _route(cluster: SimulatedCluster, request: web.BaseRequest) -> web.StreamResponse:
+    path = request.path.rstrip("/") or "/"
+    if request.method == "GET":
+        if path in DISCOVERY:
+            return _json(DISCOVERY[path])
+        if path in ("/healthz", "/livez", "/readyz"):
+            return web.Response(text="ok")
+        if path == "/version":
+            return _json(_version(cluster.nodes))
+    found = _PATH.fullmatch(path)
+    resource = RESOURCES.get((found["prefix"], found["plural"])) if found else None
+    if not (found and resource) or (found["namespace"] and not resource.namespaced):
+        raise RequestRefusal(404, "the server could not find the requested resource")
+    namespace, name = found["namespace"] or "", found["name"] or ""
+    if request.method != "GET":
+        return await _write(cluster, request, resource, namespace, name)
+    collection = Collection(request, resource, cluster.store(resource), namespace)
+    if name:
+        return _json(collection.shown(_stored(cluster, resource, namespace, name)))
+    if request.query.get("watch") in ("true", "1"):
+        return await collection.watch()
+    return _json(collection.listed())
+
+
+async def _write(
+    cluster: SimulatedCluster,
     request: web.BaseRequest,
-    response: web.StreamResponse,
-) -> None:
-    async def send(type: str, obj: Json) -> None:
-        await response.write(_encode({"type": type, "object": obj}) + b"\n")
+    resource: ServedResource,
+    namespace: str,
+    name: str,
+) -> web.Response:
+    verb = _VERBS.get(request.method, request.method)
+    if verb not in resource.writes or bool(name) == (verb == "create"):
+        raise RequestRefusal(405, f"a simulated cluster cannot {verb} {request.path}")
+    # Nothing is awaited after the body, so no other write comes between a check and its change.
+    body, form, dry_run = await request.read(), request.content_type, "dryRun" in request.query
+    if verb == "create":
+        if namespace != tokens.NAMESPACE:
+            raise RequestRefusal(403, f"a simulated cluster has Secrets only in {tokens.NAMESPACE}")
+        return _json(cluster.tokens.create(tokens.read_token(body, form), dry_run=dry_run), 201)
+    stored = _stored(cluster, resource, namespace, name)
+    if verb == "update":
+        return _json(cluster.tokens.replace(stored, tokens.read_token(body, form), dry_run=dry_run))
+    if verb == "patch":
+        if form not in _PATCHES:
+            raise RequestRefusal(415, f"a simulated cluster takes {' and '.join(_PATCHES)}")
+        return _json(cluster.nodes.patch(stored, body, dry_run=dry_run))
+    options = read_delete_options(body, form)
+    if wanted := options.preconditions:
+        check_preconditions(stored, wanted.uid, wanted.resource_version)
+    if not (dry_run or options.dry_run):
+        cluster.store(resource).delete(stored)
+    return _json(stored)
 
-    streamed = request.query.get("sendInitialEvents") == "true"
-    if streamed or not since:
-        since = nodes.version
-        for node in list(filter(matches, nodes.by_name.values())):
-            await send("ADDED", _shown(node, request))
-    if streamed:
-        end = {"resourceVersion": str(since), "annotations": {"k8s.io/initial-events-end": "true"}}
-        await send("BOOKMARK", {"apiVersion": "v1", "kind": "Node", "metadata": end})
-    while (changes := await nodes.after(since)) is not None:
-        for change in changes:
-            since = change.version
-            for type, node in _events(change, matches):
-                await send(type, _shown(at_version(node, since), request))
-    await send("ERROR", _status(410, f"too old resource version: {since}"))
 
-
-def _events(change: NodeChange, matches: Callable[[Json], bool]) -> Iterator[tuple[str, Json]]:
-    old, new = (node if node and matches(node) else None for node in (change.old, change.new))
-    if new:
-        yield "MODIFIED" if old else "ADDED", new
-    elif old:
-        yield "DELETED", old
+def _stored(cluster: SimulatedCluster, resource: ServedResource, namespace: str, name: str) -> Json:
+    found = cluster.store(resource).by_name.get(name)
+    if found is None or found["metadata"].get("namespace", "") != namespace:
+        raise RequestRefusal(404, f'{resource.plural} "{name}" not found')
+    return found
 
 
 def _version(nodes: NodeStore) -> Json:
-    planes = [n for n in nodes.by_name.values() if CONTROL_PLANE_ROLE in n["metadata"]["labels"]]
+    planes = [
+        each
+        for each in nodes.by_name.values()
+        if CONTROL_PLANE_ROLE in each["metadata"].get("labels", ())
+    ]
     version = (planes and planes[0]["status"]["nodeInfo"]["kubeletVersion"]) or "v0.0.0"
     major, _, rest = version.removeprefix("v").partition(".")
     return {"major": major, "minor": rest.partition(".")[0], "gitVersion": version}
 
 
-def _wants_table(request: web.BaseRequest) -> bool:
-    return "as=Table" in request.headers.get("Accept", "")
-
-
-def _shown(node: Json, request: web.BaseRequest) -> Json:
-    return table([node], node["metadata"]["resourceVersion"]) if _wants_table(request) else node
-
-
-def _status(code: int, message: str) -> Json:
-    said = {"status": "Failure", "code": code, "reason": _REASONS[code], "message": message}
-    return {"apiVersion": "v1", "kind": "Status", "metadata": {}, **said}
-
-
-def _refuse(code: int, message: str) -> web.Response:
-    return _json(_status(code, message), code)
-
-
 def _json(value: Json, status: int = 200) -> web.Response:
-    return web.Response(body=_encode(value), status=status, content_type="application/json")
+    body = msgspec.json.encode(value)
+    return web.Response(body=body, status=status, content_type="application/json")

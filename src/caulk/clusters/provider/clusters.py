@@ -55,7 +55,7 @@ class DevClusterReconciler:
                 dev, ctx, {"spec": {"controlPlaneEndpoint": {"host": HOST, "port": endpoint.port}}}
             )
             # Set the Nodes before serving, so that none seems to have gone.
-            endpoint.nodes.show(await _nodes(cluster, ctx))
+            endpoint.cluster.nodes.show(await _nodes(cluster, ctx))
             saved = await ctx.get(Secret, f"{cluster.name}-ca")
             if saved and saved.data.get("tls.crt") != endpoint.trusted:
                 endpoint.secure(authority_in(saved))

@@ -12,7 +12,7 @@ from aiohttp import web
 
 import caulk
 from caulk.clusters.provider.api_server import answer
-from caulk.clusters.provider.nodes import NodeStore
+from caulk.clusters.provider.resources import SimulatedCluster
 
 HOST = "127.0.0.1"
 PORTS = range(20_000, 30_000)
@@ -26,7 +26,7 @@ class ServedEndpoint:
 
     def __init__(self, listener: socket.socket) -> None:
         self.port: int = listener.getsockname()[1]
-        self.nodes = NodeStore()
+        self.cluster = SimulatedCluster()
         self.trusted: bytes | None = None
         """The certificate of the cluster's authority."""
         self._listener = listener
@@ -53,7 +53,7 @@ class ServedEndpoint:
     @asynccontextmanager
     async def _serving(self, tls: ssl.SSLContext) -> AsyncIterator[None]:
         http = web.Server(
-            partial(answer, self.nodes),
+            partial(answer, self.cluster),
             handler_cancellation=True,
             access_log=None,
             keepalive_timeout=_IDLE,

@@ -18,6 +18,12 @@ def declare(app: caulk.Operator) -> None:
 async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
     if host.status.initialization.provisioned and host.spec.provider_id:
         return
+    provider_id = f"in-memory://{host.name}"
+    # `clusterctl move` and a restore from a backup keep the spec of a running host, but no status.
+    if host.spec.provider_id == provider_id:
+        host.status.initialization.provisioned = True
+        ctx.condition("Ready", True)
+        return
     if (machine := await owning(Machine, host, ctx)) is None:
         raise wait("no Machine refers to it")
     wait_if_paused(host, cluster := await ctx.get(Cluster, machine.spec.cluster_name), ctx)
@@ -32,9 +38,8 @@ async def reconcile(host: DevMachine, ctx: caulk.Context) -> None:
         # to seconds.
         since = datetime.now(UTC) - max(data.last_transition_time, host.created)
         if not seconds or (left := seconds + 1 - since.total_seconds()) <= 0:
-            await amend(host, ctx, {"spec": {"providerID": f"in-memory://{host.name}"}})
-            host.status.initialization.provisioned = True
-            ctx.condition("Ready", True)
+            # The new spec ends this pass, and the next one reports the host as provisioned.
+            await amend(host, ctx, {"spec": {"providerID": provider_id}})
             return
         ctx.again(left)
     ctx.condition("Ready", False, "Provisioning", "the host is starting")

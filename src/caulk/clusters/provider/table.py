@@ -4,8 +4,8 @@ from collections.abc import Sequence
 from datetime import UTC, datetime
 
 from caulk.clusters.api.base import Json
-from caulk.clusters.provider.nodes import CONTROL_PLANE_ROLE
 
+_ROLE = "node-role.kubernetes.io/"
 _COLUMNS = [
     {"name": name, "type": "string", "format": "name" if name == "Name" else "", "priority": 0}
     for name in ("Name", "Status", "Roles", "Age", "Version")
@@ -24,8 +24,10 @@ def table(nodes: Sequence[Json], version: int | str) -> Json:
 
 def _cells(node: Json) -> list[str]:
     own, version = node["metadata"], node["status"]["nodeInfo"]["kubeletVersion"]
-    role = "control-plane" if CONTROL_PLANE_ROLE in own["labels"] else "<none>"
-    return [own["name"], "Ready", role, _age(own["creationTimestamp"]), version]
+    roles = [key.removeprefix(_ROLE) for key in own.get("labels", ()) if key.startswith(_ROLE)]
+    status = "Ready,SchedulingDisabled" if node["spec"].get("unschedulable") else "Ready"
+    role = ",".join(sorted(roles)) or "<none>"
+    return [own["name"], status, role, _age(own["creationTimestamp"]), version]
 
 
 def _age(since: str) -> str:

@@ -5,11 +5,13 @@ import random
 from collections import Counter
 from collections.abc import Mapping, Sequence
 from contextlib import suppress
+from functools import partial
 
 import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.scale.process import ScaleOperator
+from caulk.clusters.scale.admission import is_denied, past_webhooks
+from caulk.clusters.scale.process import MeasuredProcess
 from caulk.sandbox.proxy import Proxy
 
 LOST = 0.03
@@ -51,9 +53,14 @@ class FaultInjector:
         """Replaces some Clusters with their manifests, as upstream's test did."""
         for name in self._random.sample(sorted(manifests), max(round(len(manifests) * DROPPED), 1)):
             await self._after(self._random.randrange(1, 40))
-            while not await self._replace(name, manifests[name]):
-                await asyncio.sleep(0.1)
-            self._injected["references dropped"] += 1
+            try:
+                while not await past_webhooks(partial(self._replace, name, manifests[name])):
+                    await asyncio.sleep(0.1)
+                self._injected["references dropped"] += 1
+            except caulk.ApiError as error:
+                if not is_denied(error):
+                    raise
+                self._injected["drops denied by a webhook"] += 1
 
     async def _replace(self, name: str, manifest: Json) -> bool:
         with suppress(caulk.Conflict):
@@ -64,7 +71,7 @@ class FaultInjector:
                 return True
         return False
 
-    async def kill(self, operators: Sequence[ScaleOperator], clusters: int) -> None:
+    async def kill(self, operators: Sequence[MeasuredProcess], clusters: int) -> None:
         for operator in operators:
             await self._after(self._random.randrange(clusters, 5 * clusters))
             await operator.restart()

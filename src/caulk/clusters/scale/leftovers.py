@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Self
 
 import caulk
-from caulk.clusters.scale.process import ScaleOperator
+from caulk.clusters.scale.process import MeasuredProcess, ScaleOperator
 from caulk.sandbox import census
 
 _NOT_OURS = ("Event", "ServiceAccount", "Endpoints")
@@ -23,14 +23,17 @@ class InitialState:
     client: caulk.Client
     kinds: Sequence[census.ListableResource]
     objects: census.Census
+    operators: Sequence[MeasuredProcess]
     tasks: dict[ScaleOperator, int]
+    """Goroutines are not counted, since Cluster API starts some watches for good at first use."""
 
     @classmethod
-    async def take(cls, client: caulk.Client, operators: Sequence[ScaleOperator]) -> Self:
+    async def take(cls, client: caulk.Client, operators: Sequence[MeasuredProcess]) -> Self:
         kinds = [each for each in await census.resources(client) if each.namespaced]
         kinds = [each for each in kinds if each.kind.kind not in _NOT_OURS]
         objects = await census.take(client, kinds)
-        return cls(client, kinds, objects, {each: await _tasks(each) for each in operators})
+        tasks = {each: await _tasks(each) for each in operators if isinstance(each, ScaleOperator)}
+        return cls(client, kinds, objects, operators, tasks)
 
     async def leftovers(self) -> dict[str, list[str]]:
         added = (await census.take(self.client, self.kinds)).since(self.objects).added
@@ -48,7 +51,8 @@ class InitialState:
             name = operator.name
             found["listeners"] += [f"{name} on port {port}" for port in operator.listeners()]
             found["tasks"] += [f"one in {name}"] * (await _tasks(operator) - before)
-            found["series"] += [each for each in await operator.series() if _CLUSTER_LABEL in each]
+        for program in self.operators:
+            found["series"] += [each for each in await program.series() if _CLUSTER_LABEL in each]
         return found
 
 

@@ -2,6 +2,7 @@
 
 import asyncio
 import tempfile
+import time
 from pathlib import Path
 
 import caulk
@@ -15,17 +16,21 @@ from caulk.sandbox.prometheus import api_server_writes
 class Observer:
     def __init__(self, client: caulk.Client) -> None:
         self.clusters: dict[str, Cluster] = {}
+        self.changed: dict[str, float] = {}
+        """When each Cluster last changed, by `time.monotonic`."""
         self._client = client
 
     async def follow(self) -> None:
         async for change in self._client.watch(Cluster):
             self.clusters[change.object.name] = change.object
+            self.changed[change.object.name] = time.monotonic()
             if change.type == "DELETED":
                 del self.clusters[change.object.name]
 
     def trouble(self, name: str) -> str:
         found = self.clusters[name].status.conditions if name in self.clusters else []
-        return "; ".join(f"{each.type}: {each.message}" for each in found if each.message)
+        said = "; ".join(f"{each.type}: {each.message}" for each in found if each.message)
+        return " ".join(said.split())
 
     async def has_nodes(self, name: str, shape: Shape) -> bool:
         """Whether a cluster's kubeconfig leads to exactly the Nodes that it should have."""

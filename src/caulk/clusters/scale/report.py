@@ -3,10 +3,16 @@
 import sys
 import time
 from collections.abc import Callable
+from textwrap import shorten
 
 import msgspec
 
 _PROGRESS_EVERY = 5.0
+
+
+class ProcessUse(msgspec.Struct):
+    peak_mib: float
+    cpu_seconds: float
 
 
 class Phase(msgspec.Struct):
@@ -16,8 +22,9 @@ class Phase(msgspec.Struct):
     """The API server's own count of writes, including those that failed."""
     controllers_cpu_seconds: float
     controllers_mib: float
-    """The peak resident size."""
+    """The peak resident size, or for Cluster API the sum of its two programs' peaks."""
     provider_mib: float
+    processes: dict[str, ProcessUse] = {}
 
 
 class ScaleReport(msgspec.Struct):
@@ -31,10 +38,14 @@ class ScaleReport(msgspec.Struct):
     leftovers: dict[str, list[str]] = {}
     """What remained at the end. It is empty if the test stopped before its census."""
     error: str | None = None
+    controllers: list[str] = []
+    """The programs that were tested."""
+    stuck: dict[str, str] = {}
+    """The clusters that a phase went on without, each with the first such phase and the cause."""
 
     @property
     def passed(self) -> bool:
-        return not (self.error or self.duplicates or any(self.leftovers.values()))
+        return not (self.error or self.stuck or self.duplicates or any(self.leftovers.values()))
 
     def phase(self, name: str) -> Phase:
         return next(each for each in self.phases if each.name == name)
@@ -48,10 +59,15 @@ class ScaleReport(msgspec.Struct):
             for p in self.phases
         ]
         lines.append("")
+        if self.controllers:
+            lines.append(f"Controllers: {' and '.join(self.controllers)}")
         if self.faults:
             lines.append("Faults: " + ", ".join(f"{n:,} {what}" for what, n in self.faults.items()))
         lines.append(f"Duplicates: {len(self.duplicates)} among {self.objects_watched:,} objects")
         lines += _some(self.duplicates)
+        if self.stuck:
+            lines.append(f"Stuck: {len(self.stuck):,} of {self.clusters:,} clusters")
+            lines += _some([shorten(f"{name} {why}", 400) for name, why in self.stuck.items()])
         if left := self.leftovers:
             lines.append("Left over: " + ", ".join(f"{len(v)} {k}" for k, v in left.items()))
             lines += [line for each in left.values() for line in _some(each)]

@@ -1,6 +1,7 @@
 """The phases of a scale test."""
 
 import asyncio
+import math
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterable
 from contextlib import asynccontextmanager
@@ -12,16 +13,20 @@ import caulk
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.scale import workload
+from caulk.clusters.scale.admission import past_webhooks
+from caulk.clusters.scale.cluster_api import ClusterApiRelease
 from caulk.clusters.scale.duplicates import Duplicates
 from caulk.clusters.scale.leftovers import InitialState
 from caulk.clusters.scale.observer import Observer
-from caulk.clusters.scale.report import Phase, ScaleReport
+from caulk.clusters.scale.report import Phase, ProcessUse, ScaleReport
 from caulk.clusters.scale.testbed import Testbed, set_up
 from caulk.clusters.scale.workload import Shape
 from caulk.sandbox.control_plane import ControlPlane
 
 Progress: TypeAlias = Callable[[str, int], None]
 """A callback that takes a phase's name, and how many clusters have completed it."""
+
+STALL = 120
 
 _AT_ONCE = 8
 _POLL = 0.2
@@ -42,6 +47,15 @@ class ScaleOptions:
     """How long each phase may take."""
     grace: float = 60
     """How long garbage collection and the closing of connections may take at the end."""
+    cluster_api: ClusterApiRelease | None = None
+    """Cluster API's own controllers, to test in place of caulk's. They need `install.enter()`."""
+    stall: float | None = None
+    """A phase goes on without its last clusters once none of them has changed for so long."""
+
+    @property
+    def patience(self) -> float:
+        """Faults leave some of Cluster API's clusters stuck, which must not prevent the census."""
+        return self.stall or (max(STALL, 3 * self.startup) if self.cluster_api else math.inf)
 
 
 async def run(
@@ -49,7 +63,10 @@ async def run(
 ) -> ScaleReport:
     report = ScaleReport(options.clusters)
     try:
-        async with set_up(server, faults=options.faults, seed=options.seed) as testbed:
+        async with set_up(
+            server, faults=options.faults, seed=options.seed, release=options.cluster_api
+        ) as testbed:
+            report.controllers = [each.name for each in testbed.controllers]
             await _ScaleRun(testbed, options, report, progress).run()
     except* caulk.Error as group:
         error: BaseException = group
@@ -74,13 +91,17 @@ class _ScaleRun:
         self._client = testbed.client
         self._observer, self._duplicates = Observer(testbed.client), Duplicates(testbed.client)
         self._names = [f"scale-{number:05}" for number in range(options.clusters)]
+        self._stalled = 0.0
+        """The seconds spent waiting for stuck clusters, which no phase's time includes."""
 
     async def run(self) -> None:
         report, duplicates = self._report, self._duplicates
         await self._install_class()
         baseline = await InitialState.take(self._client, self._testbed.operators)
-        report.idle_controllers_mib = self._testbed.controllers.resident_mib
-        report.idle_provider_mib = self._testbed.provider.resident_mib
+        report.idle_controllers_mib = sum(
+            each.process.resident_mib for each in self._testbed.controllers
+        )
+        report.idle_provider_mib = self._testbed.provider.process.resident_mib
         try:
             async with asyncio.TaskGroup() as tasks, duplicates.watching():
                 following = tasks.create_task(self._observer.follow())
@@ -107,30 +128,34 @@ class _ScaleRun:
             await self._client.create(manifest)
         async with self._limit("class"):
             while not (found := await self._client.get(ClusterClass, workload.NAME)) or not (
-                found.status.holds("Ready")
+                found.status.holds("VariablesReady")
             ):
                 await self._pause()
 
     async def _reshape(self, phase: str, shape: Shape) -> None:
         manifests = {name: shape.manifest(name) for name in self._names}
-        waiting, clusters = set(self._names), self._observer.clusters
+        waiting, stuck, clusters = set(self._names), set[str](), self._observer.clusters
 
         async def submit(name: str) -> None:
             if phase == "create":
-                await self._client.create(manifests[name])
+                await past_webhooks(lambda: self._client.create(manifests[name]))
             else:
-                await self._client.patch(manifests[name], {"spec": manifests[name]["spec"]})
+                change = {"spec": manifests[name]["spec"]}
+                await past_webhooks(lambda: self._client.patch(manifests[name], change))
 
         async def verify(name: str) -> None:
             if await self._observer.has_nodes(name, shape):
                 waiting.remove(name)
 
         async def until_reached() -> None:
+            began = time.monotonic()
             while waiting:
                 await self._pause()
                 reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
                 await _for_each(reached, verify)
-                self._progress(phase, len(manifests) - len(waiting))
+                stuck.update(self._give_up(phase, waiting, began))
+                waiting.difference_update(stuck)
+                self._progress(phase, len(manifests) - len(waiting) - len(stuck))
 
         async with self._phase(phase, waiting):
             async with asyncio.TaskGroup() as injections:
@@ -141,19 +166,24 @@ class _ScaleRun:
                     injections.create_task(faults.drop_references(manifests))
                 await until_reached()
             # The last fault may have come after a cluster was checked, so all are checked again.
-            waiting.update(self._names if faults else ())
+            waiting.update(set(self._names) - stuck if faults else ())
             await until_reached()
             await self._settle()
 
     async def _delete(self) -> None:
         left = set(self._names)
 
+        async def submit(name: str) -> None:
+            await past_webhooks(lambda: self._client.delete(Cluster.__kind__(name)))
+
         async def delete(names: list[str]) -> None:
-            await _for_each(names, lambda name: self._client.delete(Cluster.__kind__(name)))
+            await _for_each(names, submit)
+            began = time.monotonic()
             while not left.isdisjoint(names):
                 await self._pause()
                 left.intersection_update(self._observer.clusters)
-                self._progress("delete", len(self._names) - len(left))
+                left.difference_update(self._give_up("delete", left.intersection(names), began))
+                self._progress("delete", len(self._names) - len(self._observer.clusters))
 
         async with self._phase("delete", left):
             # Killing an operator erases its leaks, so half of the clusters are deleted after the
@@ -166,16 +196,24 @@ class _ScaleRun:
                 await self._settle()
             await delete(sorted(left))
 
+    def _give_up(self, phase: str, waiting: set[str], began: float) -> set[str]:
+        """Returns all that are waiting, as stuck, if none of them has changed for too long."""
+        changes = [self._observer.changed.get(name, began) for name in waiting]
+        still = time.monotonic() - max([began, *changes])
+        if not waiting or still < self._options.patience:
+            return set()
+        self._stalled += still
+        for name in sorted(waiting):
+            self._report.stuck.setdefault(name, f"in {phase}: {self._observer.trouble(name)}")
+        return set(waiting)
+
     async def _settle(self) -> None:
         """Waits until no pass is queued or running, so that a phase's last writes count in it."""
         calm = 0
         while calm < 3:
             await self._pause()
-            statistics = [await each.statistics() for each in self._testbed.operators]
-            controllers = [each for found in statistics for each in found["controllers"].values()]
-            busy = any(each["queued"] or each["running"] for each in controllers)
-            busy = busy or any(each["connected"] < each["clusters"] for each in statistics)
-            calm = 0 if busy else calm + 1
+            busy = [await each.is_busy() for each in self._testbed.operators]
+            calm = 0 if any(busy) else calm + 1
 
     async def _take_census(self, baseline: InitialState) -> None:
         deadline = time.monotonic() + self._options.grace
@@ -188,15 +226,27 @@ class _ScaleRun:
     @asynccontextmanager
     async def _phase(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
         self._progress(name, 0)
-        controllers = self._testbed.controllers
+        testbed, self._stalled = self._testbed, 0
         writes, began = await self._observer.writes(), time.monotonic()
-        cpu = controllers.cpu_seconds
+        cpu = {each: each.cpu_seconds for each in testbed.operators}
         async with self._limit(name, waiting):
             yield
-        seconds, writes = time.monotonic() - began, await self._observer.writes() - writes
-        cpu = controllers.cpu_seconds - cpu
-        peaks = (each.take_peak_mib() for each in self._testbed.operators)
-        self._report.phases.append(Phase(name, seconds, writes, cpu, *peaks))
+        seconds = time.monotonic() - began - self._stalled
+        used = {
+            each.name: ProcessUse(each.take_peak_mib(), each.cpu_seconds - before)
+            for each, before in cpu.items()
+        }
+        tested = [used[each.name] for each in testbed.controllers]
+        phase = Phase(
+            name,
+            seconds,
+            writes=await self._observer.writes() - writes,
+            controllers_cpu_seconds=sum(each.cpu_seconds for each in tested),
+            controllers_mib=sum(each.peak_mib for each in tested),
+            provider_mib=used[testbed.provider.name].peak_mib,
+            processes=used,
+        )
+        self._report.phases.append(phase)
 
     @asynccontextmanager
     async def _limit(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:

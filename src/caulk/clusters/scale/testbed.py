@@ -10,8 +10,9 @@ from pathlib import Path
 import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.api.definitions import KINDS
+from caulk.clusters.scale.cluster_api import ClusterApi, ClusterApiRelease
 from caulk.clusters.scale.faults import FaultInjector
-from caulk.clusters.scale.process import ScaleOperator
+from caulk.clusters.scale.process import ManagerProcess, MeasuredProcess, ScaleOperator
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.proxy import Proxy
 
@@ -23,17 +24,22 @@ _CRD = caulk.Kind("apiextensions.k8s.io/v1", "CustomResourceDefinition")
 class Testbed:
     client: caulk.Client
     """This client works in the test's own namespace, and bypasses the proxy's faults."""
-    controllers: ScaleOperator
+    controllers: Sequence[MeasuredProcess]
+    """What is tested: `caulk clusters run`, or Cluster API's two programs."""
+    control_plane: ScaleOperator | None
+    """The simulated control plane runs by itself only beside Cluster API's programs."""
     provider: ScaleOperator
     faults: FaultInjector | None
 
     @property
-    def operators(self) -> Sequence[ScaleOperator]:
-        return self.controllers, self.provider
+    def operators(self) -> Sequence[MeasuredProcess]:
+        return *self.controllers, *filter(None, [self.control_plane]), self.provider
 
 
 @asynccontextmanager
-async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> AsyncIterator[Testbed]:
+async def set_up(
+    server: ControlPlane | Path, *, faults: bool, seed: int, release: ClusterApiRelease | None
+) -> AsyncIterator[Testbed]:
     """`server` is a sandbox, or the kubeconfig of a cluster that has the CRDs."""
     namespace = f"caulk-scale-{secrets.token_hex(3)}"
     kubeconfig = server if isinstance(server, Path) else server.kubeconfig
@@ -44,19 +50,23 @@ async def set_up(server: ControlPlane | Path, *, faults: bool, seed: int) -> Asy
         made = await client.create(_NAMESPACE(namespace))
         if isinstance(server, Path):
             stack.push_async_callback(_clear, client, made)
-        injected = None
-        if faults:
+        injected, theirs = None, []
+        if faults or release:
             assert isinstance(server, ControlPlane)
             proxy = await stack.enter_async_context(Proxy(server))
-            kubeconfig, injected = proxy.kubeconfig, FaultInjector(proxy, client, seed)
+            if release:
+                real = await stack.enter_async_context(ClusterApi(proxy, release, proxied=faults))
+                theirs = [ManagerProcess(*each) for each in real.containers.items()]
+            if faults:
+                kubeconfig, injected = proxy.kubeconfig, FaultInjector(proxy, client, seed)
         flags = [f"--kubeconfig={kubeconfig}", f"--namespace={namespace}"]
-        operators = [ScaleOperator(command, flags) for command in ("run", "provider")]
-        for each in operators:
-            stack.callback(each.kill)
+        ours = ScaleOperator("control-plane" if theirs else "run", flags)
+        provider = ScaleOperator("provider", flags)
         async with asyncio.TaskGroup() as starting:
-            for each in operators:
+            for each in (ours, provider):
+                stack.callback(each.kill)
                 starting.create_task(each.start_serving())
-        yield Testbed(client, operators[0], operators[1], injected)
+        yield Testbed(client, theirs or [ours], ours if theirs else None, provider, injected)
 
 
 async def _check_server(client: caulk.Client) -> None:

@@ -6,6 +6,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 
 from caulk.formats.errors import FormatError
+from caulk.formats.protobuf import ProtobufMessage
 from caulk.soak.signals.stacks import Frame, Stack
 
 MAX_SIZE = 64 * 1024 * 1024
@@ -46,7 +47,7 @@ def read_profile(data: bytes, *, source: str) -> Profile:
         if data.startswith(b"heap profile:"):
             raise _Malformed("it is the text form; save /debug/pprof/heap without ?debug=")
         return _protobuf(memoryview(data))
-    except _Malformed as problem:
+    except (_Malformed, FormatError) as problem:
         raise FormatError(f"{source}: cannot read this as a Go profile: {problem}") from None
 
 
@@ -113,7 +114,7 @@ def _ends_whole(dump: str) -> bool:
 
 def _protobuf(data: memoryview) -> Profile:
     """Decodes a profile. The field numbers are those of pprof's ``profile.proto``."""
-    profile = _ProtobufMessage(data)
+    profile = ProtobufMessage(data)
     strings = [bytes(each).decode(errors="replace") for each in profile.parts(6)]
     try:
         measures = [strings[each.number(1)] for each in profile.messages(1)]
@@ -154,57 +155,3 @@ def _wanted(measures: list[str]) -> str:
             return measure
     held = ", ".join(repr(each[:40]) for each in measures[:4]) or "nothing"
     raise _Malformed(f"it measures {held}; save /debug/pprof/heap or /debug/pprof/goroutine")
-
-
-class _ProtobufMessage:
-    """The fields of one protobuf message, by number."""
-
-    def __init__(self, data: memoryview) -> None:
-        self._fields: dict[int, list[int | memoryview]] = {}
-        at = 0
-        while at < len(data):
-            tag, at = _varint(data, at)
-            value: int | memoryview
-            match tag & 7:
-                case 0:
-                    value, at = _varint(data, at)
-                case 1 | 2 | 5 as wire:
-                    size, at = _varint(data, at) if wire == 2 else (8 if wire == 1 else 4, at)
-                    value, at = data[at : at + size], at + size
-                case _:
-                    raise _Malformed("it is not protobuf")
-            if tag < 8 or at > len(data):
-                raise _Malformed("it is truncated, or not protobuf")
-            self._fields.setdefault(tag >> 3, []).append(value)
-
-    def parts(self, field: int) -> list[memoryview]:
-        return [each for each in self._fields.get(field, ()) if not isinstance(each, int)]
-
-    def messages(self, field: int) -> Iterator["_ProtobufMessage"]:
-        return map(_ProtobufMessage, self.parts(field))
-
-    def number(self, field: int) -> int:
-        return (self.numbers(field) or [0])[-1]
-
-    def numbers(self, field: int) -> list[int]:
-        """The numbers in a repeated field, whether or not it is packed."""
-        numbers = []
-        for each in self._fields.get(field, ()):
-            if isinstance(each, int):
-                numbers.append(each)
-                continue
-            at = 0
-            while at < len(each):
-                number, at = _varint(each, at)
-                numbers.append(number)
-        return numbers
-
-
-def _varint(data: memoryview, at: int) -> tuple[int, int]:
-    number = shift = 0
-    for byte in data[at : at + 10]:
-        number |= (byte & 0x7F) << shift
-        shift += 7
-        if byte < 0x80:
-            return number & (2**64 - 1), at + shift // 7
-    raise _Malformed("it is truncated, or not protobuf")
