@@ -55,13 +55,14 @@ async def test_leaks_planted_in_go_are_found_with_their_culprits(tmp_path):
         "Go is not installed"
     )
     leaks = ["crd-watch", "finalizer", "random-child", "remote-watch"]
-    scenario = only(tmp_path, "clusters", "crds", "namespace", "faults", grace="4s")
+    writes = {"budget": "1s", "faults": ["lose-reply"]}
+    scenario = only(tmp_path, "clusters", "crds", "namespace", "writes", grace="4s", writes=writes)
     result, report = await soak(
         tmp_path, "--quick", *scenario, "--", *command, *planted.switches(leaks)
     )
 
     assert (result.status, missed("go", leaks, report)) == (1, []), result.out
-    assert "a lost reply to a create" in result.out
+    assert "a lost reply to `create configmaps`" in result.out
     assert "Started by" in result.out
 
 

@@ -129,7 +129,7 @@ async def assembled(
             )
             operator = sandboxed(plan.command, proxy.kubeconfig, plane.directory, variables)
         web = await cleanup.enter_async_context(Web(token=plane.token, trust=False))
-        objects = ObjectTracker(client, hear)
+        objects = ObjectTracker(client, hear, journal.draft)
         cleanup.push_async_callback(objects.stop)
         await objects.discover()
         objects.follow("", "secrets")

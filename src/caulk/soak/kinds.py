@@ -19,6 +19,10 @@ FIXES = {
     "swelling": "Cap the field, or prune its old entries.",
     "orphans": "Give each child an owner reference, or delete it behind a finalizer.",
     "duplicates": "Derive each child's name from its owner's, so that a second create fails.",
+    "missing": "Decide what to create from what exists, and not from a status or a finalizer that "
+    "was written earlier.",
+    "diverged": "Compare each child with what it should be at every reconcile, and record a change "
+    "as done only after it has been made.",
     "stuck-finalizer": "Keep watching a namespace until it is empty, and let clean-up succeed "
     "where nothing can be created any more.",
     "subprocesses": "Wait for every process that you start, and end it when its owner goes.",

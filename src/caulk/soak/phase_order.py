@@ -16,9 +16,12 @@ _MODULES = {
     "namespace": "churn",
     "faults": "faults",
     "restart": "faults",
+    "writes": "writes",
 }
 """Each phase is the function of its own name in this module of `caulk.soak.phases`."""
 PHASES = tuple(_MODULES)
+KILLING = ("restart", "writes")
+"""The phases that kill the operator. They come last, since the others measure one process."""
 
 
 def phase_function(name: str) -> Callable[[Any], Awaitable[None]]:

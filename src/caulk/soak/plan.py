@@ -28,10 +28,12 @@ class Preset:
     """The idle seconds that the operator is given to release a surplus."""
     rest: float
     """The seconds for which an operator with nothing to do is first observed."""
+    writes: float
+    """The seconds for which the phase `writes` goes on to further faults."""
 
 
-DEFAULT = Preset("default", noisy=True, warm_up=4, objects=4, grace=10, rest=12)
-QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4)
+DEFAULT = Preset("default", noisy=True, warm_up=4, objects=4, grace=10, rest=12, writes=45)
+QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4, writes=15)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -99,4 +101,5 @@ class SoakPlan:
             objects=scenario.objects or preset.objects,
             grace=scenario.grace or preset.grace,
             rest=scenario.rest or preset.rest,
+            writes=scenario.writes.budget or preset.writes,
         )

@@ -18,7 +18,7 @@ from caulk.soak.command import last_lines
 from caulk.soak.harness import Harness, assembled
 from caulk.soak.installed import circumstances
 from caulk.soak.journal import Journal, Progress
-from caulk.soak.phase_order import PHASES, phase_function
+from caulk.soak.phase_order import KILLING, PHASES, phase_function
 from caulk.soak.phases import startup
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report.model import Report, SoakFinding, printable
@@ -106,7 +106,7 @@ async def _run_phases(harness: Harness) -> None:
         takes_samples = await startup.try_samples(harness)
     phases = [name for name in PHASES if name not in harness.plan.scenario.skip]
     # Liveness is checked before the restart too, which would hide that the operator had stopped.
-    last_of_a_process = {*phases[-1:], *[name for name in phases if name != "restart"][-1:]}
+    last_of_a_process = {*phases[-1:], *[name for name in phases if name not in KILLING][-1:]}
     for name in phases:
         if not takes_samples and name not in _WITHOUT_SAMPLES:
             journal.unmeasured(name, "the operator did nothing about the samples")

@@ -17,6 +17,7 @@ from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
 from caulk.sandbox.nodes.settling.snapshot import WORKLOADS
 from caulk.soak.kinds import FIXES
 from caulk.soak.phase_order import PHASES
+from caulk.soak.writes.trials import FAULTS, Trial
 
 KUBECONFIG = kubeconfigs.PLACEHOLDER
 """The placeholder for a kubeconfig: its path in the command, its text in a cluster's Secret."""
@@ -65,6 +66,18 @@ class StandIn(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError("a stand-in with a `container` needs its `deployment`")
 
 
+class WritesSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
+    budget: Seconds | None = None
+    patience: Seconds = Seconds(75)
+    """How long the operator has to recover from a fault. kopf retries a handler after a minute."""
+    faults: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)] = FAULTS
+    seed: int = 0
+
+    def __post_init__(self) -> None:
+        for each in self.faults:
+            _one_of(each, FAULTS, "a fault")
+
+
 class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     edits: list[ScenarioEdit] = []
     status: list[FakeStatus] = []
@@ -78,6 +91,8 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     rest: Seconds | None = None
     stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = []
     paths: list[str] = []
+    writes: WritesSettings = msgspec.field(default_factory=WritesSettings)
+    replay: Trial | None = None
 
     def __post_init__(self) -> None:
         if self.pods and not self.nodes:
@@ -86,6 +101,10 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
             raise ValueError(conflict)
         for phase in self.skip:
             _one_of(phase, PHASES, "a phase")
+        if self.replay:
+            if "writes" in self.skip:
+                raise ValueError("`replay` runs in the phase writes: drop that from `skip`")
+            self.skip = [each for each in PHASES if each != "writes"]
         for each in self.cluster:
             match each:
                 case {"apiVersion": str(), "kind": str(), "metadata": {"name": str()}}:

@@ -136,6 +136,10 @@ class Workload:
 
         await self._patch("edit", [(made, patch(made)) for made in self._leaders(batch)])
 
+    def first_edits(self, batch: Sequence[SampleCopy]) -> list[tuple[SampleCopy, Json]]:
+        """The merge patch that `edit` would first send to each object."""
+        return [(made, self._edits[made.sample][0]) for made in self._leaders(batch)]
+
     async def annotate(self, batch: Sequence[SampleCopy]) -> None:
         patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
         await self._patch("annotate", [(made, patch) for made in self._leaders(batch)])

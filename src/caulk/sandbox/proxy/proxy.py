@@ -2,7 +2,7 @@
 
 import ssl
 import uuid
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from pathlib import Path
 from typing import Self, Unpack
 
@@ -182,3 +182,8 @@ class Proxy:
 def forbidden_listeners(proxy: Proxy) -> list[Callable[[Request, bytes], None]]:
     """What is called with each request that the server answers 403, and its reply."""
     return proxy._relay.on_forbidden  # noqa: SLF001 (this is not public)
+
+
+def write_listeners(proxy: Proxy) -> list[Callable[[Request, int], Awaitable[None]]]:
+    """What is awaited with each successful write and its status, before the client hears."""
+    return proxy._relay.on_written  # noqa: SLF001 (this is not public)

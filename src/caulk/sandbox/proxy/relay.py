@@ -2,7 +2,7 @@
 
 import io
 import ssl
-from collections.abc import Callable, Mapping
+from collections.abc import Awaitable, Callable, Mapping
 
 import aiohttp
 from aiohttp import web
@@ -42,6 +42,7 @@ class Relay:
         self._activity = activity
         self.record = RequestLog()
         self.on_forbidden: list[Callable[[Request, bytes], None]] = []
+        self.on_written: list[Callable[[Request, int], Awaitable[None]]] = []
         self.faults = Faults(activity)
         self.watches: list[ProxiedWatch] = []
 
@@ -104,7 +105,11 @@ class Relay:
             return self._whole(request, reply.status, reply.headers, await reply.read())
 
     async def _before_reply(self, request: Request, status: int, client: web.BaseRequest) -> None:
-        self._answered(request, status)
+        try:
+            for listener in list(self.on_written) if request.is_write and status < 300 else ():
+                await listener(request, status)
+        finally:  # The client may give up meanwhile, but the server has answered.
+            self._answered(request, status)
         if hold := self.faults.inject(request, HoldReply):
             await hold.until_removed()
         if self.faults.inject(request, LoseReply):

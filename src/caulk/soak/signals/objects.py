@@ -3,7 +3,7 @@
 import asyncio
 import re
 from collections import Counter
-from collections.abc import Awaitable, Callable, Iterator
+from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing, suppress
 from typing import Any
 
@@ -14,6 +14,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import Error
 from caulk.sandbox import census
 from caulk.sandbox.census import Census, CensusEntry, ListableResource
+from caulk.soak.report.model import Report
 from caulk.soak.samples import POKE
 from caulk.soak.signals.source import Blame, Reading, Replay, Signal, SignalSource
 
@@ -28,7 +29,7 @@ OnChange = Callable[[Json], Awaitable[None]]
 
 
 class ObjectTracker(SignalSource):
-    def __init__(self, client: Client, listener: OnChange) -> None:
+    def __init__(self, client: Client, listener: OnChange, timeline: Report) -> None:
         """`listener` is called with every new version of every object."""
         self.live: dict[str, tuple[CensusEntry, Json]] = {}
         self.ours: set[str] = set()
@@ -36,6 +37,9 @@ class ObjectTracker(SignalSource):
         self.creations: dict[tuple[str, str], str] = {}
         """The latest request that made an object, by group and plural."""
         self._client, self._listener = client, listener
+        self._timeline = timeline
+        self._made_after: dict[str, str] = {}
+        """By UID, the last fault of its phase before each object appeared, if there was one."""
         self._tasks: list[asyncio.Task[None]] = []
         self._resources: list[ListableResource] = []
         self._followed: set[ListableResource] = set()
@@ -102,9 +106,13 @@ class ObjectTracker(SignalSource):
         common = self._changes.get(resource, Counter()).most_common(3) if resource else []
         return sorted(path for path, count in common if count * 2 >= common[0][1])
 
-    def made_by(self, entry: CensusEntry) -> str:
+    def creating_request(self, entry: CensusEntry) -> str | None:
+        """The latest request by which the operator made an object of this kind."""
         resource = self.resource(entry.kind.group, entry.kind.kind)
-        request = self.creations.get((entry.kind.group, resource.plural if resource else ""))
+        return self.creations.get((entry.kind.group, resource.plural if resource else ""))
+
+    def made_by(self, entry: CensusEntry) -> str:
+        request = self.creating_request(entry)
         return f"made by {_SERIAL.sub('*-', request)}" if request else "of unknown origin"
 
     async def count(self) -> Reading:
@@ -125,8 +133,27 @@ class ObjectTracker(SignalSource):
         if not new:
             return Blame(key)
         owned = "They have owner references" if new[-1].owners else "They have no owner reference"
-        evidence = [f"Left over: {', '.join(map(str, new[-3:]))}", f"{owned}."]
+        evidence = [
+            f"Left over: {', '.join(map(str, new[-3:]))}",
+            f"{owned}.",
+            self._faults_before(new),
+        ]
         return Blame(f"{key} {self.made_by(new[-1])}", evidence)
+
+    def _faults_before(self, entries: Sequence[CensusEntry]) -> str:
+        faults = Counter(self._made_after.get(entry.uid) for entry in entries)
+        if set(faults) == {None}:
+            return "No fault came before them in their phase."
+        each = [
+            f"{n} after {fault}" if fault else f"{n} with none" for fault, n in faults.most_common()
+        ]
+        return f"By the last fault before they were made: {'; '.join(each)}."
+
+    def _last_fault(self) -> str | None:
+        faults, phases = self._timeline.faults, self._timeline.phases
+        return (
+            faults[-1].name if faults and phases and faults[-1].start >= phases[-1].start else None
+        )
 
     def _growing_field(self, kind: str) -> str:
         """The innermost field that holds most of the growth."""
@@ -157,11 +184,14 @@ class ObjectTracker(SignalSource):
         self._latest[obj["kind"]] = max(self._latest[obj["kind"]], int(entry.version))
         if gone:
             self.live.pop(entry.uid, None)
+            self._made_after.pop(entry.uid, None)
             self._gone.add(entry.uid)
             return
         if known := self.live.get(entry.uid):
             changed = (p for p in _differences(known[1], obj, "") if p not in _BOOKKEEPING)
             self._changes.setdefault(resource, Counter()).update(set(changed))
+        elif fault := self._last_fault():
+            self._made_after[entry.uid] = fault
         self.live[entry.uid] = entry, obj
 
 

@@ -72,6 +72,8 @@ class Traffic(SignalSource):
         """How many of those were writes, other than of Events."""
         self.named: dict[str, float] = {}
         """When a request first named each object."""
+        self.leases: set[tuple[str, str]] = set()
+        """The namespace and name of each Lease that the operator has written."""
         self.called: set[Proxy] = set()
         self._objects, self._keep_secret = objects, keep_secret
         self._pending: list[tuple[Request, bool]] = []
@@ -97,6 +99,11 @@ class Traffic(SignalSource):
                 self._count(request, in_sandbox)
             elif now - request.time < _ABANDONED:
                 self._pending.append((request, in_sandbox))
+
+    def forget_unanswered(self) -> None:
+        """Stops waiting for answers, since the process that asked has been killed."""
+        self.collect()
+        self._pending.clear()
 
     def name_peer(self, peer: str) -> str:
         if self.proxy.url.endswith(f"//{peer}"):
@@ -126,6 +133,8 @@ class Traffic(SignalSource):
     def _arrived(self, request: Request, proxy: Proxy) -> None:
         self._pending.append((request, proxy is self.proxy))
         self.called.add(proxy)
+        if request.resource == "leases" and request.is_write and request.name:
+            self.leases.add((request.namespace, request.name))
         self.seen[signature(request)] += 1
         self.reactions += self._is_reaction(request)
         self.object_requests += not is_routine(request) and (

@@ -1,0 +1,155 @@
+"""What the lives without faults have in common, and how another life differs from that."""
+
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
+
+from caulk.sandbox.census import CensusEntry
+from caulk.soak.writes.snapshots import ANY, Fields, Group, ObjectName, Snapshot
+from caulk.soak.writes.trials import STAGES, Stage
+
+
+@dataclass(frozen=True)
+class Difference:
+    """Two are equal if they are the same outcome for the same kind, whichever life had them."""
+
+    kind: str
+    """The kind of finding."""
+    subject: str
+    """A kind of object, with the finalizer or the field where there is one."""
+    count: int = field(default=1, compare=False)
+    usual: int = field(default=0, compare=False)
+    objects: tuple[CensusEntry, ...] = field(default=(), compare=False)
+    absent: tuple[str, ...] = field(default=(), compare=False)
+    """The names of missing objects, as they would be for the sample itself."""
+
+
+@dataclass
+class Expected:
+    """The range of what lives without faults had at the end of one stage."""
+
+    fewest: Counter[Group]
+    most: Counter[Group]
+    stuck: set[str]
+    fields: dict[ObjectName, Fields]
+    """The objects and the fields that all had. A value that was not always the same is `ANY`."""
+
+    @classmethod
+    def of(cls, snapshot: Snapshot) -> "Expected":
+        counts = Counter({group: len(each) for group, each in snapshot.children.items()})
+        return cls(counts, counts, set(snapshot.stuck), dict(snapshot.fields))
+
+    def __or__(self, other: "Expected") -> "Expected":
+        fields: dict[ObjectName, Fields] = {
+            name: {
+                path: value if value == other.fields[name][path] else ANY
+                for path, value in self.fields[name].items()
+                if path in other.fields[name]
+            }
+            for name in self.fields
+            if name in other.fields
+        }
+        return Expected(
+            self.fewest & other.fewest, self.most | other.most, self.stuck | other.stuck, fields
+        )
+
+    def fewest_of(self, kind: str) -> int:
+        return sum(count for group, count in self.fewest.items() if group.kind == kind)
+
+    def names_of(self, kind: str) -> list[ObjectName]:
+        return [name for name in self.fields if name.kind == kind and not name.is_sample]
+
+    def has_generated_names(self, kind: str) -> bool:
+        return self.fewest_of(kind) > len(self.names_of(kind))
+
+    def unmet_fields(self, snapshot: Snapshot) -> Iterator[tuple[ObjectName, str]]:
+        for name, fields in self.fields.items():
+            if (found := snapshot.fields.get(name)) is not None:
+                for path, value in fields.items():
+                    if path not in found or (value is not ANY and found[path] != value):
+                        yield name, path
+
+
+@dataclass
+class Baseline:
+    stages: dict[Stage, Expected] = field(default_factory=dict)
+    erratic: set[Difference] = field(default_factory=set)
+    """The differences that a later life without faults had too, and so are no fault's doing."""
+    judges_fields: bool = True
+
+    def learn(self, stage: Stage, snapshot: Snapshot) -> None:
+        seen = Expected.of(snapshot)
+        self.stages[stage] = self.stages.get(stage, seen) | seen
+
+    def after_another_edit(self, *, taken_back: bool) -> "Baseline":
+        """Allows for one more change of the spec, since an operator may make a child for each."""
+        created, edited, deleted = (self.stages[each] for each in STAGES)
+        both, growth = created | edited, edited.most - created.fewest
+        kept = Counter({group: growth[group] for group in deleted.most})
+        stages: dict[Stage, Expected] = {
+            "create": replace(created, most=created.most + growth),
+            "edit": replace(both if taken_back else edited, most=both.most + growth),
+            "delete": replace(deleted, most=deleted.most + kept),
+        }
+        return Baseline(stages, self.erratic, judges_fields=False)
+
+    def has_generated_names(self, kind: str) -> bool:
+        """Whether some children of this kind had other names in each life."""
+        return any(self.stages[each].has_generated_names(kind) for each in ("create", "edit"))
+
+    def is_behind(self, stage: Stage, snapshot: Snapshot) -> bool:
+        """Whether something suggests that work is still to come, without being wrong in itself."""
+        expected = self.stages.get(stage)
+        return snapshot.collecting or bool(expected and any(expected.unmet_fields(snapshot)))
+
+    def differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
+        return [each for each in self._differences(stage, snapshot) if each not in self.erratic]
+
+    def _differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
+        """The differences of the first sort that has any, since those explain the later sorts."""
+        if not (expected := self.stages.get(stage)):
+            return []
+        if stage == "delete":
+            stuck = [
+                Difference("stuck-finalizer", holder, len(entries), objects=tuple(entries))
+                for holder, entries in snapshot.stuck.items()
+                if holder not in expected.stuck
+            ]
+            return stuck if snapshot.stuck else self._surplus("orphans", expected, snapshot)
+        return (
+            self._missing(expected, snapshot)
+            or self._surplus("duplicates", expected, snapshot)
+            or self._diverged(expected, snapshot)
+        )
+
+    def _missing(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+        missing = []
+        for kind in dict.fromkeys(group.kind for group in expected.fewest):
+            usual = expected.fewest_of(kind)
+            found = [e for g, each in snapshot.children.items() if g.kind == kind for e in each]
+            absent = tuple(e.name for e in expected.names_of(kind) if e not in snapshot.fields)
+            # A name with a revision in it may rightly change. But among generated names, a
+            # duplicate could make up the count for a child that is missing.
+            if len(found) < usual or (absent and expected.has_generated_names(kind)):
+                count = max(usual - len(found), len(absent))
+                missing.append(Difference("missing", kind, count, usual, tuple(found), absent))
+        return missing
+
+    def _surplus(self, kind: str, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+        # An operator may make objects for itself when it starts, or for each namespace. So those
+        # that are not tied to the sample count only where a life without faults has some too.
+        return [
+            Difference(kind, group.kind, extra, expected.most[group], tuple(entries))
+            for group, entries in snapshot.children.items()
+            if (extra := len(entries) - expected.most[group]) > 0
+            and (group.tied or any(each.most[group] for each in self.stages.values()))
+        ]
+
+    def _diverged(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+        paths: dict[str, list[str]] = {}
+        for name, path in expected.unmet_fields(snapshot) if self.judges_fields else ():
+            if not name.is_sample and not path.startswith(("status.", "metadata.")):
+                paths.setdefault(name.kind, []).append(path)
+        return [
+            Difference("diverged", f"{kind} {min(each)}", len(each)) for kind, each in paths.items()
+        ]

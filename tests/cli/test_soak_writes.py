@@ -1,0 +1,46 @@
+"""The phase `writes` in whole runs. The benchmark runs every fault on every mistake."""
+
+import json
+
+from benchmarks.specimens.lessons import writes as lesson
+from tests.cli.commands import caulk, write
+from tests.cli.test_soak import only
+
+
+async def soak(tmp_path, scenario, *switches):
+    report = tmp_path / "r.json"
+    arguments = ["--quick", f"--json={report}", *lesson.FILES, *scenario]
+    result = await caulk("soak", *arguments, "--", *lesson.COMMAND, *switches)
+    assert "Error" not in result.err, result.err
+    return result, json.loads(report.read_text())
+
+
+async def test_each_outcome_is_reported_with_its_fault(tmp_path):
+    settings = {"faults": ["reject"], "budget": "10m", "patience": "1s"}
+    mistakes = ["duplicate", "missing", "leftover", "stuck"]
+    scenario = only(tmp_path, "writes", grace="750ms", writes=settings)
+    result, report = await soak(tmp_path, scenario, *(f"--mistake={each}" for each in mistakes))
+
+    assert result.status == 1, result.out
+    status = "patch widgets.specimen.example.com/status"
+    assert {each["kind"]: each["signal"] for each in report["findings"]} == {
+        "duplicates": f"a rejection of `{status}`, during create",
+        "missing": "a rejection of `create configmaps` number 2, during create",
+        "orphans": "a rejection of `delete configmaps`, during delete",
+        "stuck-finalizer": "a rejection of `patch widgets.specimen.example.com`, during delete",
+    }
+    assert lesson.shows(report, "leftover") and lesson.shows(report, "stuck")
+    assert any("covered 8 of 8 faults (100%)" in note for note in report["notes"])
+
+
+async def test_a_replay_runs_one_fault_and_waits_out_a_back_off(tmp_path):
+    replay = "replay: {fault: reject, during: delete, write: delete configmaps}\ngrace: 500ms"
+    scenario = ["--scenario", write(tmp_path / "s.yaml", replay)]
+    result, report = await soak(tmp_path, scenario, "--back-off=3")
+
+    assert (result.status, report["findings"]) == (0, []), result.out
+    fault = "a rejection of `delete configmaps`, during delete"
+    assert {each["name"] for each in report["faults"]} == {fault}
+    assert {"phase": "writes", "signal": fault, "outcome": "clean", "limit": None} in report[
+        "checks"
+    ]
