@@ -61,7 +61,7 @@ KNOWN = [
         name="provider-argocd",
         variable="CAULK_PROVIDER_ARGOCD",
         arguments="""--install {here}/provider-argocd/install.yaml --apply package/crds
-            --apply {scratch}/argocd.yaml --apply {scratch}/redis.json
+            --apply {scratch}/argocd.yaml --deployment provider
             --scenario {scratch}/scenario.json --sample {here}/provider-argocd/sample.yaml
             -- {program} --poll=1s""",
         prepare=stand_in_for_argocd,

@@ -36,7 +36,7 @@ def _secret(name: str, data: dict[str, str]) -> dict:
 def stand_in_for_argocd(scratch: Path) -> None:
     """Writes a scenario with a real argocd-server, and a cluster that only tells its version."""
     source = given("CAULK_ARGOCD_SOURCE")
-    (scratch / "argocd.yaml").write_bytes((source / "manifests/install.yaml").read_bytes())
+    (scratch / "argocd.yaml").write_bytes((source / "manifests/core-install.yaml").read_bytes())
     version = str(HERE / "provider-argocd" / "cluster")
     server = [str(given("CAULK_ARGOCD")), "--port=8090", "--insecure", "--disable-auth"]
     stand_ins = [
@@ -50,5 +50,3 @@ def stand_in_for_argocd(scratch: Path) -> None:
         },
     ]
     (scratch / "scenario.json").write_text(json.dumps({"stand_ins": stand_ins}))
-    password = _secret("argocd-redis", {"auth": ""})
-    (scratch / "redis.json").write_text(json.dumps(password))

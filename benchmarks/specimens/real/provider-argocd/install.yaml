@@ -20,6 +20,18 @@ spec:
       serviceAccountName: provider
       containers: [{name: provider, image: provider}]
 ---
+# Argo CD's own Deployment has a probe on port 8080, which the provider takes for its metrics.
+apiVersion: apps/v1
+kind: Deployment
+metadata: {name: argocd-server}
+spec:
+  selector: {matchLabels: {app: argocd-server}}
+  template:
+    metadata: {labels: {app: argocd-server}}
+    spec:
+      serviceAccountName: provider
+      containers: [{name: server, image: argocd}]
+---
 apiVersion: v1
 kind: Secret
 metadata: {name: argocd-login}
