@@ -4,6 +4,8 @@ import base64
 import json
 import random
 import string
+import subprocess
+import sys
 
 import pytest
 from hypothesis import given
@@ -273,3 +275,10 @@ def test_no_value_is_an_error_and_each_password_is_hidden_whole(text):
 def test_a_large_value_is_searched_whatever_it_repeats(unit):
     value = unit * (60_000 // len(unit)) + "@\npassword=swordfish"
     assert hidden("swordfish", {"x": value}) == "[secret]"
+
+
+def test_an_operator_compiles_no_search_until_it_sees_a_secret():
+    script = "import sys, caulk.cli.run, caulk.runtime.process.run; print(*sys.modules)"
+    loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
+    assert "caulk.kube.secrecy" in loaded
+    assert {"caulk.kube.secret_search", "caulk.kube.secret_heuristics"}.isdisjoint(loaded)

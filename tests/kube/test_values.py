@@ -21,6 +21,7 @@ AWKWARD = [
     *"\0\t\n\r\x1b\x7f\x80\x85\x9f\xa0\u2028\u2029\ufeff\ufffd\ufffe\uffff😀 \"\\/:#?-,{}[]&*!|>'%",
     *("\n---\n", "\x85--- ", "\u2028...\u2028", '":', '\\"', "\\u0085", "<<", "null", "1e3", "yes"),
     *("k" * 990, "\x85" * 170, "é" * 1030),  # around the longest key that YAML takes unmarked
+    *('k":' * 400, "k" * 600 + '\\":' + "k" * 600, "k" * 1030 + "\\"),
 ]
 
 

@@ -69,7 +69,9 @@ def json_as_yaml(text: str) -> str:
     Characters past U+FFFF must be raw in `text`: YAML refuses JSON's pairs of surrogates.
     """
     text = _escaped(text)
-    if '\\":' in text or max(map(len, text.split('":'))) >= _LONGEST_PLAIN_KEY:
+    # With escaped quotes masked, each key lies whole between the ends of two keys.
+    masked = text.replace("\\\\", "..").replace('\\"', "..")
+    if max(map(len, masked.split('":'))) >= _LONGEST_PLAIN_KEY:
         return _STRING.sub(_with_explicit_key, text)
     return text
 

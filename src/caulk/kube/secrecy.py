@@ -9,14 +9,16 @@ import contextlib
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import Any
+from typing import TYPE_CHECKING, Any
 from urllib.parse import quote, quote_plus
 
 from caulk.formats.errors import FormatError
 from caulk.formats.text import decode
 from caulk.kube.errors import ApiError, Cause
-from caulk.kube.secret_heuristics import KeyClass, classify_key, is_generic_key
-from caulk.kube.secret_search import Found, search
+
+# The search compiles some thirty patterns, so it is imported when the first Secret is seen.
+if TYPE_CHECKING:
+    from caulk.kube.secret_search import Found
 
 HIDDEN = "[secret]"
 SHORTEST = 3
@@ -31,7 +33,6 @@ _WORD_START = re.compile(
     r"|(?<=[\[;]\dm)|(?<=[\[;]\d\dm)|(?<=\W-p))"
 )
 _WORD_END = re.compile(r"(?![A-Za-z0-9])")
-_TYPES_OF_ONE_CREDENTIAL = ("helm.sh/release.v1", "kubernetes.io/ssh-auth")
 _NEVER_ESCAPED = re.compile(r"[\w.~-]*", re.ASCII)
 _GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
 """The characters that Go's encoding/json escapes although JSON does not require it."""
@@ -43,8 +44,11 @@ _GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
 
-def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
+def credentials(secret: Mapping[str, Any]) -> Iterator["Found"]:
     """What must be hidden of a Secret, which may be malformed, or only a patch of one."""
+    from caulk.kube.secret_heuristics import classify_in_secret
+    from caulk.kube.secret_search import Found, search
+
     for field in ("data", "stringData"):
         values = secret.get(field)
         for key, given in values.items() if isinstance(values, Mapping) else ():
@@ -54,7 +58,7 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
             except ValueError:
                 raw = None
             raw = text.encode(errors="replace") if raw is None else raw
-            readings, named = {raw.decode(errors="replace")}, _classify_in_secret(secret, str(key))
+            readings, named = {raw.decode(errors="replace")}, classify_in_secret(secret, str(key))
             # The value is also decoded in the way that caulk reads a file from a Secret.
             with contextlib.suppress(FormatError):
                 readings.add(decode(raw, source="a Secret"))
@@ -65,23 +69,14 @@ def credentials(secret: Mapping[str, Any]) -> Iterator[Found]:
                     yield Found(repr(raw)[2:-1], certain)
 
 
-def credentials_in(values: object) -> Iterator[Found]:
+def credentials_in(values: object) -> Iterator["Found"]:
     """What must be hidden of any JSON that may hold credentials, such as a chart's values."""
+    from caulk.kube.secret_heuristics import KeyClass
+    from caulk.kube.secret_search import search
+
     for found in search(values, KeyClass.UNKNOWN, depth=1):
         yield found
         yield found._replace(text=base64.b64encode(found.text.encode(errors="replace")).decode())
-
-
-def _classify_in_secret(secret: Mapping[str, Any], key: str) -> KeyClass:
-    """Classifies a Secret's key. For a generic one like `value`, the type or name may decide."""
-    own, type, metadata = classify_key(key), str(secret.get("type")), secret.get("metadata")
-    if own is KeyClass.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
-        return KeyClass.CREDENTIAL
-    if is_generic_key(key):
-        name = metadata.get("name") if isinstance(metadata, Mapping) else ""
-        if KeyClass.CREDENTIAL in (classify_key(type.rpartition("/")[2]), classify_key(str(name))):
-            return KeyClass.CREDENTIAL
-    return own
 
 
 def spellings(secret: Mapping[str, Any], *, escaped: bool = True) -> Iterator[str]:
@@ -89,7 +84,7 @@ def spellings(secret: Mapping[str, Any], *, escaped: bool = True) -> Iterator[st
     return spell(credentials(secret), escaped=escaped)
 
 
-def spell(found: Iterable[Found], *, escaped: bool = True) -> Iterator[str]:
+def spell(found: Iterable["Found"], *, escaped: bool = True) -> Iterator[str]:
     """Yields the spellings of each value.
 
     The `escaped` ones take most of the time, and are needed only for a text that `has_escapes`.

@@ -2,6 +2,8 @@
 
 import enum
 import re
+from collections.abc import Mapping
+from typing import Any
 
 
 class KeyClass(enum.Enum):
@@ -43,6 +45,7 @@ _PUBLIC_WORD = re.compile(
     r"|enabled|required|length|size|count|ttl|timeout|time|mtime|interval|expiry|expiration"
     r"|ca|crt|cert|certificate|authority|pub|pubkey|publickey)(e?s)?"
 )
+_TYPES_OF_ONE_CREDENTIAL = ("helm.sh/release.v1", "kubernetes.io/ssh-auth")
 _SAYS_NOTHING = re.compile(r"|.|value|data|content|contents|payload|text|string|latest", re.I)
 
 
@@ -82,7 +85,19 @@ def classify_key(name: str, *, nested: bool = False) -> KeyClass:
     )
 
 
-def is_generic_key(name: str) -> bool:
+def classify_in_secret(secret: Mapping[str, Any], key: str) -> KeyClass:
+    """Classifies a Secret's key. For a generic one like `value`, the type or name may decide."""
+    own, type, metadata = classify_key(key), str(secret.get("type")), secret.get("metadata")
+    if own is KeyClass.UNKNOWN and type in _TYPES_OF_ONE_CREDENTIAL:
+        return KeyClass.CREDENTIAL
+    if _is_generic_key(key):
+        name = metadata.get("name") if isinstance(metadata, Mapping) else ""
+        if KeyClass.CREDENTIAL in (classify_key(type.rpartition("/")[2]), classify_key(str(name))):
+            return KeyClass.CREDENTIAL
+    return own
+
+
+def _is_generic_key(name: str) -> bool:
     """Whether a key is as generic as `value`, so that only its container describes it."""
     return bool(_SAYS_NOTHING.fullmatch(name))
 

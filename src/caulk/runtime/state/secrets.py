@@ -3,13 +3,16 @@
 import base64
 import traceback
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
 import msgspec
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.secrecy import SHORTEST, credentials, has_escapes, hide, spell
-from caulk.kube.secret_search import Found
+
+if TYPE_CHECKING:
+    from caulk.kube.secret_search import Found
 
 
 @dataclass(slots=True)
@@ -22,7 +25,7 @@ class SeenSecrets:
     """The texts that the author has declared public with `reveal`."""
     _searched: int = 0
     """The number of bodies that have been searched to make `_found`."""
-    _found: set[Found] = field(default_factory=set, repr=False)
+    _found: set["Found"] = field(default_factory=set, repr=False)
     _spelt: dict[tuple[bool, bool], set[str]] = field(default_factory=dict, repr=False)
 
     def __bool__(self) -> bool:
@@ -72,7 +75,7 @@ class SeenSecrets:
         return self.hide("".join(traceback.format_exception(error)).rstrip())
 
 
-def _spellings(found: set[Found], only_certain: bool, escaped: bool) -> set[str]:
+def _spellings(found: set["Found"], only_certain: bool, escaped: bool) -> set[str]:
     return {*spell((each for each in found if each.certain or not only_certain), escaped=escaped)}
 
 

@@ -230,12 +230,14 @@ class Owner:
 
     def _recall_origins(self, recorded: str | None) -> Origins | None:
         """Joins the origins in the owner's annotation with those in its cached children's marks."""
-        marks = (
+        marks = [
             written_mark(informer.kind, child.meta)
             for sources in self.all_sources()
             for informer in sources.all_owned()
             for child in sources.marked_for(informer, self.id)
-        )
+        ]
+        if not (marks or recorded):
+            return None
         known = Origins.read(recorded, self.id.uid)
         ours = (m.origins for m in marks if m and m.uid == self.id.uid and self.id.made(m))
         known = known.joined(known.missing(ours))
