@@ -29,6 +29,7 @@ from benchmarks.suites import (
     soak_healthy,
     soak_known,
     soak_planted,
+    soak_real,
 )
 
 SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
@@ -55,6 +56,9 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "charts": charts.measure,
     "argocd": argocd.measure,
     "soak-planted": soak_planted.measure,
+    "soak-lessons": soak_planted.measure_lessons,
+    "soak-real": soak_real.measure,
+    "soak-real-duration": soak_real.measure_duration,
     "soak-known": soak_known.measure,
     "soak-healthy": soak_healthy.measure,
     "soak-duration": soak_duration.measure,

@@ -7,8 +7,9 @@ from pathlib import Path
 from benchmarks.harness.checks import expect
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
-from benchmarks.harness.soaking import soak
+from benchmarks.harness.soaking import soak, soak_all
 from benchmarks.specimens import planted
+from benchmarks.specimens.lessons import every_lesson
 
 # Those of a group are planted together, and the soak is told nothing of them. Two leaks of one
 # signal in one phase would be one finding, so they are kept apart.
@@ -49,3 +50,20 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
             at_least=len(answers),
             note=f"Missed {', '.join(missed)}" if missed else "",
         )
+
+
+async def measure_lessons(scale: Scale) -> AsyncIterator[Figure]:
+    lessons = every_lesson()
+    reports = await soak_all({lesson.name: lesson.arguments for lesson in lessons})
+    wrong = [
+        lesson.name
+        for lesson in lessons
+        if reports[lesson.name]["verdict"] != lesson.verdict
+        or not lesson.shown(reports[lesson.name])
+    ]
+    yield Figure(
+        "Specimens that imitate real operators: judged rightly",
+        len(lessons) - len(wrong),
+        at_least=len(lessons),
+        note=f"Wrong: {', '.join(wrong)}" if wrong else "",
+    )

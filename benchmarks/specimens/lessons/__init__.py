@@ -1,6 +1,6 @@
 """Small operators of our own, each of which behaves as a real one did that misled the soak tester.
 
-Every module of this package has a list `LESSONS`, and the benchmark `soak-planted` runs them all.
+Every module of this package has a list `LESSONS`, and the benchmark `soak-lessons` runs them all.
 """
 
 import importlib
