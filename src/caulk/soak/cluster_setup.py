@@ -40,7 +40,7 @@ async def apply_manifests(
     given: Sequence[Manifest],
     note: Callable[[str], None],
 ) -> list[Json]:
-    """Applies the manifests and tries the `given` samples. Returns what it has applied."""
+    """Applies the manifests, with namespaces for the `given` samples too, and returns them."""
     await make_namespaces(client, [*manifests, *given])
     applied = []
     for manifest in manifests:
@@ -49,7 +49,6 @@ async def apply_manifests(
             note(f"The {kind} {name} was left out, as no Service can be reached in the sandbox.")
         elif kind != CRD.kind:
             applied.append(await _apply(client, manifest))
-    await try_samples(client, given)
     return applied
 
 
@@ -58,11 +57,20 @@ async def make_namespaces(client: Client, manifests: Sequence[Manifest]) -> None
         await _apply(client, Manifest(NAMESPACE(namespace), f"the namespace {namespace}"))
 
 
-async def try_samples(client: Client, given: Sequence[Manifest]) -> None:
-    for sample in given:
-        await _apply(
-            client, Manifest(samples.copy([sample.object])[0], sample.origin), dry_run=True
-        )
+async def check_samples(client: Client, given: Sequence[Manifest]) -> bool:
+    """Tries the samples in a dry run, and returns whether the server insists on their own names."""
+
+    async def dry_run(*, rename: bool) -> None:
+        for sample in given:
+            (copy,) = samples.copy([sample.object], rename=rename)
+            await _apply(client, Manifest(copy, sample.origin), dry_run=True)
+
+    try:
+        await dry_run(rename=True)
+    except UsageError:
+        await dry_run(rename=False)
+        return True
+    return False
 
 
 async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -> Json:

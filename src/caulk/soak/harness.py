@@ -80,6 +80,11 @@ class Harness:
             self.standing = await self.workload.create()
         return self.standing
 
+    async def make_room(self) -> None:
+        """Deletes the standing copy if a new one would need its names."""
+        if self.workload.own_names:
+            await self.clear(backing_off=True)
+
     async def clear(self, *, backing_off: bool = False) -> None:
         standing, self.standing = self.standing, []
         await self.workload.delete(standing, backing_off=backing_off)
@@ -141,6 +146,8 @@ async def assembled(
         waiter.follow_workloads(nodes_of(plane), journal.note)
         instruments = Instruments(journal, traffic, objects)
         workload = Workload(plan, client, objects, waiter, journal, applied)
+        if not installation:
+            workload.own_names = await cluster_setup.check_samples(client, plan.samples)
         liveness = LivenessCheck(
             journal, traffic, objects, waiter, instruments, workload, plan.preset.grace
         )

@@ -72,7 +72,13 @@ class LivenessCheck:
             return
         self.journal.step("seeing that it still reacts")
         before, patience = await self.baseline(), _GRACES * self.grace
-        batch = await self.workload.make(self.workload.copy())
+        if not (objects := self.workload.copy()):
+            return
+        # Under their own names, the objects have been named in requests before.
+        for name in list(self.traffic.named):
+            if any(each["metadata"]["name"] in name for each in objects):
+                del self.traffic.named[name]
+        batch = await self.workload.make(objects)
         waited, began = 0.0, time.monotonic()
         while await self._reaction_level(before, batch) < self._usual:
             if waited >= patience:

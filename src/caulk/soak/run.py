@@ -8,10 +8,11 @@ from contextlib import ExitStack, suppress
 from caulk.kube import loop
 from caulk.kube.errors import ApiError, Error, UsageError
 from caulk.kube.secrecy import hide, spellings
-from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.control_plane import ControlPlane, nodes_of
 from caulk.sandbox.install.installation import StandInFailed
 from caulk.sandbox.install.readiness import NotReady
 from caulk.sandbox.nodes.nodes import add_rule
+from caulk.sandbox.nodes.rules import ExecAnswer, PodRule
 from caulk.sandbox.operator_process import Ended
 from caulk.soak import cluster_setup
 from caulk.soak.command import last_lines
@@ -19,7 +20,7 @@ from caulk.soak.harness import Harness, assembled
 from caulk.soak.installed import circumstances
 from caulk.soak.journal import Journal, Progress
 from caulk.soak.phase_order import KILLING, PHASES, phase_function
-from caulk.soak.phases import startup
+from caulk.soak.phases import startup, trial
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report.model import Report, SoakFinding, printable
 from caulk.soak.signals.source import SignalUnreadable
@@ -30,6 +31,9 @@ _LINES_SHOWN = 15
 _LINES_AFTER_EXIT = 2000
 _SERVER_VARIABLES = {"GOGC": "400"}
 _SERVER_FLAGS = ("--enable-priority-and-fairness=false",)
+_NO_FILE = ExecAnswer(stderr="cat: a simulated pod has no files\n", exit_code=1)
+_COMMANDS = PodRule(exec={"cat *": _NO_FILE, "* -c cat *": _NO_FILE, "*": ""})
+"""Commands in pods succeed unless the scenario says otherwise, so that the operator gets on."""
 
 
 def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report:
@@ -44,7 +48,7 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
         with stop.by_exception():
             plane = _start_sandbox(plan, journal, stack)
         journal.secrets.add(plane.token)
-        for rule in plan.scenario.pods:
+        for rule in (_COMMANDS, *plan.scenario.pods) if nodes_of(plane) else ():
             add_rule(plane.nodes, rule)
         try:
             refusal = loop.run(stop.guard(_run(plan, plane, journal)))
@@ -74,7 +78,7 @@ def _start_sandbox(plan: SoakPlan, journal: Journal, stack: ExitStack) -> Contro
                 crds=definitions,
                 api_server_flags=_SERVER_FLAGS,
                 variables=_SERVER_VARIABLES,
-                nodes=plan.scenario.nodes or int(bool(plan.installation)),
+                nodes=plan.scenario.node_count(installed=bool(plan.installation)),
             )
         )
     except ApiError as error:
@@ -103,7 +107,7 @@ async def _run_phases(harness: Harness) -> None:
             journal.doubt("the operator never called the API server that KUBECONFIG names")
             return
     with journal.during("samples"):
-        takes_samples = await startup.try_samples(harness)
+        takes_samples = await trial.try_samples(harness)
     phases = [name for name in PHASES if name not in harness.plan.scenario.skip]
     # Liveness is checked before the restart too, which would hide that the operator had stopped.
     last_of_a_process = {*phases[-1:], *[name for name in phases if name not in KILLING][-1:]}
@@ -116,6 +120,7 @@ async def _run_phases(harness: Harness) -> None:
             if harness.installation:
                 harness.installation.check()
             if name in last_of_a_process:
+                await harness.make_room()
                 await harness.liveness.verify()
     if not takes_samples:
         journal.doubt("the operator did nothing about the samples")

@@ -1,8 +1,8 @@
-"""Freshly named copies of the user's sample objects, and a harmless way to change them."""
+"""Copies of the user's sample objects, under fresh names or their own."""
 
-import functools
 import itertools
 from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass
 from typing import Any
 
 from caulk.kube.codec import Json
@@ -13,8 +13,21 @@ UNRELATED = "soak.caulk.dev/unrelated"
 
 _KEPT_METADATA = ("name", "namespace", "labels", "annotations")
 _NEVER_NAMES = ("apiVersion", "kind", "namespace")
-_COUNTS = ("replicas", "size", "count")
 _serials = itertools.count(1)
+
+FieldPath = tuple[str | int, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class SampleCopy:
+    obj: Json
+    """The object as it was created."""
+    sample: int
+    """Which of the samples it is a copy of."""
+
+    @property
+    def uid(self) -> str:
+        return str(self.obj["metadata"]["uid"])
 
 
 def fresh_prefix() -> str:
@@ -26,14 +39,21 @@ def kind_of(obj: Json) -> Kind:
     return Kind(obj["apiVersion"], obj["kind"])
 
 
-def copy(objects: Sequence[Json], shared: Collection[str] = ()) -> list[Json]:
+def copy(
+    objects: Sequence[Json],
+    shared: Collection[str] = (),
+    *,
+    children: Collection[str] = (),
+    rename: bool = True,
+) -> list[Json]:
     """Renames the objects, and their references to each other.
 
     Any value that is the name of one counts as a reference, unless it is also among the `shared`
-    names of objects that are not copied.
+    names of objects that are not copied. The names that the objects choose for their `children`
+    are renamed too, or all copies would claim the same child.
     """
-    prefix = fresh_prefix()
-    names = {each["metadata"]["name"] for each in objects}.difference(shared)
+    prefix = fresh_prefix() if rename else ""
+    names = {each["metadata"]["name"] for each in objects}.union(children).difference(shared)
 
     def renamed(value: Any) -> Any:
         match value:
@@ -56,34 +76,23 @@ def moved(obj: Json, namespace: str) -> Json:
     return obj | {"metadata": obj["metadata"] | {"namespace": namespace}}
 
 
-def guess_edits(sample: Json) -> Iterator[Json]:
-    """Merge patches that change one value, those least likely to break anything first."""
-    leaves = list(_leaves({key: sample[key] for key in ("spec", "data") if key in sample}, ()))
-    numbers = [(path, value + 1) for path, value in leaves if type(value) is int]
-    numbers.sort(key=lambda leaf: leaf[0][-1] not in _COUNTS)
-    # Text with a space is unlikely to name something that must exist.
-    prose = [(path, f"{value} ") for path, value in leaves if type(value) is str and " " in value]
-    for path, value in numbers + prose:
-        yield functools.reduce(lambda inner, key: {key: inner}, path[-2::-1], {path[-1]: value})
+def field_naming(child: Json, sample: Json) -> str | None:
+    """The field of a sample's spec that chose a child's name, as `spec.secretName` does."""
+    name, metadata = child["metadata"]["name"], sample["metadata"]
+    for path, value in leaves(sample.get("spec"), ("spec",)):
+        if value == name and str(path[-1]).lower().endswith("name"):
+            field = ".".join(step for step in path if isinstance(step, str))
+            # A child that has the sample's name may have it from the metadata.
+            if name != metadata["name"] or child["kind"].lower() in field.lower():
+                return f"{sample['kind']} {field}"
+    return None
 
 
-def undoing(patch: Json, original: Json) -> Json:
-    """The merge patch that takes `patch` back."""
-    return {
-        key: undoing(value, original[key])
-        if isinstance(value, dict) and isinstance(original.get(key), dict)
-        else original.get(key)
-        for key, value in patch.items()
-    }
-
-
-def paths_in(patch: Json) -> list[str]:
-    return [".".join(path) for path, _ in _leaves(patch, ())]
-
-
-def _leaves(value: Any, path: tuple[str, ...]) -> Iterator[tuple[tuple[str, ...], Any]]:
-    if isinstance(value, dict):
-        for key, inner in value.items():
-            yield from _leaves(inner, (*path, key))
+def leaves(
+    value: Any, path: FieldPath = (), *, into_lists: bool = True
+) -> Iterator[tuple[FieldPath, Any]]:
+    if isinstance(value, dict) or (into_lists and isinstance(value, list)):
+        for step, inner in value.items() if isinstance(value, dict) else enumerate(value):
+            yield from leaves(inner, (*path, step), into_lists=into_lists)
     else:
         yield path, value

@@ -22,6 +22,12 @@ from caulk.soak.writes.trials import FAULTS, Trial
 KUBECONFIG = kubeconfigs.PLACEHOLDER
 """The placeholder for a kubeconfig: its path in the command, its text in a cluster's Secret."""
 
+_WORKLOADS = ("Pod", *(each.kind for each in WORKLOADS))
+_WRITTEN_WITH_NODES = (
+    *_WORKLOADS,
+    *("CronJob", "PersistentVolume", "PersistentVolumeClaim", "PodDisruptionBudget", "Service"),
+)
+
 
 class Seconds(float):
     """A number of seconds, which the file gives as a Go duration."""
@@ -81,8 +87,8 @@ class WritesSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
 class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     edits: list[ScenarioEdit] = []
     status: list[FakeStatus] = []
-    nodes: Annotated[int, msgspec.Meta(ge=1, le=MOST_NODES)] | None = None
-    pods: Annotated[list[PodRule], msgspec.Meta(max_length=MOST_RULES)] = []
+    nodes: Annotated[int, msgspec.Meta(ge=0, le=MOST_NODES)] | None = None
+    pods: Annotated[list[PodRule], msgspec.Meta(max_length=MOST_RULES - 1)] = []
     allow: list[Allowance] = []
     cluster: list[dict[str, Any]] = []
     skip: list[str] = []
@@ -95,6 +101,8 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     replay: Trial | None = None
 
     def __post_init__(self) -> None:
+        if self.pods and self.nodes == 0:
+            raise ValueError("rules under `pods` need a node: drop `nodes: 0`")
         if self.pods and not self.nodes:
             self.nodes = 1
         if self.nodes and (conflict := self.conflict_with_nodes()):
@@ -113,9 +121,17 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
         if self.cluster and KUBECONFIG not in repr(self.cluster):
             raise ValueError(f'`cluster` needs a Secret with "{KUBECONFIG}" in its stringData')
 
+    def node_count(self, *, installed: bool) -> int:
+        """By default there is a node, unless the scenario does the work of Kubernetes itself."""
+        if self.nodes is not None:
+            return self.nodes
+        return int(installed or not any(fake.kind in _WRITTEN_WITH_NODES for fake in self.status))
+
     def conflict_with_nodes(self) -> str | None:
+        if self.nodes == 0:
+            return "the scenario asks for none"
         for fake in self.status:
-            if fake.kind in ("Pod", *(each.kind for each in WORKLOADS)):
+            if fake.kind in _WORKLOADS:
                 return (
                     f"with nodes, Kubernetes writes the status of a {fake.kind}: "
                     "drop it from `status`, and say under `pods` how pods behave"

@@ -2,39 +2,28 @@
 
 import asyncio
 import itertools
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
-from dataclasses import dataclass
 
-from caulk.formats.merge_patch import merged
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
-from caulk.kube.errors import ApiError, Conflict, NotFound, UsageError
+from caulk.kube.errors import ApiError, Conflict, NotFound
 from caulk.sandbox.census import CensusEntry
 from caulk.soak import samples
+from caulk.soak.edits import Edit
+from caulk.soak.goal import Goal
 from caulk.soak.journal import Journal
+from caulk.soak.leftovers import Leftovers
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report.model import Check, Rate, SoakFinding
+from caulk.soak.samples import SampleCopy as SampleCopy
 from caulk.soak.signals.objects import ObjectTracker
 from caulk.soak.waiter import Waiter
 
-_RELABEL: Json = {"metadata": {"labels": {samples.POKE: "edited"}}}
-_BARE: Json = {"metadata": {"labels": {}, "annotations": {}}}
+_OWN_FINALIZERS = "soak.caulk.dev/"
 _MAKING = 3
 _COLLECTION = 5
 """The seconds that the garbage collector is given."""
-
-
-@dataclass(frozen=True, slots=True)
-class SampleCopy:
-    obj: Json
-    """The object as it was created."""
-    sample: int
-    """Which of the samples it is a copy of."""
-
-    @property
-    def uid(self) -> str:
-        return str(self.obj["metadata"]["uid"])
 
 
 class Workload:
@@ -55,13 +44,19 @@ class Workload:
         """The finalizers that the operator gives each sample."""
         self.children = 0
         """The fewest objects that the operator makes for one copy of the samples."""
+        self.own_names = False
+        """Whether the samples work only under their own names, so that copies must take turns."""
+        self.edits: dict[int, list[Edit]] = {}
+        self.goal = Goal(objects, waiter, journal)
+        self.leftovers = Leftovers(client, objects, journal)
         self._plan, self._client, self._objects = plan, client, objects
         self._clock, self._journal = waiter, journal
         self.share(applied)
         custom = [n for n, each in enumerate(self.samples) if _is_custom(each)]
         self.leading = custom or list(range(len(self.samples)))
         """The samples that are poked and edited. The rest are there to be referred to."""
-        self._edits: dict[int, list[Json]] = {}
+        self._children_named: set[str] = set()
+        self._holding_names: list[SampleCopy] = []
         self._turns: dict[str, int] = {}
         self._pokes = itertools.count(1)
         self._stuck: set[str] = set()
@@ -72,7 +67,31 @@ class Workload:
         self._shared = {each["metadata"]["name"] for each in applied} | {self._client.namespace}
 
     def copy(self, originals: Sequence[Json] | None = None) -> list[Json]:
-        return samples.copy(originals or self.samples, self._shared)
+        """A copy of the samples. It is empty if they need their own names, and those are taken."""
+        if originals or not self.own_names:
+            given = originals or self.samples
+            return samples.copy(given, self._shared, children=self._children_named)
+        if any(self._objects.entry(made.uid) for made in self._holding_names):
+            return []
+        return samples.copy(self.samples, rename=False)
+
+    def rename_too(self, children: Iterable[str]) -> None:
+        """Has each later copy choose names of its own for these children."""
+        self._children_named.update(children)
+
+    async def names_are_free(self) -> bool:
+        """Whether the server would create the samples under their own names."""
+        try:
+            for obj in samples.copy(self.samples, rename=False):
+                await self._client.apply(obj, dry_run=True)
+                metadata, kind = obj["metadata"], samples.kind_of(obj)
+                if await self._client.get(
+                    kind, metadata["name"], namespace=metadata.get("namespace")
+                ):
+                    return False
+        except ApiError:
+            return False
+        return True
 
     async def make(self, objects: Sequence[Json]) -> list[SampleCopy]:
         """Creates the objects in order, without waiting for the operator."""
@@ -81,6 +100,9 @@ class Workload:
             self._objects.follow(samples.kind_of(obj).group, obj["kind"])
             made.append(SampleCopy(await self._client.create(obj), index))
             self._objects.ours.add(made[-1].uid)
+        if self.own_names and _names(objects) == _names(self.samples):
+            self._holding_names = made
+            await self.until_seen([each.obj for each in made])
         return made
 
     async def create(
@@ -95,11 +117,16 @@ class Workload:
             each = (self.make(self.copy()) for _ in range(copies))
             batch = [made for copy in await asyncio.gather(*each) for made in copy]
             await self.until_seen([made.obj for made in batch])
-            if not writes_fail:
+            if batch and not writes_fail:
                 await self.until_held(batch)
+                await self.until_progressed(batch)
                 if not await self._clock.until(lambda: children() >= self.children, _MAKING):
                     self.children = children()
         return batch
+
+    async def until_progressed(self, batch: Sequence[SampleCopy]) -> bool:
+        """Waits until new copies have got as far as the first did, and says whether they have."""
+        return await self.goal.require(batch)
 
     async def until_held(self, batch: Sequence[SampleCopy], patience: float = _MAKING) -> bool:
         """Waits for the operator's finalizers, since deleting sooner would skip its clean-up."""
@@ -110,31 +137,21 @@ class Workload:
 
         return await self._clock.until(lambda: all(map(held, batch)), patience)
 
-    async def choose_edits(self, batch: Sequence[SampleCopy]) -> None:
-        """Chooses the scenario's edits, or else the first guessed edit that the server accepts."""
-        for made in self._leaders(batch):
-            kind, first = made.obj["kind"], self.samples[self.leading[0]]["kind"]
-            edits = [e.patch for e in self._plan.scenario.edits if (e.kind or first) == kind]
-            for edit in edits:
-                if refusal := await self._refusal(made, edit):
-                    raise UsageError(f"the server refuses the scenario's edit: {refusal}")
-            for guess in samples.guess_edits(self.samples[made.sample]):
-                if not edits and not await self._refusal(made, guess):
-                    edits = [guess]
-            self._edits[made.sample] = edits = edits or [_RELABEL]
-            changed = dict.fromkeys(path for edit in edits for path in samples.paths_in(edit))
-            self._journal.note(f"Edits to each {kind} change {', '.join(changed)}.")
+    def current(self, made: SampleCopy) -> Json:
+        """The object as it is now, or as it was created if the watch has it in another version."""
+        _, found = self._objects.live.get(made.uid, (None, made.obj))
+        return found if found["apiVersion"] == made.obj["apiVersion"] else made.obj
 
     async def edit(self, batch: Sequence[SampleCopy], first: int = 0) -> None:
         """Makes the next of the edits, or takes the last one back."""
 
         def patch(made: SampleCopy) -> Json:
             turn = self._turns[made.uid] = self._turns.get(made.uid, 2 * first - 1) + 1
-            edits = self._edits[made.sample]
+            edits, current = self.edits[made.sample], self.current(made)
             edit = edits[turn // 2 % len(edits)]
-            return samples.undoing(edit, merged(_BARE, made.obj)) if turn % 2 else edit
+            return edit.undoing(current, made.obj) if turn % 2 else edit.making(current)
 
-        await self._patch("edit", [(made, patch(made)) for made in self._leaders(batch)])
+        await self.patch("edit", [(made, patch(made)) for made in self.leaders(batch)])
 
     def first_edits(self, batch: Sequence[SampleCopy]) -> list[tuple[SampleCopy, Json]]:
         """The merge patch that `edit` would first send to each object."""
@@ -142,7 +159,7 @@ class Workload:
 
     async def annotate(self, batch: Sequence[SampleCopy]) -> None:
         patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
-        await self._patch("annotate", [(made, patch) for made in self._leaders(batch)])
+        await self.patch("annotate", [(made, patch) for made in self.leaders(batch)])
 
     async def poke(self, batch: Sequence[SampleCopy]) -> None:
         await (self.annotate(batch) if self.pokes_work else self.edit(batch))
@@ -153,13 +170,14 @@ class Workload:
         With `backing_off`, the operator has reason to be slow, so a stuck finalizer is not
         reported.
         """
-        leaders = self._leaders(batch)
+        leaders = self.leaders(batch)
         for group in (leaders, [made for made in batch if made not in leaders]):
             if group:
                 async with self._clock.expecting_reaction("delete"):
                     await asyncio.gather(*(self._client.delete(made.obj) for made in group))
                     await self.until_gone(group, backing_off=backing_off)
         await self._clock.until(lambda: not self._objects.awaiting_collection, _COLLECTION)
+        await self.leftovers.clear(batch)
 
     async def until_gone(
         self, batch: Sequence[SampleCopy], *, backing_off: bool = False, when: str = ""
@@ -184,9 +202,15 @@ class Workload:
             self._journal.checked(Check(phase=phase, signal="deletion", outcome="clean"))
 
     async def release(self, batch: Sequence[SampleCopy]) -> None:
+        """Strips the objects' finalizers. What the operator then leaves behind is not its fault."""
+        stripped = []
         for made in batch:
+            entry = self._objects.entry(made.uid)
             with suppress(NotFound, Conflict):
                 await self._client.patch(made.obj, {"metadata": {"finalizers": None}})
+                if entry and any(not each.startswith(_OWN_FINALIZERS) for each in entry.finalizers):
+                    stripped.append(made)
+        await self.leftovers.disown(stripped)
 
     def _report(self, stuck: list[CensusEntry], share: float, patience: float, when: str) -> None:
         finalizers = sorted({name for entry in stuck for name in entry.finalizers})
@@ -204,10 +228,10 @@ class Workload:
             )
         )
 
-    def _leaders(self, batch: Sequence[SampleCopy]) -> list[SampleCopy]:
+    def leaders(self, batch: Sequence[SampleCopy]) -> list[SampleCopy]:
         return [made for made in batch if made.sample in self.leading]
 
-    async def _patch(self, how: str, patches: Sequence[tuple[SampleCopy, Json]]) -> None:
+    async def patch(self, how: str, patches: Sequence[tuple[SampleCopy, Json]]) -> None:
         async def send(made: SampleCopy, patch: Json) -> Json:
             try:
                 return await self._client.patch(made.obj, patch)
@@ -221,21 +245,9 @@ class Workload:
         """Waits until our watch has seen these writes, as the operator's then nearly has too."""
         await self._clock.until(lambda: all(map(self._objects.has_seen, written)), 10)
 
-    async def _refusal(self, made: SampleCopy, edit: Json) -> ApiError | None:
-        resource = self._objects.resource(samples.kind_of(made.obj).group, made.obj["kind"])
-        assert resource
-        metadata = made.obj["metadata"]
-        try:
-            await self._client.request(
-                "PATCH",
-                resource.path(metadata.get("namespace", ""), metadata["name"]),
-                edit,
-                query={"dryRun": "All", "fieldValidation": "Strict"},
-                content_type="application/merge-patch+json",
-            )
-        except ApiError as error:
-            return None if isinstance(error, NotFound) else error
-        return None
+
+def _names(objects: Sequence[Json]) -> list[str]:
+    return [each["metadata"]["name"] for each in objects]
 
 
 def _is_custom(obj: Json) -> bool:

@@ -17,6 +17,7 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.control_plane import wait_for_crds
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.install import namespaces, rights, variables, webhooks
+from caulk.sandbox.install.aggregation import until_aggregated
 from caulk.sandbox.install.applying import Applier, key_of
 from caulk.sandbox.install.cert_manager import CertManager
 from caulk.sandbox.install.container import Container
@@ -173,6 +174,7 @@ class Installation:
             self._plane, client, self._certificates, self._manifests, self._note
         )
         await self._applier.apply_most()
+        await until_aggregated(client)
         containers = self._services.containers = await self._containers(workspace.directory)
         *self.stand_ins, self.operator = containers
         for each in containers:

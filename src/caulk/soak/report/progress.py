@@ -55,8 +55,8 @@ class RunProgress(msgspec.Struct, kw_only=True):
             missing.append("no fresh name was tried")
         for old in earlier.samples:
             alike = [each for each in self.samples if each.kind == old.kind]
-            gaps = (_gaps(old, each) for each in alike)
-            missing += min(gaps, key=len, default=[f"no sample was a {old.kind}"])
+            gaps = sorted((_gaps(old, each) for each in alike), key=len)
+            missing += gaps[0] if gaps else [f"no sample was a {old.kind}"]
         return list(dict.fromkeys(missing))
 
 

@@ -1,0 +1,146 @@
+"""Reads from a sample's status how far it has got, whatever habits its operator has.
+
+kstatus knows only `Ready`, `Stalled` and `Reconciling`, and takes any other object to be ready.
+Most operators have conditions and phases of their own, so these are judged by their words.
+"""
+
+import re
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from caulk.kube.codec import Json
+from caulk.soak.report.progress import ReachedCondition, State
+
+_FAILURE = frozenset(
+    {"failed", "failure", "failing", "error", "errors", "errored", "degraded", "stalled"}
+    | {"invalid", "irreconcilable", "denied", "rejected", "unhealthy", "unavailable"}
+)
+_RECONCILED = frozenset({"synced", "reconciled", "reconcile", "accepted", "valid"})
+_COMPLETED = frozenset({"complete", "completed", "succeeded", "finished"})
+_SUCCESS = frozenset(
+    {"ready", "available", "deployed", "healthy", "provisioned", "established", "programmed"}
+    | {"success", "successful", "installed", "applied", "bound", "synced", "reconciled"}
+    | {"accepted", "valid", *_COMPLETED}
+)
+_UNDER_WAY = frozenset(
+    {"pending", "creating", "provisioning", "initializing", "starting", "waiting", "installing"}
+    | {"deploying", "updating", "upgrading", "reconciling", "issuing", "progress"}
+)
+_GOOD_STAGES = _SUCCESS | {"running", "active", "done"}
+_NEGATIONS = frozenset({"no", "not"})
+_SUMMARIES = ("Ready", "Available")
+_WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
+
+
+class SampleStatus(NamedTuple):
+    state: State
+    why: str = ""
+    conditions: tuple[ReachedCondition, ...] = ()
+    stage: str = ""
+
+    @property
+    def is_short(self) -> bool:
+        return self.state in ("failed", "unfinished")
+
+    def reaches(self, goal: "SampleStatus") -> bool:
+        """Whether it has got as far as the goal. Conditions that are not true come and go."""
+        return (
+            self.state == goal.state
+            and goal.stage in ("", self.stage)
+            and _held(goal.conditions) <= _held(self.conditions)
+        )
+
+    def shared_with(self, other: "SampleStatus") -> "SampleStatus":
+        held = _held(other.conditions)
+        return self._replace(
+            conditions=tuple(each for each in self.conditions if each.type in held),
+            stage=self.stage if self.stage == other.stage else "",
+        )
+
+
+def status_of(obj: Json) -> SampleStatus:
+    status = given if isinstance(given := obj.get("status"), dict) else {}
+    listed = given if isinstance(given := status.get("conditions"), list) else []
+    messages = {
+        _condition(each): str(each.get("message") or "")
+        for each in listed
+        if isinstance(each, dict) and "type" in each
+    }
+    stages = (status.get(key) for key in ("phase", "state"))
+    stage = next((each for each in stages if each and isinstance(each, str)), "")
+    state, cause = _judge(list(messages), stage, status.get("ready"))
+    if isinstance(cause, ReachedCondition):
+        message = messages[cause]
+    else:
+        message = str(status.get("message") or status.get("error") or status.get("reason") or "")
+    why = f"{cause}: {message}".removesuffix(": ") if cause else ""
+    return SampleStatus(state, why, tuple(messages), stage)
+
+
+def _judge(
+    conditions: list[ReachedCondition], stage: str, ready: object
+) -> tuple[State, ReachedCondition | str]:
+    """Returns the state, and what shows that it falls short. Earlier rules outrank later ones."""
+    if failure := next(filter(_is_failure, conditions), None):
+        return "failed", failure
+    words = _words(stage)
+    if _FAILURE.intersection(words) and not _NEGATIONS.intersection(words):
+        return "failed", f"the phase {stage}"
+    # What has run to its end may rightly be no longer ready.
+    if any(each.status == "True" and each.type.lower() in _COMPLETED for each in conditions):
+        return "ready", ""
+    if summaries := [each for name in _SUMMARIES for each in conditions if each.type == name]:
+        return _all_true(summaries[:1])
+    if _UNDER_WAY.intersection(words) or _NEGATIONS.intersection(words):
+        return "unfinished", f"the phase {stage}"
+    if _GOOD_STAGES.intersection(words) or ready is True:
+        return "ready", ""
+    if ready is False:
+        return "unfinished", "status.ready=false"
+    for each in conditions:
+        if each.status == "True" and _ends_in(each, _SUCCESS if _is_negated(each) else _UNDER_WAY):
+            return "unfinished", each
+    steps = [each for each in conditions if _ends_in(each, _SUCCESS) and not _is_negated(each)]
+    return _all_true(steps) if steps else ("unknown", "")
+
+
+def _all_true(conditions: list[ReachedCondition]) -> tuple[State, ReachedCondition | str]:
+    for each in conditions:
+        if each.status != "True":
+            return "failed" if _FAILURE.intersection(_words(each.reason)) else "unfinished", each
+    return "ready", ""
+
+
+def _is_failure(condition: ReachedCondition) -> bool:
+    """Whether it is as `ReleaseFailed=True`, `NoErrors=False` or `Synced=False` are."""
+    words = _words(condition.type)
+    if _ends_in(condition, _FAILURE) or _FAILURE.intersection(words[:1]):
+        return condition.status == ("False" if _is_negated(condition) else "True")
+    return (
+        condition.status == "False"
+        and bool(_RECONCILED.intersection(words))
+        and (_RECONCILED | _SUCCESS).issuperset(words)
+        and not _UNDER_WAY.intersection(_words(condition.reason))
+    )
+
+
+def _is_negated(condition: ReachedCondition) -> bool:
+    return bool(_NEGATIONS.intersection(_words(condition.type)))
+
+
+def _ends_in(condition: ReachedCondition, words: frozenset[str]) -> bool:
+    return bool(words.intersection(_words(condition.type)[-1:]))
+
+
+def _condition(given: Json) -> ReachedCondition:
+    return ReachedCondition(
+        str(given["type"]), str(given.get("status")).capitalize(), str(given.get("reason") or "")
+    )
+
+
+def _held(conditions: Iterable[ReachedCondition]) -> set[str]:
+    return {each.type for each in conditions if each.status == "True"}
+
+
+def _words(text: str) -> list[str]:
+    return [word.lower() for word in _WORD.findall(text)]
