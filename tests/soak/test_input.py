@@ -1,7 +1,6 @@
 import pytest
 
 from caulk.formats.errors import FormatError
-from caulk.formats.merge_patch import merged
 from caulk.kube.errors import UsageError
 from caulk.sandbox.nodes.rules import ExecAnswer, PodRule
 from caulk.soak import samples
@@ -41,7 +40,8 @@ def test_rules_for_pods_are_written_as_in_a_test_and_bring_a_node(tmp_path):
         ("edits:\n- spec: {size: 2}", "s.yaml:2: .*unknown field `spec`"),
         ("cluster: [{kind: Secret}]", "needs apiVersion"),
         ("cluster: [{apiVersion: v1, kind: Secret, metadata: {name: a}}]", "{kubeconfig}"),
-        ("nodes: 0", ">= 1 in nodes"),
+        ("nodes: -1", ">= 0 in nodes"),
+        ("nodes: 0\npods: [{ready: false}]", "need a node"),
         ("pods:\n- image: a\n- redy: false", "s.yaml:3: .*unknown field `redy`"),
         ("pods:\n- start_after: soon", "s.yaml:2: 'soon' is not a duration"),
         ("nodes: 1\nstatus: [{kind: Job, status: {}}]", "Kubernetes writes the status of a Job"),
@@ -75,17 +75,31 @@ def test_copies_refer_to_each_other_but_not_to_copies_of_what_is_shared():
     assert samples.copy([secret])[0]["metadata"] != first["metadata"]
 
 
-def test_guessed_edits_prefer_counts_leave_names_alone_and_can_be_undone():
-    sample = {"spec": {"port": 80, "on": True, "ref": "db", "text": "a b", "pool": {"replicas": 2}}}
-    guesses = list(samples.guess_edits(sample))
-    assert [samples.paths_in(g) for g in guesses] == [
-        ["spec.pool.replicas"],
-        ["spec.port"],
-        ["spec.text"],
-    ]
-    for edit in [*guesses, {"spec": {"new": {"a": 1}, "ref": None}}]:
-        assert merged(sample, edit) != sample
-        assert merged(merged(sample, edit), samples.undoing(edit, sample)) == sample
+@pytest.mark.parametrize(
+    ("spec", "child", "field"),
+    [
+        ({"secretName": "web"}, "web", "Site spec.secretName"),
+        ({"targets": [{"name": "login"}]}, "login", "Site spec.targets.name"),
+        ({"displayName": "web"}, "web", None),
+        ({"colour": "red"}, "red", None),
+    ],
+)
+def test_a_child_is_named_by_a_spec_only_if_that_is_no_coincidence(spec, child, field):
+    site = {"kind": "Site", "metadata": {"name": "web"}, "spec": spec}
+    assert samples.field_naming({"kind": "Secret", "metadata": {"name": child}}, site) == field
+
+
+@pytest.mark.parametrize(
+    ("text", "nodes"),
+    [
+        ("", 1),
+        ("nodes: 0", 0),
+        ("status: [{kind: Gadget, status: {}}]", 1),
+        ("status: [{kind: Deployment, status: {}}]", 0),
+    ],
+)
+def test_there_is_a_node_unless_the_scenario_fakes_what_it_would_do(tmp_path, text, nodes):
+    assert scenario(tmp_path, text).node_count(installed=False) == nodes
 
 
 @pytest.mark.parametrize(

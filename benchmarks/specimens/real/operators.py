@@ -21,7 +21,7 @@ KNOWN = [
         variable="CAULK_KUBERAY",
         folder="ray-operator",
         arguments="""--install config/default --sample config/samples/ray-cluster.sample.yaml
-            -- {program}""",
+            -- {program} --enable-metrics""",
         leaks=[Answer("metric-series", r"^kuberay_cluster_provisioned_duration_seconds\{name\}")],
     ),
     RealOperator(

@@ -34,7 +34,7 @@ class Leftovers:
             (obj, field)
             for obj in self._theirs()
             for made in batch
-            if _is_as_young(obj, made) and (field := samples.field_naming(obj, made.obj))
+            if made.precedes(obj) and (field := samples.field_naming(obj, made.obj))
         ]
 
     def accept_requested(self, batch: Sequence[SampleCopy]) -> None:
@@ -70,7 +70,7 @@ class Leftovers:
 
     async def disown(self, batch: Sequence[SampleCopy]) -> None:
         """Takes over the children of samples whose finalizers the soak has stripped."""
-        young = [obj for obj in self._theirs() if any(_is_as_young(obj, each) for each in batch)]
+        young = [obj for obj in self._theirs() if any(each.precedes(obj) for each in batch)]
         await self._remove([obj for obj in young if _mentions(obj, batch)])
         # An object that names no sample may be theirs or may be shared, so it stays uncounted.
         unnamed = (obj for obj in young if not _PREFIXED.search(_metadata_text(obj)))
@@ -85,10 +85,6 @@ class Leftovers:
             self._objects.ours.add(obj["metadata"]["uid"])
             with suppress(ApiError):  # A webhook may protect it.
                 await self._client.delete(obj)
-
-
-def _is_as_young(obj: Json, made: SampleCopy) -> bool:
-    return bool(obj["metadata"]["creationTimestamp"] >= made.obj["metadata"]["creationTimestamp"])
 
 
 def _mentions(obj: Json, batch: Sequence[SampleCopy]) -> bool:

@@ -29,6 +29,12 @@ class SampleCopy:
     def uid(self) -> str:
         return str(self.obj["metadata"]["uid"])
 
+    def precedes(self, other: Json) -> bool:
+        """Whether another object was made after it. A timestamp tells only the second."""
+        ours, theirs = self.obj["metadata"], other["metadata"]
+        later = int(theirs["resourceVersion"]) > int(ours["resourceVersion"])
+        return later and theirs["creationTimestamp"] >= ours["creationTimestamp"]
+
 
 def fresh_prefix() -> str:
     """A unique prefix. A suffix would break names that match by suffix, as Cluster API's do."""

@@ -98,7 +98,9 @@ async def _attempt(harness: Harness, patience: float) -> _Attempt:
         await _until_at_rest(harness, attempt)
     attempt.seconds = time.monotonic() - began
     attempt.costly = harness.operator.tree_cpu_seconds - cpu > _COSTLY and not waiter.always_busy
-    attempt.children = harness.objects.theirs.since(before.theirs).added
+    # A kind is watched from the operator's first write to it, and its older objects then appear.
+    added, live = harness.objects.theirs.since(before.theirs).added, harness.objects.live
+    attempt.children = Census(e for e in added if attempt.batch[0].precedes(live[e.uid][1]))
     attempt.statuses = _statuses(harness, attempt)
     await edit_trial.guess(harness, attempt.batch)
     activity = await liveness.activity()

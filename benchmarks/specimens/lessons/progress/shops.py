@@ -1,0 +1,110 @@
+"""An operator of shops. Each argument gives it one habit of a real operator."""
+
+import asyncio
+import base64
+import sys
+from contextlib import suppress
+
+import prometheus_client
+
+from caulk import Client, Conflict, Kind, NotFound
+
+SHOP = Kind("progress.example.com/v1", "Shop")
+DEPLOYMENT = Kind("apps/v1", "Deployment")
+SECRET = Kind("v1", "Secret")
+CONFIG_MAP = Kind("v1", "ConfigMap")
+
+HABITS = {
+    "opens-late": "Some time after its pods are ready, a shop gets a series that is never removed.",
+    "sealed": "A shop works only under the name that it was sealed for.",
+    "needs-a-bank": "No shop ever becomes ready.",
+    "never-shrinks": "Fewer replicas than before are rejected.",
+    "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
+    "keeps-secret": "The Secret that a shop names has no owner.",
+    "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
+}
+_OPENING = 0.4
+
+habits = set(sys.argv[1:])
+assert habits <= HABITS.keys(), HABITS
+opened = prometheus_client.Gauge("shop_opened", "Whether it has opened.", ["shop"])
+
+
+def condition(type, holds, reason, message=""):
+    return {"type": type, "status": str(holds), "reason": reason, "message": message}
+
+
+async def reconcile(client, shop):
+    """Does the shop's work, and returns its status."""
+    name, spec = shop["metadata"]["name"], shop["spec"]
+    till, most = spec["tills"][0], shop.get("status", {}).get("most", 0)
+    if "sealed" in habits and base64.b64decode(spec["sealedFor"]).decode() != name:
+        return {"conditions": [condition("Synced", False, "", "no key could decrypt it")]}
+    if "needs-a-bank" in habits:
+        print("error: the bank refused the connection")
+        return {"conditions": [condition("Ready", False, "Waiting", "it has no account")]}
+    if "never-shrinks" in habits and till["replicas"] < most:
+        return {"conditions": [condition("ReconcileSuccess", False, "UnsupportedOperation")]}
+    if "keeps-secret" in habits:
+        await client.apply(SECRET(spec["secretName"], labels={"shop": name}))
+    if "stuck" in habits:
+        await client.patch(shop, {"metadata": {"finalizers": ["progress.example.com/ledger"]}})
+        await client.apply(CONFIG_MAP(f"{name}-ledger"))
+    if "opens-late" in habits:
+        if not await tills_are_ready(client, shop, till):
+            return {"conditions": [condition("Ready", False, "Opening")]}
+        opened.labels(name).set(1)
+    kept = [condition("Ready", True, "Open"), condition("NoWarnings", False, "OneTill")]
+    return {"conditions": kept, "most": till["replicas"]}
+
+
+async def tills_are_ready(client, shop, till):
+    metadata, labels = shop["metadata"], {"shop": shop["metadata"]["name"]}
+    owner = {"apiVersion": SHOP.api_version, "kind": SHOP.kind, "name": metadata["name"]}
+    pod = {"containers": [{"name": "till", "image": till["image"]}]}
+    spec = {"replicas": till["replicas"], "selector": {"matchLabels": labels}}
+    deployment = await client.apply(
+        DEPLOYMENT(
+            metadata["name"],
+            metadata={"ownerReferences": [owner | {"uid": metadata["uid"]}]},
+            spec=spec | {"template": {"metadata": {"labels": labels}, "spec": pod}},
+        )
+    )
+    return bool(deployment.get("status", {}).get("readyReplicas"))
+
+
+async def handle(client, name):
+    """Reconciles a shop until it has opened, by a timer that the soak cannot see."""
+    with suppress(NotFound, Conflict):
+        while (shop := await client.get(SHOP, name)) and not shop["metadata"].get(
+            "deletionTimestamp"
+        ):
+            if "logs-only" in habits:
+                if shop["spec"]["tills"][0]["replicas"] > 1:
+                    print("error: there is a licence for one till")
+                return
+            status = await reconcile(client, shop)
+            if status != shop.get("status"):
+                await client.patch(shop, {"status": status}, subresource="status")
+            if status["conditions"][0]["reason"] != "Opening":
+                return
+            await asyncio.sleep(_OPENING)
+
+
+async def main():
+    prometheus_client.start_http_server(0, "127.0.0.1")
+    handlers, seen = {}, {}
+    async with Client() as client, asyncio.TaskGroup() as tasks:
+        async for change in client.watch(SHOP):
+            metadata = change.object["metadata"]
+            name, asked = metadata["name"], (metadata["generation"], metadata.get("annotations"))
+            if change.type == "DELETED" or seen.get(name) != asked:
+                if name in handlers:
+                    handlers.pop(name).cancel()
+                    del seen[name]
+                if change.type != "DELETED":
+                    handlers[name], seen[name] = tasks.create_task(handle(client, name)), asked
+
+
+if __name__ == "__main__":
+    asyncio.run(main())

@@ -1,0 +1,123 @@
+"""What a soak learns from its first copy of the samples, with the specimen of the lessons."""
+
+from contextlib import asynccontextmanager
+
+import pytest
+
+from benchmarks.specimens.lessons.progress import HERE, SHOPS
+from caulk import Client, Kind
+from caulk.formats.manifests import read_manifests
+from caulk.sandbox.control_plane import ControlPlane
+from caulk.sandbox.install.aggregation import CLUSTER_ROLE, until_aggregated
+from caulk.soak.harness import assembled
+from caulk.soak.journal import Journal
+from caulk.soak.phases import startup, trial
+from caulk.soak.plan import SoakPlan
+from caulk.soak.scenario import Scenario
+
+SECRET = Kind("v1", "Secret")
+CONFIG_MAP = Kind("v1", "ConfigMap")
+
+
+@pytest.fixture(scope="module")
+def plane():
+    crds = [each.object for each in read_manifests(HERE / "crd.yaml")]
+    with ControlPlane(crds=crds, nodes=1) as plane:
+        yield plane
+
+
+@asynccontextmanager
+async def tried(plane, *habits, grace=0.5):
+    plan = SoakPlan(
+        command=[*SHOPS, *habits],
+        manifests=[],
+        samples=read_manifests(HERE / "sample.yaml"),
+        scenario=Scenario(grace=grace, objects=2),
+        quick=True,
+    )
+    journal = Journal("shops", "quick")
+    async with assembled(plan, plane, journal) as harness:
+        with journal.during("samples"):
+            assert await startup.start(harness) and await trial.try_samples(harness)
+            yield harness
+        await harness.clear()
+
+
+async def test_later_copies_get_as_far_as_the_first_which_waited_for_its_pods(plane):
+    async with tried(plane, "opens-late", grace=10) as harness:
+        progress = harness.journal.draft.progress
+        batch = await harness.workload.create(1)
+        assert harness.workload.goal.status(batch[0]).state == "ready"
+        await harness.workload.delete(batch)
+
+    assert (progress.made, progress.pods_run, progress.pods_completed) == ({"Deployment": 1}, 1, 0)
+    assert progress.samples[0].edits == ["spec.tills[0].replicas", "spec.tills[0].image"]
+    assert (progress.samples[0].state, progress.own_names) == ("ready", False)
+
+
+async def test_a_sample_that_never_finishes_is_inconclusive_with_the_operators_error(plane):
+    async with tried(plane, "needs-a-bank") as harness:
+        report = harness.journal.report()
+
+    assert (report.verdict, report.progress.own_names) == ("inconclusive", False)
+    assert report.reason == (
+        "the Shop corner got no further than Ready=False (Waiting): it has no account. "
+        "The operator's last error: error: the bank refused the connection"
+    )
+
+
+async def test_a_sealed_sample_keeps_its_name_and_an_edit_without_a_way_back_is_dropped(plane):
+    async with tried(plane, "sealed", "never-shrinks") as harness:
+        assert harness.workload.copy() == []
+        await harness.clear()
+        (made,) = await harness.ensure_standing()
+        assert made.obj["metadata"]["name"] == "corner"
+        report = harness.journal.report()
+
+    (sample,) = report.progress.samples
+    assert (report.verdict, report.progress.own_names, sample.state) == ("clean", True, "ready")
+    assert sample.edits == ["spec.tills[0].image"]
+    assert sample.dropped_edits == [
+        "spec.tills[0].replicas: taking it back leads to "
+        "ReconcileSuccess=False (UnsupportedOperation)"
+    ]
+
+
+async def test_an_edit_that_only_the_log_objects_to_is_dropped(plane):
+    async with tried(plane, "logs-only") as harness:
+        (sample,) = harness.journal.draft.progress.samples
+
+    assert sample.dropped_edits == [
+        "spec.tills[0].replicas: it leads to an error at every reconcile"
+    ]
+    assert (sample.state, sample.edits) == ("unknown", ["spec.tills[0].image"])
+
+
+async def test_what_is_kept_on_purpose_or_left_by_a_stripped_finalizer_is_no_orphan(plane):
+    async with tried(plane, "keeps-secret", "stuck") as harness:
+        assert len(await harness.client.list(SECRET, labels="shop")) == 2
+        await harness.clear()
+        assert not await harness.client.list(SECRET, labels="shop")
+        left = [each["metadata"]["name"] for each in await harness.client.list(CONFIG_MAP)]
+        findings = harness.journal.report().findings
+
+    assert left == ["kube-root-ca.crt"]
+    assert [(each.kind, each.severity) for each in findings] == [
+        ("stuck-finalizer", "leak"),
+        ("orphans", "warning"),
+    ]
+    assert findings[1].culprit == "Secret named by Shop spec.secretName"
+
+
+async def test_an_installation_waits_until_roles_are_aggregated_through_every_level(plane):
+    def role(name, **fields):
+        return CLUSTER_ROLE(f"level-{name}", labels={"level": str(name)}, **fields)
+
+    rule = {"apiGroups": [""], "resources": ["nodes"], "verbs": ["list"]}
+    async with Client(plane.kubeconfig) as client:
+        for level in range(1, 9):
+            selectors = [{"matchLabels": {"level": str(level - 1)}}]
+            await client.create(role(level, aggregationRule={"clusterRoleSelectors": selectors}))
+        await client.create(role(0, rules=[rule]))
+        await until_aggregated(client)
+        assert (await client.get(CLUSTER_ROLE, "level-8"))["rules"] == [rule]
