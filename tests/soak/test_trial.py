@@ -1,5 +1,6 @@
 """What a soak learns from its first copy of the samples, with the specimen of the lessons."""
 
+import shutil
 from contextlib import asynccontextmanager
 
 import pytest
@@ -35,6 +36,8 @@ async def tried(plane, *habits, grace=0.5):
         scenario=Scenario(grace=grace, objects=2),
         quick=True,
     )
+    for name in ("probes", "home"):
+        shutil.rmtree(plane.directory / name, ignore_errors=True)
     journal = Journal("shops", "quick")
     async with assembled(plan, plane, journal) as harness:
         with journal.during("samples"):
@@ -93,20 +96,23 @@ async def test_an_edit_that_only_the_log_objects_to_is_dropped(plane):
     assert (sample.state, sample.edits) == ("unknown", ["spec.tills[0].image"])
 
 
-async def test_what_is_kept_on_purpose_or_left_by_a_stripped_finalizer_is_no_orphan(plane):
-    async with tried(plane, "keeps-secret", "stuck") as harness:
+async def test_a_child_that_the_spec_names_is_renamed_and_only_warned_of_if_it_stays(plane):
+    async with tried(plane, "keeps-secret") as harness:
         assert len(await harness.client.list(SECRET, labels="shop")) == 2
         await harness.clear()
         assert not await harness.client.list(SECRET, labels="shop")
-        left = [each["metadata"]["name"] for each in await harness.client.list(CONFIG_MAP)]
-        findings = harness.journal.report().findings
+        (finding,) = harness.journal.report().findings
 
-    assert left == ["kube-root-ca.crt"]
-    assert [(each.kind, each.severity) for each in findings] == [
-        ("stuck-finalizer", "leak"),
-        ("orphans", "warning"),
-    ]
-    assert findings[1].culprit == "Secret named by Shop spec.secretName"
+    assert (finding.kind, finding.severity) == ("orphans", "warning")
+    assert finding.culprit == "Secret named by Shop spec.secretName"
+
+
+async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(plane):
+    async with tried(plane, "stuck") as harness:
+        assert len(await harness.client.list(CONFIG_MAP, labels="shop")) == 2
+        await harness.clear()
+        assert not await harness.client.list(CONFIG_MAP, labels="shop")
+        assert [each.kind for each in harness.journal.report().findings] == ["stuck-finalizer"]
 
 
 async def test_an_installation_waits_until_roles_are_aggregated_through_every_level(plane):

@@ -155,7 +155,8 @@ class Workload:
 
     def first_edits(self, batch: Sequence[SampleCopy]) -> list[tuple[SampleCopy, Json]]:
         """The merge patch that `edit` would first send to each object."""
-        return [(made, self._edits[made.sample][0]) for made in self._leaders(batch)]
+        leaders = self.leaders(batch)
+        return [(made, self.edits[made.sample][0].making(self.current(made))) for made in leaders]
 
     async def annotate(self, batch: Sequence[SampleCopy]) -> None:
         patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}

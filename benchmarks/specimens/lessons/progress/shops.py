@@ -49,7 +49,7 @@ async def reconcile(client, shop):
         await client.apply(SECRET(spec["secretName"], labels={"shop": name}))
     if "stuck" in habits:
         await client.patch(shop, {"metadata": {"finalizers": ["progress.example.com/ledger"]}})
-        await client.apply(CONFIG_MAP(f"{name}-ledger"))
+        await client.apply(CONFIG_MAP(f"{name}-ledger", labels={"shop": name}))
     if "opens-late" in habits:
         if not await tills_are_ready(client, shop, till):
             return {"conditions": [condition("Ready", False, "Opening")]}
