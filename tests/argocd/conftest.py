@@ -7,11 +7,13 @@ from pathlib import Path
 import aiohttp
 import pytest
 
+import caulk
 from tests.argocd import stand_in
 from tests.argocd.front import Front, forwarding, serving, standing_in
 from tests.argocd.support import Argo
 from tests.argocd.swagger import Swagger
 from tests.argocd.targets import make_repository, targets
+from tests.argocd.tenants import Tenant
 
 REAL = os.environ.get("CAULK_TEST_ARGOCD")
 UPSTREAM = Path(__file__).parents[3] / "shared" / "upstream" / "argocd"
@@ -60,3 +62,14 @@ async def argo(generation, kube, swagger, repository):
         target = await stack.enter_async_context(serving(targets(repository)))
         yield Argo(kube, front, address, *tokens, f"http://{target}/{kube.namespace}", fake)
     assert front.faults == []
+
+
+@pytest.fixture
+async def tenants(argo, kube, control_plane):
+    async with AsyncExitStack() as stack:
+        made = []
+        for name in (f"{kube.namespace}-ann", f"{kube.namespace}-bob"):
+            await kube.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": name}})
+            client = caulk.Client(control_plane.kubeconfig, namespace=name, field_manager="test")
+            made.append(Tenant(argo, await stack.enter_async_context(client)))
+        yield made

@@ -23,8 +23,11 @@ OPEN = "x-kubernetes-preserve-unknown-fields"
 @pytest.fixture(scope="module")
 def their_crds(upstream):
     files = sorted((upstream / "provider-argocd/package/crds").iterdir())
-    cluster_scoped = (file for file in files if not re.search(r"\bm\.argocd", file.name))
-    return [yaml.load(file.read_bytes(), yaml.CSafeLoader) for file in cluster_scoped]
+    return [yaml.load(file.read_bytes(), yaml.CSafeLoader) for file in files]
+
+
+def is_cluster_scoped(crd):
+    return not re.search(r"\bm\.argocd", crd["spec"]["group"])
 
 
 def losses(theirs, ours, path):
@@ -47,7 +50,10 @@ def test_our_crds_keep_all_that_upstreams_do(their_crds):
         return {c["metadata"]["name"]: c["spec"]["versions"][0]["schema"] for c in crds}
 
     theirs, ours = schemas(their_crds), schemas(definitions(build()))
-    assert theirs.keys() == ours.keys()
+    assert ours.keys() - theirs.keys() == {
+        "applicationsets.applicationsets.m.argocd.crossplane.io",  # too large to be kept here
+        "clusterproviderconfigs.m.argocd.crossplane.io",
+    }
     for name in theirs:
         pair = theirs[name]["openAPIV3Schema"], ours[name]["openAPIV3Schema"]
         assert list(losses(*pair, name)) == []
@@ -73,7 +79,7 @@ def examples(upstream, argo):
 async def test_upstreams_examples_run_on_its_crds_and_then_on_ours(
     argo, kube, control_plane, proxy, upstream, their_crds
 ):
-    await asyncio.to_thread(control_plane.install, their_crds)
+    await asyncio.to_thread(control_plane.install, [*filter(is_cluster_scoped, their_crds)])
     printed = load_all((await caulk("argocd", "manifests")).out, source="manifests")
     crds = [each for each in printed if each["kind"] == "CustomResourceDefinition"]
     for each in printed[len(crds) :]:

@@ -58,7 +58,9 @@ async def gone(kube, obj):
 
 async def events(kube, obj):
     about = {"involvedObject.uid": obj["metadata"]["uid"]}
-    return await kube.list(Event, namespace="default", fields=about)
+    return await kube.list(
+        Event, namespace=obj["metadata"].get("namespace", "default"), fields=about
+    )
 
 
 async def reasons(kube, obj):

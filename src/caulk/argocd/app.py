@@ -16,7 +16,8 @@ from caulk.argocd.tokens import Token, Tokens
 def build(**options: Any) -> caulk.Operator:
     """Takes the options of `managed.Provider`."""
     app = caulk.Operator("provider-argocd")
-    provider = managed.Provider(app, ProviderConfig, connect, **options)
+    group = "m.argocd.crossplane.io"
+    provider = managed.Provider(app, ProviderConfig, connect, namespaced=group, **options)
     provider.manage(Cluster, Clusters)
     provider.manage(Repository, Repositories)
     provider.manage(Project, Projects)

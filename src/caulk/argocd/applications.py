@@ -6,11 +6,17 @@ from caulk import managed
 from caulk.argocd import projects
 from caulk.argocd.api import DENIED, ArgoApi, Rejected
 from caulk.argocd.clusters import Cluster, name_of, server_of
+from caulk.argocd.repositories import identity_of
 from caulk.argocd.shapes import CATEGORIES, Json, OpenModel, explicit, picked, without
 
 R = TypeVar("R", bound=managed.Resource)
 
 _METADATA = ("labels", "annotations", "finalizers")
+_GENERATORS = (
+    "generators.*",
+    "generators.*.*.generators.*",
+    "generators.*.*.generators.*.*.generators.*",
+)
 _TEMPLATES = ("template", "generators.*.*.template", "generators.*.*.generators.*.*.template")
 
 
@@ -102,6 +108,21 @@ def _destinations(*paths: str) -> list[managed.Reference[Cluster]]:
     ]
 
 
+def _uses(*prefixes: str) -> list[managed.Use]:
+    """What an Application deploys with: a project's rights, and others' credentials."""
+    sources = "source", "sources.*", "sourceHydrator.drySource"
+    return [
+        use
+        for at in prefixes
+        for use in (
+            managed.Use(f"{at}project", "Project"),
+            managed.Use(f"{at}destination.name", "Cluster"),
+            managed.Use(f"{at}destination.server", "Cluster", identity=lambda url: url.rstrip("/")),
+            *(managed.Use(f"{at}{s}.repoURL", "Repository", identity=identity_of) for s in sources),
+        )
+    ]
+
+
 class _KeptAsObjects(managed.External[R, ArgoApi]):
     """Argo CD keeps both kinds as Kubernetes objects, whose metadata others write to as well."""
 
@@ -140,6 +161,7 @@ class _KeptAsObjects(managed.External[R, ArgoApi]):
 
 class Applications(_KeptAsObjects[Application]):
     references = _destinations("destination")
+    uses = _uses("")
 
     _namespace_field = "appNamespace"
 
@@ -192,6 +214,19 @@ class Applications(_KeptAsObjects[Application]):
 
 class ApplicationSets(_KeptAsObjects[ApplicationSet]):
     references = _destinations(*(f"{each}.spec.destination" for each in _TEMPLATES))
+    uses = (
+        *_uses(*(f"{each}.spec." for each in _TEMPLATES)),
+        *(
+            managed.Use(f"{at}.git.repoURL", "Repository", identity=identity_of)
+            for at in _GENERATORS
+        ),
+    )
+    # These generators send a Secret from Argo CD's own namespace to a URL that the spec chooses.
+    privileged = tuple(
+        f"{at}.{generator}"
+        for at in _GENERATORS
+        for generator in ("scmProvider", "pullRequest", "plugin")
+    )
 
     _namespace_field = "appsetNamespace"
 

@@ -1,6 +1,7 @@
 """Cluster: a Kubernetes cluster that Argo CD can deploy to."""
 
 import base64
+from collections.abc import Mapping
 
 import caulk
 from caulk import managed
@@ -108,8 +109,15 @@ class Clusters(managed.External[Cluster, ArgoApi]):
         "config.tlsClientConfig.keyData",
         "config.tlsClientConfig.serverName",
     )
+    # Argo CD runs the command, or logs in as itself, and sends the token to the given server.
+    privileged = ("config.execProviderConfig", "config.awsAuthConfig")
+    uses = (managed.Use("project", "Project"),)
 
     _kubeconfig: tuple[str, Json] | None = None
+
+    @classmethod
+    def identify(cls, name: str, location: Mapping[str, str]) -> list[str]:
+        return [location.get("server", "")]
 
     def default_name(self) -> str:
         """Argo CD chooses the name, unless the cluster is to be found by name.

@@ -18,6 +18,10 @@ class ProviderConfigSpec(managed.ConfigSpec):
     grpc_web_root_path: str | None = None
     """The server's --rootpath."""
 
+    def server_identity(self) -> object:
+        address = self.server_addr.lower().removesuffix(":80" if self.plain_text else ":443")
+        return address, (self.grpc_web_root_path or "").strip("/")
+
 
 class ProviderConfig(
     managed.Config,

@@ -1,5 +1,8 @@
 """Repository: a Git, Helm or OCI repository, and the credentials for it."""
 
+import re
+from collections.abc import Mapping
+
 import caulk
 from caulk import managed
 from caulk.argocd.api import ArgoApi
@@ -53,10 +56,25 @@ class Repository(
     spec: RepositorySpec
 
 
+def identity_of(url: str, project: str = "") -> str:
+    """Is equal for the spellings of a URL that Argo CD takes for one repository."""
+    url = url.strip().lower().removesuffix(".git")
+    if re.match(r"[^/:]*@", url):  # as in git@example.com:apps
+        url = url.replace(":", "/", 1)
+    return f"{url.removeprefix('ssh://')} {project}".rstrip()
+
+
 class Repositories(managed.External[Repository, ArgoApi]):
     repeatable = True
     late = ("type", "name", "insecure", "enableLfs", "enableOCI")
     hidden = (*_CREDENTIALS, *_INHERITED, "forceHttpBasicAuth", "insecureIgnoreHostKey")
+    # A proxy would be sent the credentials that the repository inherits from a template.
+    privileged = ("useAzureWorkloadIdentity", "proxy")
+    uses = (managed.Use("project", "Project"),)
+
+    @classmethod
+    def identify(cls, name: str, location: Mapping[str, str]) -> list[str]:
+        return [identity_of(name, location.get("project", ""))]
 
     def default_name(self) -> str:
         return self.resource.spec.for_provider.repo

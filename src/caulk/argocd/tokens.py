@@ -53,6 +53,7 @@ class Tokens(managed.External[Token, ArgoApi]):
     repeatable = True
     late = ("id",)
     references = (managed.Reference("project", Project),)
+    uses = (managed.Use("project", "Project"),)
 
     def default_name(self) -> str:
         """We choose the ID, since one that Argo CD chose would be lost with a lost reply."""

@@ -3,7 +3,7 @@
 The names here are public. The modules behind them are not.
 """
 
-from caulk.managed.external import External, Observation, Refused
+from caulk.managed.external import External, Observation, Refused, Use
 from caulk.managed.models import (
     Config,
     ConfigSpec,
@@ -29,4 +29,5 @@ __all__ = [
     "SecretKey",
     "Selector",
     "Spec",
+    "Use",
 ]

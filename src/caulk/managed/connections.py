@@ -7,10 +7,10 @@ one that finds no free slot ends quickly. So a server that hangs holds up only i
 import asyncio
 import time
 from collections.abc import AsyncIterator, Callable
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from dataclasses import dataclass, field
 from random import uniform
-from typing import Any
+from typing import Any, NamedTuple, Self
 
 from caulk.kube.errors import Error, UsageError
 from caulk.managed.models import Config, ConfigSpec
@@ -18,6 +18,8 @@ from caulk.runtime.api import Context, Operator, Wait
 from caulk.runtime.library import CurrentPass
 
 SLOTS = 8
+NAMESPACE_SLOTS = 32
+"""The slots of all the configs in one namespace, so that no tenant can take every connection."""
 MOST_CONFIGS = 500
 """The most open connections. Past that, the one that has been idle longest is closed."""
 
@@ -29,13 +31,29 @@ _REPORT_AFTER = 10.0
 """If no slot was taken for this many seconds, passes that find none say so in their status."""
 
 
+class ConfigKey(NamedTuple):
+    """Tells a config from all others, so that no two share a connection or its slots."""
+
+    kind: str
+    namespace: str
+    name: str
+
+    @classmethod
+    def of(cls, config: Config) -> Self:
+        return cls(config.__kind__.kind, config.metadata.namespace, config.metadata.name)
+
+    def __str__(self) -> str:
+        return f"{self.kind} {self.name}" if self.name else f"each {self.kind} in {self.namespace}"
+
+
 class ConfigBusy(Wait):
     """No slot is free. That says nothing about the resource, so its status is left as it is."""
 
 
 @dataclass(slots=True)
 class _ConfigSlots:
-    free: asyncio.Semaphore = field(default_factory=lambda: asyncio.Semaphore(SLOTS))
+    size: int
+    free: asyncio.Semaphore
     last_taken: float = field(default_factory=time.monotonic)
     users: int = 0
 
@@ -52,7 +70,9 @@ class ProviderConnections:
     ) -> None:
         opened = asynccontextmanager(connect)
 
-        async def connection(name: str, spec: ConfigSpec, credentials: str) -> AsyncIterator[Any]:
+        async def connection(
+            key: ConfigKey, spec: ConfigSpec, credentials: str
+        ) -> AsyncIterator[Any]:
             async with opened(spec, credentials) as client:
                 yield client
 
@@ -62,38 +82,45 @@ class ProviderConnections:
         self._pool = app.pool(idle=idle, limit=MOST_CONFIGS, shared=True)(connection)
         self._report_after = min(_REPORT_AFTER, timeout / 2)
         self._free_workers = free_workers
-        self._slots: dict[str, _ConfigSlots] = {}
+        self._slots: dict[ConfigKey, _ConfigSlots] = {}
 
     @asynccontextmanager
-    async def slot(self, ctx: Context, name: str) -> AsyncIterator[None]:
-        slots = self._slots.get(name) or self._slots.setdefault(name, _ConfigSlots())
+    async def slot(self, ctx: Context, key: ConfigKey) -> AsyncIterator[None]:
+        in_namespace = self._slot(key._replace(name=""), NAMESPACE_SLOTS) if key.namespace else None
+        async with self._slot(key, SLOTS), in_namespace or nullcontext():
+            if self._free_workers:
+                CurrentPass.of(ctx).free_worker()
+            yield
+
+    @asynccontextmanager
+    async def _slot(self, key: ConfigKey, size: int) -> AsyncIterator[None]:
+        if (slots := self._slots.get(key)) is None:
+            slots = self._slots[key] = _ConfigSlots(size, asyncio.Semaphore(size))
         slots.users += 1
         try:
-            await self._queue(slots, name)
+            await self._queue(slots, key)
             try:
                 slots.last_taken = time.monotonic()
-                if self._free_workers:
-                    CurrentPass.of(ctx).free_worker()
                 yield
             finally:
                 slots.free.release()
         finally:
             slots.users -= 1
             if not slots.users:
-                del self._slots[name]
+                del self._slots[key]
 
     async def use(self, ctx: Context, config: Config, credentials: str) -> Any:
-        args = config.metadata.name, config.spec, credentials
+        args = ConfigKey.of(config), config.spec, credentials
         self._retire(ctx, lambda other: other[0] == args[0] and other != args)
         return await ctx.use(self._pool, *args)
 
-    def close(self, ctx: Context, name: str, *, unless: ConfigSpec | None = None) -> None:
-        self._retire(ctx, lambda other: other[0] == name and other[1] != unless)
+    def close(self, ctx: Context, key: ConfigKey, *, unless: ConfigSpec | None = None) -> None:
+        self._retire(ctx, lambda other: other[0] == key and other[1] != unless)
 
     def _retire(self, ctx: Context, outdated: Callable[[Any], bool]) -> None:
         CurrentPass.of(ctx).retire_connections(self._pool, outdated)
 
-    async def _queue(self, slots: _ConfigSlots, name: str) -> None:
+    async def _queue(self, slots: _ConfigSlots, key: ConfigKey) -> None:
         if not slots.free.locked():
             await slots.free.acquire()
             return
@@ -104,8 +131,6 @@ class ProviderConnections:
         except TimeoutError:
             if unchanged_for > self._report_after:
                 raise Error(
-                    f"the server of ProviderConfig {name} has not answered {SLOTS} earlier calls"
+                    f"the server of {key} has not answered {slots.size} earlier calls"
                 ) from None
-            raise ConfigBusy(
-                f"ProviderConfig {name} is busy", after=uniform(*_RETRY_RANGE)
-            ) from None
+            raise ConfigBusy(f"{key} is busy", after=uniform(*_RETRY_RANGE)) from None

@@ -5,8 +5,9 @@ import base64
 from caulk.kube.codec import Json
 from caulk.kube.kinds import SECRET
 from caulk.managed.external import Details
-from caulk.managed.models import Resource
+from caulk.managed.models import Resource, SecretName
 from caulk.managed.secrets import SecretReader
+from caulk.managed.tenancy import reachable_namespace
 from caulk.runtime.api import Context, NotOurs
 
 TYPE = "connection.crossplane.io/v1alpha1"
@@ -16,6 +17,7 @@ class DetailsPublisher:
     def __init__(self, ctx: Context, resource: Resource) -> None:
         self._ctx = ctx
         self._ref = resource.spec.write_connection_secret_to_ref
+        self._own_namespace = resource.metadata.namespace
         self._uid = resource.metadata.uid
         self._secret: Json | None = None
 
@@ -26,14 +28,15 @@ class DetailsPublisher:
         """
         if (ref := self._ref) is None:
             return None
-        self._secret = secret = await self._ctx.get(SECRET, ref.name, namespace=ref.namespace)
+        namespace = self._namespace(ref)
+        self._secret = secret = await self._ctx.get(SECRET, ref.name, namespace=namespace)
         if secret is None:
             return {}
         owners = secret["metadata"].get("ownerReferences", ())
         controller = next((each["uid"] for each in owners if each.get("controller")), None)
         if controller != self._uid and (controller or secret.get("type") != TYPE):
             why = "belongs to another object" if controller else f"is not of type {TYPE}"
-            raise NotOurs(f"Secret {ref.namespace}/{ref.name} {why}, so it was left alone")
+            raise NotOurs(f"Secret {namespace}/{ref.name} {why}, so it was left alone")
         return {key: base64.b64decode(value) for key, value in (secret.get("data") or {}).items()}
 
     @property
@@ -50,7 +53,10 @@ class DetailsPublisher:
             ).decode()
         if (ref := self._ref) is None:
             return
-        empty = SECRET(ref.name, namespace=ref.namespace, type=TYPE)
+        empty = SECRET(ref.name, namespace=self._namespace(ref), type=TYPE)
         self._secret = await self._ctx.create(empty, adopt=self._secret is not None)
         if data:
             self._secret = await self._ctx.patch(self._secret, {"data": data})
+
+    def _namespace(self, ref: SecretName) -> str:
+        return reachable_namespace(self._own_namespace, ref.namespace, f"Secret {ref.name}")

@@ -1,7 +1,7 @@
 """What a provider's author writes: how to observe, create, update and delete one sort of thing."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, AnyStr, ClassVar, Generic, TypeAlias, TypeVar
 
@@ -43,6 +43,18 @@ class Observation:
     """Seconds after which to look again, if the poll would be later."""
 
 
+@dataclass(frozen=True, slots=True)
+class Use:
+    """Says that a field of ``forProvider`` names another outside resource, whose rights it gets."""
+
+    path: str
+    """Dotted, as on the wire. ``*`` is every item of a list or a map."""
+    kind: str
+    """The name of the kind that manages such resources."""
+    identity: Callable[[str], str] = field(default=str, kw_only=True)
+    """From the field's value to the other's external name, or the first part of its identity."""
+
+
 class External(ABC, Generic[R, C]):
     """One outside resource, for the length of one pass. Subclass it for each kind."""
 
@@ -55,6 +67,13 @@ class External(ABC, Generic[R, C]):
     shared: ClassVar[Sequence[str]] = ()
     """Maps and lists of strings in which others' entries are kept."""
     references: ClassVar[Sequence[Reference[Any]]] = ()
+    privileged: ClassVar[Sequence[str]] = ()
+    """Dotted paths of what acts with the server's own identity, such as a command that it runs.
+
+    A ClusterProviderConfig must allow them.
+    """
+    uses: ClassVar[Sequence[Use]] = ()
+    """Through a ClusterProviderConfig, these cannot name what another namespace holds."""
 
     client: C
     """What the provider's `connect` yielded. It is set only during the four operations."""
@@ -105,6 +124,14 @@ class External(ABC, Generic[R, C]):
         """
         return {}
 
+    @classmethod
+    def identify(cls, name: str, location: Mapping[str, str]) -> Sequence[str]:
+        """Returns what tells a resource from the others of its kind on one server.
+
+        An empty part after the first may stand for any value.
+        """
+        return [name, *(location[key] for key in sorted(location))]
+
     async def desired(self) -> Json:
         """Returns the desired state. Read Secrets here, so that a new version causes an update."""
         return dict(self.parameters)
@@ -115,8 +142,10 @@ class External(ABC, Generic[R, C]):
 
     async def secret(self, ref: SecretKey | Mapping[str, str]) -> bytes:
         """A value from a Secret. The resource waits until there is one."""
-        key = ref if isinstance(ref, SecretKey) else msgspec.convert(ref, SecretKey)
-        return await self._secret_reader.value(key)
+        if not isinstance(ref, SecretKey):
+            own = self.resource.metadata.namespace
+            ref = msgspec.convert({"namespace": own, **ref} if own else ref, SecretKey)
+        return await self._secret_reader.value(ref)
 
     def conceal(self, value: str | bytes) -> None:
         """Keeps a value out of logs, Events and status, as the credentials in Secrets are kept."""

@@ -1,7 +1,7 @@
 """Observing an outside resource, and then creating, updating or deleting it."""
 
 import asyncio
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
 
 import msgspec
@@ -70,7 +70,10 @@ class Lifecycle:
         state: ResourceState,
         progress: PassProgress,
         allowed: frozenset[str],
+        claim: Callable[[], Awaitable[None]] | None,
     ) -> None:
+        """`claim` raises if the resource that has just been looked up is another namespace's."""
+        self._claim = claim
         self._ctx = ctx
         self._external = external
         self._record = record
@@ -160,6 +163,9 @@ class Lifecycle:
         seen = await self._progress.outside(
             "CannotObserveExternalResource", self._external.observe()
         )
+        # Only now is it known which resource is meant, and nothing of it has been saved or shown.
+        if self._claim and (seen or not self._record.document.meta.deleting):
+            await self._claim()
         self._state.seen |= seen is not None
         return seen
 

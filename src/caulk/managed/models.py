@@ -28,6 +28,12 @@ class Ref(Model):
     policy: Policy | None = None
 
 
+class ConfigRef(Ref):
+    """A ProviderConfig in the same namespace, or a ClusterProviderConfig."""
+
+    kind: str
+
+
 class Selector(Model):
     """Another object, by its labels."""
 
@@ -115,6 +121,14 @@ class ConfigSpec(Model, keep_unknown=True):
     """The base of a ProviderConfig's spec, to which a provider adds its address."""
 
     credentials: CredentialsSpec
+
+    def server_identity(self) -> object:
+        """A value that is equal for two configs that mean the same server.
+
+        By default it is every field that the provider has added.
+        """
+        common = "credentials", "allowed_namespaces", "allow_privileged"
+        return {key: getattr(self, key) for key in self.__struct_fields__ if key not in common}
 
 
 class ConfigStatus(Model):

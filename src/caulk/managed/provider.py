@@ -1,20 +1,23 @@
 """A provider as its author declares it."""
 
 from collections.abc import AsyncIterator, Callable
+from dataclasses import replace
 from typing import Any
 
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import SECRET
-from caulk.managed.configs import Configs
+from caulk.managed.configs import Configs, controller_name
 from caulk.managed.connections import ProviderConnections
 from caulk.managed.external import External
 from caulk.managed.models import Config, Resource
+from caulk.managed.namespaced import NamespacedKinds
 from caulk.managed.reconciler import ManagedReconciler, Setup
 from caulk.managed.record import FINALIZER
 from caulk.managed.state import BACKOFF
 from caulk.managed.state_metrics import StateMetrics
+from caulk.managed.twins import usage_kind
 from caulk.runtime.api import Context, Operator
-from caulk.runtime.library import check_seconds, controller_spec
+from caulk.runtime.library import ControllerSpec, check_seconds, controller_spec
 
 _SHORTEST_IDLE = 300
 _WORKERS = 10
@@ -36,6 +39,9 @@ class Provider:
         If false, a resource with any ``managementPolicies`` but ``["*"]`` is refused.
     state_metrics_interval
         The most seconds by which the metrics that count resources may lag.
+    namespaced
+        A group, such as ``m.example.com``, in which every kind gets a namespaced twin, as in
+        Crossplane 2. It replaces the ProviderConfig's group at the end of each kind's own.
     """
 
     def __init__(
@@ -50,6 +56,7 @@ class Provider:
         workers: int | None = None,
         management_policies: bool = True,
         state_metrics_interval: float = 5,
+        namespaced: str | None = None,
     ) -> None:
         _check_kind(config, Config)
         check_seconds("poll=", poll)
@@ -65,28 +72,33 @@ class Provider:
             free_workers=workers is None,
         )
         self._app = app
-        self._setup = Setup(
-            Configs(app, config, connections),
-            connections,
-            poll,
-            jitter,
-            timeout,
-            management_policies,
-        )
+        configs = Configs(app, [config], usage_kind(config), connections)
+        self._setup = Setup(configs, connections, poll, jitter, timeout, management_policies)
         self._workers = _WORKERS if workers is None else workers
         self._metrics = StateMetrics.of(app, state_metrics_interval)
+        self._namespaced: NamespacedKinds | None = None
+        if namespaced is not None:
+            self._namespaced = NamespacedKinds(app, config, namespaced, self._setup)
 
     def manage(self, kind: type[Resource], external: type[External[Any, Any]]) -> None:
         """Keeps an outside resource for each object of this kind."""
         _check_kind(kind, Resource)
         if missing := sorted(external.__abstractmethods__):
             raise UsageError(f"{external.__name__} lacks {', '.join(missing)}")
-        setup = self._setup
+        self._add_controller(kind, external, replace(self._setup, references=external.references))
+        if self._namespaced:
+            self._namespaced.manage(kind, external, self._add_controller)
+
+    def _add_controller(
+        self, kind: type[Resource], external: type[External[Any, Any]], setup: Setup
+    ) -> ControllerSpec:
+        watched = [*setup.configs.models.values(), *(each.kind for each in setup.references)]
         controller = self._app.controller(
             kind,
+            name=controller_name(kind.__kind__),
             owns=[SECRET, setup.configs.usage],
             reads=[SECRET],
-            watches=list({setup.configs.model: None} | {r.kind: None for r in external.references}),
+            watches=list(dict.fromkeys(watched)),
             workers=self._workers,
             timeout=5 * setup.timeout + 300,
             backoff=BACKOFF,
@@ -105,6 +117,7 @@ class Provider:
 
         controller.reconcile(reconcile)
         controller.finalize(reconcile)
+        return spec
 
 
 def _check_kind(model: type[Config] | type[Resource], base: type) -> None:

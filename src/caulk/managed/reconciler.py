@@ -5,7 +5,9 @@ the last time and no poll is due, so an object may be woken as often as anybody 
 """
 
 import random
+from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import msgspec
@@ -14,15 +16,17 @@ from caulk.formats.duration import parse_duration
 from caulk.formats.errors import FormatError
 from caulk.kube.codec import decode
 from caulk.kube.errors import ConfigError, Error
-from caulk.managed import credentials, policies, references
+from caulk.managed import credentials, policies, references, tenancy
 from caulk.managed.conditions import declare
 from caulk.managed.configs import Configs
-from caulk.managed.connections import ConfigBusy, ProviderConnections
+from caulk.managed.connections import ConfigBusy, ConfigKey, ProviderConnections
 from caulk.managed.details import DetailsPublisher
 from caulk.managed.external import External, Refused
+from caulk.managed.holders import Holders
 from caulk.managed.lifecycle import Lifecycle, PassProgress
-from caulk.managed.models import Resource
+from caulk.managed.models import Config, Resource
 from caulk.managed.record import PENDING, POLL_INTERVAL, ResourceRecord
+from caulk.managed.references import Reference
 from caulk.managed.secrets import SecretReader
 from caulk.managed.state import ResourceState
 from caulk.runtime.api import Context, Fail, Wait
@@ -44,6 +48,10 @@ class Setup:
     jitter: float
     timeout: float
     management_policies: bool
+    holders: Holders | None = None
+    """This is set for namespaced kinds."""
+    references: Sequence[Reference[Any]] = ()
+    """Those of the `External`, each to the kind of the same scope as the one that is managed."""
 
 
 class ManagedReconciler:
@@ -101,18 +109,23 @@ class ManagedReconciler:
         poll = 0 if self._deleting else self._poll()
 
         progress.reason = "CannotResolveResourceReferences"
-        external = await self._resolved(secret_reader := SecretReader(ctx))
+        secret_reader = SecretReader(ctx, self._resource.metadata.namespace)
+        external = await self._resolved(secret_reader)
 
         progress.reason = "CannotConnectToProvider"
         config = await setup.configs.get(ctx, self._resource)
+        if shared := tenancy.is_shared(config, self._resource):
+            await self._check_shared_use(config, external)
         if not self._deleting:
-            await setup.configs.note_usage(ctx, self._resource)
-        secret = await credentials.read(config.spec.credentials, SecretReader(ctx))
+            await setup.configs.note_usage(ctx, self._resource, config)
+        secret = await credentials.read(ctx, config, shared=shared)
         if not record.has_finalizer:
-            await setup.configs.check_not_deleting(ctx, config.metadata.name)
+            await setup.configs.check_not_deleting(ctx, config)
 
+        holders = setup.holders
+        claim = partial(holders.claim, ctx, config, external, record) if holders else None
         lifecycle = Lifecycle(
-            ctx, external, record, self._publisher, self._state, progress, allowed
+            ctx, external, record, self._publisher, self._state, progress, allowed, claim
         )
         await lifecycle.prepare(secret_reader)
         self._others = msgspec.json.encode([config.spec, secret, secret_reader.versions])
@@ -123,7 +136,7 @@ class ManagedReconciler:
             return self._repeat_last_result(remaining)
 
         progress.reason = "CannotConnectToProvider"
-        async with setup.connections.slot(ctx, config.metadata.name):
+        async with setup.connections.slot(ctx, ConfigKey.of(config)):
             connecting = setup.connections.use(ctx, config, secret)
             external.client = await progress.outside(progress.reason, connecting)
             delay = await (lifecycle.end() if self._deleting else lifecycle.keep(poll))
@@ -134,8 +147,16 @@ class ManagedReconciler:
                 ctx.again(0)
         return delay
 
+    async def _check_shared_use(self, config: Config, external: External[Any, Any]) -> None:
+        tenancy.check_namespace_allowed(config, self._resource)
+        if self._setup.holders and not self._deleting:
+            tenancy.check_parameters(
+                config, self._resource, external.parameters, external.privileged
+            )
+            await self._setup.holders.check_uses(self._ctx, config, external)
+
     async def _resolved(self, secret_reader: SecretReader) -> External[Any, Any]:
-        record, resource, declared = self._record, self._resource, self._external.references
+        record, resource, declared = self._record, self._resource, self._setup.references
         if declared and not self._deleting:
             parameters, before = record.parameters(), record.spec
             await references.resolve(declared, parameters, self._ctx, resource)

@@ -25,9 +25,10 @@ PENDING, SUCCEEDED, FAILED = (
 POLL_INTERVAL = "crossplane.io/poll-interval"
 REQUESTED = "crossplane.io/reconcile-requested-at"
 WRITTEN = "caulk.dev/external-written"
+HELD = "caulk.dev/external-held"
 
 _USERS_KEYS = {EXTERNAL_NAME, PAUSED, POLL_INTERVAL, REQUESTED}
-_KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN}
+_KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN, HELD}
 _CHECKED = [
     ("metadata", "generation"),
     *(("metadata", "annotations", key) for key in sorted(_KEYS)),

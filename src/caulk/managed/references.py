@@ -6,6 +6,7 @@ from typing import Any, Generic, TypeVar
 
 from caulk.kube.codec import Json
 from caulk.managed.models import Resource
+from caulk.managed.tenancy import reachable_namespace
 from caulk.runtime.api import Context, Wait
 
 T = TypeVar("T", bound=Resource)
@@ -60,6 +61,9 @@ async def _resolve(reference: Reference[Any], holder: Json, ctx: Context, owner:
         holder.get(ref_key),
     )
     refs: list[Json] = (given if reference.many else [given]) if given else []
+    own = owner.metadata.namespace
+    for key, each in [(selector_key, selector or {}), *((ref_key, ref) for ref in refs)]:
+        reachable_namespace(own, each.get("namespace"), f"what {key} names")
     if holder.get(name) and not any(_says(each, "resolve", "Always") for each in (selector, *refs)):
         return
 
@@ -74,6 +78,8 @@ async def _resolve(reference: Reference[Any], holder: Json, ctx: Context, owner:
     values = []
     for ref in refs:
         other = await ctx.get(reference.kind, ref["name"])
+        if other is not None and other.metadata.namespace != own:
+            other = None  # Its kind has been installed with another scope.
         if other is not None and (value := reference.value(other)):
             values.append(value)
         elif not any(_says(each, "resolution", "Optional") for each in (ref, selector)):
@@ -89,7 +95,8 @@ async def _select(kind: type[Resource], selector: Json, ctx: Context, owner: Res
     return [
         each.metadata.name
         for each in found
-        if not selector.get("matchControllerRef") or (ours and _controller(each) == ours)
+        if each.metadata.namespace == owner.metadata.namespace
+        and (not selector.get("matchControllerRef") or (ours and _controller(each) == ours))
     ]
 
 

@@ -7,20 +7,24 @@ import msgspec
 from caulk.kube.kinds import SECRET
 from caulk.kube.secret_heuristics import KeyClass, classify_key
 from caulk.managed.models import SecretKey
+from caulk.managed.tenancy import reachable_namespace
 from caulk.runtime.api import Context, Wait
 from caulk.runtime.library import secrets_of
 
 
 class SecretReader:
-    def __init__(self, ctx: Context) -> None:
+    def __init__(self, ctx: Context, namespace: str = "") -> None:
+        """`namespace` is that of the object which names the Secrets, and confines them to it."""
+        self.namespace = namespace
         self.versions: dict[str, str] = {}
         """For each value that was read, its Secret's UID and version. A hash of the value itself
         could be guessed at offline."""
         self._ctx = ctx
 
     async def value(self, ref: SecretKey) -> bytes:
-        where = f"{ref.namespace}/{ref.name}"
-        secret = await self._ctx.get(SECRET, ref.name, namespace=ref.namespace)
+        namespace = reachable_namespace(self.namespace, ref.namespace, f"Secret {ref.name}")
+        where = f"{namespace}/{ref.name}"
+        secret = await self._ctx.get(SECRET, ref.name, namespace=namespace)
         if secret is None:
             raise Wait(f"Secret {where} does not exist")
         if not (encoded := (secret.get("data") or {}).get(ref.key)):

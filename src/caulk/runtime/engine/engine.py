@@ -11,6 +11,7 @@ from caulk.cache.informer import StoreChange
 from caulk.cache.source import CacheSource
 from caulk.kube.backoff import Backoff, spread
 from caulk.kube.deadlines import Deadlines
+from caulk.kube.errors import UnknownKind
 from caulk.kube.wire import Key
 from caulk.runtime.engine.dry_passes import current_dry_run
 from caulk.runtime.engine.lost_finalizers import LostFinalizers
@@ -69,7 +70,8 @@ class Engine:
         for key in self._informer.store.keys():  # noqa: SIM118 (not a dict)
             # Another controller may have started the informer, whose objects then bring no change.
             self._queue.add(key, urgent=False)
-        return [self._informer, *await self._running.sources.start()]
+        missing = (UnknownKind,) if self._spec.starts_with else ()
+        return [self._informer, *await self._running.sources.start(tolerate=missing)]
 
     async def run(self) -> None:
         """Starts passes until the queue is closed, and then waits for those under way."""

@@ -29,7 +29,7 @@ from caulk.runtime.engine import time_slices
 from caulk.runtime.engine.engine import Engine
 from caulk.runtime.engine.remote_clusters import HomeCluster, RemoteClusters
 from caulk.runtime.guards.guards import Guards
-from caulk.runtime.process import descriptors, permissions
+from caulk.runtime.process import descriptors, optional_controllers, permissions
 from caulk.runtime.process.leadership import Leadership, lease_name
 from caulk.runtime.process.statistics import count
 from caulk.runtime.process.watch_monitor import WatchMonitor
@@ -105,6 +105,9 @@ class Run:
         self.controllers: list[RunningController] = []
         self.remote_clusters = remote_clusters
         self._engines: list[Engine] = []
+        self._optional = optional_controllers.OptionalControllers(
+            self.api, operator.controllers, settings
+        )
         self._pools: dict[PoolSpec, RunningPool] = {}
         self.addresses: dict[str, Address] = {}
         """The address on which each of the run's servers listens."""
@@ -220,7 +223,7 @@ class Run:
 
             await server.start(self, stack)
         if settings.check_permissions:
-            needs = rules_of(operator, settings, self.client.namespace)
+            needs = rules_of(operator, settings, self.client.namespace, optional=False)
             await permissions.check(self.api, needs, settings.namespaces, strict=self.once)
         # A schema may take megabytes to read, so this comes before the caches are filled.
         if operator.views:
@@ -235,7 +238,8 @@ class Run:
             stack.push_async_callback(self._pools[pool].close)
         sources, shard = [], LabelSelector.of(settings.selector)
         self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
-        for controller in operator.controllers:
+        required = [each for each in operator.controllers if not each.starts_with]
+        for controller in (*required, *await self._optional.take_startable()):
             sources += await self._start_controller(controller, shard, stack)
         descriptors.require(sum(len(source.watchers) for source in self.cache))
         for source in sources:
@@ -289,7 +293,7 @@ class Run:
                 return
             await stack.enter_async_context(self.background(self.leadership.keep(), "lease"))
         await stack.enter_async_context(self.background(self.recorder.run(), "events"))
-        await self._lead()
+        await self._lead(stack)
         await self._join_threads()
         with contextlib.suppress(TimeoutError):
             await asyncio.wait_for(self.recorder.flush(), FLUSH_LIMIT)
@@ -317,29 +321,48 @@ class Run:
         else:
             await leadership.release()
 
-    async def _lead(self) -> None:
+    async def _lead(self, run_stack: AsyncExitStack) -> None:
         async with AsyncExitStack() as stack:
             orphans = self.guards.look_for_orphans(self.controllers)
             await stack.enter_async_context(self.background(orphans, "orphans"))
             if not self.transport.dry_run:
                 await self._start_services(stack, leader=True)
-            for engine in self._engines:
-                for work, name in (
-                    (engine.lost_finalizers.run, "lost finalizers"),
-                    (engine.check_prerequisites, "prerequisites"),
-                ):
-                    await stack.enter_async_context(self.background(work(), name))
-            working = [
-                await stack.enter_async_context(self.background(engine.run(), spec.name))
-                for engine, spec in zip(self._engines, self.operator.controllers, strict=True)
-            ]
-            await self.stopping.wait()
+            working: list[asyncio.Task[None]] = []
+
+            async def start_passes() -> None:
+                new = [*zip(self._engines, self.controllers, strict=True)][len(working) :]
+                for engine, running in new:
+                    for work, name in (
+                        (engine.lost_finalizers.run, "lost finalizers"),
+                        (engine.check_prerequisites, "prerequisites"),
+                        (engine.run, running.spec.name),
+                    ):
+                        task = await stack.enter_async_context(self.background(work(), name))
+                    working.append(task)
+
+            await start_passes()
+            late = self._start_late(run_stack, start_passes)
+            async with self.background(late, "optional controllers"):
+                await self.stopping.wait()
             for running in self.controllers:
                 running.queue.close()
             if working and (await asyncio.wait(working, timeout=self.settings.shutdown_grace))[1]:
                 log.warning(
                     "Cancelling passes that took over %g s to end", self.settings.shutdown_grace
                 )
+
+    async def _start_late(
+        self, stack: AsyncExitStack, start_passes: Callable[[], Awaitable[None]]
+    ) -> None:
+        """Starts the optional controllers that could not start with the run, once they can."""
+        shard = LabelSelector.of(self.settings.selector)
+        while startable := await self._optional.wait():
+            for spec in startable:
+                for source in await self._start_controller(spec, shard, stack):
+                    await source.ready()
+                log.info("Controller %s has started", spec.name)
+            await start_passes()
+            self._reconcile_all("another kind has been installed")
 
     async def _start_services(self, stack: AsyncExitStack, *, leader: bool) -> None:
         async def guarded(function: Callable[[], AnyCoroutine]) -> None:
@@ -361,10 +384,10 @@ class Run:
             await asyncio.wait([task, stop], return_when=asyncio.FIRST_COMPLETED)
             return not self.stopping.is_set() and not task.cancelled() and not task.exception()
 
-    def _reconcile_all(self) -> None:
+    def _reconcile_all(self, cause: str = "a namespace can be watched again") -> None:
         for running in self.controllers:
             for key in running.objects:
-                running.queue.note(key, "a namespace can be watched again")
+                running.queue.note(key, cause)
                 running.queue.add(key, urgent=False)
 
     def _sockets(self) -> int:

@@ -6,7 +6,7 @@ from typing import Any, Literal, TypeAlias, TypeVar
 
 from caulk.kube.backoff import Backoff
 from caulk.kube.errors import UsageError
-from caulk.kube.kinds import KindLike, is_wildcard, kind_of
+from caulk.kube.kinds import Kind, KindLike, is_wildcard, kind_of
 from caulk.kube.selectors import Labels, LabelSelector, is_label_key
 from caulk.kube.wire import Key
 from caulk.runtime.spec.checks import check_count, check_name, check_seconds
@@ -81,6 +81,10 @@ class ControllerSpec:
         self.failure_condition: tuple[str, str] | None = None
         """For handlers that set their own conditions: the type and status of the condition in which
         caulk reports a failure that they cannot see, such as a refused status.
+        """
+        self.starts_with: tuple[Kind, ...] = ()
+        """If there are any, the controller is optional: it starts once these kinds are installed,
+        and the kinds that it only watches may be missing.
         """
         self.cleanup_advice: Callable[[Key, str], str] | None = None
         """What a library adds to a ``FinalizerLost`` Event, given the object's key and UID."""

@@ -25,10 +25,16 @@ _METRICS_REVIEWS = (
 )
 
 
-def rules_of(operator: OperatorSpec, settings: Settings, own_namespace: str) -> Iterator[RbacRule]:
-    """Yields every rule. `own_namespace` is the namespace that the operator runs in."""
+def rules_of(
+    operator: OperatorSpec, settings: Settings, own_namespace: str, *, optional: bool = True
+) -> Iterator[RbacRule]:
+    """Yields every rule. `own_namespace` is the namespace that the operator runs in.
+
+    Without `optional`, the rules of optional controllers are left out.
+    """
     for controller in operator.controllers:
-        yield from _controller_rules(controller)
+        if optional or not controller.starts_with:
+            yield from controller_rules(controller)
     yield from operator.extra_rules
     if settings.leader_elect:
         namespace = settings.leader_election_namespace or own_namespace
@@ -40,7 +46,7 @@ def rules_of(operator: OperatorSpec, settings: Settings, own_namespace: str) -> 
             yield RbacRule(review, ("create",), certain=False)
 
 
-def _controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
+def controller_rules(controller: ControllerSpec) -> Iterator[RbacRule]:
     kind, declared, defines = controller.kind, controller.declared, controller.defines_kind
     yield RbacRule(kind, _READ)
     if defines or controller.finalize or declared.owns:
