@@ -23,11 +23,13 @@ class Answer(NamedTuple):
     """The expected finding. Its kind and its culprit are both regular expressions."""
 
     def among(self, findings: Sequence[dict[str, Any]], severity: str = "leak") -> bool:
+        """Looks also at what a finding of another kind explains, as a watch its goroutines."""
         return any(
             re.fullmatch(self.kinds, each["kind"])
             and re.search(self.culprit, each["culprit"])
-            and each["severity"] == ("warning" if each["kind"] == "unrelated-memory" else severity)
-            for each in findings
+            and found["severity"] == ("warning" if each["kind"] == "unrelated-memory" else severity)
+            for found in findings
+            for each in (found, *(r for r in found["repeats"] if r["kind"] != found["kind"]))
         )
 
 
@@ -52,7 +54,7 @@ def answers(language: str, backend: str) -> dict[str, Answer]:
         "series": Answer("metric-series", r"^widget_size\{widget\}$"),
         "subprocess": Answer("subprocesses", r"^true \(ended"),
         "swelling": Answer("swelling", r"^Widget status\.history$"),
-        "task": Answer("goroutines" if go else "tasks", r"^(main\.)?monitor "),
+        "task": Answer("goroutines" if go else "tasks", r"^(main|specimen)\.monitor "),
         "unfiltered": Answer("unrelated-memory", "^watch /api/v1/configmaps$"),
         "update": Answer("endless-writes", r"widgets.*/status, changing status\.checkedAt$"),
     }
@@ -61,7 +63,7 @@ def answers(language: str, backend: str) -> dict[str, Answer]:
 def _line(code: str) -> str:
     lines = Path(PYTHON[1]).read_text().splitlines()
     [number] = [number for number, line in enumerate(lines, 1) if code in line]
-    return rf"specimen\.py:{number}$"
+    return rf"^specimen\.\S+ \(python/specimen\.py:{number}\)$"
 
 
 def switches(leaks: Sequence[str]) -> list[str]:

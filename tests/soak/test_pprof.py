@@ -1,4 +1,5 @@
 import gzip
+import os
 import shutil
 import subprocess
 from contextlib import suppress
@@ -9,14 +10,16 @@ from hypothesis import strategies as st
 
 from caulk.formats.errors import FormatError
 from caulk.soak.signals import pprof, stacks
+from caulk.soak.signals.frames import Ownership
 from tests.soak.profiles import message, profile
 
 STACKS = {("bytes.Clone", "main.keep", "main.main"): 4096, ("main.other",): 2**40}
 
+LABELLED = os.environ | {"GODEBUG": "tracebacklabels=1"}
 PROGRAM = """
 package main
 
-import ("os"; "runtime"; "runtime/pprof"; "time")
+import ("context"; "os"; "runtime"; "runtime/pprof"; "time")
 
 var kept [][]byte
 
@@ -26,6 +29,8 @@ func wait(up chan int) { up <- 0; time.Sleep(time.Hour) }
 func main() {
 	runtime.MemProfileRate = 1
 	up := make(chan int)
+	labels := pprof.Labels("controller", "a]:\\ngoroutine 9 [b} c")
+	pprof.SetGoroutineLabels(pprof.WithLabels(context.Background(), labels))
 	for i := 0; i < 12; i++ { keep(); go wait(up); <-up }
 	runtime.GC()
 	for debug, name := range []string{"0", "1", "2"} {
@@ -55,7 +60,7 @@ def test_the_column_is_chosen_by_name(packed, zipped):
 @pytest.mark.skipif(not shutil.which("go"), reason="Go is not installed")
 def test_it_reads_what_go_writes(tmp_path):
     (tmp_path / "main.go").write_text(PROGRAM)
-    subprocess.run(["go", "run", "main.go"], cwd=tmp_path, check=True)
+    subprocess.run(["go", "run", "main.go"], cwd=tmp_path, check=True, env=LABELLED)
 
     for form in "012":
         assert stacks.by_entry(read((tmp_path / form).read_bytes()).stacks)["main.wait"] == 12
@@ -63,9 +68,11 @@ def test_it_reads_what_go_writes(tmp_path):
         0 < read((tmp_path / "0").read_bytes()).taken < read((tmp_path / "heap").read_bytes()).taken
     )
     assert read((tmp_path / "heap").read_bytes()).allocated >= 12 * 2**20
-    starters = {by.function for _, by in pprof.creators((tmp_path / "2").read_text()) if by}
+    starters = {
+        by.function for _, by in pprof.creators((tmp_path / "2").read_text(), source="") if by
+    }
     assert "main.main" in starters
-    blame = stacks.blame(read((tmp_path / "heap").read_bytes()).stacks, "bytes")
+    blame = stacks.blame(read((tmp_path / "heap").read_bytes()).stacks, "bytes", Ownership())
     assert blame.culprit.startswith("main.keep ")  # though it is inlined
     assert blame.evidence[0].startswith("12 MiB")
 
@@ -113,6 +120,37 @@ def test_a_whole_dump_may_end_in_other_ways(last):
 
 
 @pytest.mark.parametrize(
+    "state",
+    [
+        "[sleep] {controller: x}:",
+        '[sleep, 3 minutes] {controller: x, name: "a b]: {c}"}:',
+        '[sleep labels:{"controller": "x"}]:',
+        "gp=0xc0 m=nil [sleep]:",
+        "gp=0xc0 m=3 mp=0xc8 [sleep] {controller: x}:",
+    ],
+)
+def test_goroutines_are_told_apart_whatever_their_labels(state):
+    dump = "\n".join([MAIN, *(started(n).replace("[sleep]:", state) for n in range(2, 53))])
+    assert stacks.by_entry(read(dump.encode()).stacks) == {"main.main": 1, "main.f": 51}
+
+
+@pytest.mark.parametrize(
+    ("old", "new"),
+    [
+        ("[sleep]:", "[sleep] <controller=x>:"),
+        ("goroutine 7", "fiber 7"),
+        ("\n\t", " at "),
+    ],
+)
+def test_a_goroutine_in_an_unknown_form_is_refused_and_quoted(old, new):
+    dump = "\n".join([MAIN, started(7).replace(old, new), started(8)])
+    with pytest.raises(FormatError, match=r"7 \[sleep\]"):
+        read(dump.encode())
+    with pytest.raises(FormatError, match=r"^dump: .* 7 \[sleep\]"):
+        pprof.creators(dump, source="dump")
+
+
+@pytest.mark.parametrize(
     ("data", "cause"),
     [
         (b"", "empty"),
@@ -120,6 +158,7 @@ def test_a_whole_dump_may_end_in_other_ways(last):
         (b"<html>404</html>", "not protobuf"),
         (b"heap profile: 1: 2 [3: 4] @ heap/5\n", "without ?debug="),
         (b"goroutine profile: total 9\n2 @ 0x1\n#\t0x1\tmain.f+0x1\tm.go:3\n\n", "truncated"),
+        (b"goroutine profile: total 2\n2 @ 0x1\n# main.f at m.go:3\n\n", "none of its calls"),
         (profile(STACKS, "cpu"), "'cpu'"),
         (gzip.compress(bytes(pprof.MAX_SIZE + 1), 1), "64 MiB"),
     ],
@@ -161,4 +200,4 @@ def test_fuzzing_gives_a_profile_or_a_refusal(seed, edits):
         found = read(bytes(data))
         assert found.measure in ("inuse_space", "goroutine")
         assert sum(stacks.by_entry(found.stacks).values()) == found.total
-        stacks.blame(found.stacks, "bytes")
+        stacks.blame(found.stacks, "bytes", Ownership())

@@ -74,13 +74,13 @@ def folder(tmp_path_factory):
 
 
 @asynccontextmanager
-async def probed(interpreter, folder, program):
+async def probed(interpreter, folder, program, arguments=()):
     """Gives the probe, the program's first line, and a way to send it one and await its answer."""
     (folder / "program.py").write_text(program)
     pipes = {"stdin": asyncio.subprocess.PIPE, "stdout": asyncio.subprocess.PIPE}
     variables = os.environ | python.variables(folder / "p")
     process = await asyncio.create_subprocess_exec(
-        interpreter, folder / "program.py", env=variables, **pipes
+        interpreter, *(arguments or [folder / "program.py"]), env=variables, **pipes
     )
 
     async def work(order=""):
@@ -112,10 +112,47 @@ async def test_the_probe_names_what_grows_and_leaves_the_users_own_customizing(
         assert after[0][python.TASKS]["forgotten"] == before[0][python.TASKS]["forgotten"] + 5
         assert sum(after[0][python.THREADS].values()) >= sum(before[0][python.THREADS].values()) + 5
         assert 500_000 < after[1][python.HEAP][""] - before[1][python.HEAP][""] < 600_000
-        assert (await probe.blame(python.TASKS, "forgotten", work)).culprit.endswith(
-            "program.py:7)"
-        )
-        assert (await probe.blame(python.HEAP, "", work)).culprit.endswith("program.py:10")
+        task = await probe.blame(python.TASKS, "forgotten", work)
+        heap = await probe.blame(python.HEAP, "", work)
+        assert task.culprit == f"program.forgotten ({folder.name}/program.py:7)"
+        assert heap.culprit == f"program.grow ({folder.name}/program.py:10)"
+        assert task.owner == heap.owner == "operator"
+
+
+@pytest.mark.parametrize(
+    ("arguments", "owner"),
+    [
+        (["-m", "shop"], "operator"),
+        (["bin/shop"], "operator"),
+        (["-m", "kopf", "run", "-m", "shop.main"], "operator"),
+        (["-m", "kopf", "run", "bin/start.py"], "operator"),
+        (["bin/user.py"], "library"),
+    ],
+)
+async def test_an_installed_package_is_the_operator_if_the_command_starts_it(
+    arguments, owner, folder, monkeypatch
+):
+    start = "from shop.main import asyncio"
+    files = {
+        "site-packages/shop/main.py": LEAKY,
+        "site-packages/shop/__main__.py": start,
+        "site-packages/kopf/__main__.py": start,
+        "bin/shop": start,
+        "bin/start.py": start,
+        "bin/user.py": f"def handler(): pass\n{start}",
+    }
+    for name, content in files.items():
+        (folder / name).parent.mkdir(parents=True, exist_ok=True)
+        (folder / name).write_text(content)
+        (folder / name).with_name("__init__.py").touch()
+    monkeypatch.chdir(folder)
+    monkeypatch.setenv("PYTHONPATH", str(folder / "site-packages"))
+    async with probed(sys.executable, folder, "", arguments) as (probe, _, work):
+        await probe.mark()
+        await work()
+        blame = await probe.blame(python.TASKS, "forgotten", work)
+    assert blame.culprit == "shop.main.forgotten (shop/main.py:7)"
+    assert (blame.owner, blame.library) == (owner, "shop" if owner == "library" else "")
 
 
 @pytest.mark.parametrize("loop", ["asyncio", "uvloop"])

@@ -8,10 +8,13 @@ from xml.etree import ElementTree
 import pytest
 
 from caulk.formats.errors import FormatError
+from caulk.kube.secrecy import spellings
+from caulk.soak import findings
 from caulk.soak.journal import Journal
 from caulk.soak.phase_order import PHASES
-from caulk.soak.report import comparison, junit, model, page, text
-from caulk.soak.report.model import Check, Rate, SoakFinding
+from caulk.soak.report import junit, model, page, text
+from caulk.soak.report.model import Check, SoakFinding
+from caulk.soak.report.progress import ReachedCondition, RunProgress, SampleProgress
 from caulk.soak.scenario import Allowance
 
 STORED = Path(__file__).with_name("report-1.json")
@@ -25,7 +28,7 @@ def finding(kind="heap", culprit="main.render", **more):
 def hostile_report():
     journal = Journal(HOSTILE, "default")
     with journal.during("churn"), journal.fault(HOSTILE):
-        journal.plot("heap", "bytes", 1)
+        journal.plot("heap", "bytes", {"": 1})
         journal.found(finding(culprit=HOSTILE, evidence=[HOSTILE]))
     journal.note(HOSTILE)
     journal.unmeasured(HOSTILE, HOSTILE)
@@ -81,10 +84,47 @@ def test_a_browser_shows_the_plots_and_runs_nothing(tmp_path):
 
 def test_secrets_are_hidden_everywhere_but_the_reports_own_words_stay():
     journal = Journal("run --token hunter2", "quick", secrets={"hunter2", "leak", "heap"})
-    journal.found(finding(culprit="f(hunter2)", evidence=["x" * 3997 + "hunter2"]))
+    journal.secrets.add("operator")
+    journal.found(
+        finding(culprit="f(hunter2)", owner="operator", evidence=["x" * 3997 + "hunter2"])
+    )
     report = journal.report()
     assert "hun" not in report.json()
     assert (report.verdict, report.findings[0].kind) == ("leak", "heap")
+
+
+@pytest.mark.parametrize("key", ["provider", "password"])
+def test_a_word_in_a_secret_does_not_garble_the_names_of_apis(key):
+    journal = Journal("run", "quick", secrets=set(spellings({"stringData": {key: "rabbitmq"}})))
+    definition = {"apiVersion": "apiextensions.k8s.io/v1", "kind": "CustomResourceDefinition"}
+    definition["metadata"] = {"name": "rabbitmqclusters.rabbitmq.com"}
+    journal.public.update(findings.api_names(definition))
+    culprit = "update rabbitmqclusters.rabbitmq.com/status"
+    evidence = ["PUT /apis/rabbitmq.com/v1/rabbitmqclusters/a", "logs in with rabbitmq"]
+    journal.found(finding("endless-writes", culprit, evidence=evidence))
+    [found] = journal.report().findings
+    assert (found.culprit, found.evidence[0]) == (culprit, evidence[0])
+    assert ("rabbitmq" in found.evidence[1]) == (key == "provider")
+
+
+def test_reports_open_with_the_verdict_and_the_samples_and_plot_a_findings_own_key():
+    journal = Journal("run", "quick")
+    ready = [ReachedCondition("Ready", "True")]
+    sample = SampleProgress(kind="Widget", name="a", state="ready", conditions=ready)
+    journal.draft.progress = RunProgress(samples=[sample], made={"Pod": 2}, pods_run=2)
+    for count in range(3):
+        journal.plot("goroutines", "goroutines", {"other": 900} | ({"f": count} if count else {}))
+    journal.found(finding("goroutines", key="f", owner="library", library="kopf"))
+    report = journal.report()
+    assert [value for _, value in report.findings[0].plot.points] == [0, 1, 2]
+
+    order = ["Widget", "Ready=True", "Pod (2)", "2 pods ran", "main.render", "in kopf"]
+    html = page.render(report).partition("</style>")[2]
+    for shown, verdict in ((text.render(report), "Verdict: leak"), (html, "<h1>Leak")):
+        places = [shown.index(each) for each in (verdict, *order)]
+        assert places == sorted(places)
+    beside, _, below = html.partition("<article")[2].partition("</article>")
+    assert ">2</text>" in beside and ">902</text>" in below
 
 
 def test_the_verdict_follows_the_worst_and_spares_what_is_allowed():
@@ -132,21 +172,6 @@ def test_junit_counts_its_cases():
         "0",
         "1",
     ]
-
-
-def test_a_comparison_calls_fixed_only_what_was_measured_again():
-    before, after = model.load(STORED), model.load(STORED)
-    after.findings[0].culprit = "main.monitor (op/widgets.go:27)"
-    del after.findings[1]
-    after.checks[2] = Check(
-        phase="churn", signal="heap", outcome="clean", limit=Rate(9, "bytes", "object")
-    )
-    compared = comparison.render(before, after)
-    assert "STILL THERE: goroutines" in compared and "NEW" not in compared
-    assert "FIXED: heap" in compared and "less than 9 bytes per object" in compared
-    assert "NEW: heap" in comparison.render(after, before)
-    del after.checks[2]
-    assert "NOT MEASURED AGAIN: heap" in comparison.render(before, after)
 
 
 def test_one_of_a_thing_is_singular():

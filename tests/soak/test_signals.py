@@ -1,7 +1,7 @@
 import pytest
 
 from caulk.soak.signals import metrics, stacks
-from caulk.soak.signals.stacks import Frame
+from caulk.soak.signals.frames import Frame, Ownership
 
 SCRAPE = """\
 # TYPE latency histogram
@@ -48,9 +48,4 @@ def test_the_label_with_new_values_is_blamed_and_client_gos_hosts_are_excused():
 )
 def test_the_frame_nearest_to_the_operators_own_code_is_blamed(functions, culprit):
     stack = tuple(Frame(each, "a/b.go", 1) for each in functions)
-    assert stacks.suspect_in(stack) == stack[culprit]
-
-
-def test_client_gos_event_cache_is_excused():
-    stack = (Frame("k8s.io/client-go/tools/record.(*eventLogger).eventObserve", "a.go", 1),)
-    assert "4,096" in stacks.blame({stack: 9000}, "bytes").excuse
+    assert stacks.suspect_in(stack, Ownership()) == stack[culprit]

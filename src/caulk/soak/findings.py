@@ -1,18 +1,25 @@
 """Turns the growth that a phase has confirmed into findings, one for each cause."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
 import msgspec
 
+from caulk.kube.codec import Json
 from caulk.soak.harness import Harness
+from caulk.soak.journal import Journal
 from caulk.soak.report.model import Rate, SoakFinding
 from caulk.soak.signals.objects import OBJECTS
 from caulk.soak.signals.source import Blame, Nature, Signal
-from caulk.soak.signals.traffic import WRITES
+from caulk.soak.signals.traffic import WATCHES, WRITES
 
 _MOST_FINDINGS = 6
 """The most findings that are reported for one signal in one phase."""
+_CAUSES = ("watches", "connections", "metric-series")
+"""The kinds that can explain others, which are therefore reported first."""
+_IN_STEP = 0.1
+"""Two rates are in step if they differ by no more than this share."""
 
 
 @dataclass(frozen=True, slots=True)
@@ -29,34 +36,93 @@ class Growth:
 
 def report(harness: Harness, growing: Sequence[Growth]) -> None:
     """Records findings. Of those that share a cause, the first in `growing` is the culprit."""
-    findings: list[tuple[SoakFinding, Blame]] = []
-    for growth in growing:
-        signal, blame = growth.signal, growth.blame
+    journal = harness.journal
+    for growth in sorted(growing, key=_causes_first):
         finding = _finding(harness, growth)
-        alike = [each for each in findings if each[0].signal == signal.name]
-        # One discovery client fetches many pages, so they all share a finding.
-        unexpected = signal.nature is Nature.UNEXPECTED_REQUESTS
-        in_step = [
-            f for f, b in alike if b.incidental and (unexpected or f.growth == finding.growth)
-        ]
-        if (blame.incidental and in_step) or len(alike) >= _MOST_FINDINGS:
-            evidence = [f"Likewise {blame.culprit}: {finding.growth}", *blame.evidence[:2]]
-            finding = in_step[0] if in_step else alike[-1][0]
-            finding.evidence += evidence
-        else:
-            findings.append((finding, blame))
-        if not growth.mild and signal.nature is not Nature.NOISY:
-            harness.confirmed[signal.name, growth.key] = finding
-    for finding, _ in findings:
-        harness.journal.found(finding)
+        journal.public.update(growth.blame.names)
+        journal.found(finding, _cause(journal, growth, finding))
+        if not growth.mild and growth.signal.nature is not Nature.NOISY:
+            harness.confirmed[growth.signal.name, growth.key] = finding
 
 
 def report_again(harness: Harness, signal: Signal, key: str, rate: Rate) -> bool:
     """Counts growth that an earlier phase has confirmed as a repeat, and says if it was one."""
     if known := harness.confirmed.get((signal.name, key)):
         phase = harness.journal.phase
-        harness.journal.found(msgspec.structs.replace(known, phase=phase, growth=rate, evidence=[]))
+        again = msgspec.structs.replace(known, phase=phase, growth=rate, evidence=[], repeats=[])
+        harness.journal.found(again)
     return known is not None
+
+
+def api_names(obj: Json) -> Iterator[str]:
+    """The names that culprits have from a manifest: its API group, and what a CRD defines."""
+    if "." in (group := obj["apiVersion"].rpartition("/")[0]):
+        yield group
+    match obj:
+        case {"kind": "CustomResourceDefinition", "metadata": {"name": str(name)}}:
+            yield from (name, name.partition(".")[2])
+
+
+def _causes_first(growth: Growth) -> int:
+    return _CAUSES.index(growth.signal.kind) if growth.signal.kind in _CAUSES else len(_CAUSES)
+
+
+def _cause(journal: Journal, growth: Growth, finding: SoakFinding) -> SoakFinding | None:
+    """The earlier finding of which this one is only another sign."""
+    # A leak is never put under a warning, where it would not count.
+    known = [
+        each
+        for each in journal.draft.findings
+        if each.severity != "warning" or finding.severity == "warning"
+    ]
+    alike = [each for each in known if (each.kind, each.signal) == (finding.kind, finding.signal)]
+    if growth.signal.nature is Nature.UNEXPECTED_REQUESTS:
+        # One discovery client fetches many pages, in whichever phase it is built.
+        return next(iter(alike), None)
+    now = [each for each in known if any(sign.phase == finding.phase for sign in each.signs)]
+    alike = [each for each in alike if each in now]
+    for each in alike:
+        if _same_cause(each, growth, finding):
+            return each
+    # What a scenario allows must not cover another signal's leak on a guess, nor be covered.
+    counted = [] if journal.allowance(finding) else [e for e in now if e.severity != "allowed"]
+    for each in counted:
+        if each.signal != finding.signal and _explains(each, growth, finding):
+            return each
+    alike = [each for each in alike if each in counted]
+    return alike[-1] if len(alike) >= _MOST_FINDINGS else None
+
+
+def _same_cause(known: SoakFinding, growth: Growth, finding: SoakFinding) -> bool:
+    """Whether two keys of one signal grow for one reason."""
+    if finding.kind == "metric-series":
+        label = finding.culprit.partition("{")[2]
+        return bool(label) and label == known.culprit.partition("{")[2]
+    # A library starts several goroutines for one client, and a reconcile rewrites every child.
+    together = finding.kind == "needless-writes" or (
+        growth.blame.incidental and known.owner == "library"
+    )
+    return together and _in_step(known, finding)
+
+
+def _explains(known: SoakFinding, growth: Growth, finding: SoakFinding) -> bool:
+    """Whether a finding in another signal accounts for this growth."""
+    if known.kind in growth.blame.serves:
+        return True
+    if known.signal == WATCHES.name and finding.kind == "connections":
+        # Under HTTP/1.1 each watch has a connection.
+        return growth.key.startswith("the API server") and _in_step(known, finding)
+    functions = (each.culprit.partition(" (")[0] for each in (known, finding))
+    return known.owner == finding.owner == "operator" and len(set(functions)) == 1
+
+
+def _in_step(known: SoakFinding, finding: SoakFinding) -> bool:
+    """Whether both grew at one rate, in the phase of the new one."""
+    return any(
+        math.isclose(sign.growth.amount, finding.growth.amount, rel_tol=_IN_STEP)
+        for sign in known.signs
+        if sign.phase == finding.phase and sign.growth and finding.growth
+    )
 
 
 def _finding(harness: Harness, growth: Growth) -> SoakFinding:
@@ -75,4 +141,7 @@ def _finding(harness: Harness, growth: Growth) -> SoakFinding:
         growth=growth.rate,
         evidence=list(blame.evidence),
         fix=blame.excuse,
+        owner=blame.owner,
+        library=blame.library,
+        key=growth.key,
     )

@@ -53,7 +53,9 @@ class Instruments:
         scraped = await _find("--metrics", plan.metrics, own, web.metrics_at, scrape, waiter)
         profiled = await _find("--pprof", plan.pprof, own, web.pprof_at, profile, waiter)
         python = None if profiled else await Python.attach(probes, operator.process_tree)
-        stacks = go.Go(pages, profiled, heap=plan.preset.noisy) if profiled else python
+        stacks = (
+            go.Go(pages, profiled, self._journal, heap=plan.preset.noisy) if profiled else python
+        )
         if scraped:
             self._metrics = metrics.Metrics(pages, scraped, for_go=not stacks)
         heap = bool(stacks or (self._metrics and await self._metrics.read_memory()))
@@ -96,7 +98,7 @@ class Instruments:
         for source in self._sources:
             for signal, counts in (await ask(source)).items():
                 reading[signal], self._owners[signal] = counts, source
-                self._journal.plot(signal.name, signal.unit, sum(counts.values()))
+                self._journal.plot(signal.name, signal.unit, counts)
         return reading
 
 

@@ -3,7 +3,7 @@
 import datetime
 import importlib.metadata
 import time
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass, field
 
@@ -16,6 +16,7 @@ from caulk.soak.report.model import (
     Plot,
     Report,
     SoakFinding,
+    TakenOut,
     Unmeasured,
     Verdict,
     printable,
@@ -40,11 +41,14 @@ class Journal:
     show: Callable[[Progress], None] = lambda _: None
     secrets: set[str] = field(default_factory=set, repr=False)
     """The Secrets' credentials in every encoding, which are hidden from the report."""
+    public: set[str] = field(default_factory=set, repr=False)
+    """Names of APIs and code. They are shown whole, even if a password is a word in one."""
 
     def __post_init__(self) -> None:
         self._began = time.monotonic()
         self._doubts: list[str] = []
         self._plots: dict[str, Plot] = {}
+        self._counts: dict[str, list[Mapping[str, float]]] = {}
         self.phase = "start"
         self.draft = Report(
             verdict="inconclusive",
@@ -75,27 +79,52 @@ class Journal:
     def step(self, step: str) -> None:
         self.show(Progress(self.phase, step, len(self.draft.findings)))
 
-    def plot(self, signal: str, unit: str, value: float) -> None:
-        self._plots.setdefault(signal, Plot(signal, unit)).points.append((self.now, value))
+    def plot(self, signal: str, unit: str, counts: Mapping[str, float]) -> None:
+        """Records a reading. Its total is plotted, and so is each key that comes to be blamed."""
+        plot = self._plots.setdefault(signal, Plot(signal, unit))
+        plot.points.append((self.now, sum(counts.values())))
+        self._counts.setdefault(signal, []).append(counts)
 
-    def found(self, finding: SoakFinding) -> None:
-        """Records a finding. One that recurs stays under its first and simplest phase."""
+    def allowance(self, finding: SoakFinding) -> Allowance | None:
+        covering = (each for each in self.allowed if each.covers(finding.kind, finding.culprit))
+        return next(covering, None)
+
+    def found(self, finding: SoakFinding, cause: SoakFinding | None = None) -> None:
+        """Records a finding, or counts it as a repeat of its `cause` or of an equal one.
+
+        One that recurs thus stays under its first and simplest phase.
+        """
         finding.fix = finding.fix or FIXES[finding.kind]
-        for allowance in self.allowed:
-            if allowance.covers(finding.kind, finding.culprit):
-                finding.severity = "allowed"
-                finding.evidence.append(f"Allowed: {allowance.reason or 'by the scenario'}")
-                break
+        if allowance := self.allowance(finding):
+            finding.severity = "allowed"
+            finding.evidence.append(f"Allowed: {allowance.reason or 'by the scenario'}")
+        elif cause and cause.severity == "allowed":
+            finding.severity = "allowed"
         if finding.severity in ("leak", "suspected"):
             self.checked(Check(phase=finding.phase, signal=finding.signal, outcome="leak"))
-        for known in self.draft.findings:
-            if (known.kind, known.culprit) == (finding.kind, finding.culprit):
-                if known.severity == "warning" and finding.severity == "leak":
-                    self.draft.findings.remove(known)
-                    break
-                known.evidence.append(f"Also in the phase {finding.phase}: {finding.growth}")
+        findings = self.draft.findings
+        equal = [
+            known
+            for known in findings
+            if any((s.kind, s.culprit) == (finding.kind, finding.culprit) for s in known.signs)
+        ]
+        for known in [*equal, cause] if cause else equal:
+            if known.severity != "warning" or finding.severity != "leak":
+                known.repeats.append(finding.as_repeat())
                 return
-        self.draft.findings.append(finding)
+        for warning in equal:
+            if warning.culprit == finding.culprit:
+                findings.remove(warning)
+                finding.repeats = [*finding.repeats, *warning.signs]
+        findings.append(finding)
+
+    def took_out(self, cache: str, bound: str, amount: float) -> None:
+        """Records that this many bytes of a bounded cache were left out of a heap's reading."""
+        for known in self.draft.taken_out:
+            if known.cache == cache:
+                known.bytes = max(known.bytes, amount)
+                return
+        self.draft.taken_out.append(TakenOut(cache, bound, amount))
 
     def checked(self, check: Check) -> None:
         """Records a check. For one phase and signal a leak stands, and otherwise the last."""
@@ -119,7 +148,7 @@ class Journal:
         self._doubts.append(why)
 
     def safe(self, text: str) -> str:
-        return printable(hide(text, self.secrets)[:_LONGEST_TEXT])
+        return printable(hide(text, self.secrets, self.public - self.secrets)[:_LONGEST_TEXT])
 
     def report(self) -> Report:
         report = self.draft
@@ -132,12 +161,21 @@ class Journal:
             if check.outcome != "clean" or check.phase not in self._unmeasured
         ]
         for each in self.allowed:
-            if not any(each.covers(found.kind, found.culprit) for found in report.findings):
+            if not any(each.covers(s.kind, s.culprit) for f in report.findings for s in f.signs):
                 culprit = f" with {each.culprit!r} in its culprit" if each.culprit else ""
                 self.note(f"The scenario allows {each.kind}{culprit}, but there was none.")
         report.verdict, report.reason = self._verdict()
         report.seconds, report.plots = self.now, list(self._plots.values())
+        for finding in report.findings:
+            finding.plot = self._plot_of(finding)
         return report.rewritten(self.safe)
+
+    def _plot_of(self, finding: SoakFinding) -> Plot | None:
+        if not (finding.key and (total := self._plots.get(finding.signal))):
+            return None
+        readings = zip(total.points, self._counts[finding.signal], strict=True)
+        points = [(time, counts.get(finding.key, 0)) for (time, _), counts in readings]
+        return Plot(total.signal, total.unit, points)
 
     @property
     def _unmeasured(self) -> set[str]:

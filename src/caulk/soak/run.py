@@ -14,7 +14,7 @@ from caulk.sandbox.install.readiness import NotReady
 from caulk.sandbox.nodes.nodes import add_rule
 from caulk.sandbox.nodes.rules import ExecAnswer, PodRule
 from caulk.sandbox.operator_process import Ended
-from caulk.soak import cluster_setup
+from caulk.soak import cluster_setup, findings
 from caulk.soak.command import last_lines
 from caulk.soak.harness import Harness, assembled
 from caulk.soak.installed import circumstances
@@ -42,6 +42,8 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
     for manifest in (*plan.installation, *plan.manifests, *plan.samples):
         if manifest.object["kind"] == "Secret":
             journal.secrets.update(spellings(manifest.object))
+        journal.public.update(findings.api_names(manifest.object))
+    journal.draft.grace, journal.draft.rest = plan.preset.grace, plan.preset.rest
     journal.step("starting etcd, kube-apiserver and kube-controller-manager")
     refusal = None
     with suppress(KeyboardInterrupt), ExitStack() as stack:

@@ -19,7 +19,7 @@ from caulk.soak.diagnosis.snapshots import (
 from caulk.soak.growth import BLOCKS, Trend
 from caulk.soak.journal import Journal, Progress
 from caulk.soak.report.model import Check, Outcome, Rate, Report, SoakFinding, quantity
-from caulk.soak.signals import go, metrics, stacks, web
+from caulk.soak.signals import go, metrics, web
 from caulk.soak.signals.source import Blame, Signal
 from caulk.soak.stopping import Stop
 
@@ -133,6 +133,9 @@ class _Analysis:
                 growth=self._rate(signal, trend.mean),
                 evidence=[why, *blame.evidence],
                 fix=blame.excuse,
+                owner=blame.owner,
+                library=blame.library,
+                key=key,
             )
         )
         return "leak"
@@ -176,8 +179,7 @@ class _Analysis:
         if signal == GOROUTINES and first.goroutines and last.goroutines:
             return go.blame_goroutines(first.goroutines.stacks, last.goroutines.stacks, key)
         if signal == HEAP and first.heap and last.heap:
-            growth = stacks.grown(first.heap.stacks, last.heap.stacks)
-            return stacks.blame(growth, "bytes") or Blame(key)
+            return go.blame_heap(first.heap.stacks, last.heap.stacks)
         return Blame(key)
 
     def _floor(self, signal: Signal) -> float:

@@ -8,6 +8,7 @@ from caulk.kube.errors import UsageError
 from caulk.soak.journal import Journal
 from caulk.soak.report.model import Check, Report, SoakFinding, quantity
 from caulk.soak.signals import go, metrics, stacks
+from caulk.soak.signals.frames import Frame, Ownership
 from caulk.soak.signals.pprof import MAX_SIZE, Profile, read_profile
 from caulk.soak.signals.source import KIB, Blame
 
@@ -39,6 +40,8 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
     journal.note("In all, from {} to {}.".format(*totals))
     journal.note("Two profiles cannot tell a leak from more work, or from a cache that is filling.")
     journal.unmeasured("all other signals", "they are not in these profiles")
+    if heap:
+        go.take_out(after.stacks, journal)
     grown = _heap if heap else _goroutines
     blames = grown(before, after)
     if not blames and not (before.taken and after.taken):
@@ -51,12 +54,13 @@ def compare_profiles(earlier: Path, later: Path) -> Report:
         journal.found(
             SoakFinding(
                 kind=signal.kind,
-                severity="warning" if blame.excuse else "suspected",
+                severity="suspected",
                 phase=_PHASE,
                 signal=signal.name,
                 culprit=blame.culprit,
                 evidence=blame.evidence,
-                fix=blame.excuse,
+                owner=blame.owner,
+                library=blame.library,
             )
         )
     return journal.report()
@@ -76,14 +80,15 @@ def _disorder(before: Profile, after: Profile, *, same_file: bool) -> str | None
 
 def _heap(before: Profile, after: Profile) -> list[Blame]:
     """Blames growth frame by frame, so that a small leak is not lost in a large heap's noise."""
-    frames: dict[stacks.Frame, dict[stacks.Stack, float]] = {}
-    for stack, amount in stacks.grown(before.stacks, after.stacks).items():
-        frames.setdefault(stacks.suspect_in(stack), {})[stack] = amount
+    frames: dict[Frame, dict[stacks.Stack, float]] = {}
+    ownership = Ownership.of_go(after.stacks)
+    for stack, amount in go.heap_growth(before.stacks, after.stacks).items():
+        frames.setdefault(stacks.suspect_in(stack, ownership), {})[stack] = amount
     blames = []
     for growth in sorted(frames.values(), key=lambda each: -sum(each.values())):
         held = sum(profile.stacks.get(stack, 0) for stack in growth for profile in (before, after))
         if sum(growth.values()) > _NOISE * math.sqrt(max(0, held) * _SAMPLE):
-            blames.append(stacks.blame(growth, "bytes"))
+            blames.append(stacks.blame(growth, "bytes", ownership))
     return list(filter(None, blames))[:_MOST_FINDINGS]
 
 

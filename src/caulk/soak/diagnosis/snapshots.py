@@ -133,7 +133,8 @@ class Poller:
             detail.heap = await go.profile(self._pages, self._pprof / "heap", patience=_TIMEOUT)
             snapshot.allocated = detail.heap.allocated
             snapshot.values[GOROUTINES] = stacks.by_entry(detail.goroutines.stacks)
-            snapshot.values.setdefault(HEAP, {"the Go heap": detail.heap.total})
+            heap = snapshot.values.setdefault(HEAP, {"the Go heap": detail.heap.total})
+            heap["the Go heap"] -= go.take_out(detail.heap.stacks, self._journal)
         return snapshot, detail
 
     def _read_metrics(self, scrape: metrics.Scrape, snapshot: Snapshot) -> None:
@@ -152,7 +153,7 @@ class Poller:
 
     def _keep(self, snapshot: Snapshot, detail: Detail) -> None:
         for signal, counts in snapshot.values.items():
-            self._journal.plot(signal.name, signal.unit, sum(counts.values()))
+            self._journal.plot(signal.name, signal.unit, counts)
         if not self.lifetimes or not snapshot.follows(self.lifetimes[-1].snapshots[-1]):
             if self.lifetimes:
                 with self._journal.fault("restart"):

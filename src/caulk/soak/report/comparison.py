@@ -1,51 +1,119 @@
 """Two runs side by side: before a fix, and after it."""
 
 import re
+from collections.abc import Iterator
 
-from caulk.soak.report.model import Report, SoakFinding, printable
+from caulk.kube.secrecy import HIDDEN
+from caulk.soak.report import coverage
+from caulk.soak.report.model import Check, Repeat, Report, SoakFinding, printable
 
 _LINE_OR_PORT = re.compile(r":\d+")
+_FRAME = re.compile(r"(?:(?P<function>.+) \()?(?:[^/]*/)?(?P<file>[^/]+\.(?:py|go|s)):\d+\)?")
+_WITH_STACKS = ("goroutines", "tasks", "threads", "heap")
 
 
 def render(before: Report, after: Report) -> str:
-    old, new = ({_identity(each): each for each in run.findings} for run in (before, after))
-    parts = []
-    for identity, finding in (old | new).items():
-        if identity in new:
-            fate = "STILL THERE" if identity in old else "NEW"
-            if identity not in old and not _looked(before, finding):
-                fate = "NEW, BUT NOT MEASURED BEFORE"
+    parts, matched = [], []
+    for old in before.findings:
+        if same := [each for each in after.findings if _same_finding(old, each)]:
+            matched += same
+            fate, gaps = "STILL THERE", []
+        elif why := _unseen(after, old):
+            fate, gaps = "NOT MEASURED AGAIN", [why]
         else:
-            fate = "FIXED" if _looked(after, finding) else "NOT MEASURED AGAIN"
-        rows = [
-            f"  {when:6}  {_state(run, found.get(identity), finding)}"
-            for when, run, found in (("before", before, old), ("after", after, new))
-        ]
-        parts.append("\n".join([f"{fate}: {finding.kind}: {finding.culprit}", *rows]))
+            gaps = coverage.gaps(before, after, old)
+            fate = "NOT EXERCISED AGAIN" if gaps else "FIXED"
+        now = _found(same[0]) if same else _not_found(after, old)
+        parts.append(_part(fate, same[0] if same else old, _found(old), now, "second", gaps))
+    for new in after.findings:
+        if new not in matched:
+            why = _unseen(before, new)
+            gaps = [why] if why else coverage.gaps(after, before, new)
+            fate = "NEW, BUT NOT MEASURED BEFORE" if gaps else "NEW"
+            parts.append(_part(fate, new, _not_found(before, new), _found(new), "first", gaps))
+    parts = parts or ["Neither run has a finding."]
+    if before.mode != "diagnose" and not before.progress and before.findings:
+        parts.append("The first report does not say which objects were made, or which pods ran.")
     verdicts = f"Verdict: {before.verdict} before, {after.verdict} after"
-    return printable("\n\n".join([*(parts or ["Neither run has a finding."]), verdicts]))
+    return printable("\n\n".join([*parts, verdicts]))
 
 
-def _identity(finding: SoakFinding) -> tuple[str, str]:
-    """Identifies a finding without line numbers and ports, which differ from run to run."""
-    return finding.kind, _LINE_OR_PORT.sub("", finding.culprit)
+def _part(fate: str, finding: SoakFinding, old: str, new: str, run: str, gaps: list[str]) -> str:
+    lines = [f"{fate}: {finding.kind}: {finding.culprit}", f"  before  {old}", f"  after   {new}"]
+    if gaps:
+        lines += [f"  In the {run} run:", *(f"    {each}" for each in gaps)]
+    return "\n".join(lines)
 
 
-def _looked(run: Report, finding: SoakFinding) -> bool:
-    """Whether a run would have seen this finding, were it there."""
-    if finding.kind == "crash":
-        return run.verdict != "inconclusive" and any(p.name == finding.phase for p in run.phases)
+def _same_finding(old: SoakFinding, new: SoakFinding) -> bool:
+    """Whether any sign of one is a sign of the other, since runs may group them differently."""
     return any(
-        (check.phase, check.signal) == (finding.phase, finding.signal)
-        and check.outcome != "inconclusive"
-        for check in run.checks
+        earlier.kind == later.kind and _same_culprit(earlier.kind, earlier.culprit, culprit)
+        for earlier in old.signs
+        for later in new.signs
+        for culprit in (later.culprit, *([] if old.owner else _called(later)))
     )
 
 
-def _state(run: Report, found: SoakFinding | None, sought: SoakFinding) -> str:
-    if found:
-        return f"{found.severity}: {found.growth}" if found.growth else found.severity
-    for check in run.checks:
-        if (check.phase, check.signal) == (sought.phase, sought.signal) and check.limit:
-            return f"less than {check.limit}"
-    return "not found" if _looked(run, sought) else "unmeasured"
+def _called(sign: Repeat) -> Iterator[str]:
+    """The frames that a culprit calls. caulk 0.1.0 took those of most Go libraries for culprits."""
+    for stack in sign.evidence:
+        frames = [line.strip() for line in stack.splitlines()[1:]]
+        if sign.culprit in frames:
+            yield from frames[: frames.index(sign.culprit)]
+
+
+def _same_culprit(kind: str, one: str, other: str) -> bool:
+    """Compares without line numbers, ports and folders, which differ from run to run."""
+    if kind not in _WITH_STACKS:
+        return _equal(_LINE_OR_PORT.sub("", one), _LINE_OR_PORT.sub("", other))
+    first, second = _FRAME.fullmatch(one), _FRAME.fullmatch(other)
+    if not (first and second):
+        # A run without stacks cannot tell one culprit from another.
+        return bool(first or second) or _equal(one, other)
+    short, full = sorted((first["function"] or "", second["function"] or ""), key=len)
+    # caulk 0.1.0 named no module in Python, and for the heap no function either.
+    abridged = first["file"].endswith(".py") and (not short or full.endswith(f".{short}"))
+    return _equal(first["file"], second["file"]) and (abridged or _equal(short, full))
+
+
+def _equal(one: str, other: str) -> bool:
+    """Whether two texts are equal, where a hidden word of either may stand for anything."""
+    return any(
+        text.startswith(parts[0]) and text.endswith(parts[-1]) and all(p in text for p in parts)
+        if len(parts := pattern.split(HIDDEN)) > 1
+        else pattern == text
+        for pattern, text in ((one, other), (other, one))
+    )
+
+
+def _unseen(run: Report, sought: SoakFinding) -> str:
+    """Why a run could not have seen this finding, or "" if it could."""
+    where = f"in the phase {sought.phase}"
+    if sought.kind == "crash":
+        ended = run.verdict != "inconclusive" and any(p.name == sought.phase for p in run.phases)
+        return "" if ended else f"it is unknown whether the operator would have lasted {where}"
+    check = _check(run, sought)
+    if not check or check.outcome == "inconclusive":
+        return f"{sought.signal} got no verdict {where}"
+    if sought.kind == "heap" and check.outcome == "leak":
+        return f"another leak of memory {where} may hide this one"
+    limit, growth = check.limit, sought.growth
+    if limit and growth and limit.per == growth.per and limit.amount >= growth.amount:
+        return "growth as slow as this was below the limit of detection"
+    return ""
+
+
+def _check(run: Report, sought: SoakFinding) -> Check | None:
+    checks = (c for c in run.checks if (c.phase, c.signal) == (sought.phase, sought.signal))
+    return next(checks, None)
+
+
+def _found(finding: SoakFinding) -> str:
+    return f"{finding.severity}: {finding.growth}" if finding.growth else finding.severity
+
+
+def _not_found(run: Report, sought: SoakFinding) -> str:
+    if (check := _check(run, sought)) and check.limit:
+        return f"less than {check.limit}"
+    return "unmeasured" if _unseen(run, sought) else "not found"

@@ -3,7 +3,7 @@
 from xml.etree import ElementTree
 from xml.etree.ElementTree import Element, SubElement
 
-from caulk.soak.report import text
+from caulk.soak.report import text, wording
 from caulk.soak.report.model import Report
 
 
@@ -22,7 +22,9 @@ def render(report: Report) -> str:
     for finding in report.findings:
         element = case(finding.phase, f"{finding.kind}: {finding.culprit}")
         if finding.severity in ("leak", "suspected"):
-            body = SubElement(element, "failure", type=finding.kind, message=text.headline(finding))
+            body = SubElement(
+                element, "failure", type=finding.kind, message=wording.headline(finding)
+            )
         else:
             body = SubElement(element, "system-out")
         body.text = text.details(finding)

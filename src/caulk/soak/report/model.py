@@ -14,11 +14,12 @@ FORMAT = 1
 
 Verdict = Literal["clean", "leak", "suspected", "inconclusive"]
 Outcome = Literal["clean", "leak", "inconclusive"]
+Owner = Literal["operator", "library"]
 
 EXIT_STATUS: dict[Verdict, int] = {"clean": 0, "leak": 1, "suspected": 1, "inconclusive": 3}
 
 _OWN_WORDS = frozenset(
-    {"verdict", "state", "kind", "severity", "outcome", "phase", "signal", "unit", "per"}
+    {"verdict", "state", "kind", "severity", "outcome", "owner", "phase", "signal", "unit", "per"}
 )
 
 
@@ -31,6 +32,23 @@ class Rate(msgspec.Struct, frozen=True):
         return f"{quantity(self.amount, self.unit)} per {self.per}"
 
 
+class Plot(msgspec.Struct):
+    signal: str
+    unit: str
+    points: list[tuple[float, float]] = []
+
+
+class Repeat(msgspec.Struct, kw_only=True):
+    """Another sign of a finding's cause: in another phase, key or signal."""
+
+    kind: str
+    phase: str
+    signal: str
+    culprit: str
+    growth: Rate | None = None
+    evidence: list[str] = []
+
+
 class SoakFinding(msgspec.Struct, kw_only=True):
     kind: str
     severity: Literal["leak", "suspected", "warning", "allowed"] = "leak"
@@ -40,6 +58,22 @@ class SoakFinding(msgspec.Struct, kw_only=True):
     growth: Rate | None = None
     evidence: list[str] = []
     fix: str = ""
+    owner: Owner | None = None
+    """If the culprit is a frame, whose code that is."""
+    library: str = ""
+    repeats: list[Repeat] = []
+    key: str = ""
+    """What the signal counted, such as one peer's connections."""
+    plot: Plot | None = None
+    """That key's count over time."""
+
+    def as_repeat(self) -> Repeat:
+        return msgspec.convert(self, Repeat, from_attributes=True)
+
+    @property
+    def signs(self) -> list[Repeat]:
+        """The finding itself, and then its repeats."""
+        return [self.as_repeat(), *self.repeats]
 
 
 class Check(msgspec.Struct, kw_only=True):
@@ -65,10 +99,16 @@ class Period(msgspec.Struct):
     end: float
 
 
-class Plot(msgspec.Struct):
-    signal: str
-    unit: str
-    points: list[tuple[float, float]] = []
+class TakenOut(msgspec.Struct):
+    """A bounded cache that was taken out of the heap before that was judged."""
+
+    cache: str
+    bound: str
+    bytes: float
+    """The most that it held."""
+
+    def __str__(self) -> str:
+        return f"Up to {quantity(self.bytes, 'bytes')} in {self.cache}, which {self.bound}."
 
 
 class Report(msgspec.Struct, kw_only=True):
@@ -81,11 +121,15 @@ class Report(msgspec.Struct, kw_only=True):
     caulk: str = ""
     started: str = ""
     seconds: float = 0
+    grace: float | None = None
+    rest: float | None = None
+    """The seconds that a surplus was given to go, and that the operator was watched at rest."""
     findings: list[SoakFinding]
     unmeasured: list[Unmeasured]
     progress: RunProgress | None = None
     """How far the samples got. Diagnoses, and runs that ended before the samples, have none."""
     notes: list[str] = []
+    taken_out: list[TakenOut] = []
     checks: list[Check] = []
     phases: list[Period] = []
     faults: list[Period] = []

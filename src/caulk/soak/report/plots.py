@@ -1,18 +1,19 @@
 """A signal over time as SVG, with the phases behind it and the faults beneath."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Callable, Collection, Iterator
 from html import escape
 
 from caulk.soak.report.model import Period, Plot, Report, quantity
 
-_WIDTH, _HEIGHT = 520, 180
-_LEFT, _RIGHT, _TOP, _BOTTOM = 66, 512, 18, 146
-_LETTER = 5.6
+_WIDTH, _HEIGHT = 420, 170
+_LEFT, _RIGHT, _TOP, _BOTTOM = 58, 414, 18, 136
+_LETTER = 6.2
 """About how wide a label's letters are."""
 
 
-def svg(plot: Plot, report: Report) -> str:
+def svg(plot: Plot, report: Report, leaky: Collection[str]) -> str:
+    """Draws a plot, in which the phases named in `leaky` stand out."""
     values = [value for _, value in plot.points]
     low, high = min(values), max(values)
     if plot.unit != "bytes" or low == high:
@@ -31,12 +32,10 @@ def svg(plot: Plot, report: Report) -> str:
         return f'<rect class="{style}" {place}><title>{escape(period.name)}</title></rect>'
 
     def shapes() -> Iterator[str]:
-        leaky = {c.phase for c in report.checks if c.signal == plot.signal and c.outcome == "leak"}
         for number, phase in enumerate(report.phases):
             style = "leaky" if phase.name in leaky else "odd" if number % 2 else "even"
             yield band(phase, style, _TOP, _BOTTOM - _TOP)
-            if x(phase.end) - x(phase.start) > _LETTER * len(phase.name):
-                yield _label(x((phase.start + phase.end) / 2), _TOP - 5, "middle", phase.name)
+        yield from _names(report.phases, leaky, x)
         yield from (band(fault, "fault", _BOTTOM + 3, 7) for fault in report.faults)
         for value in (low, high):
             yield f'<path class="rule" d="M{_LEFT} {y(value)}H{_RIGHT}"/>'
@@ -51,10 +50,24 @@ def svg(plot: Plot, report: Report) -> str:
     return f'<svg viewBox="0 0 {_WIDTH} {_HEIGHT}" {named}>{"".join(shapes())}</svg>'
 
 
+def _names(
+    phases: list[Period], leaky: Collection[str], x: Callable[[float], float]
+) -> Iterator[str]:
+    """Names the phases that stand out, and then those others that there is room for."""
+    taken: list[tuple[float, float]] = []
+    for phase in sorted(phases, key=lambda each: each.name not in leaky):
+        half = _LETTER * len(phase.name) / 2
+        middle = round(min(x((phase.start + phase.end) / 2), _WIDTH - half), 1)
+        fits = phase.name in leaky or x(phase.end) - x(phase.start) > 2 * half
+        if fits and all(abs(middle - other) > half + its_half for other, its_half in taken):
+            taken.append((middle, half))
+            yield _label(middle, _TOP - 5, "middle", phase.name)
+
+
 def _label(x: float, y: float, anchor: str, text: str) -> str:
     return f'<text x="{x}" y="{y}" text-anchor="{anchor}">{escape(text)}</text>'
 
 
 def _step(seconds: float) -> int:
     steps = (each * 10**power for power in range(12) for each in (1, 2, 5))
-    return int(next(step for step in steps if seconds / step <= 7))
+    return int(next(step for step in steps if seconds / step <= 6))

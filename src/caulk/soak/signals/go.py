@@ -4,11 +4,15 @@ import dataclasses
 import os
 import re
 from collections import Counter
+from collections.abc import Iterator
+from contextlib import contextmanager
 
 from yarl import URL
 
 from caulk.formats.errors import FormatError
-from caulk.soak.signals import stacks
+from caulk.soak.journal import Journal
+from caulk.soak.signals import bounded, stacks
+from caulk.soak.signals.frames import Ownership
 from caulk.soak.signals.metrics import GOROUTINES
 from caulk.soak.signals.pprof import Profile, creators, read_profile
 from caulk.soak.signals.source import (
@@ -25,31 +29,49 @@ from caulk.soak.signals.web import Web, shown
 
 HEAP = Signal("heap", "heap", "bytes", Nature.NOISY, floor=16 * KIB)
 
+_SAMPLE = 8 * KIB
+"""With a sample for every so many bytes, a profile's total is about as steady as the exact size."""
 _HEAP_ALLOC = re.compile(rb"\n# HeapAlloc = (\d+)\n")
 
 
 def variables() -> dict[str, str]:
-    """Makes Go sample a stack for every 64 KiB allocated, since its default misses small leaks."""
+    """Makes Go sample its heap finely enough to weigh it, stack by stack."""
     # Go uses the last value, so the user's own setting wins.
-    settings = ["memprofilerate=65536", os.environ.get("GODEBUG")]
+    settings = [f"memprofilerate={_SAMPLE}", os.environ.get("GODEBUG")]
     return {"GODEBUG": ",".join(filter(None, settings))}
 
 
 async def profile(web: Web, url: URL, *, patience: float = 60) -> Profile:
-    try:
+    with _refusing():
         return read_profile(await web.get(url, patience=patience), source=shown(url))
-    except FormatError as error:
-        raise SignalUnreadable(str(error)) from None
 
 
 def blame_goroutines(before: stacks.Stacks, after: stacks.Stacks, entry: str) -> Blame:
     growth = {s: n for s, n in stacks.grown(before, after).items() if stacks.entry(s) == entry}
-    return stacks.blame(growth, "goroutines") or Blame(entry)
+    return stacks.blame(growth, "goroutines", Ownership.of_go(after)) or Blame(entry)
+
+
+def heap_growth(before: stacks.Stacks, after: stacks.Stacks) -> dict[stacks.Stack, float]:
+    """What each stack has gained, apart from what bounded caches hold."""
+    return stacks.grown(bounded.split(before)[1], bounded.split(after)[1])
+
+
+def blame_heap(before: stacks.Stacks, after: stacks.Stacks) -> Blame:
+    growth = heap_growth(before, after)
+    return stacks.blame(growth, "bytes", Ownership.of_go(growth)) or Blame("the Go heap")
+
+
+def take_out(heap: stacks.Stacks, journal: Journal) -> float:
+    """The bytes that bounded caches hold, which are noted for the report."""
+    held, _ = bounded.split(heap)
+    for cache, amount in held.items():
+        journal.took_out(cache.name, cache.bound, amount)
+    return sum(held.values())
 
 
 class Go(SignalSource):
-    def __init__(self, web: Web, url: URL, *, heap: bool) -> None:
-        self._web, self._url, self._heap = web, url, heap
+    def __init__(self, web: Web, url: URL, journal: Journal, *, heap: bool) -> None:
+        self._web, self._url, self._journal, self._heap = web, url, journal, heap
         self._marked_goroutines: stacks.Stacks = {}
         self._marked_heap = b""
 
@@ -57,11 +79,10 @@ class Go(SignalSource):
         return {GOROUTINES: stacks.by_entry(await self._goroutines())}
 
     async def read_memory(self) -> Reading:
-        """Reads the heap's size from the text form, since the binary form has only samples."""
-        page = await self._collected(debug=1)
-        if not (found := _HEAP_ALLOC.search(page, max(0, len(page) - 16 * KIB))):
-            raise SignalUnreadable(f"{shown(self._url)}/heap does not say how large the heap is")
-        return {HEAP: {"": int(found[1])}}
+        """Weighs the heap, without the bounded caches in it."""
+        heap = self._read(await self._collected())
+        size = heap.total if 0 < heap.period <= _SAMPLE else await self._exact_size()
+        return {HEAP: {"": size - take_out(heap.stacks, self._journal)}}
 
     async def mark(self) -> None:
         self._marked_goroutines = await self._goroutines()
@@ -71,19 +92,43 @@ class Go(SignalSource):
     async def blame(self, signal: Signal, key: str, replay: Replay) -> Blame:
         if signal == HEAP:
             saved = self._marked_heap, await self._collected()
-            before, after = (read_profile(each, source=shown(self._url)).stacks for each in saved)
-            return stacks.blame(stacks.grown(before, after), "bytes") or Blame("the Go heap")
+            return blame_heap(*(self._read(each).stacks for each in saved))
         blame = blame_goroutines(self._marked_goroutines, await self._goroutines(), key)
-        dump = await self._web.get((self._url / "goroutine").with_query(debug=2))
-        everyone = creators(dump.decode(errors="replace"))
+        url = (self._url / "goroutine").with_query(debug=2)
+        dump = (await self._web.get(url)).decode(errors="replace")
+        try:
+            everyone = creators(dump, source=shown(url))
+        except FormatError as error:  # The count is from the binary form, and so still stands.
+            unknown = f"What started them is unknown: {error}"
+            return dataclasses.replace(blame, evidence=[unknown, *blame.evidence])
         starters = Counter(by for stack, by in everyone if by and stacks.entry(stack) == key)
-        started = [f"Started by {frame}" for frame, _ in starters.most_common(1)]
-        return dataclasses.replace(blame, evidence=[*started, *blame.evidence])
+        names = [str(frame) for frame, _ in starters.most_common(1)]
+        evidence = [*(f"Started by {name}" for name in names), *blame.evidence]
+        return dataclasses.replace(blame, evidence=evidence, names=[*names, *blame.names])
 
     async def _goroutines(self) -> stacks.Stacks:
         return (await profile(self._web, self._url / "goroutine")).stacks
 
-    async def _collected(self, **query: int) -> bytes:
+    async def _collected(self) -> bytes:
         """Fetches the heap after two collections, since objects in a ``sync.Pool`` survive one."""
-        await self._web.get((self._url / "heap").with_query(gc=1, debug=1))
-        return await self._web.get((self._url / "heap").with_query(gc=1, **query))
+        await self._web.get((self._url / "heap").with_query(gc=1))
+        return await self._web.get((self._url / "heap").with_query(gc=1))
+
+    async def _exact_size(self) -> int:
+        """Only the text form has this, and that is many times as large and slow."""
+        page = await self._web.get((self._url / "heap").with_query(gc=1, debug=1))
+        if not (found := _HEAP_ALLOC.search(page, max(0, len(page) - 16 * KIB))):
+            raise SignalUnreadable(f"{shown(self._url)}/heap does not say how large the heap is")
+        return int(found[1])
+
+    def _read(self, heap: bytes) -> Profile:
+        with _refusing():
+            return read_profile(heap, source=shown(self._url / "heap"))
+
+
+@contextmanager
+def _refusing() -> Iterator[None]:
+    try:
+        yield
+    except FormatError as error:
+        raise SignalUnreadable(str(error)) from None

@@ -70,7 +70,10 @@ def blame_family(family: str, old: Collection[str], new: Collection[str]) -> Bla
     evidence = ["Among the new series:\n" + "\n".join(f"  {each}" for each in added[:3])]
     excuse = _PER_HOST if family.startswith(_CLIENT_GO) and label == "host" else ""
     return Blame(
-        f"{family}{{{label}}}" if label else family, evidence if added else [], excuse=excuse
+        f"{family}{{{label}}}" if label else family,
+        evidence if added else [],
+        excuse=excuse,
+        names=[family],
     )
 
 

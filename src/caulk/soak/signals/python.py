@@ -10,6 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from caulk.soak.signals import stacks
+from caulk.soak.signals.frames import Frame, Ownership
 from caulk.soak.signals.source import (
     KIB,
     Blame,
@@ -20,7 +21,7 @@ from caulk.soak.signals.source import (
     SignalSource,
     SignalUnreadable,
 )
-from caulk.soak.signals.stacks import Frame, Stack
+from caulk.soak.signals.stacks import Stack
 
 TASKS = Signal("tasks", "tasks", "tasks")
 THREADS = Signal("threads", "threads", "threads")
@@ -69,7 +70,7 @@ class Python(SignalSource):
             return await self._blame_heap(replay)
         growth = stacks.grown(self._marked[signal], await self._stacks(signal.name))
         growth = {stack: count for stack, count in growth.items() if stacks.entry(stack) == key}
-        return stacks.blame(growth, signal.unit) or Blame(key)
+        return await self._blame(growth, signal.unit) or Blame(key)
 
     async def diallers(self, peer: str, replay: Replay) -> list[str]:
         """The stacks that connect to a peer. uvloop raises no audit event, so it shows none."""
@@ -77,7 +78,7 @@ class Python(SignalSource):
         await replay()
         noted = [each for answer in await self._ask("diallers") for each in answer]
         counts = {_stack(frames): n for port, frames, n in noted if peer.endswith(f":{port}")}
-        blame = stacks.blame(counts, "connections")
+        blame = await self._blame(counts, "connections")
         return blame.evidence if blame else []
 
     async def _blame_heap(self, replay: Replay) -> Blame:
@@ -88,7 +89,17 @@ class Python(SignalSource):
         await replay()
         growth = stacks.grown(before, await self._stacks("allocations"))
         await self._ask("trace_cheaply")
-        return stacks.blame(growth, "bytes") or Blame("the Python heap")
+        return await self._blame(growth, "bytes") or Blame("the Python heap")
+
+    async def _blame(self, growth: stacks.Stacks, unit: str) -> Blame | None:
+        """Blames a frame, after giving each the full name of its function."""
+        growth = {stack: amount for stack, amount in growth.items() if amount}
+        frames = list({frame for stack in growth for frame in stack})
+        names = (await self._ask(f"full_names {json.dumps(frames)}"))[0]
+        named = {f: f._replace(function=name) for f, name in zip(frames, names, strict=True)}
+        own = {package for answer in await self._ask("own_packages") for package in answer}
+        growth = {tuple(map(named.__getitem__, stack)): n for stack, n in growth.items()}
+        return stacks.blame(growth, unit, Ownership(own))
 
     async def _stacks(self, question: str) -> dict[Stack, float]:
         counts: dict[Stack, float] = {}

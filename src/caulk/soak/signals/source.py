@@ -5,6 +5,7 @@ from collections.abc import Awaitable, Callable, Mapping
 from dataclasses import dataclass, field
 
 from caulk.kube.errors import Error
+from caulk.soak.report.model import Owner
 
 KIB = 1024
 
@@ -42,6 +43,13 @@ class Blame:
     """Whether the stack is wholly in libraries, and so joins any finding that grows in step."""
     excuse: str = ""
     """If set, the growth is known to deserve only a warning, and this text replaces the fix."""
+    owner: Owner | None = None
+    """If the culprit is a frame, whose code that is."""
+    library: str = ""
+    serves: list[str] = field(default_factory=list)
+    """The kinds of finding that would explain this growth too, as connections do their buffers."""
+    names: list[str] = field(default_factory=list)
+    """Names from the program's code, which are shown even if a password is a word in them."""
 
 
 class SignalUnreadable(Error):

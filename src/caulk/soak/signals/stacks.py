@@ -3,55 +3,25 @@
 import re
 from collections import Counter
 from collections.abc import Mapping
-from typing import NamedTuple
 
 from caulk.soak.report.model import quantity
+from caulk.soak.signals.frames import Frame, Ownership
 from caulk.soak.signals.source import Blame
 
 _FRAMES_SHOWN = 16
 _STACKS_SHOWN = 3
-_GO_STANDARD = re.compile(  # a module of the operator's need not have a dot in its name either
-    r"(?!main\.)[^/]*$|(archive|compress|container|crypto|database|encoding|hash|internal|io|log"
-    r"|math|mime|net|os|path|regexp|runtime|sync|text|unicode|vendor)/"
-)
-_GO_LIBRARY = re.compile(
-    r"k8s\.io/(?!kubernetes/)|sigs\.k8s\.io/(controller-runtime|json|yaml|structured)|golang\.org/"
-    r"|google\.golang\.org/|go\.uber\.org/|github\.com/(prometheus|go-logr|json-iterator|gogo)/"
-)
-_GO_PLUMBING = re.compile(r"(runtime|sync|net|bufio|io|crypto/tls)\.|internal/")
-_GENERATED = re.compile(r"/zz_generated|\.pb\.go$")
-_PYTHON_STANDARD = re.compile(r"^<|/lib/python[\d.]+t?/(?!(site|dist)-packages/)")
-_PYTHON_LIBRARY = re.compile(r"/(site|dist)-packages/")
-_BOUNDED = re.compile(r"k8s\.io/client-go/tools/(record|events)\.|k8s\.io/utils/lru\.")
-_FILLING = "None is needed: client-go's event caches stop growing at 4,096 entries."
-
-
-class Frame(NamedTuple):
-    function: str
-    file: str = ""
-    line: int = 0
-
-    def __str__(self) -> str:
-        if not self.file:
-            return self.function
-        place = f"{'/'.join(self.file.split('/')[-2:])}:{self.line}"
-        return f"{self.function} ({place})" if self.function else place
-
-    @property
-    def distance(self) -> int:
-        """Ranks a frame: 0 is the operator's code, 1 a library, 2 the standard one, 3 Go's I/O."""
-        if _GO_PLUMBING.match(self.function) and self.file.endswith((".go", ".s")):
-            return 3
-        if self.file.endswith((".go", ".s")) or not self.file:
-            standard, library = _GO_STANDARD.match(self.function), _GO_LIBRARY.match(self.function)
-            library = library or _GENERATED.search(self.file)
-        else:
-            standard, library = (
-                _PYTHON_STANDARD.search(self.file),
-                _PYTHON_LIBRARY.search(self.file),
-            )
-        return 2 if standard else 1 if library else 0
-
+_SERVES = {
+    "watches": re.compile(
+        r"k8s\.io/(client-go/(tools/cache|informers)|apimachinery/pkg/watch)\.|"
+        r"sigs\.k8s\.io/controller-runtime/pkg/cache|kopf\._cogs\.clients\.watching\."
+    ),
+    "connections": re.compile(
+        r"(net/http|crypto/tls|golang\.org/x/net/http2|ssl|asyncio\.sslproto)\.|"
+        r"google\.golang\.org/grpc"
+    ),
+    "metric-series": re.compile(r"github\.com/prometheus/client_golang/|prometheus_client\."),
+}
+"""For a kind of finding, the library code that runs or allocates for each thing that it leaks."""
 
 Stack = tuple[Frame, ...]
 """The innermost frame comes first."""
@@ -71,34 +41,41 @@ def by_entry(stacks: Stacks) -> dict[str, float]:
     return counts
 
 
-def suspect_in(stack: Stack) -> Frame:
+def suspect_in(stack: Stack, ownership: Ownership) -> Frame:
     """The innermost of the frames that are nearest to the operator's own code."""
-    return min(stack, key=lambda frame: frame.distance, default=Frame("an unknown function"))
+    return min(stack, key=ownership.distance, default=Frame("an unknown function"))
 
 
 def grown(before: Stacks, after: Stacks) -> dict[Stack, float]:
     return {stack: after.get(stack, 0) - before.get(stack, 0) for stack in {*before, *after}}
 
 
-def blame(growth: Stacks, unit: str) -> Blame | None:
+def blame(growth: Stacks, unit: str, ownership: Ownership) -> Blame | None:
     """Names the frame that the most growth goes through, and shows the largest stacks."""
+    suspects = {stack: suspect_in(stack, ownership) for stack in growth}
     frames: Counter[Frame] = Counter()
     for stack, amount in growth.items():
-        frames[suspect_in(stack)] += round(amount)
+        frames[suspects[stack]] += round(amount)
     leaders = [(frame, amount) for frame, amount in frames.most_common(_STACKS_SHOWN) if amount > 0]
     if not leaders:
         return None
     evidence, largest = [], []
     for frame, amount in leaders:
         if amount >= leaders[0][1] / 10:
-            stack = max((s for s in growth if suspect_in(s) == frame), key=growth.__getitem__)
+            stack = max((s for s in growth if suspects[s] == frame), key=growth.__getitem__)
             largest.append(stack)
             evidence.append(f"{quantity(amount, unit)} more at {frame}:\n{written(stack)}")
+    culprit, stack = leaders[0][0], largest[0]
+    library = ownership.library(culprit)
+    called = stack if library or not stack else stack[: stack.index(culprit)]
     return Blame(
-        str(leaders[0][0]),
+        str(culprit),
         evidence,
-        incidental=leaders[0][0].distance > 0,
-        excuse=_FILLING if any(_BOUNDED.match(frame.function) for frame in largest[0]) else "",
+        incidental=ownership.distance(culprit) > 0,
+        owner=("library" if library else "operator") if stack else None,
+        library=library if stack else "",
+        serves=[k for k, code in _SERVES.items() if any(code.match(f.function) for f in called)],
+        names=[str(frame) for stack in largest for frame in stack],
     )
 
 

@@ -16,6 +16,7 @@ import sys
 
 TYPE_CHECKING = False
 if TYPE_CHECKING:
+    import ast
     from types import FrameType
     from typing import Any
 
@@ -24,6 +25,8 @@ if TYPE_CHECKING:
 
 DEPTH = 24
 MOST_DIALLERS = 256
+FRAMEWORKS = {"caulk", "kopf"}
+"""Programs that run an operator which their command line names."""
 TLS_BUFFER = 256 * 1024
 """What uvloop, and asyncio from Python 3.11, give each TLS connection to read into."""
 
@@ -83,6 +86,32 @@ class Probe:
             if all(f.filename != __file__ for f in each.traceback)
         ]
 
+    def full_names(self, frames: list[Frame]) -> list[str]:
+        """Names each frame's module and function. tracemalloc records only files and lines."""
+        unnamed = {file for function, file, _ in frames if not function}
+        spans = {file: _functions(_parsed(file)) for file in unnamed}
+        names = []
+        for function, file, line in frames:
+            around = [name for name, first, last in spans.get(file, ()) if first <= line <= last]
+            names.append(f"{_module(file)}.{function or (around[-1] if around else '<module>')}")
+        return names
+
+    def own_packages(self) -> list[str]:
+        """The top-level packages that are the operator, even if they are in site-packages."""
+        main = sys.modules["__main__"]
+        if main.__spec__:
+            started = {main.__spec__.name.partition(".")[0]}
+        else:
+            started = _launched_by(getattr(main, "__file__", ""))
+        if started & FRAMEWORKS:
+            for argument in sys.argv[1:]:
+                name = argument.rpartition("=")[2].partition(":")[0]
+                if name.endswith(".py"):
+                    started |= {_module(name).partition(".")[0], *_launched_by(name)}
+                elif name in sys.modules:
+                    started.add(name.partition(".")[0])
+        return sorted(started - FRAMEWORKS)
+
     def note_diallers(self) -> None:
         self._diallers = {}
         if not self._hooked:
@@ -123,6 +152,58 @@ def _has_tls_buffer(candidate: Any) -> bool:
     protocol = type(candidate.get_protocol())
     tls = protocol.__name__ == "SSLProtocol" and hasattr(protocol, "get_buffer")
     return tls and not candidate.is_closing()
+
+
+def _module(file: str) -> str:
+    """The name under which a file is imported, or for a script its own name."""
+    file = os.path.abspath(file) if file.endswith(".py") else file  # noqa: PTH100
+    folders = (f"{os.path.abspath(each)}/" for each in sys.path)  # noqa: PTH100
+    inside = [file[len(folder) :] for folder in folders if file.startswith(folder)]
+    path = min(inside, key=len, default=file.rpartition("/")[2])
+    return path.rsplit(".py", 1)[0].replace("/__init__", "").replace("/", ".")
+
+
+def _parsed(file: str) -> ast.AST | None:
+    import ast
+
+    try:
+        with open(file, "rb") as source:  # noqa: PTH123
+            return ast.parse(source.read())
+    except (OSError, SyntaxError, ValueError):
+        return None
+
+
+def _functions(node: ast.AST | None, prefix: str = "") -> list[tuple[str, int, int]]:
+    """The qualified name, first line and last line of each function and class, outer ones first."""
+    import ast
+
+    spans = []
+    for child in ast.iter_child_nodes(node) if node else ():
+        if isinstance(child, (ast.FunctionDef, ast.AsyncFunctionDef, ast.ClassDef)):
+            name = prefix + child.name
+            spans.append((name, child.lineno, child.end_lineno or child.lineno))
+            spans += _functions(
+                child, name + ("." if isinstance(child, ast.ClassDef) else ".<locals>.")
+            )
+        elif not isinstance(child, ast.expr):
+            spans += _functions(child, prefix)
+    return spans
+
+
+def _launched_by(script: str) -> set[str]:
+    """What a script imports, if it defines nothing and so only starts something, as pip's do."""
+    import ast
+
+    tree = _parsed(script)
+    if not tree or _functions(tree):
+        return set()
+    modules = []
+    for node in ast.walk(tree):
+        if isinstance(node, ast.Import):
+            modules += [each.name for each in node.names]
+        elif isinstance(node, ast.ImportFrom):
+            modules.append(node.module or "")
+    return {module.partition(".")[0] for module in modules}
 
 
 def _frame(frame: FrameType) -> Frame:
@@ -166,9 +247,10 @@ def _answer(probe: Probe, descriptor: int) -> None:
     import contextlib
     import json
 
-    with contextlib.suppress(OSError), open(descriptor, "rb", buffering=0) as line:
+    with contextlib.suppress(OSError), open(descriptor, "rb") as line:
         try:
-            reply = {"answer": getattr(probe, line.readline().decode().strip())()}
+            question, *given = line.readline().decode().split(maxsplit=1)
+            reply = {"answer": getattr(probe, question)(*map(json.loads, given))}
         except Exception as error:
             reply = {"error": repr(error)}
         with open(descriptor, "wb", closefd=False) as back:
