@@ -78,6 +78,7 @@ def home(tmp_path_factory):
 def plane(home) -> Iterator[ControlPlane]:
     """Our own, to restart and compact, started under every awkward condition at once."""
     plane = ControlPlane(crds=[crd("Early")], api_server_flags=["--watch-cache=false"])
+    programs.find_all("etcd", "kube-apiserver")  # a download would wait for the silent proxy below
     with pytest.MonkeyPatch.context() as patch, socket.create_server((HOST, 0)) as squatter:
         taken = squatter.getsockname()[1]
         ports = iter([taken, loopback.free_port(), taken])
