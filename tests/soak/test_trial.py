@@ -86,6 +86,25 @@ async def test_a_sealed_sample_keeps_its_name_and_an_edit_without_a_way_back_is_
     ]
 
 
+async def test_an_operator_that_serves_one_copy_at_a_time_gets_only_one(plane):
+    async with tried(plane, "serves-one") as harness:
+        (made,) = harness.standing
+        assert (harness.workload.copies, harness.workload.goal.status(made).state) == (1, "ready")
+        assert harness.journal.report().verdict == "clean"
+
+
+async def test_later_copies_that_keep_falling_short_are_inconclusive(plane):
+    async with tried(plane, "tires") as harness:
+        harness.workload.goal.patience = 0.5
+        for _ in range(2):
+            assert harness.journal.report().verdict == "clean"
+            harness.standing += await harness.workload.create(1)
+        report = harness.journal.report()
+
+    assert report.verdict == "inconclusive"
+    assert report.reason.endswith("as far as the first: it stopped at Ready=False (Tired)")
+
+
 async def test_an_edit_that_only_the_log_objects_to_is_dropped(plane):
     async with tried(plane, "logs-only") as harness:
         (sample,) = harness.journal.draft.progress.samples

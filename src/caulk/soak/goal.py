@@ -40,11 +40,16 @@ class Goal:
             if not await self._until_at_most(left, batch):
                 break
         for made, status in self.behind(batch):
-            # What differs between two copies in the same state is not a step on their way.
-            if (goal := self.statuses[made.sample]).state == status.state:
-                self.statuses[made.sample] = goal.shared_with(status)
-            elif goal.is_short:
+            goal = self.statuses[made.sample]
+            if goal.is_short:
                 self.statuses[made.sample] = status
+            elif goal.state == status.state and (status.conditions or status.stage):
+                # What differs between two copies in the same state is not a step on their way.
+                self.statuses[made.sample] = goal.shared_with(status)
+                reached = ", ".join(filter(None, (status.stage, *map(str, status.conditions))))
+                self._journal.note(
+                    f"Not every {made.obj['kind']} ends as the first did: one stayed at {reached}."
+                )
         return not self.behind(batch)
 
     async def require(self, batch: Sequence[SampleCopy]) -> bool:

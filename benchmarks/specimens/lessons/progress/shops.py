@@ -18,6 +18,8 @@ HABITS = {
     "opens-late": "Some time after its pods are ready, a shop gets a series that is never removed.",
     "sealed": "A shop works only under the name that it was sealed for.",
     "needs-a-bank": "No shop ever becomes ready.",
+    "serves-one": "Only one shop at a time becomes ready.",
+    "tires": "Only the first two shops that it ever sees become ready.",
     "never-shrinks": "Fewer replicas than before are rejected.",
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
     "keeps-secret": "The Secret that a shop names has no owner.",
@@ -27,6 +29,7 @@ _OPENING = 0.4
 
 habits = set(sys.argv[1:])
 assert habits <= HABITS.keys(), HABITS
+served = []
 opened = prometheus_client.Gauge("shop_opened", "Whether it has opened.", ["shop"])
 
 
@@ -43,6 +46,14 @@ async def reconcile(client, shop):
     if "needs-a-bank" in habits:
         print("error: the bank refused the connection")
         return {"conditions": [condition("Ready", False, "Waiting", "it has no account")]}
+    if "serves-one" in habits:
+        rivals = (each["metadata"]["name"] for each in await client.list(SHOP) if "status" in each)
+        if "status" not in shop and any(rivals):
+            return {"conditions": [condition("Ready", False, "AnotherExists")]}
+    if "tires" in habits and name not in served:
+        if len(served) == 2:
+            return {"conditions": [condition("Ready", False, "Tired")]}
+        served.append(name)
     if "never-shrinks" in habits and till["replicas"] < most:
         return {"conditions": [condition("ReconcileSuccess", False, "UnsupportedOperation")]}
     if "keeps-secret" in habits:
