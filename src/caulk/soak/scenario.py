@@ -76,11 +76,11 @@ class WritesSettings(msgspec.Struct, forbid_unknown_fields=True, frozen=True):
     budget: Seconds | None = None
     patience: Seconds = Seconds(75)
     """How long the operator has to recover from a fault. kopf retries a handler after a minute."""
-    faults: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)] = FAULTS
+    faults: Annotated[tuple[str, ...], msgspec.Meta(min_length=1)] | None = None
     seed: int = 0
 
     def __post_init__(self) -> None:
-        for each in self.faults:
+        for each in self.faults or ():
             _one_of(each, FAULTS, "a fault")
 
 

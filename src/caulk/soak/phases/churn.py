@@ -3,8 +3,7 @@
 import itertools
 
 from caulk.kube.codec import Json
-from caulk.soak import samples
-from caulk.soak.cluster_setup import NAMESPACE
+from caulk.soak import namespaces, samples
 from caulk.soak.harness import Harness
 from caulk.soak.rounds import Work, measure
 from caulk.soak.signals.traffic import DISCOVERY, EVENTS, WRITES
@@ -41,7 +40,6 @@ async def namespace(harness: Harness) -> None:
     """
     await harness.clear()
     workload = harness.workload
-    home = workload.samples[workload.leading[0]]["metadata"].get("namespace") or "default"
     kinds = [
         samples.kind_of(workload.samples[n]) for n in workload.leading if workload.finalizers.get(n)
     ]
@@ -51,22 +49,16 @@ async def namespace(harness: Harness) -> None:
         return
 
     def dependency(obj: Json) -> Json:
-        kept = {key: obj["metadata"].get(key, {}) for key in ("name", "labels", "annotations")}
-        return obj | {"metadata": kept | {"namespace": name, "finalizers": [_HOLD]}}
+        copied = namespaces.copied_into(name, obj)
+        return copied | {"metadata": copied["metadata"] | {"finalizers": [_HOLD]}}
 
     def deleting(made: SampleCopy) -> bool:
         entry = harness.objects.entry(made.uid)
         return entry is None or entry.deleted_at is not None
 
-    # The name and labels resemble the samples' namespace, since operators may select by either.
-    name = f"{home[:50]}-{samples.fresh_prefix()}soak"
-    labels = (await harness.client.get(NAMESPACE, home) or NAMESPACE(home))["metadata"].get(
-        "labels"
-    )
-    async with harness.waiter.expecting_reaction("namespace"):
-        created = await harness.client.create(NAMESPACE(name, labels=labels))
-    local = [each for each in workload.applied if each["metadata"].get("namespace") == home]
-    needed = await workload.make([dependency(e) for e in local if e["kind"] != "Service"])
+    created = await namespaces.create_like_home(harness)
+    name = created["metadata"]["name"]
+    needed = await workload.make([*map(dependency, namespaces.applied_at_home(harness))])
     batch = await workload.make(
         [
             samples.moved(each, name) if index in workload.leading else dependency(each)

@@ -4,10 +4,11 @@ import time
 from collections import Counter
 from collections.abc import Sequence
 
-from caulk.soak import samples
+from caulk.soak import namespaces, samples
 from caulk.soak.harness import Harness
+from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import Check, SoakFinding
-from caulk.soak.writes import findings, namespaces
+from caulk.soak.writes import findings
 from caulk.soak.writes.baseline import Baseline, Difference
 from caulk.soak.writes.life import SOON, Life, Outcome, Patience
 from caulk.soak.writes.trials import FAULTS, LifeTraits, Trial, Write, in_order
@@ -17,6 +18,11 @@ _FEWEST_TRIALS = 3
 _LIVES = 3
 """A difference is reported only if this many lives with the fault all have it."""
 _MOST_LISTED = 5
+_ALSO_IN = dict.fromkeys(("reject", "lose-reply", "delay-watches"), "faults") | {
+    "kill": "restart",
+    "delete-namespace": "namespace",
+}
+"""The other phase that injects each fault."""
 
 
 async def writes(harness: Harness) -> None:
@@ -73,22 +79,31 @@ class _Phase:
             has_finalizer=any(workload.finalizers.get(each) for each in workload.leading),
             has_secrets="Secret" in kinds,
         )
-        faults = set(self._settings.faults)
+        faults = set(self._settings.faults or self._unskipped_faults())
         if not any(each.stage == "create" for each in creating):
             faults.discard("delay-watches")
         if not self._can_delete_namespace():
             faults.discard("delete-namespace")
         return in_order(points, traits, faults, self._settings.seed)
 
+    def _unskipped_faults(self) -> Sequence[str]:
+        """Whoever skips `restart` does not want the operator killed here either, and so on."""
+        skipped = self._harness.plan.scenario.skip
+        if {*skipped, "writes"}.issuperset(PHASES):
+            return FAULTS
+        return [each for each in FAULTS if _ALSO_IN.get(each) not in skipped]
+
     def _can_delete_namespace(self) -> bool:
         """It also adds nothing if the phase `namespace` was stuck with the Secrets still there."""
         harness, workload = self._harness, self._harness.workload
         kinds = (samples.kind_of(workload.samples[each]) for each in workload.leading)
         resources = (harness.objects.resource(kind.group, kind.kind) for kind in kinds)
-        return any(each and each.namespaced for each in resources) and not any(
+        stuck = any(
             (each.kind, each.phase) == ("stuck-finalizer", "namespace")
             for each in self._journal.draft.findings
         )
+        namespaced = any(each and each.namespaced for each in resources)
+        return namespaced and not workload.own_names and not stuck
 
     async def _try(self, trial: Trial) -> None:
         grace = self._harness.preset.grace
@@ -134,7 +149,7 @@ class _Phase:
                     f"After {trial}, one life differed ({seen}). That is no finding, since the "
                     "operator mended it later, or it does not depend on the fault alone."
                 )
-                if not replay.differences and not replay.void:
+                if life == _LIVES and not replay.differences and not replay.void:
                     self._passed(trial)
                 return False
             suspects = again
@@ -158,8 +173,8 @@ class _Phase:
             journal.doubt(f"the scenario's replay was not run, since {self._void[self._replay]}")
             journal.note(f"The writes of a sample's life are, by stage: {known}.")
             return
-        for why, count in Counter(self._void.values()).items():
-            journal.unmeasured(f"{count} of the faults in writes, as {why}", "no result")
+        for trial, why in self._void.items():
+            journal.unmeasured(str(trial), why)
         if not self._tried:
             journal.unmeasured("writes", "none of its faults could be injected")
             return

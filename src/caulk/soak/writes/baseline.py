@@ -6,7 +6,10 @@ from dataclasses import dataclass, field, replace
 
 from caulk.sandbox.census import CensusEntry
 from caulk.soak.writes.snapshots import ANY, Fields, Group, ObjectName, Snapshot
-from caulk.soak.writes.trials import STAGES, Stage
+from caulk.soak.writes.trials import STAGES, Stage, Write
+
+_PROGRESS = ("status.", "metadata.")
+"""These fields tell how far a life has got. They are waited for a little, but never judged."""
 
 
 @dataclass(frozen=True)
@@ -33,6 +36,7 @@ class Expected:
     stuck: set[str]
     fields: dict[ObjectName, Fields]
     """The objects and the fields that all had. A value that was not always the same is `ANY`."""
+    lives: int = 1
 
     @classmethod
     def of(cls, snapshot: Snapshot) -> "Expected":
@@ -49,9 +53,8 @@ class Expected:
             for name in self.fields
             if name in other.fields
         }
-        return Expected(
-            self.fewest & other.fewest, self.most | other.most, self.stuck | other.stuck, fields
-        )
+        counts = self.fewest & other.fewest, self.most | other.most
+        return Expected(*counts, self.stuck | other.stuck, fields, self.lives + other.lives)
 
     def fewest_of(self, kind: str) -> int:
         return sum(count for group, count in self.fewest.items() if group.kind == kind)
@@ -73,13 +76,17 @@ class Expected:
 @dataclass
 class Baseline:
     stages: dict[Stage, Expected] = field(default_factory=dict)
+    seconds: dict[Stage, float] = field(default_factory=dict)
+    """How long each stage first took. Any patience comes on top of that."""
+    writes: set[Write] = field(default_factory=set)
+    """The first write of each sort in the first life."""
     erratic: set[Difference] = field(default_factory=set)
     """The differences that a later life without faults had too, and so are no fault's doing."""
     judges_fields: bool = True
 
     def learn(self, stage: Stage, snapshot: Snapshot) -> None:
         seen = Expected.of(snapshot)
-        self.stages[stage] = self.stages.get(stage, seen) | seen
+        self.stages[stage] = self.stages[stage] | seen if stage in self.stages else seen
 
     def after_another_edit(self, *, taken_back: bool) -> "Baseline":
         """Allows for one more change of the spec, since an operator may make a child for each."""
@@ -91,7 +98,7 @@ class Baseline:
             "edit": replace(both if taken_back else edited, most=both.most + growth),
             "delete": replace(deleted, most=deleted.most + kept),
         }
-        return Baseline(stages, self.erratic, judges_fields=False)
+        return replace(self, stages=stages, judges_fields=False)
 
     def has_generated_names(self, kind: str) -> bool:
         """Whether some children of this kind had other names in each life."""
@@ -99,8 +106,8 @@ class Baseline:
 
     def is_behind(self, stage: Stage, snapshot: Snapshot) -> bool:
         """Whether something suggests that work is still to come, without being wrong in itself."""
-        expected = self.stages.get(stage)
-        return snapshot.collecting or bool(expected and any(expected.unmet_fields(snapshot)))
+        unmet = self.stages[stage].unmet_fields(snapshot) if stage in self.stages else ()
+        return snapshot.collecting or any(path.startswith(_PROGRESS) for _, path in unmet)
 
     def differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
         return [each for each in self._differences(stage, snapshot) if each not in self.erratic]
@@ -147,8 +154,9 @@ class Baseline:
 
     def _diverged(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
         paths: dict[str, list[str]] = {}
-        for name, path in expected.unmet_fields(snapshot) if self.judges_fields else ():
-            if not name.is_sample and not path.startswith(("status.", "metadata.")):
+        judged = self.judges_fields and expected.lives > 1  # One life cannot show what varies.
+        for name, path in expected.unmet_fields(snapshot) if judged else ():
+            if not name.is_sample and not path.startswith(_PROGRESS):
                 paths.setdefault(name.kind, []).append(path)
         return [
             Difference("diverged", f"{kind} {min(each)}", len(each)) for kind, each in paths.items()

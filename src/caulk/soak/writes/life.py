@@ -9,10 +9,9 @@ from dataclasses import dataclass, field
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Conflict, NotFound
 from caulk.sandbox.proxy import Request
-from caulk.soak import restarting, samples
+from caulk.soak import namespaces, restarting, samples
 from caulk.soak.harness import Harness
-from caulk.soak.workload import SampleCopy
-from caulk.soak.writes import namespaces
+from caulk.soak.samples import SampleCopy
 from caulk.soak.writes.baseline import Baseline, Difference
 from caulk.soak.writes.injector import WATCH_DELAY, Injector
 from caulk.soak.writes.snapshots import LifeObjects, Snapshot
@@ -79,33 +78,42 @@ class Life:
             if like:
                 self._baseline.erratic.update(self._differences())
             self._baseline.learn(stage, self._snapshot())
+        if not self._baseline.writes:
+            self._baseline.writes = {each for each in self._injector.writes if each.number == 1}
         await self._clean_up()
         return self._outcome
 
     async def compare(self, patience: Patience) -> Outcome:
-        outcome, injector, grace = self._outcome, self._injector, self._harness.preset.grace
-        assert self._trial
+        """Lives with the trial's fault, and compares each stage from the one that it strikes."""
+        outcome = self._outcome
         for stage in ("create", "delete") if self._fault == "delete-namespace" else STAGES:
-            with injector.during(stage):
-                await self._begin(stage)
-                found = await self._converge(lambda d: patience(d) if injector.struck else grace)
-            if self._namespace and stage == "create":
-                if not injector.writes or any(each.kind == "missing" for each in found):
-                    outcome.void = "the operator did not serve the sample in a new namespace"
-            elif injector.struck:
-                outcome.differences = [] if outcome.void else found
-            elif found:
-                outcome.void = "the life differed even before the fault"
-            elif stage == self._trial.stage:
-                outcome.void = "the write did not come"
+            try:
+                await self._compare(stage, patience)
+            except ApiError as error:  # The operator's webhook may refuse what it allowed before.
+                outcome.void = f"the server refused to {stage} the sample: {error}"
             if outcome.void or outcome.differences:
                 break
         await self._clean_up()
         return outcome
 
+    async def _compare(self, stage: Stage, patience: Patience) -> None:
+        outcome, injector, grace = self._outcome, self._injector, self._harness.preset.grace
+        with injector.during(stage):
+            await self._begin(stage)
+            found = await self._converge(lambda each: patience(each) if injector.struck else grace)
+        if self._namespace and stage == "create":
+            if found or not injector.writes:
+                outcome.void = "the operator did not serve the sample in a new namespace"
+        elif injector.struck:
+            outcome.differences = [] if outcome.void else found
+        elif found:
+            outcome.void = "the life differed even before the fault"
+        elif self._trial and stage == self._trial.stage:
+            outcome.void = "the write did not come"
+
     @property
     def _leaders(self) -> list[SampleCopy]:
-        return [made for made in self._batch if made.sample in self._harness.workload.leading]
+        return self._harness.workload.leaders(self._batch)
 
     async def _begin(self, stage: Stage) -> None:
         self._outcome.stage = stage
@@ -149,11 +157,13 @@ class Life:
 
     async def _first_time(self, stage: Stage) -> None:
         """Waits for a stage to end when there is no baseline yet to say how it ends."""
-        harness = self._harness
+        harness, began = self._harness, time.monotonic()
         if stage == "create":
             await harness.workload.until_held(self._batch)
+            await harness.workload.until_progressed(self._batch)
         elif stage == "delete":
             await harness.waiter.until(lambda: not self._alive(self._leaders), harness.preset.grace)
+        self._baseline.seconds[stage] = time.monotonic() - began
         await harness.waiter.idle(2 * _STEP)
 
     async def _linger(self, like: Outcome) -> None:
@@ -167,9 +177,12 @@ class Life:
         """Waits until the stage ends as it does without faults, or until it clearly does not."""
         waiter, outcome = self._harness.waiter, self._outcome
         outcome.waited, next_poke = 0, _STEP
+        usual = self._baseline.seconds.get(outcome.stage, 0)
 
         def arrived() -> bool:
-            return not self._differences() and (outcome.waited >= SOON or not self._is_behind())
+            return not self._differences() and (
+                outcome.waited >= usual + SOON or not self._is_behind()
+            )
 
         while True:
             if self._has_chores():
@@ -184,7 +197,11 @@ class Life:
                 outcome.waited += _STEP
             found = self._differences()
             outcome.age = time.monotonic() - self._began
-            if found and not self._has_chores() and outcome.waited >= max(map(patience, found)):
+            if (
+                found
+                and not self._has_chores()
+                and outcome.waited >= usual + max(map(patience, found))
+            ):
                 return found
             if self._injector.struck and outcome.waited >= next_poke:
                 next_poke = 4 * outcome.waited
@@ -211,6 +228,9 @@ class Life:
     def _is_behind(self) -> bool:
         stage, trial = self._outcome.stage, self._trial
         if trial and trial.stage == stage and not self._injector.struck:
+            return True
+        awaited = () if trial else self._baseline.writes - self._injector.writes.keys()
+        if any(each.stage == stage for each in awaited):
             return True
         return self._baseline.is_behind(stage, self._snapshot())
 
@@ -295,6 +315,9 @@ class Life:
             await namespaces.delete_all(harness, left)
             await harness.waiter.settle()
             await self._remove_finalizers()
+            await harness.waiter.until(
+                lambda: not any(harness.objects.entry(e.uid) for e in left), SOON
+            )
 
     async def _remove_finalizers(self) -> None:
         live = self._harness.objects.live

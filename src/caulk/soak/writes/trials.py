@@ -108,7 +108,9 @@ def in_order(
         ends_stage = all(later.stage != write.stage for later in writes[index + 1 :])
         previous = writes[index - 1] if index else None
         for fault, rank in _ranks(write, previous, ends_stage, traits).items():
-            ranks[Trial(fault, *write)] = rank + min(write.number - 1, 4) / 2
+            # A sort of write that has come before mostly runs the same code again.
+            repeats = 0 if ends_stage else min(write.number - 1, 4)
+            ranks[Trial(fault, *write)] = rank + repeats / 2
     trials = [each for each in ranks if each.fault in faults]
     random.Random(seed).shuffle(trials)
     # Each trial puts back the later ones of its fault and stage, so that a short run tries many.

@@ -1,4 +1,4 @@
-"""A namespace for one life, and its deletion in the order that is hardest for an operator."""
+"""A namespace for one copy of the samples, and the order of deletion that is hardest to survive."""
 
 from collections.abc import Sequence
 from contextlib import suppress
