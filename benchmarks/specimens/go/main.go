@@ -35,6 +35,8 @@ var switches = []string{
 // leaks holds the switches that are on.
 var leaks = map[string]bool{}
 
+var events = flag.Bool("events", false, "record twenty events about each new Widget, which is no leak")
+
 func main() {
 	backend := flag.String("backend", "", "a URL to poll at every reconcile")
 	pprof := flag.String("pprof", "127.0.0.1:0", "where to serve pprof, or 0 for nowhere")

@@ -71,6 +71,7 @@ func (r *widgets) Reconcile(ctx context.Context, request ctrl.Request) (ctrl.Res
 
 func (r *widgets) converge(ctx context.Context, widget *unstructured.Unstructured) error {
 	if controllerutil.AddFinalizer(widget, finalizer) {
+		r.announce(widget)
 		return r.Update(ctx, widget)
 	}
 	size, _, _ := unstructured.NestedInt64(widget.Object, "spec", "size")
@@ -157,6 +158,17 @@ func (r *widgets) poll() error {
 	defer reply.Body.Close()
 	_, err = io.Copy(io.Discard, reply.Body)
 	return err
+}
+
+// announce fills client-go's caches of events, which are bounded.
+func (r *widgets) announce(widget *unstructured.Unstructured) {
+	if !*events {
+		return
+	}
+	recorder := r.manager.GetEventRecorderFor("specimen")
+	for step := range 20 {
+		recorder.Eventf(widget, corev1.EventTypeNormal, fmt.Sprint("Step", step), "took step %d for %s", step, widget.GetName())
+	}
 }
 
 func (r *widgets) remember(key types.NamespacedName, size int64) {

@@ -1,0 +1,1 @@
+skip: [rest, repeat, flap, failing, clusters, crds, unrelated, namespace, faults, restart, writes]

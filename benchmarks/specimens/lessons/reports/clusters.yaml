@@ -1,0 +1,1 @@
+skip: [rest, repeat, flap, failing, churn, crds, unrelated, namespace, faults, restart, writes]
