@@ -9,6 +9,7 @@ from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
 from benchmarks.harness.soaking import soak
 from benchmarks.specimens import planted
+from caulk.soak.phase_order import PHASES
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
@@ -21,5 +22,5 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
                 report = await soak(
                     name, [*flags, *planted.FILES, "--", *command, f"--backend={backend}"]
                 )
-                expect(report["phases"][-1]["name"], "restart", "the last phase")
+                expect(report["phases"][-1]["name"], PHASES[-1], "the last phase")
                 yield Figure(name, report["seconds"], "s", at_most=target, note=report["verdict"])

@@ -32,6 +32,8 @@ class Growth:
     blame: Blame
     mild: bool = False
     """Whether this is only a warning."""
+    kind: str = ""
+    """The kind of finding, if it is not the signal's usual one."""
 
 
 def report(harness: Harness, growing: Sequence[Growth]) -> None:
@@ -127,7 +129,9 @@ def _in_step(known: SoakFinding, finding: SoakFinding) -> bool:
 
 def _finding(harness: Harness, growth: Growth) -> SoakFinding:
     signal, blame, kind = growth.signal, growth.blame, growth.signal.kind
-    if signal == WRITES and growth.mild:
+    if growth.kind:
+        kind = growth.kind
+    elif signal == WRITES and growth.mild:
         kind = "needless-writes"
     elif signal == OBJECTS and harness.standing:
         # The owners still exist, so these are not orphans.

@@ -42,11 +42,20 @@ class Trend:
         """The upper bound on growth, with 95% confidence."""
         return self.mean + self._margin(0.05)
 
+    @property
+    def unseen(self) -> float:
+        """The growth that may have gone unseen. A fall, which may be chance, does not lower it."""
+        return max(0, self.mean) + self._margin(0.05)
+
     def clean(self, floor: float) -> bool:
         return self.limit < floor
 
     def suspect(self, floor: float) -> bool:
         return not self.clean(floor) and self.mean > self._margin(0.05)
+
+    def grows(self, floor: float) -> bool:
+        """Whether there is growth, and by the best estimate it is more than the floor."""
+        return self.suspect(floor) and self.mean > floor
 
     def leaks(self, floor: float, suspects: int) -> bool:
         """Whether new measurements confirm a leak. The test is stricter for more `suspects`."""

@@ -14,6 +14,7 @@ from caulk.sandbox.install import Installation
 from caulk.sandbox.operator_process import OperatorProcess
 from caulk.sandbox.proxy import Proxy
 from caulk.soak import cluster_setup, samples
+from caulk.soak.budget import Budget
 from caulk.soak.command import last_lines, sandboxed
 from caulk.soak.installed import installed
 from caulk.soak.instruments import Instruments
@@ -58,6 +59,10 @@ class Harness:
     @property
     def preset(self) -> Preset:
         return self.plan.preset
+
+    @property
+    def budget(self) -> Budget:
+        return Budget(self.plan, self.journal)
 
     async def start(self) -> bool:
         """Starts the operator, and says whether it has begun to list or watch something."""

@@ -12,6 +12,7 @@ from caulk.soak.journal import Journal
 from caulk.soak.plan import SoakPlan
 from caulk.soak.signals import failures, go, metrics, system, web
 from caulk.soak.signals.python import Python
+from caulk.soak.signals.queues import QueueState
 from caulk.soak.signals.source import Blame, Reading, Replay, Signal, SignalSource, SignalUnreadable
 from caulk.soak.signals.traffic import Traffic
 from caulk.soak.waiter import Waiter
@@ -58,6 +59,7 @@ class Instruments:
         )
         if scraped:
             self._metrics = metrics.Metrics(pages, scraped, for_go=not stacks)
+            waiter.read_queue = _queue_reader(self._metrics, scraped.port, operator)
         heap = bool(stacks or (self._metrics and await self._metrics.read_memory()))
         proc = system.System(operator, traffic.name_peer, python, beside_heap=heap)
         self._sources += filter(None, [stacks, self._metrics, proc])
@@ -90,6 +92,11 @@ class Instruments:
     async def reconciles(self) -> float | None:
         return (await self._metrics.scrape()).reconciles if self._metrics else None
 
+    async def finished(self) -> float:
+        """How many reconciles have ended, or 0 if the metrics do not tell. It is cheap to read."""
+        queue = await self._metrics.queue() if self._metrics else None
+        return queue.finished if queue else 0
+
     async def outcomes(self) -> failures.Outcomes | None:
         return failures.outcomes(await self._metrics.scrape()) if self._metrics else None
 
@@ -100,6 +107,25 @@ class Instruments:
                 reading[signal], self._owners[signal] = counts, source
                 self._journal.plot(signal.name, signal.unit, counts)
         return reading
+
+
+def _queue_reader(
+    source: metrics.Metrics, port: int | None, operator: OperatorProcess
+) -> Callable[[], Awaitable[QueueState | None]]:
+    """Reads the operator's queue. After a restart, it first sees that the port is still its own."""
+    serving = operator.process_tree[:1]
+
+    async def read() -> QueueState | None:
+        nonlocal serving
+        if (running := operator.process_tree[:1]) != serving:
+            if all(each.port != port for each in system.listeners(operator)):
+                return None
+            serving = running
+        with suppress(SignalUnreadable):
+            return await source.queue()
+        return None
+
+    return read
 
 
 async def _find(

@@ -68,8 +68,13 @@ class Journal:
     def during(self, phase: str) -> Iterator[None]:
         self.phase = phase
         self.step("")
-        with self._period(self.draft.phases, phase):
-            yield
+        try:
+            with self._period(self.draft.phases, phase):
+                yield
+        except BaseException:
+            if phase in PHASES:
+                self.unmeasured(phase, "it was cut short")
+            raise
 
     @contextmanager
     def fault(self, name: str) -> Iterator[None]:

@@ -28,6 +28,8 @@ FIXES = {
     "subprocesses": "Wait for every process that you start, and end it when its owner goes.",
     "discovery": "Build the discovery client and REST mapper once for each cluster, and keep them.",
     "unrelated-memory": "Give the watch a label or field selector, or read this kind uncached.",
+    "backlog": "Keep only the latest state of each object that waits, or bound the queue, so "
+    "that a long outage cannot exhaust memory.",
     "forbidden": "Add the rule to a role that is bound to the operator's service account.",
     "crash": "See the operator's last output.",
 }

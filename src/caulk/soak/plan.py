@@ -30,10 +30,14 @@ class Preset:
     """The seconds for which an operator with nothing to do is first observed."""
     writes: float
     """The seconds for which the phase `writes` goes on to further faults."""
+    budget: float
+    """The seconds that the phases share. A slow operator gets fewer rounds to stay within them."""
 
 
-DEFAULT = Preset("default", noisy=True, warm_up=4, objects=4, grace=10, rest=12, writes=45)
-QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4, writes=15)
+DEFAULT = Preset(
+    "default", noisy=True, warm_up=4, objects=4, grace=10, rest=12, writes=45, budget=330
+)
+QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4, writes=15, budget=80)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -101,5 +105,6 @@ class SoakPlan:
             objects=scenario.objects or preset.objects,
             grace=scenario.grace or preset.grace,
             rest=scenario.rest or preset.rest,
+            budget=scenario.budget or preset.budget,
             writes=scenario.writes.budget or preset.writes,
         )

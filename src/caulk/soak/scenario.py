@@ -95,6 +95,7 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     objects: Annotated[int, msgspec.Meta(ge=1, le=500)] | None = None
     grace: Seconds | None = None
     rest: Seconds | None = None
+    budget: Seconds | None = None
     stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = []
     paths: list[str] = []
     writes: WritesSettings = msgspec.field(default_factory=WritesSettings)

@@ -140,6 +140,7 @@ class Relay:
     def _whole(
         self, request: Request, status: int, headers: Mapping[str, str], content: bytes
     ) -> web.Response:
+        request.reply_size = len(content)
         for listener in self.on_forbidden if status == 403 else ():
             listener(request, content)
         return web.Response(status=status, headers=_passed(headers), body=content)

@@ -44,6 +44,8 @@ class Request:
     status: int | None = None
     """The reply's status, or None until there is one. It is set even if a fault loses the reply."""
     body: bytes = field(default=b"", repr=False)
+    reply_size: int = 0
+    """The bytes of the reply's body as it was sent, or 0 for a stream, such as a watch."""
     user_agent: str = ""
     time: float = field(default_factory=time.monotonic)
     """When the request arrived, by `time.monotonic`."""

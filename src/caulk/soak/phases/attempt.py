@@ -23,6 +23,8 @@ from caulk.soak.status import SampleStatus
 
 _COSTLY = 0.4
 """If one object costs more CPU seconds than this, each round gets only one, to keep runs short."""
+_MANY_REQUESTS = 60
+"""The same holds for one that causes more requests than this. A pod counts as ten."""
 _RETRY = 0.5
 _MOST_STEPS = 20
 """How often a status may change before a sample that is still under way is given up."""
@@ -56,6 +58,7 @@ async def make_attempt(harness: Harness, patience: float) -> Attempt:
     workload, waiter, liveness = harness.workload, harness.waiter, harness.liveness
     cpu, before = harness.operator.tree_cpu_seconds, await liveness.baseline()
     writes, output = harness.traffic.writes, harness.operator.output
+    requests = harness.traffic.reactions
     async with _recording_pods(harness.client) as pods:
         attempt = Attempt(await workload.make(workload.copy()), before, pods=pods)
         for _ in range(math.ceil(patience / _RETRY)):
@@ -69,6 +72,8 @@ async def make_attempt(harness: Harness, patience: float) -> Attempt:
         await _until_at_rest(harness, attempt)
     attempt.seconds = time.monotonic() - began
     attempt.costly = harness.operator.tree_cpu_seconds - cpu > _COSTLY and not waiter.always_busy
+    requests = 0 if waiter.always_busy else harness.traffic.reactions - requests
+    attempt.costly |= requests + 10 * len(pods) > _MANY_REQUESTS
     # A kind is watched from the operator's first write to it, and its older objects then appear.
     added, live = harness.objects.theirs.since(before.theirs).added, harness.objects.live
     attempt.children = Census(e for e in added if attempt.batch[0].precedes(live[e.uid][1]))

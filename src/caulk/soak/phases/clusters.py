@@ -96,7 +96,11 @@ async def _add_and_remove(
     await harness.waiter.settle()
     watched = bool(remote.watches)
     if outage:
-        with harness.journal.fault("remote cluster down"), remote.reject(503, times=None):
+        with (
+            harness.journal.fault("remote cluster down"),
+            harness.waiter.expecting_failures(len(harness.standing)),
+            remote.reject(503, times=None),
+        ):
             remote.cut_watches()
             await harness.workload.poke(harness.standing)
     for each in made:

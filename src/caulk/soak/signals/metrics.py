@@ -7,6 +7,7 @@ from collections.abc import Collection
 from yarl import URL
 
 from caulk.sandbox import prometheus
+from caulk.soak.signals.queues import QueueState, queue_state
 from caulk.soak.signals.source import (
     KIB,
     Blame,
@@ -92,6 +93,9 @@ class Metrics(SignalSource):
 
     async def scrape(self) -> Scrape:
         return await scrape(self._web, self._url)
+
+    async def queue(self) -> QueueState | None:
+        return queue_state((await self._web.get(self._url)).decode(errors="replace"))
 
     async def count(self) -> Reading:
         now = await self.scrape()

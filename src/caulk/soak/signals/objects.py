@@ -23,6 +23,7 @@ SIZES = Signal("object size", "swelling", "bytes", floor=8)
 
 _BOOKKEEPING = ("metadata.resourceVersion", "metadata.generation", f"metadata.annotations.{POKE}")
 _DEPTH = 5
+_STATUS = re.compile(r"(the order of )?status\b")
 _SERIAL = re.compile(r"\bs\d+-")
 
 OnChange = Callable[[Json], Awaitable[None]]
@@ -100,10 +101,11 @@ class ObjectTracker(SignalSource):
         """The objects that the soak itself did not make."""
         return Census(entry for entry, _ in self.live.values() if entry.uid not in self.ours)
 
-    def changed_fields(self, group: str, plural: str) -> list[str]:
-        """The few fields that have changed most often since `mark`."""
+    def changed_fields(self, group: str, plural: str, subresource: str) -> list[str]:
+        """The few fields that have changed most often since `mark`, of those that it can write."""
         resource = self.resource(group, plural)
-        common = self._changes.get(resource, Counter()).most_common(3) if resource else []
+        changed = self._changes.get(resource, Counter()).most_common() if resource else []
+        common = [each for each in changed if subresource != "status" or _STATUS.match(each[0])][:3]
         return sorted(path for path, count in common if count * 2 >= common[0][1])
 
     def creating_request(self, entry: CensusEntry) -> str | None:

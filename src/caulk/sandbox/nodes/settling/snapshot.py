@@ -26,6 +26,8 @@ ENDPOINT_SLICE = Kind("discovery.k8s.io/v1", "EndpointSlice")
 
 WORKLOADS = (DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB)
 _NAMESPACED = (*WORKLOADS, POD, CLAIM, BUDGET, SERVICE, ENDPOINTS, ENDPOINT_SLICE, EVENT)
+SURVEYED = frozenset({*_NAMESPACED, NODE, VOLUME, STORAGE_CLASS} - {EVENT})
+"""The kinds whose changes may give the scheduler, the controllers or the kubelet work."""
 
 
 class PendingWork(NamedTuple):

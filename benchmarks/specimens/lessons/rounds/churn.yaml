@@ -1,0 +1,3 @@
+skip: [rest, repeat, flap, failing, clusters, crds, unrelated, namespace, faults, restart, writes]
+grace: 3s
+nodes: 0
