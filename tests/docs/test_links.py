@@ -20,10 +20,10 @@ def test_every_link_leads_somewhere(page):
     assert [(t, a) for t, a in targets if not t.exists() or (a and a not in anchors(t))] == []
 
 
-def test_the_readme_lists_every_page():
-    readme = PAGES[0].read_text()
-    pages = [page for page in PAGES[1:] if page.parent.name != "recipes" or page.stem == "README"]
-    assert [page.name for page in pages if f"({page.relative_to(ROOT)})" not in readme] == []
+def test_every_page_is_in_the_manuals_index():
+    index = ROOT / "docs" / "README.md"
+    pages = [page.name for page in index.parent.glob("*.md") if page != index]
+    assert [name for name in pages if f"({name})" not in index.read_text()] == []
 
 
 def test_every_recipe_is_in_the_list_of_recipes():
@@ -35,7 +35,8 @@ def test_every_recipe_is_in_the_list_of_recipes():
 def test_every_verb_is_in_the_reference():
     reference = (ROOT / "docs" / "reference.md").read_text()
     verbs = [name for name in vars(caulk.Context) if not name.startswith("_")]
-    assert [verb for verb in verbs if not re.search(rf"\| `(await )?{verb}\b", reference)] == []
+    first_cells = "".join(re.findall(r"^\|[^|]*", reference, re.MULTILINE))
+    assert [verb for verb in verbs if not re.search(rf"`(await )?{verb}\b", first_cells)] == []
 
 
 def test_every_test_that_a_page_names_exists():
