@@ -246,6 +246,26 @@ class TestWriteLoops:
         [leak] = await rig.running.leaks()
         assert "is fighting field manager 'rival' over data.mode" in leak
 
+    async def test_a_fight_over_the_objects_own_spec_is_slowed_but_a_real_edit_is_not(
+        self, rig, kube, control_plane, monkeypatch
+    ):
+        monkeypatch.setattr(write_loops, "FIRST_PAUSE", 1000)
+        monkeypatch.setattr(write_loops, "LONGEST_PAUSE", 1000)
+
+        async def reconcile(w, ctx):
+            await ctx.patch(w, {"spec": {"text": "ours"}})
+
+        await rig.start(reconcile)
+        made = await rig.create(widget(text="ours"))
+        async with caulk.Client(control_plane.kubeconfig, field_manager="rival") as rival:
+            for _ in range(write_loops.STREAK + 1):
+                await rival.patch(made, {"spec": {"text": "theirs"}})
+                await rig.running.quiet()
+        assert (await kube.get(type(made), made.metadata.name)).spec.text == "theirs"
+        assert (await rig.change(size=2)).spec.text == "ours"
+        [leak] = await rig.running.leaks()
+        assert "is fighting field manager 'rival' over spec.text of" in leak
+
     async def test_many_real_changes_are_no_loop(self, rig, kube):
         async def reconcile(w, ctx):
             w.status.seen = (await ctx.get(ConfigMap, "input"))["data"]["n"] + w.spec.text

@@ -5,6 +5,9 @@ must have undone it. In the other, a pass writes something new each time, such a
 though only a timer or its own last write woke it. Either counts as a loop after `STREAK` times in a
 row.
 
+Writes to a spec are also counted on their own. Each round of a fight over a spec gives the object a
+new generation, which the pass reports in its status, so the pass's writes as a whole never repeat.
+
 A pass also repeats a write when somebody has edited another part of the object, because only the
 server can tell that nothing was undone. Such a write changes nothing, and does not count.
 """
@@ -13,7 +16,7 @@ import re
 import time
 from collections.abc import Iterator
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, NamedTuple
 
 import msgspec
 
@@ -43,6 +46,14 @@ Target = tuple[Kind, Key, str]
 Path = tuple[str, ...]
 
 
+class _SpecStreak(NamedTuple):
+    """Equal writes to an object's spec, whatever was written to the rest of it in between."""
+
+    write: int
+    when: float
+    length: int
+
+
 @dataclass(slots=True)
 class _Streak:
     write: int
@@ -52,6 +63,11 @@ class _Streak:
     signature: int
     """The `_signature` of the object after the last write, whose resource version is `version`."""
     length: int = 1
+    spec: "_SpecStreak | None" = None
+
+    @property
+    def is_about_to_loop(self) -> bool:
+        return STREAK - 1 in (self.length, self.spec and self.spec.length)
 
 
 @dataclass(slots=True)
@@ -63,6 +79,8 @@ class Write:
     before: Document | None
     after: Document
     managers: list[Json]
+    to_spec: "Write | None" = None
+    """The last of those requests that changed the spec, if any did."""
 
     def changed(self) -> list[Path]:
         """Returns the fields that the write set or removed, without those that the server added."""
@@ -91,7 +109,16 @@ class Write:
 class WriteHistory:
     """The recent writes of one object's passes, and the changes that caused those passes."""
 
-    __slots__ = ("_causes", "_generation", "_round", "_streaks", "_until", "_woken_by", "_writes")
+    __slots__ = (
+        "_causes",
+        "_generation",
+        "_round",
+        "_streaks",
+        "_undone",
+        "_until",
+        "_woken_by",
+        "_writes",
+    )
 
     def __init__(self) -> None:
         self._streaks: dict[Target, _Streak] = {}
@@ -100,6 +127,8 @@ class WriteHistory:
         self._woken_by: tuple[Target, ...] = ()
         self._round = self._generation = 0
         self._until = 0.0
+        self._undone: int | None = None
+        """In a fight over the object's own spec, a hash of the spec that the other writer wants."""
 
     def woken(self, cause: Target) -> None:
         if cause not in self._causes and len(self._causes) < _MOST_CAUSES:
@@ -111,10 +140,13 @@ class WriteHistory:
     def pause(self, document: Document) -> float:
         """Returns the seconds that the next pass must wait.
 
-        A new spec or a deletion never waits.
+        A deletion never waits, and neither does a new spec, unless it only undoes the last write.
         """
-        if document.meta.generation != self._generation or document.meta.deleting:
-            self._until, self._generation = 0.0, document.meta.generation
+        meta = document.meta
+        if meta.generation != self._generation or meta.deleting:
+            self._generation = meta.generation
+            if meta.deleting or self._undone is None or self._undone != _spec_hash(document):
+                self._until, self._undone = 0.0, None
         return self._until - time.monotonic()
 
     def begin(self) -> None:
@@ -125,7 +157,7 @@ class WriteHistory:
 
         They must be read first, because that write takes the fields from the other manager.
         """
-        if (streak := self._streaks.get(target)) and streak.length == STREAK - 1:
+        if (streak := self._streaks.get(target)) and streak.is_about_to_loop:
             return await read_managers(api, *target[:2])
         return []
 
@@ -138,6 +170,8 @@ class WriteHistory:
         write = self._writes.setdefault(target, Write(0, [], before, after, by))
         write.hash, write.after = _hash(sent), after
         write.sent.append(sent)
+        if "spec" in sent and before and before.meta.generation != after.meta.generation:
+            write.to_spec = Write(write.hash, [sent], before, after, by)
 
     def end(self, own: Target, *, explained: bool) -> Iterator[tuple[Target, Write, bool]]:
         """Yields each write that makes a loop, and whether that is a fight.
@@ -170,16 +204,23 @@ class WriteHistory:
             self._streaks[target] = streak = _Streak(
                 write.hash, now, self._round, _version(write.after), _signature(write.after)
             )
+            streak.spec = _continued(last.spec if last else None, write.to_spec, now)
             if last is None or now - last.when > WITHIN:
                 continue
             fight = last.write == write.hash
             if fight or (self_caused and last.round == self._round - 1):
                 streak.length = last.length + 1
-            if streak.length >= STREAK:
-                pause = Backoff(FIRST_PAUSE, LONGEST_PAUSE).delay(streak.length - STREAK + 1)
+            length, reported = streak.length, write
+            if write.to_spec and streak.spec and streak.spec.length >= length:
+                if streak.spec.length > length:
+                    length, reported, fight = streak.spec.length, write.to_spec, True
+                if target == own and length >= STREAK and write.to_spec.before:
+                    self._undone = _spec_hash(write.to_spec.before)
+            if length >= STREAK:
+                pause = Backoff(FIRST_PAUSE, LONGEST_PAUSE).delay(length - STREAK + 1)
                 self._until = max(self._until, now + pause)
-            if streak.length == STREAK:
-                yield target, write, fight
+            if length == STREAK:
+                yield target, reported, fight
         oldest = self._round - _FORGOTTEN_AFTER
         self._streaks = {t: streak for t, streak in self._streaks.items() if streak.round > oldest}
 
@@ -191,6 +232,18 @@ async def read_managers(api: Api, kind: Kind, key: Key) -> list[Json]:
     except (Error, RecursionError):
         return []  # The write matters more than the name in a report about it.
     return list(whole.get("metadata", {}).get("managedFields", ()))
+
+
+def _continued(streak: _SpecStreak | None, write: Write | None, now: float) -> _SpecStreak | None:
+    if write is None:
+        return streak
+    if streak and streak.write == write.hash and now - streak.when <= WITHIN:
+        return _SpecStreak(write.hash, now, streak.length + 1)
+    return _SpecStreak(write.hash, now, 1)
+
+
+def _spec_hash(document: Document) -> int:
+    return hash(msgspec.json.encode(msgspec.json.decode(document.body).get("spec"), order="sorted"))
 
 
 def _hash(sent: Json) -> int:

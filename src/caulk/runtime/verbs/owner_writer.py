@@ -81,6 +81,8 @@ class OwnerWriter(Writer):
             *(("metadata", "labels", term.key) for term in self._shard.labels.terms),
             *relies_on,
         ]
+        history, target = self._state.write_history, (kind, key, self._state.cluster)
+        managers = await history.managers(self._cache.api, target) if history else []
         async with self._cache.exchange(kind, key) as exchange:
             reply = await self._cache.api.patch(
                 kind,
@@ -93,6 +95,8 @@ class OwnerWriter(Writer):
             # The reply may hold others' changes too, so it wakes the object as theirs would.
             exchange.record_reply(None if reply.meta.vanished else reply)
         self._trace(kind, key, known, reply)
+        if history:
+            history.wrote(target, patch, known, reply, managers)
         return reply
 
 
