@@ -16,6 +16,12 @@ _ALWAYS_HIDDEN = ("password", "bearerToken", "keyData", "args", "env")
 _NEWLY_HIDDEN = ("username", "caData", "certData", "execProviderConfig", "serverName")
 _REPOSITORY_SECRETS = ("password", "sshPrivateKey", "githubAppPrivateKey", "bearerToken")
 _REPOSITORY_SECRETS += ("tlsClientCertData", "tlsClientCertKey")
+_NEWLY_HIDDEN_IN_REPOSITORIES = (
+    "username",
+    "insecureOCIForceHttp",
+    "depth",
+    "webhookManifestCacheWarmDisabled",
+)
 _POINTERS = {"automated", "orphanedResources", "clusters", "shard", "revisionHistoryLimit"}
 _POINTERS |= {"requeueAfterSeconds", "maxUpdate", "includeSharedProjects"}
 _VERBATIM = {"labels", "annotations", "valuesObject", "elements"}
@@ -129,7 +135,8 @@ class StandIn:
 
     def get_repositories(self, url, *, query, body):
         found = self.repositories[self._repository(url, query.get("appProject", ""))]
-        shown = as_go_writes(found, _REPOSITORY_SECRETS + (("username",) if self.recent else ()))
+        newly_hidden = _NEWLY_HIDDEN_IN_REPOSITORIES if self.recent else ()
+        shown = as_go_writes(found, _REPOSITORY_SECRETS + newly_hidden)
         usual = "oci" if url.startswith("oci://") else "git"
         return {"type": usual, **shown, "connectionState": _attempt()}
 

@@ -1,5 +1,5 @@
 from tests.argocd.support import Project, Repository
-from tests.managed.support import edit, gone, put_secret, ready
+from tests.managed.support import conditions, edit, gone, put_secret, ready
 
 
 async def test_hidden_credentials_are_written_when_they_change(
@@ -62,3 +62,26 @@ async def test_a_delete_whose_reply_is_lost_is_not_sent_blindly_again(argo, oper
     await gone(kube, unscoped)
     assert argo.front.writes.count("DELETE repositories") == 1
     assert (await argo.do("GET", "repositories", url))["project"] == argo.name
+
+
+async def test_fields_that_no_list_calls_hidden_converge_and_drift_is_still_repaired(
+    argo, operate, kube
+):
+    running = await argo.start(operate)
+    url = f"{argo.target}/shallow.git"
+    novel = {"insecureOCIForceHttp": True, "depth": 1, "webhookManifestCacheWarmDisabled": True}
+    made = await argo.make(Repository, {"repo": url, "noProxy": "example.com", **novel})
+    await argo.writes_become("POST repositories", "PUT repositories")
+    message = conditions(await ready(kube, made))["Synced"]["message"]
+    assert f"does not show {', '.join(sorted(novel))}:" in message
+
+    await running.stop()
+    await running.start()
+    await argo.writes_become()
+    await kube.patch(made, edit(depth=2))
+    assert (await argo.writes_become("PUT repositories"))["depth"] == 2
+    await argo.do("PUT", "repositories", url, body={"repo": url})
+    assert (await argo.writes_become("PUT repositories"))["noProxy"] == "example.com"
+    await kube.patch(made, edit(**dict.fromkeys(novel)))
+    assert not novel.keys() & await argo.writes_become("PUT repositories")
+    assert not conditions(await ready(kube, made))["Synced"].get("message")

@@ -1,10 +1,11 @@
 import copy
+from datetime import UTC, datetime
 
 import pytest
 
 import caulk
 from caulk import managed
-from caulk.managed.references import resolve
+from caulk.managed.references import Resolver
 
 ALWAYS, OPTIONAL = {"policy": {"resolve": "Always"}}, {"policy": {"resolution": "Optional"}}
 
@@ -34,9 +35,10 @@ class Cluster:
         return [] if labels["matchLabels"] else self.domains.values()
 
 
-async def resolved(given):
+async def resolved(given, resolver=None):
     parameters = copy.deepcopy(given)
-    await resolve([managed.Reference("x", Domain)], parameters, Cluster(), domain("me", "2"))
+    resolver = resolver or Resolver(Cluster(), domain("me", "2"))
+    await resolver.resolve([managed.Reference("x", Domain)], parameters)
     return parameters
 
 
@@ -61,3 +63,25 @@ async def test_resolving(given, filled):
 async def test_a_required_reference_is_waited_for():
     with pytest.raises(caulk.Wait, match="xRef names Domain c, which does not exist"):
         await resolved({"xRef": {"name": "c"}})
+
+
+@pytest.mark.parametrize(
+    ("domains", "deleting", "name", "value", "is_new"),
+    [
+        ({"a": domain("a", "1"), "b": domain("b", "2")}, False, "b", "B", False),
+        ({}, False, "b", "B", False),
+        ({"a": domain("a", "1")}, False, "a", "A", True),
+        ({"a": domain("a", "1")}, True, "b", "B", False),
+    ],
+    ids=["another matches first", "it has gone", "only another matches", "deleting"],
+)
+async def test_a_choice_that_was_taken_back_is_kept(domains, deleting, name, value, is_new):
+    cluster, owner = Cluster(), domain("me", "2")
+    cluster.domains = {"b": domain("b", "2")}
+    await resolved({"xSelector": {}}, first := Resolver(cluster, owner))
+    assert first.found_new
+
+    cluster.domains = domains
+    owner.metadata.deletion_timestamp = datetime.now(UTC) if deleting else None
+    found = await resolved({"xSelector": {}}, second := Resolver(cluster, owner, first.filled))
+    assert (found["x"], found["xRef"], second.found_new) == (value, {"name": name}, is_new)

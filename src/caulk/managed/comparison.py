@@ -48,10 +48,17 @@ def completed(external: External[Any, Any], desired: Json, seen: Json, claimed: 
     return wanted
 
 
-def differences(
-    wanted: Any, seen: Any, hidden: Collection[str] = (), path: str = "", is_hidden: bool = False
-) -> Iterator[str]:
-    """The paths that differ. Empty equals absent; what is `hidden` counts only where it shows."""
+def differences(wanted: Json, seen: Json, hidden: Collection[str] = ()) -> dict[str, bool]:
+    """The paths that differ, each with whether it is missing from what was seen.
+
+    Empty equals absent, and what is `hidden` counts only where it shows.
+    """
+    return dict(_differences(wanted, seen, hidden, "", False))
+
+
+def _differences(
+    wanted: Any, seen: Any, hidden: Collection[str], path: str, is_hidden: bool
+) -> Iterator[tuple[str, bool]]:
     is_hidden = is_hidden or path in hidden
     if same(wanted, seen) or (is_hidden and not seen):
         return
@@ -59,12 +66,12 @@ def differences(
         wanted, seen = wanted or {}, seen or {}
         for key in {**wanted, **seen}:
             inner = f"{path}.{key}" if path else key
-            yield from differences(wanted.get(key), seen.get(key), hidden, inner, is_hidden)
+            yield from _differences(wanted.get(key), seen.get(key), hidden, inner, is_hidden)
     elif isinstance(wanted, list) and isinstance(seen, list) and len(wanted) == len(seen):
         for index, pair in enumerate(zip(wanted, seen, strict=True)):
-            yield from differences(*pair, hidden, f"{path}[{index}]", is_hidden)
+            yield from _differences(*pair, hidden, f"{path}[{index}]", is_hidden)
     else:
-        yield path
+        yield path, not seen
 
 
 def fingerprint(parameters: Json, hidden: Sequence[str], secrets: Mapping[str, str]) -> str:

@@ -12,6 +12,7 @@ from caulk.managed import comparison
 from caulk.managed.conditions import declare
 from caulk.managed.details import DetailsPublisher
 from caulk.managed.external import Details, External, Observation, Refused
+from caulk.managed.filled import TAKEN_BACK, digest, unclaimed_late_fields
 from caulk.managed.location import LOCATION, ExternalLocation
 from caulk.managed.models import EXTERNAL_NAME
 from caulk.managed.record import (
@@ -84,6 +85,9 @@ class Lifecycle:
         self._target: dict[str, str] = {}
         self._desired: Json = {}
         self._fingerprint = ""
+        self._secret_versions: dict[str, str] = {}
+        self._late: Json = {}
+        self._unshown = record.written.unshown
 
     async def prepare(self, secret_reader: SecretReader) -> None:
         """Reads what the pass needs from Kubernetes.
@@ -102,6 +106,7 @@ class Lifecycle:
         self._fingerprint = comparison.fingerprint(
             external.parameters, external.hidden, secret_reader.versions
         )
+        self._secret_versions = dict(secret_reader.versions)
         self._progress.reason = "CannotPublishConnectionDetails"
         external.published = await self._publisher.read()
 
@@ -208,6 +213,7 @@ class Lifecycle:
         name = self._external.name
         ctx.event("CreatedExternalResource", f"Created the outside resource {name}")
         await self._conclude(record.stamp(SUCCEEDED), details)
+        state.missing.created(self._source())
         return 0
 
     async def _compare(self, seen: Observation) -> tuple[Json, list[str]]:
@@ -216,22 +222,46 @@ class Lifecycle:
         It also saves late-initialized fields, the resource's identity and the finalizer.
         """
         external, record, written = self._external, self._record, self._record.written
-        late: Json = {}
+        filled = unclaimed_late_fields(before := record.filled, external.parameters)
+        taken_back = [key for key, value in filled.items() if value == TAKEN_BACK]
+        # The user never asked for those values, so their removal is no wish to have them cleared.
+        claimed = {key: value for key, value in written.fields.items() if key not in taken_back}
         if "LateInitialize" in self._allowed:
-            late = comparison.late_values(external, self._desired, seen.state, written.fields)
-            self._desired = late | {k: v for k, v in self._desired.items() if v is not None}
-        wanted = comparison.completed(external, self._desired, seen.state, written.fields)
-        forms = external.normalize(wanted), external.normalize(seen.state)
-        changes = [*comparison.differences(*forms, external.hidden), *seen.outdated]
-        if written.hidden != self._fingerprint:
+            found = comparison.late_values(external, self._desired, seen.state, claimed)
+            self._late = {key: value for key, value in found.items() if key not in taken_back}
+            self._desired = self._late | {k: v for k, v in self._desired.items() if v is not None}
+        late = self._late
+        wanted = comparison.completed(external, self._desired, seen.state, claimed)
+        changes = [*self._differences(wanted, seen), *seen.outdated]
+        if written.hidden != self._fingerprint or (
+            written.unshown and written.source != self._source()
+        ):
             changes.append("fields that cannot be read back")
 
         notes = self._identity() | ({} if changes else self._written())
+        notes |= record.note_filled(late=filled | {key: digest(late[key]) for key in late})
         if record.create_is_open:
             notes |= record.stamp(SUCCEEDED)
         self._progress.reason = "CannotUpdateManagedResource"
         await record.save(notes, parameters=late and record.parameters() | late, add_finalizer=True)
+        if news := [key for key in taken_back if before.late[key] != TAKEN_BACK]:
+            self._ctx.event(
+                "LateValueRemoved",
+                f"{', '.join(news)} was late-initialized, and has been removed from the spec. It "
+                "stays as it is outside: to clear it there, give it an empty value",
+            )
         return wanted, changes
+
+    def _differences(self, wanted: Json, seen: Observation) -> list[str]:
+        """Returns the paths that differ, other than those that the server does not show."""
+        external, missing = self._external, self._state.missing
+        forms = external.normalize(wanted), external.normalize(seen.state)
+        paths = comparison.differences(*forms, external.hidden)
+        absent = {path for path, is_missing in paths.items() if is_missing}
+        known = absent.intersection(self._record.written.unshown)
+        missing.observed(absent - known)
+        self._unshown = sorted(known | missing.unshown(self._source()) if missing.writes else known)
+        return [path for path in paths if path not in self._unshown]
 
     async def _update(self, wanted: Json, changes: list[str]) -> None:
         what = ", ".join(changes[:_MOST_PATHS]) + (" and more" if changes[_MOST_PATHS:] else "")
@@ -243,6 +273,10 @@ class Lifecycle:
         self._ctx.event("UpdatedExternalResource", f"Updated {what}")
         await self._conclude({}, details)
         self._state.updated(update)
+        self._state.missing.updated(source := self._source())
+        # A field that shows now, and has gone by the next pass, is being removed by somebody.
+        if self._state.missing.unshown(source) and (seen := await self._observe()):
+            self._differences(wanted, seen)
 
     async def _conclude(self, notes: dict[str, str], details: Details | None) -> None:
         """Saves the record and publishes the details.
@@ -273,4 +307,9 @@ class Lifecycle:
 
     def _written(self) -> dict[str, str]:
         fields = comparison.claims(self._external, self._desired)
-        return {WRITTEN: encoded(LastWritten(fields, self._fingerprint))}
+        source = self._source() if self._unshown else ""
+        return {WRITTEN: encoded(LastWritten(fields, self._fingerprint, self._unshown, source))}
+
+    def _source(self) -> str:
+        """A digest of all that the wanted state comes from. It holds no Secret's data."""
+        return digest([self._external.parameters | self._late, self._secret_versions])

@@ -4,6 +4,7 @@
 the last time and no poll is due, so an object may be woken as often as anybody likes.
 """
 
+import copy
 import random
 from collections.abc import Sequence
 from dataclasses import dataclass
@@ -26,7 +27,7 @@ from caulk.managed.holders import Holders
 from caulk.managed.lifecycle import Lifecycle, PassProgress
 from caulk.managed.models import Config, Resource
 from caulk.managed.record import PENDING, POLL_INTERVAL, ResourceRecord
-from caulk.managed.references import Reference
+from caulk.managed.references import Reference, Resolver
 from caulk.managed.secrets import SecretReader
 from caulk.managed.state import ResourceState
 from caulk.runtime.api import Context, Fail, Wait
@@ -85,7 +86,7 @@ class ManagedReconciler:
             raise
         except Exception as error:
             raise self._retry_later(error) from error
-        self._synced(True, "ReconcileSuccess")
+        self._synced(True, "ReconcileSuccess", self._caveat())
         if delay is not None:
             if self._deleting:
                 raise Wait("the outside resource has not gone yet", after=delay)
@@ -157,15 +158,30 @@ class ManagedReconciler:
 
     async def _resolved(self, secret_reader: SecretReader) -> External[Any, Any]:
         record, resource, declared = self._record, self._resource, self._setup.references
-        if declared and not self._deleting:
-            parameters, before = record.parameters(), record.spec
-            await references.resolve(declared, parameters, self._ctx, resource)
-            await record.save({}, parameters=parameters)
-            if record.spec != before:
-                body = msgspec.json.encode({"metadata": {}, "spec": record.spec})
+        parameters = record.parameters()
+        if declared:
+            resolver = Resolver(self._ctx, resource, record.filled.references)
+            await resolver.resolve(declared, parameters)
+            if parameters != record.spec.get("forProvider", {}):
+                spec = record.spec | {"forProvider": parameters}
+                body = msgspec.json.encode({"metadata": {}, "spec": spec})
+                # The copy shares its status with the pass's own object.
+                resource = copy.copy(resource)
                 resource.spec = decode(type(resource), body).spec
-        references.strip(declared, parameters := record.parameters())
+            if not self._deleting:
+                # The record keeps what it is given, and the references are about to be stripped.
+                new = copy.deepcopy(parameters) if resolver.found_new else None
+                await record.save(record.note_filled(references=resolver.filled), parameters=new)
+            references.strip(declared, parameters)
         return self._external(resource, parameters, secret_reader)
+
+    def _caveat(self) -> str:
+        if not (unshown := self._record.written.unshown):
+            return ""
+        return (
+            f"the server does not show {', '.join(unshown)}: it has been written, but is either "
+            "hidden or unknown to the server"
+        )
 
     def _poll(self) -> float:
         setup, spread = self._setup, random.uniform(-1, 1)

@@ -13,6 +13,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Unreachable
 from caulk.kube.wire import Document
 from caulk.managed.comparison import Claims
+from caulk.managed.filled import Filled
 from caulk.managed.location import LOCATION, ExternalLocation, location_in
 from caulk.managed.models import EXTERNAL_NAME
 from caulk.managed.policies import PAUSED
@@ -25,10 +26,11 @@ PENDING, SUCCEEDED, FAILED = (
 POLL_INTERVAL = "crossplane.io/poll-interval"
 REQUESTED = "crossplane.io/reconcile-requested-at"
 WRITTEN = "caulk.dev/external-written"
+FILLED = "caulk.dev/external-filled"
 HELD = "caulk.dev/external-held"
 
 _USERS_KEYS = {EXTERNAL_NAME, PAUSED, POLL_INTERVAL, REQUESTED}
-_KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN, HELD}
+_KEYS = _USERS_KEYS | {PENDING, SUCCEEDED, FAILED, LOCATION, WRITTEN, FILLED, HELD}
 _CHECKED = [
     ("metadata", "generation"),
     *(("metadata", "annotations", key) for key in sorted(_KEYS)),
@@ -43,6 +45,10 @@ class LastWritten(msgspec.Struct, omit_defaults=True):
 
     fields: Claims = {}
     hidden: str = ""
+    unshown: list[str] = []
+    """The paths that the server has been found not to show."""
+    source: str = ""
+    """If there are any, a digest of the parameters and Secrets' versions that they came from."""
 
 
 class _RawSpec(msgspec.Struct):
@@ -77,6 +83,18 @@ class ResourceRecord:
             return msgspec.json.decode(self.notes[WRITTEN], type=LastWritten)
         except (KeyError, msgspec.DecodeError):
             return LastWritten()
+
+    @property
+    def filled(self) -> Filled:
+        try:
+            return msgspec.json.decode(self.notes[FILLED], type=Filled)
+        except (KeyError, msgspec.DecodeError):
+            return Filled()
+
+    def note_filled(self, **changes: Any) -> dict[str, str]:
+        """Returns that annotation with these fields changed."""
+        filled = msgspec.structs.replace(self.filled, **changes)
+        return {FILLED: encoded((filled.references or filled.late) and filled)}
 
     @property
     def create_is_open(self) -> bool:

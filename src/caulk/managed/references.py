@@ -5,6 +5,7 @@ from dataclasses import KW_ONLY, dataclass
 from typing import Any, Generic, TypeVar
 
 from caulk.kube.codec import Json
+from caulk.managed.filled import Resolution, digest
 from caulk.managed.models import Resource
 from caulk.managed.tenancy import reachable_namespace
 from caulk.runtime.api import Context, Wait
@@ -44,49 +45,112 @@ def strip(references: Iterable[Reference[Any]], parameters: Json) -> None:
                 holder.pop(key, None)
 
 
-async def resolve(
-    references: Iterable[Reference[Any]], parameters: Json, ctx: Context, owner: Resource
-) -> None:
-    """Fills in values, and what each selector picked. Waits for what is required and missing."""
-    for reference in references:
-        for holder in _holders(reference, parameters):
-            await _resolve(reference, holder, ctx, owner)
+class Resolver:
+    """Fills in the references of one object, which `earlier` passes may have filled in already."""
+
+    def __init__(self, ctx: Context, owner: Resource, earlier: Sequence[Resolution] = ()) -> None:
+        self.filled: list[Resolution] = []
+        """What has been filled in, now or earlier, for the references that the spec still has."""
+        self._ctx = ctx
+        self._owner = owner
+        self._earlier = earlier
+
+    @property
+    def found_new(self) -> bool:
+        """Whether it has filled in a value that has never been written to the spec."""
+        return any(each not in self._earlier for each in self.filled)
+
+    async def resolve(self, references: Iterable[Reference[Any]], parameters: Json) -> None:
+        """Fills in values, and what each selector picked. Waits for what is required and missing.
+
+        For an object that is being deleted, it only puts back what has been taken out of the spec.
+        """
+        for reference in references:
+            for holder in _holders(reference, parameters):
+                await self._resolve(reference, holder)
+
+    async def _resolve(self, reference: Reference[Any], holder: Json) -> None:
+        name, ref_key, selector_key = _keys(reference)
+        selector, given = holder.get(selector_key), holder.get(ref_key)
+        refs: list[Json] = (given if reference.many else [given]) if given else []
+        if selector is None and not refs:
+            return
+        chosen_by = "" if selector is None else digest(selector)
+        earlier = next(
+            (
+                each
+                for each in self._earlier
+                if (each.path, each.selector) == (reference.path, chosen_by)
+                and (not refs or each.names == _names(refs))
+            ),
+            None,
+        )
+        always = any(_says(each, "resolve", "Always") for each in (selector, *refs))
+        deleting = self._owner.metadata.deletion_timestamp is not None
+        if not deleting:
+            own = self._owner.metadata.namespace
+            for key, each in [(selector_key, selector or {}), *((ref_key, ref) for ref in refs)]:
+                reachable_namespace(own, each.get("namespace"), f"what {key} names")
+
+        found = None
+        if not deleting and (always or not holder.get(name)):
+            # A value that was taken back outlasts the object that gave it, as one in the spec does.
+            kept = None if always else earlier
+            try:
+                found = await self._look_up(reference, selector, refs, kept)
+            except Wait:
+                if not kept:
+                    raise
+        value: Any
+        if found:
+            refs, value = found
+        elif earlier and not holder.get(name):
+            refs, value = refs or [{"name": each} for each in earlier.names], earlier.value
+        else:
+            value = holder.get(name)
+        if not (refs and value):
+            return
+        fields = {name: value, ref_key: refs if reference.many else refs[0]}
+        resolution = Resolution(reference.path, _names(refs), value, chosen_by)
+        changes = any(holder.get(key) != fields[key] for key in fields)
+        if (changes or resolution in self._earlier) and resolution not in self.filled:
+            self.filled.append(resolution)
+        holder.update(fields)
+
+    async def _look_up(
+        self,
+        reference: Reference[Any],
+        selector: Json | None,
+        refs: list[Json],
+        kept: Resolution | None,
+    ) -> tuple[list[Json], str | list[str]] | None:
+        """Returns the references and their value, or `None` if all are optional and missing."""
+        _, ref_key, selector_key = _keys(reference)
+        kind, owner = reference.kind.__kind__.kind, self._owner
+        if selector is not None and (not refs or _says(selector, "resolve", "Always")):
+            if not (found := await _select(reference.kind, selector, self._ctx, owner)):
+                if _says(selector, "resolution", "Optional"):
+                    return None
+                raise Wait(f"{selector_key} matches no {kind}")
+            if kept and not reference.many and kept.names[0] in found:
+                found = kept.names
+            refs = [{"name": each} for each in (found if reference.many else found[:1])]
+
+        values = []
+        for ref in refs:
+            other = await self._ctx.get(reference.kind, ref["name"])
+            if other is not None and other.metadata.namespace != owner.metadata.namespace:
+                other = None  # Its kind has been installed with another scope.
+            if other is not None and (value := reference.value(other)):
+                values.append(value)
+            elif not any(_says(each, "resolution", "Optional") for each in (ref, selector)):
+                why = "does not exist" if other is None else "has no value yet"
+                raise Wait(f"{ref_key} names {kind} {ref['name']}, which {why}")
+        return (refs, values if reference.many else values[0]) if values else None
 
 
-async def _resolve(reference: Reference[Any], holder: Json, ctx: Context, owner: Resource) -> None:
-    name, ref_key, selector_key = _keys(reference)
-    kind, selector, given = (
-        reference.kind.__kind__.kind,
-        holder.get(selector_key),
-        holder.get(ref_key),
-    )
-    refs: list[Json] = (given if reference.many else [given]) if given else []
-    own = owner.metadata.namespace
-    for key, each in [(selector_key, selector or {}), *((ref_key, ref) for ref in refs)]:
-        reachable_namespace(own, each.get("namespace"), f"what {key} names")
-    if holder.get(name) and not any(_says(each, "resolve", "Always") for each in (selector, *refs)):
-        return
-
-    if selector is not None and (not refs or _says(selector, "resolve", "Always")):
-        found = await _select(reference.kind, selector, ctx, owner)
-        if not found:
-            if _says(selector, "resolution", "Optional"):
-                return
-            raise Wait(f"{selector_key} matches no {kind}")
-        refs = [{"name": each} for each in (found if reference.many else found[:1])]
-
-    values = []
-    for ref in refs:
-        other = await ctx.get(reference.kind, ref["name"])
-        if other is not None and other.metadata.namespace != own:
-            other = None  # Its kind has been installed with another scope.
-        if other is not None and (value := reference.value(other)):
-            values.append(value)
-        elif not any(_says(each, "resolution", "Optional") for each in (ref, selector)):
-            why = "does not exist" if other is None else "has no value yet"
-            raise Wait(f"{ref_key} names {kind} {ref['name']}, which {why}")
-    if values:
-        holder[name], holder[ref_key] = (values, refs) if reference.many else (values[0], refs[0])
+def _names(refs: list[Json]) -> list[str]:
+    return [each["name"] for each in refs]
 
 
 async def _select(kind: type[Resource], selector: Json, ctx: Context, owner: Resource) -> list[str]:

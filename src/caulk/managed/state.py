@@ -1,10 +1,11 @@
 """What is remembered about a managed resource between passes. Losing it costs only a call."""
 
 import time
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import ClassVar
 
 from caulk.kube.backoff import Backoff
+from caulk.managed.unshown import WRITES, MissingFields
 from caulk.runtime.api import Context
 from caulk.runtime.library import CurrentPass
 
@@ -34,6 +35,7 @@ class ResourceState:
     updates: int = 0
     next_update: float = 0.0
     deletes: int = 0
+    missing: MissingFields = field(default_factory=MissingFields)
 
     @classmethod
     def of(cls, ctx: Context) -> "ResourceState":
@@ -55,7 +57,9 @@ class ResourceState:
         return delay
 
     def may_update(self, update: int) -> bool:
-        return update != self.update or time.monotonic() >= self.next_update
+        # It takes more than one write to learn that the server does not show a field.
+        learning = bool(self.missing.writes) and self.updates < WRITES
+        return update != self.update or learning or time.monotonic() >= self.next_update
 
     def updated(self, update: int) -> None:
         """Records an update. If it does not help, its repeats wait two minutes, and then longer."""
