@@ -6,9 +6,9 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.census import CensusEntry
 from caulk.soak.phase_order import PHASES
 from caulk.soak.scenario import read_scenario
+from caulk.soak.write_faults import FAULTS, LifeTraits, Trial, Write, in_order
 from caulk.soak.writes.baseline import Baseline
 from caulk.soak.writes.snapshots import LifeObjects
-from caulk.soak.writes.trials import FAULTS, LifeTraits, Trial, Write, in_order
 
 WRITES = [
     Write("create", "patch widgets.example.com", 1),

@@ -17,7 +17,7 @@ from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
 from caulk.sandbox.nodes.settling.snapshot import WORKLOADS
 from caulk.soak.kinds import FIXES
 from caulk.soak.phase_order import PHASES
-from caulk.soak.writes.trials import FAULTS, Trial
+from caulk.soak.write_faults import FAULTS, Trial
 
 KUBECONFIG = kubeconfigs.PLACEHOLDER
 """The placeholder for a kubeconfig: its path in the command, its text in a cluster's Secret."""

@@ -8,10 +8,10 @@ from caulk.soak import namespaces, samples
 from caulk.soak.harness import Harness
 from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import Check, SoakFinding
+from caulk.soak.write_faults import FAULTS, LifeTraits, Trial, Write, in_order
 from caulk.soak.writes import findings
 from caulk.soak.writes.baseline import Baseline, Difference
 from caulk.soak.writes.life import SOON, Life, Outcome, Patience
-from caulk.soak.writes.trials import FAULTS, LifeTraits, Trial, Write, in_order
 
 _FEWEST_TRIALS = 3
 """So many are run whatever the budget, so that a slow operator meets the most telling faults."""

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from caulk.sandbox.census import CensusEntry
+from caulk.soak.write_faults import STAGES, Stage, Write
 from caulk.soak.writes.snapshots import ANY, Fields, Group, ObjectName, Snapshot
-from caulk.soak.writes.trials import STAGES, Stage, Write
 
 _PROGRESS = ("status.", "metadata.")
 """These fields tell how far a life has got. They are waited for a little, but never judged."""

@@ -2,9 +2,9 @@
 
 from caulk.soak.harness import Harness
 from caulk.soak.report.model import Rate, SoakFinding
+from caulk.soak.write_faults import Trial
 from caulk.soak.writes.baseline import Difference
 from caulk.soak.writes.life import Outcome
-from caulk.soak.writes.trials import Trial
 
 _SHOWN = 4
 _WHEN = {"create": "created", "edit": "edited", "delete": "deleted"}

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from caulk.sandbox.proxy import Proxy, Request
 from caulk.sandbox.proxy.proxy import write_listeners
 from caulk.soak.signals.traffic import is_work, signature
-from caulk.soak.writes.trials import Stage, Trial, Write
+from caulk.soak.write_faults import Stage, Trial, Write
 
 WATCH_DELAY = 0.15
 _REPLY_DELAY = 0.02

@@ -12,10 +12,10 @@ from caulk.sandbox.proxy import Request
 from caulk.soak import namespaces, restarting, samples
 from caulk.soak.harness import Harness
 from caulk.soak.samples import SampleCopy
+from caulk.soak.write_faults import STAGES, Stage, Trial, Write
 from caulk.soak.writes.baseline import Baseline, Difference
 from caulk.soak.writes.injector import WATCH_DELAY, Injector
 from caulk.soak.writes.snapshots import LifeObjects, Snapshot
-from caulk.soak.writes.trials import STAGES, Stage, Trial, Write
 
 SOON = 2.0
 """The idle seconds for which an operator that seems to be behind is waited for."""
