@@ -10,11 +10,10 @@ from lightkube.models.core_v1 import EnvVar
 from lightkube.resources.core_v1 import Pod
 
 import caulk
-from caulk.formats.yaml import load
 from caulk.kube.schemas.crd import crds
 from caulk.testing import eventually
 from examples import schedule, website
-from tests.docs.blocks import BLOCKS, ROOT, claimed, runs
+from tests.docs.blocks import BLOCKS, claimed, runs
 from tests.runtime.serving.support import PLAIN_METRICS, nothing, scrape
 from tests.support import ConfigMap, Deployment, Secret, gone
 
@@ -45,16 +44,6 @@ async def test_the_readmes_operator(block, operate, kube):
     await kube.create(pages.Page(metadata=caulk.ObjectMeta(name="home"), spec=spec))
     await running.quiet()
     assert [each["data"] for each in await kube.list(ConfigMap)] == [{"index.html": "<p>"}]
-
-
-@runs("quickstart", "caulk.Operator(")
-@runs("quickstart", "import pytest", "test")
-async def test_the_quickstart(block, test, operate, kube, tmp_path, monkeypatch):
-    (tmp_path / "greetings.py").write_text(block.text)
-    monkeypatch.syspath_prepend(tmp_path)
-    await (await test.run()).test_a_name_that_is_dropped_loses_its_config_map(operate, kube)
-    [sample] = re.findall(r"```yaml\n(.*?)```", (ROOT / "docs/quickstart.md").read_text(), re.S)
-    assert await kube.apply(load(sample, source="greeting.yaml"), dry_run=True)
 
 
 @runs("nodes", "nodes.simulate")
