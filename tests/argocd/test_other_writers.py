@@ -101,3 +101,18 @@ async def test_a_writer_that_erases_the_record_too_is_caught_by_the_guard(
     [leak] = await running.leaks()
     assert "is fighting field manager 'rival'" in leak
     assert "spec.forProvider.destinations.0.server" in leak
+
+
+async def test_a_writer_that_resets_the_external_name_is_caught_by_the_guard(
+    argo, operate, kube, control_plane
+):
+    running = await argo.start(operate, poll=3600)
+    cluster = await ready(kube, await argo.make(Cluster, argo.cluster(name=argo.name)))
+    key = "crossplane.io/external-name"
+    async with caulk.Client(control_plane.kubeconfig, field_manager="rival") as rival:
+        for _ in range(write_history.STREAK):
+            await rival.patch(cluster, annotate(key, "theirs"))
+            await until(kube, cluster, lambda now: now["metadata"]["annotations"][key] == argo.name)
+            await running.quiet()
+    [leak] = await running.leaks()
+    assert f"is fighting field manager 'rival' over metadata.annotations.{key}" in leak

@@ -73,7 +73,8 @@ async def test_fields_that_no_list_calls_hidden_converge_and_drift_is_still_repa
     made = await argo.make(Repository, {"repo": url, "noProxy": "example.com", **novel})
     await argo.writes_become("POST repositories", "PUT repositories")
     message = conditions(await ready(kube, made))["Synced"]["message"]
-    assert f"does not show {', '.join(sorted(novel))}:" in message
+    shown = await argo.do("GET", "repositories", url)  # Each release hides others.
+    assert f"does not show {', '.join(sorted(novel.keys() - shown))}:" in message
 
     await running.stop()
     await running.start()

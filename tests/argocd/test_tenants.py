@@ -80,6 +80,23 @@ async def test_a_resource_reaches_nothing_in_another_namespace(argo, tenants, pr
     assert not [each for each in proxy.requests if each.name == "private"]
 
 
+async def test_a_name_that_is_a_path_reaches_no_other_namespace(argo, tenants, proxy):
+    ann, bob = tenants
+    await bob.configure()
+    await ann.configure()
+    await put_secret(ann.kube, "private", "anns-password")
+    up, repo = f"../../{ann.namespace}", f"{argo.target}/a.git"
+    names = f"{up}/secrets/private", f"private,metadata.namespace={ann.namespace}"
+    cases = [
+        (Repository, {"repo": repo, "passwordRef": {"name": x, "key": "value"}}) for x in names
+    ]
+    await refused(bob, "private", *cases, **OWN)
+    config = {"kind": "ProviderConfig", "name": f"{up}/providerconfigs/default"}
+    await refused(bob, "providerconfigs/default", (Project, {}), providerConfigRef=config)
+    assert argo.front.calls == []
+    assert not [each for each in proxy.requests if each.name == "private"]
+
+
 async def test_a_reference_finds_no_object_of_another_namespace_or_of_none(argo, tenants):
     ann, bob = tenants
     for each in tenants:
@@ -188,6 +205,8 @@ async def test_a_shared_config_says_who_may_use_it_and_for_what(argo, tenants):
         (Cluster, argo.cluster(config={"execProviderConfig": GCP})),
         (Cluster, argo.cluster("-2", config={"EXECproviderConfig": GCP})),
         (Repository, {"repo": f"{argo.target}/a.git", "proxy": argo.target}),
+        (Repository, {"repo": f"{argo.target}/b.git", "githubAppEnterpriseBaseUrl": argo.target}),
+        (Repository, {"repo": f"{argo.target}/c.git", "azureActiveDirectoryEndpoint": argo.target}),
         (ApplicationSet, {"generators": generators, "template": {"spec": argo.deployment()}}),
     )
     await refused(ann, "must be spelt project", (Repository, {"repo": "a", "Project": "b"}))
@@ -227,6 +246,21 @@ async def test_a_namesake_leaves_the_first_namespaces_resource_alone(argo, tenan
     await ann.kube.delete(anns)
     await gone(ann.kube, anns)
     await gone(bob.kube, moved)
+
+
+async def test_a_tenant_yields_to_a_cluster_scoped_object_that_came_later(argo, tenants):
+    ann = tenants[0]
+    await ann.configure()
+    anns = await ready(ann.kube, await ann.make(Project, {}, **OWN))
+    admins = await ready(argo.kube, await argo.make(support.Project, {}, deletionPolicy="Orphan"))
+    await troubled(ann.kube, anns, TAKEN)
+    await ann.kube.delete(anns)
+    await eventually(lambda: _is_refused_while_deleting(ann, anns))
+    assert argo.front.writes == ["POST projects"]
+
+    await argo.kube.delete(admins)
+    await gone(ann.kube, anns)
+    assert argo.front.writes == ["POST projects", "DELETE projects"]
 
 
 async def test_of_two_that_come_at_once_one_gets_the_resource(argo, tenants, running):

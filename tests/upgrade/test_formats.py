@@ -30,7 +30,13 @@ BRIEF = {
     "helm.caulk.dev/preexisting",
 }
 """Keys that only stand while something is under way, and so are on no saved object at rest."""
-UNRELEASED = {"caulk.dev/applied", "helm.caulk.dev/marker", "helm.caulk.dev/overrides"}
+UNRELEASED = {
+    "caulk.dev/external-filled",
+    "caulk.dev/external-held",
+    "caulk.dev/applied",
+    "helm.caulk.dev/marker",
+    "helm.caulk.dev/overrides",
+}
 """Keys that are newer than the last saved release. A scene must store them for the next."""
 
 

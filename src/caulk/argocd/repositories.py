@@ -68,8 +68,13 @@ class Repositories(managed.External[Repository, ArgoApi]):
     repeatable = True
     late = ("type", "name", "insecure", "enableLfs", "enableOCI")
     hidden = (*_CREDENTIALS, *_INHERITED, "forceHttpBasicAuth", "insecureIgnoreHostKey")
-    # A proxy would be sent the credentials that the repository inherits from a template.
-    privileged = ("useAzureWorkloadIdentity", "proxy")
+    privileged = (
+        "useAzureWorkloadIdentity",
+        # These addresses would be sent the credentials that are inherited from a template.
+        "proxy",
+        "githubAppEnterpriseBaseUrl",
+        "azureActiveDirectoryEndpoint",
+    )
     uses = (managed.Use("project", "Project"),)
 
     @classmethod

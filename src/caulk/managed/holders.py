@@ -74,11 +74,16 @@ class Holders:
             if observing
             else encoded(Held(resource.metadata.uid, through, identity, external.name))
         )
-        if record.notes.get(HELD, "") == note and not is_shared(config, resource):
-            return  # A tenant with credentials of its own gains nothing by forging the record.
+        own_config = not is_shared(config, resource)
+        if observing and own_config:
+            await record.save({HELD: note})
+            return
+        # A tenant with credentials of its own gains nothing by forging the record, so its record
+        # counts against other tenants'. It still yields to a cluster-scoped object.
+        established = own_config and record.notes.get(HELD, "") == note
         async with self._claiming.setdefault((kind, identity[0]), asyncio.Lock()):
-            async for _, held in self._others(ctx, config, resource, kind, identity[0]):
-                if _may_be_same(held.identity, identity):
+            async for namespace, held in self._others(ctx, config, resource, kind, identity[0]):
+                if _may_be_same(held.identity, identity) and not (established and namespace):
                     raise ConfigError(
                         f"the outside resource {external.name or identity[0]} is managed by a "
                         f"{kind} outside this namespace, so it was left alone"

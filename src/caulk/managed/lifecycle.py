@@ -18,6 +18,7 @@ from caulk.managed.models import EXTERNAL_NAME
 from caulk.managed.record import (
     FAILED,
     PENDING,
+    REQUESTED,
     SUCCEEDED,
     WRITTEN,
     LastWritten,
@@ -212,7 +213,7 @@ class Lifecycle:
         # The Event names the resource, so that the name is not lost if saving it fails.
         name = self._external.name
         ctx.event("CreatedExternalResource", f"Created the outside resource {name}")
-        await self._conclude(record.stamp(SUCCEEDED), details)
+        await self._conclude(record.stamp(SUCCEEDED), details, unseen=True)
         state.missing.created(self._source())
         return 0
 
@@ -226,6 +227,8 @@ class Lifecycle:
         taken_back = [key for key, value in filled.items() if value == TAKEN_BACK]
         # The user never asked for those values, so their removal is no wish to have them cleared.
         claimed = {key: value for key, value in written.fields.items() if key not in taken_back}
+        # The last write may have set a field that does not show, and that is no longer wanted so.
+        source_changed = written.source and written.source != self._source()
         if "LateInitialize" in self._allowed:
             found = comparison.late_values(external, self._desired, seen.state, claimed)
             self._late = {key: value for key, value in found.items() if key not in taken_back}
@@ -233,9 +236,7 @@ class Lifecycle:
         late = self._late
         wanted = comparison.completed(external, self._desired, seen.state, claimed)
         changes = [*self._differences(wanted, seen), *seen.outdated]
-        if written.hidden != self._fingerprint or (
-            written.unshown and written.source != self._source()
-        ):
+        if written.hidden != self._fingerprint or source_changed:
             changes.append("fields that cannot be read back")
 
         notes = self._identity() | ({} if changes else self._written())
@@ -260,7 +261,8 @@ class Lifecycle:
         absent = {path for path, is_missing in paths.items() if is_missing}
         known = absent.intersection(self._record.written.unshown)
         missing.observed(absent - known)
-        self._unshown = sorted(known | missing.unshown(self._source()) if missing.writes else known)
+        learnt = missing.unshown(self._source()) if missing.writes else set()
+        self._unshown = sorted(known | learnt)
         return [path for path in paths if path not in self._unshown]
 
     async def _update(self, wanted: Json, changes: list[str]) -> None:
@@ -271,21 +273,22 @@ class Lifecycle:
             raise Error(f"still different after an update, so updates are slowed: {what}")
         details = await self._progress.outside(reason, self._external.update(wanted))
         self._ctx.event("UpdatedExternalResource", f"Updated {what}")
-        await self._conclude({}, details)
+        await self._conclude({}, details, unseen=bool(self._state.missing.writes))
         self._state.updated(update)
         self._state.missing.updated(source := self._source())
         # A field that shows now, and has gone by the next pass, is being removed by somebody.
         if self._state.missing.unshown(source) and (seen := await self._observe()):
             self._differences(wanted, seen)
 
-    async def _conclude(self, notes: dict[str, str], details: Details | None) -> None:
+    async def _conclude(self, notes: dict[str, str], details: Details | None, unseen: bool) -> None:
         """Saves the record and publishes the details.
 
-        Neither can be obtained again, so each is tried even if the other fails.
+        Neither can be obtained again, so each is tried even if the other fails. `unseen` says that
+        the write had fields which the server has yet to show.
         """
         self._progress.reason = "CannotUpdateManagedResource"
         try:
-            await self._record.save_with_retries(notes | self._identity() | self._written())
+            await self._record.save_with_retries(notes | self._identity() | self._written(unseen))
         finally:
             await self._publish(details)
 
@@ -305,11 +308,16 @@ class Lifecycle:
         known = location.at or location.remembered
         return {EXTERNAL_NAME: external.name, LOCATION: encoded(known and location)}
 
-    def _written(self) -> dict[str, str]:
+    def _written(self, unseen: bool = False) -> dict[str, str]:
         fields = comparison.claims(self._external, self._desired)
-        source = self._source() if self._unshown else ""
+        source = self._source() if self._unshown or unseen else ""
         return {WRITTEN: encoded(LastWritten(fields, self._fingerprint, self._unshown, source))}
 
     def _source(self) -> str:
-        """A digest of all that the wanted state comes from. It holds no Secret's data."""
-        return digest([self._external.parameters | self._late, self._secret_versions])
+        """A digest of all that the wanted state comes from. It holds no Secret's data.
+
+        A user's request to reconcile counts too, since the server may have learnt a field that it
+        used to ignore.
+        """
+        parameters = self._external.parameters | self._late
+        return digest([parameters, self._secret_versions, self._record.notes.get(REQUESTED, "")])

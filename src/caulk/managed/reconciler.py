@@ -86,7 +86,10 @@ class ManagedReconciler:
             raise
         except Exception as error:
             raise self._retry_later(error) from error
-        self._synced(True, "ReconcileSuccess", self._caveat())
+        caveat = self._caveat()
+        self._synced(
+            True, "ReconcileSuccess", caveat, event=caveat and "FieldsNotShown", warning=True
+        )
         if delay is not None:
             if self._deleting:
                 raise Wait("the outside resource has not gone yet", after=delay)

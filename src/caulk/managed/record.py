@@ -48,7 +48,7 @@ class LastWritten(msgspec.Struct, omit_defaults=True):
     unshown: list[str] = []
     """The paths that the server has been found not to show."""
     source: str = ""
-    """If there are any, a digest of the parameters and Secrets' versions that they came from."""
+    """A digest of what the last write came from, kept until the server has shown all of it."""
 
 
 class _RawSpec(msgspec.Struct):
