@@ -127,6 +127,7 @@ class _KeptAsObjects(managed.External[R, ArgoApi]):
     """Argo CD keeps both kinds as Kubernetes objects, whose metadata others write to as well."""
 
     repeatable = True
+    shows_all = True
     shared = _METADATA
 
     _namespace_field: str

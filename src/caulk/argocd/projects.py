@@ -52,6 +52,7 @@ class Project(
 
 class Projects(managed.External[Project, ArgoApi]):
     repeatable = True
+    shows_all = True
     shared = ("projectLabels",)
     late = (
         "description",

@@ -62,6 +62,8 @@ class External(ABC, Generic[R, C]):
     """Whether `observe` would find what `create` made, even if the reply to `create` were lost."""
     hidden: ClassVar[Sequence[str]] = ()
     """Dotted paths of what can be written but perhaps not read."""
+    shows_all: ClassVar[bool] = False
+    """Whether the server shows all else that it stores, so that a missing field was dropped."""
     late: ClassVar[Sequence[str]] = ()
     """Fields that, while unset, are left as they are outside and copied into the spec."""
     shared: ClassVar[Sequence[str]] = ()

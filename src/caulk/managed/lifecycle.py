@@ -258,6 +258,9 @@ class Lifecycle:
         external, missing = self._external, self._state.missing
         forms = external.normalize(wanted), external.normalize(seen.state)
         paths = comparison.differences(*forms, external.hidden)
+        if external.shows_all:
+            self._unshown = []
+            return [*paths]
         absent = {path for path, is_missing in paths.items() if is_missing}
         known = absent.intersection(self._record.written.unshown)
         missing.observed(absent - known)
