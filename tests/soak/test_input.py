@@ -1,3 +1,4 @@
+import msgspec
 import pytest
 
 from caulk.formats.errors import FormatError
@@ -5,6 +6,7 @@ from caulk.kube.errors import UsageError
 from caulk.sandbox.nodes.rules import ExecAnswer, PodRule
 from caulk.soak import samples
 from caulk.soak.command import check_command
+from caulk.soak.plan import SoakPlan
 from caulk.soak.scenario import Scenario, read_scenario
 from caulk.soak.signals import web
 
@@ -20,6 +22,13 @@ def test_a_scenario_reads_the_same_as_windows_saves_it(tmp_path):
     assert scenario(tmp_path, text) == expected
     assert scenario(tmp_path, "\ufeff" + text.replace("\n", "\r\n")) == expected
     assert scenario(tmp_path, "# nothing yet\n") == Scenario()
+
+
+def test_a_scenarios_durations_can_go_into_a_report(tmp_path):
+    given = scenario(tmp_path, "{grace: 2s, rest: 1m, budget: 5m, writes: {budget: 9s}}")
+    plan = SoakPlan(command=["true"], manifests=[], samples=[], scenario=given)
+    stored = msgspec.to_builtins(plan.preset)
+    assert [stored[key] for key in ("grace", "rest", "budget", "writes")] == [2, 60, 300, 9]
 
 
 def test_rules_for_pods_are_written_as_in_a_test_and_bring_a_node(tmp_path):

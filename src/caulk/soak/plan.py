@@ -100,11 +100,12 @@ class SoakPlan:
     @property
     def preset(self) -> Preset:
         preset, scenario = QUICK if self.quick else DEFAULT, self.scenario
+        # A report cannot be encoded with the scenario's own type for seconds in it.
         return replace(
             preset,
             objects=scenario.objects or preset.objects,
-            grace=scenario.grace or preset.grace,
-            rest=scenario.rest or preset.rest,
-            budget=scenario.budget or preset.budget,
-            writes=scenario.writes.budget or preset.writes,
+            grace=float(scenario.grace or preset.grace),
+            rest=float(scenario.rest or preset.rest),
+            budget=float(scenario.budget or preset.budget),
+            writes=float(scenario.writes.budget or preset.writes),
         )
