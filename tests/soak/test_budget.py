@@ -12,6 +12,7 @@ from caulk.soak.budget import Budget
 from caulk.soak.journal import Journal
 from caulk.soak.phase_order import PHASES
 from caulk.soak.plan import SoakPlan
+from caulk.soak.report.model import SoakFinding
 from caulk.soak.rounds import Work, measure
 from caulk.soak.scenario import Scenario
 from caulk.soak.signals.source import Blame, Nature, Signal
@@ -90,14 +91,20 @@ async def test_memory_is_unmeasured_where_too_few_rounds_fit(monkeypatch):
 
 
 @pytest.mark.parametrize("pace", [0.1, 1, 2, 3, 5, 8, 12, 20, 60])
-async def test_no_pace_makes_a_leak_clean_or_a_cache_that_fills_a_leak(monkeypatch, pace):
+async def test_the_pace_changes_no_verdict_on_a_leak_or_a_cache_that_fills(monkeypatch, pace):
     leak = Simulation(monkeypatch, noisy(lambda run: 4 * FLOOR * run.rounds, 500), pace=pace)
-    assert (await leak.run()).verdict == ("leak" if pace <= 3 else "inconclusive")
-    assert leak.now <= max(1.5 * leak.preset.budget, 11 * pace)
+    assert (await leak.run()).verdict == "leak"
 
     filling = noisy(lambda run: 4 * FLOOR * min(run.rounds, 35), 500)
-    verdict = (await Simulation(monkeypatch, filling, pace=pace).run()).verdict
-    assert verdict == "clean" or (verdict == "inconclusive" and pace > 3)
+    assert (await Simulation(monkeypatch, filling, pace=pace).run()).verdict == "clean"
+
+
+async def test_growth_gets_only_limited_overtime_once_the_verdict_is_leak(monkeypatch):
+    run = Simulation(monkeypatch, noisy(lambda run: 4 * FLOOR * run.rounds, 500), pace=12)
+    run.journal.found(SoakFinding(kind="tasks", phase="rest", signal="tasks", culprit="monitor"))
+    report = await run.run()
+    assert run.now <= run.preset.budget
+    assert "rounds cannot tell that from a cache that fills" in report.reason
 
 
 @pytest.mark.parametrize(

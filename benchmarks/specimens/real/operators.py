@@ -76,7 +76,7 @@ KNOWN = [
             -- {program} run --standalone --all-namespaces known/login.py real/kopf/empty.py""",
     ),
 ]
-"""Those on which an earlier soak tester was tried, and whose truth was known beforehand."""
+"""Those whose leaks, or lack of them, are known. The soak tester must say just that of each."""
 
 FURTHER = [
     RealOperator(

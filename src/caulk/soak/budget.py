@@ -4,6 +4,7 @@ The budget decides only how many rounds a phase gets. It never drops a phase or 
 a busy machine would then hide a leak.
 """
 
+import math
 from dataclasses import dataclass
 
 from caulk.soak.journal import Journal
@@ -14,7 +15,7 @@ _WEIGHTS = {"rest": 2, "repeat": 2, "failing": 2, "churn": 7, "clusters": 2, "fa
 """How the phases share the time. Any other has the weight 1, but for `writes`, which is fixed."""
 _OVERTIME = 1 / 3
 """The part of the whole budget that one phase may add to its share, to follow a suspect."""
-_MOST_OVERTIME = 1 / 2
+_MOST_OVERTIME = 1
 """The part by which all phases together may exceed the budget for that."""
 
 
@@ -40,3 +41,9 @@ class Budget:
         budget = self.plan.preset.budget
         latest = (1 + _MOST_OVERTIME) * budget - self.journal.now
         return min(self.left + _OVERTIME * budget, latest)
+
+    @property
+    def left_for_growth(self) -> float:
+        """While the verdict depends on it, growing memory gets all the time that it needs."""
+        decided = any(each.severity == "leak" for each in self.journal.draft.findings)
+        return self.left_with_overtime if decided else math.inf

@@ -9,6 +9,9 @@ from caulk.soak.looks import FIRST_LOOK, LEAST_FOR_MEMORY, SECOND_LOOK, Look, Lo
 from caulk.soak.report.model import Check, Outcome, Rate, quantity
 from caulk.soak.signals.source import Blame, Signal
 
+_MOST_LOOKS = 3
+"""One more is run if these were too short to tell a leak from a cache that fills."""
+
 
 @dataclass
 class _Doubt:
@@ -73,11 +76,14 @@ class MemoryJudge:
         budget, looks = self._harness.budget, self._looks
         if not self._doubts or self._leaking or not self._caught_up:
             return 0
+        grows = any(doubt.grows for doubt in self._doubts.values())
+        if len(looks.done) >= _MOST_LOOKS + (grows and self._too_few_rounds):
+            return 0
         rounds = looks.fitting(budget.left, self._longest)
-        if any(doubt.grows for doubt in self._doubts.values()):
+        if grows:
             # Most such growth soon ends, so the second look is not the one to spend it all.
             most = self._longest if len(looks.done) > 1 else FIRST_LOOK
-            rounds = max(rounds, looks.fitting(budget.left_with_overtime, most))
+            rounds = max(rounds, looks.fitting(budget.left_for_growth, most))
         elif len(looks.done) > 1 and all(d.trend.mean <= d.floor for d in self._doubts.values()):
             return 0
         return rounds if rounds >= LEAST_FOR_MEMORY else 0
@@ -125,9 +131,14 @@ class MemoryJudge:
         """Why growth cannot be called a leak yet, if there is a reason."""
         if not self._caught_up:
             return "the operator did not catch up after the fault, so that may be a backlog"
-        if (rounds := self._looks.rounds) < FIRST_LOOK + self._longest:
+        if self._too_few_rounds:
+            rounds = self._looks.rounds
             return f"{rounds} rounds cannot tell that from a cache that fills; raise `budget`"
         return ""
+
+    @property
+    def _too_few_rounds(self) -> bool:
+        return self._looks.rounds < FIRST_LOOK + self._longest
 
     @property
     def _leaking(self) -> list[Signal]:

@@ -17,8 +17,6 @@ from caulk.soak.signals.traffic import DISCOVERY, RETRIES
 
 __all__ = ["Work", "measure"]
 
-_MOST_LOOKS = 3
-
 Suspect = tuple[Signal, str]
 
 
@@ -49,7 +47,7 @@ class _Measurement:
             memory.add(last)
         suspects = await self._outlasting_grace(suspects, first, last)
         await self._confirm(last, await self._weigh_without_fault(suspects))
-        while len(looks.done) < _MOST_LOOKS and (rounds := memory.rounds_wanted()):
+        while rounds := memory.rounds_wanted():
             memory.add(await looks.look("another look", rounds, with_memory=True))
             await self._weigh_without_fault([])
         await memory.conclude()

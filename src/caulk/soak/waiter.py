@@ -117,7 +117,7 @@ class Waiter:
     async def settle(self, how: str = _ANY_CHANGE) -> None:
         """Waits until the operator is quiet, and any workloads have settled."""
         await self._quiet(how)
-        # A survey lists seventeen kinds at least twice, which costs more than most reconciles do.
+        # A survey lists fifteen kinds, which costs more than most reconciles do.
         if not self._nodes or self._traffic.workloads == self._settled_workloads:
             return
         try:

@@ -17,7 +17,7 @@ from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.references import PodReferences
 from caulk.sandbox.nodes.server import PodCommands, serving
 from caulk.sandbox.nodes.services import LoadBalancers, admit_endpoints
-from caulk.sandbox.nodes.settling.survey import survey
+from caulk.sandbox.nodes.settling.survey import Surveyor
 from caulk.sandbox.nodes.storage import Storage
 
 _LARGEST_REVIEW = 16 * 1024 * 1024
@@ -55,13 +55,14 @@ def _control(
     path: Path, secret: str, client: Client, pods: Pods, commands: PodCommands
 ) -> web.Application:
     """What the control plane's owner asks of the kubelet, and the webhook for endpoints."""
+    surveyor = Surveyor(client, pods)
 
     async def reload(_: web.Request) -> web.Response:
         pods.follow(KubeletConfig.read(path).rules)
         return web.json_response({})
 
     async def settling(request: web.Request) -> web.Response:
-        return web.json_response(await survey(client, pods, await request.json()))
+        return web.json_response(await surveyor.survey(await request.json()))
 
     async def endpoints(request: web.Request) -> web.Response:
         return web.json_response(admit_endpoints(await request.json()))

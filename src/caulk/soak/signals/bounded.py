@@ -59,10 +59,13 @@ CACHES = (
 
 def split(heap: Stacks) -> tuple[dict[BoundedCache, float], dict[Stack, float]]:
     """Divides a heap into the bytes that each known cache holds, and the stacks of the rest."""
-    ownership, rest = Ownership.of_go(heap), dict(heap)
+    frames, rest = set().union(*heap), dict(heap)
+    ownership = Ownership.of_go([frames])
     held: dict[BoundedCache, float] = {}
     for cache in CACHES:
-        its = [stack for stack in heap if cache.retains(stack, ownership)]
+        signs = {f for f in frames if cache.fills.match(f.function) or f.function == cache.sends}
+        near = (stack for stack in heap if not signs.isdisjoint(stack)) if signs else ()
+        its = [stack for stack in near if cache.retains(stack, ownership)]
         if total := sum(heap[stack] for stack in its):
             held[cache] = min(total, cache.most)
             for stack in its:

@@ -5,29 +5,29 @@ account is made. A dry run tells whether that next try is worth waiting for.
 """
 
 import re
-from collections import defaultdict
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.kube.kinds import EVENT
 from caulk.kube.readiness import condition
-from caulk.sandbox.nodes.settling.snapshot import WORKLOADS, ClusterSnapshot, uid_of
+from caulk.sandbox.nodes.settling.snapshot import uid_of
 
 _BY_ADMISSION = re.compile(r"is forbidden|webhook")
 _OF_A_CLAIM = re.compile(r"create (Claim|PVC) ")
 
 
-def refusals(snapshot: ClusterSnapshot) -> dict[str, list[str]]:
-    """The messages with which each workload's pods were refused, by the workload's UID."""
-    found = defaultdict(list)
-    # Most controllers say so only in an Event.
-    for event in snapshot[EVENT]:
-        found[event["involvedObject"].get("uid")].append(event.get("message", ""))
-    for obj in (each for kind in WORKLOADS for each in snapshot[kind]):
-        if (failure := condition(obj, "ReplicaFailure")).get("reason") == "FailedCreate":
-            found[uid_of(obj)].append(failure.get("message", ""))
-    return dict(found)
+async def refusals(client: Client, workload: Json) -> list[str]:
+    """The messages with which a workload's pods were refused. Most controllers use an Event."""
+    events = await client.list(
+        EVENT,
+        namespace=workload["metadata"]["namespace"],
+        fields=f"reason=FailedCreate,involvedObject.uid={uid_of(workload)}",
+    )
+    messages = [event.get("message", "") for event in events]
+    if (failure := condition(workload, "ReplicaFailure")).get("reason") == "FailedCreate":
+        messages.append(failure.get("message", ""))
+    return messages
 
 
 async def is_lifted(client: Client, workload: Json, messages: list[str]) -> bool:

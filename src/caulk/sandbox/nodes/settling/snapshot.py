@@ -8,7 +8,7 @@ from typing import NamedTuple, Self
 
 from caulk.kube.client import ALL_NAMESPACES, Client
 from caulk.kube.codec import Json
-from caulk.kube.kinds import EVENT, Kind
+from caulk.kube.kinds import Kind
 from caulk.kube.readiness import holds
 from caulk.kube.selectors import LabelSelector
 from caulk.sandbox.nodes.storage import STORAGE_CLASS
@@ -25,8 +25,8 @@ ENDPOINTS = Kind("v1", "Endpoints")
 ENDPOINT_SLICE = Kind("discovery.k8s.io/v1", "EndpointSlice")
 
 WORKLOADS = (DEPLOYMENT, REPLICA_SET, REPLICATION_CONTROLLER, STATEFUL_SET, DAEMON_SET, JOB)
-_NAMESPACED = (*WORKLOADS, POD, CLAIM, BUDGET, SERVICE, ENDPOINTS, ENDPOINT_SLICE, EVENT)
-SURVEYED = frozenset({*_NAMESPACED, NODE, VOLUME, STORAGE_CLASS} - {EVENT})
+_NAMESPACED = (*WORKLOADS, POD, CLAIM, BUDGET, SERVICE, ENDPOINTS, ENDPOINT_SLICE)
+SURVEYED = frozenset({*_NAMESPACED, NODE, VOLUME, STORAGE_CLASS})
 """The kinds whose changes may give the scheduler, the controllers or the kubelet work."""
 
 
@@ -57,14 +57,7 @@ class ClusterSnapshot:
         """Reads the objects in these namespaces, or in all if none is given."""
         scopes = [(kind, each) for kind in _NAMESPACED for each in namespaces or [ALL_NAMESPACES]]
         scopes += [(kind, ALL_NAMESPACES) for kind in (NODE, VOLUME, STORAGE_CLASS)]
-        lists = await asyncio.gather(
-            *(
-                client.list(
-                    kind, namespace=each, fields="reason=FailedCreate" if kind == EVENT else None
-                )
-                for kind, each in scopes
-            )
-        )
+        lists = await asyncio.gather(*(client.list(kind, namespace=each) for kind, each in scopes))
         objects: dict[Kind, list[Json]] = {}
         for (kind, _), found in zip(scopes, lists, strict=True):
             objects.setdefault(kind, []).extend(found)
@@ -75,13 +68,8 @@ class ClusterSnapshot:
 
     @property
     def version(self) -> str:
-        """Changes whenever an object does. Events, which repeat while it is stuck, are left out."""
-        versions = [
-            each["metadata"]["resourceVersion"]
-            for kind, found in self._objects.items()
-            if kind != EVENT
-            for each in found
-        ]
+        """Changes whenever an object does."""
+        versions = [each["metadata"]["resourceVersion"] for each in self.by_uid.values()]
         return hashlib.sha256(" ".join(versions).encode()).hexdigest()
 
     def owned(self, owner: Json, kind: Kind = POD) -> list[Json]:

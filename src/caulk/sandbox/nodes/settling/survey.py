@@ -14,7 +14,6 @@ from caulk.sandbox.nodes.settling.snapshot import (
     PendingWork,
     controller_of,
     is_deleted,
-    uid_of,
 )
 from caulk.sandbox.nodes.settling.waiting import Survey
 from caulk.sandbox.nodes.watching import CLAIM, NODE, POD, SERVICE, VOLUME, key_of
@@ -32,21 +31,49 @@ _CHECKS: dict[Kind, Callable[[Json, ClusterSnapshot], PendingWork | None]] = {
     SERVICE: support.service,
 }
 _OWNERS = {(kind.api_version, kind.kind) for kind in kinds.WORKLOADS}
+_FEW_EVENTS = "/api/v1/namespaces/kube-public/events"
 
 
-async def survey(client: Client, pods: Pods, namespaces: Sequence[str]) -> Survey:
-    snapshot = await ClusterSnapshot.take(client, namespaces)
-    refused = refusals.refusals(snapshot)
-    found = Survey(snapshot.version)
-    async for obj, work in _work(snapshot, pods):
-        certain = work.certain
-        if certain and (messages := refused.get(uid_of(obj))):
-            certain = await refusals.is_lifted(client, obj, messages)
-        if certain or not found.work:
-            found = Survey(found.version, f"{obj['kind']} {key_of(obj)} {work.what}", certain)
-        if certain:
-            break
-    return found
+class Surveyor:
+    """Remembers its last snapshot, since a wait asks again and again about the same objects."""
+
+    def __init__(self, client: Client, pods: Pods) -> None:
+        self._client, self._pods = client, pods
+        self._revision = ""
+        self._snapshot: ClusterSnapshot | None = None
+
+    async def survey(self, namespaces: Sequence[str]) -> Survey:
+        earlier, snapshot = self._snapshot, await self._current(namespaces)
+        # The server reads every Event to find a refusal, so none is sought while objects change.
+        moving = (
+            earlier is not None
+            and earlier.namespaces == namespaces
+            and earlier.version != snapshot.version
+        )
+        found = Survey(snapshot.version)
+        async for obj, work in _work(snapshot, self._pods):
+            certain = work.certain and (moving or not await self._is_refused(obj))
+            if certain or not found.work:
+                found = Survey(found.version, f"{obj['kind']} {key_of(obj)} {work.what}", certain)
+            if certain:
+                break
+        return found
+
+    async def _current(self, namespaces: Sequence[str]) -> ClusterSnapshot:
+        """Lists the objects anew, unless nothing at all has been written since the last time."""
+        # Events are not cached, so a list of them has etcd's present revision.
+        page = await self._client.request("GET", _FEW_EVENTS, query={"limit": "1"})
+        revision, snapshot = page["metadata"]["resourceVersion"], self._snapshot
+        if not snapshot or (revision, namespaces) != (self._revision, snapshot.namespaces):
+            snapshot = await ClusterSnapshot.take(self._client, namespaces)
+            self._revision, self._snapshot = revision, snapshot
+        return snapshot
+
+    async def _is_refused(self, obj: Json) -> bool:
+        if (obj["apiVersion"], obj["kind"]) not in _OWNERS:
+            return False
+        messages = await refusals.refusals(self._client, obj)
+        return bool(messages) and not await refusals.is_lifted(self._client, obj, messages)
 
 
 async def _work(snapshot: ClusterSnapshot, pods: Pods) -> AsyncIterator[tuple[Json, PendingWork]]:
