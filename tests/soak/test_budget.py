@@ -11,7 +11,7 @@ from caulk.soak import looks
 from caulk.soak.budget import Budget
 from caulk.soak.journal import Journal
 from caulk.soak.phase_order import PHASES
-from caulk.soak.plan import SoakPlan
+from caulk.soak.plan import DEFAULT, QUICK, SoakPlan
 from caulk.soak.report.model import SoakFinding
 from caulk.soak.rounds import Work, measure
 from caulk.soak.scenario import Scenario
@@ -67,6 +67,14 @@ def test_the_shares_of_the_phases_add_up_to_the_budget_and_skipped_ones_get_none
             assert run.budget.left > 0
             run.now += run.budget.left
     assert run.now == pytest.approx(run.preset.budget)
+
+
+@pytest.mark.parametrize(
+    ("writes", "pods", "copies"),
+    [(0, 0, (4, 3)), (8, 0, (4, 3)), (20, 0, (2, 1)), (5, 1, (3, 1)), (9, 60, (1, 1))],
+)
+def test_a_round_has_fewer_copies_the_more_work_each_makes(writes, pods, copies):
+    assert (DEFAULT.copies(writes, pods), QUICK.copies(writes, pods)) == copies
 
 
 async def test_a_quick_operator_gets_all_its_rounds(monkeypatch):

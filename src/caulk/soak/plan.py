@@ -13,6 +13,7 @@ from caulk.soak.command import check_command
 from caulk.soak.scenario import Scenario
 
 MOST_SAMPLES = 50
+_WRITES_FOR_A_POD = 10
 
 
 @dataclass(frozen=True, slots=True)
@@ -32,12 +33,37 @@ class Preset:
     """The seconds for which the phase `writes` goes on to further faults."""
     budget: float
     """The seconds that the phases share. A slow operator gets fewer rounds to stay within them."""
+    round_writes: int
+    """About the most writes that a round's new copies may cause together."""
+
+    def copies(self, writes: int, pods: int) -> int:
+        """How many copies a round can have, if each causes so many writes and runs so many pods."""
+        cost = max(1, writes + _WRITES_FOR_A_POD * pods)
+        return min(max(1, self.round_writes // cost), self.objects)
 
 
 DEFAULT = Preset(
-    "default", noisy=True, warm_up=4, objects=4, grace=10, rest=12, writes=45, budget=330
+    "default",
+    noisy=True,
+    warm_up=4,
+    objects=4,
+    grace=10,
+    rest=12,
+    writes=45,
+    budget=330,
+    round_writes=50,
 )
-QUICK = Preset("quick", noisy=False, warm_up=2, objects=3, grace=6, rest=4, writes=15, budget=80)
+QUICK = Preset(
+    "quick",
+    noisy=False,
+    warm_up=2,
+    objects=3,
+    grace=6,
+    rest=4,
+    writes=15,
+    budget=80,
+    round_writes=25,
+)
 
 
 @dataclass(frozen=True, kw_only=True)

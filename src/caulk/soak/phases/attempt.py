@@ -24,7 +24,7 @@ from caulk.soak.status import SampleStatus
 _COSTLY = 0.4
 """If one object costs more CPU seconds than this, each round gets only one, to keep runs short."""
 _MANY_REQUESTS = 60
-"""The same holds for one that causes more requests than this. A pod counts as ten."""
+"""The same holds for one that causes more requests than this."""
 _RETRY = 0.5
 _MOST_STEPS = 20
 """How often a status may change before a sample that is still under way is given up."""
@@ -41,6 +41,7 @@ class Attempt:
     reacted: bool = False
     wrote: bool = False
     costly: bool = False
+    writes: int = 0
     seconds: float = 0
     children: Census = field(default_factory=Census)
     statuses: dict[int, SampleStatus] = field(default_factory=dict)
@@ -72,8 +73,9 @@ async def make_attempt(harness: Harness, patience: float) -> Attempt:
         await _until_at_rest(harness, attempt)
     attempt.seconds = time.monotonic() - began
     attempt.costly = harness.operator.tree_cpu_seconds - cpu > _COSTLY and not waiter.always_busy
-    requests = 0 if waiter.always_busy else harness.traffic.reactions - requests
-    attempt.costly |= requests + 10 * len(pods) > _MANY_REQUESTS
+    if not waiter.always_busy:
+        attempt.costly |= harness.traffic.reactions - requests > _MANY_REQUESTS
+        attempt.writes = harness.traffic.writes - writes
     # A kind is watched from the operator's first write to it, and its older objects then appear.
     added, live = harness.objects.theirs.since(before.theirs).added, harness.objects.live
     attempt.children = Census(e for e in added if attempt.batch[0].precedes(live[e.uid][1]))

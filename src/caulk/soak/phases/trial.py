@@ -93,9 +93,12 @@ def _adopt(harness: Harness, first: Attempt) -> None:
         workload.copies = 1
         journal.note("The samples work only under their own names, so one copy exists at a time.")
         journal.unmeasured("what is kept for each name", "the samples cannot be renamed")
-    elif first.costly and not harness.plan.scenario.objects:
-        workload.copies = 1
-        journal.note("An object costs this operator so much that each round has only one.")
+    elif not harness.plan.scenario.objects:
+        affordable = 1 if first.costly else harness.preset.copies(first.writes, len(first.pods))
+        if affordable < workload.copies:
+            workload.copies = affordable
+            many = "one" if affordable == 1 else affordable
+            journal.note(f"An object costs this operator so much that each round has only {many}.")
 
 
 async def _learn_requested_names(harness: Harness) -> None:
