@@ -1,5 +1,7 @@
 from caulk.formats.merge_patch import merged
 from caulk.soak.edits import PatchEdit, guesses
+from caulk.soak.journal import Journal
+from caulk.soak.phases.edit_trial import abridged
 
 STRINGS = {"type": "object", "additionalProperties": {"type": "string"}}
 
@@ -60,3 +62,13 @@ def test_every_edit_can_be_taken_back_and_keeps_what_others_wrote_to_its_list():
 
     defaulted = {"spec": {"pools": [{"replicas": 1, "zone": "a"}]}}
     assert found[0].making(defaulted) == {"spec": {"pools": [{"replicas": 2, "zone": "a"}]}}
+
+
+def test_a_long_refusal_keeps_its_field_and_its_reason_and_no_part_of_a_secret():
+    journal = Journal("widgets", "quick", secrets={"Sealed-Password-0123"})
+    dump = "Sealed-Password-0123, " * 200
+    said = abridged(f"spec.jobs: Invalid value: {dump}: field is immutable", journal)
+    assert said.startswith("spec.jobs: Invalid value")
+    assert said.endswith(": field is immutable")
+    assert len(said) < 400
+    assert not {"Sealed", "0123"} & set(said.replace("-", " ").replace(",", " ").split())

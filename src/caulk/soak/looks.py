@@ -99,7 +99,7 @@ class Looks:
 
     async def warm_up(self, *, with_memory: bool) -> None:
         harness = self._harness
-        rounds = self._work.warm_up or harness.preset.warm_up
+        rounds = harness.preset.warm_up if self._work.warm_up is None else self._work.warm_up
         for number in range(1, rounds + 1):
             harness.journal.step(f"warming up, round {number} of {rounds}")
             began, waiter = time.monotonic(), harness.waiter

@@ -6,10 +6,12 @@ from dataclasses import replace
 
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, NotFound, UsageError
+from caulk.kube.secrecy import hide
 from caulk.soak import samples
 from caulk.soak.cluster_setup import CRD
 from caulk.soak.edits import RELABEL, Edit, FieldEdit, PatchEdit, Sort, guesses
 from caulk.soak.harness import Harness
+from caulk.soak.journal import Journal
 from caulk.soak.report.progress import RunProgress, SampleProgress
 from caulk.soak.samples import SampleCopy
 from caulk.soak.signals.failures import complains
@@ -17,6 +19,7 @@ from caulk.soak.signals.failures import complains
 _MOST_TRIALS = 4
 _RECOVERY = 2
 """The idle seconds for which an edit may leave a sample failed, or the operator with errors."""
+_ENDS_SHOWN = 150
 _ERRORS = "an error at every reconcile"
 _TOGETHER = (Sort.REPLICAS, Sort.IMAGE)
 """One edit of each of these sorts is kept. Any other is kept only if there is none of them."""
@@ -65,7 +68,7 @@ class _Trial:
             if any(each.sort is edit.sort for each in kept):
                 continue
             if refusal := await _refusal(self._harness, self._made, edit):
-                why = f"the server refuses it: {refusal}"
+                why = f"the server refuses it: {abridged(str(refusal), self._harness.journal)}"
             else:
                 trials += 1
                 why = await self._objection(edit)
@@ -164,6 +167,14 @@ async def _guesses(harness: Harness, made: SampleCopy) -> list[FieldEdit]:
         if version["name"] == kind.version and "schema" in version
     )
     return guesses(harness.workload.current(made), next(schemas, {}))
+
+
+def abridged(refusal: str, journal: Journal) -> str:
+    """Keeps both ends, since a webhook may print a whole spec between the field and the reason."""
+    text = hide(refusal, journal.secrets, journal.public - journal.secrets)
+    if len(text) <= 3 * _ENDS_SHOWN:
+        return text
+    return f"{text[:_ENDS_SHOWN]} … {text[-_ENDS_SHOWN:]}"
 
 
 async def _refusal(harness: Harness, made: SampleCopy, edit: Edit) -> ApiError | None:

@@ -83,7 +83,7 @@ async def faults(harness: Harness) -> None:
             await harness.liveness.verify()
 
     await measure(
-        harness, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=1)
+        harness, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=0)
     )
 
 
