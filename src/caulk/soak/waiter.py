@@ -114,11 +114,11 @@ class Waiter:
             await self._learn_pause(how, _LONGEST_PAUSE)
         self._misses[how] = 0 if self._traffic.reactions > before else self._misses[how] + 1
 
-    async def settle(self, how: str = _ANY_CHANGE) -> None:
+    async def settle(self, how: str = _ANY_CHANGE, *, workloads: bool = True) -> None:
         """Waits until the operator is quiet, and any workloads have settled."""
         await self._quiet(how)
         # A survey lists fifteen kinds, which costs more than most reconciles do.
-        if not self._nodes or self._traffic.workloads == self._settled_workloads:
+        if not (workloads and self._nodes) or self._traffic.workloads == self._settled_workloads:
             return
         try:
             await settle(self._nodes, (), _LONGEST_SETTLING, lambda _: self._quiet(how))

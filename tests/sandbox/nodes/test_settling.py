@@ -2,10 +2,14 @@
 
 import os
 import signal
+from types import SimpleNamespace
+from unittest.mock import AsyncMock
 
 import pytest
 
 import caulk
+from caulk.sandbox.nodes.settling.survey import Surveyor
+from caulk.soak.phases.unrelated import content_of
 from caulk.testing import eventually
 from tests.sandbox.nodes.objects import (
     DATA,
@@ -64,3 +68,23 @@ async def test_a_scheduler_that_gets_no_cpu_is_waited_for(nodes, control_plane, 
     finally:
         os.kill(scheduler, signal.SIGCONT)
     assert conditions(await settled(Pod, "web"))["Ready"]
+
+
+@pytest.mark.parametrize(
+    "kind", [Pod, Job, Deployment, StatefulSet, caulk.Kind("apps/v1", "DaemonSet")], ids=str
+)
+async def test_the_unrelated_workloads_of_a_soak_run_no_pods(kube, settled, kind):
+    await kube.create(kind("unrelated", **content_of(kind.kind, "ballast")))
+    assert [each["spec"].get("nodeName") for each in await settled(Pod)] == [None] * (kind == Pod)
+
+
+async def test_a_survey_lists_nothing_until_something_has_been_written():
+    page = {"metadata": {"resourceVersion": "7"}}
+    client = SimpleNamespace(request=AsyncMock(return_value=page), list=AsyncMock(return_value=[]))
+    surveyor, listed = Surveyor(client, pods=None), []
+    for revision, namespaces in (("7", []), ("7", []), ("8", []), ("8", ["team-a"])):
+        page["metadata"]["resourceVersion"] = revision
+        client.list.reset_mock()
+        await surveyor.survey(namespaces)
+        listed.append(client.list.called)
+    assert listed == [True, False, True, True]

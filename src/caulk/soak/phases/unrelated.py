@@ -31,7 +31,7 @@ async def unrelated(harness: Harness) -> None:
     kinds = {harness.objects.resource(watch.group, watch.resource): watch for watch in watches}
     tried = False
     for resource, watch in kinds.items():
-        if resource and resource.kind.kind not in its_own and _content(resource.kind.kind, ""):
+        if resource and resource.kind.kind not in its_own and content_of(resource.kind.kind, ""):
             harness.journal.step(resource.plural)
             await _pile_up(harness, resource, watch)
             tried = True
@@ -50,14 +50,14 @@ async def _pile_up(harness: Harness, resource: ListableResource, watch: Request)
     memory, count = [amount], max(4, round(signal.floor / (4 * KIB)))
     for _ in range(SPANS):
         for _ in range(count):
-            content = _content(resource.kind.kind, secrets.token_urlsafe(_PAYLOAD_BYTES * 3 // 4))
+            content = content_of(resource.kind.kind, secrets.token_urlsafe(_PAYLOAD_BYTES * 3 // 4))
             name, labels = f"{samples.fresh_prefix()}unrelated", {samples.UNRELATED: "true"}
             made = await harness.client.create(
                 resource.kind(name, namespace=namespace, labels=labels, **content)
             )
             harness.objects.ours.add(made["metadata"]["uid"])
         await harness.waiter.idle(0.1)
-        await harness.waiter.settle()
+        await harness.waiter.settle(workloads=False)
         memory.append((await read_memory())[1])
     await harness.client.request(
         "DELETE", resource.path(namespace), query={"labelSelector": samples.UNRELATED}
@@ -81,11 +81,16 @@ async def _pile_up(harness: Harness, resource: ListableResource, watch: Request)
         )
 
 
-def _content(kind: str, payload: str) -> Json:
-    """The fields of an object that carries the payload, or none for a kind that we cannot make."""
+def content_of(kind: str, payload: str) -> Json:
+    """The fields of an object that carries the payload, or none for a kind that we cannot make.
+
+    A workload makes no pods, since what the operator kept of those would be blamed on its kind.
+    """
     container = {"name": "app", "image": "app", "env": [{"name": "BALLAST", "value": payload}]}
     labels = {samples.UNRELATED: "true"}
-    template = {"metadata": {"labels": labels}, "spec": {"containers": [container]}}
+    pod = {"containers": [container], "nodeSelector": labels, "schedulerName": "none"}
+    template = {"metadata": {"labels": labels}, "spec": pod}
+    workload = {"selector": {"matchLabels": labels}, "template": template}
     annotated = {"annotations": {samples.UNRELATED: payload}}
     match kind:
         case "ConfigMap":
@@ -93,12 +98,15 @@ def _content(kind: str, payload: str) -> Json:
         case "Secret":
             return {"stringData": {"ballast": payload}}
         case "Pod":
-            return {"spec": template["spec"]}
-        case "Deployment" | "StatefulSet" | "DaemonSet" | "ReplicaSet":
-            return {"spec": {"selector": {"matchLabels": labels}, "template": template}}
+            return {"spec": pod}
+        case "Deployment" | "StatefulSet" | "ReplicaSet":
+            return {"spec": workload | {"replicas": 0}}
+        case "DaemonSet":
+            return {"spec": workload}
         case "Job":
-            pod = {"containers": [container], "restartPolicy": "Never"}
-            return {"spec": {"template": {"spec": pod}}}
+            return {
+                "spec": {"suspend": True, "template": {"spec": pod | {"restartPolicy": "Never"}}}
+            }
         case "Service":
             return annotated | {"spec": {"clusterIP": "None"}}
         case "ServiceAccount":
