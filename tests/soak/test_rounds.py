@@ -9,6 +9,7 @@ from benchmarks.specimens.lessons.rounds import SPECIMEN
 from benchmarks.specimens.planted import HERE
 from caulk.formats.manifests import read_manifests
 from caulk.sandbox.control_plane import ControlPlane
+from caulk.soak import restarting
 from caulk.soak.harness import assembled
 from caulk.soak.journal import Journal
 from caulk.soak.phase_order import phase_function
@@ -70,6 +71,17 @@ async def test_a_pause_in_the_work_is_learnt_where_there_are_no_metrics(plane, h
             await harness.ensure_standing()
         harness.standing += (batch := await harness.workload.create())
         assert await reconciled(harness, batch)
+
+
+async def test_a_lock_in_a_config_map_is_no_work_and_is_released_for_a_restart(plane):
+    async with running(plane, "old-lock", "records") as harness:
+        traffic = harness.traffic
+        assert await harness.waiter.until(lambda: traffic.seen["apply configmaps"] > 2, 10)
+        assert traffic.writes == 0
+        restarting.kill(harness)
+        await restarting.start_again(harness)
+        await harness.ensure_standing()
+        assert await harness.waiter.until(lambda: traffic.writes, 10)
 
 
 async def test_a_phase_without_reconciles_is_unmeasured(plane):

@@ -13,6 +13,8 @@ from caulk import ApiError, Client, Kind, NotFound
 
 WIDGET = Kind("specimen.example.com/v1", "Widget")
 SECRET = Kind("v1", "Secret")
+CONFIG_MAP = Kind("v1", "ConfigMap")
+LEADER = "control-plane.alpha.kubernetes.io/leader"
 HANDLED = "specimen.example.com/last-handled"
 
 HABITS = {
@@ -28,6 +30,7 @@ HABITS = {
     "slow": "Each reconcile keeps a core busy for a while.",
     "openapi": "Each reconcile reads discovery, and the OpenAPI document.",
     "helm": "Each reconcile reads discovery and Helm's releases.",
+    "old-lock": "It leads by an annotation on a ConfigMap, and waits while another holds that.",
 }
 
 habits = set(sys.argv[1:])
@@ -97,10 +100,27 @@ async def succeeds(work):
     return True
 
 
+async def until_free(client):
+    while lock := await client.get(CONFIG_MAP, "lock", namespace="team-a"):
+        if not json.loads(lock["metadata"]["annotations"][LEADER])["holderIdentity"]:
+            break
+        await asyncio.sleep(0.2)
+
+
+async def renew(client):
+    while True:
+        record = json.dumps({"holderIdentity": str(os.getpid()), "renewTime": time.time()})
+        await client.apply(CONFIG_MAP("lock", namespace="team-a", annotations={LEADER: record}))
+        await asyncio.sleep(0.1)
+
+
 async def main():
     prometheus_client.start_http_server(0, "127.0.0.1")
     seen = {}
     async with Client() as client, asyncio.TaskGroup() as tasks:
+        if "old-lock" in habits:
+            await until_free(client)
+            tasks.create_task(renew(client))
         async for change in client.watch(WIDGET, namespace="team-a"):
             name = change.object["metadata"]["name"]
             if change.type == "DELETED":

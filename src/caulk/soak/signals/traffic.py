@@ -24,9 +24,9 @@ DISCOVERY = Signal("discovery", "discovery", "requests", Nature.UNEXPECTED_REQUE
 
 TRANSIENT_GROUP = "soak.caulk.dev"
 """The group of the CRDs that soak creates and deletes. Requests for them all count as one."""
+LEADER = "control-plane.alpha.kubernetes.io/leader"
 
 _REVIEWS = ("authentication.k8s.io", "authorization.k8s.io")
-_LEADER = b"control-plane.alpha.kubernetes.io/leader"
 _ABANDONED = 10
 """A request that has no answer after this many seconds is taken to have been abandoned."""
 _HELM_RELEASES = "owner=helm"
@@ -43,7 +43,7 @@ def is_routine(request: Request) -> bool:
 
 def _writes_a_lock(request: Request) -> bool:
     """Before Leases, client-go kept its leader in an annotation, and some operators still do."""
-    return request.resource in ("configmaps", "endpoints") and _LEADER in request.body
+    return request.resource in ("configmaps", "endpoints") and LEADER.encode() in request.body
 
 
 def is_work(request: Request) -> bool:
@@ -98,6 +98,8 @@ class Traffic(SignalSource):
         """When a request first named each object."""
         self.leases: set[tuple[str, str]] = set()
         """The namespace and name of each Lease that the operator has written."""
+        self.locks: set[tuple[str, str, str]] = set()
+        """The resource, namespace and name of each other object in which it names its leader."""
         self.called: set[Proxy] = set()
         self._objects, self._keep_secret = objects, keep_secret
         self._pending: list[tuple[Request, bool]] = []
@@ -106,7 +108,6 @@ class Traffic(SignalSource):
         self._marked_discovery: Counter[str] = Counter()
         self._workload_writes = 0
         self._uses_helm = False
-        self._locks: set[tuple[str, str, str]] = set()
 
     @property
     def workloads(self) -> object:
@@ -121,7 +122,7 @@ class Traffic(SignalSource):
 
     def is_routine(self, request: Request) -> bool:
         """As the function of this name, but it also knows the reads of a lock that is no Lease."""
-        return is_routine(request) or _target(request) in self._locks
+        return is_routine(request) or _target(request) in self.locks
 
     def retry_due(self, within: float) -> bool:
         """Whether a request has failed in the last seconds, by no fault of the soak's making."""
@@ -207,8 +208,8 @@ class Traffic(SignalSource):
     def _arrived(self, request: Request, proxy: Proxy) -> None:
         self._pending.append((request, proxy is self.proxy))
         self.called.add(proxy)
-        if _writes_a_lock(request):
-            self._locks.add(_target(request))
+        if _writes_a_lock(request) and request.name:
+            self.locks.add(_target(request))
         if request.resource == "leases" and request.is_write and request.name:
             self.leases.add((request.namespace, request.name))
         self.seen[signature(request)] += 1
