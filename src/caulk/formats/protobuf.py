@@ -21,9 +21,8 @@ class ProtobufMessage:
             match tag & 7:
                 case 0 | 2 as wire:
                     short = at < end and data[at] < 0x80
-                    value, at = (data[at], at + 1) if short else _varint(data, at)
-                    if wire == 2:
-                        value, at = data[at : at + value], at + value
+                    number, at = (data[at], at + 1) if short else _varint(data, at)
+                    value, at = (data[at : at + number], at + number) if wire else (number, at)
                 case 1 | 5 as wire:
                     size = 8 if wire == 1 else 4
                     value, at = data[at : at + size], at + size
