@@ -50,6 +50,12 @@ def test_the_schema_bounds_numbers_and_offers_fields_that_the_sample_lacks():
     ]
 
 
+def test_encoded_data_gets_another_key_with_a_value_that_is_as_valid():
+    (edit,) = guesses({"data": {"login": "YWRtaW4="}}, schema(data={"type": "object"}))
+    assert edit.making({}) == {"data": {"soak": "YWRtaW4="}}
+    assert changes({"data": {"ref": "db"}}, data=schema(ref={"type": "string"})) == []
+
+
 def test_every_edit_can_be_taken_back_and_keeps_what_others_wrote_to_its_list():
     sample = {"spec": {"pools": [{"replicas": 1}, {"image": "a:1", "args": ["b c"]}], "ref": "x"}}
     pools = {"items": schema(template=schema(labels=STRINGS))}

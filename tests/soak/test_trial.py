@@ -12,7 +12,7 @@ from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.install.aggregation import CLUSTER_ROLE, until_aggregated
 from caulk.soak.harness import assembled
 from caulk.soak.journal import Journal
-from caulk.soak.phases import startup, trial
+from caulk.soak.phases import faults, startup, trial
 from caulk.soak.plan import SoakPlan
 from caulk.soak.scenario import Scenario
 
@@ -132,6 +132,15 @@ async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(
         await harness.clear()
         assert not await harness.client.list(CONFIG_MAP, labels="shop")
         assert [each.kind for each in harness.journal.report().findings] == ["stuck-finalizer"]
+
+
+async def test_an_operator_that_creates_nothing_also_fails_under_fresh_names(plane):
+    async with tried(plane, "counts-failures") as harness:
+        with harness.journal.during("faults"):
+            await faults.faults(harness)
+        (finding,) = harness.journal.report().findings
+
+    assert (finding.kind, finding.culprit) == ("metric-series", "shop_failures_total{shop}")
 
 
 async def test_an_installation_waits_until_roles_are_aggregated_through_every_level(plane):

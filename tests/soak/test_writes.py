@@ -29,6 +29,7 @@ def test_every_write_gets_every_fault_and_a_generated_name_comes_first():
     assert len(set(trials)) == len(trials) == 4 * len(WRITES) - 1 + 2
     assert trials[:2] == [Trial("lose-reply", *WRITES[2]), Trial("reject", *WRITES[3])]
     assert {each.fault for each in trials[:8]} == set(FAULTS)
+    assert trials.index(Trial("reject", *WRITES[6])) < trials.index(Trial("reject", *WRITES[7]))
     assert trials == in_order(WRITES, TRAITS, FAULTS, 0) != in_order(WRITES, TRAITS, FAULTS, 1)
     assert {each.fault for each in in_order(WRITES, TRAITS, ["kill"], 0)} == {"kill"}
 

@@ -27,7 +27,9 @@ class RealOperator:
     arguments: str
     """What follows `caulk soak`, with `{program}`, `{here}` and `{scratch}` for paths."""
     leaks: Sequence[Answer] = ()
-    """All that it is known to leak. An operator with none must be called clean."""
+    """What every run must find. An operator with none must be called clean."""
+    at_single_writes: Sequence[Answer] = ()
+    """Further true leaks, which a run finds only if the phase `writes` gets to their faults."""
     source: str | None = None
     """Another variable for the folder where the soak runs. With an empty one it runs here."""
     folder: str = "."
@@ -49,11 +51,13 @@ class RealOperator:
     def mistakes(self, report: Report) -> list[str]:
         """How a report differs from the truth."""
         findings = report["findings"]
+        true = (*self.leaks, *self.at_single_writes)
         missed = [f"missed {leak.kinds}" for leak in self.leaks if not leak.among(findings)]
         invented = [
             f"{each['kind']}: {each['culprit']}"
             for each in findings
-            if each["severity"] == "leak" and not any(leak.among([each]) for leak in self.leaks)
+            if each["severity"] == "leak" and not any(leak.among([each]) for leak in true)
         ]
-        is_right = report["verdict"] == ("leak" if self.leaks else "clean")
+        must_leak = self.leaks or any(leak.among(findings) for leak in true)
+        is_right = report["verdict"] == ("leak" if must_leak else "clean")
         return [*([] if is_right else [report["verdict"]]), *missed, *invented]

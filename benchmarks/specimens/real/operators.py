@@ -90,6 +90,8 @@ FURTHER = [
         variable="CAULK_CLUSTERSECRET",
         arguments="""--install charts/cluster-secret --sample yaml/Object_example/obj2.yaml
             -- {program} run --liveness=http://0.0.0.0:8080/healthz -A src/handlers.py""",
+        leaks=[Answer("orphans", "^Secret made by POST ")],
+        at_single_writes=[Answer("missing", "^Secret$")],
     ),
     RealOperator(
         name="prometheus-operator",

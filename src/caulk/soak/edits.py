@@ -26,6 +26,7 @@ class Sort(enum.IntEnum):
     HOST_NAME = enum.auto()
     NUMBER = enum.auto()
     PROSE = enum.auto()
+    DATA = enum.auto()
     METADATA = enum.auto()
     PORT = enum.auto()
 
@@ -102,6 +103,10 @@ def _guesses(value: Any, schema: Json, path: FieldPath, parent: Any) -> Iterator
     elif isinstance(value, dict) and _is_metadata(schema, path):
         yield FieldEdit(Sort.METADATA, (*path, POKE), None, "edited")
     elif isinstance(value, dict):
+        if path[-1] == "data" and "properties" not in schema:
+            # The copy of a value is in the right encoding, whichever that is.
+            texts = [each for each in value.values() if isinstance(each, str)]
+            yield from (FieldEdit(Sort.DATA, (*path, "soak"), None, each) for each in texts[:1])
         others = given if isinstance(given := schema.get("additionalProperties"), dict) else {}
         properties = schema.get("properties", {})
         for key in {**value, **properties}:

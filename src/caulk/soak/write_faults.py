@@ -133,7 +133,7 @@ def _ranks(
     elif previous in traits.generating:  # This write may be the only record of the new name.
         ranks |= {"reject": 0.5}
     elif write.stage == "delete":  # Nothing comes later to repair a clean-up that was cut short.
-        ranks |= {"reject": 1.5, "kill": 2, "lose-reply": 3}
+        ranks |= {"reject": 1.5 if ends_stage else 1, "kill": 2, "lose-reply": 3}
     elif not ends_stage:
         ranks |= {"kill": 3}
     if write.stage == "delete" and (ends_stage or not traits.has_finalizer):

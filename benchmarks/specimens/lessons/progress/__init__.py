@@ -12,8 +12,8 @@ SHOPS = [sys.executable, str(HERE / "shops.py")]
 Report = dict[str, Any]
 
 
-def _soaking(habit: str) -> list[str]:
-    files = {"apply": "crd", "sample": "sample", "scenario": "scenario"}
+def _soaking(habit: str, scenario: str = "scenario") -> list[str]:
+    files = {"apply": "crd", "sample": "sample", "scenario": scenario}
     flags = (f"--{flag}={HERE / name}.yaml" for flag, name in files.items())
     return ["--quick", *flags, "--", *SHOPS, habit]
 
@@ -26,6 +26,12 @@ LESSONS = [
     Lesson(
         "a series that appears only once pods are ready, as KubeRay's does",
         _soaking("opens-late"),
+        "leak",
+        lambda report: _findings(report) == [("metric-series", "leak")],
+    ),
+    Lesson(
+        "a series for each name that fails, where nothing is created, as in controller-rs",
+        _soaking("counts-failures", "faults"),
         "leak",
         lambda report: _findings(report) == [("metric-series", "leak")],
     ),

@@ -7,7 +7,7 @@ from contextlib import suppress
 
 import prometheus_client
 
-from caulk import Client, Conflict, Kind, NotFound
+from caulk import ApiError, Client, Conflict, Kind, NotFound
 
 SHOP = Kind("progress.example.com/v1", "Shop")
 DEPLOYMENT = Kind("apps/v1", "Deployment")
@@ -24,6 +24,7 @@ HABITS = {
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
     "keeps-secret": "The Secret that a shop names has no owner.",
     "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
+    "counts-failures": "A shop whose status is rejected gets a series that is never removed.",
 }
 _OPENING = 0.4
 
@@ -31,6 +32,7 @@ habits = set(sys.argv[1:])
 assert habits <= HABITS.keys(), HABITS
 served = []
 opened = prometheus_client.Gauge("shop_opened", "Whether it has opened.", ["shop"])
+failures = prometheus_client.Counter("shop_failures", "Its rejected writes.", ["shop"])
 
 
 def condition(type, holds, reason, message=""):
@@ -84,6 +86,15 @@ async def tills_are_ready(client, shop, till):
     return bool(deployment.get("status", {}).get("readyReplicas"))
 
 
+async def write_status(client, shop, status):
+    try:
+        await client.patch(shop, {"status": status}, subresource="status")
+    except ApiError:
+        if "counts-failures" not in habits:
+            raise
+        failures.labels(shop["metadata"]["name"]).inc()
+
+
 async def handle(client, name):
     """Reconciles a shop until it has opened, by a timer that the soak cannot see."""
     with suppress(NotFound, Conflict):
@@ -96,7 +107,7 @@ async def handle(client, name):
                 return
             status = await reconcile(client, shop)
             if status != shop.get("status"):
-                await client.patch(shop, {"status": status}, subresource="status")
+                await write_status(client, shop, status)
             if status["conditions"][0]["reason"] != "Opening":
                 return
             await asyncio.sleep(_OPENING)

@@ -44,7 +44,6 @@ async def choose(harness: Harness, progress: RunProgress, *, trying: bool) -> No
             harness.journal.step(f"trying edits to the {told.kind}")
             workload.edits[index] = await _Trial(harness, index, told).run() or [RELABEL]
         told.edits = [*dict.fromkeys(f for edit in workload.edits[index] for f in edit.fields)]
-        harness.journal.note(f"Edits to each {told.kind} change {', '.join(told.edits)}.")
 
 
 class _Trial:

@@ -56,16 +56,21 @@ _FAULTS: dict[str, Callable[[Proxy], Fault]] = {
     "a lost reply to a create": _lose_replies_to_creates,
     "delayed watches": lambda proxy: proxy.delay_watches(seconds=0.15),
 }
+_WITHOUT_CHILDREN: dict[str, Callable[[Proxy], Fault]] = {
+    "a rejected first write": lambda proxy: proxy.reject(where=is_work),
+}
+"""An operator that creates nothing must fail under fresh names too, since it may keep each one."""
 
 
 async def faults(harness: Harness) -> None:
     await harness.clear()
     workload, waiter = harness.workload, harness.waiter
+    chosen = _FAULTS if workload.children else _WITHOUT_CHILDREN | _FAULTS
     # These are the faults for whose first hit it is worth waiting.
-    patient = set(_FAULTS if workload.children else ())
+    patient = set(_FAULTS if workload.children else _WITHOUT_CHILDREN)
 
     async def each_fault() -> None:
-        for name, arm in _FAULTS.items():
+        for name, arm in chosen.items():
             before = harness.objects.theirs
             with harness.journal.fault(name), arm(harness.proxy) as fault:
                 batch = await workload.make(workload.copy())
@@ -83,7 +88,7 @@ async def faults(harness: Harness) -> None:
             await harness.liveness.verify()
 
     await measure(
-        harness, Work(round=each_fault, per="fault", units=len(_FAULTS) + 1, span=1, warm_up=0)
+        harness, Work(round=each_fault, per="fault", units=len(chosen) + 1, span=1, warm_up=0)
     )
 
 

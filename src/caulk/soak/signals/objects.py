@@ -146,10 +146,8 @@ class ObjectTracker(SignalSource):
         faults = Counter(self._made_after.get(entry.uid) for entry in entries)
         if set(faults) == {None}:
             return "No fault came before them in their phase."
-        each = [
-            f"{n} after {fault}" if fault else f"{n} with none" for fault, n in faults.most_common()
-        ]
-        return f"By the last fault before they were made: {'; '.join(each)}."
+        each = (f"{n} after {fault or 'no fault'}" for fault, n in faults.most_common())
+        return f"Of {len(entries)} new ones, the operator made {', and '.join(each)}."
 
     def _last_fault(self) -> str | None:
         faults, phases = self._timeline.faults, self._timeline.phases
