@@ -5,6 +5,7 @@ import re
 import pytest
 
 import caulk
+from benchmarks.specimens.real.operators import FURTHER, KNOWN
 from tests.docs.blocks import PAGES, ROOT
 
 
@@ -30,6 +31,16 @@ def test_every_recipe_is_in_the_list_of_recipes():
     index = ROOT / "docs" / "recipes" / "README.md"
     recipes = [page.name for page in index.parent.glob("*.md") if page != index]
     assert [name for name in recipes if f"({name})" not in index.read_text()] == []
+
+
+def test_every_real_operator_has_its_verdict_and_its_command_on_the_page():
+    page = (ROOT / "docs" / "soak-real.md").read_text()
+    verdicts = dict(re.findall(r"^\| `(\S+)` \|[^|]+\| `(leak|clean)` \|", page, re.MULTILINE))
+    operators = (*KNOWN, *FURTHER)
+    assert verdicts == {each.name: "leak" if each.leaks else "clean" for each in operators}
+    for each in operators:
+        arguments = each.arguments.format(program="PROGRAM", here="HERE", scratch="SCRATCH")
+        assert f"| `{each.name}` | `{each.variable}` | `{' '.join(arguments.split())}`" in page
 
 
 def test_every_verb_is_in_the_reference():

@@ -84,6 +84,10 @@ FURTHER = [
         variable="CAULK_CONTROLLER_RS",
         arguments="""--install yaml/deployment.yaml --apply yaml/crd.yaml
             --sample yaml/instance-samuel.yaml -- {program}""",
+        leaks=[
+            Answer("metric-series", r"^doc_ctrl_reconcile_failures_total\{instance\}"),
+            Answer("stuck-finalizer", r"^documents\.kube\.rs on Document when its namespace"),
+        ],
     ),
     RealOperator(
         name="clustersecret",
@@ -114,6 +118,7 @@ FURTHER = [
             --apply {here}/applicationset/project.yaml
             --sample applicationset/examples/list-generator/list-example.yaml
             -- env ARGOCD_BINARY_NAME=argocd-applicationset-controller {program}""",
+        leaks=[Answer("metric-series", r"^argocd_appset_reconcile\w*\{name\}")],
     ),
 ]
 """Those that were chosen afterwards, to see how the soak tester fares with what it never met."""
