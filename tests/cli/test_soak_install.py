@@ -51,7 +51,7 @@ async def test_one_that_exits_at_once_is_shown_with_all_its_output(sample):
     result = await caulk("soak", *install, *sample, "--", sys.executable, "-c", script)
 
     result.refused(2, "ended with status 2", "It was run as: ", f"the cause {'x' * 5000} ends")
-    assert "container prepare was not run: if it is needed, add it to `standIns`" in result.err
+    assert "container prepare was not run: if it is needed, add it to `stand_ins`" in result.err
 
 
 @pytest.mark.parametrize("how", [signal.SIGKILL, signal.SIGTERM])

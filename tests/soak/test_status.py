@@ -31,6 +31,7 @@ def having(conditions, **more):
         ("Available=True Progressing=True Degraded=False", {}, "ready"),
         ("Ready=True BackupReady=False", {}, "ready"),
         ("Ready=False/InstallFailed", {}, "failed"),
+        ("ErrorOccurred=False ResourcesUpToDate=True", {}, "ready"),
         ("ErrorOccurred=True", {}, "failed"),
         ("NoErrors=True", {}, "unknown"),
         ("NoErrors=False", {}, "failed"),

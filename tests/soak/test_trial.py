@@ -134,6 +134,21 @@ async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(
         assert [each.kind for each in harness.journal.report().findings] == ["stuck-finalizer"]
 
 
+async def test_a_childs_finalizer_is_removed_only_for_a_controller_that_is_not_run(plane):
+    async with tried(plane, "delegates") as harness:
+        first, second = harness.standing
+        await harness.workload.delete([first])
+        assert len(await harness.client.list(CONFIG_MAP, labels="shop")) == 2
+        harness.workload.absent.names = ["auditor"]
+        await harness.workload.delete([second])
+        assert not await harness.client.list(CONFIG_MAP, labels="shop")
+        (finding,) = harness.journal.report().findings
+
+    assert (finding.kind, finding.severity) == ("stuck-finalizer", "warning")
+    assert finding.culprit == "progress.example.com/audit on ConfigMap"
+    assert finding.evidence[-1].endswith("are not run: auditor.")
+
+
 async def test_an_operator_that_creates_nothing_also_fails_under_fresh_names(plane):
     async with tried(plane, "counts-failures") as harness:
         with harness.journal.during("faults"):

@@ -151,7 +151,9 @@ async def assembled(
         waiter.follow_workloads(nodes_of(plane), journal.note)
         instruments = Instruments(journal, traffic, objects)
         workload = Workload(plan, client, objects, waiter, journal, applied)
-        if not installation:
+        if installation:
+            workload.absent.names = installation.workloads_not_run
+        else:
             workload.own_names = await cluster_setup.check_samples(client, plan.samples)
         liveness = LivenessCheck(
             journal, traffic, objects, waiter, instruments, workload, plan.preset.grace

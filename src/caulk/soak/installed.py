@@ -19,7 +19,7 @@ def circumstances(installation: Installation) -> list[str]:
         f"It was run as: {shlex.join(installation.operator.command)}",
         *(f"Its service account lacks the rule {each}." for each in installation.missing_rules),
         *(
-            f"Its pod's container {each} was not run: if it is needed, add it to `standIns`."
+            f"Its pod's container {each} was not run: if it is needed, add it to `stand_ins`."
             for each in installation.not_run
         ),
     ]

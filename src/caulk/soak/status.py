@@ -143,4 +143,4 @@ def _held(conditions: Iterable[ReachedCondition]) -> set[str]:
 
 
 def _words(text: str) -> list[str]:
-    return [word.lower() for word in _WORD.findall(text)]
+    return [word.lower() for word in _WORD.findall(text.replace("UpToDate", "Ready"))]

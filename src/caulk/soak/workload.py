@@ -10,6 +10,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Conflict, NotFound
 from caulk.sandbox.census import CensusEntry
 from caulk.soak import samples
+from caulk.soak.absent_controllers import AbsentControllers
 from caulk.soak.edits import Edit
 from caulk.soak.goal import Goal
 from caulk.soak.journal import Journal
@@ -49,6 +50,7 @@ class Workload:
         self.edits: dict[int, list[Edit]] = {}
         self.goal = Goal(objects, waiter, journal)
         self.leftovers = Leftovers(client, objects, journal)
+        self.absent = AbsentControllers(client, objects, waiter, journal)
         self._plan, self._client, self._objects = plan, client, objects
         self._clock, self._journal = waiter, journal
         self.share(applied)
@@ -178,6 +180,8 @@ class Workload:
                     await asyncio.gather(*(self._client.delete(made.obj) for made in group))
                     await self.until_gone(group, backing_off=backing_off)
         await self._clock.until(lambda: not self._objects.awaiting_collection, _COLLECTION)
+        learning = not (backing_off and self._journal.draft.faults)
+        await self.absent.release_children(2 * self._plan.preset.grace, learning=learning)
         await self.leftovers.clear(batch)
 
     async def until_gone(

@@ -65,4 +65,10 @@ LESSONS = [
         "leak",
         lambda report: _findings(report) == [("stuck-finalizer", "leak")],
     ),
+    Lesson(
+        "children that wait for a controller that is not run, as an ApplicationSet's do",
+        [f"--install={HERE / 'install.yaml'}", "--deployment=shops", *_soaking("delegates")],
+        "clean",
+        lambda report: _findings(report) == [("stuck-finalizer", "warning")],
+    ),
 ]

@@ -24,6 +24,7 @@ HABITS = {
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
     "keeps-secret": "The Secret that a shop names has no owner.",
     "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
+    "delegates": "A shop's ConfigMap has a finalizer, which another controller is to remove.",
     "counts-failures": "A shop whose status is rejected gets a series that is never removed.",
 }
 _OPENING = 0.4
@@ -37,6 +38,11 @@ failures = prometheus_client.Counter("shop_failures", "Its rejected writes.", ["
 
 def condition(type, holds, reason, message=""):
     return {"type": type, "status": str(holds), "reason": reason, "message": message}
+
+
+def owner(shop):
+    named = {key: shop["metadata"][key] for key in ("name", "uid")}
+    return named | {"apiVersion": SHOP.api_version, "kind": SHOP.kind}
 
 
 async def reconcile(client, shop):
@@ -63,6 +69,9 @@ async def reconcile(client, shop):
     if "stuck" in habits:
         await client.patch(shop, {"metadata": {"finalizers": ["progress.example.com/ledger"]}})
         await client.apply(CONFIG_MAP(f"{name}-ledger", labels={"shop": name}))
+    if "delegates" in habits:
+        held = {"ownerReferences": [owner(shop)], "finalizers": ["progress.example.com/audit"]}
+        await client.apply(CONFIG_MAP(f"{name}-books", labels={"shop": name}, metadata=held))
     if "opens-late" in habits:
         if not await tills_are_ready(client, shop, till):
             return {"conditions": [condition("Ready", False, "Opening")]}
@@ -73,13 +82,12 @@ async def reconcile(client, shop):
 
 async def tills_are_ready(client, shop, till):
     metadata, labels = shop["metadata"], {"shop": shop["metadata"]["name"]}
-    owner = {"apiVersion": SHOP.api_version, "kind": SHOP.kind, "name": metadata["name"]}
     pod = {"containers": [{"name": "till", "image": till["image"]}]}
     spec = {"replicas": till["replicas"], "selector": {"matchLabels": labels}}
     deployment = await client.apply(
         DEPLOYMENT(
             metadata["name"],
-            metadata={"ownerReferences": [owner | {"uid": metadata["uid"]}]},
+            metadata={"ownerReferences": [owner(shop)]},
             spec=spec | {"template": {"metadata": {"labels": labels}, "spec": pod}},
         )
     )

@@ -110,6 +110,16 @@ class Installation:
         return [each for each in found if each and not webhooks.is_configuration(each)]
 
     @property
+    def workloads_not_run(self) -> list[str]:
+        """The names of the Deployments, StatefulSets and DaemonSets for which no program stands."""
+        run = {key_of(each.object) for each in self._deployments if each}
+        return [
+            each.object["metadata"]["name"]
+            for each in self._manifests
+            if each.object["apiVersion"] == "apps/v1" and key_of(each.object) not in run
+        ]
+
+    @property
     def not_run(self) -> list[str]:
         """The containers of the operator's pod for which no program stands."""
         pod = self.operator.pod

@@ -124,7 +124,7 @@ async def _add_copies(harness: Harness) -> None:
     if behind := workload.goal.behind(harness.standing):
         made, status = behind[0]
         harness.journal.note(
-            f"Each round has only one copy, since beside others a {made.obj['kind']} stopped at "
+            f"Each round has only one copy, since a second {made.obj['kind']} stopped at "
             f"{status.why or 'an unknown state'}."
         )
         # The two may have shared something outside, which goes with either of them.

@@ -8,6 +8,7 @@ from caulk.soak import namespaces, samples
 from caulk.soak.harness import Harness
 from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import Check, SoakFinding
+from caulk.soak.report.wording import plural
 from caulk.soak.write_faults import FAULTS, LifeTraits, Trial, Write, in_order
 from caulk.soak.writes import findings
 from caulk.soak.writes.baseline import Baseline, Difference
@@ -183,7 +184,7 @@ class _Phase:
             f"{each} {tried[each]} of {listed[each]}" for each in FAULTS if listed[each]
         )
         journal.note(
-            f"A sample's life has {len(points)} writes. The phase writes covered "
+            f"A sample's life has {plural(len(points), 'write')}. The phase writes covered "
             f"{len(self._tried)} of {len(trials)} faults "
             f"({100 * len(self._tried) // len(trials)}%): {shares}."
         )

@@ -56,7 +56,7 @@ class RunProgress(msgspec.Struct, kw_only=True):
         for old in earlier.samples:
             alike = [each for each in self.samples if each.kind == old.kind]
             gaps = sorted((_gaps(old, each) for each in alike), key=len)
-            missing += gaps[0] if gaps else [f"no sample was a {old.kind}"]
+            missing += gaps[0] if gaps else [f"no sample had the kind {old.kind}"]
         return list(dict.fromkeys(missing))
 
 
