@@ -53,6 +53,9 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
 
 
 async def measure_lessons(scale: Scale) -> AsyncIterator[Figure]:
+    with tempfile.TemporaryDirectory() as folder:
+        # With Go's cache filled, a lesson's `go run` starts before the soak gives it up.
+        expect(bool(planted.build_go(Path(folder))), True, "whether Go is installed")
     lessons = every_lesson()
     reports = await soak_all({lesson.name: lesson.arguments for lesson in lessons})
     wrong = [
