@@ -107,6 +107,16 @@ async def test_the_pace_changes_no_verdict_on_a_leak_or_a_cache_that_fills(monke
     assert (await Simulation(monkeypatch, filling, pace=pace).run()).verdict == "clean"
 
 
+@pytest.mark.parametrize(("steps", "verdict"), [(2, "clean"), (9, "inconclusive")])
+async def test_a_step_in_a_full_look_earns_another_whatever_the_budget(monkeypatch, steps, verdict):
+    def heap(run):
+        return 100 * FLOOR * min(steps, (run.rounds + 20) // 36)
+
+    run = Simulation(monkeypatch, noisy(heap, 100), pace=1.4)
+    assert (await run.run()).verdict == verdict
+    assert run.rounds == 4 + 24 + 48 + 48
+
+
 async def test_growth_gets_only_limited_overtime_once_the_verdict_is_leak(monkeypatch):
     run = Simulation(monkeypatch, noisy(lambda run: 4 * FLOOR * run.rounds, 500), pace=12)
     run.journal.found(SoakFinding(kind="tasks", phase="rest", signal="tasks", culprit="monitor"))

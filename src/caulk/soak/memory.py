@@ -84,6 +84,10 @@ class MemoryJudge:
             # Most such growth soon ends, so the second look is not the one to spend it all.
             most = self._longest if len(looks.done) > 1 else FIRST_LOOK
             rounds = max(rounds, looks.fitting(budget.left_for_growth, most))
+        elif any(map(self._may_burst, self._doubts.values())):
+            # A shorter look could not clear it, since that is clean unless it shows steady growth.
+            longest = looks.fitting(budget.left_for_growth, self._longest) == self._longest
+            return self._longest if longest else 0
         elif len(looks.done) > 1 and all(d.trend.mean <= d.floor for d in self._doubts.values()):
             return 0
         return rounds if rounds >= LEAST_FOR_MEMORY else 0
@@ -116,8 +120,7 @@ class MemoryJudge:
         for signal, doubt in self._doubts.items():
             trend, look = doubt.trend, doubt.look
             limit = look.rate(signal, trend.unseen)
-            # In a full look, a mean above the floor may be a leak that comes in bursts.
-            if not doubt.grows and (trend.mean <= doubt.floor or look.rounds < self._longest):
+            if not (doubt.grows or self._may_burst(doubt)):
                 self._check(signal, "clean", limit)
             elif doubt.grows and (why := self._unproved):
                 grew = f"{signal.name} grew by {look.rate(signal, trend.mean)}"
@@ -125,6 +128,10 @@ class MemoryJudge:
                 self._harness.journal.doubt(f"{grew} in the phase {phase}, but {why}")
             else:
                 self._check(signal, "inconclusive", limit)
+
+    def _may_burst(self, doubt: _Doubt) -> bool:
+        """In a look of full length, a mean above the floor may be a leak that comes in bursts."""
+        return doubt.trend.mean > doubt.floor and doubt.look.rounds >= self._longest
 
     @property
     def _unproved(self) -> str:
