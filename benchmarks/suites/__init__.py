@@ -10,6 +10,7 @@ from benchmarks.suites import (
     charts,
     churn,
     clusters,
+    clusters_peer,
     converge,
     crossplane,
     failing,
@@ -66,4 +67,5 @@ SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "soak-duration": soak_duration.measure,
     "clusters": clusters.measure,
     "clusters-faults": clusters.measure_faults,
+    "clusters-peer": clusters_peer.measure,
 }

@@ -22,6 +22,7 @@ from tests.cli.commands import EXAMPLES, caulk, ended, started
 from tests.clusters.support import UPSTREAM, World, cluster, needs_upstream, until
 
 QUICK = ("--startup=0s", "--rest=1s")
+NOT_CLUSTER_API = ("--cluster-api", EXAMPLES, "--core=/bin/true", "--bootstrap=/bin/true")
 NO_HOST = {
     "clusterName": "scale-00000",
     "bootstrap": {"dataSecretName": "none"},
@@ -174,6 +175,10 @@ async def test_upstreams_crds_are_printed_fit_for_use():
         (["scale", "--json=/nonexistent/report.json"], "No such file"),
         (["scale", "--faults", "--kubeconfig", __file__], "need the sandbox"),
         (["scale", "--crds", EXAMPLES / "clusters.yaml"], "has no CRD at v1beta2 for ClusterClass"),
+        (["scale", "--core", __file__], "go together"),
+        (["scale", *NOT_CLUSTER_API], "is not the source of Cluster API 1.14: it has no core/"),
+        (["scale", *NOT_CLUSTER_API, "--kubeconfig", __file__], "installs its own CRDs"),
+        (["scale", "--stall=15s"], "more than twice --startup"),
         (["run", "--helm=/nonexistent/helm"], "is not a program"),
     ],
 )

@@ -19,6 +19,7 @@ from caulk.clusters.scale.duplicates import Duplicates
 from caulk.clusters.scale.leftovers import InitialState
 from caulk.clusters.scale.observer import Observer
 from caulk.clusters.scale.report import Phase, ProcessUse, ScaleReport
+from caulk.clusters.scale.stalls import Stalls
 from caulk.clusters.scale.testbed import Testbed, set_up
 from caulk.clusters.scale.workload import Shape
 from caulk.sandbox.control_plane import ControlPlane
@@ -91,8 +92,7 @@ class _ScaleRun:
         self._client = testbed.client
         self._observer, self._duplicates = Observer(testbed.client), Duplicates(testbed.client)
         self._names = [f"scale-{number:05}" for number in range(options.clusters)]
-        self._stalled = 0.0
-        """The seconds spent waiting for stuck clusters, which no phase's time includes."""
+        self._stalls = Stalls(self._observer, options.patience)
 
     async def run(self) -> None:
         report, duplicates = self._report, self._duplicates
@@ -119,6 +119,7 @@ class _ScaleRun:
                 following.cancel()
         finally:
             report.duplicates = sorted(duplicates.found.values())
+            report.stuck = self._stalls.stuck
             report.objects_watched = duplicates.seen
             report.faults = self._testbed.faults.counts if self._testbed.faults else {}
         await self._take_census(baseline)
@@ -153,7 +154,7 @@ class _ScaleRun:
                 await self._pause()
                 reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
                 await _for_each(reached, verify)
-                stuck.update(self._give_up(phase, waiting, began))
+                stuck.update(self._stalls.give_up(phase, waiting, began))
                 waiting.difference_update(stuck)
                 self._progress(phase, len(manifests) - len(waiting) - len(stuck))
 
@@ -182,7 +183,9 @@ class _ScaleRun:
             while not left.isdisjoint(names):
                 await self._pause()
                 left.intersection_update(self._observer.clusters)
-                left.difference_update(self._give_up("delete", left.intersection(names), began))
+                left.difference_update(
+                    self._stalls.give_up("delete", left.intersection(names), began)
+                )
                 self._progress("delete", len(self._names) - len(self._observer.clusters))
 
         async with self._phase("delete", left):
@@ -195,17 +198,6 @@ class _ScaleRun:
                     await delete(half)
                 await self._settle()
             await delete(sorted(left))
-
-    def _give_up(self, phase: str, waiting: set[str], began: float) -> set[str]:
-        """Returns all that are waiting, as stuck, if none of them has changed for too long."""
-        changes = [self._observer.changed.get(name, began) for name in waiting]
-        still = time.monotonic() - max([began, *changes])
-        if not waiting or still < self._options.patience:
-            return set()
-        self._stalled += still
-        for name in sorted(waiting):
-            self._report.stuck.setdefault(name, f"in {phase}: {self._observer.trouble(name)}")
-        return set(waiting)
 
     async def _settle(self) -> None:
         """Waits until no pass is queued or running, so that a phase's last writes count in it."""
@@ -226,12 +218,12 @@ class _ScaleRun:
     @asynccontextmanager
     async def _phase(self, name: str, waiting: Iterable[str] = ()) -> AsyncIterator[None]:
         self._progress(name, 0)
-        testbed, self._stalled = self._testbed, 0
+        testbed, stalled = self._testbed, self._stalls.seconds
         writes, began = await self._observer.writes(), time.monotonic()
         cpu = {each: each.cpu_seconds for each in testbed.operators}
         async with self._limit(name, waiting):
             yield
-        seconds = time.monotonic() - began - self._stalled
+        seconds = time.monotonic() - began - (self._stalls.seconds - stalled)
         used = {
             each.name: ProcessUse(each.take_peak_mib(), each.cpu_seconds - before)
             for each, before in cpu.items()
