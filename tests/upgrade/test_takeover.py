@@ -12,7 +12,9 @@ from caulk.formats.merge_patch import difference
 from caulk.formats.yaml import dump_all
 from caulk.testing import eventually
 from tests.argocd import support as argo
+from tests.clusters.handover import assert_fit_for_cluster_api
 from tests.upgrade import scenes
+from tests.upgrade.additions import NEW_MARKS, without_additions
 from tests.upgrade.backup import identity, restored
 from tests.upgrade.save import RELEASES, marks, saved
 from tests.upgrade.scenes import CRDS, SCENES, staged
@@ -32,7 +34,7 @@ def take_over(request):
             async with played.running():
                 await played.quiet()
                 after = await played.objects()
-                unchanged(before, after, "by today's operator")
+                unchanged(*without_additions(before, after), "by today's operator")
                 held = [x["spec"]["holderIdentity"] for x in after.values() if x["kind"] == "Lease"]
                 assert len(held) == len(played.apps) and all(held)
                 yield played, after
@@ -69,7 +71,7 @@ async def since(played, before):
     """The objects now, and those of before that have gone. New writes bear the saved marks."""
     await played.quiet()
     now = await played.objects()
-    assert marks(now.values()) <= marks(saved(RELEASES[-1], played)["objects"])
+    assert marks(now.values()) <= marks(saved(RELEASES[-1], played)["objects"]) | NEW_MARKS
     uids = {obj["metadata"]["uid"] for obj in now.values()}
     return now, {key: obj for key, obj in before.items() if obj["metadata"]["uid"] not in uids}
 
@@ -144,6 +146,7 @@ async def test_argo_cds_managed_resources(take_over):
 
 async def test_a_cluster_with_its_machines(take_over):
     async with take_over(scenes.Clusters) as (played, before):
+        await assert_fit_for_cluster_api(played.kube)
         workers = {"machineDeployments": [{"class": "worker", "name": "md-0", "replicas": 3}]}
         patch = {"spec": {"topology": {"workers": workers}}}
         cluster = await played.kube.patch(scenes.Cluster("demo"), patch)

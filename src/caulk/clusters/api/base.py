@@ -4,6 +4,7 @@ The classes are views, though `definitions` can make CRDs of them: they must als
 CRDs, which have conditions of their own and, for some kinds, no ``observedGeneration``.
 """
 
+from collections.abc import Collection, Iterable
 from datetime import datetime
 from typing import Any, Literal, TypeAlias
 
@@ -73,6 +74,11 @@ class ObjectStatus(Part):
     def holds(self, type: str) -> bool:
         return any(each.type == type and each.status == "True" for each in self.conditions)
 
+    def drop(self, types: Collection[str], gates: Iterable[Gate] | None = None) -> None:
+        """Removes conditions that would go stale, unless a gate names them."""
+        stale = {*types} - {each.condition_type for each in gates or ()}
+        self.conditions = [each for each in self.conditions if each.type not in stale]
+
 
 class VersionCount(Part):
     version: str
@@ -118,6 +124,10 @@ class Object(caulk.Resource, keep_unknown=True):
 
     def owns(self, other: "Object") -> bool:
         return any(each.uid == self.metadata.uid for each in other.metadata.owner_references)
+
+    def controls(self, other: "Object") -> bool:
+        owners = other.metadata.owner_references
+        return any(each.controller and each.uid == self.metadata.uid for each in owners)
 
     def owner(self, kind: type["Object"]) -> caulk.OwnerReference | None:
         owners = self.metadata.owner_references

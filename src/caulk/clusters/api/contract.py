@@ -22,7 +22,10 @@ def wait(message: str) -> caulk.Wait:
 
 
 def is_paused(obj: Object, cluster: Cluster | None) -> bool:
-    return keys.PAUSED in obj.metadata.annotations or bool(cluster and cluster.spec.paused)
+    """What ``clusterctl move`` deletes counts as paused, since it lives on elsewhere."""
+    annotations = obj.metadata.annotations
+    moved = obj.deleting and keys.DELETE_FOR_MOVE in annotations
+    return moved or keys.PAUSED in annotations or bool(cluster and cluster.spec.paused)
 
 
 def wait_if_paused(obj: Object, cluster: Cluster | None, ctx: caulk.Context) -> None:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from typing import NamedTuple
 
 import caulk
-from caulk.clusters.api import infrastructure, machines
+from caulk.clusters.api import infrastructure, keys, machines
 from caulk.clusters.api.base import CORE, VERSION, Json, Object, Template
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
@@ -57,10 +57,16 @@ def own() -> list[Json]:
 
 
 def prepared(crd: Json) -> Json:
-    """Adds the contract's label, and serves only that version, as nothing converts the others."""
+    """Adds labels, and serves only the contract's version, as nothing converts the others.
+
+    ``clusterctl move`` looks only at kinds with its label, and takes only what a Cluster or class
+    owns. Users' templates have no owner, so that nothing deletes them, and it is told to take all.
+    """
     metadata, spec = crd["metadata"], crd["spec"]
     versions = [each | {"served": each["name"] == VERSION} for each in spec["versions"]]
-    labels = metadata.get("labels", {}) | {CORE: VERSION}
+    labels = metadata.get("labels", {}) | {CORE: VERSION, keys.CLUSTERCTL: ""}
+    if spec["names"]["kind"].endswith("Template"):
+        labels[keys.MOVE] = ""
     return crd | {"metadata": metadata | {"labels": labels}, "spec": spec | {"versions": versions}}
 
 

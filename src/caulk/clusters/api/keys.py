@@ -1,10 +1,11 @@
-"""Labels, annotations and finalizers. All but the last group are Cluster API's."""
+"""Labels, annotations and finalizers. All but the last two groups are Cluster API's."""
 
 CLUSTER_NAME = "cluster.x-k8s.io/cluster-name"
 CONTROL_PLANE = "cluster.x-k8s.io/control-plane"
 CONTROL_PLANE_NAME = "cluster.x-k8s.io/control-plane-name"
 DEPLOYMENT_NAME = "cluster.x-k8s.io/deployment-name"
 SET_NAME = "cluster.x-k8s.io/set-name"
+TEMPLATE_HASH = "machine-template-hash"
 OWNED = "topology.cluster.x-k8s.io/owned"
 WORKER_NAME = "topology.cluster.x-k8s.io/deployment-name"
 
@@ -18,9 +19,16 @@ DEFER_UPGRADE = "topology.cluster.x-k8s.io/defer-upgrade"
 HOLD_UPGRADES = "topology.cluster.x-k8s.io/hold-upgrade-sequence"
 REMEDIATE = "cluster.x-k8s.io/remediate-machine"
 MANAGED_BY = "cluster.x-k8s.io/managed-by"
+AUTOSCALER_MIN = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-min-size"
+AUTOSCALER_MAX = "cluster.x-k8s.io/cluster-api-autoscaler-node-group-max-size"
+
+CLUSTERCTL = "clusterctl.cluster.x-k8s.io"
+MOVE = "clusterctl.cluster.x-k8s.io/move"
+DELETE_FOR_MOVE = "clusterctl.cluster.x-k8s.io/delete-for-move"
 
 PRE_DRAIN_HOOK = "pre-drain.delete.hook.machine.cluster.x-k8s.io"
 PRE_TERMINATE_HOOK = "pre-terminate.delete.hook.machine.cluster.x-k8s.io"
+ETCD_CLEANUP_HOOK = f"{PRE_TERMINATE_HOOK}/kcp-cleanup"
 BEFORE_UPGRADE_HOOK = "before-upgrade.hook.cluster.cluster.x-k8s.io"
 
 CLUSTER_FINALIZER = "cluster.cluster.x-k8s.io"
@@ -28,6 +36,12 @@ CONTROL_PLANE_FINALIZER = "kubeadm.controlplane.cluster.x-k8s.io"
 DEPLOYMENT_FINALIZER = "cluster.x-k8s.io/machinedeployment"
 SET_FINALIZER = "cluster.x-k8s.io/machineset"
 MACHINE_FINALIZER = "machine.cluster.x-k8s.io"
+DEPLOYMENT_TOPOLOGY_FINALIZER = "machinedeployment.topology.cluster.x-k8s.io"
+SET_TOPOLOGY_FINALIZER = "machineset.topology.cluster.x-k8s.io"
+
+OPERATOR = "caulk.dev/operator"
+MAKER = "caulk.dev/owner-uid"
+MARK = "caulk.dev/child"
 
 REVISION = "clusters.caulk.dev/revision"
 """This holds a digest of those inputs of an object that cannot be changed in place."""

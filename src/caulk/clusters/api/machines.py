@@ -75,6 +75,11 @@ class Machine(Object, api=CORE):
     status: MachineStatus = caulk.field(default_factory=MachineStatus)
 
     @property
+    def started(self) -> bool:
+        """Whether it has had a host. After ``clusterctl move``, only its spec says so at first."""
+        return bool(self.spec.provider_id) or self.status.initialization.infrastructure_provisioned
+
+    @property
     def available(self) -> bool:
         return self.status.holds("Available") and not self.deleting
 

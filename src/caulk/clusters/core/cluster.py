@@ -28,6 +28,12 @@ _DELETION_ORDER: Sequence[Sequence[type[Object]]] = (
 )
 _UNDER_WAY = ("ClusterUpgrading", "MachineDeploymentsUpgradeDeferred")
 """Reasons for which a topology is not reconciled, though all is well."""
+_UPSTREAM_CONDITIONS = (
+    *("ControlPlaneMachinesReady", "ControlPlaneMachinesUpToDate"),
+    *("WorkerMachinesReady", "WorkerMachinesUpToDate"),
+    *("RollingOut", "ScalingUp", "ScalingDown", "Remediating"),
+)
+"""Conditions that only Cluster API's controller keeps true."""
 
 
 class ClusterReconciler:
@@ -155,6 +161,7 @@ async def _further_parts(cluster: Cluster, ctx: caulk.Context) -> dict[str, Cond
     """The other conditions that the Cluster's availability depends on: the topology, and gates."""
     gates, topology = cluster.spec.availability_gates, cluster.spec.topology
     if topology is None:
+        cluster.status.drop(_UPSTREAM_CONDITIONS, gates)
         return gated(cluster.status, gates)
     reconciled = mirror(
         cluster.status, "TopologyReconciled", ConditionValue(False, "ClusterCreating")
@@ -164,4 +171,5 @@ async def _further_parts(cluster: Cluster, ctx: caulk.Context) -> dict[str, Cond
         named = topology.class_ref
         if found := await ctx.get(ClusterClass, named.name, namespace=named.namespace):
             gates = found.spec.availability_gates
+    cluster.status.drop(_UPSTREAM_CONDITIONS, gates)
     return parts | gated(cluster.status, gates)

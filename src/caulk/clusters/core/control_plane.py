@@ -18,7 +18,7 @@ from caulk.clusters.api.machines import (
 from caulk.clusters.api.names import as_label
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
-from caulk.clusters.core import checks, credentials, kubeadm_secrets, replicas
+from caulk.clusters.core import checks, credentials, dependents, kubeadm_secrets, replicas, up_to_date
 from caulk.clusters.core.ownership import remove
 
 
@@ -28,8 +28,9 @@ def declare(app: caulk.Operator, *, kubeadm: bool = False) -> None:
         KubeadmControlPlane,
         owns=[Machine, DevMachine, KubeadmConfig, Secret],
         reads=[Secret],
-        watches=[Cluster, DevMachineTemplate],
-        edits=[KubeadmControlPlane],
+        watches=[Cluster, dependents.watch(Machine), DevMachine, KubeadmConfig, DevMachineTemplate],
+        edits=[KubeadmControlPlane, Machine, (Machine, "status")],
+        previous_managers=["capi-kubeadmcontrolplane"],
         finalizer=keys.CONTROL_PLANE_FINALIZER,
     )
     planes.reconcile(_reconcile_for_kubeadm if kubeadm else reconcile)
@@ -45,12 +46,15 @@ async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
     if (cluster := await owning(Cluster, plane, ctx)) is None:
         raise wait("no Cluster refers to it")
     wait_if_paused(plane, cluster, ctx)
-    machines = list(await ctx.children(Machine))
+    machines = await dependents.claim(Machine, plane, ctx)
     # The Secrets are created once and not applied on each pass, so list them to keep them.
     await ctx.children(Secret)
+    if plane.deleting:
+        return
     with refusals_in("Available", ctx):
         checks.check_control_plane(plane.spec)
         factory = await _machine_factory(plane, cluster, ctx)
+        machines = await factory.recognise(machines, ctx)
         # During a rollout there may be one Machine too many, so prefer the Cluster's count.
         counts = cluster.status.control_plane
         last = (counts and counts.desired_replicas) or len(machines) or None
@@ -64,21 +68,20 @@ async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
             authority = await credentials.keep_authority(plane, cluster, ctx)
             # With a kubeconfig any sooner, Fleet would be backing off when the first Machine
             # starts.
-            if any(map(_has_started, machines)):
-                await credentials.keep_kubeconfig(cluster, authority, ctx)
+            if any(each.started for each in machines):
+                await credentials.keep_kubeconfig(plane, cluster, authority, ctx)
                 plane.status.initialization.control_plane_initialized = True
             await factory.keep(machines, ctx)
             await _step(plane, factory, wanted, machines, outdated, ctx)
-    _report(plane, cluster, wanted, list(await ctx.children(Machine)), len(outdated), ctx)
+    machines = list(await ctx.children(Machine))
+    await up_to_date.report(machines, {each.name for each in outdated}, ctx)
+    _report(plane, cluster, wanted, machines, len(outdated), ctx)
 
 
 async def finalize(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
     wait_if_paused(plane, await owning(Cluster, plane, ctx), ctx)
-    await remove(await ctx.children(Machine), plane, ctx)
-
-
-def _has_started(machine: Machine) -> bool:
-    return machine.status.initialization.infrastructure_provisioned
+    machines = await dependents.of(Machine, plane, ctx)
+    await remove([await replicas.without_etcd_hook(each, ctx) for each in machines], plane, ctx)
 
 
 async def _machine_factory(
@@ -120,7 +123,7 @@ async def _step(
         return
     surge = plane.spec.rollout.strategy.rolling_update.max_surge not in (0, "0")
     most = wanted + (surge and bool(outdated))
-    if never_started := [each for each in outdated if not _has_started(each)]:
+    if never_started := [each for each in outdated if not each.started]:
         # This Machine may never start, and would then block its own replacement.
         await ctx.delete(never_started[0])
     elif len(machines) < most and len(machines) - len(outdated) < wanted:

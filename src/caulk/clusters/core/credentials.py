@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Secret
+from caulk.clusters.api.base import Object, Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.machines import KubeadmControlPlane
 from caulk.clusters.api.names import digest
@@ -44,11 +44,33 @@ async def keep_authority(
         why = f"Secret {name} belongs to an earlier control plane"
         ctx.condition("Available", False, "NameTaken", why)
         raise caulk.Wait(why)
+    if plane.controls(saved) and saved.metadata.labels.get(keys.MAKER) != plane.metadata.uid:
+        # The authority comes last, so that a pass which fails midway is repeated.
+        for purpose in ("etcd", "proxy", "sa", "ca"):
+            if each := await ctx.get(Secret, f"{cluster.name}-{purpose}"):
+                await claim(each, plane, ctx)
     return saved
 
 
-async def keep_kubeconfig(cluster: Cluster, authority: Secret, ctx: caulk.Context) -> None:
-    """Issues the kubeconfig, and issues it again only for a new endpoint or authority."""
+async def claim(saved: Secret, owner: Object, ctx: caulk.Context) -> None:
+    """Makes a child of a Secret that the owner controls, after a handover or a move."""
+    if owner.controls(saved):
+        metadata = caulk.ObjectMeta(name=saved.name, labels=saved.metadata.labels)
+        same = Secret(metadata=metadata, type=saved.type, data=saved.data)
+        await ctx.create(same, adopt=owner.controls)
+
+
+async def keep_kubeconfig(
+    plane: KubeadmControlPlane, cluster: Cluster, authority: Secret, ctx: caulk.Context
+) -> None:
+    """Issues the kubeconfig, and issues it again only for a new endpoint or authority.
+
+    One from Cluster API is replaced too, since it expires within a year.
+    """
+
+    def is_ours(found: Secret) -> bool:
+        return plane.owns(found) or cluster.owns(found)
+
     name, endpoint = f"{cluster.name}-kubeconfig", cluster.spec.control_plane_endpoint
     if not endpoint.port:
         raise caulk.Wait(f"Cluster {cluster.name} has no endpoint")
@@ -57,7 +79,12 @@ async def keep_kubeconfig(cluster: Cluster, authority: Secret, ctx: caulk.Contex
     if saved is None or saved.metadata.annotations.get(keys.REVISION) != revision:
         server = f"https://{endpoint.host}:{endpoint.port}"
         data = {"value": _kubeconfig(cluster.name, server, authority_in(authority))}
-        await ctx.apply(secret(name, cluster.name, data, **{keys.REVISION: revision}))
+        await ctx.apply(
+            secret(name, cluster.name, data, **{keys.REVISION: revision}),
+            adopt=is_ours if saved and is_ours(saved) else False,
+        )
+    else:
+        await claim(saved, plane, ctx)
 
 
 def _kubeconfig(name: str, server: str, authority: caulk.Authority) -> bytes:

@@ -5,25 +5,31 @@ from collections.abc import Sequence
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import TemplateMetadata
+from caulk.clusters.api.base import Json, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.conditions import ConditionValue, mirror
-from caulk.clusters.api.contract import find, refusals_in, wait, wait_if_paused
+from caulk.clusters.api.contract import amend, find, refusals_in, wait, wait_if_paused
 from caulk.clusters.api.machines import MachineDeployment, MachineSelector, MachineSet, SetSpec
-from caulk.clusters.api.names import as_label, derived
+from caulk.clusters.api.names import as_label, derived, digest
 from caulk.clusters.api.refusal import refuse_any
-from caulk.clusters.core import checks, replicas
+from caulk.clusters.core import autoscaler, checks, dependents, replicas
 from caulk.clusters.core.ownership import join, remove
 from caulk.clusters.core.rollout import Bounds, Size, step
+
+_UPSTREAM_CONDITIONS = ("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting")
+"""Conditions that only Cluster API's controller keeps true."""
 
 
 def declare(app: caulk.Operator) -> None:
     deployments = app.controller(
         MachineDeployment,
         owns=[MachineSet],
-        watches=[Cluster],
-        edits=[MachineDeployment],
-        finalizer=keys.DEPLOYMENT_FINALIZER,
+        watches=[Cluster, dependents.watch(MachineSet)],
+        edits=[MachineDeployment, MachineSet],
+        finalizer=[keys.DEPLOYMENT_FINALIZER, keys.DEPLOYMENT_TOPOLOGY_FINALIZER],
+        # With Cluster API's manager, either side can remove what the other has applied.
+        field_manager="capi-machinedeployment",
+        previous_managers=["clusters/machinedeployment"],
     )
     deployments.reconcile(reconcile)
     deployments.finalize(finalize)
@@ -36,10 +42,15 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
         refuse_any("spec", {"remediation": (spec.remediation, "remediation")})
         checks.check_workers(spec)
         checks.check_rollout(spec.rollout, "spec")
-    sets = sorted(await ctx.children(MachineSet), key=lambda each: each.created)
-    new = next((each for each in reversed(sets) if _is_current(each, deployment, ctx)), None)
+    sets = sorted(await dependents.claim(MachineSet, deployment, ctx), key=lambda s: s.created)
+    if deployment.deleting:
+        return
+    # Cluster API keeps empty sets, and a move makes all sets about equally old.
+    fitting = [each for each in reversed(sets) if is_current(each, deployment, ctx)]
+    new = max(fitting, key=lambda each: bool(each.spec.replicas), default=None)
     old = [each for each in sets if each is not new]
-    wanted = await replicas.desired(deployment, spec.replicas, _last_desired(new, sets), ctx)
+    with refusals_in("Available", ctx):
+        wanted = await _desired(deployment, cluster, new, sets, ctx)
     bounds = Bounds.of(wanted, spec.rollout.strategy.rolling_update)
 
     if spec.paused:
@@ -54,12 +65,49 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
 
 async def finalize(deployment: MachineDeployment, ctx: caulk.Context) -> None:
     wait_if_paused(deployment, await find(Cluster, deployment.spec.cluster_name, ctx), ctx)
-    await remove(await ctx.children(MachineSet), deployment, ctx)
+    await remove(await dependents.of(MachineSet, deployment, ctx), deployment, ctx)
 
 
-def _is_current(group: MachineSet, deployment: MachineDeployment, ctx: caulk.Context) -> bool:
+def is_current(group: MachineSet, deployment: MachineDeployment, ctx: caulk.Context) -> bool:
     ours, theirs = (replicas.revision(each.spec.template.spec) for each in (deployment, group))
     return ours == theirs and not replicas.is_overdue(group, deployment.spec.rollout.after, ctx)
+
+
+async def _desired(
+    deployment: MachineDeployment,
+    cluster: Cluster,
+    new: MachineSet | None,
+    sets: Sequence[MachineSet],
+    ctx: caulk.Context,
+) -> int:
+    """Returns the replicas, and keeps those that a topology leaves open in the autoscaler's range.
+
+    Cluster API and release 0.1.0 let a number stay outside it. So that taking over from them
+    deletes no Machine, such a number stays until it or the range is changed.
+    """
+    last, annotations = _last_desired(new, sets), deployment.metadata.annotations
+    wanted = await replicas.desired(deployment, deployment.spec.replicas, last, ctx)
+    if not _is_left_open(deployment, cluster) or not (allowed := autoscaler.Range.of(annotations)):
+        return wanted
+    if wanted == last and _has_same_range(new or sets[-1], deployment):
+        return wanted
+    if (nearest := allowed.nearest(wanted)) != wanted:
+        why = f"{wanted} replicas became {nearest}, to be from {allowed.least} to {allowed.most}"
+        ctx.event("OutsideAutoscalerRange", why, warning=True)
+        await amend(deployment, ctx, {"spec": {"replicas": nearest}}, exactly=True)
+    return nearest
+
+
+def _is_left_open(deployment: MachineDeployment, cluster: Cluster) -> bool:
+    name, topology = deployment.metadata.labels.get(keys.WORKER_NAME), cluster.spec.topology
+    workers = topology.workers.machine_deployments if topology else ()
+    return any(each.name == name and each.replicas is None for each in workers)
+
+
+def _has_same_range(group: MachineSet, deployment: MachineDeployment) -> bool:
+    """A topology gives its annotations to the template too, so a set has those last acted on."""
+    noted = autoscaler.annotations_in(group.spec.template.metadata.annotations)
+    return noted == autoscaler.annotations_in(deployment.spec.template.metadata.annotations)
 
 
 def _last_desired(new: MachineSet | None, sets: Sequence[MachineSet]) -> int | None:
@@ -93,12 +141,26 @@ async def _roll(
 ) -> None:
     grown, shrunk = step(bounds, _size(new), [_size(each) for each in old])
     name = new.name if new else _next_name(deployment, old)
-    await ctx.apply(_machine_set(deployment, name, grown, bounds.replicas))
+    labels = _set_selector(deployment, name, new)
+    await ctx.apply(_machine_set(deployment, name, labels, grown, bounds.replicas))
     for group, wanted in zip(old, shrunk, strict=True):
         if _size(group) == (0, 0, 0):
             await ctx.delete(group)
         else:
-            await ctx.patch(group, {"spec": {"replicas": wanted}})
+            await ctx.patch(group, _shrinking(deployment, group, wanted))
+
+
+def _shrinking(deployment: MachineDeployment, group: MachineSet, wanted: int) -> Json:
+    """The patch for an old set. One from release 0.1.0 also gets the selector of today's."""
+    if keys.TEMPLATE_HASH in group.metadata.labels:
+        return {"spec": {"replicas": wanted}}
+    labels = _set_selector(deployment, group.name, group)
+    spec = {
+        "replicas": wanted,
+        "selector": {"matchLabels": {**labels, keys.SET_NAME: None}},
+        "template": {"metadata": {"labels": labels}},
+    }
+    return {"metadata": {"labels": labels}, "spec": spec}
 
 
 def _next_name(deployment: MachineDeployment, old: Sequence[MachineSet]) -> str:
@@ -113,10 +175,20 @@ def _selector(deployment: MachineDeployment) -> dict[str, str]:
     return {keys.CLUSTER_NAME: cluster, keys.DEPLOYMENT_NAME: as_label(deployment.name)}
 
 
-def _machine_set(deployment: MachineDeployment, name: str, wanted: int, total: int) -> MachineSet:
+def _set_selector(
+    deployment: MachineDeployment, name: str, present: MachineSet | None
+) -> dict[str, str]:
+    """Cluster API tells sets' Machines apart by a label, whose value only has to be unique."""
+    unique = present.metadata.labels.get(keys.TEMPLATE_HASH) if present else None
+    return _selector(deployment) | {keys.TEMPLATE_HASH: unique or digest(name)}
+
+
+def _machine_set(
+    deployment: MachineDeployment, name: str, labels: dict[str, str], wanted: int, total: int
+) -> MachineSet:
     own, template = deployment.spec, copy.copy(deployment.spec.template)
-    template.metadata |= TemplateMetadata(labels=_selector(deployment))
-    selector = MachineSelector(match_labels=_selector(deployment) | {keys.SET_NAME: name})
+    template.metadata |= TemplateMetadata(labels=labels)
+    selector = MachineSelector(match_labels=labels)
     spec = SetSpec(
         cluster_name=own.cluster_name, replicas=wanted, selector=selector, template=template
     )
@@ -139,6 +211,7 @@ def _report(
     ctx: caulk.Context,
 ) -> None:
     status = deployment.status
+    status.drop(_UPSTREAM_CONDITIONS)
     for field, total in replicas.totals([each.status for each in (new, *old) if each]).items():
         setattr(status, field, total)
     status.up_to_date_replicas = _size(new).present

@@ -20,6 +20,8 @@ T = TypeVar("T", bound=Object)
 
 _STARTING = ConditionValue(False, "Provisioning", "the host is starting")
 _NO_NODE = ConditionValue(False, "NodeDoesNotExist", "it has no Node")
+_UPSTREAM_CONDITIONS = ("NodeHealthy", "HealthCheckSucceeded", "Updating", "Deleting")
+"""Conditions that only Cluster API's controllers keep true."""
 _HOOKS = {
     keys.PRE_DRAIN_HOOK: "WaitingForPreDrainHook",
     keys.PRE_TERMINATE_HOOK: "WaitingForPreTerminateHook",
@@ -63,6 +65,7 @@ class MachineReconciler:
                 "NodeReady": await self._node(machine, ctx),
             }
         status, done = machine.status, machine.status.initialization
+        status.drop(_UPSTREAM_CONDITIONS, machine.spec.readiness_gates)
         for type, verdict in parts.items():
             ctx.condition(type, *verdict)
         ctx.condition(
@@ -144,7 +147,17 @@ async def _part(
     checks.check_kind(reference, kind, path)
     if part := await find(kind, reference.name, ctx):
         await adopt(part, machine, machine.spec.cluster_name, path, ctx)
+        await _drop_old_mark(part, machine, ctx)
     return part
+
+
+async def _drop_old_mark(part: Object, machine: Machine, ctx: caulk.Context) -> None:
+    """After a move, the part's mark names a set or control plane that this server never had."""
+    maker = part.metadata.labels.get(keys.MAKER)
+    owners = [each.uid for each in machine.metadata.owner_references if each.controller]
+    if maker and owners and maker not in owners:
+        labels = {keys.MAKER: None, keys.OPERATOR: None}
+        await ctx.patch(part, {"metadata": {"labels": labels, "annotations": {keys.MARK: None}}})
 
 
 async def _bootstrap(machine: Machine, ctx: caulk.Context) -> ConditionValue:

@@ -9,19 +9,21 @@ import caulk
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Template, TemplateMetadata
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.contract import find, refusals_in, wait_if_paused
+from caulk.clusters.api.contract import find, owning, refusals_in, wait_if_paused
 from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfig,
     KubeadmConfigTemplate,
     Machine,
+    MachineDeployment,
     MachineSet,
     Order,
 )
 from caulk.clusters.api.names import as_label
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
-from caulk.clusters.core import checks, replicas
+from caulk.clusters.core import checks, dependents, replicas, up_to_date
+from caulk.clusters.core.deployment import is_current
 from caulk.clusters.core.ownership import join, remove
 
 T = TypeVar("T", bound=Template)
@@ -29,14 +31,23 @@ T = TypeVar("T", bound=Template)
 BATCH = 50
 """The most Machines made or deleted in one pass, so that a large set does not hold a worker."""
 
+_UPSTREAM_CONDITIONS = ("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting")
+"""Conditions that only Cluster API's controller keeps true."""
+
 
 def declare(app: caulk.Operator) -> None:
     sets = app.controller(
         MachineSet,
         owns=[Machine, DevMachine, KubeadmConfig],
-        watches=[Cluster, DevMachineTemplate, KubeadmConfigTemplate],
-        edits=[MachineSet],
-        finalizer=keys.SET_FINALIZER,
+        watches=[
+            *(Cluster, MachineDeployment, dependents.watch(Machine), DevMachine, KubeadmConfig),
+            *(DevMachineTemplate, KubeadmConfigTemplate),
+        ],
+        edits=[MachineSet, Machine, (Machine, "status")],
+        finalizer=[keys.SET_FINALIZER, keys.SET_TOPOLOGY_FINALIZER],
+        # With Cluster API's manager, either side can remove what the other has applied.
+        field_manager="capi-machineset",
+        previous_managers=["clusters/machineset"],
     )
     sets.reconcile(reconcile)
     sets.finalize(finalize)
@@ -55,11 +66,13 @@ async def reconcile(group: MachineSet, ctx: caulk.Context) -> None:
 
 async def finalize(group: MachineSet, ctx: caulk.Context) -> None:
     wait_if_paused(group, await find(Cluster, group.spec.cluster_name, ctx), ctx)
-    await remove(await ctx.children(Machine), group, ctx)
+    await remove(await dependents.of(Machine, group, ctx), group, ctx)
 
 
 async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> None:
-    spec, machines = group.spec, list(await ctx.children(Machine))
+    spec, machines = group.spec, await dependents.claim(Machine, group, ctx)
+    if group.deleting:
+        return
     checks.check_replicas(spec.replicas, "spec")
     wanted = await replicas.desired(group, spec.replicas, len(machines) or None, ctx)
     living = [each for each in machines if not each.deleting]
@@ -76,7 +89,7 @@ async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> Non
         return
 
     factory = await _machine_factory(group, ctx)
-    await factory.keep(living, ctx)
+    await factory.keep(await factory.recognise(living, ctx), ctx)
     if missing > 0 and (cluster.deleting or not _is_joinable(cluster)):
         ctx.condition("ScalingUp", True, "WaitingForControlPlane", "there is no cluster to join")
         return
@@ -123,16 +136,23 @@ def _selector(group: MachineSet) -> dict[str, str]:
     return {keys.CLUSTER_NAME: group.spec.cluster_name, keys.SET_NAME: as_label(group.name)}
 
 
+async def _outdated(group: MachineSet, machines: Sequence[Machine], ctx: caulk.Context) -> set[str]:
+    deployment = await owning(MachineDeployment, group, ctx)
+    if deployment and not is_current(group, deployment, ctx):
+        return {each.name for each in machines}
+    ours = replicas.revision(group.spec.template.spec)
+    return {m.name for m in machines if m.metadata.annotations.get(keys.REVISION, ours) != ours}
+
+
 async def _report(group: MachineSet, ctx: caulk.Context) -> None:
     """Writes the status.
 
     The observed generation comes last, since it tells a deployment that no Machine is on its way.
     """
-    machines, revision = (
-        list(await ctx.children(Machine)),
-        replicas.revision(group.spec.template.spec),
-    )
-    alike = sum(each.metadata.annotations.get(keys.REVISION) == revision for each in machines)
-    replicas.count(group.status, machines, alike)
+    machines = await dependents.of(Machine, group, ctx)
+    outdated = await _outdated(group, machines, ctx)
+    await up_to_date.report(machines, outdated, ctx)
+    replicas.count(group.status, machines, len(machines) - len(outdated))
+    group.status.drop(_UPSTREAM_CONDITIONS)
     group.status.selector = ",".join(f"{k}={v}" for k, v in _selector(group).items())
     group.status.observed_generation = group.metadata.generation

@@ -21,16 +21,18 @@ from caulk.clusters.api.base import (
     TemplateMetadata,
     VersionCount,
 )
-from caulk.clusters.api.contract import amend
+from caulk.clusters.api.contract import amend, find
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import (
     Bootstrap,
     KubeadmConfig,
+    KubeadmControlPlane,
     Machine,
     MachineDeletion,
     MachineSpec,
 )
 from caulk.clusters.api.names import derived, digest
+from caulk.clusters.core import autoscaler, up_to_date
 
 NODE_DELETION_TIMEOUT = 10
 
@@ -53,6 +55,29 @@ class MachineFactory:
     def fits(self, machine: Machine) -> bool:
         return machine.metadata.annotations.get(keys.REVISION) == self.revision
 
+    async def recognise(self, machines: Iterable[Machine], ctx: caulk.Context) -> list[Machine]:
+        """Returns the Machines, after giving a revision to those that Cluster API has made."""
+        known = []
+        for machine in machines:
+            if keys.REVISION not in machine.metadata.annotations:
+                found = self.revision if await self._would_make(machine, ctx) else "outdated"
+                await _annotated(machine, {keys.REVISION: found}, ctx)
+                machine.metadata.annotations[keys.REVISION] = found
+            known.append(await without_etcd_hook(machine, ctx))
+        return known
+
+    async def _would_make(self, machine: Machine, ctx: caulk.Context) -> bool:
+        """Whether nothing shows a difference, since doubt must not replace a Machine."""
+        host = await find(DevMachine, machine.spec.infrastructure_ref.name, ctx)
+        origin = host.metadata.annotations.get(keys.CLONED_FROM_NAME) if host else None
+        # Cluster API's control plane rewrites each Machine's KubeadmConfig, so its verdict is used.
+        said = machine.status.condition(up_to_date.CONDITION)
+        return (
+            machine.spec.version == self.spec.version
+            and origin in (None, self.spec.infrastructure_ref.name)
+            and not (isinstance(self.bootstrap, dict) and said and said.status == "False")
+        )
+
     async def make(self, name: str, ctx: caulk.Context) -> Machine:
         spec = copy.copy(self.spec)
         spec.infrastructure_ref = DevMachine.reference(name)
@@ -71,7 +96,7 @@ class MachineFactory:
             wanted = self._machine(machine.name, machine.spec, annotations.get(keys.REVISION, ""))
             if annotations.get(keys.SETTINGS) != wanted.metadata.annotations[keys.SETTINGS]:
                 await ctx.apply(wanted)
-            if not machine.status.initialization.infrastructure_provisioned:
+            if not machine.started:
                 await self._complete(machine, ctx)
 
     def _machine(self, name: str, fixed: MachineSpec, revision: str) -> Machine:
@@ -98,12 +123,32 @@ class MachineFactory:
         """
         if machine.deleting or not self.fits(machine):
             return
-        parts = ((KubeadmConfig, self.bootstrap), (DevMachine, self.infrastructure))
-        for kind, source in parts:
-            if source is not None:
-                part = clone(kind, machine.name, source, self.metadata)
+        parts = (
+            (KubeadmConfig, machine.spec.bootstrap.config_ref, self.bootstrap),
+            (DevMachine, machine.spec.infrastructure_ref, self.infrastructure),
+        )
+        for kind, reference, source in parts:
+            if source is None or reference is None:
+                continue
+            present = await find(kind, reference.name, ctx)
+            if not (present and machine.owns(present)):
+                part = clone(kind, reference.name, source, self.metadata)
                 part["metadata"]["ownerReferences"] = [machine.as_owner()]
                 await ctx.create(part, retain=True)
+
+
+async def without_etcd_hook(machine: Machine, ctx: caulk.Context) -> Machine:
+    """Removes a hook that only Cluster API's control plane would. There is no etcd to leave."""
+    if keys.ETCD_CLEANUP_HOOK not in machine.metadata.annotations:
+        return machine
+    return await _annotated(machine, {keys.ETCD_CLEANUP_HOOK: None}, ctx)
+
+
+async def _annotated(machine: Machine, annotations: Json, ctx: caulk.Context) -> Machine:
+    try:
+        return await ctx.patch(machine, {"metadata": {"annotations": annotations}})
+    except caulk.NotFound:
+        raise caulk.Wait(f"Machine {machine.name} has gone", after=0) from None
 
 
 def revision(spec: MachineSpec, config: Json | None = None) -> str:
@@ -145,9 +190,16 @@ def free_names(owner: Object, machines: Iterable[Machine]) -> Iterator[str]:
 
 
 async def desired(owner: Object, replicas: int | None, last: int | None, ctx: caulk.Context) -> int:
-    """Replicas that nobody states start at 1. If they stop being stated, they stay as they were."""
+    """Replicas that nobody states start at 1. If they stop being stated, they stay as they were.
+
+    Workers with the autoscaler's annotations start at its minimum instead, and stay in its range.
+    """
     if replicas is None:
-        replicas = 1 if last is None else last
+        is_plane = isinstance(owner, KubeadmControlPlane)
+        if allowed := None if is_plane else autoscaler.Range.of(owner.metadata.annotations):
+            replicas = allowed.nearest(last or 0)
+        else:
+            replicas = 1 if last is None else last
         await amend(owner, ctx, {"spec": {"replicas": replicas}}, exactly=True)
     return replicas
 

@@ -35,6 +35,11 @@ class Blueprint:
     """The template for the control plane's hosts."""
     workers: dict[str, WorkerBlueprint]
 
+    @property
+    def templates(self) -> list[Template]:
+        workers = (t for each in self.workers.values() for t in (each.machine, each.bootstrap))
+        return [self.infrastructure, self.control_plane, self.machine, *workers]
+
     @classmethod
     async def read(cls, cluster_class: ClusterClass, ctx: caulk.Context) -> Self:
         async def get(kind: type[T], named: TemplateReference, path: str) -> T:

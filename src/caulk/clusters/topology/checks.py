@@ -14,6 +14,7 @@ from caulk.clusters.api.names import LONGEST, NAME, is_name
 from caulk.clusters.api.refusal import SpecRefusal, refuse_any
 from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks
+from caulk.clusters.core.autoscaler import Range
 from caulk.clusters.topology.patches import check_patches
 from caulk.clusters.topology.schema import check_schema, has_format
 from caulk.clusters.topology.templates import check_functions
@@ -85,6 +86,9 @@ def check_topology(cluster: Cluster, topology: Topology, spec: ClassSpec) -> Non
             )
         _check_role(worker, where)
         checks.check_replicas(worker.replicas, where)
+        if worker.replicas is None:
+            defaults = spec.workers.machine_deployments[classes.index(worker.class_name)]
+            Range.of((defaults.metadata | worker.metadata).annotations, f"{where}.metadata")
 
 
 def _check_network(cluster: Cluster) -> None:

@@ -18,7 +18,7 @@ from caulk.clusters.api.contract import (
     wait,
 )
 from caulk.clusters.api.infrastructure import DevCluster
-from caulk.clusters.api.machines import KubeadmControlPlane, MachineDeployment, MachineSet
+from caulk.clusters.api.machines import KubeadmControlPlane, MachineSet
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.topology import checks, upgrades
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
@@ -40,7 +40,7 @@ class TopologyReconciler:
             Cluster,
             name="topology",
             owns=OWNED,
-            watches=[ClusterClass, *TEMPLATES, *SOLE, MachineDeployment, MachineSet],
+            watches=[ClusterClass, *TEMPLATES, *SOLE, *PRUNED, MachineSet],
             edits=[Cluster],
             field_manager=_MANAGER,
         ).reconcile(self.reconcile)
@@ -66,7 +66,7 @@ class TopologyReconciler:
         except (SpecRefusal, caulk.Invalid, caulk.Misfit, caulk.NotOurs):
             await _restore_references(cluster, ctx)
             raise
-        ctx.condition(CONDITION, *desired.steps.verdict)
+        ctx.condition(CONDITION, *_verdict(desired))
 
     async def _compute(self, cluster: Cluster, topology: Topology, ctx: caulk.Context) -> Desired:
         if stored := await ctx.get(Cluster.__kind__, cluster.name):
@@ -108,6 +108,21 @@ class TopologyReconciler:
                 raise SpecRefusal(what, error.message) from None
 
 
+def _verdict(desired: Desired) -> ConditionValue:
+    """Names any deployment that left the topology before this controller had taken it over."""
+    verdict, current = desired.steps.verdict, desired.current
+    left = [
+        each.name
+        for name, each in current.workers.items()
+        if name not in desired.steps.workers
+        and not (each.deleting or (type(each), each.name) in current.children)
+    ]
+    if left and verdict.status:
+        why = "is not in the topology, and is kept because caulk did not make it"
+        return verdict._replace(message=f"MachineDeployment {', '.join(left)} {why}")
+    return verdict
+
+
 async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
     named, path = topology.class_ref, "spec.topology.classRef"
     try:
@@ -118,7 +133,9 @@ async def _blueprint(topology: Topology, ctx: caulk.Context) -> Blueprint:
     if found is None:
         where = f" in namespace {named.namespace}" if named.namespace else ""
         raise SpecRefusal(f"{path}.name", f"there is no ClusterClass {named.name}{where}")
-    if found.status.observed_generation != found.metadata.generation:
+    # Cluster API's controller observes a class too, but writes no Ready.
+    observed = found.status.observed_generation == found.metadata.generation
+    if not (observed and found.status.condition("Ready")):
         why = f"ClusterClass {found.name} has not been reconciled"
         ctx.condition(CONDITION, False, "ClusterClassNotReconciled", why)
         raise caulk.Wait(why, after=RECHECK_AFTER)
@@ -140,6 +157,7 @@ async def _write(desired: Desired, ctx: caulk.Context) -> None:
     # longer be found.
     for (kind, name), orphan in current.inherited.items():
         await ctx.create(kind.__kind__(name, spec=getattr(orphan, "spec", None)), adopt=True)
+        ctx.again(0)  # What a pass has adopted, only the next can prune.
     # Only what the Cluster refers to, or owns already, is ever taken over.
     roles = (current.infrastructure, current.control_plane, *current.workers.values())
     adoptable: Objects = {(type(each), each.name): each for each in roles if each}

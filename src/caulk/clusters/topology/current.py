@@ -45,7 +45,10 @@ class Current:
     """The MachineDeployments, by their names in the topology."""
     children: Objects
     inherited: Objects
-    """Templates and health checks that an earlier Cluster of this name has orphaned."""
+    """Templates and health checks that are the Cluster's, but not yet its children.
+
+    Cluster API made them, a move brought them, or an earlier Cluster of this name orphaned them.
+    """
 
     @classmethod
     async def read(cls, cluster: Cluster, ctx: caulk.Context) -> Self:
@@ -66,6 +69,10 @@ class Current:
         plane = await sole(KubeadmControlPlane, spec.control_plane_ref, "spec.controlPlaneRef")
         workers = _workers(cluster, await known(MachineDeployment), children)
         inherited: Objects = {}
+        for kind in (*ROTATED, MachineHealthCheck):
+            for each in await of_cluster(kind, cluster.name, ctx):
+                if (kind, each.name) not in children and _is_handed_over(each, cluster):
+                    inherited[kind, each.name] = each
         for group in (plane, *workers.values()):
             if group and (type(group), group.name) not in children:
                 inherited |= await _orphans(group, cluster, ctx)
@@ -87,6 +94,12 @@ def templates_of(group: Group) -> list[tuple[type[Object], str]]:
         (DevMachineTemplate, spec.infrastructure_ref.name),
         (KubeadmConfigTemplate, config.name if config else ""),
     ]
+
+
+def _is_handed_over(obj: Object, cluster: Cluster) -> bool:
+    """Whether a topology made it for this Cluster. Cluster API's references are not controlling."""
+    ours = cluster.controls(obj) or (cluster.owns(obj) and not obj.controlled)
+    return ours and keys.OWNED in obj.metadata.labels and not obj.deleting
 
 
 async def _orphans(group: Group, cluster: Cluster, ctx: caulk.Context) -> Objects:
