@@ -18,7 +18,14 @@ from caulk.clusters.api.machines import (
 from caulk.clusters.api.names import as_label
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
-from caulk.clusters.core import checks, credentials, dependents, kubeadm_secrets, replicas, up_to_date
+from caulk.clusters.core import (
+    checks,
+    credentials,
+    dependents,
+    kubeadm_secrets,
+    replicas,
+    up_to_date,
+)
 from caulk.clusters.core.ownership import remove
 
 
