@@ -11,6 +11,7 @@ def control_plane():
     """With upstream's CRDs, which are the stricter. The command's tests use caulk's own."""
     if UPSTREAM.exists():
         crds = [definitions.prepared(each.object) for each in read_manifests(UPSTREAM / "crds")]
+        crds.append(definitions.pools())
     else:
         crds = definitions.own()
     with ControlPlane(crds=crds) as plane:

@@ -5,12 +5,15 @@ test_real_handover.py has the same with the real programs.
 
 import asyncio
 
+import pytest
+
+import caulk
 from caulk.clusters.api import definitions, keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.infrastructure import DevMachineTemplate
-from caulk.clusters.api.machines import Machine, MachineDeployment, MachineSet
+from caulk.clusters.api.machines import Machine, MachineDeployment, MachinePool, MachineSet
 from caulk.clusters.scale.workload import NAME, SCALED, UPGRADED
 from caulk.clusters.topology.blueprint import TEMPLATES
 from tests.clusters.handover import assert_fit_for_cluster_api, machines
@@ -174,6 +177,12 @@ def test_clusterctl_finds_every_kind_and_takes_templates_that_have_no_owner():
     assert all(keys.CLUSTERCTL in each for each in labels.values())
     forced = {kind for kind, each in labels.items() if keys.MOVE in each}
     assert forced == {each.__name__ for each in TEMPLATES}
+
+
+async def test_clusterctl_can_list_machine_pools_and_nobody_can_make_one(kube):
+    with pytest.raises(caulk.Invalid, match="caulk does not support MachinePools"):
+        await kube.create(MachinePool.__kind__("pool", spec={"clusterName": "one"}))
+    assert await kube.list(MachinePool) == []
 
 
 async def test_a_class_owns_its_templates_only_once_another_namespace_uses_it(world, kube):

@@ -157,8 +157,8 @@ async def describe_and_move(proxy, kube, _, program):
     for each in workload.cluster_class(0):
         await kube.create(each)
 
-    async def described():
-        arguments = "describe", "cluster", "one", "--grouping=false", f"--kubeconfig={source}"
+    async def described(kubeconfig):
+        arguments = "describe", "cluster", "one", "--grouping=false", f"--kubeconfig={kubeconfig}"
         text = await clusterctl(program, *arguments)
         print(text)
         # The columns are the replicas, and those that are available, ready and up to date.
@@ -172,7 +172,7 @@ async def describe_and_move(proxy, kube, _, program):
             running(there.kubeconfig, "provider", "run"),
         ):
             await clusters.create("one")
-            await until(described, every=1)
+            await until(lambda: described(source), every=1)
             before, objects = await hosts(kube), await World(None, kube).objects()
             proxy.clear()
             target = f"--to-kubeconfig={other.kubeconfig}"
@@ -181,6 +181,7 @@ async def describe_and_move(proxy, kube, _, program):
 
             clusters = Clusters(moved)
             await clusters.change(one=CREATED)
+            await until(lambda: described(other.kubeconfig), every=1)
             assert await hosts(moved) == before
             assert (await World(None, moved).objects()).keys() == objects.keys()
             assert [x.path for x in (*proxy.writes, *there.writes) if x.verb == "delete"] == []

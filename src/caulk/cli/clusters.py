@@ -217,4 +217,5 @@ def _definitions(path: str | None) -> list[Json]:
                     found[kind] = definitions.prepared(each.object)
     if missing := [kind.__name__ for kind in definitions.KINDS if kind.__name__ not in found]:
         raise click.UsageError(f"{path} has no CRD at {VERSION} for {', '.join(missing)}")
+    found.setdefault("MachinePool", definitions.pools())
     return list(found.values())

@@ -53,7 +53,16 @@ KINDS: dict[type[Object], _KubectlView] = {
 
 
 def own() -> list[Json]:
-    return [prepared(_define(view, listing)) for view, listing in KINDS.items()]
+    return [*(prepared(_define(view, listing)) for view, listing in KINDS.items()), pools()]
+
+
+def pools() -> Json:
+    """``clusterctl describe`` fails unless it can list MachinePools. This CRD admits none."""
+    crd = prepared(_define(machines.MachinePool, _KubectlView()))
+    [version] = crd["spec"]["versions"]
+    refusal = {"rule": "false", "message": "caulk does not support MachinePools"}
+    version["schema"]["openAPIV3Schema"]["x-kubernetes-validations"] = [refusal]
+    return crd
 
 
 def prepared(crd: Json) -> Json:

@@ -127,6 +127,12 @@ class MachineDeployment(Object, api=CORE):
     status: DeploymentStatus
 
 
+class MachinePool(Object, api=CORE):
+    """Not supported. The kind exists only so that clusterctl can list it."""
+
+    spec: Json = {}
+
+
 class MachineHealthCheck(Object, api=CORE):
     """When Machines count as unhealthy. Nothing acts on it."""
 

@@ -82,7 +82,7 @@ class ClusterApiRelease:
         return found
 
     def _crds(self, *folders: str) -> Iterator[Manifest]:
-        known = {kind.__name__ for kind in definitions.KINDS}
+        known = {kind.__name__ for kind in definitions.KINDS} | {"MachinePool"}
         for folder in folders:
             for each in read_manifests(self.source / folder / "crd/bases"):
                 if each.object["spec"]["names"]["kind"] in known:
