@@ -10,9 +10,11 @@ from caulk import Kind
 from caulk.formats.manifests import parse_manifests
 from caulk.kube.errors import UsageError
 from caulk.sandbox import install
+from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.install.installation import StandInFailed
 from caulk.sandbox.install.readiness import NotReady
 from caulk.sandbox.operator_process import Ended
+from caulk.sandbox.proxy import Proxy
 from tests.sandbox.install.support import SPECIMENS, answers, ask, inside, inspector, running, same
 
 SECRET = Kind("v1", "Secret")
@@ -26,6 +28,17 @@ def installation(namespace, *replacements):
         assert old in text
         text = text.replace(old, new)
     return parse_manifests(text, "inspector.yaml")
+
+
+@inside
+async def test_without_nodes_it_does_not_wait_for_roles_that_nothing_aggregates():
+    with ControlPlane() as bare:
+        async with (
+            Proxy(bare) as proxy,
+            install.Installation(proxy, installation("bare"), inspector()) as it,
+        ):
+            await it.start()
+            same(await ask("os.environ['NAMESPACE']"), "bare")
 
 
 @inside

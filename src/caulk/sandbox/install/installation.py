@@ -14,7 +14,7 @@ from caulk.kube.client import Client, api_of
 from caulk.kube.codec import Json
 from caulk.kube.errors import UnknownKind, Unreachable, UsageError
 from caulk.kube.kinds import Kind
-from caulk.sandbox.control_plane import wait_for_crds
+from caulk.sandbox.control_plane import nodes_of, wait_for_crds
 from caulk.sandbox.errors import SandboxError
 from caulk.sandbox.install import namespaces, rights, variables, webhooks
 from caulk.sandbox.install.aggregation import until_aggregated
@@ -184,7 +184,8 @@ class Installation:
             self._plane, client, self._certificates, self._manifests, self._note
         )
         await self._applier.apply_most()
-        await until_aggregated(client)
+        if nodes_of(self._plane):  # Without nodes, no controller aggregates roles.
+            await until_aggregated(client)
         containers = self._services.containers = await self._containers(workspace.directory)
         *self.stand_ins, self.operator = containers
         for each in containers:
