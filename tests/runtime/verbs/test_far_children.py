@@ -170,6 +170,27 @@ class TestTheOrphansGuard:
         assert self.reported(caplog) == ["a", "b"]
         assert len(await kube.list(ConfigMap, namespace=elsewhere)) == 6
 
+    async def test_it_spares_a_child_that_a_move_has_given_to_the_namesake(self, rig, kube, caplog):
+        async def reconcile(w, ctx):
+            if w.spec.text == "paused":
+                raise caulk.Wait("it is paused")
+            await ctx.apply(ConfigMap(w.metadata.name))
+
+        running = await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
+        for name in ("given", "left"):
+            await kube.delete(await rig.create(widget(name)), propagation="Orphan")
+            await eventually(gone(kube, Widget, name))
+        await running.stop()
+        owner = await kube.create(widget("given", text="paused"))
+        await kube.create(widget("left", text="paused"))
+        kind = {"apiVersion": Widget.__kind__.api_version, "kind": "Widget"}
+        reference = kind | {"name": "given", "uid": owner.metadata.uid, "controller": True}
+        await kube.patch(ConfigMap("given"), {"metadata": {"ownerReferences": [reference]}})
+        await running.start()
+        await eventually(lambda: self.reported(caplog))
+        assert len(await running.leaks()) == 1
+        assert self.reported(caplog) == ["left"]
+
     async def test_it_names_a_near_child_that_a_namesake_has_not_taken_back(
         self, rig, kube, caplog
     ):

@@ -124,6 +124,9 @@ class Orphans:
         child = await sources.cache.api.get(kind, key)
         if child is None or child.meta.deleting:
             return
+        # A tool such as `clusterctl move` has given it to the new owner, and it will go with that.
+        if any(each.uid == owners[owner_key] for each in child.meta.owner_references):
+            return
         if mark == (written_mark(kind, child.meta) or moved_mark(kind, child.meta)):
             fate = "has been replaced by a namesake" if owners[owner_key] else "has gone"
             if owner_key != mark.owner_key:
