@@ -16,7 +16,7 @@ from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
 from caulk.clusters.scale import runner
 from caulk.clusters.scale.cluster_api import ClusterApiRelease
-from caulk.clusters.scale.report import ScaleReport, progress
+from caulk.clusters.scale.report import Phase, ScaleReport, progress
 from caulk.sandbox import install
 from caulk.sandbox.control_plane import ControlPlane
 
@@ -32,20 +32,20 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         log.warning("Skipped: set %s for Cluster API's own programs", " and ".join(missing))
         return
     release = ClusterApiRelease(*(Path(os.environ[name]).absolute() for name in VARIABLES))
-    ours = runner.ScaleOptions(
-        clusters=scale(CLUSTERS), faults=True, timeout=3600, stall=runner.STALL
-    )
+    ours = runner.ScaleOptions(clusters=scale(CLUSTERS), faults=True, stall=runner.STALL)
     reports = {}
     for name, options in (("caulk", ours), (PEER, replace(ours, cluster_api=release))):
         with install.confined() as worker:
             report = reports[name] = await asyncio.wrap_future(
                 worker.submit(_run, release, options)
             )
-        expect(report.error, None, f"what stopped the scale test of {name}")
+        if name != PEER or not report.phases:
+            expect(report.error, None, f"what stopped the scale test of {name}")
         struck = [report.faults[each] for each in ("replies lost", "writes rejected")]
         expect(min(struck) > 0, True, f"whether faults struck {name}")
     for figure in _figures(reports):
         yield figure
+    expect(reports[PEER].error, None, f"what stopped the scale test of {PEER}")
 
 
 def _run(release: ClusterApiRelease, options: runner.ScaleOptions) -> ScaleReport:
@@ -58,7 +58,13 @@ def _run(release: ClusterApiRelease, options: runner.ScaleOptions) -> ScaleRepor
 
 
 def _figures(reports: dict[str, ScaleReport]) -> list[Figure]:
+    """If Cluster API's run was stopped, the totals cover the phases that both runs finished."""
     theirs = reports[PEER]
+    done = len(theirs.phases)
+    stopped = theirs.error and f"{PEER} was stopped after {theirs.phases[-1].name}"
+
+    def total(amount: Callable[[Phase], float]) -> Callable[[ScaleReport], float]:
+        return lambda report: sum(map(amount, report.phases[:done]))
 
     def figure(
         what: str,
@@ -68,14 +74,16 @@ def _figures(reports: dict[str, ScaleReport]) -> list[Figure]:
         at_most: float | None = None,
         capped: bool = False,
         note: str = "",
+        census: bool = False,
     ) -> Figure:
+        counted = {name: r for name, r in reports.items() if not (census and r.error)}
         return Figure.compared(
             f"{theirs.clusters:,} clusters with faults: {what}",
-            {name: [amount(report)] for name, report in reports.items()},
+            {name: [amount(report)] for name, report in counted.items()},
             unit,
             at_most=at_most,
             within={PEER: 1} if capped else None,
-            note=note,
+            note=". ".join(filter(None, (stopped, note))),
         )
 
     def left(report: ScaleReport) -> dict[str, int]:
@@ -94,27 +102,27 @@ def _figures(reports: dict[str, ScaleReport]) -> list[Figure]:
         figure(
             "duplicates", lambda r: len(r.duplicates), at_most=0, note=listed(lambda r: r.faults)
         ),
-        figure("leftovers", lambda r: sum(left(r).values()), at_most=0, note=listed(left)),
+        figure(
+            "leftovers", lambda r: sum(left(r).values()), at_most=0, note=listed(left), census=True
+        ),
         figure("clusters stuck", lambda r: len(r.stuck), at_most=0),
         figure(
             "controllers' peak memory",
-            lambda r: max(each.controllers_mib for each in r.phases),
+            lambda r: max(each.controllers_mib for each in r.phases[:done]),
             "MiB",
             capped=True,
             note=f"{omitted} {max(each.peak_mib for each in beside):.0f} MiB",
         ),
         figure(
             "writes for each",
-            lambda r: sum(each.writes for each in r.phases) / r.clusters,
+            total(lambda phase: phase.writes / theirs.clusters),
             capped=True,
         ),
         figure(
             "controllers' CPU",
-            lambda r: sum(each.controllers_cpu_seconds for each in r.phases),
+            total(lambda phase: phase.controllers_cpu_seconds),
             "s",
             note=f"{omitted} {sum(each.cpu_seconds for each in beside):.0f} s",
         ),
-        figure(
-            "time", lambda r: sum(each.seconds for each in r.phases if each.name != "rest"), "s"
-        ),
+        figure("time", total(lambda phase: 0 if phase.name == "rest" else phase.seconds), "s"),
     ]

@@ -1,20 +1,25 @@
 """What the scale test must cope with when the controllers are Cluster API's own."""
 
+import asyncio
 import base64
 import socket
 import ssl
 
+import msgspec
+import pytest
 from aiohttp import web
 
 import caulk
+from benchmarks.suites import clusters_peer
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster
 from caulk.clusters.scale import cluster_api
+from caulk.clusters.scale.admission import Submissions
 from caulk.clusters.scale.faults import FaultInjector
 from caulk.clusters.scale.observer import Observer
-from caulk.clusters.scale.report import ScaleReport
+from caulk.clusters.scale.report import Phase, ProcessUse, ScaleReport
 from caulk.clusters.scale.stalls import Stalls
-from tests.clusters.support import cluster, until
+from tests.clusters.support import PATIENCE, cluster, until
 
 WEBHOOKS = caulk.Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration")
 
@@ -33,6 +38,49 @@ def test_a_phase_gives_up_only_when_none_of_its_last_clusters_changes():
     report = ScaleReport(3, stuck=stalls.stuck)
     assert not report.passed
     assert "Stuck: 2 of 3 clusters\n  a in create" in report.text()
+
+
+def test_a_cluster_that_goes_back_and_forth_has_not_changed():
+    def said(status, message=""):
+        condition = {"type": "Available", "status": status, "reason": "R", "message": message}
+        found = cluster() | {"status": {"conditions": [condition]}}
+        observer.changed.clear()
+        observer.see(msgspec.convert(found, Cluster))
+        return bool(observer.changed)
+
+    observer = Observer(None)
+    news = [said("False"), said("False", "again"), said("Unknown"), said("False"), said("True")]
+    assert news == [True, False, True, False, True]
+
+
+async def test_a_denied_change_is_sent_again_and_explains_a_stuck_cluster():
+    denial = 'admission webhook "v" denied the request: the control plane is provisioning'
+    now, denying = [0], {"a", "b"}
+
+    async def write(name):
+        if name in denying:
+            raise caulk.Forbidden(403, "Forbidden", denial)
+
+    with pytest.raises(caulk.Forbidden):
+        await Submissions(write, patient=False).submit("a")
+    writes = Submissions(write, patient=True, clock=lambda: now[0])
+    for name in "abc":
+        await writes.submit(name)
+    assert writes.due("abc") == []
+    now[0], denying = 120, {"b"}
+    assert (writes.due("abc"), writes.due("a")) == (["a", "b"], ["a"])
+    await writes.submit("a")
+    stalls = Stalls(Observer(None), 120, lambda: now[0])
+    stalls.give_up("upgrade", {"a", "b"}, 0, writes.denied)
+    assert stalls.stuck == {"a": "in upgrade: ", "b": f"in upgrade: {denial}"}
+
+
+async def test_a_stuck_cluster_is_not_awaited_to_drop_its_references(kube, proxy):
+    await kube.create(cluster())
+    faults = FaultInjector(proxy, kube, seed=0)
+    async with asyncio.timeout(PATIENCE):
+        await faults.drop_references({"one": cluster()}, stuck={"one"})
+    assert faults.counts["references dropped"] == 0
 
 
 async def test_dropping_references_waits_for_a_webhook_and_counts_its_denial(kube, proxy):
@@ -89,6 +137,20 @@ async def test_dropping_references_waits_for_a_webhook_and_counts_its_denial(kub
         1,
     )
     assert (await kube.get(Cluster, "one")).spec.infrastructure_ref.name == "one"
+
+
+def test_the_benchmark_compares_the_phases_that_a_stopped_run_has_finished():
+    def phase(name, writes):
+        beside = {"caulk clusters control-plane": ProcessUse(1, 1)}
+        return Phase(name, 1, writes, 1, controllers_mib=writes, provider_mib=1, processes=beside)
+
+    ours = ScaleReport(2, phases=[phase("create", 10), phase("scale", 90)], leftovers={"x": []})
+    theirs = ScaleReport(2, phases=[phase("create", 30)], error="scale took too long")
+    figures = clusters_peer._figures({"caulk": ours, clusters_peer.PEER: theirs})
+    found = {each.name.split(": ")[1]: (each.value, *each.peers.values()) for each in figures}
+    assert (found["writes for each"], found["controllers' peak memory"]) == ((5, 15), (10, 30))
+    assert found["leftovers"] == (0,)  # Their census was never taken, so it has no figure.
+    assert all("stopped after create" in each.note for each in figures)
 
 
 def test_a_manager_gets_topologies_its_defaults_and_ports_of_its_own():

@@ -1,7 +1,8 @@
-"""The test's own writes, on a server whose webhooks are killed now and then."""
+"""The test's own writes, on a server whose webhooks may be down, or may deny them."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+import time
+from collections.abc import Awaitable, Callable, Collection
 from typing import TypeVar
 
 import caulk
@@ -9,6 +10,40 @@ import caulk
 T = TypeVar("T")
 
 _RETRY = 1.0
+_RETRY_DENIED = 10.0
+
+
+class Submissions:
+    """One write for each cluster, which is sent again later if a webhook denies it.
+
+    Cluster API denies a new version to a cluster that is still being made or upgraded, as one that
+    an earlier phase left stuck is. Unless `patient`, a denial is an error.
+    """
+
+    def __init__(
+        self,
+        write: Callable[[str], Awaitable[object]],
+        *,
+        patient: bool,
+        clock: Callable[[], float] = time.monotonic,
+    ) -> None:
+        self.denied: dict[str, str] = {}
+        self._write, self._patient, self._clock = write, patient, clock
+        self._sent: dict[str, float] = {}
+
+    async def submit(self, name: str) -> None:
+        try:
+            await past_webhooks(lambda: self._write(name))
+            self.denied.pop(name, None)
+        except caulk.ApiError as error:
+            if not (self._patient and is_denied(error)):
+                raise
+            self.denied[name], self._sent[name] = error.message, self._clock()
+
+    def due(self, waiting: Collection[str]) -> list[str]:
+        """Those of the waiting clusters whose write should be sent again now."""
+        before = self._clock() - _RETRY_DENIED
+        return [name for name in self.denied if name in waiting and self._sent[name] <= before]
 
 
 async def past_webhooks(write: Callable[[], Awaitable[T]]) -> T:

@@ -3,7 +3,7 @@
 import asyncio
 import random
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from contextlib import suppress
 from functools import partial
 
@@ -49,14 +49,21 @@ class FaultInjector:
         self._writes += 1
         return self._random.random() < LOST
 
-    async def drop_references(self, manifests: Mapping[str, Json]) -> None:
-        """Replaces some Clusters with their manifests, as upstream's test did."""
+    async def drop_references(
+        self, manifests: Mapping[str, Json], stuck: Container[str] = ()
+    ) -> None:
+        """Replaces some Clusters with their manifests, as upstream's test did.
+
+        Each must have references first, which one that is or becomes `stuck` may never get.
+        """
         for name in self._random.sample(sorted(manifests), max(round(len(manifests) * DROPPED), 1)):
             await self._after(self._random.randrange(1, 40))
             try:
-                while not await past_webhooks(partial(self._replace, name, manifests[name])):
+                while name not in stuck:
+                    if await past_webhooks(partial(self._replace, name, manifests[name])):
+                        self._injected["references dropped"] += 1
+                        break
                     await asyncio.sleep(0.1)
-                self._injected["references dropped"] += 1
             except caulk.ApiError as error:
                 if not is_denied(error):
                     raise

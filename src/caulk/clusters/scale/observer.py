@@ -3,7 +3,10 @@
 import asyncio
 import tempfile
 import time
+from collections import defaultdict
 from pathlib import Path
+
+import msgspec
 
 import caulk
 from caulk.clusters.api.base import Secret
@@ -17,15 +20,24 @@ class Observer:
     def __init__(self, client: caulk.Client) -> None:
         self.clusters: dict[str, Cluster] = {}
         self.changed: dict[str, float] = {}
-        """When each Cluster last changed, by `time.monotonic`."""
+        """When each Cluster last reached a state that it had not been in, by `time.monotonic`."""
+        self._states = defaultdict[str, set[int]](set)
         self._client = client
 
     async def follow(self) -> None:
         async for change in self._client.watch(Cluster):
-            self.clusters[change.object.name] = change.object
-            self.changed[change.object.name] = time.monotonic()
+            self.see(change.object)
             if change.type == "DELETED":
-                del self.clusters[change.object.name]
+                del self.clusters[change.object.name], self._states[change.object.name]
+
+    def see(self, cluster: Cluster) -> None:
+        """A cluster that only goes back and forth, or rewords its messages, has not changed."""
+        self.clusters[cluster.name], status = cluster, cluster.status
+        conditions = sorted((each.type, each.status, each.reason) for each in status.conditions)
+        parts = cluster.spec, cluster.deleting, status.control_plane, status.workers, conditions
+        if (state := hash(msgspec.json.encode(parts))) not in self._states[cluster.name]:
+            self._states[cluster.name].add(state)
+            self.changed[cluster.name] = time.monotonic()
 
     def trouble(self, name: str) -> str:
         found = self.clusters[name].status.conditions if name in self.clusters else []

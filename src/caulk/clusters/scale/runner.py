@@ -13,7 +13,7 @@ import caulk
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.scale import workload
-from caulk.clusters.scale.admission import past_webhooks
+from caulk.clusters.scale.admission import Submissions
 from caulk.clusters.scale.cluster_api import ClusterApiRelease
 from caulk.clusters.scale.duplicates import Duplicates
 from caulk.clusters.scale.leftovers import InitialState
@@ -137,12 +137,13 @@ class _ScaleRun:
         manifests = {name: shape.manifest(name) for name in self._names}
         waiting, stuck, clusters = set(self._names), set[str](), self._observer.clusters
 
-        async def submit(name: str) -> None:
+        async def write(name: str) -> None:
             if phase == "create":
-                await past_webhooks(lambda: self._client.create(manifests[name]))
+                await self._client.create(manifests[name])
             else:
-                change = {"spec": manifests[name]["spec"]}
-                await past_webhooks(lambda: self._client.patch(manifests[name], change))
+                await self._client.patch(manifests[name], {"spec": manifests[name]["spec"]})
+
+        writes = self._submissions(write)
 
         async def verify(name: str) -> None:
             if await self._observer.has_nodes(name, shape):
@@ -152,9 +153,10 @@ class _ScaleRun:
             began = time.monotonic()
             while waiting:
                 await self._pause()
+                await _for_each(writes.due(waiting), writes.submit)
                 reached = [n for n in waiting if n in clusters and shape.is_reached_by(clusters[n])]
                 await _for_each(reached, verify)
-                stuck.update(self._stalls.give_up(phase, waiting, began))
+                stuck.update(self._stalls.give_up(phase, waiting, began, writes.denied))
                 waiting.difference_update(stuck)
                 self._progress(phase, len(manifests) - len(waiting) - len(stuck))
 
@@ -162,9 +164,9 @@ class _ScaleRun:
             async with asyncio.TaskGroup() as injections:
                 if faults := self._testbed.faults:
                     injections.create_task(faults.kill(self._testbed.operators, len(manifests)))
-                await _for_each(self._names, submit)
+                await _for_each(self._names, writes.submit)
                 if faults:
-                    injections.create_task(faults.drop_references(manifests))
+                    injections.create_task(faults.drop_references(manifests, stuck))
                 await until_reached()
             # The last fault may have come after a cluster was checked, so all are checked again.
             waiting.update(set(self._names) - stuck if faults else ())
@@ -173,18 +175,17 @@ class _ScaleRun:
 
     async def _delete(self) -> None:
         left = set(self._names)
-
-        async def submit(name: str) -> None:
-            await past_webhooks(lambda: self._client.delete(Cluster.__kind__(name)))
+        writes = self._submissions(lambda name: self._client.delete(Cluster.__kind__(name)))
 
         async def delete(names: list[str]) -> None:
-            await _for_each(names, submit)
+            await _for_each(names, writes.submit)
             began = time.monotonic()
             while not left.isdisjoint(names):
                 await self._pause()
+                await _for_each(writes.due(left), writes.submit)
                 left.intersection_update(self._observer.clusters)
                 left.difference_update(
-                    self._stalls.give_up("delete", left.intersection(names), began)
+                    self._stalls.give_up("delete", left.intersection(names), began, writes.denied)
                 )
                 self._progress("delete", len(self._names) - len(self._observer.clusters))
 
@@ -199,10 +200,16 @@ class _ScaleRun:
                 await self._settle()
             await delete(sorted(left))
 
+    def _submissions(self, write: Callable[[str], Awaitable[object]]) -> Submissions:
+        return Submissions(write, patient=math.isfinite(self._options.patience))
+
     async def _settle(self) -> None:
-        """Waits until no pass is queued or running, so that a phase's last writes count in it."""
-        calm = 0
-        while calm < 3:
+        """Waits until no pass is queued or running, so that a phase's last writes count in it.
+
+        Controllers that retry a stuck cluster may never rest, so a stall ends this too.
+        """
+        calm, began = 0, time.monotonic()
+        while calm < 3 and not self._stalls.have_stalled(self._names, began):
             await self._pause()
             busy = [await each.is_busy() for each in self._testbed.operators]
             calm = 0 if any(busy) else calm + 1

@@ -1,7 +1,7 @@
 """Decides when a phase goes on without the clusters that are stuck."""
 
 import time
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Mapping
 
 from caulk.clusters.scale.observer import Observer
 
@@ -16,16 +16,25 @@ class Stalls:
         """How long the test has waited for stuck clusters in vain."""
         self._observer, self._patience, self._clock = observer, patience, clock
 
-    def give_up(self, phase: str, waiting: Collection[str], began: float) -> set[str]:
+    def give_up(
+        self, phase: str, waiting: Collection[str], began: float, denied: Mapping[str, str] = {}
+    ) -> set[str]:
         """Returns all that are waiting, if none of them has changed for too long.
 
-        While any of them still changes, the others may only be behind it in a queue.
+        While any of them still changes, the others may only be behind it in a queue. `denied` has
+        the words of a webhook that does not admit a cluster's change.
         """
-        changes = [self._observer.changed.get(name, began) for name in waiting]
-        still = self._clock() - max([began, *changes])
-        if not waiting or still < self._patience:
+        if not (waiting and self.have_stalled(waiting, began)):
             return set()
-        self.seconds += still
         for name in sorted(waiting):
-            self.stuck.setdefault(name, f"in {phase}: {self._observer.trouble(name)}")
+            why = denied.get(name) or self._observer.trouble(name)
+            self.stuck.setdefault(name, f"in {phase}: {why}")
         return set(waiting)
+
+    def have_stalled(self, names: Collection[str], began: float) -> bool:
+        """Whether none has changed for too long. If so, that time counts as spent in vain."""
+        changes = [self._observer.changed.get(name, began) for name in names]
+        still = self._clock() - max([began, *changes])
+        if stalled := still >= self._patience:
+            self.seconds += still
+        return stalled

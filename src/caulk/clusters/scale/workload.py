@@ -38,10 +38,11 @@ class Shape(NamedTuple):
         )
 
     def _is_counted(self, counts: Counts | None, wanted: int) -> bool:
+        versions = [(self.version, wanted)] if wanted else []
         return (
             counts is not None
             and counts.available_replicas == counts.up_to_date_replicas == wanted
-            and [(v.version, v.replicas) for v in counts.versions or ()] == [(self.version, wanted)]
+            and [(v.version, v.replicas) for v in counts.versions or ()] == versions
         )
 
 
