@@ -22,6 +22,13 @@ def release():
     return ClusterApiRelease(*(Path(os.environ[name]).absolute() for name in VARIABLES))
 
 
+def program(variable):
+    """Skips the test if that further program has not been named."""
+    if not os.environ.get(variable):
+        pytest.skip(f"set {variable}")
+    return Path(os.environ[variable]).absolute()
+
+
 def confined(scenario, *arguments):
     """Runs `await scenario(proxy, kube, release, *arguments)` in a private network.
 

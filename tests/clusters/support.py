@@ -11,6 +11,12 @@ from caulk.clusters import app
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.definitions import KINDS
+from caulk.clusters.api.infrastructure import DevCluster, DevMachineTemplate
+from caulk.clusters.api.machines import (
+    KubeadmConfigTemplate,
+    KubeadmControlPlane,
+    MachineDeployment,
+)
 from caulk.clusters.provider import app as provider_app
 from caulk.clusters.scale import workload
 from caulk.clusters.scale.observer import Observer
@@ -42,6 +48,23 @@ def workers(*entries):
 
 def cluster_class(name=workload.NAME, **spec):
     return merged(workload.cluster_class(0)[-1], {"metadata": {"name": name}, "spec": spec})
+
+
+def by_hand(name="one", version=workload.CREATED.version):
+    """A cluster without a topology, of two Machines, which uses the class's templates."""
+    hosts = {"infrastructureRef": DevMachineTemplate.reference(workload.NAME)}
+    machine = {"clusterName": name, "version": version, **hosts}
+    machine["bootstrap"] = {"configRef": KubeadmConfigTemplate.reference(workload.NAME)}
+    specs = {
+        MachineDeployment: {"clusterName": name, "selector": {}, "template": {"spec": machine}},
+        KubeadmControlPlane: {"version": version, "machineTemplate": {"spec": hosts}},
+        DevCluster: {"backend": {"inMemory": {}}},
+        Cluster: {
+            "infrastructureRef": DevCluster.reference(name),
+            "controlPlaneRef": KubeadmControlPlane.reference(name),
+        },
+    }
+    return [kind.__kind__(name, spec=spec) for kind, spec in specs.items()]
 
 
 def patch(kind, roles, *operations, name="patch", **more):

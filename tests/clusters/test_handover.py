@@ -11,13 +11,18 @@ import caulk
 from caulk.clusters.api import definitions, keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.infrastructure import DevMachineTemplate
-from caulk.clusters.api.machines import Machine, MachineDeployment, MachinePool, MachineSet
+from caulk.clusters.api.machines import (
+    KubeadmControlPlane,
+    Machine,
+    MachineDeployment,
+    MachinePool,
+    MachineSet,
+)
 from caulk.clusters.scale.workload import NAME, SCALED, UPGRADED
 from caulk.clusters.topology.blueprint import TEMPLATES
-from tests.clusters.handover import assert_fit_for_cluster_api, machines
-from tests.clusters.support import cluster, until, workers
+from tests.clusters.handover import assert_fit_for_cluster_api, machines, patched_class
+from tests.clusters.support import by_hand, cluster, cluster_class, until, workers
 
 STALE = {
     "type": "MachinesReady",
@@ -48,6 +53,7 @@ async def leave_as_cluster_api_does(kube):
         }
         if kind in finalizers:
             patch["finalizers"] = [*metadata["finalizers"], finalizers[kind]]
+        if kind in (*finalizers, "KubeadmControlPlane"):
             conditions = [*obj["status"]["conditions"], STALE]
             await kube.patch(obj, {"status": {"conditions": conditions}}, subresource="status")
         if kind in ("MachineDeployment", "MachineHealthCheck") or kind.endswith("Template"):
@@ -91,7 +97,7 @@ async def verdicts(kube):
 
 
 async def test_what_cluster_api_made_is_taken_over_and_lives_on(world, kube, proxy):
-    await world.start()
+    await world.start(*patched_class())
     await kube.create(cluster())
     await world.reaches()
     await world.quiet()
@@ -106,7 +112,7 @@ async def test_what_cluster_api_made_is_taken_over_and_lives_on(world, kube, pro
     assert (await machines(kube), deletes(proxy)) == (before, [])
     assert (await world.objects()).keys() == objects.keys()
     assert keys.REVISION in (await kube.get(Secret, "one-kubeconfig")).metadata.annotations
-    for kind in (MachineDeployment, MachineSet):
+    for kind in (MachineDeployment, MachineSet, KubeadmControlPlane):
         assert [each.status.condition(STALE["type"]) for each in await kube.list(kind)] == [None]
 
     await kube.patch(cluster(), UPGRADED.manifest("one"))
@@ -185,24 +191,44 @@ async def test_clusterctl_can_list_machine_pools_and_nobody_can_make_one(kube):
     assert await kube.list(MachinePool) == []
 
 
-async def test_a_class_owns_its_templates_only_once_another_namespace_uses_it(world, kube):
-    async def owned():
-        found = [each for kind in TEMPLATES for each in await kube.list(kind)]
-        return [bool(each.owner(ClusterClass)) for each in found]
+async def test_a_version_gets_its_v_before_cluster_apis_webhook_would_add_it(world, kube):
+    await world.start()
+    for each in by_hand(version="1.33.0"):
+        await kube.create(each)
+    await world.condition("Available", "Available")
+    await world.quiet()
+    groups = [*await kube.list(MachineDeployment), *await kube.list(MachineSet)]
+    assert [each.spec.template.spec.version for each in groups] == ["v1.33.0"] * 2
 
-    async def all_owned():
-        return all(await owned())
+
+async def test_a_borrowed_class_owns_its_templates_and_so_do_their_other_users(world, kube):
+    async def owners():
+        found = [each for kind in TEMPLATES for each in await kube.list(kind)]
+        return sorted(sorted(x.name for x in each.metadata.owner_references) for each in found)
+
+    async def become(*wanted):
+        async def so():
+            return await owners() == sorted(wanted)
+
+        await until(so)
 
     other = f"{kube.namespace}-other"
     await kube.create({"apiVersion": "v1", "kind": "Namespace", "metadata": {"name": other}})
     await world.start(namespaces=[kube.namespace, other])
-    await world.condition("Ready", "Ready", NAME, ClusterClass)
+    for each in (second := cluster_class("second"), *by_hand("plain")):
+        await kube.create(each)
+    await world.condition("Available", "Available", "plain")
     await world.quiet()
-    assert await owned() == [False] * 4
+    assert await owners() == [[]] * 4
     borrower = cluster(classRef={"namespace": kube.namespace})
     borrower["metadata"]["namespace"], borrower["spec"]["paused"] = other, True
     await kube.create(borrower)
-    await until(all_owned)
+    await become(*[["second", NAME]] * 2, *[["plain", "second", NAME]] * 2)
+
+    await kube.delete(cluster_class())
+    await become(*[["second"]] * 2, *[["plain", "second"]] * 2)
+    await kube.delete(second)
+    await become(*[["plain"]] * 2)
 
 
 async def test_workers_without_replicas_keep_to_the_autoscalers_range(world, kube):

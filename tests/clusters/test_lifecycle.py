@@ -8,8 +8,7 @@ import pytest
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.infrastructure import DevCluster, DevMachine, DevMachineTemplate
+from caulk.clusters.api.infrastructure import DevMachine, DevMachineTemplate
 from caulk.clusters.api.machines import (
     KubeadmConfigTemplate,
     KubeadmControlPlane,
@@ -19,8 +18,8 @@ from caulk.clusters.api.machines import (
     MachineSet,
 )
 from caulk.clusters.scale.duplicates import Duplicates
-from caulk.clusters.scale.workload import CREATED, NAME, Shape
-from tests.clusters.support import cluster, cluster_class, patch, until, variable, workers
+from caulk.clusters.scale.workload import NAME, Shape
+from tests.clusters.support import by_hand, cluster, cluster_class, patch, until, variable, workers
 
 
 async def test_restarts_change_nothing_and_bring_the_nodes_back(world, kube, proxy):
@@ -238,21 +237,9 @@ async def test_workers_are_replaced_on_request_and_go_with_their_entry(world, ku
 
 
 async def test_a_cluster_needs_no_topology(world, kube):
-    hosts = {"infrastructureRef": DevMachineTemplate.reference(NAME)}
-    machine = {"clusterName": "one", "version": CREATED.version, **hosts}
-    machine["bootstrap"] = {"configRef": KubeadmConfigTemplate.reference(NAME)}
-    references = {
-        "infrastructureRef": DevCluster.reference("one"),
-        "controlPlaneRef": KubeadmControlPlane.reference("one"),
-    }
     await world.start()
-    for kind, spec in {
-        MachineDeployment: {"clusterName": "one", "selector": {}, "template": {"spec": machine}},
-        KubeadmControlPlane: {"version": CREATED.version, "machineTemplate": {"spec": hosts}},
-        DevCluster: {"backend": {"inMemory": {}}},
-        Cluster: references,
-    }.items():
-        await kube.create(kind.__kind__("one", spec=spec))
+    for each in by_hand():
+        await kube.create(each)
 
     async def running():
         return [each.status.phase for each in await kube.list(Machine)] == ["Running"] * 2

@@ -26,7 +26,13 @@ from caulk.clusters.core import (
     replicas,
     up_to_date,
 )
-from caulk.clusters.core.ownership import remove
+from caulk.clusters.core.ownership import remove, share
+
+_UPSTREAM_CONDITIONS = (
+    *("CertificatesAvailable", "EtcdClusterHealthy", "ControlPlaneComponentsHealthy"),
+    *("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting"),
+)
+"""Conditions that only Cluster API's controller keeps true."""
 
 
 def declare(app: caulk.Operator, *, kubeadm: bool = False) -> None:
@@ -36,7 +42,7 @@ def declare(app: caulk.Operator, *, kubeadm: bool = False) -> None:
         owns=[Machine, DevMachine, KubeadmConfig, Secret],
         reads=[Secret],
         watches=[Cluster, dependents.watch(Machine), DevMachine, KubeadmConfig, DevMachineTemplate],
-        edits=[KubeadmControlPlane, Machine, (Machine, "status")],
+        edits=[KubeadmControlPlane, Machine, (Machine, "status"), DevMachineTemplate],
         previous_managers=["capi-kubeadmcontrolplane"],
         finalizer=keys.CONTROL_PLANE_FINALIZER,
     )
@@ -99,6 +105,7 @@ async def _machine_factory(
     if (infrastructure := await find(DevMachineTemplate, reference.name, ctx)) is None:
         why = f"there is no DevMachineTemplate {reference.name}"
         raise SpecRefusal("spec.machineTemplate.spec", why, reason="TemplateNotFound")
+    await share(infrastructure, cluster, ctx)
     checks.check_backend(infrastructure)
     spec = MachineSpec(
         cluster_name=cluster.name,
@@ -154,6 +161,7 @@ def _report(
     ctx: caulk.Context,
 ) -> None:
     status = plane.status
+    status.drop(_UPSTREAM_CONDITIONS)
     replicas.count(status, machines, max(len(machines) - outdated, 0))
     status.selector = f"{keys.CLUSTER_NAME}={cluster.name},{keys.CONTROL_PLANE}"
     status.observed_generation = plane.metadata.generation

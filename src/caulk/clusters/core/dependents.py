@@ -26,10 +26,8 @@ def _owners(obj: Object) -> list[str]:
 async def of(kind: type[T], owner: Object, ctx: caulk.Context) -> list[T]:
     children = await ctx.children(kind)
     owned = await ctx.list(kind, index=(_INDEX, owner.metadata.uid))
-    if len(owned) == len(children):
-        return list(children)
     marked = {each.name for each in children}
-    return [each for each in owned if each.name in marked or owner.controls(each)]
+    return [*children, *(x for x in owned if x.name not in marked and owner.controls(x))]
 
 
 async def claim(kind: type[T], owner: Object, ctx: caulk.Context) -> list[T]:

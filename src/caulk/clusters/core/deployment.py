@@ -42,6 +42,7 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
         refuse_any("spec", {"remediation": (spec.remediation, "remediation")})
         checks.check_workers(spec)
         checks.check_rollout(spec.rollout, "spec")
+    await _prefix_version(deployment, ctx)
     sets = sorted(await dependents.claim(MachineSet, deployment, ctx), key=lambda s: s.created)
     if deployment.deleting:
         return
@@ -66,6 +67,18 @@ async def reconcile(deployment: MachineDeployment, ctx: caulk.Context) -> None:
 async def finalize(deployment: MachineDeployment, ctx: caulk.Context) -> None:
     wait_if_paused(deployment, await find(Cluster, deployment.spec.cluster_name, ctx), ctx)
     await remove(await dependents.of(MachineSet, deployment, ctx), deployment, ctx)
+
+
+async def _prefix_version(deployment: MachineDeployment, ctx: caulk.Context) -> None:
+    """Adds the leading ``v``, as Cluster API's webhook does.
+
+    After a handover that webhook would add it to the deployment and to its set at different times,
+    and Cluster API's controller would take the difference for a new version.
+    """
+    version = deployment.spec.template.spec.version
+    if version and not version.startswith("v") and not deployment.deleting:
+        patch = {"spec": {"template": {"spec": {"version": f"v{version}"}}}}
+        await amend(deployment, ctx, patch, exactly=True)
 
 
 def is_current(group: MachineSet, deployment: MachineDeployment, ctx: caulk.Context) -> bool:

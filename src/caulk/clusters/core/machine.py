@@ -20,7 +20,11 @@ T = TypeVar("T", bound=Object)
 
 _STARTING = ConditionValue(False, "Provisioning", "the host is starting")
 _NO_NODE = ConditionValue(False, "NodeDoesNotExist", "it has no Node")
-_UPSTREAM_CONDITIONS = ("NodeHealthy", "HealthCheckSucceeded", "Updating", "Deleting")
+_UPSTREAM_CONDITIONS = (
+    *("NodeHealthy", "HealthCheckSucceeded", "OwnerRemediated", "Updating", "Deleting"),
+    *("APIServerPodHealthy", "ControllerManagerPodHealthy", "SchedulerPodHealthy"),
+    *("EtcdPodHealthy", "EtcdMemberHealthy", "NodeKubeadmLabelsAndTaintsSet"),
+)
 """Conditions that only Cluster API's controllers keep true."""
 _HOOKS = {
     keys.PRE_DRAIN_HOOK: "WaitingForPreDrainHook",

@@ -24,7 +24,7 @@ from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks, dependents, replicas, up_to_date
 from caulk.clusters.core.deployment import is_current
-from caulk.clusters.core.ownership import join, remove
+from caulk.clusters.core.ownership import join, remove, share
 
 T = TypeVar("T", bound=Template)
 
@@ -43,7 +43,7 @@ def declare(app: caulk.Operator) -> None:
             *(Cluster, MachineDeployment, dependents.watch(Machine), DevMachine, KubeadmConfig),
             *(DevMachineTemplate, KubeadmConfigTemplate),
         ],
-        edits=[MachineSet, Machine, (Machine, "status")],
+        edits=[MachineSet, Machine, (Machine, "status"), DevMachineTemplate, KubeadmConfigTemplate],
         finalizer=[keys.SET_FINALIZER, keys.SET_TOPOLOGY_FINALIZER],
         # With Cluster API's manager, either side can remove what the other has applied.
         field_manager="capi-machineset",
@@ -84,6 +84,7 @@ async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> Non
     if max(missing, len(surplus)) > BATCH:
         ctx.again(0)
     ctx.condition("ScalingDown", missing < 0)
+    await _share_templates(group, cluster, ctx)
     if surplus or not wanted:
         ctx.condition("ScalingUp", False)
         return
@@ -96,6 +97,16 @@ async def _scale(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> Non
     for name in itertools.islice(replicas.free_names(group, machines), min(max(missing, 0), BATCH)):
         await factory.make(name, ctx)
     ctx.condition("ScalingUp", len(await ctx.children(Machine)) < wanted)
+
+
+async def _share_templates(group: MachineSet, cluster: Cluster, ctx: caulk.Context) -> None:
+    spec = group.spec.template.spec
+    for kind, reference in (
+        (DevMachineTemplate, spec.infrastructure_ref),
+        (KubeadmConfigTemplate, spec.bootstrap.config_ref),
+    ):
+        if reference and (template := await find(kind, reference.name, ctx)):
+            await share(template, cluster, ctx)
 
 
 def _is_joinable(cluster: Cluster) -> bool:

@@ -5,8 +5,9 @@ from contextlib import suppress
 
 import caulk
 from caulk.clusters.api import keys
-from caulk.clusters.api.base import Json, Object
+from caulk.clusters.api.base import Json, Object, Template
 from caulk.clusters.api.cluster import Cluster
+from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.contract import find, wait, wait_if_paused
 from caulk.clusters.api.refusal import SpecRefusal
 
@@ -30,6 +31,20 @@ async def adopt(obj: Object, owner: Object, cluster: str, path: str, ctx: caulk.
     elif obj.metadata.labels.get(keys.CLUSTER_NAME) == cluster:
         return
     await ctx.patch(obj, {"metadata": metadata}, if_unchanged=True)
+
+
+async def share(template: Template, user: Object, ctx: caulk.Context) -> None:
+    """Makes the user an owner of a template that a class owns, so that it outlives that class."""
+    if template.owner(ClusterClass) and not (user.owns(template) or user.deleting):
+        await add_owner(template, user, ctx)
+
+
+async def add_owner(obj: Object, owner: Object, ctx: caulk.Context) -> None:
+    """Adds an owner that does not control the object, which goes only with its last owner."""
+    reference = owner.as_owner() | {"controller": False, "blockOwnerDeletion": False}
+    metadata = {"ownerReferences": [*obj.metadata.owner_references, reference]}
+    with suppress(caulk.Conflict, caulk.NotFound):  # that change brings another pass
+        await ctx.patch(obj, {"metadata": metadata}, if_unchanged=True)
 
 
 async def join(obj: Object, name: str, ctx: caulk.Context) -> Cluster:

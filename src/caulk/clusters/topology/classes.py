@@ -4,6 +4,7 @@ import caulk
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
 from caulk.clusters.api.contract import refusals_in, wait_if_paused
+from caulk.clusters.core.ownership import add_owner, share
 from caulk.clusters.topology import checks
 from caulk.clusters.topology.blueprint import TEMPLATES, Blueprint
 from caulk.clusters.topology.unknown_fields import check_unknown_fields
@@ -58,13 +59,11 @@ async def _own_if_shared(blueprint: Blueprint, ctx: caulk.Context) -> None:
     """Makes a class that other namespaces use an owner of its templates, as Cluster API does.
 
     ``clusterctl move`` copies such a class and keeps the original, but deletes at the source
-    whichever templates it does not own.
+    whichever templates it does not own. Any other class joins in owning those that it uses too.
     """
     owner = blueprint.cluster_class
     unowned = {(type(t), t.name): t for t in blueprint.templates if not owner.owns(t)}
     key = f"{owner.metadata.namespace}/{owner.name}"
-    if unowned and await ctx.list(Cluster, namespace="*", index=(_INDEX, key)):
-        reference = owner.as_owner() | {"controller": False, "blockOwnerDeletion": False}
-        for each in unowned.values():
-            metadata = {"ownerReferences": [*each.metadata.owner_references, reference]}
-            await ctx.patch(each, {"metadata": metadata}, if_unchanged=True)
+    borrowed = unowned and await ctx.list(Cluster, namespace="*", index=(_INDEX, key))
+    for each in unowned.values():
+        await (add_owner if borrowed and not owner.deleting else share)(each, owner, ctx)

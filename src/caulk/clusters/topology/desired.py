@@ -32,6 +32,9 @@ from caulk.formats.merge_patch import merged, same
 
 T = TypeVar("T", bound=Template)
 
+_CRD_DEFAULTS = (("name", ""), ("optional", False))
+"""All that Cluster API's CRDs fill in within a template. Each means the same as its absence."""
+
 
 class DesiredObject(NamedTuple):
     kind: type[Object]
@@ -268,11 +271,21 @@ class Desired:
 def _is_alike(stored: Template, wanted: Template) -> bool:
     """Whether a stored template is the wanted one.
 
-    The server may have added defaults to what patches made, so their digest is compared too.
+    The server may have added defaults to what patches made, so their digest is compared too. What
+    Cluster API has made bears no digest, so the defaults of its CRDs are left out as well.
     """
     ours, theirs = wanted.spec.template, stored.spec.template
     patched = stored.metadata.annotations.get(keys.PATCHED)
-    return same(ours.get("spec"), theirs.get("spec")) or patched == digest(ours)
+    specs = (_without_defaults(each.get("spec")) for each in (ours, theirs))
+    return same(*specs) or patched == digest(ours)
+
+
+def _without_defaults(value: object) -> object:
+    if isinstance(value, list):
+        return [_without_defaults(each) for each in value]
+    if isinstance(value, dict):
+        return {k: _without_defaults(v) for k, v in value.items() if (k, v) not in _CRD_DEFAULTS}
+    return value
 
 
 def _check_reference(reference: ContractReference | None, name: str, path: str) -> None:
