@@ -33,6 +33,16 @@ async def test_each_outcome_is_reported_with_its_fault(tmp_path):
     assert any("covered 8 of 8 faults (100%)" in note for note in report["notes"])
 
 
+async def test_a_lost_annotation_a_lost_secret_and_a_stale_field_are_each_found(tmp_path):
+    settings = {"faults": ["reject", "replace", "delete-namespace"], "budget": "10m"}
+    mistakes = ["annotation", "needs-secret", "stale"]
+    scenario = only(tmp_path, "writes", grace="750ms", writes=settings | {"patience": "1s"})
+    result, report = await soak(tmp_path, scenario, *(f"--mistake={each}" for each in mistakes))
+
+    assert [each for each in mistakes if not lesson.shows(report, each)] == [], result.out
+    assert len(report["findings"]) == len(mistakes), result.out
+
+
 async def test_a_replay_runs_one_fault_and_waits_out_a_back_off(tmp_path):
     replay = "replay: {fault: reject, during: delete, write: delete configmaps}\ngrace: 500ms"
     scenario = ["--scenario", write(tmp_path / "s.yaml", replay)]
