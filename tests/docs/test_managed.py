@@ -4,6 +4,7 @@ import asyncio
 from types import SimpleNamespace
 
 import caulk
+from caulk.runtime.manifests import definitions
 from caulk.testing import eventually
 from tests.docs.blocks import runs
 from tests.managed.support import edit, gone, put_secret, ready
@@ -63,3 +64,14 @@ async def test_a_provider(block, operate, kube, control_plane):
     await eventually(lambda: "closed" in broker.history)
     assert broker.queues == {}
     assert broker.history == [("here", "a-token"), {"maxLength": 5}, {"maxLength": 6}, "closed"]
+
+
+@runs("managed", "class Queues(", "whole")
+@runs("managed-namespaces", "namespaced=")
+async def test_one_argument_gives_a_kind_its_namespaced_twin(whole, block):
+    app = caulk.Operator("broker")
+    names = await whole.run(broker=SimpleNamespace(Client=Broker))
+    await block.run(**{**vars(names), "app": app})
+    scopes = {each["metadata"]["name"]: each["spec"]["scope"] for each in definitions(app)}
+    assert scopes["queues.broker.example.com"] == "Cluster"
+    assert scopes["queues.m.broker.example.com"] == "Namespaced"
