@@ -24,11 +24,14 @@ async def test_each_outcome_is_reported_with_its_fault(tmp_path):
     assert result.status == 1, result.out
     status = "patch widgets.specimen.example.com/status"
     assert {each["kind"]: each["signal"] for each in report["findings"]} == {
-        "duplicates": f"a rejection of `{status}`, during create",
+        "duplicates": f"a rejection of `{status}` number 2, during create",
         "missing": "a rejection of `create configmaps` number 2, during create",
         "orphans": "a rejection of `delete configmaps`, during delete",
         "stuck-finalizer": "a rejection of `patch widgets.specimen.example.com`, during delete",
     }
+    # Either write of the status duplicates the record, and the seed puts the second one first.
+    (duplicates,) = (each for each in report["findings"] if each["kind"] == "duplicates")
+    assert duplicates["evidence"][-1].endswith(f"after a rejection of `{status}`, during create.")
     assert lesson.shows(report, "leftover") and lesson.shows(report, "stuck")
     assert any("covered 8 of 8 faults (100%)" in note for note in report["notes"])
 
