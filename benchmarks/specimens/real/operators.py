@@ -85,9 +85,11 @@ FURTHER = [
         arguments="""--install yaml/deployment.yaml --apply yaml/crd.yaml
             --sample yaml/instance-samuel.yaml -- {program}""",
         leaks=[
-            Answer("metric-series", r"^doc_ctrl_reconcile_failures_total\{instance\}"),
+            Answer("metric-series", r"^doc_ctrl_reconcile_failures\{instance\}"),
             Answer("stuck-finalizer", r"^documents\.kube\.rs on Document when its namespace"),
         ],
+        # A repeated clean-up patches its Event, which the operator's role does not allow.
+        at_single_writes=[Answer("stuck-finalizer", r"^documents\.kube\.rs on Document$")],
     ),
     RealOperator(
         name="clustersecret",
