@@ -16,6 +16,7 @@ from caulk.soak.report.model import SoakFinding
 from caulk.soak.rounds import Work, measure
 from caulk.soak.scenario import Scenario
 from caulk.soak.signals.source import Blame, Nature, Signal
+from caulk.soak.signals.traffic import WRITES_TO_DELETED
 from caulk.soak.waiter import Waiter
 
 FLOOR = 1000
@@ -151,6 +152,18 @@ async def test_growth_under_a_fault_is_weighed_again(monkeypatch, heap, caught_u
 
     report = await run.run("failing", without_fault=without_fault)
     assert (report.verdict, [each.kind for each in report.findings]) == (verdict, kinds)
+
+
+@pytest.mark.parametrize(("endless", "verdict", "rounds"), [(0, "clean", 28), (1, "leak", 52)])
+async def test_writes_to_deleted_objects_get_a_second_look_only_if_they_go_on(
+    monkeypatch, endless, verdict, rounds
+):
+    run, waits = Simulation(monkeypatch, lambda _: 0, pace=0.1), []
+    run.waiter.idle = lambda seconds: asyncio.sleep(0, waits.append(seconds))
+    run.count = lambda: asyncio.sleep(
+        0, {WRITES_TO_DELETED: {"patch widgets": run.rounds + endless * len(waits)}}
+    )
+    assert ((await run.run()).verdict, run.rounds) == (verdict, rounds)
 
 
 async def test_a_phase_that_is_cut_short_keeps_no_clean_check(monkeypatch):

@@ -13,7 +13,7 @@ from caulk.soak.looks import FIRST_LOOK, LEAST_FOR_MEMORY, SECOND_LOOK, Look, Lo
 from caulk.soak.memory import MemoryJudge
 from caulk.soak.report.model import Check
 from caulk.soak.signals.source import Blame, Nature, Signal
-from caulk.soak.signals.traffic import DISCOVERY, RETRIES
+from caulk.soak.signals.traffic import DISCOVERY, RETRIES, WRITES_TO_DELETED
 
 __all__ = ["Work", "measure"]
 
@@ -100,6 +100,10 @@ class _Measurement:
             else:
                 suspects.append((signal, key))
         await self._confirm(look, mild)
+        # Many operators write a few times after each deletion, which is not worth a second look.
+        if late := [each for each in suspects if each[0] == WRITES_TO_DELETED]:
+            ended = {*late} - {*await self._outlasting_grace(late, look, look)}
+            suspects = [each for each in suspects if each not in ended]
         return suspects
 
     def _one_for_discovery(self, suspects: list[Suspect]) -> list[Suspect]:
