@@ -134,6 +134,15 @@ async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(
         assert [each.kind for each in harness.journal.report().findings] == ["stuck-finalizer"]
 
 
+async def test_a_finalizer_that_outlasts_two_grace_periods_is_slow_and_not_stuck(plane):
+    async with tried(plane, "lingers") as harness:
+        await harness.clear()
+        report = harness.journal.report()
+
+    assert report.findings == []
+    assert sum(note.startswith("A deletion took") for note in report.notes) == 1
+
+
 async def test_a_childs_finalizer_is_removed_only_for_a_controller_that_is_not_run(plane):
     async with tried(plane, "delegates") as harness:
         first, second = harness.standing

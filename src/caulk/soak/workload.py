@@ -2,6 +2,7 @@
 
 import asyncio
 import itertools
+import time
 from collections.abc import Iterable, Sequence
 from contextlib import suppress
 
@@ -11,6 +12,7 @@ from caulk.kube.errors import ApiError, Conflict, NotFound
 from caulk.sandbox.census import CensusEntry
 from caulk.soak import samples
 from caulk.soak.absent_controllers import AbsentControllers
+from caulk.soak.deletions import Deletions
 from caulk.soak.edits import Edit
 from caulk.soak.goal import Goal
 from caulk.soak.journal import Journal
@@ -51,6 +53,7 @@ class Workload:
         self.goal = Goal(objects, waiter, journal)
         self.leftovers = Leftovers(client, objects, journal)
         self.absent = AbsentControllers(client, objects, waiter, journal)
+        self._deletions = Deletions(waiter, journal, plan.preset.grace)
         self._plan, self._client, self._objects = plan, client, objects
         self._clock, self._journal = waiter, journal
         self.share(applied)
@@ -167,6 +170,14 @@ class Workload:
     async def poke(self, batch: Sequence[SampleCopy]) -> None:
         await (self.annotate(batch) if self.pokes_work else self.edit(batch))
 
+    async def end_back_off(self, batch: Sequence[SampleCopy]) -> None:
+        """Annotates the objects that still exist, and does not wait for a reaction."""
+        patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
+        for made in batch:
+            if self._objects.entry(made.uid):
+                with suppress(ApiError):
+                    await self._client.patch(made.obj, patch)
+
     async def delete(self, batch: Sequence[SampleCopy], *, backing_off: bool = False) -> None:
         """Deletes the objects, and waits until they and their children are gone.
 
@@ -184,6 +195,16 @@ class Workload:
         await self.absent.release_children(2 * self._plan.preset.grace, learning=learning)
         await self.leftovers.clear(batch)
 
+    async def await_deletion(self, batch: Sequence[SampleCopy]) -> None:
+        """Waits until deleted objects have gone, or are plainly stuck."""
+        await self._deletions.outwait(
+            lambda: self._gone_or_known_stuck(batch), lambda: self.end_back_off(batch)
+        )
+
+    def _gone_or_known_stuck(self, batch: Sequence[SampleCopy]) -> bool:
+        entries = (self._objects.entry(made.uid) for made in batch)
+        return all(self._stuck.intersection(each.finalizers) for each in entries if each)
+
     async def until_gone(
         self, batch: Sequence[SampleCopy], *, backing_off: bool = False, when: str = ""
     ) -> None:
@@ -193,13 +214,16 @@ class Workload:
             return [entry for made in batch if (entry := self._objects.entry(made.uid))]
 
         def known_stuck() -> bool:
-            return all(self._stuck.intersection(entry.finalizers) for entry in left())
+            return self._gone_or_known_stuck(batch)
 
-        patience = 2 * self._plan.preset.grace
-        await self._clock.until(known_stuck, patience)
+        began, patience = time.monotonic(), self._deletions.patience
+        if backing_off:
+            await self._clock.until(known_stuck, patience)
+        else:
+            await self.await_deletion(batch)
         if stuck := left():
             if not backing_off and not known_stuck():
-                self._report(stuck, len(stuck) / len(batch), patience, when)
+                self._report(stuck, len(stuck) / len(batch), time.monotonic() - began, when)
             await self.release([made for made in batch if self._objects.entry(made.uid)])
             await self._clock.until(lambda: not left(), patience)
         elif batch:
@@ -217,11 +241,11 @@ class Workload:
                     stripped.append(made)
         await self.leftovers.disown(stripped)
 
-    def _report(self, stuck: list[CensusEntry], share: float, patience: float, when: str) -> None:
+    def _report(self, stuck: list[CensusEntry], share: float, waited: float, when: str) -> None:
         finalizers = sorted({name for entry in stuck for name in entry.finalizers})
         if not when:  # These finalizers will block every deletion, so later ones do not wait.
             self._stuck.update(finalizers)
-        age = f"deleted at {stuck[0].deleted_at}, and still there {patience:g} s later"
+        age = f"deleted at {stuck[0].deleted_at}, and still there {waited:.0f} s later"
         self._journal.found(
             SoakFinding(
                 kind="stuck-finalizer",

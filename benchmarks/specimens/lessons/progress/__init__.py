@@ -66,6 +66,12 @@ LESSONS = [
         lambda report: _findings(report) == [("stuck-finalizer", "leak")],
     ),
     Lesson(
+        "a finalizer that takes long, as a Crossplane provider's does",
+        _soaking("lingers"),
+        "clean",
+        lambda report: any("A deletion took" in note for note in report["notes"]),
+    ),
+    Lesson(
         "children that wait for a controller that is not run, as an ApplicationSet's do",
         [f"--install={HERE / 'install.yaml'}", "--deployment=shops", *_soaking("delegates")],
         "clean",

@@ -3,6 +3,7 @@
 import asyncio
 import base64
 import sys
+from collections import Counter
 from contextlib import suppress
 
 import prometheus_client
@@ -24,6 +25,7 @@ HABITS = {
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
     "keeps-secret": "The Secret that a shop names has no owner.",
     "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
+    "lingers": "Its finalizer ends only when a deleted shop is reconciled for the third time.",
     "delegates": "A shop's ConfigMap has a finalizer, which another controller is to remove.",
     "counts-failures": "A shop whose status is rejected gets a series that is never removed.",
 }
@@ -32,6 +34,7 @@ _OPENING = 0.4
 habits = set(sys.argv[1:])
 assert habits <= HABITS.keys(), HABITS
 served = []
+closings = Counter()
 opened = prometheus_client.Gauge("shop_opened", "Whether it has opened.", ["shop"])
 failures = prometheus_client.Counter("shop_failures", "Its rejected writes.", ["shop"])
 
@@ -69,6 +72,8 @@ async def reconcile(client, shop):
     if "stuck" in habits:
         await client.patch(shop, {"metadata": {"finalizers": ["progress.example.com/ledger"]}})
         await client.apply(CONFIG_MAP(f"{name}-ledger", labels={"shop": name}))
+    if "lingers" in habits:
+        await client.patch(shop, {"metadata": {"finalizers": ["progress.example.com/lease"]}})
     if "delegates" in habits:
         held = {"ownerReferences": [owner(shop)], "finalizers": ["progress.example.com/audit"]}
         await client.apply(CONFIG_MAP(f"{name}-books", labels={"shop": name}, metadata=held))
@@ -119,6 +124,10 @@ async def handle(client, name):
             if status["conditions"][0]["reason"] != "Opening":
                 return
             await asyncio.sleep(_OPENING)
+        if shop and "lingers" in habits:
+            closings[name] += 1
+            if closings[name] >= 3:
+                await client.patch(shop, {"metadata": {"finalizers": None}})
 
 
 async def main():

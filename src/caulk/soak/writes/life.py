@@ -162,7 +162,7 @@ class Life:
             await harness.workload.until_held(self._batch)
             await harness.workload.until_progressed(self._batch)
         elif stage == "delete":
-            await harness.waiter.until(lambda: not self._alive(self._leaders), harness.preset.grace)
+            await harness.workload.await_deletion(self._leaders)
         self._baseline.seconds[stage] = time.monotonic() - began
         await harness.waiter.idle(2 * _STEP)
 
@@ -253,11 +253,7 @@ class Life:
         return [made for made in batch if self._harness.objects.entry(made.uid)]
 
     async def _poke(self) -> None:
-        """Annotates the samples, which ends the back-off of most operators."""
-        patch = {"metadata": {"annotations": {samples.POKE: str(time.monotonic_ns())}}}
-        for made in self._alive(self._leaders):
-            with suppress(ApiError):
-                await self._harness.client.patch(made.obj, patch)
+        await self._harness.workload.end_back_off(self._leaders)
 
     async def _intervene(self) -> None:
         """Runs once the server has made the trial's write, and before the operator hears of it."""
