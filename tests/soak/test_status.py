@@ -55,6 +55,21 @@ def test_a_status_of_any_other_shape_tells_nothing(status):
     assert status_of({"status": status}).state == "unknown"
 
 
+@pytest.mark.parametrize(
+    ("record", "why"),
+    [
+        ('{"started":"","retries":1,"success":false,"message":"no bank"}', "open: no bank"),
+        ('{"started":"","retries":2,"success":true,"message":"no bank"}', ""),
+        ('{"started":"","retries":0,"success":false}', ""),
+        ('{"success":false,"message":"not kopf"}', ""),
+        ("{", ""),
+    ],
+)
+def test_a_sample_is_unfinished_while_kopf_retries_a_handler(record, why):
+    status = status_of({"metadata": {"annotations": {"kopf.zalando.org/open": record}}})
+    assert status[:2] == (("unfinished", f"the handler {why}") if why else ("unknown", ""))
+
+
 def test_a_copy_must_have_every_true_condition_of_the_first():
     first = having("Ready=True Issuing=False Published=True")
     assert having("Ready=True Published=True").reaches(first)

@@ -69,6 +69,20 @@ async def test_a_sample_that_never_finishes_is_inconclusive_with_the_operators_e
     )
 
 
+@pytest.mark.parametrize(
+    ("habit", "reason"),
+    [("fails-late", "every reconcile of the samples failed"), ("gives-up", "permanently: no bank")],
+)
+async def test_an_operator_that_writes_and_fails_without_a_condition_is_inconclusive(
+    plane, habit, reason
+):
+    async with tried(plane, habit) as harness:
+        report = harness.journal.report()
+
+    assert (report.verdict, report.progress.own_names) == ("inconclusive", False)
+    assert reason in report.reason
+
+
 async def test_a_sealed_sample_keeps_its_name_and_an_edit_without_a_way_back_is_dropped(plane):
     async with tried(plane, "sealed", "never-shrinks") as harness:
         assert harness.workload.copy() == []

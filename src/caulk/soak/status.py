@@ -6,7 +6,10 @@ Most operators have conditions and phases of their own, so these are judged by t
 
 import re
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import NamedTuple
+
+import msgspec
 
 from caulk.kube.codec import Json
 from caulk.soak.report.progress import ReachedCondition, State
@@ -58,6 +61,15 @@ class SampleStatus(NamedTuple):
         )
 
 
+class _KopfRecord(msgspec.Struct):
+    """What kopf keeps in an annotation for each handler, until all of them have ended."""
+
+    started: str
+    retries: int
+    success: bool
+    message: str = ""
+
+
 def status_of(obj: Json) -> SampleStatus:
     status = given if isinstance(given := obj.get("status"), dict) else {}
     listed = given if isinstance(given := status.get("conditions"), list) else []
@@ -74,7 +86,19 @@ def status_of(obj: Json) -> SampleStatus:
     else:
         message = str(status.get("message") or status.get("error") or status.get("reason") or "")
     why = f"{cause}: {message}".removesuffix(": ") if cause else ""
+    if not why and (why := _failing_handler(obj)):
+        state = "unfinished"
     return SampleStatus(state, why, tuple(messages), stage)
+
+
+def _failing_handler(obj: Json) -> str:
+    """kopf writes no condition for a handler that raises, and by default retries it for ever."""
+    for key, value in (obj.get("metadata", {}).get("annotations") or {}).items():
+        with suppress(msgspec.DecodeError, RecursionError):
+            record = msgspec.json.decode(value, type=_KopfRecord)
+            if record.message and not record.success:
+                return f"the handler {key.rpartition('/')[2]}: {record.message}"
+    return ""
 
 
 def _judge(

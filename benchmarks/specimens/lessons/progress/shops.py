@@ -23,6 +23,8 @@ HABITS = {
     "tires": "Only the first two shops that it ever sees become ready.",
     "never-shrinks": "Fewer replicas than before are rejected.",
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
+    "fails-late": "It writes no status, and every reconcile fails after it has made a child.",
+    "gives-up": "It writes an annotation and logs a failure, as kopf does for a permanent error.",
     "keeps-secret": "The Secret that a shop names has no owner.",
     "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
     "lingers": "Its finalizer ends only when a deleted shop is reconciled for the third time.",
@@ -37,6 +39,7 @@ served = []
 closings = Counter()
 opened = prometheus_client.Gauge("shop_opened", "Whether it has opened.", ["shop"])
 failures = prometheus_client.Counter("shop_failures", "Its rejected writes.", ["shop"])
+reconciles = prometheus_client.Counter("controller_runtime_reconcile", "", ["result"])
 
 
 def condition(type, holds, reason, message=""):
@@ -117,6 +120,14 @@ async def handle(client, name):
             if "logs-only" in habits:
                 if shop["spec"]["tills"][0]["replicas"] > 1:
                     print("error: there is a licence for one till")
+                return
+            if "fails-late" in habits:
+                await client.apply(CONFIG_MAP(name, metadata={"ownerReferences": [owner(shop)]}))
+                reconciles.labels("error").inc()
+                return
+            if "gives-up" in habits:
+                print("[ERROR   ] Handler 'open' failed permanently: no bank")
+                await client.patch(shop, {"metadata": {"annotations": {"handled": "yes"}}})
                 return
             status = await reconcile(client, shop)
             if status != shop.get("status"):

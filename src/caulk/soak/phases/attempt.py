@@ -18,7 +18,7 @@ from caulk.soak.harness import Harness
 from caulk.soak.liveness import ActivityBaseline
 from caulk.soak.phases import edit_trial
 from caulk.soak.samples import SampleCopy
-from caulk.soak.signals.failures import complains
+from caulk.soak.signals.failures import complains, gives_up
 from caulk.soak.status import SampleStatus
 
 _COSTLY = 0.4
@@ -48,6 +48,10 @@ class Attempt:
     pods: dict[str, bool] = field(default_factory=dict)
     """Whether each pod that ran has also completed."""
     problem: str = ""
+
+    @property
+    def has_a_ready_sample(self) -> bool:
+        return any(each.state == "ready" for each in self.statuses.values())
 
     @property
     def works(self) -> bool:
@@ -85,7 +89,9 @@ async def make_attempt(harness: Harness, patience: float) -> Attempt:
     await workload.annotate(attempt.batch)
     workload.pokes_work = await liveness.activity() > activity
     attempt.problem = _shortfall(harness, attempt)
-    if not attempt.problem and not attempt.children:
+    if not attempt.problem and gives_up(output, harness.operator.output):
+        attempt.problem = "a handler failed for good, with no fault injected"
+    if not attempt.problem and not (attempt.children and attempt.has_a_ready_sample):
         attempt.problem = await _failure(harness, attempt.batch, writes, output)
     if attempt.problem and (error := _last_error(harness, output)):
         attempt.problem += f". The operator's last error: {error}"
@@ -133,7 +139,7 @@ def _shortfall(harness: Harness, attempt: Attempt) -> str:
         sample = harness.workload.samples[index]
         fate = "failed with" if status.state == "failed" else "got no further than"
         return f"the {sample['kind']} {sample['metadata']['name']} {fate} {status.why}"
-    told = any(each.state == "ready" for each in attempt.statuses.values())
+    told = attempt.has_a_ready_sample
     if nodes_of(harness.proxy.control_plane) and not told and not harness.plan.scenario.pods:
         for entry in attempt.children:
             found = harness.objects.live.get(entry.uid)

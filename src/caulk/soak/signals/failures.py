@@ -11,6 +11,9 @@ _COMPLAINT = re.compile(
     (?!["']?\s*[=:]\s*(null|<?nil|none|false|0\b|""|''))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_LAST_TRY = re.compile(
+    r"Handler '[^']+' failed (permanently|temporarily but|with an exception(\. W| and w)ill stop)"
+)
 
 
 class Outcomes(NamedTuple):
@@ -34,5 +37,14 @@ def outcomes(scrape: Scrape) -> Outcomes | None:
 
 def complains(earlier: str, output: str) -> bool:
     """Whether the operator logged an error between two readings of the end of its output."""
+    return any(map(_COMPLAINT.search, _since(earlier, output)))
+
+
+def gives_up(earlier: str, output: str) -> bool:
+    """Whether kopf logged that a handler has failed for good. It leaves no trace in the object."""
+    return any(map(_LAST_TRY.search, _since(earlier, output)))
+
+
+def _since(earlier: str, output: str) -> list[str]:
     start = len(earlier) if output.startswith(earlier) else output.rfind(earlier[-1000:]) + 1000
-    return any(map(_COMPLAINT.search, output[start:].splitlines()))
+    return output[start:].splitlines()
