@@ -41,8 +41,8 @@ async def running(plane, *habits, quick=True, **scenario):
         await harness.clear()
 
 
-async def soaked(plane, phase, *habits, **options):
-    edits = [ScenarioEdit({"spec": {"size": 2}})]
+async def soaked(plane, phase, *habits, sizes=(2,), **options):
+    edits = [ScenarioEdit({"spec": {"size": size}}) for size in sizes]
     async with running(plane, *habits, edits=edits, **options) as harness:
         await edit_trial.guess(harness, await harness.ensure_standing())
         with harness.journal.during(phase):
@@ -82,6 +82,12 @@ async def test_a_lock_in_a_config_map_is_no_work_and_is_released_for_a_restart(p
         await restarting.start_again(harness)
         await harness.ensure_standing()
         assert await harness.waiter.until(lambda: traffic.writes, 10)
+
+
+@pytest.mark.parametrize("phase", ["flap", "churn"])
+async def test_a_leak_that_only_one_of_the_edits_causes_is_found(plane, phase):
+    report = await soaked(plane, phase, "keeps-threes", sizes=(2, 3))
+    assert findings(report) == {("tasks", "leak")}
 
 
 async def test_a_phase_without_reconciles_is_unmeasured(plane):

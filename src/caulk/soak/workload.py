@@ -158,6 +158,11 @@ class Workload:
 
         await self.patch("edit", [(made, patch(made)) for made in self.leaders(batch)])
 
+    @property
+    def most_edits(self) -> int:
+        """The most edits that one sample takes in turn."""
+        return max(map(len, self.edits.values()), default=1)
+
     def first_edits(self, batch: Sequence[SampleCopy]) -> list[tuple[SampleCopy, Json]]:
         """The merge patch that `edit` would first send to each object."""
         leaders = self.leaders(batch)

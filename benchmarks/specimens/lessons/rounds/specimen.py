@@ -27,6 +27,7 @@ HABITS = {
     "rewrites": "It writes the same status at every reconcile.",
     "backlog": "Changes wait, each with a task and a buffer, while an earlier one is retried.",
     "keeps-failures": "Each change that meets a failure leaves a task and a buffer for good.",
+    "keeps-threes": "Each reconcile of a widget of size 3 leaves a task for good.",
     "slow": "Each reconcile keeps a core busy for a while.",
     "openapi": "Each reconcile reads discovery, and the OpenAPI document.",
     "helm": "Each reconcile reads discovery and Helm's releases.",
@@ -38,7 +39,7 @@ assert habits <= HABITS.keys(), HABITS
 done = prometheus_client.Gauge("widget_done", "Whether it was reconciled.", ["widget"])
 registry = prometheus_client.REGISTRY if "queue-metrics" in habits else None
 workers = prometheus_client.Gauge("controller_runtime_active_workers", "", registry=registry)
-throttle, turn, failures = asyncio.Lock(), asyncio.Lock(), []
+throttle, turn, failures, threes = asyncio.Lock(), asyncio.Lock(), [], []
 
 
 async def get(client, name):
@@ -67,6 +68,8 @@ async def reconcile(client, name, *, is_new):
         await client.patch(widget, {"metadata": {"annotations": {HANDLED: wanted(widget)}}})
     if "rewrites" in habits:
         await client.patch(widget, {"status": {"phase": "Ready"}}, subresource="status")
+    if "keeps-threes" in habits and widget["spec"]["size"] == 3:
+        threes.append(asyncio.create_task(asyncio.Event().wait()))
     if "series" in habits:
         done.labels(name).set(1)
 

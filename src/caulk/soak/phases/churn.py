@@ -1,6 +1,7 @@
 """Phases that create, edit and delete newly named objects, singly or with their namespace."""
 
 import itertools
+import math
 
 from caulk.kube.codec import Json
 from caulk.soak import namespaces, samples
@@ -17,16 +18,20 @@ _NAMESPACE_TIMEOUT = 60
 async def churn(harness: Harness) -> None:
     await harness.clear()
     workload, turns = harness.workload, itertools.count()
+    # A count must rise in each third of a look, which in a quick run is a single round.
+    batches = 1 if harness.preset.noisy else workload.most_edits
 
     async def come_and_go() -> None:
-        batch = await workload.create()
-        await workload.edit(batch, next(turns))
-        await workload.delete(batch)
+        for _ in range(batches):
+            batch = await workload.create()
+            await workload.edit(batch, next(turns))
+            await workload.delete(batch)
 
     work = Work(
         round=come_and_go,
         per="object",
-        units=workload.copies * len(workload.leading),
+        units=batches * workload.copies * len(workload.leading),
+        warm_up=math.ceil(harness.preset.warm_up / batches),
         ignored=(WRITES, EVENTS),
         mild=(DISCOVERY,),
     )

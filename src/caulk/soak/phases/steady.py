@@ -1,5 +1,6 @@
 """Phases in which the same objects stay: left alone, poked, edited back and forth, and failing."""
 
+import math
 import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -88,14 +89,22 @@ async def repeat(harness: Harness) -> None:
 
 
 async def flap(harness: Harness) -> None:
-    batch = await harness.ensure_standing()
+    """Each round has every edit, since a count must rise in each round to be a leak."""
+    batch, workload = await harness.ensure_standing(), harness.workload
+    edits = workload.most_edits
 
     async def there_and_back() -> None:
-        await harness.workload.edit(batch)
-        await harness.workload.edit(batch)
+        for _ in range(2 * edits):
+            await workload.edit(batch)
 
-    units = 2 * harness.workload.copies * len(harness.workload.leading)
-    await measure(harness, Work(round=there_and_back, per="edit", units=units, span=1))
+    work = Work(
+        round=there_and_back,
+        per="edit",
+        units=2 * edits * workload.copies * len(workload.leading),
+        span=1,
+        warm_up=math.ceil(harness.preset.warm_up / edits),
+    )
+    await measure(harness, work)
 
 
 async def failing(harness: Harness) -> None:
