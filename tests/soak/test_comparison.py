@@ -49,6 +49,7 @@ def test_what_was_exercised_and_measured_again_is_fixed():
         (lambda r: r.unmeasured.append(Unmeasured("rest", "idle")), "rest was unmeasured: idle"),
         (lambda r: setattr(r, "faults", [Period("cut watches", 6, 7)]), "injected: cut watches"),
         (lambda r: setattr(r, "grace", 120), "a surplus had 120 s to go, not 10"),
+        (lambda r: setattr(r, "reason", "goroutines; copies fell short"), "  copies fell short"),
     ],
 )
 def test_nothing_is_fixed_by_a_run_that_did_less(weaken, said):
@@ -68,6 +69,43 @@ def test_nothing_is_fixed_by_a_run_that_could_not_have_seen_it(outcome, limit):
     check = Check(phase="churn", signal="heap", outcome=outcome, limit=limit)
     after.checks[2:] = [check] if outcome else []
     assert fates(run(leaking=True), after) == ["STILL THERE", "NOT MEASURED AGAIN"]
+
+
+def test_noise_in_another_signal_or_a_doubt_that_both_runs_have_does_not_hide_a_fix():
+    before, after = run(leaking=True), run(leaking=False)
+    after.reason = "goroutines; resident memory was too noisy to judge in the phase rest"
+    assert fates(before, after) == ["STILL THERE", "FIXED"]
+    before.reason, after.reason = "heap; it failed: at noon", "goroutines; it failed: at night"
+    assert fates(before, after) == ["STILL THERE", "FIXED"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "key", "old", "new"),
+    [
+        (
+            "orphans",
+            "",
+            "Job made by POST /a/jobs",
+            "Job made by POST /b/jobs",
+        ),
+        ("endless-writes", "", "patch pods, changing status.a", "patch pods, changing status.b"),
+        ("goroutines", "main.monitor", "main.poll (op/a.go:3)", "main.send (op/a.go:9)"),
+    ],
+)
+def test_a_count_that_still_grows_is_not_fixed_by_another_culprit(kind, key, old, new):
+    before, after = run(leaking=False), run(leaking=False)
+    for (finding,), culprit in ((before.findings, old), (after.findings, new)):
+        finding.kind, finding.key, finding.culprit = kind, key, culprit
+    assert fates(before, after) == ["STILL THERE"]
+
+
+def test_a_crash_is_fixed_only_if_the_second_run_got_through_its_phase():
+    before, after = run(leaking=True), run(leaking=False)
+    before.findings[1].kind = "crash"
+    before.unmeasured.append(Unmeasured("churn", "it was cut short"))
+    assert fates(before, after) == ["STILL THERE", "FIXED"]
+    after.unmeasured.append(Unmeasured("churn", "it was cut short"))
+    assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
 
 
 def test_replaying_its_own_fault_is_enough_for_a_finding_that_one_fault_caused():

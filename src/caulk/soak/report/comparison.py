@@ -7,7 +7,8 @@ from caulk.kube.secrecy import HIDDEN
 from caulk.soak.report import coverage
 from caulk.soak.report.model import Check, Repeat, Report, SoakFinding, printable
 
-_LINE_OR_PORT = re.compile(r":\d+")
+_VARYING = re.compile(r":\d+|( made by | of unknown origin|, changing ).*")
+"""A line, a port, the latest creating request, and the fields that a write changed most."""
 _FRAME = re.compile(r"(?:(?P<function>.+) \()?(?:[^/]*/)?(?P<file>[^/]+\.(?:py|go|s)):\d+\)?")
 _WITH_STACKS = ("goroutines", "tasks", "threads", "heap")
 
@@ -47,6 +48,8 @@ def _part(fate: str, finding: SoakFinding, old: str, new: str, run: str, gaps: l
 
 def _same_finding(old: SoakFinding, new: SoakFinding) -> bool:
     """Whether any sign of one is a sign of the other, since runs may group them differently."""
+    if old.key and (old.kind, old.signal, old.key) == (new.kind, new.signal, new.key):
+        return True  # The same count grows, wherever the blame falls now.
     return any(
         earlier.kind == later.kind and _same_culprit(earlier.kind, earlier.culprit, culprit)
         for earlier in old.signs
@@ -66,7 +69,7 @@ def _called(sign: Repeat) -> Iterator[str]:
 def _same_culprit(kind: str, one: str, other: str) -> bool:
     """Compares without line numbers, ports and folders, which differ from run to run."""
     if kind not in _WITH_STACKS:
-        return _equal(_LINE_OR_PORT.sub("", one), _LINE_OR_PORT.sub("", other))
+        return _equal(_VARYING.sub("", one), _VARYING.sub("", other))
     first, second = _FRAME.fullmatch(one), _FRAME.fullmatch(other)
     if not (first and second):
         # A run without stacks cannot tell one culprit from another.
@@ -91,7 +94,10 @@ def _unseen(run: Report, sought: SoakFinding) -> str:
     """Why a run could not have seen this finding, or "" if it could."""
     where = f"in the phase {sought.phase}"
     if sought.kind == "crash":
-        ended = run.verdict != "inconclusive" and any(p.name == sought.phase for p in run.phases)
+        unfinished = {each.what for each in run.unmeasured}
+        unfinished.update(each.phase for each in run.findings if each.kind == "crash")
+        finished = {each.name for each in run.phases} - unfinished
+        ended = run.verdict != "inconclusive" and sought.phase in finished
         return "" if ended else f"it is unknown whether the operator would have lasted {where}"
     check = _check(run, sought)
     if not check or check.outcome == "inconclusive":

@@ -9,6 +9,7 @@ from caulk.soak.report.progress import ReachedCondition, RunProgress, SampleProg
 _REACHED = re.compile(r"Each (\w+) gets as far as (.+)\.")
 _EDITED = re.compile(r"Edits to each (\w+) change (.+)\.")
 _CONDITION = re.compile(r"(?:^|\), )([^\s=]+)=(\S+) \(")
+_NOISY = re.compile(r"(^|; )[^;]+ was too noisy to judge in the phase \w+")
 _NOT_INJECTED = "this fault was not injected: "
 
 
@@ -17,6 +18,9 @@ def gaps(first: Report, second: Report, finding: SoakFinding) -> list[str]:
     if first.mode == "diagnose":
         return []  # It chooses no work: it only watches.
     missing = _progress(second).lacks(_progress(first))
+    # Two runs quote different errors for the same doubt, after a colon.
+    if (doubts := _doubts(second)) and doubts.partition(":")[0] != _doubts(first).partition(":")[0]:
+        missing.append(doubts)
     faults = {fault.name for fault in first.faults}
     if finding.signal in faults:
         # It came from named faults, each of which can be replayed with no other work.
@@ -35,6 +39,12 @@ def gaps(first: Report, second: Report, finding: SoakFinding) -> list[str]:
     if first.grace and second.grace and second.grace > 2 * first.grace:
         missing.append(f"a surplus had {second.grace:g} s to go, not {first.grace:g}")
     return missing
+
+
+def _doubts(run: Report) -> str:
+    """What would keep a run from being clean, but for noise, which concerns only its own signal."""
+    told = run.reason if run.verdict == "inconclusive" else run.reason.partition("; ")[2]
+    return _NOISY.sub("", told)
 
 
 def _phases_with_work(run: Report) -> list[str]:
