@@ -215,6 +215,7 @@ async def test_what_is_plainly_wrong_is_refused_before_anything_starts(tmp_path)
 
 async def test_compare_exits_as_the_second_run_did(tmp_path):
     fixed = json.loads(STORED.read_text()) | {"verdict": "clean", "findings": []}
+    fixed["checks"] = [each | {"outcome": "clean"} for each in fixed["checks"]]
     after = write(tmp_path / "after.json", json.dumps(fixed))
     result = await caulk("soak", "compare", STORED, after)
     assert (result.status, result.out.count("FIXED")) == (0, 2)
