@@ -8,6 +8,7 @@ from collections.abc import AsyncIterator, Callable
 from dataclasses import replace
 from pathlib import Path
 
+import msgspec
 import uvloop
 
 from benchmarks.harness.checks import expect
@@ -53,7 +54,7 @@ def _run(release: ClusterApiRelease, options: runner.ScaleOptions) -> ScaleRepor
     os.environ.update(SERVER_ENVIRONMENT)
     with ControlPlane(crds=release.crds()) as plane:
         report = uvloop.run(runner.run(plane, options, progress(options.clusters)))
-    print(report.text(), file=sys.stderr)
+    print(report.text(), msgspec.json.encode(report).decode(), sep="\n", file=sys.stderr)
     return report
 
 
@@ -105,7 +106,12 @@ def _figures(reports: dict[str, ScaleReport]) -> list[Figure]:
         figure(
             "leftovers", lambda r: sum(left(r).values()), at_most=0, note=listed(left), census=True
         ),
-        figure("clusters stuck", lambda r: len(r.stuck), at_most=0),
+        figure(
+            "clusters stuck",
+            lambda r: len(r.stuck),
+            at_most=0,
+            note=listed(lambda r: {"caught up later": len(r.recovered)} if r.recovered else {}),
+        ),
         figure(
             "controllers' peak memory",
             lambda r: max(each.controllers_mib for each in r.phases[:done]),

@@ -19,6 +19,7 @@ from caulk.clusters.scale.faults import FaultInjector
 from caulk.clusters.scale.observer import Observer
 from caulk.clusters.scale.report import Phase, ProcessUse, ScaleReport
 from caulk.clusters.scale.stalls import Stalls
+from caulk.clusters.scale.workload import CREATED, UPGRADED
 from tests.clusters.support import PATIENCE, cluster, until
 
 WEBHOOKS = caulk.Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration")
@@ -38,6 +39,23 @@ def test_a_phase_gives_up_only_when_none_of_its_last_clusters_changes():
     report = ScaleReport(3, stuck=stalls.stuck)
     assert not report.passed
     assert "Stuck: 2 of 3 clusters\n  a in create" in report.text()
+
+
+def test_a_stuck_cluster_that_catches_up_is_told_from_one_that_does_not():
+    counts = {"availableReplicas": 1, "upToDateReplicas": 1}
+    counts["versions"] = [{"version": CREATED.version, "replicas": 1}]
+    true = [{"type": x, "status": "True", "reason": x} for x in ("Available", "TopologyReconciled")]
+    status = {"conditions": true, "controlPlane": counts, "workers": counts}
+    spec = dict.fromkeys(("infrastructureRef", "controlPlaneRef"), DevCluster.reference("any"))
+    stalls = Stalls(observer := Observer(None), 120, lambda: 120)
+    stalls.give_up("create", {"slow", "broken", "gone"}, began=0)
+    done = msgspec.to_builtins({"spec": spec, "status": status})
+    for each in (cluster("slow") | done, cluster("prompt") | done, cluster("broken")):
+        observer.see(msgspec.convert(each, Cluster))
+
+    assert (stalls.recovered(CREATED), stalls.recovered(UPGRADED)) == (["slow"], [])
+    report = ScaleReport(4, stuck=stalls.stuck, recovered=["slow"])
+    assert "Stuck: 3 of 4 clusters, of which 1 caught up later" in report.text()
 
 
 def test_a_cluster_that_goes_back_and_forth_has_not_changed():

@@ -42,6 +42,8 @@ class ScaleReport(msgspec.Struct):
     """The programs that were tested."""
     stuck: dict[str, str] = {}
     """The clusters that a phase went on without, each with the first such phase and the cause."""
+    recovered: list[str] = []
+    """Those of the stuck clusters that had caught up with the others before they were deleted."""
 
     @property
     def passed(self) -> bool:
@@ -66,7 +68,8 @@ class ScaleReport(msgspec.Struct):
         lines.append(f"Duplicates: {len(self.duplicates)} among {self.objects_watched:,} objects")
         lines += _some(self.duplicates)
         if self.stuck:
-            lines.append(f"Stuck: {len(self.stuck):,} of {self.clusters:,} clusters")
+            late = f", of which {len(self.recovered):,} caught up later" if self.recovered else ""
+            lines.append(f"Stuck: {len(self.stuck):,} of {self.clusters:,} clusters{late}")
             lines += _some([shorten(f"{name} {why}", 400) for name, why in self.stuck.items()])
         if left := self.leftovers:
             lines.append("Left over: " + ", ".join(f"{len(v)} {k}" for k, v in left.items()))

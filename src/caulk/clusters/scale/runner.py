@@ -115,6 +115,8 @@ class _ScaleRun:
                     duplicates.control_plane += 1  # An upgrade may add one Machine to each group.
                     duplicates.workers += 1
                     await self._reshape("upgrade", workload.UPGRADED)
+                last = workload.CREATED if self._options.brief else workload.UPGRADED
+                report.recovered = self._stalls.recovered(last)
                 await self._delete()
                 following.cancel()
         finally:

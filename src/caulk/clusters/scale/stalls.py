@@ -4,6 +4,7 @@ import time
 from collections.abc import Callable, Collection, Mapping
 
 from caulk.clusters.scale.observer import Observer
+from caulk.clusters.scale.workload import Shape
 
 
 class Stalls:
@@ -30,6 +31,11 @@ class Stalls:
             why = denied.get(name) or self._observer.trouble(name)
             self.stuck.setdefault(name, f"in {phase}: {why}")
         return set(waiting)
+
+    def recovered(self, shape: Shape) -> list[str]:
+        """Those that were stuck but have this shape now. They were mended, or only slow."""
+        clusters = self._observer.clusters
+        return sorted(n for n in self.stuck if n in clusters and shape.is_reached_by(clusters[n]))
 
     def have_stalled(self, names: Collection[str], began: float) -> bool:
         """Whether none has changed for too long. If so, that time counts as spent in vain."""
