@@ -262,6 +262,22 @@ async def test_workers_without_replicas_keep_to_the_autoscalers_range(world, kub
     await world.controllers.start()
     assert await settled() == (2, 2)
 
+    # The range may also be written on the deployment itself.
+    await world.change(workers=workers({"name": "md-0"}))
+    assert await settled() == (2, 2)
+    await kube.patch(group, {"metadata": ranged(3, 4)["machineDeployments"][0]["metadata"]})
+    assert await settled() == (3, 3)
+
+    # Release 0.1.0 ignored the range too, and its sets have neither that nor the label.
+    await world.controllers.stop()
+    await asyncio.gather(*(kube.patch(x, {"spec": {"replicas": 2}}) for x in (group, its_set)))
+    old = {keys.DESIRED_REPLICAS: "2", keys.AUTOSCALER_MIN: None, keys.AUTOSCALER_MAX: None}
+    await kube.patch(
+        its_set, {"metadata": {"labels": {keys.TEMPLATE_HASH: None}, "annotations": old}}
+    )
+    await world.controllers.start()
+    assert await settled() == (2, 2)
+
     for wrong, phrase in (
         (ranged("few", 3), "'few' is not a number"),
         (ranged(4, 3), "maximum, 3"),

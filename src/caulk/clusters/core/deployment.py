@@ -118,9 +118,9 @@ def _is_left_open(deployment: MachineDeployment, cluster: Cluster) -> bool:
 
 
 def _has_same_range(group: MachineSet, deployment: MachineDeployment) -> bool:
-    """A topology gives its annotations to the template too, so a set has those last acted on."""
-    noted = autoscaler.annotations_in(group.spec.template.metadata.annotations)
-    return noted == autoscaler.annotations_in(deployment.spec.template.metadata.annotations)
+    """A set bears the range that was last acted on, unless it is as release 0.1.0 left it."""
+    noted, now = (autoscaler.annotations_in(x.metadata.annotations) for x in (group, deployment))
+    return noted == now or keys.TEMPLATE_HASH not in group.metadata.labels
 
 
 def _last_desired(new: MachineSet | None, sets: Sequence[MachineSet]) -> int | None:
@@ -207,10 +207,11 @@ def _machine_set(
     )
     if own.deletion.order:
         spec.deletion = own.deletion
+    allowed = autoscaler.annotations_in(deployment.metadata.annotations)
     metadata = caulk.ObjectMeta(
         name=name,
         labels=template.metadata.labels,
-        annotations={keys.DESIRED_REPLICAS: str(total)},
+        annotations={keys.DESIRED_REPLICAS: str(total), **allowed},
         finalizers=[keys.SET_FINALIZER],
     )
     return MachineSet(metadata=metadata, spec=spec)
