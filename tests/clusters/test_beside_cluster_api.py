@@ -8,6 +8,7 @@ from cryptography.hazmat.primitives import serialization
 
 import caulk
 from caulk.clusters import app
+from caulk.clusters.api import keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.infrastructure import DevMachine
 from caulk.clusters.api.machines import Machine
@@ -42,6 +43,29 @@ async def test_the_control_plane_alone_keeps_the_machines_and_adds_kubeadms_secr
     pair = (await kube.get(Secret, "one-sa")).data
     private = serialization.load_pem_private_key(pair["tls.key"], None)
     assert serialization.load_pem_public_key(pair["tls.crt"]) == private.public_key()
+
+
+async def test_the_control_plane_alone_says_that_it_does_not_remediate(world, kube, operate):
+    async def warnings():
+        events = await kube.list(caulk.Kind("v1", "Event"))
+        return [each["message"] for each in events if each["reason"] == "NotRemediated"]
+
+    await world.start()
+    await kube.create(cluster())
+    await world.reaches()
+    await world.controllers.stop()
+    alone = await operate(app.build_control_plane(), check_permissions=False, guards=False)
+    await alone.quiet(timeout=PATIENCE)
+    assert await warnings() == []
+
+    [machine] = await kube.list(Machine.__kind__, labels=keys.CONTROL_PLANE)
+    conditions = machine["status"]["conditions"]
+    asked = conditions[0] | {"type": "OwnerRemediated", "status": "False"}
+    await kube.patch(
+        machine, {"status": {"conditions": [*conditions, asked]}}, subresource="status"
+    )
+    [said] = await until(warnings)
+    assert said.startswith(f"Machine {machine['metadata']['name']} has failed its health check")
 
 
 async def test_a_host_that_has_lost_its_status_does_not_start_again(world, kube):

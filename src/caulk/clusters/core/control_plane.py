@@ -53,6 +53,12 @@ def declare(app: caulk.Operator, *, kubeadm: bool = False) -> None:
 async def _reconcile_for_kubeadm(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
     await kubeadm_secrets.keep(plane, ctx)
     await reconcile(plane, ctx)
+    # Cluster API's health checks ask a Machine's owner to replace it, and would wait for ever.
+    for machine in await ctx.children(Machine):
+        asked = machine.status.condition("OwnerRemediated")
+        if asked and asked.status == "False" and not machine.deleting:
+            why = f"Machine {machine.name} has failed its health check, but caulk does not support"
+            ctx.event("NotRemediated", f"{why} remediation: delete it yourself", warning=True)
 
 
 async def reconcile(plane: KubeadmControlPlane, ctx: caulk.Context) -> None:
