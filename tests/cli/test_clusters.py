@@ -12,7 +12,8 @@ from caulk.cli.running import provide_helm
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster, DevMachine
 from caulk.clusters.api.machines import KubeadmConfig, Machine
-from caulk.formats.yaml import load_all
+from caulk.formats.merge_patch import merged
+from caulk.formats.yaml import dump_all, load_all
 from caulk.kube.kinds import Kind
 from caulk.sandbox import processes
 from caulk.sandbox.errors import SandboxError
@@ -166,6 +167,17 @@ async def test_upstreams_crds_are_printed_fit_for_use():
     assert {v["name"] for each in crds for v in each["spec"]["versions"] if v["served"]} == {
         "v1beta2"
     }
+
+
+async def test_another_projects_crds_are_left_out(tmp_path):
+    own = load_all((await caulk("clusters", "manifests", "--only=crds")).out, source="manifests")
+    foreign = [
+        merged(own[0], {"spec": {"group": "example.com", "names": {"kind": kind}}})
+        for kind in ("Cluster", "Bucket")
+    ]
+    (path := tmp_path / "crds.yaml").write_text(dump_all([*own, *foreign]))
+    printed = await caulk("clusters", "manifests", "--only=crds", "--crds", path)
+    assert load_all(printed.out, source="manifests") == own
 
 
 @pytest.mark.parametrize(

@@ -16,6 +16,7 @@ from caulk.cli.nodes_flag import nodes_flag
 from caulk.cli.running import RunPlan, provide_helm, run_flags
 from caulk.clusters.api import definitions
 from caulk.clusters.api.base import VERSION, Json
+from caulk.clusters.api.cluster import Cluster
 from caulk.formats.manifests import read_manifests
 from caulk.formats.yaml import dump_all
 from caulk.runtime.spec.checks import check_name
@@ -211,8 +212,8 @@ def _definitions(path: str | None) -> list[Json]:
         match each.object:
             case {
                 "kind": applying.CRD,
-                "spec": {"names": {"kind": str(kind)}, "versions": [*all_]},
-            }:
+                "spec": {"group": str(group), "names": {"kind": str(kind)}, "versions": [*all_]},
+            } if f".{group}".endswith(f".{Cluster.__kind__.group}"):
                 if any(isinstance(one, dict) and one.get("name") == VERSION for one in all_):
                     found[kind] = definitions.prepared(each.object)
     if missing := [kind.__name__ for kind in definitions.KINDS if kind.__name__ not in found]:
