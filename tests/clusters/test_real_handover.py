@@ -1,40 +1,25 @@
-"""Handing clusters to and from Cluster API's real controllers, and the real clusterctl."""
+"""Handing clusters to and from Cluster API's real controllers."""
 
 import asyncio
-import re
-import subprocess
 import tempfile
-from contextlib import ExitStack, asynccontextmanager
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import caulk
 from caulk.clusters.api import definitions, keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
-from caulk.clusters.api.machines import KubeadmControlPlane, Machine, MachineDeployment, MachineSet
+from caulk.clusters.api.machines import KubeadmControlPlane, Machine, MachineSet
 from caulk.clusters.scale import workload
 from caulk.clusters.scale.cluster_api import ClusterApi
-from caulk.clusters.scale.process import ScaleOperator
 from caulk.clusters.scale.workload import CREATED, SCALED, UPGRADED, Shape
-from caulk.sandbox.control_plane import ControlPlane
+from caulk.formats.yaml import dump_all
 from caulk.sandbox.operator_process import OperatorProcess
-from caulk.sandbox.proxy import Proxy
+from tests.cli.commands import caulk as command
 from tests.clusters import real
 from tests.clusters.handover import machines, patched_class
-from tests.clusters.support import World, by_hand, until, workers
-
-
-@asynccontextmanager
-async def running(kubeconfig, *commands):
-    with ExitStack() as cleanup:
-        operators = [ScaleOperator(each, [f"--kubeconfig={kubeconfig}"]) for each in commands]
-        for each in operators:
-            cleanup.callback(each.kill)
-            await each.start_serving()
-        try:
-            yield
-        finally:
-            print(*(each.output for each in operators), sep="\n")
+from tests.clusters.operators import Clusters, running
+from tests.clusters.support import World, by_hand, needs_upstream, until, upstream, workers
 
 
 @asynccontextmanager
@@ -65,65 +50,12 @@ async def cluster_api(proxy, release):
             yield
         finally:
             print(*(each.process.output[-8000:] for each in programs.containers.values()))
-    await asyncio.to_thread(proxy.control_plane.install, release.crds())
-
-
-class Clusters:
-    """Clusters that pass from one set of controllers to the next."""
-
-    def __init__(self, kube):
-        self.kube, self.shapes, self._world = kube, {}, World(None, kube)
-        self._machines = {}
-
-    async def create(self, *names):
-        for name in names:
-            await self.kube.create(CREATED.manifest(name))
-        await self._reach(dict.fromkeys(names, CREATED))
-
-    async def change(self, **shapes):
-        for name, shape in shapes.items():
-            await self.kube.patch(Cluster.__kind__(name), {"spec": shape.manifest(name)["spec"]})
-        await self._reach(shapes)
-
-    async def delete(self, *names):
-        await asyncio.gather(*map(self._world.delete, names))
-        self.shapes = {name: shape for name, shape in self.shapes.items() if name not in names}
-
-    async def label(self, **labels):
-        """Waits until every controller has acted on these workers' labels, and on no others."""
-
-        async def spread():
-            found = [
-                each
-                for kind in (MachineDeployment, MachineSet, Machine)
-                for each in await self.kube.list(kind)
-                if keys.CONTROL_PLANE not in each.metadata.labels
-            ]
-            said = [{k: v for k, v in x.metadata.labels.items() if "under-" in k} for x in found]
-            return said == [labels] * len(found)
-
-        for name, shape in self.shapes.items():
-            entry = {"name": "md-0", "replicas": shape.workers, "metadata": {"labels": labels}}
-            await self._world.change(name, workers=workers(entry))
-        marks = dict.fromkeys(("under-caulk", "under-capi")) | labels
-        marked = {"metadata": {"labels": marks}}
-        plain = MachineDeployment.__kind__("plain")
-        await self.kube.patch(plain, marked | {"spec": {"template": marked}})
-        await until(spread)
-        await self._reach({})
-
-    async def leave(self, whose):
-        await self.label(**{f"under-{whose}": "yes"})
-        self._machines = await machines(self.kube)
-
-    async def take_over(self, whose):
-        await self.label(**{f"under-{whose}": "yes"})
-        assert await machines(self.kube) == self._machines
-
-    async def _reach(self, shapes):
-        self.shapes |= shapes
-        for name, shape in self.shapes.items():
-            await self._world.reaches(shape, name)
+    # This is the step of docs/clusters-handover.md that follows the deletion of the webhooks.
+    with tempfile.TemporaryDirectory() as folder:
+        Path(folder, "crds.yaml").write_text(dump_all(release.crds()))
+        printed = await command("clusters", "manifests", "--crds", folder)
+    apply = "apply", "--server-side", "--force-conflicts", "--filename=-"
+    await asyncio.to_thread(proxy.control_plane.kubectl, *apply, input=printed.out)
 
 
 async def hand_over(proxy, kube, release):
@@ -158,6 +90,79 @@ def test_clusters_are_handed_over_in_both_directions():
     real.confined(hand_over)
 
 
+def quick_start():
+    """Cluster API's quick-start class, less its MachinePools and all that concerns Docker."""
+    cluster_class, *templates = upstream("clusterclass-quick-start")
+    spec = cluster_class["spec"]
+    del spec["workers"]["machinePools"]
+    spec["patches"] = [each for each in spec["patches"] if each["name"] != "customImage"]
+    for each in templates:
+        if "backend" in (own := each["spec"]["template"]["spec"]):
+            own["backend"] = {"inMemory": {}}
+    return [*(x for x in templates if x["kind"] != "DevMachinePoolTemplate"), cluster_class]
+
+
+async def hand_over_the_quick_start(proxy, kube, release):
+    admin, world = proxy.control_plane.kubeconfig, World(None, kube)
+
+    async def create(name):
+        [manifest] = upstream(
+            "cluster-template-development",
+            CLUSTER_NAME=name,
+            NAMESPACE=kube.namespace,
+            KUBERNETES_VERSION=CREATED.version,
+            CONTROL_PLANE_MACHINE_COUNT=3,
+            WORKER_MACHINE_COUNT=1,
+        )
+        manifest["spec"]["topology"]["variables"][1:] = [
+            {"name": "etcdImageTag", "value": "3.5.3-0"},
+            {"name": "podSecurityStandard", "value": {"enforce": "privileged"}},
+        ]
+        await kube.create(manifest)
+
+    async def settled(whose):
+        """A label reaches every Machine only once these controllers have rendered the class."""
+
+        async def reached():
+            found = await kube.list(Machine)
+            return len(found) == 4 * len(names) and all(
+                x.metadata.labels.get("under") == whose
+                and x.available
+                and x.status.holds("UpToDate")
+                for x in found
+            )
+
+        marked = {"metadata": {"labels": {"under": whose}}}
+        entry = {"class": "default-worker", "name": "md-0", "replicas": 1, **marked}
+        for name in (names := [each.name for each in await kube.list(Cluster)]):
+            await world.change(name, controlPlane=marked, workers=workers(entry))
+        await until(reached)
+        rendered = [each.spec.kubeadm_config_spec for each in await kube.list(KubeadmControlPlane)]
+        assert all('enforce: "privileged"' in each["files"][0]["content"] for each in rendered)
+        assert rendered == rendered[:1] * len(names)
+        assert len(await kube.list(MachineSet)) == len(names)
+        return await machines(kube)
+
+    for each in quick_start():
+        await kube.create(each)
+    async with running(admin, "provider"):
+        async with running(admin, "run"):
+            await create("ours")
+            ours = await settled("caulk")
+        async with cluster_api(proxy, release), running(admin, "control-plane"):
+            await create("theirs")
+            both = await settled("cluster-api")
+            assert ours.items() <= both.items()
+        async with running(admin, "run"):
+            assert await settled("caulk") == both
+            await asyncio.gather(world.delete("ours"), world.delete("theirs"))
+
+
+@needs_upstream
+def test_both_sides_render_the_quick_start_class_alike():
+    real.confined(hand_over_the_quick_start)
+
+
 async def take_over_a_control_plane(proxy, kube, release, program):
     """Cluster API's control plane gets as far as its Secrets and one Machine, for want of etcd."""
     admin, world = proxy.control_plane.kubeconfig, World(None, kube)
@@ -188,62 +193,3 @@ async def take_over_a_control_plane(proxy, kube, release, program):
 
 def test_what_cluster_apis_control_plane_made_is_taken_over():
     real.confined(take_over_a_control_plane, real.program("CAULK_CAPI_CONTROL_PLANE"))
-
-
-async def clusterctl(program, *arguments):
-    with tempfile.TemporaryDirectory() as home:
-        process = await asyncio.create_subprocess_exec(
-            *(program, *arguments, "--namespace=default"),
-            env={"HOME": home, "CLUSTERCTL_DISABLE_VERSIONCHECK": "true"},
-            stdout=subprocess.PIPE,
-            stderr=subprocess.STDOUT,
-        )
-        output = (await process.communicate())[0].decode()
-    assert process.returncode == 0, output
-    return output
-
-
-async def hosts(kube):
-    return {each.name: each.spec.provider_id for each in await kube.list(Machine)}
-
-
-async def describe_and_move(proxy, kube, _, program):
-    source, clusters = proxy.control_plane.kubeconfig, Clusters(kube)
-    for each in workload.cluster_class(0):
-        await kube.create(each)
-
-    async def described(kubeconfig):
-        arguments = "describe", "cluster", "one", "--grouping=false", f"--kubeconfig={kubeconfig}"
-        text = await clusterctl(program, *arguments)
-        print(text)
-        # The columns are the replicas, and those that are available, ready and up to date.
-        return re.findall(r"Machine \S+ v\S+\s+(\d)\s+(\d)\s+(\d)\s+(\d)", text) == [("1",) * 4] * 2
-
-    with ControlPlane(crds=definitions.own()) as other:
-        async with (
-            Proxy(other) as there,
-            caulk.Client(other.kubeconfig) as moved,
-            running(proxy.kubeconfig, "provider", "run"),
-            running(there.kubeconfig, "provider", "run"),
-        ):
-            await clusters.create("one")
-            await until(lambda: described(source), every=1)
-            before, objects = await hosts(kube), await World(None, kube).objects()
-            proxy.clear()
-            target = f"--to-kubeconfig={other.kubeconfig}"
-            await clusterctl(program, "move", f"--kubeconfig={source}", target)
-            assert [x for kind in definitions.KINDS for x in await kube.list(kind)] == []
-
-            clusters = Clusters(moved)
-            await clusters.change(one=CREATED)
-            await until(lambda: described(other.kubeconfig), every=1)
-            assert await hosts(moved) == before
-            assert (await World(None, moved).objects()).keys() == objects.keys()
-            assert [x.path for x in (*proxy.writes, *there.writes) if x.verb == "delete"] == []
-            await clusters.change(one=SCALED)
-            await clusters.change(one=UPGRADED)
-            await clusters.delete("one")
-
-
-def test_clusterctl_describes_and_moves_a_cluster():
-    real.confined(describe_and_move, real.program("CAULK_CLUSTERCTL"))
