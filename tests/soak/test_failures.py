@@ -1,6 +1,6 @@
 import pytest
 
-from caulk.soak.signals.failures import complains, outcomes
+from caulk.soak.signals.failures import complains, outcomes, reports_failure
 from caulk.soak.signals.metrics import Scrape
 
 TOTAL = "controller_runtime_reconcile_total"
@@ -35,3 +35,19 @@ def test_only_a_new_line_that_tells_of_an_error_is_a_complaint(line, expected):
     earlier = "".join(f"error {number} while starting\n" for number in range(100))
     assert complains(earlier, earlier + line) == expected
     assert complains(earlier, earlier[50:] + line) == expected
+
+
+@pytest.mark.parametrize(
+    ("line", "expected"),
+    [
+        ("error: no info about the bank", True),
+        ('{"level":"error","msg":"no bank"}', True),
+        ('{"level":"debug","error":"no cache yet"}', False),
+        ("2026-01-02 INFO ignoring an error", False),
+        ('W0102 15:04:05.000001 1 sync.go:7] error="no cache yet"', False),
+        ('error: configmaps "a" already exists', False),
+        ("error: the object has been modified; please apply your changes", False),
+    ],
+)
+def test_what_a_working_operator_logs_too_is_no_failure(line, expected):
+    assert complains("", line) and reports_failure("", line) == expected

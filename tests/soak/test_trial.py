@@ -71,7 +71,11 @@ async def test_a_sample_that_never_finishes_is_inconclusive_with_the_operators_e
 
 @pytest.mark.parametrize(
     ("habit", "reason"),
-    [("fails-late", "every reconcile of the samples failed"), ("gives-up", "permanently: no bank")],
+    [
+        ("fails-late", "every reconcile of the samples failed"),
+        ("gives-up", "permanently: no bank"),
+        ("logs-late", "logged at every poke. The operator's last error: error: no bank"),
+    ],
 )
 async def test_an_operator_that_writes_and_fails_without_a_condition_is_inconclusive(
     plane, habit, reason
@@ -81,6 +85,11 @@ async def test_an_operator_that_writes_and_fails_without_a_condition_is_inconclu
 
     assert (report.verdict, report.progress.own_names) == ("inconclusive", False)
     assert reason in report.reason
+
+
+async def test_a_harmless_error_at_every_poke_leaves_an_operator_clean(plane):
+    async with tried(plane, "grumbles") as harness:
+        assert harness.journal.report().verdict == "clean"
 
 
 async def test_a_sealed_sample_keeps_its_name_and_an_edit_without_a_way_back_is_dropped(plane):

@@ -32,6 +32,9 @@ _UNDER_WAY = frozenset(
 _GOOD_STAGES = _SUCCESS | {"running", "active", "done"}
 _NEGATIONS = frozenset({"no", "not"})
 _SUMMARIES = ("Ready", "Available")
+_ERROR_FIELDS = ("error", "errors", "errorMessage", "failureMessage", "failureReason")
+_STAGE_FIELDS = ("phase", "state", "status")
+_NO_ERROR = re.compile(r"\W*(none|nil|null|false|ok|no ?errors?|0)?\W*", re.IGNORECASE)
 _WORD = re.compile(r"[A-Z]?[a-z]+|[A-Z]+(?![a-z])")
 
 
@@ -78,17 +81,43 @@ def status_of(obj: Json) -> SampleStatus:
         for each in listed
         if isinstance(each, dict) and "type" in each
     }
-    stages = (status.get(key) for key in ("phase", "state"))
-    stage = next((each for each in stages if each and isinstance(each, str)), "")
-    state, cause = _judge(list(messages), stage, status.get("ready"))
+    state, cause = _judge(list(messages), stage := _stage(status), status.get("ready"))
     if isinstance(cause, ReachedCondition):
         message = messages[cause]
     else:
         message = str(status.get("message") or status.get("error") or status.get("reason") or "")
     why = f"{cause}: {message}".removesuffix(": ") if cause else ""
+    # An error may be left from an earlier try, so it does not count beside a sign of success.
+    if state in ("unknown", "unfinished") and (error := _recorded_error(status)):
+        state, why = "failed", error
     if not why and (why := _failing_handler(obj)):
         state = "unfinished"
     return SampleStatus(state, why, tuple(messages), stage)
+
+
+def _stage(status: Json) -> str:
+    """`status.status` is often a sentence, which is no stage and may differ for every object."""
+    texts = {key: each for key in _STAGE_FIELDS if isinstance(each := status.get(key), str)}
+    stages = [each for key, each in texts.items() if each and (key != "status" or each.isalpha())]
+    return next(filter(_is_failed_stage, stages), stages[0] if stages else "")
+
+
+def _is_failed_stage(stage: str) -> bool:
+    words = _words(stage)
+    return bool(_FAILURE.intersection(words)) and not _NEGATIONS.intersection(words)
+
+
+def _recorded_error(status: Json) -> str:
+    """A field that is meant for errors, or a sentence that begins as "Failed to" does."""
+    for key in _ERROR_FIELDS:
+        if (error := status.get(key)) and not _NO_ERROR.fullmatch(str(error)):
+            return f"status.{key}: {error}"
+    for key in ("status", "message", "reason"):
+        if isinstance(text := status.get(key), str):
+            first, _, rest = text.partition(" ")
+            if _is_failed_stage(first) and not (rest and _NO_ERROR.fullmatch(rest.split(",")[0])):
+                return f"status.{key}: {text}"
+    return ""
 
 
 def _failing_handler(obj: Json) -> str:
@@ -107,9 +136,9 @@ def _judge(
     """Returns the state, and what shows that it falls short. Earlier rules outrank later ones."""
     if failure := next(filter(_is_failure, conditions), None):
         return "failed", failure
-    words = _words(stage)
-    if _FAILURE.intersection(words) and not _NEGATIONS.intersection(words):
+    if _is_failed_stage(stage):
         return "failed", f"the phase {stage}"
+    words = _words(stage)
     # What has run to its end may rightly be no longer ready.
     if any(each.status == "True" and each.type.lower() in _COMPLETED for each in conditions):
         return "ready", ""

@@ -24,6 +24,8 @@ HABITS = {
     "never-shrinks": "Fewer replicas than before are rejected.",
     "logs-only": "It writes no status, and logs an error while a shop has a second replica.",
     "fails-late": "It writes no status, and every reconcile fails after it has made a child.",
+    "logs-late": "It makes a child, has no status or counters, and then only logs errors.",
+    "grumbles": "It makes a child, has no status or counters, and logs that the child exists.",
     "gives-up": "It writes an annotation and logs a failure, as kopf does for a permanent error.",
     "keeps-secret": "The Secret that a shop names has no owner.",
     "stuck": "Its finalizer, which is to delete a ConfigMap, never ends.",
@@ -124,6 +126,10 @@ async def handle(client, name):
             if "fails-late" in habits:
                 await client.apply(CONFIG_MAP(name, metadata={"ownerReferences": [owner(shop)]}))
                 reconciles.labels("error").inc()
+                return
+            if habits & {"logs-late", "grumbles"}:
+                await client.apply(CONFIG_MAP(name, metadata={"ownerReferences": [owner(shop)]}))
+                print("error:", "no bank" if "logs-late" in habits else f"{name} already exists")
                 return
             if "gives-up" in habits:
                 print("[ERROR   ] Handler 'open' failed permanently: no bank")

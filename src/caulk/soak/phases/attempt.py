@@ -18,7 +18,7 @@ from caulk.soak.harness import Harness
 from caulk.soak.liveness import ActivityBaseline
 from caulk.soak.phases import edit_trial
 from caulk.soak.samples import SampleCopy
-from caulk.soak.signals.failures import complains, gives_up
+from caulk.soak.signals.failures import complains, gives_up, reports_failure
 from caulk.soak.status import SampleStatus
 
 _COSTLY = 0.4
@@ -92,7 +92,7 @@ async def make_attempt(harness: Harness, patience: float) -> Attempt:
     if not attempt.problem and gives_up(output, harness.operator.output):
         attempt.problem = "a handler failed for good, with no fault injected"
     if not attempt.problem and not (attempt.children and attempt.has_a_ready_sample):
-        attempt.problem = await _failure(harness, attempt.batch, writes, output)
+        attempt.problem = await _failure(harness, attempt, writes, output)
     if attempt.problem and (error := _last_error(harness, output)):
         attempt.problem += f". The operator's last error: {error}"
     attempt.wrote = harness.traffic.writes > writes
@@ -148,7 +148,7 @@ def _shortfall(harness: Harness, attempt: Attempt) -> str:
     return ""
 
 
-async def _failure(harness: Harness, batch: list[SampleCopy], writes: int, output: str) -> str:
+async def _failure(harness: Harness, attempt: Attempt, writes: int, output: str) -> str:
     """Pokes an operator that has had errors, until a reconcile succeeds or the grace is over.
 
     The run goes on either way, since failing reconciles can leak too.
@@ -156,14 +156,16 @@ async def _failure(harness: Harness, batch: list[SampleCopy], writes: int, outpu
     counted = await harness.instruments.outcomes()
 
     def only_complains() -> bool:
-        return harness.traffic.writes == writes and complains(output, harness.operator.output)
+        if harness.traffic.writes == writes:
+            return complains(output, harness.operator.output)
+        return not attempt.has_a_ready_sample and reports_failure(output, harness.operator.output)
 
     if not (counted.failed if counted else only_complains()):
         return ""
     theirs, now = harness.objects.theirs, counted
     for _ in range(math.ceil(harness.preset.grace / _RETRY)):
         output = harness.operator.output
-        await harness.workload.poke(batch)
+        await harness.workload.poke(attempt.batch)
         if not counted and not await harness.waiter.until(only_complains, _RETRY):
             return ""
         now = await harness.instruments.outcomes()
@@ -173,7 +175,9 @@ async def _failure(harness: Harness, batch: list[SampleCopy], writes: int, outpu
     if len(harness.objects.theirs.since(theirs).added):
         return ""
     if not counted:
-        return "the operator wrote nothing, and logged an error at every poke"
+        idle = harness.traffic.writes == writes
+        how_far = "the operator wrote nothing" if idle else "no sample said that it was ready"
+        return f"{how_far}, and an error was logged at every poke"
     failing = now and now.failed > counted.failed
     return "every reconcile of the samples failed, with no fault injected" if failing else ""
 

@@ -11,6 +11,11 @@ _COMPLAINT = re.compile(
     (?!["']?\s*[=:]\s*(null|<?nil|none|false|0\b|""|''))""",
     re.IGNORECASE | re.VERBOSE,
 )
+_HARMLESS = re.compile(
+    r"""^[IW]\d{4}\ |(level|severity)["']?\s*[=:]\s*["']?(trace|debug|info|warn)
+    |(?-i:\b(TRACE|DEBUG|INFO|WARN|WARNING)\b)|already\ ?exists|object\ has\ been\ modified""",
+    re.IGNORECASE | re.VERBOSE,
+)
 _LAST_TRY = re.compile(
     r"Handler '[^']+' failed (permanently|temporarily but|with an exception(\. W| and w)ill stop)"
 )
@@ -38,6 +43,12 @@ def outcomes(scrape: Scrape) -> Outcomes | None:
 def complains(earlier: str, output: str) -> bool:
     """Whether the operator logged an error between two readings of the end of its output."""
     return any(map(_COMPLAINT.search, _since(earlier, output)))
+
+
+def reports_failure(earlier: str, output: str) -> bool:
+    """Likewise, but without lower log levels and conflicts, which working operators log too."""
+    lines = _since(earlier, output)
+    return any(_COMPLAINT.search(each) and not _HARMLESS.search(each) for each in lines)
 
 
 def gives_up(earlier: str, output: str) -> bool:
