@@ -95,3 +95,25 @@ def test_a_leak_is_never_put_under_a_warning_or_what_is_allowed():
     assert reported([Allowance("connections")], churn=[peer, reader]).verdict == "leak"
     assert reported(churn=[mild, reader]).verdict == "leak"
     assert summary(reported(rest=[mild], churn=[peer])) == [("leak", "connections", 1)]
+
+
+@pytest.mark.parametrize(
+    "pair",
+    [
+        (growth(metrics.SERIES, "old{name}"), growth(metrics.SERIES, "new{name}")),
+        (growth(DISCOVERY, "GET /version"), growth(DISCOVERY, "GET /openapi/v2")),
+        (
+            through(metrics.GOROUTINES, "net/http.(*persistConn).readLoop"),
+            through(metrics.GOROUTINES, "database/sql.(*DB).connectionOpener"),
+        ),
+    ],
+)
+@pytest.mark.parametrize("order", [1, -1])
+def test_an_allowance_covers_only_what_it_names(pair, order):
+    old, new = pair
+    kind = old.signal.kind
+    assert summary(reported(churn=pair)) == [("leak", kind, 1)]
+    report = reported([Allowance(kind, old.blame.culprit)], churn=pair[::order])
+    assert summary(report) == [("leak", kind, 0), ("allowed", kind, 0)]
+    assert report.findings[0].culprit == new.blame.culprit
+    assert summary(reported([Allowance(kind)], churn=pair)) == [("allowed", kind, 1)]

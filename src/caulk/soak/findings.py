@@ -71,11 +71,13 @@ def _causes_first(growth: Growth) -> int:
 
 def _cause(journal: Journal, growth: Growth, finding: SoakFinding) -> SoakFinding | None:
     """The earlier finding of which this one is only another sign."""
-    # A leak is never put under a warning, where it would not count.
+    # A leak is never put under a warning or an allowed finding, where it would not count.
+    allowed = journal.allowance(finding) is not None
     known = [
         each
         for each in journal.draft.findings
-        if each.severity != "warning" or finding.severity == "warning"
+        if (each.severity == "allowed") == allowed
+        and (each.severity != "warning" or finding.severity == "warning")
     ]
     alike = [each for each in known if (each.kind, each.signal) == (finding.kind, finding.signal)]
     if growth.signal.nature is Nature.UNEXPECTED_REQUESTS:
@@ -86,12 +88,9 @@ def _cause(journal: Journal, growth: Growth, finding: SoakFinding) -> SoakFindin
     for each in alike:
         if _same_cause(each, growth, finding):
             return each
-    # What a scenario allows must not cover another signal's leak on a guess, nor be covered.
-    counted = [] if journal.allowance(finding) else [e for e in now if e.severity != "allowed"]
-    for each in counted:
+    for each in now:
         if each.signal != finding.signal and _explains(each, growth, finding):
             return each
-    alike = [each for each in alike if each in counted]
     return alike[-1] if len(alike) >= _MOST_FINDINGS else None
 
 

@@ -103,8 +103,6 @@ class Journal:
         if allowance := self.allowance(finding):
             finding.severity = "allowed"
             finding.evidence.append(f"Allowed: {allowance.reason or 'by the scenario'}")
-        elif cause and cause.severity == "allowed":
-            finding.severity = "allowed"
         if finding.severity in ("leak", "suspected"):
             self.checked(Check(phase=finding.phase, signal=finding.signal, outcome="leak"))
         findings = self.draft.findings
