@@ -142,10 +142,30 @@ def test_the_verdict_follows_the_worst_and_spares_what_is_allowed():
 def test_a_run_that_measured_no_phase_is_inconclusive():
     journal = Journal("run", "quick")
     for phase in PHASES[1:]:
-        journal.unmeasured(phase, "the scenario skips it")
+        journal.skipped(phase)
     assert journal.report().verdict == "clean"
     journal.unmeasured(PHASES[0], "there was nothing to do")
     assert journal.report().verdict == "inconclusive"
+
+
+@pytest.mark.parametrize(
+    ("measured", "unmeasured", "verdict"),
+    [
+        ("rest repeat flap", "churn", "inconclusive"),
+        ("rest", "flap faults", "inconclusive"),
+        ("rest churn", "repeat flap crds", "clean"),
+        ("rest faults", "flap", "clean"),
+    ],
+)
+def test_clean_needs_churn_or_else_some_work_that_was_asked_for(measured, unmeasured, verdict):
+    journal = Journal("run", "quick")
+    for phase in PHASES:
+        if phase in unmeasured.split():
+            journal.unmeasured(phase, "no round was finished")
+        elif phase not in measured.split():
+            journal.skipped(phase)
+    report = journal.report()
+    assert (report.verdict, "no round" in report.reason) == (verdict, verdict != "clean")
 
 
 def test_nothing_is_clean_in_a_phase_that_is_unmeasured():

@@ -47,6 +47,7 @@ class Journal:
     def __post_init__(self) -> None:
         self._began = time.monotonic()
         self._doubts: list[str] = []
+        self._skipped: set[str] = set()
         self._plots: dict[str, Plot] = {}
         self._counts: dict[str, list[Mapping[str, float]]] = {}
         self.phase = "start"
@@ -142,6 +143,10 @@ class Journal:
         if what not in self._unmeasured:
             self.draft.unmeasured.append(Unmeasured(what, why))
 
+    def skipped(self, phase: str) -> None:
+        self._skipped.add(phase)
+        self.unmeasured(phase, "the scenario skips it")
+
     def note(self, text: str) -> None:
         if text not in self.draft.notes:
             self.draft.notes.append(text)
@@ -198,7 +203,21 @@ class Journal:
             return "inconclusive", "; ".join(doubts)
         if self._unmeasured.issuperset(PHASES):
             return "inconclusive", "every phase was skipped, or had nothing to measure"
+        if lacking := self._lacking_work():
+            return "inconclusive", lacking
         return "clean", "no measured signal keeps growing"
+
+    def _lacking_work(self) -> str:
+        """Why too little was measured for `clean`, if the scenario has asked for more.
+
+        An operator may rightly ignore pokes and edits, but each one must deal with new objects.
+        """
+        asked = [each for each in PHASES if each != "rest" and each not in self._skipped]
+        reasons = {each.what: each.why for each in self.draft.unmeasured}
+        needed = ["churn"] if "churn" in asked else asked
+        if needed and all(each in reasons for each in needed):
+            return f"the phase {needed[0]} was unmeasured: {reasons[needed[0]]}"
+        return ""
 
     @contextmanager
     def _period(self, periods: list[Period], name: str) -> Iterator[None]:

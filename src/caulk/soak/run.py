@@ -63,7 +63,7 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
     begun = [period.name for period in journal.draft.phases]
     for phase in PHASES:
         if phase in plan.scenario.skip:
-            journal.unmeasured(phase, "the scenario skips it")
+            journal.skipped(phase)
         elif phase not in begun:
             journal.unmeasured(phase, "the run ended before it")
     return journal.report()
