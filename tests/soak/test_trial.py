@@ -8,11 +8,12 @@ import pytest
 from benchmarks.specimens.lessons.progress import HERE, SHOPS
 from caulk import Client, Kind
 from caulk.formats.manifests import read_manifests
+from caulk.sandbox import census
 from caulk.sandbox.control_plane import ControlPlane
 from caulk.sandbox.install.aggregation import CLUSTER_ROLE, until_aggregated
 from caulk.soak.harness import assembled
 from caulk.soak.journal import Journal
-from caulk.soak.phases import faults, startup, trial
+from caulk.soak.phases import crds, faults, startup, trial
 from caulk.soak.plan import SoakPlan
 from caulk.soak.scenario import Scenario
 
@@ -22,8 +23,8 @@ CONFIG_MAP = Kind("v1", "ConfigMap")
 
 @pytest.fixture(scope="module")
 def plane():
-    crds = [each.object for each in read_manifests(HERE / "crd.yaml")]
-    with ControlPlane(crds=crds, nodes=1) as plane:
+    definitions = [each.object for each in read_manifests(HERE / "crd.yaml")]
+    with ControlPlane(crds=definitions, nodes=1) as plane:
         yield plane
 
 
@@ -202,3 +203,14 @@ async def test_an_installation_waits_until_roles_are_aggregated_through_every_le
         await client.create(role(0, rules=[rule]))
         await until_aggregated(client)
         assert (await client.get(CLUSTER_ROLE, "level-8"))["rules"] == [rule]
+
+
+async def test_only_an_operator_that_watches_every_kind_is_taken_to_poll_discovery(plane):
+    async with Client(plane.kubeconfig) as client:
+        served = await census.resources(client)
+    every = {(each.kind.group, each.plural) for each in served if each.plural != "events"}
+    usual = {each for each in every if each[0] in ("", "apps", "rbac.authorization.k8s.io")}
+    own = {("pkg.example.com", f"kind{n}s") for n in range(100)}
+    assert len(usual) >= 20
+    assert crds.watches_every_kind(every, served)
+    assert not crds.watches_every_kind(usual | own, served)

@@ -1,8 +1,10 @@
 """The phase that creates and deletes CRDs, for an operator that watches them."""
 
 import time
+from collections.abc import Collection, Iterable
 
 from caulk.kube.codec import Json
+from caulk.sandbox.census import ListableResource
 from caulk.soak import samples
 from caulk.soak.cluster_setup import CRD
 from caulk.soak.harness import Harness
@@ -11,8 +13,7 @@ from caulk.soak.signals.traffic import TRANSIENT_GROUP
 from caulk.soak.workload import SampleCopy
 
 _AT_A_TIME = 2
-_MANY_KINDS = 20
-"""An operator that watches this many kinds has them from discovery, which it probably polls."""
+_NEARLY_ALL = 0.75
 _POLLING = 40.0
 """The seconds to wait for a poll. Kubernetes' own controllers poll discovery every 30 s."""
 _BACK_OFF = 2.0
@@ -21,9 +22,9 @@ _BACK_OFF = 2.0
 
 async def crds(harness: Harness) -> None:
     """Each round brings new CRDs in place of the last, so that one poll sees both changes."""
-    watched = {watch.resource for watch in harness.proxy.watches}
-    polls = len(watched) >= _MANY_KINDS
-    if not polls and "customresourcedefinitions" not in watched:
+    watched = {(watch.group, watch.resource) for watch in harness.proxy.watches}
+    polls = watches_every_kind(watched, harness.objects.resources)
+    if not polls and (CRD.group, "customresourcedefinitions") not in watched:
         harness.journal.unmeasured("crds", "the operator does not watch CRDs")
         return
     present: list[SampleCopy] = []
@@ -54,6 +55,21 @@ async def crds(harness: Harness) -> None:
         harness, Work(round=replace, per="CRD", units=_AT_A_TIME, span=1, warm_up=1, slow=polls)
     )
     await remove()
+
+
+def watches_every_kind(
+    watched: Collection[tuple[str, str]], served: Iterable[ListableResource]
+) -> bool:
+    """Whether the operator takes its kinds from discovery, which it then probably polls.
+
+    A large operator may watch any number of kinds of its own, but not nearly all of Kubernetes'.
+    """
+    built_in = [
+        (group, each.plural) in watched
+        for each in served
+        if each.namespaced and ("." not in (group := each.kind.group) or group.endswith(".k8s.io"))
+    ]
+    return sum(built_in) > _NEARLY_ALL * len(built_in)
 
 
 def _definition() -> Json:

@@ -42,7 +42,7 @@ class ObjectTracker(SignalSource):
         self._made_after: dict[str, str] = {}
         """By UID, the last fault of its phase before each object appeared, if there was one."""
         self._tasks: list[asyncio.Task[None]] = []
-        self._resources: list[ListableResource] = []
+        self.resources: list[ListableResource] = []
         self._followed: set[ListableResource] = set()
         self._sought: set[tuple[str, str]] = set()
         self._gone: set[str] = set()
@@ -51,11 +51,11 @@ class ObjectTracker(SignalSource):
         self._marked: dict[str, Counter[str]] = {}
 
     async def discover(self) -> None:
-        self._resources = await census.resources(self._client)
+        self.resources = await census.resources(self._client)
 
     def resource(self, group: str, name: str) -> ListableResource | None:
         """Finds a resource in a group, by its plural or its kind."""
-        found = (r for r in self._resources if name in (r.plural, r.kind.kind))
+        found = (r for r in self.resources if name in (r.plural, r.kind.kind))
         return next((each for each in found if each.kind.group == group), None)
 
     def follow(self, group: str, name: str) -> None:
@@ -70,7 +70,7 @@ class ObjectTracker(SignalSource):
 
     def follow_all(self, kind: str) -> bool:
         """Watches a kind in every group that has it, and returns whether any does."""
-        groups = [each.kind.group for each in self._resources if each.kind.kind == kind]
+        groups = [each.kind.group for each in self.resources if each.kind.kind == kind]
         for group in groups:
             self.follow(group, kind)
         return bool(groups)
