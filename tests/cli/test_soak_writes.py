@@ -49,9 +49,11 @@ async def test_a_lost_annotation_a_lost_secret_and_a_stale_field_are_each_found(
 async def test_a_replay_runs_one_fault_and_waits_out_a_back_off(tmp_path):
     replay = "replay: {fault: reject, during: delete, write: delete configmaps}\ngrace: 500ms"
     scenario = ["--scenario", write(tmp_path / "s.yaml", replay)]
-    result, report = await soak(tmp_path, scenario, "--back-off=3")
+    result, report = await soak(tmp_path, scenario, "--back-off=3", "--rewrites")
 
     assert (result.status, report["findings"]) == (0, []), result.out
+    # The status is written in every reconcile, but changes only in the first.
+    assert any("life has 7 writes," in note for note in report["notes"]), report["notes"]
     fault = "a rejection of `delete configmaps`, during delete"
     assert {each["name"] for each in report["faults"]} == {fault}
     assert {"phase": "writes", "signal": fault, "outcome": "clean", "limit": None} in report[

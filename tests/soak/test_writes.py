@@ -6,7 +6,7 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.census import CensusEntry
 from caulk.soak.phase_order import PHASES
 from caulk.soak.scenario import read_scenario
-from caulk.soak.write_faults import FAULTS, LifeTraits, Trial, Write, in_order
+from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, Write, in_order
 from caulk.soak.writes.baseline import Baseline
 from caulk.soak.writes.snapshots import LifeObjects
 
@@ -32,6 +32,15 @@ def test_every_write_gets_every_fault_and_a_generated_name_comes_first():
     assert trials.index(Trial("reject", *WRITES[6])) < trials.index(Trial("reject", *WRITES[7]))
     assert trials == in_order(WRITES, TRAITS, FAULTS, 0) != in_order(WRITES, TRAITS, FAULTS, 1)
     assert {each.fault for each in in_order(WRITES, TRAITS, ["kill"], 0)} == {"kill"}
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_the_first_few_trials_of_a_long_life_have_every_fault(seed):
+    creates = [Write("create", f"create kind{n}s", 1) for n in range(20)]
+    writes = [*creates, *WRITES[3:]]
+    traits = LifeTraits(creates, creates[:10], has_finalizer=True, has_secrets=True)
+    faults = [each.fault for each in in_order(writes, traits, FAULTS, seed)]
+    assert (set(faults[:4]), set(faults[:6])) == (set(AT_A_WRITE), set(FAULTS))
 
 
 def test_the_scenario_of_each_trial_replays_only_that(tmp_path):

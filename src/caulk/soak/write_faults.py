@@ -99,7 +99,10 @@ class LifeTraits(NamedTuple):
 def in_order(
     writes: Sequence[Write], traits: LifeTraits, faults: Collection[str], seed: int
 ) -> list[Trial]:
-    """Every trial of these faults. The seed decides between those that are equally telling."""
+    """Every trial of these faults: the most telling of each fault, and then the rest by rank.
+
+    The seed decides between those that are equally telling.
+    """
     ranks = {
         Trial("delay-watches"): 1.0 if traits.generating else 4,
         Trial("delete-namespace"): 1 if traits.has_secrets and traits.has_finalizer else 3,
@@ -118,7 +121,13 @@ def in_order(
     for each in sorted(trials, key=ranks.__getitem__):
         ranks[each] += earlier[each.fault, each.stage] / 2
         earlier[each.fault, each.stage] += 1
-    return sorted(trials, key=ranks.__getitem__)
+    trials.sort(key=ranks.__getitem__)
+    best = {each.fault: each for each in reversed(trials)}
+
+    def turn(trial: Trial) -> int:
+        return 2 if trial != best[trial.fault] else int(trial.fault in ONCE_A_LIFE)
+
+    return sorted(trials, key=turn)
 
 
 def _ranks(

@@ -20,9 +20,10 @@ RECORD = f"{GROUP}/record"
 
 
 class Widgets(Controller):
-    def __init__(self, api, mistakes, back_off):
+    def __init__(self, api, mistakes, back_off, rewrites):
         super().__init__(api, f"/apis/{GROUP}/v1/widgets")
         self.mistakes, self.back_off, self.resting = mistakes, back_off, {}
+        self.rewrites = rewrites
 
     async def reconcile(self, key, _):
         loop = asyncio.get_running_loop()
@@ -49,7 +50,7 @@ class Widgets(Controller):
         if "missing" in self.mistakes and not status.get("begun"):
             await self.api.call("PATCH", f"{path}/status", {"status": {"begun": True}})
         await self.ensure_child(path, widget, status)
-        if not status.get("ready"):
+        if self.rewrites or not status.get("ready"):
             await self.api.call("PATCH", f"{path}/status", {"status": {"ready": True}})
 
     async def ensure_record(self, path, metadata, status):
@@ -102,9 +103,10 @@ async def main():
     parser = argparse.ArgumentParser()
     parser.add_argument("--mistake", action="append", default=[], choices=MISTAKES)
     parser.add_argument("--back-off", type=float, default=0, help="seconds after a failure")
+    parser.add_argument("--rewrites", action="store_true", help="write an unchanged status too")
     options = parser.parse_args()
     api = Api(Path(os.environ["KUBECONFIG"]).read_text())
-    await Widgets(api, options.mistake, options.back_off).run()
+    await Widgets(api, options.mistake, options.back_off, options.rewrites).run()
 
 
 if __name__ == "__main__":

@@ -9,13 +9,13 @@ from caulk.soak.harness import Harness
 from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import Check, SoakFinding
 from caulk.soak.report.wording import plural
-from caulk.soak.write_faults import FAULTS, LifeTraits, Trial, Write, in_order
+from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, Write, in_order
 from caulk.soak.writes import findings
 from caulk.soak.writes.baseline import Baseline, Difference
 from caulk.soak.writes.life import SOON, Life, Outcome, Patience
 
-_FEWEST_TRIALS = 3
-"""So many are run whatever the budget, so that a slow operator meets the most telling faults."""
+_FEWEST_TRIALS = len(AT_A_WRITE)
+"""So many are run whatever the budget, so that a slow operator meets each fault at some write."""
 _LIVES = 3
 """A difference is reported only if this many lives with the fault all have it."""
 _MOST_LISTED = 5
@@ -48,10 +48,12 @@ class _Phase:
         first, second = [await Life(self._harness, self._baseline).learn() for _ in range(2)]
         # A loop of writes has no end to count up to, so only its first write is a point.
         loops = self._harness.traffic.background
+        needless = first.needless & second.needless
         points = [
             each
             for each in first.writes
             if each in second.writes and (each.number == 1 or each.request not in loops)
+            if each not in needless
         ]
         if not points:
             self._journal.unmeasured("writes", "the operator writes nothing for a sample")
@@ -184,7 +186,7 @@ class _Phase:
             f"{each} {tried[each]} of {listed[each]}" for each in FAULTS if listed[each]
         )
         journal.note(
-            f"A sample's life has {plural(len(points), 'write')}. The phase writes covered "
-            f"{len(self._tried)} of {len(trials)} faults "
+            f"A sample's life has {plural(len(points), 'write')}, without those that change "
+            f"nothing. The phase writes covered {len(self._tried)} of {len(trials)} faults "
             f"({100 * len(self._tried) // len(trials)}%): {shares}."
         )

@@ -2,6 +2,7 @@
 
 import asyncio
 import re
+import time
 from collections import Counter
 from collections.abc import Awaitable, Callable, Iterator, Sequence
 from contextlib import aclosing, suppress
@@ -41,6 +42,8 @@ class ObjectTracker(SignalSource):
         self._timeline = timeline
         self._made_after: dict[str, str] = {}
         """By UID, the last fault of its phase before each object appeared, if there was one."""
+        self._arrived: dict[str, float] = {}
+        """By UID, when the watch brought each object's present version."""
         self._tasks: list[asyncio.Task[None]] = []
         self.resources: list[ListableResource] = []
         self._followed: set[ListableResource] = set()
@@ -95,6 +98,11 @@ class ObjectTracker(SignalSource):
 
     def has_seen(self, obj: Json) -> bool:
         return self._latest[obj["kind"]] >= int(obj["metadata"]["resourceVersion"])
+
+    def had(self, obj: Json, at: float) -> bool:
+        """Whether this version of an object is known to have existed by then."""
+        uid, version = obj["metadata"].get("uid"), obj["metadata"].get("resourceVersion")
+        return bool((e := self.entry(uid)) and e.version == version and self._arrived[uid] < at)
 
     @property
     def theirs(self) -> Census:
@@ -185,6 +193,7 @@ class ObjectTracker(SignalSource):
         if gone:
             self.live.pop(entry.uid, None)
             self._made_after.pop(entry.uid, None)
+            self._arrived.pop(entry.uid, None)
             self._gone.add(entry.uid)
             return
         if known := self.live.get(entry.uid):
@@ -193,6 +202,7 @@ class ObjectTracker(SignalSource):
         elif fault := self._last_fault():
             self._made_after[entry.uid] = fault
         self.live[entry.uid] = entry, obj
+        self._arrived[entry.uid] = time.monotonic()
 
 
 def _differences(old: Any, new: Any, path: str) -> Iterator[str]:

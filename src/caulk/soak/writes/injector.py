@@ -25,6 +25,8 @@ class Injector:
         """`intervene` is awaited at the point of a fault that the proxy cannot inject itself."""
         self.writes: dict[Write, Request] = {}
         self.struck = False
+        self.inspect: Callable[[Write, Request], Awaitable[None]] | None = None
+        """Is awaited after each write that creates nothing, before the operator hears of it."""
         self._proxy, self._trial, self._intervene = proxy, trial, intervene
         self._counts: Counter[tuple[Stage, str]] = Counter()
         self._stage: Stage = "create"
@@ -70,4 +72,6 @@ class Injector:
             self._losing = request
         elif strikes:
             await self._intervene()
+        elif self.inspect and status != 201:
+            await self.inspect(write, request)
         await asyncio.sleep(_REPLY_DELAY)

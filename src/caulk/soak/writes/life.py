@@ -40,6 +40,8 @@ class Outcome:
     unguarded: bool = False
     """Whether the sample was deleted without a finalizer, which replacing it had removed."""
     writes: dict[Write, Request] = field(default_factory=dict)
+    needless: set[Write] = field(default_factory=set)
+    """The writes that changed nothing. Only `learn` looks for them."""
 
 
 class Life:
@@ -66,6 +68,7 @@ class Life:
         Where an earlier life had differences, this one is poked and given as long to show them.
         """
         grace = self._harness.preset.grace
+        self._injector.inspect = None if like else self._note_if_needless
         for stage in STAGES:
             first = stage not in self._baseline.stages
             with self._injector.during(stage):
@@ -165,6 +168,15 @@ class Life:
             await harness.workload.await_deletion(self._leaders)
         self._baseline.seconds[stage] = time.monotonic() - began
         await harness.waiter.idle(2 * _STEP)
+
+    async def _note_if_needless(self, write: Write, request: Request) -> None:
+        """Reads the object itself, since the reply may be in protobuf or hold only a status."""
+        if request.name:
+            path = request.path.removesuffix(f"/{request.subresource}")
+            with suppress(ApiError):
+                now = await self._harness.client.request("GET", path)
+                if self._harness.objects.had(now, request.time):
+                    self._outcome.needless.add(write)
 
     async def _linger(self, like: Outcome) -> None:
         await self._poke()
