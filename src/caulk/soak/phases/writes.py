@@ -2,7 +2,7 @@
 
 import time
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 
 from caulk.soak import namespaces, samples
 from caulk.soak.harness import Harness
@@ -18,6 +18,8 @@ _FEWEST_TRIALS = len(AT_A_WRITE)
 """So many are run whatever the budget, so that a slow operator meets each fault at some write."""
 _LIVES = 3
 """A difference is reported only if this many lives with the fault all have it."""
+_LIVES_AFTER_CHANCE = 6
+"""So many must have it, in turn with lives without the fault, if one of those has had it before."""
 _MOST_LISTED = 5
 _ALSO_IN = dict.fromkeys(("reject", "lose-reply", "delay-watches"), "faults") | {
     "kill": "restart",
@@ -127,16 +129,19 @@ class _Phase:
             if self._repeats[known] <= _MOST_LISTED:
                 self._reported[known].evidence.append(f"Also seen once, after {trial}.")
         if not outcome.differences:
-            self._passed(trial)
+            self._passed(trial, outcome)
         elif {*outcome.differences} - self._reported.keys() and await self._confirm(trial, outcome):
             self._deadline += time.monotonic() - began  # One leak must not hide the next.
 
     async def _confirm(self, trial: Trial, outcome: Outcome) -> bool:
-        """Reports what replays have and a life without the fault lacks. Says if it is a leak."""
+        """Reports what replays have and lives without the fault lack. Says if it is a leak."""
         harness, grace = self._harness, self._harness.preset.grace
-        suspects = {*outcome.differences} - self._reported.keys()
+        suspects, by_chance = (
+            {*outcome.differences} - self._reported.keys(),
+            self._baseline.by_chance,
+        )
+        lives = _LIVES_AFTER_CHANCE if any(by_chance[each] for each in suspects) else _LIVES
         self._journal.step(f"replaying {trial}")
-        await Life(harness, self._baseline).learn(like=outcome)
 
         def at_last(each: Difference) -> float:
             # Duplicates are there because the operator has retried. It may yet mend the others.
@@ -144,42 +149,56 @@ class _Phase:
             return grace if brief or each not in suspects else self._settings.patience
 
         replay = outcome
-        for life in range(2, _LIVES + 1):
-            replay = await self._live(trial, at_last if life == _LIVES else lambda _: self._soon)
+        for life in range(2, lives + 1):
+            if life == 2 or lives > _LIVES:
+                by_chance.update(unprovoked := await Life(harness, self._baseline).control(outcome))
+                if suspects <= unprovoked:
+                    self._undecided(trial, suspects)
+                    return False
+                suspects -= unprovoked
+            replay = await self._live(trial, at_last if life == lives else lambda _: self._soon)
             if not (again := suspects & {*replay.differences}):
-                seen = ", ".join(sorted(f"{each.kind}: {each.subject}" for each in suspects))
                 self._journal.note(
-                    f"After {trial}, one life differed ({seen}). That is no finding, since the "
-                    "operator mended it later, or it does not depend on the fault alone."
+                    f"After {trial}, one life differed ({_listed(suspects)}). That is no finding, "
+                    "since the operator mended it later, or it does not depend on the fault alone."
                 )
-                if life == _LIVES and not replay.differences and not replay.void:
-                    self._passed(trial)
+                if life == lives and not replay.differences and not replay.void:
+                    self._passed(trial, replay)
                 return False
             suspects = again
         confirmed = [each for each in replay.differences if each in suspects]
         for each in confirmed:
-            self._reported[each] = findings.finding(harness, trial, each, replay, _LIVES)
-            self._journal.found(self._reported[each])
+            found = findings.finding(harness, trial, each, replay, lives, by_chance[each])
+            self._reported[each] = found
+            self._journal.found(found)
         return not all(findings.is_mild(each, replay) for each in confirmed)
 
     async def _live(self, trial: Trial, patience: Patience) -> Outcome:
         with self._journal.fault(str(trial)):
             return await Life(self._harness, self._baseline, trial).compare(patience)
 
-    def _passed(self, trial: Trial) -> None:
-        self._journal.checked(Check(phase=self._journal.phase, signal=str(trial), outcome="clean"))
+    def _passed(self, trial: Trial, outcome: Outcome) -> None:
+        if outcome.erratic:
+            self._undecided(trial, outcome.erratic)
+        else:
+            phase = self._journal.phase
+            self._journal.checked(Check(phase=phase, signal=str(trial), outcome="clean"))
+
+    def _undecided(self, trial: Trial, differences: Iterable[Difference]) -> None:
+        self._tried.remove(trial)
+        self._void[trial] = f"a life without a fault had the same result ({_listed(differences)})"
 
     def _sum_up(self, points: Sequence[Write], trials: Sequence[Trial]) -> None:
         journal = self._journal
         if self._replay and self._void:
             known = "; ".join(dict.fromkeys(f"{each.stage}: {each.request}" for each in points))
-            journal.doubt(f"the scenario's replay was not run, since {self._void[self._replay]}")
+            journal.doubt(f"the scenario's replay showed nothing, since {self._void[self._replay]}")
             journal.note(f"The writes of a sample's life are, by stage: {known}.")
             return
         for trial, why in self._void.items():
             journal.unmeasured(str(trial), why)
         if not self._tried:
-            journal.unmeasured("writes", "none of its faults could be injected")
+            journal.unmeasured("writes", "none of its faults could be injected and judged")
             return
         tried, listed = (Counter(each.fault for each in some) for some in (self._tried, trials))
         shares = ", ".join(
@@ -190,3 +209,7 @@ class _Phase:
             f"nothing. The phase writes covered {len(self._tried)} of {len(trials)} faults "
             f"({100 * len(self._tried) // len(trials)}%): {shares}."
         )
+
+
+def _listed(differences: Iterable[Difference]) -> str:
+    return ", ".join(sorted(map(str, differences)))

@@ -8,6 +8,8 @@ from caulk.sandbox.census import CensusEntry
 from caulk.soak.write_faults import STAGES, Stage, Write
 from caulk.soak.writes.snapshots import ANY, Fields, Group, ObjectName, Snapshot
 
+_ERRATIC = 2
+"""A difference that so many lives without faults have had can be blamed on no fault."""
 _PROGRESS = ("status.", "metadata.")
 """These fields tell how far a life has got. They are waited for a little, but never judged."""
 
@@ -25,6 +27,9 @@ class Difference:
     objects: tuple[CensusEntry, ...] = field(default=(), compare=False)
     absent: tuple[str, ...] = field(default=(), compare=False)
     """The names of missing objects, as they would be for the sample itself."""
+
+    def __str__(self) -> str:
+        return f"{self.kind}: {self.subject}"
 
 
 @dataclass
@@ -80,8 +85,8 @@ class Baseline:
     """How long each stage first took. Any patience comes on top of that."""
     writes: set[Write] = field(default_factory=set)
     """The first write of each sort in the first life."""
-    erratic: set[Difference] = field(default_factory=set)
-    """The differences that a later life without faults had too, and so are no fault's doing."""
+    by_chance: Counter[Difference] = field(default_factory=Counter)
+    """How many later lives without faults had each difference."""
     judges_fields: bool = True
 
     def learn(self, stage: Stage, snapshot: Snapshot) -> None:
@@ -110,24 +115,31 @@ class Baseline:
         return snapshot.collecting or any(path.startswith(_PROGRESS) for _, path in unmet)
 
     def differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
-        return [each for each in self._differences(stage, snapshot) if each not in self.erratic]
-
-    def _differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
         """The differences of the first sort that has any, since those explain the later sorts."""
+        for sort in self._sorts(stage, snapshot):
+            if found := [each for each in sort if self.by_chance[each] < _ERRATIC]:
+                return found
+        return []
+
+    def erratic(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
+        """What `differences` leaves out. A fault may be its cause, but nothing can show that."""
+        found = (each for sort in self._sorts(stage, snapshot) for each in sort)
+        return [each for each in found if self.by_chance[each] >= _ERRATIC]
+
+    def _sorts(self, stage: Stage, snapshot: Snapshot) -> Iterator[list[Difference]]:
         if not (expected := self.stages.get(stage)):
-            return []
+            return
         if stage == "delete":
             stuck = [
                 Difference("stuck-finalizer", holder, len(entries), objects=tuple(entries))
                 for holder, entries in snapshot.stuck.items()
                 if holder not in expected.stuck
             ]
-            return stuck if snapshot.stuck else self._surplus("orphans", expected, snapshot)
-        return (
-            self._missing(expected, snapshot)
-            or self._surplus("duplicates", expected, snapshot)
-            or self._diverged(expected, snapshot)
-        )
+            yield stuck if snapshot.stuck else self._surplus("orphans", expected, snapshot)
+        else:
+            yield self._missing(expected, snapshot)
+            yield self._surplus("duplicates", expected, snapshot)
+            yield self._diverged(expected, snapshot)
 
     def _missing(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
         missing = []

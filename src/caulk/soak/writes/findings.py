@@ -25,8 +25,14 @@ def is_mild(difference: Difference, outcome: Outcome) -> bool:
 
 
 def finding(
-    harness: Harness, trial: Trial, difference: Difference, outcome: Outcome, lives: int
+    harness: Harness,
+    trial: Trial,
+    difference: Difference,
+    outcome: Outcome,
+    lives: int,
+    by_chance: int,
 ) -> SoakFinding:
+    """`lives` had the difference with the fault, and `by_chance` had it without."""
     culprit, fix = difference.subject, ""
     if difference.kind in ("duplicates", "orphans"):
         culprit += f" {harness.objects.made_by(difference.objects[-1])}"
@@ -48,7 +54,8 @@ def finding(
         growth=Rate(difference.count, unit, "fault"),
         evidence=[
             f"The fault: {trial}.",
-            f"It had this result {lives} times of {lives}, and no life without a fault had.",
+            f"It had this result {lives} times of {lives}, "
+            f"and {'only one' if by_chance else 'no'} life without a fault had.",
             f"{outcome.waited:.0f} s after the sample was {_WHEN[outcome.stage]}, "
             f"{_state(difference)}.",
             f"To replay it, add this line to the scenario: {trial.scenario}",

@@ -31,6 +31,8 @@ class Outcome:
     stage: Stage = "create"
     """The stage at whose end the life was last compared."""
     differences: list[Difference] = field(default_factory=list)
+    erratic: set[Difference] = field(default_factory=set)
+    """What it had after its fault, but lives without a fault have too."""
     waited: float = 0
     """The idle seconds that were waited in that stage."""
     age: float = 0
@@ -62,29 +64,39 @@ class Life:
         self._killed = False
         self._began = time.monotonic()
 
-    async def learn(self, like: Outcome | None = None) -> Outcome:
-        """Lives without a fault, and widens the baseline by what it sees.
-
-        Where an earlier life had differences, this one is poked and given as long to show them.
-        """
-        grace = self._harness.preset.grace
-        self._injector.inspect = None if like else self._note_if_needless
+    async def learn(self) -> Outcome:
+        """Lives without a fault, and widens the baseline by what it sees."""
+        self._injector.inspect = self._note_if_needless
         for stage in STAGES:
-            first = stage not in self._baseline.stages
             with self._injector.during(stage):
-                await self._begin(stage)
-                if first:
-                    await self._first_time(stage)
-                await self._converge(lambda each: SOON if each.kind == "duplicates" else grace)
-                if like and like.stage == stage and stage != "delete":
-                    await self._linger(like)
-            if like:
-                self._baseline.erratic.update(self._differences())
+                await self._without_fault(stage)
             self._baseline.learn(stage, self._snapshot())
         if not self._baseline.writes:
             self._baseline.writes = {each for each in self._injector.writes if each.number == 1}
         await self._clean_up()
         return self._outcome
+
+    async def control(self, like: Outcome) -> set[Difference]:
+        """Lives without a fault, but is poked and given as long as `like` was to differ.
+
+        The baseline is not widened, since that would hide the same difference after any fault.
+        """
+        found: set[Difference] = set()
+        for stage in STAGES:
+            with self._injector.during(stage):
+                await self._without_fault(stage)
+                if like.stage == stage != "delete":
+                    await self._linger(like)
+            found.update(self._differences())
+        await self._clean_up()
+        return found
+
+    async def _without_fault(self, stage: Stage) -> None:
+        grace = self._harness.preset.grace
+        await self._begin(stage)
+        if stage not in self._baseline.stages:
+            await self._first_time(stage)
+        await self._converge(lambda each: SOON if each.kind == "duplicates" else grace)
 
     async def compare(self, patience: Patience) -> Outcome:
         """Lives with the trial's fault, and compares each stage from the one that it strikes."""
@@ -109,6 +121,7 @@ class Life:
                 outcome.void = "the operator did not serve the sample in a new namespace"
         elif injector.struck:
             outcome.differences = [] if outcome.void else found
+            outcome.erratic.update(self._baseline.erratic(stage, self._snapshot()))
         elif found:
             outcome.void = "the life differed even before the fault"
         elif self._trial and stage == self._trial.stage:

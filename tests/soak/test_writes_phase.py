@@ -1,0 +1,61 @@
+"""What the phase `writes` makes of a difference that also comes without a fault."""
+
+import asyncio
+from types import SimpleNamespace
+
+import pytest
+
+from caulk.soak.journal import Journal
+from caulk.soak.phases import writes
+from caulk.soak.plan import SoakPlan
+from caulk.soak.write_faults import Trial
+from caulk.soak.writes.baseline import Baseline
+from caulk.soak.writes.life import Outcome
+from tests.soak.test_writes import config, life, pods
+
+TRIALS = [Trial("reject", "create", "create pods", number) for number in (1, 2, 3, 4)]
+
+
+async def judged(monkeypatch, with_fault, without):
+    """Tries each of `TRIALS`. The arguments say which lives end without their Pod."""
+    baseline, without = Baseline(), iter(without)
+    for _ in range(2):
+        baseline.learn("create", life("s1-", config(), *pods("a")).while_alive())
+
+    def ending(lacks):
+        snapshot = life("s2-", config(), *([] if lacks else pods("a"))).while_alive()
+        erratic = {*baseline.erratic("create", snapshot)}
+        return Outcome(differences=baseline.differences("create", snapshot), erratic=erratic)
+
+    def scripted(_harness, _baseline, trial=None):
+        return SimpleNamespace(
+            compare=lambda _: asyncio.sleep(0, ending(trial.number in with_fault)),
+            control=lambda _: asyncio.sleep(0, {*ending(next(without, False)).differences}),
+        )
+
+    monkeypatch.setattr(writes, "Life", scripted)
+    plan, journal = SoakPlan(command=["true"], manifests=[], samples=[]), Journal("run", "quick")
+    with journal.during("writes"):
+        phase = writes._Phase(SimpleNamespace(plan=plan, preset=plan.preset, journal=journal))
+        phase._baseline = baseline
+        for trial in TRIALS:
+            await phase._try(trial)
+        phase._sum_up([each.point for each in TRIALS], TRIALS)
+    report = journal.report()
+    fates = {each.what: "unmeasured" for each in report.unmeasured}
+    fates |= {each.signal: each.outcome for each in report.checks}
+    return [fates.get(str(each)) for each in TRIALS]
+
+
+@pytest.mark.parametrize(
+    ("with_fault", "without", "fates"),
+    [
+        pytest.param({2}, [], "clean leak clean clean", id="never"),
+        pytest.param({1, 3}, [1], "unmeasured clean leak clean", id="once"),
+        pytest.param({1, 2, 4}, [1, 0, 0, 1], "unmeasured unmeasured clean unmeasured", id="twice"),
+    ],
+)
+async def test_a_fault_is_not_clean_because_chance_had_the_same_result(
+    monkeypatch, with_fault, without, fates
+):
+    assert await judged(monkeypatch, with_fault, without) == fates.split()
