@@ -41,7 +41,7 @@ async def test_an_installed_operator_is_measured_and_its_403_reported(tmp_path, 
     assert (found["forbidden"]["culprit"], found["forbidden"]["severity"]) == (rule, "warning")
     assert "Ready=True (green)" in result.out
     assert "cannot miss a deletion" in result.out
-    assert report["reason"] == "tasks"
+    assert (report["reason"], report["installed"]) == ("tasks", True)
 
 
 async def test_one_that_exits_at_once_is_shown_with_all_its_output(sample):

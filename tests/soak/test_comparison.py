@@ -71,6 +71,46 @@ def test_nothing_is_fixed_by_a_run_that_could_not_have_seen_it(outcome, limit):
     assert fates(run(leaking=True), after) == ["STILL THERE", "NOT MEASURED AGAIN"]
 
 
+def test_a_limit_per_something_else_shows_no_fix():
+    before, after = run(leaking=True), run(leaking=False)
+    after.checks[2].limit = Rate(9, "bytes", "second")
+    assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
+    assert "is per second, and the growth per object" in comparison.render(before, after)
+
+
+@pytest.mark.parametrize(
+    ("kind", "limit", "fate"),
+    [
+        ("heap", 9, "FIXED"),
+        ("heap", 900, "NOT MEASURED AGAIN"),
+        ("heap", None, "NOT MEASURED AGAIN"),
+        ("threads", None, "FIXED"),
+    ],
+)
+def test_a_finding_must_be_measured_again_in_each_of_its_phases(kind, limit, fate):
+    before, after = run(leaking=True), run(leaking=False)
+    growth = Rate(500, "bytes", "second")
+    also = Repeat(kind=kind, phase="rest", signal=kind, culprit="f (a/b.go:1)", growth=growth)
+    before.findings[1].repeats.append(also)
+    after.checks = [each for each in after.checks if (each.phase, each.signal) != ("rest", "heap")]
+    after.checks.append(Check(phase="rest", signal="watches", outcome="clean"))
+    if limit:
+        limit = Rate(limit, "bytes", "second")
+        after.checks.append(Check(phase="rest", signal="heap", outcome="clean", limit=limit))
+    assert fates(before, after) == ["STILL THERE", fate]
+    assert fates(after, before) == ["STILL THERE", "NEW"]
+
+
+def test_a_missing_right_is_fixed_by_a_run_with_the_operators_own_rights():
+    before, after = run(leaking=True), run(leaking=False)
+    before.findings[1].kind, before.findings[1].signal = "forbidden", "rights"
+    assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
+    after.installed = True
+    assert fates(before, after) == ["STILL THERE", "FIXED"]
+    after.unmeasured.append(Unmeasured("churn", "it was cut short"))
+    assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
+
+
 def test_noise_in_another_signal_or_a_doubt_that_both_runs_have_does_not_hide_a_fix():
     before, after = run(leaking=True), run(leaking=False)
     after.reason = "goroutines; resident memory was too noisy to judge in the phase rest"
@@ -116,7 +156,7 @@ def test_replaying_its_own_fault_is_enough_for_a_finding_that_one_fault_caused()
     assert fates(before, after) == ["STILL THERE", "FIXED"]
     also = Repeat(kind="orphans", phase="churn", signal="cut watches", culprit="ConfigMap")
     before.findings[1].repeats.append(also)
-    assert "not injected: cut watches" in comparison.render(before, after)
+    assert "cut watches got no verdict" in comparison.render(before, after)
 
 
 def test_an_old_reports_notes_say_what_it_exercised():

@@ -44,6 +44,7 @@ def soak(plan: SoakPlan, stop: Stop, show: Callable[[Progress], None]) -> Report
             journal.secrets.update(spellings(manifest.object))
         journal.public.update(findings.api_names(manifest.object))
     journal.draft.grace, journal.draft.rest = plan.preset.grace, plan.preset.rest
+    journal.draft.installed = bool(plan.installation)
     journal.step("starting etcd, kube-apiserver and kube-controller-manager")
     refusal = None
     with suppress(KeyboardInterrupt), ExitStack() as stack:

@@ -19,8 +19,8 @@ def render(before: Report, after: Report) -> str:
         if same := [each for each in after.findings if _same_finding(old, each)]:
             matched += same
             fate, gaps = "STILL THERE", []
-        elif why := _unseen(after, old):
-            fate, gaps = "NOT MEASURED AGAIN", [why]
+        elif reasons := [*dict.fromkeys(filter(None, _unseen(after, old)))]:
+            fate, gaps = "NOT MEASURED AGAIN", reasons
         else:
             gaps = coverage.gaps(before, after, old)
             fate = "NOT EXERCISED AGAIN" if gaps else "FIXED"
@@ -28,8 +28,8 @@ def render(before: Report, after: Report) -> str:
         parts.append(_part(fate, same[0] if same else old, _found(old), now, "second", gaps))
     for new in after.findings:
         if new not in matched:
-            why = _unseen(before, new)
-            gaps = [why] if why else coverage.gaps(after, before, new)
+            reasons = _unseen(before, new)
+            gaps = reasons[:1] if all(reasons) else coverage.gaps(after, before, new)
             fate = "NEW, BUT NOT MEASURED BEFORE" if gaps else "NEW"
             parts.append(_part(fate, new, _not_found(before, new), _found(new), "first", gaps))
     parts = parts or ["Neither run has a finding."]
@@ -90,27 +90,43 @@ def _equal(one: str, other: str) -> bool:
     )
 
 
-def _unseen(run: Report, sought: SoakFinding) -> str:
-    """Why a run could not have seen this finding, or "" if it could."""
+def _unseen(run: Report, sought: SoakFinding) -> list[str]:
+    """For each phase that showed a finding, why a run could not have seen it there, or "".
+
+    Repeats of another kind only follow from its cause, and need not be measured themselves.
+    """
+    return [_unseen_sign(run, sign) for sign in sought.signs if sign.kind == sought.kind]
+
+
+def _unseen_sign(run: Report, sought: Repeat) -> str:
     where = f"in the phase {sought.phase}"
     if sought.kind == "crash":
-        unfinished = {each.what for each in run.unmeasured}
-        unfinished.update(each.phase for each in run.findings if each.kind == "crash")
-        finished = {each.name for each in run.phases} - unfinished
-        ended = run.verdict != "inconclusive" and sought.phase in finished
+        ended = run.verdict != "inconclusive" and _got_through(run, sought.phase)
         return "" if ended else f"it is unknown whether the operator would have lasted {where}"
+    if sought.kind == "forbidden":
+        if not run.installed:
+            return "the operator did not run with its own rights, as --install has it do"
+        return "" if _got_through(run, sought.phase) else f"the run did not get to the end {where}"
     check = _check(run, sought)
     if not check or check.outcome == "inconclusive":
         return f"{sought.signal} got no verdict {where}"
     if sought.kind == "heap" and check.outcome == "leak":
         return f"another leak of memory {where} may hide this one"
     limit, growth = check.limit, sought.growth
-    if limit and growth and limit.per == growth.per and limit.amount >= growth.amount:
-        return "growth as slow as this was below the limit of detection"
+    if limit and growth and limit.per != growth.per:
+        return f"the limit of detection {where} is per {limit.per}, and the growth per {growth.per}"
+    if limit and growth and limit.amount >= growth.amount:
+        return f"growth as slow as this was below the limit of detection {where}"
     return ""
 
 
-def _check(run: Report, sought: SoakFinding) -> Check | None:
+def _got_through(run: Report, phase: str) -> bool:
+    unfinished = {each.what for each in run.unmeasured}
+    unfinished.update(each.phase for each in run.findings if each.kind == "crash")
+    return phase in {each.name for each in run.phases} - unfinished
+
+
+def _check(run: Report, sought: SoakFinding | Repeat) -> Check | None:
     checks = (c for c in run.checks if (c.phase, c.signal) == (sought.phase, sought.signal))
     return next(checks, None)
 
@@ -122,4 +138,4 @@ def _found(finding: SoakFinding) -> str:
 def _not_found(run: Report, sought: SoakFinding) -> str:
     if (check := _check(run, sought)) and check.limit:
         return f"less than {check.limit}"
-    return "unmeasured" if _unseen(run, sought) else "not found"
+    return "unmeasured" if _unseen(run, sought)[0] else "not found"

@@ -118,6 +118,8 @@ class Report(msgspec.Struct, kw_only=True):
     subject: str = ""
     """The command, or what was diagnosed."""
     mode: str = ""
+    installed: bool = False
+    """Whether the operator ran with its own rights, so that a missing one would have shown."""
     caulk: str = ""
     started: str = ""
     seconds: float = 0
