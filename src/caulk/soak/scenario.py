@@ -12,6 +12,7 @@ from caulk.formats.errors import FormatError
 from caulk.formats.text import MAX_SIZE
 from caulk.formats.yaml import load_documents
 from caulk.sandbox import kubeconfigs
+from caulk.sandbox.install.filesystem import PlacedPath
 from caulk.sandbox.nodes.nodes import MOST_NODES
 from caulk.sandbox.nodes.rules import MOST_RULES, PodRule
 from caulk.sandbox.nodes.settling.snapshot import WORKLOADS
@@ -97,7 +98,7 @@ class Scenario(msgspec.Struct, forbid_unknown_fields=True):
     rest: Seconds | None = None
     budget: Seconds | None = None
     stand_ins: Annotated[list[StandIn], msgspec.Meta(max_length=20)] = []
-    paths: list[str] = []
+    paths: list[str | PlacedPath] = []
     writes: WritesSettings = msgspec.field(default_factory=WritesSettings)
     replay: Trial | None = None
 

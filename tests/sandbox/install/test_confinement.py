@@ -5,12 +5,14 @@ import socket
 import subprocess
 import sys
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 
 import pytest
 
 from caulk.kube.errors import UsageError
 from caulk.sandbox import install
+from caulk.sandbox.install.filesystem import PlacedPath
 from caulk.sandbox.proxy import Proxy
 from tests.sandbox.install.support import SPECIMENS, ask, inside, inspector, plane, running, same
 from tests.sandbox.install.test_container import MISSING, READ_ONLY, installation
@@ -100,6 +102,37 @@ async def test_run_from_the_home_folder_it_sees_only_what_its_command_names(outs
     async with running(installation("at-home"), operator):
         same(await ask("sorted(os.listdir())"), ["inspect me", "p"])
         same(await ask("os.listdir('p')"), ["code"])
+
+
+@inside
+async def test_a_path_can_be_put_where_the_image_has_it(outside):
+    home, project, *_ = outside
+    os.environ["HOME"] = str(home)
+    places = {
+        "/crds": project / "code",
+        "/app": project,
+        "/app/more/a.yaml": project / "code" / "prod.yaml",
+        "/usr/share/placed.py": project / "code" / "a.py",
+        "/config.yaml": project / "code" / "a.py",
+        "/keys": home / ".aws",
+    }
+    paths = [PlacedPath(str(source), target) for target, source in places.items()]
+
+    async with running(installation("placed"), replace(inspector(), paths=paths)):
+        same(await ask("sorted(os.listdir('/crds'))"), ["a.py", "prod.yaml"])
+        same(await ask("read('/app/more/a.yaml')"), "p/code/prod.yaml")
+        for path in ("/app/code/a.py", "/usr/share/placed.py"):
+            same(await ask(f"read('{path}')"), "p/code/a.py")
+        assert await ask("read('/config.yaml')") not in ("p/code/a.py", MISSING)
+        for path in ("/app/.env", "/keys/credentials", "/app/keys/credentials"):
+            same(await ask(f"read('{path}')"), MISSING)
+        same(await ask("open('/crds/a.py', 'w')"), READ_ONLY)
+
+
+@pytest.mark.parametrize("target", ["crds", "/", "/a/../b", "/proc/x", ""])
+def test_a_place_that_no_image_can_have_is_refused(target):
+    with pytest.raises(ValueError, match="the target"):
+        PlacedPath(".", target)
 
 
 async def test_outside_the_namespaces_nothing_is_installed(control_plane):

@@ -9,10 +9,12 @@ import re
 import shutil
 import subprocess
 import tempfile
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from typing import Literal, NamedTuple
+
+import msgspec
 
 from caulk.sandbox import programs
 
@@ -59,17 +61,41 @@ class Mount(NamedTuple):
     """The volume that the source belongs to, and must not lead out of."""
 
 
+class PlacedPath(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
+    """A file or folder of this machine, and the path at which the image has it."""
+
+    source: str
+    target: str
+
+    def __post_init__(self) -> None:
+        parts = Path(self.target).parts
+        if parts[:1] != ("/",) or len(parts) < 2 or ".." in parts or "\0" in self.target:
+            raise ValueError(f"the target {self.target!r} must be an absolute path, such as /crds")
+        if parts[1] in ("proc", "sys", "dev"):
+            raise ValueError(f"the target {self.target} lies in /{parts[1]}, which is the kernel's")
+
+
+def source_of(path: str | Path | PlacedPath) -> str | Path:
+    return path.source if isinstance(path, PlacedPath) else path
+
+
 class Image:
     """The system's programs and libraries, the current folder, and what a command names."""
 
-    def __init__(self, command: Sequence[str], paths: Iterable[str | Path]) -> None:
+    def __init__(self, command: Sequence[str], paths: Sequence[str | Path | PlacedPath]) -> None:
         self.executable = Path(shutil.which(command[0]) or command[0]).absolute()
         if _PYTHON.fullmatch(self.executable.name) and (asked := _python_paths(self.executable)):
             self.executable = asked[0]  # It may have been a shim, as pyenv's are.
         tools = [path.parent for name in ("helm", "kubectl") if (path := programs.cached(name))]
         folders = [self.executable.parent, *map(Path, os.get_exec_path()), *tools]
         self.search_path = [*dict.fromkeys(each for each in folders if each.is_absolute())]
-        self._projects = [Path.cwd(), *(Path(each).expanduser().absolute() for each in paths)]
+        sources = {each: Path(source_of(each)).expanduser().absolute() for each in paths}
+        self._projects = [Path.cwd(), *sources.values()]
+        self._placed = {
+            Path(each.target): source.resolve()
+            for each, source in sources.items()
+            if isinstance(each, PlacedPath)
+        }
         self._system = [path for pattern in _SYSTEM for path in Path("/").glob(pattern)]
         self._wanted = [
             *self._system,
@@ -90,9 +116,15 @@ class Image:
         shown = {each for each in resolved if each in self._system or each not in home.parents}
         shown = {each for each in shown if credentials.isdisjoint(each.parents)}
         system_links = {path: text for path, text in links.items() if len(path.parts) == 2}
-        for each in own:
-            top = Path(*Path(each.target).parts[:2])
-            hidden.add(Path(each.target).resolve() if top in system_links else Path(each.target))
+        # A volume hides what the image has at its path.
+        placed = {
+            target: source
+            for target, source in self._placed.items()
+            if source in shown - hidden
+            and not any(target.is_relative_to(each.target) for each in own if each.source)
+        }
+        for target in (*(Path(each.target) for each in own), *placed):
+            hidden.add(target.resolve() if Path(*target.parts[:2]) in system_links else target)
         shown -= hidden
 
         def is_covered(path: Path) -> bool:
@@ -102,6 +134,9 @@ class Image:
         steps = [*_kernel_files(), *own]
         for path in shown:
             steps += () if is_covered(path) else _show(path, hidden, split)
+        others = {*placed, *links, *(Path(each.target) for each in steps)}
+        for target, source in placed.items():
+            steps += _place(source, target, credentials, others)
         taken = {each.target for each in steps}
         steps += (
             Mount("link", str(path), text)
@@ -146,6 +181,17 @@ def _show(path: Path, hidden: Collection[Path], split: Collection[Path]) -> Iter
             yield from _show(entry, hidden, split)
     elif path.is_dir() and os.access(path, os.X_OK):
         yield Mount("overlay", str(path), str(path))
+
+
+def _place(
+    source: Path, target: Path, credentials: Collection[Path], others: Collection[Path]
+) -> Iterator[Mount]:
+    """Shows a file or folder at another path, and leaves room in it for the `others` there."""
+    inside = (source / each.relative_to(target) for each in others if target in each.parents)
+    hidden = {*credentials, *inside}
+    split = {parent for each in (*hidden, *_mount_points()) for parent in each.parents}
+    for step in _show(source, hidden, split):
+        yield step._replace(target=str(target / Path(step.target).relative_to(source)))
 
 
 def _resolve(path: Path, links: dict[Path, str]) -> Path:

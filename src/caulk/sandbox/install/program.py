@@ -9,6 +9,7 @@ from pathlib import Path
 from caulk.formats.manifests import Manifest
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
+from caulk.sandbox.install.filesystem import PlacedPath, source_of
 
 _DEFAULT_CONTAINER = "kubectl.kubernetes.io/default-container"
 
@@ -21,7 +22,7 @@ class Program:
     container: str = field(default="", kw_only=True)
     env: Mapping[str, str] = field(default_factory=dict, kw_only=True)
     """Variables beyond the container's own."""
-    paths: Sequence[str | Path] = field(default=(), kw_only=True)
+    paths: Sequence[str | Path | PlacedPath] = field(default=(), kw_only=True)
     """Further files and folders of this machine that it may read."""
     port: int | None = field(default=None, kw_only=True)
     """It is ready only once it listens here."""
@@ -38,7 +39,7 @@ class Program:
                 f"cannot run {self.command[0]}: an argument or a variable holds a zero byte, "
                 "or a variable's name is empty or holds ="
             )
-        for path in self.paths:
+        for path in map(source_of, self.paths):
             if "\0" in str(path) or not os.access(os.path.expanduser(path), os.R_OK):  # noqa: PTH111 (it does not raise)
                 raise UsageError(f"`paths` names {path}, which does not exist or cannot be read")
 
