@@ -33,9 +33,10 @@ def test_every_recipe_is_in_the_list_of_recipes():
     assert [name for name in recipes if f"({name})" not in index.read_text()] == []
 
 
-def test_every_real_operator_has_its_verdict_and_its_command_on_the_page():
+def test_every_real_operator_has_its_verdict_and_its_command_in_the_docs():
     page = (ROOT / "docs" / "soak-real.md").read_text()
-    verdicts = dict(re.findall(r"^\| `(\S+)` \|[^|]+\| `(leak|clean)` \|", page, re.MULTILINE))
+    table = (ROOT / "docs" / "soak.md").read_text()
+    verdicts = dict(re.findall(r"^\| `(\S+)` \|[^|]+\| `(leak|clean)` \|", table, re.MULTILINE))
     operators = (*KNOWN, *FURTHER)
     assert verdicts == {each.name: "leak" if each.leaks else "clean" for each in operators}
     for each in operators:
