@@ -14,7 +14,7 @@ from caulk.soak.phase_order import PHASES
 from caulk.soak.plan import DEFAULT, QUICK, SoakPlan
 from caulk.soak.report.model import SoakFinding
 from caulk.soak.rounds import Work, measure
-from caulk.soak.scenario import Scenario
+from caulk.soak.scenario import Scenario, WritesSettings
 from caulk.soak.signals.source import Blame, Nature, Signal
 from caulk.soak.signals.traffic import WRITES_TO_DELETED
 from caulk.soak.waiter import Waiter
@@ -68,6 +68,18 @@ def test_the_shares_of_the_phases_add_up_to_the_budget_and_skipped_ones_get_none
             assert run.budget.left > 0
             run.now += run.budget.left
     assert run.now == pytest.approx(run.preset.budget)
+
+
+@pytest.mark.parametrize(
+    ("quick", "asked", "now", "left"),
+    [(True, None, 20, 15), (True, None, 46, 4), (True, 30, 46, 30), (False, None, 300, 45)],
+)
+def test_further_faults_keep_no_quick_run_past_its_minute(monkeypatch, quick, asked, now, left):
+    monkeypatch.setattr(Journal, "now", now)
+    scenario, journal = Scenario(writes=WritesSettings(budget=asked)), Journal("run", "")
+    plan = SoakPlan(command=["true"], manifests=[], samples=[], scenario=scenario, quick=quick)
+    with journal.during("writes"):
+        assert Budget(plan, journal).left == left
 
 
 @pytest.mark.parametrize(

@@ -5,6 +5,7 @@ from types import SimpleNamespace
 
 import pytest
 
+from caulk.soak.budget import Budget
 from caulk.soak.journal import Journal
 from caulk.soak.phases import writes
 from caulk.soak.plan import SoakPlan
@@ -36,7 +37,9 @@ async def judged(monkeypatch, with_fault, without):
     monkeypatch.setattr(writes, "Life", scripted)
     plan, journal = SoakPlan(command=["true"], manifests=[], samples=[]), Journal("run", "quick")
     with journal.during("writes"):
-        phase = writes._Phase(SimpleNamespace(plan=plan, preset=plan.preset, journal=journal))
+        harness = SimpleNamespace(plan=plan, preset=plan.preset, journal=journal)
+        harness.budget = Budget(plan, journal)
+        phase = writes._Phase(harness)
         phase._baseline = baseline
         for trial in TRIALS:
             await phase._try(trial)

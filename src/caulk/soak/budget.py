@@ -30,7 +30,7 @@ class Budget:
         preset, phase = self.plan.preset, self.journal.draft.phases[-1]
         spent = self.journal.now - phase.start
         if phase.name == "writes":
-            return preset.writes - spent
+            return min(preset.writes - spent, preset.last_fault - self.journal.now)
         coming = [p for p in PHASES[PHASES.index(phase.name) :] if p not in self.plan.scenario.skip]
         shared = preset.budget - phase.start - preset.writes * ("writes" in coming)
         weights = sum(_WEIGHTS.get(name, 1) for name in coming if name != "writes")

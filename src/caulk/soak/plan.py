@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import KW_ONLY, dataclass, field, replace
 
 from yarl import URL
 
@@ -19,6 +19,7 @@ _WRITES_FOR_A_POD = 10
 @dataclass(frozen=True, slots=True)
 class Preset:
     name: str
+    _: KW_ONLY
     noisy: bool
     """Whether the run takes the many rounds that measuring memory needs."""
     warm_up: int
@@ -31,6 +32,8 @@ class Preset:
     """The seconds for which an operator with nothing to do is first observed."""
     writes: float
     """The seconds for which the phase `writes` goes on to further faults."""
+    last_fault: float = math.inf
+    """The second of the run after which that phase tries only its first few faults."""
     budget: float
     """The seconds that the phases share. A slow operator gets fewer rounds to stay within them."""
     round_writes: int
@@ -61,6 +64,7 @@ QUICK = Preset(
     grace=6,
     rest=4,
     writes=15,
+    last_fault=50,
     budget=80,
     round_writes=25,
 )
@@ -134,4 +138,5 @@ class SoakPlan:
             rest=float(scenario.rest or preset.rest),
             budget=float(scenario.budget or preset.budget),
             writes=float(scenario.writes.budget or preset.writes),
+            last_fault=math.inf if scenario.budget or scenario.writes.budget else preset.last_fault,
         )

@@ -37,7 +37,7 @@ class _Phase:
     def __init__(self, harness: Harness) -> None:
         self._harness, self._journal = harness, harness.journal
         self._settings, self._replay = harness.plan.scenario.writes, harness.plan.scenario.replay
-        self._deadline = time.monotonic() + harness.preset.writes
+        self._deadline = time.monotonic() + harness.budget.left
         self._soon = min(SOON, harness.preset.grace)
         self._baseline = Baseline()
         self._reported: dict[Difference, SoakFinding] = {}
