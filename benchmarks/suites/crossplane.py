@@ -4,10 +4,13 @@ import asyncio
 import logging
 from collections.abc import AsyncIterator
 
+import aiohttp
+
 from benchmarks.harness.figures import MIB, Figure
 from benchmarks.harness.runtimes import CAULK
 from benchmarks.harness.scale import Scale
 from caulk.sandbox import processes
+from caulk.sandbox.loopback import HOST
 from tests.argocd.support import Cluster
 from tests.crossplane import real
 from tests.crossplane.beside_argo_cd import POLL, argo_cd_beside
@@ -56,6 +59,11 @@ async def _costs(crossplane: real.Crossplane, name: str, count: int, polls: int)
         process = (await install(args=[f"--poll={POLL}s"])).process
         await platform.register(count, namespaced=namespaced)
         await platform.traffic(WARM_UP, cluster=count)
+        # Whatever a provider loads only when Prometheus calls must count too.
+        async with aiohttp.request(
+            "GET", f"http://{HOST}:8080/metrics", raise_for_status=True
+        ) as reply:
+            await reply.read()
         cpu = process.cpu_seconds
         traffic = await platform.traffic(polls, cluster=count)
         costs = {

@@ -1,23 +1,17 @@
 """Argo CD's REST API, and the difference between "it is not there" and "no answer"."""
 
 import re
+import ssl
 from collections.abc import AsyncIterator, Callable, Collection, Mapping
 from typing import Any
 from urllib.parse import quote, urlencode
 
-import aiohttp
 import msgspec
-from yarl import URL
 
 import caulk
 from caulk import managed
 from caulk.argocd.config import ProviderConfigSpec
 from caulk.argocd.shapes import Json
-
-CONNECTIONS = 8
-KEEP_ALIVE = 600
-LARGEST_REPLY = 32 * 1024 * 1024
-"""An Application, the largest thing asked for, is at most about 1.5 MiB in etcd."""
 
 NOT_FOUND, DENIED = 5, 7
 """These are gRPC status codes, so a reply that has one comes from Argo CD itself."""
@@ -39,8 +33,8 @@ class Redirected(managed.Refused):
 
 
 class ArgoApi:
-    def __init__(self, session: aiohttp.ClientSession, address: str, base: str) -> None:
-        self._session = session
+    def __init__(self, http: managed.HttpClient, address: str, base: str) -> None:
+        self._http = http
         self._address = address
         self._base = base
 
@@ -54,21 +48,10 @@ class ArgoApi:
             url += f"?{urlencode(given)}"
         data = None if body is None else msgspec.json.encode(body)
         try:
-            async with self._session.request(
-                method,
-                URL(url, encoded=True),
-                data=data,
-                allow_redirects=False,
-                middlewares=[self._once] if method == "DELETE" else None,
-            ) as reply:
-                content = bytearray()
-                async for chunk in reply.content.iter_any():
-                    content += chunk
-                    if len(content) > LARGEST_REPLY:
-                        raise caulk.Error(f"{self._address} sent more than 32 MiB")
-        except aiohttp.ClientError as error:
-            raise self._unreachable(error) from None
-        return self._read(reply, content)
+            reply = await self._http.request(method, url, data)
+        except caulk.Unreachable as error:
+            raise caulk.Unreachable(f"{error}{_advice(error.__cause__)}") from None
+        return self._read(reply)
 
     async def get(self, *path: str, has: str, query: Mapping[str, Any] = {}) -> Json:
         found = await self.call("GET", *path, query=query)
@@ -117,21 +100,6 @@ class ArgoApi:
                     )
         return None
 
-    async def _once(
-        self, request: aiohttp.ClientRequest, send: aiohttp.ClientHandlerType
-    ) -> aiohttp.ClientResponse:
-        """Keeps aiohttp from sending a request again when its reply is lost.
-
-        If Argo CD is told to delete a repository that has gone, it deletes another project's.
-        """
-        try:
-            return await send(request)
-        except aiohttp.ClientError as error:
-            raise self._unreachable(error) from None
-
-    def _unreachable(self, error: aiohttp.ClientError) -> caulk.Unreachable:
-        return caulk.Unreachable(f"cannot talk to {self._address}: {_cause(error)}")
-
     async def _may_read(self, collection: str, subject: str) -> bool:
         question = "account", "can-i", collection, "get"
         try:
@@ -140,14 +108,14 @@ class ArgoApi:
             answer = await self.get(*question, re.sub("/+", "/", subject), has="value")
         return bool(answer["value"] == "yes")
 
-    def _read(self, reply: aiohttp.ClientResponse, content: bytearray) -> Json:
+    def _read(self, reply: managed.HttpReply) -> Json:
         if 300 <= reply.status < 400:
             raise Redirected(
                 f"{self._address} answered with a redirect ({reply.status}), which is not "
                 "followed: check plainText and grpcWebRootPath"
             )
         try:
-            answer = msgspec.json.decode(content, type=dict[str, Any])
+            answer = msgspec.json.decode(reply.body, type=dict[str, Any])
         except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
             pass
         else:
@@ -157,8 +125,8 @@ class ArgoApi:
                 raise Rejected(reply.status, code, str(answer.get("message")))
         # The page is not quoted: it may echo the request, or differ each time.
         raise caulk.Error(
-            f"{self._address} answered {reply.status} with {reply.content_type}, not Argo CD's "
-            "JSON: check serverAddr, plainText, grpcWebRootPath and any proxy in between"
+            f"{self._address} answered {reply.status} with {reply.content_type or 'no type'}, not "
+            "Argo CD's JSON: check serverAddr, plainText, grpcWebRootPath and any proxy in between"
         )
 
 
@@ -169,28 +137,17 @@ async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[ArgoApi
     if not re.fullmatch(r"[!-~]+", token):
         raise caulk.ConfigError("the credentials must be one token, on one line, and nothing else")
     root = "".join(f"/{quote(part)}" for part in (spec.grpc_web_root_path or "").split("/") if part)
-    async with aiohttp.ClientSession(
-        connector=aiohttp.TCPConnector(
-            limit=CONNECTIONS, keepalive_timeout=KEEP_ALIVE, ssl=not spec.insecure
-        ),
-        headers={"Authorization": f"Bearer {token}", "Content-Type": "application/json"},
-        cookie_jar=aiohttp.DummyCookieJar(),
-        # Each operation has its own timeout.
-        timeout=aiohttp.ClientTimeout(total=None),
-    ) as session:
-        scheme = "http" if spec.plain_text else "https"
-        yield ArgoApi(session, address, f"{scheme}://{address}{root}/api/v1")
+    url = f"{'http' if spec.plain_text else 'https'}://{address}"
+    headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
+    async with managed.HttpClient(url, headers=headers, verify=not spec.insecure) as http:
+        yield ArgoApi(http, address, f"{root}/api/v1")
 
 
-def _cause(error: aiohttp.ClientError) -> str:
-    if isinstance(error, aiohttp.ClientConnectorCertificateError):
-        why = getattr(error.certificate_error, "verify_message", error.certificate_error)
-        return f"its certificate is not trusted ({why}): add its authority, or set insecure"
-    if isinstance(error, aiohttp.ClientSSLError):
-        return f"the TLS handshake failed ({error.os_error}): if it has no TLS, set plainText"
-    if isinstance(error, aiohttp.ClientConnectorError):
-        return str(error.os_error.strerror or type(error.os_error).__name__)
-    # The repr of this error holds the request's headers, and so the token.
-    if isinstance(error, aiohttp.ClientResponseError):
-        return "its answer is not HTTP: if it uses TLS, unset plainText"
-    return f"the connection broke ({error}): if it never works, check plainText"
+def _advice(cause: BaseException | None) -> str:
+    if isinstance(cause, ssl.SSLCertVerificationError):
+        return ": add its authority, or set insecure"
+    if isinstance(cause, ssl.SSLError):
+        return ": if it has no TLS, set plainText"
+    if isinstance(cause, ConnectionResetError | None):
+        return ": if it never works, check plainText"
+    return ""

@@ -2,7 +2,6 @@
 
 import functools
 import os
-import shutil
 import signal
 from collections.abc import Callable, Mapping, Sequence
 from contextlib import ExitStack
@@ -156,6 +155,8 @@ def run_flags(command: Callable[..., None]) -> Callable[..., None]:
 
 def provide_helm(*, fetch: bool) -> None:
     """Puts the sandbox's Helm on ``PATH``, unless there is one."""
+    import shutil
+
     if shutil.which("helm"):
         return
     from caulk.sandbox import programs

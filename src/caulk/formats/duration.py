@@ -1,7 +1,6 @@
 """Durations as Go writes them, in flags and in objects."""
 
 import re
-from fractions import Fraction
 
 from caulk.formats.errors import FormatError
 
@@ -27,9 +26,14 @@ def parse_duration(text: str) -> float:
             f"{text[:_LONGEST_TEXT]!r} is not a duration such as 90s or 1h30m; "
             "the units are ns, us, ms, s, m and h"
         )
-    total = sum(int(Fraction(number) * _NANOSECONDS[unit]) for number, unit in _TERM.findall(text))
+    total = sum(_nanoseconds(*term) for term in _TERM.findall(text))
     if text.startswith("-"):
         total = -total
     if not -(2**63) <= total < 2**63:
         raise FormatError(f"{text!r} is beyond the longest duration, about 292 years")
     return total / 10**9
+
+
+def _nanoseconds(number: str, unit: str) -> int:
+    whole, _, fraction = number.partition(".")
+    return int(int(whole + fraction) * _NANOSECONDS[unit] // 10 ** len(fraction))

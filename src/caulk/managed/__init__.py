@@ -4,6 +4,7 @@ The names here are public. The modules behind them are not.
 """
 
 from caulk.managed.external import External, Observation, Refused, Use
+from caulk.managed.http import HttpClient, HttpReply
 from caulk.managed.models import (
     Config,
     ConfigSpec,
@@ -20,6 +21,8 @@ __all__ = [
     "Config",
     "ConfigSpec",
     "External",
+    "HttpClient",
+    "HttpReply",
     "Observation",
     "Provider",
     "Ref",

@@ -6,7 +6,7 @@ import prometheus_client
 import pytest
 
 import caulk
-from caulk.runtime.serving.metrics.families import _OF_THE_PROCESS
+from caulk.runtime.serving.metrics.process import NAMES
 from caulk.runtime.state.counters import WebhookCounters
 from caulk.testing import eventually
 from tests.runtime.serving.support import PLAIN_METRICS, ask, nothing, scrape
@@ -196,7 +196,7 @@ async def test_the_default_registry_is_served_too_and_no_family_twice(rig, reque
     assert found.value("caulk_tasks") > 0
     declared = [line.split()[2] for line in found.text.splitlines() if line.startswith("# TYPE")]
     assert len(declared) == len({*declared})
-    assert {x for x in declared if x.startswith(("process_", "python_"))} == {*_OF_THE_PROCESS}
+    assert {x for x in declared if x.startswith(("process_", "python_"))} == NAMES
     assert caplog.text.count("Leaving out caulk_tasks") == 1
     assert caplog.text.count("A Prometheus collector raised OSError") == 1
 

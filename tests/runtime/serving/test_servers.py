@@ -27,7 +27,7 @@ async def test_only_what_is_served_is_imported(control_plane):
         sys.executable, "-c", PROGRAM, control_plane.kubeconfig, stdout=asyncio.subprocess.PIPE
     )
     printed = (await program.communicate())[0].decode().splitlines()
-    assert printed == ["", "", "prometheus_client"]
+    assert printed == ["", "", ""]
 
 
 @pytest.mark.parametrize("server", ["health_probe", "metrics", "debug"])

@@ -18,12 +18,12 @@ IDLE_SECONDS = 15.0
 
 
 class Connections:
-    def __init__(self, route: Route, limits: Limits) -> None:
+    def __init__(self, route: Route, limits: Limits, *, idle: float | None = None) -> None:
         self._route = route
         self._limits = limits
         self._opening: set[asyncio.Task[Connection]] = set()
         self._open: dict[asyncio.Future[None], Connection] = {}
-        self._idle = Deadlines(IDLE_SECONDS, Connection.close)
+        self._idle = Deadlines(idle or IDLE_SECONDS, Connection.close)
         self._in_flight = Deadlines(limits.request_timeout, _time_out)
 
     def __len__(self) -> int:

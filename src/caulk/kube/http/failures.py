@@ -10,6 +10,8 @@ from caulk.kube.limits import MIB, Limits
 
 E = TypeVar("E", bound=BaseException)
 
+_CHECK_SCHEME = "check the address, and http against https"
+
 
 class NotConnected(Exception):
     """No connection could be opened, so nothing was sent. The cause says why."""
@@ -53,6 +55,8 @@ class Diagnosis(NamedTuple):
     """Whether the attempt failed quickly, and another one may well succeed."""
     sent: bool = True
     """Whether the server may have seen the request."""
+    advice: str = ""
+    """What to check in a kubeconfig."""
 
 
 def diagnose(error: BaseException, limits: Limits) -> Diagnosis:
@@ -64,7 +68,7 @@ def diagnose(error: BaseException, limits: Limits) -> Diagnosis:
     if isinstance(error, TimeoutError):
         return Diagnosis(f"timed out after {limits.request_timeout:g} s")
     if isinstance(error, NotHttp):
-        return Diagnosis("its reply is not HTTP: check the address, and http against https")
+        return Diagnosis("its reply is not HTTP", advice=_CHECK_SCHEME)
     if (tls := _find(error, ssl.SSLError)) and "ALERT" in str(tls):
         return Diagnosis(f"it refused the TLS connection ({_words(tls)})")
     return Diagnosis("the connection broke", transient=True)
@@ -79,15 +83,15 @@ def _not_connected(error: BaseException | None, limits: Limits) -> Diagnosis:
         return Diagnosis("the proxy's reply is not HTTP: check its address and scheme")
     if untrusted := _find(error, ssl.SSLCertVerificationError):
         return Diagnosis(
-            f"its certificate is not trusted ({untrusted.verify_message.rstrip('.')}): "
-            "check certificate-authority and tls-server-name"
+            f"its certificate is not trusted ({untrusted.verify_message.rstrip('.')})",
+            advice="check certificate-authority and tls-server-name",
         )
     if _find(error, socket.gaierror):
         return Diagnosis("name not found")
     if _find(error, ssl.SSLEOFError) or _find(error, Broken):
         return Diagnosis("the connection broke", transient=True)
     if tls := _find(error, ssl.SSLError):
-        return Diagnosis(f"TLS failed ({_words(tls)}): check the address, and http against https")
+        return Diagnosis(f"TLS failed ({_words(tls)})", advice=_CHECK_SCHEME)
     if system := _find(error, OSError):
         if system.errno == errno.ECONNREFUSED:
             return Diagnosis("connection refused", transient=True)

@@ -3,23 +3,25 @@
 import ipaddress
 import os
 from collections.abc import Mapping
-from typing import TypeAlias
+from typing import TYPE_CHECKING, TypeAlias
 
-from yarl import URL
+from caulk.kube.login.config import Config
+from caulk.kube.login.urls import ServerUrl, parse_proxy_url, parse_server_url
 
-from caulk.kube.login.config import Config, parse_proxy_url
+if TYPE_CHECKING:
+    from yarl import URL
 
 _Address: TypeAlias = ipaddress.IPv4Address | ipaddress.IPv6Address
 
 
-def choose_proxy(config: Config, environ: Mapping[str, str] = os.environ) -> URL | None:
+def choose_proxy(config: Config, environ: Mapping[str, str] = os.environ) -> "URL | None":
     if config.proxy_url is not None:
         return parse_proxy_url(config.proxy_url, "proxy-url")
 
     def setting(name: str) -> str:
         return environ.get(name) or environ.get(name.lower(), "")
 
-    server = URL(config.server)
+    server = parse_server_url(config.server)
     variable = f"{server.scheme.upper()}_PROXY"
     proxy = setting(variable).strip()
     if not proxy or _exempt(server, setting("NO_PROXY")):
@@ -27,8 +29,8 @@ def choose_proxy(config: Config, environ: Mapping[str, str] = os.environ) -> URL
     return parse_proxy_url(proxy if "://" in proxy else f"http://{proxy}", variable)
 
 
-def _exempt(server: URL, no_proxy: str) -> bool:
-    host = server.raw_host or ""
+def _exempt(server: ServerUrl, no_proxy: str) -> bool:
+    host = server.host
     address = _address(host)
     if host == "localhost" or (address is not None and address.is_loopback):
         return True

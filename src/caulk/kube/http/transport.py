@@ -308,7 +308,9 @@ class Transport:
     def _unreachable(self, error: Exception) -> Unreachable:
         proxy = self._route.proxy
         through = f" through the proxy {proxy.origin()}" if proxy else ""
-        cause = "the client was closed" if self._closed else diagnose(error, self._limits).cause
+        found = diagnose(error, self._limits)
+        explained = f"{found.cause}: {found.advice}" if found.advice else found.cause
+        cause = "the client was closed" if self._closed else explained
         failure = Garbled if isinstance(error, TooLarge | NotHttp) else Unreachable
         return failure(f"no answer from {self._config.server}{through}: {cause}")
 

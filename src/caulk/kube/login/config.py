@@ -6,9 +6,8 @@ from pathlib import Path
 from typing import Literal, TypeAlias
 from urllib.parse import quote
 
-from yarl import URL
-
 from caulk.kube.errors import ConfigError
+from caulk.kube.login.urls import is_host, parse_proxy_url, parse_server_url
 
 Pem: TypeAlias = bytes | Path
 """PEM text, or a file of it that is read again as it rotates."""
@@ -87,14 +86,10 @@ class Config:
     impersonation: Impersonation | None = None
 
     def __post_init__(self) -> None:
-        server = parse_url(self.server, "server", ("https", "http"))
-        if server.user is not None or server.password is not None:
-            raise ConfigError("server holds a login: move it to the user's username and password")
-        if server.query_string or server.fragment:
-            raise ConfigError("server has a ? or # part: remove it")
+        parse_server_url(self.server)
         if self.proxy_url is not None:
             parse_proxy_url(self.proxy_url, "proxy-url")
-        if self.tls_server_name is not None and not _is_host(self.tls_server_name):
+        if self.tls_server_name is not None and not is_host(self.tls_server_name):
             raise ConfigError("tls-server-name is not a host name: write it as api.example.com")
         if self.insecure_skip_tls_verify and self.certificate_authority is not None:
             raise ConfigError(
@@ -108,29 +103,4 @@ class Config:
     @property
     def secure(self) -> bool:
         """Whether the server is reached over TLS. If not, it is sent no credentials."""
-        return URL(self.server).scheme == "https"
-
-
-def parse_proxy_url(text: str, setting: str) -> URL:
-    return parse_url(text, setting, ("http", "https", "socks5", "socks5h"))
-
-
-def parse_url(text: str, setting: str, schemes: Sequence[str]) -> URL:
-    """The URL in a setting. The error does not quote it, since it may hold a password."""
-    try:
-        url = URL(text)
-    except ValueError:
-        url = URL()
-    if url.scheme not in schemes or not _is_host(url.raw_host or ""):
-        raise ConfigError(
-            f"{setting} is not a valid URL: write it as {schemes[0]}://HOST:PORT "
-            f"(or with {', '.join(schemes[1:])})"
-        )
-    return url
-
-
-def _is_host(text: str) -> bool:
-    try:
-        return bool(URL.build(host=text.encode("idna").decode()).raw_host)
-    except ValueError:
-        return False
+        return parse_server_url(self.server).scheme == "https"

@@ -2,11 +2,14 @@
 
 import os
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 from caulk.kube.errors import ConfigError
 from caulk.kube.login.config import Config
 from caulk.kube.login.files import read_file, read_word
-from caulk.kube.login.kubeconfig_document import Kubeconfig
+
+if TYPE_CHECKING:  # An operator in a pod reads no kubeconfig, and is spared its memory.
+    from caulk.kube.login.kubeconfig_document import Kubeconfig
 
 SERVICE_ACCOUNT = Path("/var/run/secrets/kubernetes.io/serviceaccount")
 
@@ -26,7 +29,7 @@ def load_config(
     port = os.environ.get("KUBERNETES_SERVICE_PORT", "")
     has_account = host and port and not _missing(service_account / "token")
 
-    def config_from(document: Kubeconfig) -> Config:
+    def config_from(document: "Kubeconfig") -> Config:
         if has_account and (namespace := document.namespace_alone(context)) is not None:
             return _in_cluster(host, port, service_account, namespace)
         return document.config(context)
@@ -52,13 +55,17 @@ def load_config(
     )
 
 
-def read_kubeconfig(path: Path) -> Kubeconfig:
+def read_kubeconfig(path: Path) -> "Kubeconfig":
+    from caulk.kube.login.kubeconfig_document import Kubeconfig
+
     path = _expand(path)
     content = read_file(path, "kubeconfig")
     return Kubeconfig.parse(content, source=str(path), folder=path.absolute().parent)
 
 
-def _read_listed(listed: str) -> Kubeconfig:
+def _read_listed(listed: str) -> "Kubeconfig":
+    from caulk.kube.login.kubeconfig_document import Kubeconfig
+
     paths = dict.fromkeys(_expand(Path(name)) for name in listed.split(os.pathsep) if name)
     found = [read_kubeconfig(path) for path in paths if not _missing(path)]
     if not found:

@@ -3,7 +3,6 @@
 import os
 import re
 import ssl
-import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass, field
@@ -98,6 +97,8 @@ def private_file(content: bytes) -> Iterator[str]:
             memory.flush()
             yield str(_DESCRIPTORS / str(memory.fileno()))
     else:
+        import tempfile  # It brings three compression libraries, which Linux is spared.
+
         with tempfile.NamedTemporaryFile() as file:
             file.write(content)
             file.flush()

@@ -14,6 +14,7 @@ def tune() -> None:
 
     Call it once modules are loaded, if the process is only an operator.
     """
+    gc.collect()
     gc.freeze()  # Modules stay for good, so no collection need examine them again.
     # Once one large block has been freed, glibc takes later ones from the heap. Each TLS
     # connection has 256 KiB that it hardly touches, and as they come and go, they and small

@@ -125,6 +125,7 @@ def main(
                 # Closing the loop may wait for others' threads, and a signal must end that wait.
                 handlers.callback(running.remove_signal_handler, each)
             await launch.synced()
+            allocator.trim()
             if until is None:
                 await asyncio.wait([launch.task])
             else:

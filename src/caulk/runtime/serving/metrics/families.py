@@ -4,25 +4,10 @@ from collections import Counter
 from collections.abc import Iterator
 
 from caulk.kube.errors import UsageError
-from caulk.runtime.serving.metrics import compatible, own
+from caulk.runtime.serving.metrics import compatible, own, process
 from caulk.runtime.serving.view import RunView
 from caulk.runtime.spec.gauge import OBJECT_LABELS, GaugeSpec
 from caulk.runtime.state.metrics import Family, Labels, gauge
-
-# These are prometheus_client's own metrics. They are listed here because the library is too large
-# to import only for their names.
-_OF_THE_PROCESS = (
-    "process_cpu_seconds_total",
-    "process_max_fds",
-    "process_open_fds",
-    "process_resident_memory_bytes",
-    "process_start_time_seconds",
-    "process_virtual_memory_bytes",
-    "python_gc_collections_total",
-    "python_gc_objects_collected_total",
-    "python_gc_objects_uncollectable_total",
-    "python_info",
-)
 
 
 def families(run: RunView, replies: compatible.Replies) -> list[Family]:
@@ -32,7 +17,7 @@ def families(run: RunView, replies: compatible.Replies) -> list[Family]:
 def check_names(run: RunView) -> None:
     taken = {name for family in _built_in(run, Counter()) for name in family.names}
     for each in run.operator.gauges:
-        if each.name in taken or each.name in _OF_THE_PROCESS:
+        if each.name in taken or each.name in process.NAMES:
             raise UsageError(f"{each.name} is a built-in metric: give the gauge another name")
 
 
