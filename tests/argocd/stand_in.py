@@ -7,6 +7,7 @@ import json
 import re
 import secrets
 import time
+from urllib.parse import unquote
 
 TOKEN, POWERLESS_TOKEN = "stand-in.admin.token", "stand-in.powerless.token"
 IN_CLUSTER = "https://kubernetes.default.svc"
@@ -88,6 +89,7 @@ class StandIn:
             return failure.status, failure.body
 
     def get_clusters(self, key, *, query, body=None):
+        key = key if "/" in key else unquote(key)  # The real server decodes such a one twice.
         built_in = {IN_CLUSTER: {"server": IN_CLUSTER, "name": "in-cluster"}}
         if query.get("id.type") == "name":
             found = next((c for c in (built_in | self.clusters).values() if c["name"] == key), None)

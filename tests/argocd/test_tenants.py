@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+from urllib.parse import quote
 
 import pytest
 
@@ -204,6 +205,7 @@ async def test_a_shared_config_says_who_may_use_it_and_for_what(argo, tenants):
         "the server's own identity",
         (Cluster, argo.cluster(config={"execProviderConfig": GCP})),
         (Cluster, argo.cluster("-2", config={"EXECproviderConfig": GCP})),
+        (Cluster, argo.cluster("-3", config={"awsAuthConfig": {}})),
         (Repository, {"repo": f"{argo.target}/a.git", "proxy": argo.target}),
         (Repository, {"repo": f"{argo.target}/b.git", "githubAppEnterpriseBaseUrl": argo.target}),
         (Repository, {"repo": f"{argo.target}/c.git", "azureActiveDirectoryEndpoint": argo.target}),
@@ -331,3 +333,47 @@ async def test_a_shared_config_lends_nothing_that_another_namespace_holds(argo, 
         writeConnectionSecretToRef={"name": "out"},
     )
     assert (argo.front.writes, await secret_data(bob.kube, "out")) == ([], {})
+
+
+async def test_what_lies_in_another_namespaces_project_is_left_alone(argo, tenants):
+    """No object holds what Ann has made by hand, or what her ApplicationSets have made."""
+    ann, bob = tenants
+    await share(argo)
+    await ready(ann.kube, await ann.make(Project, {**ANYWHERE, "roles": [{"name": "ci"}]}))
+    await argo.do("POST", "clusters", body=argo.cluster(project=argo.name))
+    app = {"metadata": {"name": f"{argo.name}-app"}, "spec": argo.deployment(project=argo.name)}
+    await argo.do("POST", "applications", body=app)
+    await argo.do("POST", "projects", argo.name, "roles", "ci", "token", body={"id": "anns"})
+    argo.front.calls.clear()
+
+    left_alone = "is in a Project of another namespace"
+    for each in (
+        await bob.make(Application, argo.deployment(), "-app"),
+        await bob.make(Cluster, argo.cluster(), managementPolicies=["Observe"]),
+    ):
+        assert "atProvider" not in (await troubled(bob.kube, each, left_alone))["status"]
+
+    # Only a spec that is being deleted may name the project.
+    held = {"finalizers": [FINALIZER]}
+    token = await bob.make(Token, {"project": argo.name, "role": "ci", "id": "anns"}, "", held)
+    await bob.kube.delete(token)
+    await troubled(bob.kube, token, left_alone)
+    assert argo.front.writes == []
+
+
+async def test_a_percent_encoded_server_is_not_another_namespaces_cluster(argo, tenants):
+    ann, bob = tenants
+    await share(argo)
+    await ready(ann.kube, await ann.make(Cluster, argo.cluster(name=f"{argo.name}-prod")))
+    server = argo.cluster()["server"]
+    disguised = quote(server, safe="")
+    assert (await argo.do("GET", "clusters", disguised))["server"] == server
+    argo.front.calls.clear()
+
+    policies = ["Observe", "Delete"]
+    given, held = argo.cluster(server=disguised), {"finalizers": [FINALIZER]}
+    bobs = await bob.make(Cluster, given, "", held, managementPolicies=policies)
+    await troubled(bob.kube, bobs, "does not exist")
+    await bob.kube.delete(bobs)
+    await gone(bob.kube, bobs)
+    assert argo.front.writes == []

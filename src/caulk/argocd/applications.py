@@ -115,7 +115,7 @@ def _uses(*prefixes: str) -> list[managed.Use]:
         use
         for at in prefixes
         for use in (
-            managed.Use(f"{at}project", "Project"),
+            managed.Use(f"{at}project", "Project", within=True),
             managed.Use(f"{at}destination.name", "Cluster"),
             managed.Use(f"{at}destination.server", "Cluster", identity=lambda url: url.rstrip("/")),
             *(managed.Use(f"{at}{s}.repoURL", "Repository", identity=identity_of) for s in sources),

@@ -111,7 +111,7 @@ class Clusters(managed.External[Cluster, ArgoApi]):
     )
     # Argo CD runs the command, or logs in as itself, and sends the token to the given server.
     privileged = ("config.execProviderConfig", "config.awsAuthConfig")
-    uses = (managed.Use("project", "Project"),)
+    uses = (managed.Use("project", "Project", within=True),)
 
     _kubeconfig: tuple[str, Json] | None = None
 
@@ -162,6 +162,8 @@ class Clusters(managed.External[Cluster, ArgoApi]):
             has="server",
             query={} if server else {"id.type": "name"},
             subjects={"/".join(filter(None, [each, server or "*"])) for each in projects},
+            # Argo CD decodes a server without slashes twice, and so may find another cluster.
+            is_it=lambda found: server in (None, found["server"].rstrip("/")),
         )
         if found is None:
             return None

@@ -75,7 +75,7 @@ class Repositories(managed.External[Repository, ArgoApi]):
         "githubAppEnterpriseBaseUrl",
         "azureActiveDirectoryEndpoint",
     )
-    uses = (managed.Use("project", "Project"),)
+    uses = (managed.Use("project", "Project", within=True),)
 
     @classmethod
     def identify(cls, name: str, location: Mapping[str, str]) -> list[str]:

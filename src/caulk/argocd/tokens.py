@@ -53,7 +53,7 @@ class Tokens(managed.External[Token, ArgoApi]):
     repeatable = True
     late = ("id",)
     references = (managed.Reference("project", Project),)
-    uses = (managed.Use("project", "Project"),)
+    uses = (managed.Use("project", "Project", within=True),)
 
     def default_name(self) -> str:
         """We choose the ID, since one that Argo CD chose would be lost with a lost reply."""

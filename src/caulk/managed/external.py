@@ -53,6 +53,8 @@ class Use:
     """The name of the kind that manages such resources."""
     identity: Callable[[str], str] = field(default=str, kw_only=True)
     """From the field's value to the other's external name, or the first part of its identity."""
+    within: bool = field(default=False, kw_only=True)
+    """Whether the resource lies within the other, and so belongs to whoever holds that."""
 
 
 class External(ABC, Generic[R, C]):

@@ -18,7 +18,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import ConfigError, UsageError
 from caulk.kube.kinds import Kind
 from caulk.managed.configs import is_served
-from caulk.managed.external import External
+from caulk.managed.external import External, Observation, Use
 from caulk.managed.location import location_in
 from caulk.managed.models import EXTERNAL_NAME, Config, Resource
 from caulk.managed.record import FINALIZER, HELD, ResourceRecord, encoded
@@ -57,14 +57,20 @@ class Holders:
         self.watches[kind] = Watch(kind, indexes={_INDEX: partial(_index_values, external)})
 
     async def claim(
-        self, ctx: Context, config: Config, external: External[Any, Any], record: ResourceRecord
+        self,
+        ctx: Context,
+        config: Config,
+        external: External[Any, Any],
+        record: ResourceRecord,
+        seen: Observation | None,
     ) -> None:
         """Records the resource as this namespace's, or raises if it is held elsewhere."""
         resource = external.resource
-        kind, identity = (
-            resource.__kind__.kind,
-            [*external.identify(external.name, external.location)],
-        )
+        own_config = not is_shared(config, resource)
+        if seen and not own_config:
+            await self._check_found_within(ctx, config, external, seen)
+        kind = resource.__kind__.kind
+        identity = [*external.identify(external.name, external.location)]
         if not identity[0]:
             return  # The outside has yet to choose a name.
         through = config.__kind__.kind, config.metadata.name
@@ -74,7 +80,6 @@ class Holders:
             if observing
             else encoded(Held(resource.metadata.uid, through, identity, external.name))
         )
-        own_config = not is_shared(config, resource)
         if observing and own_config:
             await record.save({HELD: note})
             return
@@ -96,14 +101,36 @@ class Holders:
         What a cluster-scoped object manages belongs to no tenant, and all may use it.
         """
         for use in external.uses:
-            for value in values_at(external.parameters, use.path):
-                if not (value and isinstance(value, str)):
-                    continue
+            if value := await self._held_elsewhere(ctx, config, external, use, external.parameters):
+                raise ConfigError(
+                    f"{use.path} names {value}, which is a {use.kind} of another namespace"
+                )
+
+    async def _check_found_within(
+        self, ctx: Context, config: Config, external: External[Any, Any], seen: Observation
+    ) -> None:
+        """Raises if the resource lies within another namespace's, whatever the spec says.
+
+        No object need stand for it: it may have been made by hand, or by the server.
+        """
+        for use in external.uses:
+            for found in (seen.state, external.location) if use.within else ():
+                if await self._held_elsewhere(ctx, config, external, use, found):
+                    raise ConfigError(
+                        f"the outside resource {external.name} is in a {use.kind} of another "
+                        "namespace, so it was left alone"
+                    )
+
+    async def _held_elsewhere(
+        self, ctx: Context, config: Config, external: External[Any, Any], use: Use, fields: Json
+    ) -> str | None:
+        """The first value at the path of `use` that names what another namespace holds."""
+        for value in values_at(fields, use.path):
+            if value and isinstance(value, str):
                 others = self._others(ctx, config, external.resource, use.kind, use.identity(value))
                 if any([namespace async for namespace, _ in others]):
-                    raise ConfigError(
-                        f"{use.path} names {value}, which is a {use.kind} of another namespace"
-                    )
+                    return value
+        return None
 
     async def _others(
         self, ctx: Context, config: Config, resource: Resource, kind: str, value: str

@@ -72,7 +72,7 @@ class Lifecycle:
         state: ResourceState,
         progress: PassProgress,
         allowed: frozenset[str],
-        claim: Callable[[], Awaitable[None]] | None,
+        claim: Callable[[Observation | None], Awaitable[None]] | None,
     ) -> None:
         """`claim` raises if the resource that has just been looked up is another namespace's."""
         self._claim = claim
@@ -171,7 +171,7 @@ class Lifecycle:
         )
         # Only now is it known which resource is meant, and nothing of it has been saved or shown.
         if self._claim and (seen or not self._record.document.meta.deleting):
-            await self._claim()
+            await self._claim(seen)
         self._state.seen |= seen is not None
         return seen
 

@@ -45,7 +45,8 @@ def check_parameters(
         if fields.get(key.casefold(), key) != key:
             raise ConfigError(f"forProvider.{key} must be spelt {fields[key.casefold()]}")
     for path in () if getattr(config.spec, "allow_privileged", None) else privileged:
-        if any(values_at(parameters, path)):
+        # Even an empty object may turn something on.
+        if any(each not in (None, False, "") for each in values_at(parameters, path)):
             raise ConfigError(
                 f"{path} acts with the server's own identity, which {_named(config)} does not "
                 "allow: use a ProviderConfig in this namespace, or have allowPrivileged set there"
