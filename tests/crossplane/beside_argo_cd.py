@@ -52,14 +52,17 @@ class Platform:
         """Any path under this URL answers as a cluster, and as a Git repository."""
         self.composites = []
 
-    async def register(self, count, *, namespaced=False, with_project=False):
-        """Makes a ProviderConfig, a Composition and composites, and waits until those are ready."""
-        crossplane, major = self.crossplane, self.crossplane.major
+    async def configure(self, *, namespaced=False):
         secret = await put_secret(self.client, "argocd-credentials", self.server.token)
         spec = {"serverAddr": self.server.url.removeprefix("http://"), "plainText": True}
         spec["credentials"] = {"source": "Secret", "secretRef": secret}
         config = twin(ProviderConfig) if namespaced else ProviderConfig
         await self.client.apply(config(CONFIG, spec=spec))
+
+    async def register(self, count, *, namespaced=False, with_project=False):
+        """Makes a ProviderConfig, a Composition and composites, and waits until those are ready."""
+        crossplane, major = self.crossplane, self.crossplane.major
+        await self.configure(namespaced=namespaced)
         if major > 1:
             await crossplane.install_function()
         await crossplane.define(
