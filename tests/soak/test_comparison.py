@@ -107,8 +107,11 @@ def test_a_missing_right_is_fixed_by_a_run_with_the_operators_own_rights():
     assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
     after.installed = True
     assert fates(before, after) == ["STILL THERE", "FIXED"]
-    after.unmeasured.append(Unmeasured("churn", "it was cut short"))
+    for each in (before, after):
+        each.unmeasured.append(Unmeasured("churn", "there was nothing to measure"))
     assert fates(before, after) == ["STILL THERE", "NOT MEASURED AGAIN"]
+    after.phases.append(Period("restart", 90, 91))
+    assert fates(before, after) == ["STILL THERE", "FIXED"]
 
 
 def test_noise_in_another_signal_or_a_doubt_that_both_runs_have_does_not_hide_a_fix():

@@ -42,6 +42,8 @@ def test_only_a_new_line_that_tells_of_an_error_is_a_complaint(line, expected):
     [
         ("error: no info about the bank", True),
         ('{"level":"error","msg":"no bank"}', True),
+        ("2026-01-02  WARN controller: reconcile failed: KubeError(no bank)", True),
+        ("2026-01-02 \x1b[32mDEBUG\x1b[0m ignoring an error", False),
         ('{"level":"debug","error":"no cache yet"}', False),
         ("2026-01-02 INFO ignoring an error", False),
         ('W0102 15:04:05.000001 1 sync.go:7] error="no cache yet"', False),

@@ -148,6 +148,10 @@ async def test_a_child_that_the_spec_names_is_renamed_and_only_warned_of_if_it_s
 
     assert (finding.kind, finding.severity) == ("orphans", "warning")
     assert finding.culprit == "Secret named by Shop spec.secretName"
+    # Without this check, a comparison could never call the warning fixed.
+    assert (finding.phase, finding.signal) in {
+        (each.phase, each.signal) for each in harness.journal.draft.checks
+    }
 
 
 async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(plane):

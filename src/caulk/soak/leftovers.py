@@ -11,7 +11,7 @@ from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError
 from caulk.soak import samples
 from caulk.soak.journal import Journal
-from caulk.soak.report.model import Rate, SoakFinding
+from caulk.soak.report.model import Check, Rate, SoakFinding
 from caulk.soak.samples import SampleCopy
 from caulk.soak.signals.objects import OBJECTS, ObjectTracker
 
@@ -42,6 +42,8 @@ class Leftovers:
 
         A user who gives an object its name refers to it elsewhere, and may well want it kept.
         """
+        phase = self._journal.phase
+        self._journal.checked(Check(phase=phase, signal=OBJECTS.name, outcome="clean"))
         for obj, field in self.requested(batch):
             if not obj["metadata"].get("ownerReferences"):
                 self._kept.add(obj["kind"])
@@ -49,7 +51,7 @@ class Leftovers:
                     SoakFinding(
                         kind="orphans",
                         severity="warning",
-                        phase=self._journal.phase,
+                        phase=phase,
                         signal=OBJECTS.name,
                         culprit=f"{obj['kind']} named by {field}",
                         growth=Rate(1, "objects", "object"),

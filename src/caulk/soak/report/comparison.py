@@ -106,7 +106,9 @@ def _unseen_sign(run: Report, sought: Repeat) -> str:
     if sought.kind == "forbidden":
         if not run.installed:
             return "the operator did not run with its own rights, as --install has it do"
-        return "" if _got_through(run, sought.phase) else f"the run did not get to the end {where}"
+        left_behind = sought.phase in (each.name for each in run.phases[:-1])
+        ended = left_behind or _got_through(run, sought.phase)
+        return "" if ended else f"the run did not get through the phase {sought.phase}"
     check = _check(run, sought)
     if not check or check.outcome == "inconclusive":
         return f"{sought.signal} got no verdict {where}"

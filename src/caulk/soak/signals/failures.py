@@ -12,10 +12,12 @@ _COMPLAINT = re.compile(
     re.IGNORECASE | re.VERBOSE,
 )
 _HARMLESS = re.compile(
-    r"""^[IW]\d{4}\ |(level|severity)["']?\s*[=:]\s*["']?(trace|debug|info|warn)
-    |(?-i:\b(TRACE|DEBUG|INFO|WARN|WARNING)\b)|already\ ?exists|object\ has\ been\ modified""",
+    r"""(^[IW]\d{4}\ |(level|severity)["']?\s*[=:]\s*["']?(trace|debug|info|warn)
+    |(?-i:(\b|\[\d\dm)(TRACE|DEBUG|INFO|WARN|WARNING)\b))(?!.*reconcil\w*\ failed)
+    |already\ ?exists|object\ has\ been\ modified""",
     re.IGNORECASE | re.VERBOSE,
 )
+"""An operator that follows kube-rs's example logs "reconcile failed" as a mere warning."""
 _LAST_TRY = re.compile(
     r"Handler '[^']+' failed (permanently|temporarily but|with an exception(\. W| and w)ill stop)"
 )
