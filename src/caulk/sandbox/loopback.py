@@ -5,7 +5,7 @@ import json
 import secrets
 import socket
 import ssl
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from contextlib import closing, suppress
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
@@ -91,3 +91,14 @@ class LoopbackServer:
         if reply.status >= 300:
             raise api_error(reply.status, content)
         return content
+
+
+def accept_waiting(listener: socket.socket) -> Iterator[socket.socket]:
+    """Accepts every connection that waits at a non-blocking listener.
+
+    A busy event loop turns slowly, so with one for each turn, the last of a burst would time out.
+    """
+    with suppress(BlockingIOError):
+        while True:
+            with suppress(ConnectionError):
+                yield listener.accept()[0]

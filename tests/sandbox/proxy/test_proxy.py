@@ -6,6 +6,7 @@ import json
 import os
 import socket
 import stat
+from contextlib import ExitStack
 
 import aiohttp
 import pytest
@@ -165,3 +166,12 @@ async def test_a_large_body_passes_whole_in_both_directions_without_a_warning(pr
     )
     assert made["binaryData"] == {"a": value}
     assert [write.body for write in proxy.writes] == [body]
+
+
+async def test_a_burst_of_connections_is_accepted_in_one_turn_of_the_loop(proxy):
+    with ExitStack() as clients:
+        for _ in range(50):
+            clients.enter_context(socket.create_connection((HOST, URL(proxy.url).port)))
+        while not proxy.connections:
+            await asyncio.sleep(0)
+        assert proxy.connections == 50

@@ -16,7 +16,7 @@ from caulk.sandbox.install.filesystem import Mount
 from caulk.sandbox.install.probes import port_of
 from caulk.sandbox.install.program import namespace_of
 from caulk.sandbox.install.tasks import Tasks
-from caulk.sandbox.loopback import HOST
+from caulk.sandbox.loopback import HOST, accept_waiting
 
 SERVICE = Kind("v1", "Service")
 
@@ -120,8 +120,8 @@ class Services:
 
     def _listen(self, address: tuple[str, int]) -> None:
         def accept() -> None:
-            with suppress(BlockingIOError, ConnectionError):
-                self._tasks.start(_forward(listener.accept()[0], self._targets[address]))
+            for client in accept_waiting(listener):
+                self._tasks.start(_forward(client, self._targets[address]))
 
         try:
             listener = self._listeners[address] = socket.create_server(address, backlog=1024)

@@ -12,7 +12,7 @@ import aiohttp
 from aiohttp import web
 
 from caulk.kube.limits import MIB
-from caulk.sandbox.loopback import HOST
+from caulk.sandbox.loopback import HOST, accept_waiting
 from caulk.sandbox.proxy.activity import ProxyActivity
 from caulk.sandbox.proxy.upstream import upstream_session
 
@@ -59,8 +59,7 @@ class TlsListener:
         await asyncio.gather(*self._tasks)
 
     def _accept(self) -> None:
-        with suppress(BlockingIOError, ConnectionError):
-            client, _ = self._socket.accept()
+        for client in accept_waiting(self._socket):
             client.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, True)
             task = self._loop.create_task(self._serve(client), name="sandbox proxy connection")
             self._tasks.add(task)
