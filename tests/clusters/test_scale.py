@@ -180,3 +180,17 @@ def test_a_manager_gets_topologies_its_defaults_and_ports_of_its_own():
     assert container["args"][0] == "--gates=Pools=true,Topology=true"
     assert (port := container["ports"][0]["containerPort"]) != cluster_api.CORE.webhook_port
     assert f"--webhook-port={port}" in container["args"]
+
+
+def test_webhooks_are_called_at_the_managers_own_port():
+    service = {
+        "kind": "Service",
+        "spec": {"ports": [{"port": 443, "targetPort": "webhook-server"}]},
+    }
+    admitting, converting = ({"service": {"name": "webhooks"}} for _ in range(2))
+    conversion = {"conversion": {"webhook": {"clientConfig": converting}}}
+    crd = {"kind": "CustomResourceDefinition", "spec": conversion}
+    for each in (service, crd, WEBHOOKS("all", webhooks=[{"clientConfig": admitting}])):
+        cluster_api._call_directly(each, cluster_api.BOOTSTRAP)
+    ports = [*service["spec"]["ports"], admitting["service"], converting["service"]]
+    assert [each["port"] for each in ports] == [cluster_api.BOOTSTRAP.webhook_port] * 3

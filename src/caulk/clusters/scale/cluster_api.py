@@ -16,7 +16,7 @@ from caulk.clusters.api import definitions
 from caulk.clusters.api.base import Json
 from caulk.formats.manifests import Manifest, read_manifests
 from caulk.sandbox import install
-from caulk.sandbox.install.webhooks import is_configuration
+from caulk.sandbox.install.webhooks import client_configs, is_configuration
 from caulk.sandbox.proxy import Proxy
 
 
@@ -77,6 +77,7 @@ class ClusterApiRelease:
             for each in install.read_installation(self.source / manager.config / "default"):
                 if each.object["kind"] == "Deployment":
                     each = Manifest(_configured(each.object, manager), each.origin)
+                _call_directly(each.object, manager)
                 found.append(each)
         _aggregate([each.object for each in found if each.object["kind"] == "ClusterRole"])
         return found
@@ -107,6 +108,18 @@ def _configured(deployment: Json, manager: Manager) -> Json:
     for port in container["ports"]:
         port["containerPort"] = ports[port["name"]]
     return configured
+
+
+def _call_directly(obj: Json, manager: Manager) -> None:
+    """Gives the webhooks' Service the program's own port, so that nothing has to relay its calls.
+
+    A relay would share the event loop of the proxy, and under load make the webhooks time out.
+    """
+    for config in client_configs(obj):
+        config["service"]["port"] = manager.webhook_port
+    for port in obj["spec"]["ports"] if obj["kind"] == "Service" else ():
+        if port["targetPort"] == "webhook-server":
+            port["port"] = manager.webhook_port
 
 
 def _aggregate(roles: list[Json]) -> None:
