@@ -180,6 +180,7 @@ def test_a_manager_gets_topologies_its_defaults_and_ports_of_its_own():
     assert container["args"][0] == "--gates=Pools=true,Topology=true"
     assert (port := container["ports"][0]["containerPort"]) != cluster_api.CORE.webhook_port
     assert f"--webhook-port={port}" in container["args"]
+    assert "--kubeadmconfig-concurrency=10" in container["args"]
 
 
 def test_webhooks_are_called_at_the_managers_own_port():

@@ -30,9 +30,26 @@ class Manager(NamedTuple):
     webhook_port: int
     health_port: int
     metrics_port: int
+    controllers: tuple[str, ...]
+    """Its controllers that write, by the names in their flags for concurrency."""
 
 
-CORE = Manager("core", "core/config", "capi-controller-manager", 9443, 9440, 8443)
+CORE = Manager(
+    "core",
+    "core/config",
+    "capi-controller-manager",
+    9443,
+    9440,
+    8443,
+    (
+        "cluster",
+        "clustertopology",
+        "machine",
+        "machineset",
+        "machinedeployment",
+        "machinehealthcheck",
+    ),
+)
 BOOTSTRAP = Manager(
     "bootstrap",
     "bootstrap/kubeadm/config",
@@ -40,7 +57,13 @@ BOOTSTRAP = Manager(
     9444,
     9441,
     8444,
+    ("kubeadmconfig",),
 )
+
+WORKERS = 10
+"""As many as each of caulk's controllers has. With their default of 50 or 100, a small machine's
+API server falls so far behind that requests time out.
+"""
 
 _SIMULATED = ("controlplane/kubeadm/config", "test/infrastructure/docker/config")
 """The providers for which caulk stands in, and of which only the CRDs are installed."""
@@ -99,6 +122,7 @@ def _configured(deployment: Json, manager: Manager) -> Json:
         f"--webhook-port={manager.webhook_port}",
         f"--health-addr=127.0.0.1:{manager.health_port}",
         f"--diagnostics-address=127.0.0.1:{manager.metrics_port}",
+        *(f"--{each}-concurrency={WORKERS}" for each in manager.controllers),
     ]
     ports = {
         "webhook-server": manager.webhook_port,
