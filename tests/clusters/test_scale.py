@@ -15,6 +15,7 @@ from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.infrastructure import DevCluster
 from caulk.clusters.scale import cluster_api
 from caulk.clusters.scale.admission import Submissions
+from caulk.clusters.scale.duplicates import Duplicates
 from caulk.clusters.scale.faults import FaultInjector
 from caulk.clusters.scale.observer import Observer
 from caulk.clusters.scale.report import Phase, ProcessUse, ScaleReport
@@ -25,12 +26,14 @@ from tests.clusters.support import PATIENCE, cluster, until
 WEBHOOKS = caulk.Kind("admissionregistration.k8s.io/v1", "ValidatingWebhookConfiguration")
 
 
-def test_a_phase_gives_up_only_when_none_of_its_last_clusters_changes():
-    observer, now = Observer(None), [219]
-    stalls = Stalls(observer, 120, lambda: now[0])
-    observer.changed = {"a": 10, "b": 100, "done": 219}
+def test_a_phase_gives_up_only_when_no_cluster_and_no_part_of_one_changes():
+    observer, parts, now = Observer(None), Duplicates(None), [219]
+    stalls = Stalls(observer, parts, 120, lambda: now[0])
+    observer.changed = {"a": 10, "b": 10, "done": 100}
     assert stalls.give_up("create", {"a", "b"}, began=0) == set()
-    now[0] = 220
+    now[0], parts.changed = 220, 101
+    assert stalls.give_up("delete", {"a", "b"}, began=0) == set()
+    parts.changed = 100
     assert stalls.give_up("scale", {"a", "b"}, began=200) == set()
     assert stalls.give_up("create", set(), began=0) == set()
     assert stalls.give_up("create", {"a", "b"}, began=0) == {"a", "b"}
@@ -41,13 +44,21 @@ def test_a_phase_gives_up_only_when_none_of_its_last_clusters_changes():
     assert "Stuck: 2 of 3 clusters\n  a in create" in report.text()
 
 
+async def test_a_part_that_comes_or_goes_is_a_change(kube):
+    async with (parts := Duplicates(kube)).watching():
+        made = await kube.create(DevCluster.__kind__("one", spec={"backend": {"inMemory": {}}}))
+        came = await until(lambda: parts.changed)
+        await kube.delete(made)
+        await until(lambda: parts.changed > came)
+
+
 def test_a_stuck_cluster_that_catches_up_is_told_from_one_that_does_not():
     counts = {"availableReplicas": 1, "upToDateReplicas": 1}
     counts["versions"] = [{"version": CREATED.version, "replicas": 1}]
     true = [{"type": x, "status": "True", "reason": x} for x in ("Available", "TopologyReconciled")]
     status = {"conditions": true, "controlPlane": counts, "workers": counts}
     spec = dict.fromkeys(("infrastructureRef", "controlPlaneRef"), DevCluster.reference("any"))
-    stalls = Stalls(observer := Observer(None), 120, lambda: 120)
+    stalls = Stalls(observer := Observer(None), Duplicates(None), 120, lambda: 120)
     stalls.give_up("create", {"slow", "broken", "gone"}, began=0)
     done = msgspec.to_builtins({"spec": spec, "status": status})
     for each in (cluster("slow") | done, cluster("prompt") | done, cluster("broken")):
@@ -88,7 +99,7 @@ async def test_a_denied_change_is_sent_again_and_explains_a_stuck_cluster():
     now[0], denying = 120, {"b"}
     assert (writes.due("abc"), writes.due("a")) == (["a", "b"], ["a"])
     await writes.submit("a")
-    stalls = Stalls(Observer(None), 120, lambda: now[0])
+    stalls = Stalls(Observer(None), Duplicates(None), 120, lambda: now[0])
     stalls.give_up("upgrade", {"a", "b"}, 0, writes.denied)
     assert stalls.stuck == {"a": "in upgrade: ", "b": f"in upgrade: {denial}"}
 

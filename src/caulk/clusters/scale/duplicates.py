@@ -1,6 +1,7 @@
 """Counts each cluster's objects at every change, by the server's own order of events."""
 
 import asyncio
+import time
 from collections import defaultdict
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -22,6 +23,8 @@ class Duplicates:
         """How many Machines a cluster may have now."""
         self.found: dict[tuple[str, str], str] = {}
         self.seen = 0
+        self.changed = 0.0
+        """When an object was last made or removed, by `time.monotonic`."""
         self._client = client
 
     @asynccontextmanager
@@ -42,6 +45,8 @@ class Duplicates:
         places: dict[str, tuple[str, str]] = {}
         async for change in self._client.watch(kind):
             obj = change.object
+            if change.type != "MODIFIED":
+                self.changed = time.monotonic()
             if place := places.pop(obj.name, None):
                 groups[place].discard(obj.name)
             if change.type == "DELETED":

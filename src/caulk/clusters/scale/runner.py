@@ -51,7 +51,7 @@ class ScaleOptions:
     cluster_api: ClusterApiRelease | None = None
     """Cluster API's own controllers, to test in place of caulk's. They need `install.enter()`."""
     stall: float | None = None
-    """A phase goes on without its last clusters once none of them has changed for so long."""
+    """A phase goes on without its last clusters once nothing has changed for so long."""
 
     @property
     def patience(self) -> float:
@@ -92,7 +92,7 @@ class _ScaleRun:
         self._client = testbed.client
         self._observer, self._duplicates = Observer(testbed.client), Duplicates(testbed.client)
         self._names = [f"scale-{number:05}" for number in range(options.clusters)]
-        self._stalls = Stalls(self._observer, options.patience)
+        self._stalls = Stalls(self._observer, self._duplicates, options.patience)
 
     async def run(self) -> None:
         report, duplicates = self._report, self._duplicates
@@ -211,7 +211,7 @@ class _ScaleRun:
         Controllers that retry a stuck cluster may never rest, so a stall ends this too.
         """
         calm, began = 0, time.monotonic()
-        while calm < 3 and not self._stalls.have_stalled(self._names, began):
+        while calm < 3 and not self._stalls.have_stalled(began):
             await self._pause()
             busy = [await each.is_busy() for each in self._testbed.operators]
             calm = 0 if any(busy) else calm + 1
