@@ -13,6 +13,7 @@ from lightkube.resources.apps_v1 import Deployment
 
 import caulk
 from caulk.kube.codec import decode, plain
+from caulk.kube.set_fields import marker
 
 T = TypeVar("T")
 
@@ -182,3 +183,64 @@ def test_lightkubes_models_read_null_too():
 def test_a_null_hides_no_real_misfit(spec, problem):
     with pytest.raises(caulk.Misfit, match=problem):
         read(spec)
+
+
+def emptied(value):
+    """Empties every list and dict in place."""
+    if isinstance(value, msgspec.Struct):
+        for field in msgspec.structs.astuple(value):
+            emptied(field)
+    elif isinstance(value, list | dict):
+        value.clear()
+
+
+class Parts(caulk.Model):
+    main: Part = caulk.field(default_factory=Part)
+    parts: list[Part] = []
+    by_zone: dict[str, Part] = {}
+
+
+class Filled(caulk.Resource, api="example.com/v1"):
+    spec: Parts
+
+
+def test_an_object_without_defaults_is_read_once_and_remembers_what_it_had():
+    by_value = marker(Filled).by_value
+    full = {"size": 1, "tags": ["a"]}
+    owner = {"apiVersion": "v1", "kind": "A", "name": "a", "uid": "1"}
+    owner |= {"controller": True, "blockOwnerDeletion": True}
+    metadata = {"finalizers": ["f"], "ownerReferences": [owner]}
+    given = {"metadata": metadata, "spec": {"main": full, "parts": [full], "byZone": {"x": full}}}
+    thing = msgspec.convert(given, Filled)
+    assert by_value(thing)
+    inner = [thing.spec.parts[0], thing.spec.by_zone["x"]]
+    for each in (thing, *inner):
+        emptied(each)
+    assert plain(inner) == [{"size": 1, "tags": []}] * 2
+    assert plain(thing) == {
+        "metadata": {"finalizers": [], "ownerReferences": []},
+        "spec": {"main": {"size": 1, "tags": []}, "parts": [], "byZone": {}},
+    }
+
+
+def test_a_status_with_a_required_field_can_be_read_where_it_is_present():
+    class Phase(caulk.Model):
+        phase: str
+
+    class View(caulk.Resource, api="example.com/v1"):
+        status: Phase
+
+    assert read({}, View, status={"phase": "Up"}).status.phase == "Up"
+
+
+@pytest.mark.parametrize("size", [0, 1])
+def test_a_model_that_is_false_or_has_a_keyword_for_a_field_remembers_what_it_had(size):
+    members = {"__annotations__": {"from": list[str], "size": int}, "from": [], "size": 0}
+    odd = type(caulk.Model)("Odd", (caulk.Model,), {**members, "__len__": lambda self: 0})
+
+    class View(caulk.Resource, api="example.com/v1"):
+        spec: odd
+
+    spec = read({"from": ["a"], "size": size}, View).spec
+    getattr(spec, "from").clear()
+    assert plain(spec) == {"from": [], "size": size}

@@ -20,6 +20,7 @@ Json: TypeAlias = dict[str, Any]
 
 APPLY = "application/apply-patch+yaml"
 
+_BACKSLASH = ord("\\")
 _SCALARS = frozenset({str, int, float, bool, type(None)})
 _MICRO_TIMES = frozenset({"acquireTime", "renewTime", "pingTime", "eventTime", "lastObservedTime"})
 """Every field of a built-in kind that is a MicroTime, which must have six fractional digits.
@@ -30,33 +31,55 @@ _encode = msgspec.json.Encoder().encode
 
 def decode(model: KindLike, body: bytes) -> Any:
     """A new object of the model's class, or a dict for a `Kind`. Raises `Misfit`."""
+    return decoder_of(model)(body)
+
+
+def _decoder(model: KindLike) -> Callable[[bytes], Any]:
     target: type = dict if isinstance(model, Kind) else model
-    problem = "it is nested too deeply"
     try:
-        if TOO_DEEP not in body:
-            return _decoded(target, body)
-    except msgspec.ValidationError as error:
-        problem = str(error)
-        if kind_of(model) == SECRET:
-            problem = hide(problem, spellings(msgspec.json.decode(body)))
-    except RecursionError:
-        pass
-    raise Misfit(f"{kind_of(model).kind} {meta_of(body).key} does not fit its model: {problem}")
+        strictly: Callable[[bytes], Any] = msgspec.json.Decoder(target).decode
+        by_value, by_json = marker(target)
+    except (TypeError, NameError) as error:
+        raise UsageError(f"{target.__name__} cannot be read from JSON: {error}") from None
+
+    def read(body: bytes) -> Any:
+        # Looking for one byte takes a small part of the time of looking for a text.
+        if _BACKSLASH in body and TOO_DEEP in body:
+            raise _misfit(model, body, None)
+        readable = body
+        try:
+            try:
+                obj = strictly(body)
+            except msgspec.ValidationError:
+                if b"null" not in body:
+                    raise
+                # Most operators never need msgspec.inspect.
+                from caulk.kube.nulls import without_nulls
+
+                obj = strictly(readable := without_nulls(body, target))
+            if not by_value(obj):
+                by_json(obj, readable)
+            return obj
+        except msgspec.ValidationError as error:
+            problem = str(error)
+        except RecursionError:
+            problem = None
+        raise _misfit(model, body, problem)
+
+    return read
 
 
-def _decoded(model: type, body: bytes) -> Any:
-    decode, mark = _decoder(model)
-    try:
-        obj = decode(body)
-    except msgspec.ValidationError:
-        if b"null" not in body:
-            raise
-        from caulk.kube.nulls import without_nulls  # most operators never need msgspec.inspect
+decoder_of: Callable[[Any], Callable[[bytes], Any]] = lru_cache(maxsize=1024)(_decoder)
+"""Returns `decode` for one model."""
 
-        obj = decode(body := without_nulls(body, model))
-    if mark:
-        mark(obj, body)
-    return obj
+
+def _misfit(model: KindLike, body: bytes, problem: str | None) -> Misfit:
+    """`problem` is the decoder's complaint, or `None` for an object that is nested too deeply."""
+    kind = kind_of(model)
+    if problem and kind == SECRET:
+        problem = hide(problem, spellings(msgspec.json.decode(body)))
+    problem = problem or "it is nested too deeply"
+    return Misfit(f"{kind.kind} {meta_of(body).key} does not fit its model: {problem}")
 
 
 def encode(body: object, content_type: str = "") -> bytes:
@@ -163,11 +186,3 @@ def _layout(model: type[msgspec.Struct]) -> tuple[tuple[str, str, object], ...]:
         )
         for field in msgspec.structs.fields(model)
     )
-
-
-@lru_cache(maxsize=1024)
-def _decoder(model: type) -> tuple[Callable[[bytes], Any], Callable[[Any, bytes], None] | None]:
-    try:
-        return msgspec.json.Decoder(model).decode, marker(model)
-    except (TypeError, NameError) as error:
-        raise UsageError(f"{model.__name__} cannot be read from JSON: {error}") from None

@@ -1,121 +1,184 @@
 """Marking the fields that a decoded `Model` had in its JSON as set.
 
-msgspec does not say which fields it filled in with defaults. So the JSON is read a second time
-into an outline, which builds no values and holds only the keys that matter. A field that is
-required, or whose default is `None`, is sent whether or not it is marked, so it is left out.
+msgspec does not say which fields it filled in with defaults. A field whose value differs from its
+default must have been in the JSON, so the object alone often tells. Only if some field equals its
+default is the JSON read a second time, into an outline.
+
+A mark matters only while the field equals its default, and an assignment marks the field itself.
+So a differing value needs a mark only if it can be changed in place, as a list can.
+
+This runs for every object that is read, so the code for each class is generated, as `dataclasses`
+does it. A loop over the fields would cost more than the decoding.
 """
 
-from collections.abc import Callable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator
+from datetime import datetime
+from enum import Enum
 from functools import lru_cache
-from types import GenericAlias
-from typing import Any, NamedTuple, TypedDict
+from keyword import iskeyword
+from types import NoneType
+from typing import Any, Literal, NamedTuple, TypeVar
 
 import msgspec
 from msgspec import Raw
+from msgspec.structs import FieldInfo
 
-from caulk.kube.hints import Hint, unwrap
-from caulk.kube.models import Model, Resource
+from caulk.kube.errors import UsageError
+from caulk.kube.hints import unwrap
+from caulk.kube.models import ObjectMeta, Resource
+from caulk.kube.outlines import is_markable, outline_of
 
+_IMMUTABLE = (str, int, float, bytes, datetime, Enum, NoneType)
+_INLINED = 2
+"""Structs down to this depth are handled in their parent's function, which saves a call."""
 
-class _Fields(NamedTuple):
-    """The names of a struct's fields, by their keys in JSON."""
-
-    every: Mapping[str, str]
-    markable: Mapping[str, str]
-    """The fields that are sent only if they are marked as set."""
-
-
-class _OwnerRefOutline(TypedDict, total=False):
-    controller: Raw
-    blockOwnerDeletion: Raw
-
-
-class _OwnMetadata(TypedDict, total=False):
-    """The parts of an object's own metadata that need marking.
-
-    The server omits empty metadata, so any field that was read there is sent without a mark. Only
-    these two lists need one, so that they are still sent if the code empties them.
-    """
-
-    finalizers: Raw
-    ownerReferences: list[_OwnerRefOutline]
+_OWN_METADATA = """\
+metadata = value0.metadata
+if metadata.finalizers: metadata.__dict__["finalizers"] = None
+if metadata.owner_references:
+    metadata.__dict__["owner_references"] = None
+    for owner in metadata.owner_references:
+        if not (owner.controller and owner.block_owner_deletion): return False
+""".splitlines()
+"""The server omits whatever is empty in an object's own metadata, so empty there means absent."""
 
 
-def marker(model: type) -> Callable[[Any, bytes], None] | None:
-    """A function that marks an object given its JSON, or `None` if there is nothing to mark."""
-    if (outline := _outline(model, {})) is Raw:
-        return None
-    decode = msgspec.json.Decoder(outline).decode
-    return lambda obj, body: _mark(obj, decode(body))
+class Marker(NamedTuple):
+    by_value: Callable[[Any], bool]
+    """Marks an object without its JSON, and returns whether that sufficed."""
+    by_json: Callable[[Any, bytes], None]
 
 
-def _mark(value: Any, seen: Any) -> None:
-    if type(seen) is dict:
-        if type(value) is dict:
-            for item, inner in zip(value.values(), seen.values(), strict=False):
-                _mark(item, inner)
-        elif fields := _fields(value.__class__):
-            every, markable = fields
-            for key, inner in seen.items():
-                if key in markable and inner is not None:
-                    value.__dict__[markable[key]] = None
-                if type(inner) is not Raw and inner and key in every:
-                    _mark(getattr(value, every[key]), inner)
-    elif type(seen) is list and type(value) in (list, tuple):
-        for item, inner in zip(value, seen, strict=False):
-            _mark(item, inner)
+def marker(model: Any) -> Marker:
+    if (outline := outline_of(model)) is Raw:
+        return Marker(lambda obj: True, lambda obj, body: None)
+    decode, by_outline = msgspec.json.Decoder(outline).decode, _by_outline(model)
+    by_value = _by_value(model, issubclass(model, Resource))
+    return Marker(by_value, lambda obj, body: by_outline(obj, decode(body)))
 
 
 @lru_cache(maxsize=1024)
-def _fields(struct: Any) -> _Fields | None:
-    if not issubclass(struct, msgspec.Struct):
+def _by_value(cls: type, outermost: bool = False) -> Callable[[Any], bool]:
+    if cls in (list, tuple):
+        return lambda items: all(_by_value(item.__class__)(item) for item in items)
+    if cls is dict:
+        return lambda items: _by_value(list)(items.values())
+    names: dict[str, object] = {"by_value": _by_value}
+    return _compiled("value0", [*_by_value_lines(cls, 0, names, outermost), "return True"], names)
+
+
+def _by_value_lines(
+    cls: type, depth: int, names: dict[str, object], outermost: bool = False
+) -> Iterator[str]:
+    value, inner = f"value{depth}", f"value{depth + 1}"
+    for field in _fields(cls):
+        name, read = field.name, _attribute(value, field.name)
+        if is_markable(cls, field):
+            yield f"if {read} == {_named(_default(field), names)}: return False"
+            if not _is_immutable(field.type):
+                yield f"{value}.__dict__[{name!r}] = None"
+        if outermost and name == "metadata" and field.type is ObjectMeta:
+            yield from _OWN_METADATA
+        elif struct := _inlined(field, depth):
+            head = f"if type({inner} := {read}) is {_named(struct, names)}:"
+            yield from _block(head, _by_value_lines(struct, depth + 1, names))
+        elif _may_hold_structs(field.type):
+            marked = f"by_value(type({inner}))({inner})"
+            yield f"if ({inner} := {read}) is not None and not {marked}: return False"
+
+
+@lru_cache(maxsize=1024)
+def _by_outline(cls: Any) -> Callable[[Any, Any], None]:
+    """Returns a function that marks a value, given its JSON as an outline or as plain values."""
+    if cls in (list, tuple):
+        return _items_by_outline
+    if cls is dict:
+        return lambda items, seen: _items_by_outline(items.values(), _values(seen))
+    names: dict[str, object] = {"by_outline": _by_outline}
+    lines = ["if type(seen0) is not dict: return", *_by_outline_lines(cls, 0, names)]
+    return _compiled("value0, seen0", lines, names)
+
+
+def _by_outline_lines(cls: type, depth: int, names: dict[str, object]) -> Iterator[str]:
+    value, seen = f"value{depth}", f"seen{depth}"
+    inner, inner_seen = f"value{depth + 1}", f"seen{depth + 1}"
+    for field in _fields(cls):
+        read, found = _attribute(value, field.name), f"{seen}.get({field.encode_name!r})"
+        if is_markable(cls, field):
+            yield f"if {found} is not None: {value}.__dict__[{field.name!r}] = None"
+        if struct := _inlined(field, depth):
+            head = (
+                f"if ({inner_seen} := {found}) and type({inner_seen}) is dict "
+                f"and type({inner} := {read}) is {_named(struct, names)}:"
+            )
+            yield from _block(head, _by_outline_lines(struct, depth + 1, names))
+        elif _may_hold_structs(field.type):
+            yield f"if {inner_seen} := {found}: by_outline(type({read}))({read}, {inner_seen})"
+
+
+def _items_by_outline(items: Any, seen: Any) -> None:
+    if type(seen) is list:
+        for item, inner in zip(items, seen, strict=False):
+            _by_outline(item.__class__)(item, inner)
+
+
+def _values(seen: Any) -> list[Any] | None:
+    return list(seen.values()) if type(seen) is dict else None
+
+
+def _inlined(field: FieldInfo, depth: int) -> type | None:
+    """Returns the field's class, if that is one struct and is not too deep."""
+    choices = [each for each in unwrap(field.type).choices() if each.bare is not NoneType]
+    if depth < _INLINED and len(choices) == 1 and choices[0].subclasses(msgspec.Struct):
+        struct: type = choices[0].origin
+        return struct
+    return None
+
+
+def _attribute(value: str, name: str) -> str:
+    """A class that was made at run time may have a field with a name such as ``from``."""
+    return f"getattr({value}, {name!r})" if iskeyword(name) else f"{value}.{name}"
+
+
+def _named(constant: object, names: dict[str, object]) -> str:
+    """Returns a new name by which generated code can refer to a constant."""
+    names[name := f"constant{len(names)}"] = constant
+    return name
+
+
+def _block(head: str, body: Iterable[str]) -> list[str]:
+    lines = [f"    {line}" for line in body]
+    return [head, *lines] if lines else []
+
+
+def _compiled(parameters: str, lines: list[str], names: dict[str, Any]) -> Callable[..., Any]:
+    exec("\n".join(_block(f"def mark({parameters}):", lines)), names)
+    function: Callable[..., Any] = names["mark"]
+    return function
+
+
+def _fields(cls: type) -> Iterator[FieldInfo]:
+    if issubclass(cls, msgspec.Struct) and not cls.__module__.startswith("lightkube."):
+        yield from msgspec.structs.fields(cls)
+
+
+def _default(field: FieldInfo) -> object:
+    try:
+        return field.default_factory() if callable(field.default_factory) else field.default
+    except UsageError:
+        # This is a status with a required field, so any object that could be read has its own.
         return None
-    fields = msgspec.structs.fields(struct)
-    markable = {f.encode_name: f.name for f in fields if not f.required and f.default is not None}
-    every = {field.encode_name: field.name for field in fields}
-    return _Fields(every, markable if issubclass(struct, Model) else {})
 
 
-def _outline(annotation: Any, structs: dict[Any, Any]) -> Any:
-    """Returns the type into which JSON is decoded to see which of its keys are present.
-
-    That is `Raw` if there is nothing to mark inside, and `Any` if no outline can describe it.
-
-    `structs` collects the outline of each struct that has been met.
-    """
-    choices = [each for each in unwrap(annotation).choices() if each.bare is not type(None)]
-    outlines = [_outline_of_one(each, structs) for each in choices]
-    if all(each is Raw for each in outlines):
-        return Raw
-    return Any if len(outlines) > 1 or outlines[0] is Any else outlines[0] | None
+def _is_immutable(annotation: Any) -> bool:
+    choices = unwrap(annotation).choices()
+    return all(each.origin is Literal or each.subclasses(_IMMUTABLE) for each in choices)
 
 
-def _outline_of_one(hint: Hint, structs: dict[Any, Any]) -> Any:
-    if hint.subclasses(msgspec.Struct):
-        if hint.bare not in structs:
-            # This placeholder ends the recursion if the struct contains itself.
-            structs[hint.bare] = Any
-            structs[hint.bare] = _outline_of_struct(hint, structs)
-        return structs[hint.bare]
-    arguments = hint.args if hint.subclasses((Sequence, Mapping)) else ()
-    inner = [_outline(each, structs) for each in arguments]
-    if all(each is Raw for each in inner):
-        return Raw
-    if hint.subclasses(Mapping):
-        return GenericAlias(dict, (str, inner[1]))
-    return GenericAlias(list, inner[0]) if hint.args[1:] in ((), (...,)) else Any
-
-
-def _outline_of_struct(hint: Hint, structs: dict[Any, Any]) -> Any:
-    if hint.origin.__module__.startswith("lightkube."):
-        # lightkube's models need no marks, as all their defaults are None, and there are hundreds.
-        return Raw
-    if hint.origin.__struct_config__.array_like or not (fields := _fields(hint.origin)):
-        return Raw
-    members = {f.encode_name: _outline(f.type, structs) for f in msgspec.structs.fields(hint.bare)}
-    # Only the outermost resource has metadata that the server has trimmed.
-    if hint.subclasses(Resource) and hint.bare is next(iter(structs)):
-        members["metadata"] = _OwnMetadata | None
-    members = {k: each for k, each in members.items() if each is not Raw or k in fields.markable}
-    make: Any = TypedDict
-    return make("Outline", members, total=False) if members else Raw
+def _may_hold_structs(annotation: Any) -> bool:
+    return any(
+        isinstance(each.bare, TypeVar)
+        or each.subclasses(msgspec.Struct)
+        or (each.origin is not Literal and any(map(_may_hold_structs, each.args)))
+        for each in unwrap(annotation).choices()
+    )
