@@ -17,7 +17,7 @@ from caulk.kube.paging import WHOLE_LIST, PageSize
 from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import FieldSelector, LabelSelector
 from caulk.kube.streaming import StreamingLists
-from caulk.kube.wire import Document, Key, document, parse
+from caulk.kube.wire import Document, Key, Members, document, document_from, parse
 
 Propagation = Literal["Background", "Foreground", "Orphan"]
 
@@ -66,7 +66,7 @@ class _ListMeta(msgspec.Struct):
 
 class _List(msgspec.Struct):
     metadata: _ListMeta
-    items: list[msgspec.Raw] | None = None
+    items: list[Members] | None = None
 
 
 class _Kinded(msgspec.Struct):
@@ -131,7 +131,7 @@ class Api:
             accept=selection.accept(listing=True),
         )
         listed = parse(_list, raw)
-        items = [document(selection.kind, item) for item in listed.items or ()]
+        items = [document_from(selection.kind, item) for item in listed.items or ()]
         return Page(items, listed.metadata.version, listed.metadata.more, len(raw))
 
     async def pages(self, selection: Selection, size: int | None = None) -> AsyncGenerator[Page]:

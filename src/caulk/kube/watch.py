@@ -47,7 +47,7 @@ from caulk.kube.errors import (
 from caulk.kube.paging import WHOLE_LIST
 from caulk.kube.restores import ObjectVersion, first_difference
 from caulk.kube.selectors import LabelSelector
-from caulk.kube.wire import Document, Key, document, parse, same_content
+from caulk.kube.wire import Document, Key, Members, document_from, parse, same_content
 
 log = logging.getLogger("caulk.kube")
 
@@ -87,7 +87,7 @@ class _State(enum.Enum):
 
 class _Line(msgspec.Struct, gc=False):
     type: str
-    object: msgspec.Raw
+    object: Members
 
 
 _line = msgspec.json.Decoder(_Line)
@@ -242,8 +242,8 @@ class Watcher:
                 while raw := await self._next_line(lines):
                     line = parse(_line, raw)
                     if line.type == "ERROR":
-                        raise api_error(0, bytes(line.object))
-                    yield line.type, document(selection.kind, line.object)
+                        raise api_error(0, msgspec.json.encode(line.object))
+                    yield line.type, document_from(selection.kind, line.object)
         except ApiError as error:
             namespace = selection.namespace if endpoint.namespaced else ""
             suggest_rbac_rule(error, "watch", selection.kind, endpoint.plural, namespace)

@@ -1,7 +1,7 @@
 """Objects as they are received and cached: JSON bytes, with only the metadata parsed."""
 
 import re
-from typing import Any, NamedTuple, TypeVar
+from typing import Any, NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 
@@ -9,6 +9,9 @@ from caulk.kube.errors import Garbled
 from caulk.kube.kinds import Kind
 
 T = TypeVar("T")
+
+Members: TypeAlias = dict[str, msgspec.Raw]
+"""An object whose top-level values have been found, and not parsed."""
 
 MAX_NESTING = 200
 TOO_DEEP = rb'"\u0000caulk: nested too deeply"'
@@ -50,6 +53,8 @@ class Meta(msgspec.Struct, rename="camel", gc=False):
     owner_references: list[OwnerRef] = []
     deletion_timestamp: str | None = None
     deletion_grace_period_seconds: int | None = None
+    managed_fields: msgspec.Raw = _NOTHING
+    """This is read only to be cut out, so it is empty in a `Document`."""
 
     @property
     def key(self) -> Key:
@@ -81,19 +86,8 @@ class _Envelope(msgspec.Struct, gc=False):
     metadata: Meta
 
 
-class _Managed(Meta):
-    managed_fields: msgspec.Raw = _NOTHING
-
-
-class _Sent(msgspec.Struct, rename="camel", gc=False):
-    metadata: _Managed | None = None
-    api_version: Any = None
-    kind: Any = None
-
-
-_sent = msgspec.json.Decoder(_Sent)
 _envelope = msgspec.json.Decoder(_Envelope)
-_members = msgspec.json.Decoder(dict[str, msgspec.Raw])
+_members = msgspec.json.Decoder(Members)
 _anything = msgspec.json.Decoder()
 _meta = msgspec.json.Decoder(Meta)
 _encode = msgspec.json.Encoder().encode
@@ -104,38 +98,30 @@ def meta_of(body: bytes) -> Meta:
 
 
 def document(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
+    return document_from(kind, parse(_members, raw))
+
+
+def document_from(kind: Kind, members: Members) -> Document:
     """Trims an object from the server, and names its kind, which list items may lack."""
-    return _cut(kind, bytes(raw)) or _rebuilt(kind, raw)
-
-
-def _cut(kind: Kind, raw: bytes) -> Document | None:
-    """Cuts ``managedFields`` out of the bytes, which is fast. Returns `None` if it cannot."""
-    try:
-        sent = _sent.decode(raw)
-    except (msgspec.DecodeError, UnicodeDecodeError, RecursionError):
-        return None
-    meta = sent.metadata
-    if meta is None or sent.kind != kind.kind or sent.api_version != kind.api_version:
-        return None
-    if meta.managed_fields:
-        parts = raw.split(meta.managed_fields)
-        if len(parts) != 2 or not parts[0].endswith(_MANAGED):
-            return None
-        raw, meta.managed_fields = parts[0].removesuffix(_MANAGED) + parts[1], _NOTHING
-    return Document(meta, raw)
-
-
-def _rebuilt(kind: Kind, raw: bytes | msgspec.Raw) -> Document:
-    """Builds a document by decoding and encoding its members, where `_cut` does not work."""
-    members: dict[str, object] = {"apiVersion": None, "kind": None, **parse(_members, raw)}
-    metadata = members.get("metadata")
-    if not isinstance(metadata, msgspec.Raw):
+    if (metadata := members.get("metadata")) is None:
         raise Garbled(f"the server sent a {kind.kind} without metadata")
+    meta = parse(_meta, metadata)
+    if meta.managed_fields:
+        metadata = msgspec.Raw(_without(meta.managed_fields, bytes(metadata)))
+        meta.managed_fields = _NOTHING
+    whole: dict[str, object] = {"apiVersion": None, "kind": None, **members, "metadata": metadata}
+    whole["apiVersion"], whole["kind"] = kind.api_version, kind.kind
+    return Document(meta, _encode(whole))
+
+
+def _without(managed_fields: msgspec.Raw, metadata: bytes) -> bytes:
+    """Removes ``managedFields`` from metadata. Where it is written as Go does, that is a cut."""
+    before, _, rest = metadata.partition(_MANAGED)
+    if rest.startswith(b"[") and rest.startswith(managed_fields):
+        return before + rest[len(managed_fields) :]
     fields = parse(_members, metadata)
-    fields.pop("managedFields", None)
-    trimmed = _encode(fields)
-    members.update(apiVersion=kind.api_version, kind=kind.kind, metadata=msgspec.Raw(trimmed))
-    return Document(parse(_meta, trimmed), _encode(members))
+    del fields["managedFields"]
+    return _encode(fields)
 
 
 def metadata_alone(whole: Document) -> Document:
