@@ -27,6 +27,6 @@ class Limits:
     page_size: int = 100
     """Objects in one page of a list. The process never returns the memory of its largest page."""
     max_reply: int = 256 * MIB
-    """The largest reply. The default exceeds a page of the largest objects that etcd stores."""
+    """The largest reply, once unpacked. The default exceeds a page of etcd's largest objects."""
     max_event: int = 32 * MIB
     """The largest watch event. Escaping can make JSON six times etcd's limit of 1.5 MiB."""

@@ -15,7 +15,8 @@ from caulk.kube.http.tls_remainder import remainder
 LONGEST_HEAD = 1024 * 1024
 _READ_AHEAD = 128 * 1024
 _FRAMING = frozenset({b"content-length", b"transfer-encoding"})
-_KEPT = _FRAMING | {b"content-type", b"etag", b"retry-after", b"warning", b"sec-websocket-accept"}
+_CONTENT = frozenset({b"content-type", b"content-encoding", b"etag"})
+_KEPT = _FRAMING | _CONTENT | {b"retry-after", b"warning", b"sec-websocket-accept"}
 
 
 class _ReadBuffer(threading.local):

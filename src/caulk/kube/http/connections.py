@@ -7,6 +7,7 @@ from contextvars import Context
 from typing import Any
 
 from caulk.kube.deadlines import Deadlines
+from caulk.kube.http.compression import unpacked
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.failures import NotConnected
 from caulk.kube.http.route import Route
@@ -68,7 +69,10 @@ class Connections:
             if fence is not None:
                 fence()
             response = connection.send(request, limit=self._limits.max_reply)
-            return response, await connection.body(self._limits.max_reply)
+            content = await connection.body(self._limits.max_reply)
+            if encoding := response.headers.get(b"content-encoding"):
+                content = unpacked(content, encoding, self._limits.max_reply)
+            return response, content
         finally:
             self._in_flight.withdraw(connection)
             if connection.idle:

@@ -29,6 +29,10 @@ class NotHttp(Exception):
     """The server's response is not HTTP."""
 
 
+class BadEncoding(Exception):
+    """The server's response cannot be unpacked. The argument says why."""
+
+
 class TooLarge(Exception):
     """The server sent more than a limit allows."""
 
@@ -44,7 +48,7 @@ class Overdue(Exception):
         super().__init__(f"timed out, as the stream outlived its deadline of {deadline:g} s")
 
 
-NO_ANSWER = (NotConnected, Broken, NotHttp, TooLarge, Overdue, TimeoutError)
+NO_ANSWER = (NotConnected, Broken, NotHttp, BadEncoding, TooLarge, Overdue, TimeoutError)
 
 
 class Diagnosis(NamedTuple):
@@ -63,7 +67,7 @@ def diagnose(error: BaseException, limits: Limits) -> Diagnosis:
     """Explain one of `NO_ANSWER`."""
     if isinstance(error, NotConnected):
         return _not_connected(error.__cause__, limits)._replace(sent=False)
-    if isinstance(error, TooLarge | Overdue):
+    if isinstance(error, BadEncoding | TooLarge | Overdue):
         return Diagnosis(str(error))
     if isinstance(error, TimeoutError):
         return Diagnosis(f"timed out after {limits.request_timeout:g} s")

@@ -13,7 +13,15 @@ from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_er
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
 from caulk.kube.http.dry_run import DryRun, OutgoingRequest
-from caulk.kube.http.failures import NO_ANSWER, Broken, NotHttp, Overdue, TooLarge, diagnose
+from caulk.kube.http.failures import (
+    NO_ANSWER,
+    BadEncoding,
+    Broken,
+    NotHttp,
+    Overdue,
+    TooLarge,
+    diagnose,
+)
 from caulk.kube.http.lines import Lines
 from caulk.kube.http.rate_limiter import RateLimiter
 from caulk.kube.http.requests import content_headers, header_lines, request_line
@@ -25,6 +33,9 @@ from caulk.kube.login.config import Config
 from caulk.kube.login.credentials import CredentialProvider, RequestAuth
 
 JSON = "application/json"
+
+_GZIP = b"Accept-Encoding: gzip\r\n"
+_IDENTITY = b"Accept-Encoding: identity\r\n"
 
 
 class Reply(msgspec.Struct, frozen=True, gc=False):
@@ -146,8 +157,9 @@ class Transport:
                 return Reply(200, answer, JSON, None)
             _, _, query, body, _ = dry_run.disarm(wanted)
         line = request_line(method, self._route.prefix + path, query)
-        rest = content_headers(accept, None if body is None else content_type, etag)
         reading = method == "GET"
+        rest = _GZIP if reading and not self._config.disable_compression else _IDENTITY
+        rest += content_headers(accept, None if body is None else content_type, etag)
         if body is not None or not reading:
             rest += b"Content-Length: %d\r\n" % len(body or b"")
         rest += b"\r\n" + (body or b"")
@@ -244,7 +256,7 @@ class Transport:
         renewed = False
         while True:
             identity = await self._identity()
-            request = line + self._headers(identity) + headers + b"\r\n"
+            request = line + self._headers(identity) + _IDENTITY + headers + b"\r\n"
             try:
                 with ExitStack() as unless_streaming:
                     async with self._free_handshakes:
@@ -291,7 +303,7 @@ class Transport:
     def _headers(self, identity: RequestAuth) -> bytes:
         """Returns the headers that are the same for every request with these credentials."""
         if self._presented is None or self._presented[0] is not identity:
-            ours = [("User-Agent", self._user_agent), ("Accept-Encoding", "identity")]
+            ours = [("User-Agent", self._user_agent)]
             self._presented = (
                 identity,
                 header_lines([*self._route.headers, *ours, *identity.headers]),
@@ -311,7 +323,7 @@ class Transport:
         found = diagnose(error, self._limits)
         explained = f"{found.cause}: {found.advice}" if found.advice else found.cause
         cause = "the client was closed" if self._closed else explained
-        failure = Garbled if isinstance(error, TooLarge | NotHttp) else Unreachable
+        failure = Garbled if isinstance(error, TooLarge | NotHttp | BadEncoding) else Unreachable
         return failure(f"no answer from {self._config.server}{through}: {cause}")
 
 

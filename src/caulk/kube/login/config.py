@@ -73,6 +73,7 @@ class Config:
     insecure_skip_tls_verify: bool = False
     tls_server_name: str | None = None
     proxy_url: str | None = field(default=None, repr=False)
+    disable_compression: bool = False
 
     client_certificate: Pem | None = field(default=None, repr=False)
     client_key: Pem | None = field(default=None, repr=False)

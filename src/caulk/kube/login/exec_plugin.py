@@ -73,6 +73,7 @@ def _cluster_info(plugin: ExecPlugin, config: Config, authority: bytes | None) -
         "insecure-skip-tls-verify": config.insecure_skip_tls_verify,
         "certificate-authority-data": authority,
         "proxy-url": config.proxy_url,
+        "disable-compression": config.disable_compression,
         "config": plugin.cluster_config,
     }
     return {name: value for name, value in info.items() if value}

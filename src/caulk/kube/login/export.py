@@ -17,6 +17,7 @@ def kubeconfig_of(config: Config) -> dict[str, Any]:
         "insecure-skip-tls-verify": config.insecure_skip_tls_verify,
         "tls-server-name": config.tls_server_name,
         "proxy-url": config.proxy_url,
+        "disable-compression": config.disable_compression,
         **_pem("certificate-authority", config.certificate_authority),
     }
     if plugin and plugin.cluster_config is not None:

@@ -166,6 +166,7 @@ def _config(
             insecure_skip_tls_verify=cluster.insecure_skip_tls_verify,
             tls_server_name=cluster.tls_server_name or None,
             proxy_url=cluster.proxy_url or None,
+            disable_compression=cluster.disable_compression,
         )
     with _prefix_errors(user_entry.label):
         if user.auth_provider is not None:

@@ -34,6 +34,7 @@ class ClusterFields(Struct, rename="kebab"):
     insecure_skip_tls_verify: bool = False
     tls_server_name: str = ""
     proxy_url: str = ""
+    disable_compression: bool = False
     extensions: list[Named] = []
 
 
