@@ -44,7 +44,7 @@ REACHED = {
 """Classes without a public name, whose members are public all the same."""
 
 HANDED_OUT = {
-    *("Admission", "Change", "Context", "Controller", "Gauge", "Pool", "Statistics"),
+    *("Admission", "Change", "Context", "Controller", "Gauge", "Listing", "Pool", "Statistics"),
     *("Attachment", "Health", "Roster"),
     *("Chart", "Release", "ReleaseError"),
     "External",

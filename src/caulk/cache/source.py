@@ -76,6 +76,9 @@ class CacheSource(abc.ABC):
     def subscriptions(self) -> int:
         return self._subscribers.members
 
+    def subscribers_to(self, topic: Topic) -> int:
+        return len(self._subscribers[topic])
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as tasks:
             for watcher in self.watchers:

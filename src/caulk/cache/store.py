@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Mapping
 from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple, TypeAlias
 
 from caulk.cache.compact import Entry, Packer, Term
@@ -20,6 +21,14 @@ class Query(NamedTuple):
     term: Term | None = None
 
 
+class Snapshot(NamedTuple):
+    """Entries in order of namespace and name, in three lists of the same length."""
+
+    namespaces: list[str]
+    names: list[str]
+    entries: list[Entry]
+
+
 class Store:
     def __init__(self, packer: Packer) -> None:
         self.indexes: dict[Hashable, Index] = {}
@@ -27,6 +36,8 @@ class Store:
         self._entries: dict[str, dict[str, Entry]] = {}
         self._by_term = Groups[Term, Key]()
         self._length = 0
+        self._unsorted: set[str] = set()
+        """The namespaces that have gained a name since they were last sorted."""
         packer.stores.add(self)
 
     def __len__(self) -> int:
@@ -45,6 +56,28 @@ class Store:
         namespaces = [namespace] if namespace else self._entries
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
+    def snapshot(self, namespace: str = "") -> Snapshot:
+        """Returns the entries of one namespace, or of all. It runs no Python code for each."""
+        found = Snapshot([], [], [])
+        for each in [namespace] if namespace else sorted(self._entries):
+            if each in self._unsorted:
+                self._unsorted.remove(each)
+                self._entries[each] = dict(sorted(self._entries[each].items(), key=itemgetter(0)))
+            names = self._entries.get(each, _NO_NAMES)
+            found.namespaces.extend(repeat(each, len(names)))
+            found.names.extend(names)
+            found.entries.extend(names.values())
+        return found
+
+    def snapshot_of(self, keys: Iterable[Key]) -> Snapshot:
+        """Returns the entries of these keys, all of which must be in the store."""
+        ordered = sorted(keys)
+        return Snapshot(
+            [key.namespace for key in ordered],
+            [key.name for key in ordered],
+            [self._entries[namespace][name] for namespace, name in ordered],
+        )
+
     def indexed(self, term: Term) -> Collection[Key]:
         """The keys under a term. The result is not a copy, so it changes with the store."""
         return self._by_term[term]
@@ -62,7 +95,9 @@ class Store:
         self._packer.pack(entry, among=self._length)
         names = self._entries.setdefault(key.namespace, {})
         old, names[key.name] = names.get(key.name), entry
-        self._length += old is None
+        if old is None:
+            self._length += 1
+            self._unsorted.add(key.namespace)
         if (terms := old.terms if old else ()) == entry.terms:
             # The index already refers to the old tuple, so sharing that one saves memory.
             entry.terms = terms
@@ -93,6 +128,7 @@ class Store:
             del self._entries[key.namespace][key.name]
             if not self._entries[key.namespace]:
                 del self._entries[key.namespace]
+                self._unsorted.discard(key.namespace)
             self._length -= 1
             self._reindex(key, old.terms, ())
         return old

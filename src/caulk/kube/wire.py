@@ -1,7 +1,7 @@
 """Objects as they are received and cached: JSON bytes, with only the metadata parsed."""
 
 import re
-from typing import Any, NamedTuple, TypeAlias, TypeVar
+from typing import NamedTuple, TypeAlias, TypeVar
 
 import msgspec
 

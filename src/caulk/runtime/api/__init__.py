@@ -10,6 +10,7 @@ from caulk.runtime.spec.outcomes import Fail, NotOurs, Wait
 from caulk.runtime.spec.settings import Settings
 from caulk.runtime.spec.webhooks import Admission, Deny
 from caulk.runtime.state.statistics import Statistics
+from caulk.runtime.verbs.listing import Listing
 
 __all__ = [
     "Admission",
@@ -18,6 +19,7 @@ __all__ = [
     "Deny",
     "Fail",
     "Gauge",
+    "Listing",
     "NotOurs",
     "Operator",
     "Pool",

@@ -13,6 +13,7 @@ from caulk.runtime.spec.checks import check_reason
 from caulk.runtime.spec.faces import unwrap
 from caulk.runtime.state.logs import PassLog
 from caulk.runtime.verbs.children import ChildOptions
+from caulk.runtime.verbs.listing import Listing
 from caulk.runtime.verbs.pass_scope import Binding
 from caulk.runtime.verbs.readiness import require_ready
 
@@ -60,7 +61,7 @@ class Context:
         namespace: str | None = None,
         labels: Labels = None,
         index: tuple[str, Hashable] | None = None,
-    ) -> Sequence[T]: ...
+    ) -> Listing[T]: ...
     @overload
     async def list(
         self,
@@ -69,7 +70,7 @@ class Context:
         namespace: str | None = None,
         labels: Labels = None,
         index: tuple[str, Hashable] | None = None,
-    ) -> Sequence[Json]: ...
+    ) -> Listing[Json]: ...
     async def list(
         self,
         kind: KindLike,
@@ -77,16 +78,16 @@ class Context:
         namespace: str | None = None,
         labels: Labels = None,
         index: tuple[str, Hashable] | None = None,
-    ) -> Sequence[Any]:
+    ) -> Listing[Any]:
         """Objects of a kind in ``watches=``. ``namespace="*"`` means every namespace."""
         verbs = self._inner.verbs
         return await verbs.run(verbs.reads.list(kind, namespace, labels, index))
 
     @overload
-    async def children(self, kind: type[T]) -> Sequence[T]: ...
+    async def children(self, kind: type[T]) -> Listing[T]: ...
     @overload
-    async def children(self, kind: Kind) -> Sequence[Json]: ...
-    async def children(self, kind: KindLike) -> Sequence[Any]:
+    async def children(self, kind: Kind) -> Listing[Json]: ...
+    async def children(self, kind: KindLike) -> Listing[Any]:
         """This object's children of one kind, in any namespace."""
         verbs = self._inner.verbs
         return await verbs.run(verbs.children.list(kind))

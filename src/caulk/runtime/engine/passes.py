@@ -15,7 +15,7 @@ from caulk.runtime.engine.dry_passes import current_dry_run
 from caulk.runtime.engine.last_reconcile import LastReconcile, revision
 from caulk.runtime.engine.remote_clusters import RemoteClusters
 from caulk.runtime.engine.skip_finalize import check_skipped
-from caulk.runtime.guards import write_loops
+from caulk.runtime.guards import quadratic, write_loops
 from caulk.runtime.guards.guards import Guards
 from caulk.runtime.spec.controller import Handler
 from caulk.runtime.spec.outcomes import (
@@ -321,6 +321,10 @@ class Pass:
             own = controller.kind, state.key, state.cluster
             for loop in state.write_history.end(own, explained=explained):
                 write_loops.report(guards.findings, self._name, controller.field_manager, *loop)
+        if guards.is_enabled(controller, "quadratic"):
+            for verbs in (self._scope.home, *self._scope.remotes.values()):
+                if isinstance(verbs, ClusterVerbs) and verbs.reads.walks:
+                    quadratic.check(guards.findings, controller.name, self._name, verbs.reads.walks)
         if (controller.declared.owns or controller.remote_declared) and guards.is_enabled(
             controller, "stray"
         ):

@@ -14,13 +14,21 @@ from caulk.runtime.spec.kinds import DeclaredKinds
 from caulk.runtime.spec.signatures import check_signature
 
 Guard = Literal[
-    "task", "socket", "descriptors", "client", "write-loop", "stray", "blocking", "orphans"
+    "task",
+    "socket",
+    "descriptors",
+    "client",
+    "write-loop",
+    "stray",
+    "blocking",
+    "orphans",
+    "quadratic",
 ]
 Handler: TypeAlias = Callable[[Any, Any], Awaitable[object]]
 """A reconcile or finalize function, which takes an object and a context."""
 H = TypeVar("H", bound=Handler)
 
-_TOLERABLE = ("task", "socket", "write-loop", "stray", "orphans", "blocking")
+_TOLERABLE = ("task", "socket", "write-loop", "stray", "orphans", "blocking", "quadratic")
 _LONGEST_NAME = 63 - len(".children")
 
 

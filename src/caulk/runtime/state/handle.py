@@ -15,6 +15,14 @@ from caulk.kube.wire import Document, Key
 from caulk.runtime.state.secrets import SeenSecrets
 
 
+class Walk(msgspec.Struct, gc=False):
+    """How much one pass has decoded of one list."""
+
+    readers: int = 1
+    """The number of objects that had listed the same, and so are all woken when it changes."""
+    decoded: int = 0
+
+
 class PassHandle(msgspec.Struct, eq=False):
     controller: str
     kind: str

@@ -31,8 +31,8 @@ from caulk.runtime.verbs.carried_values import CarriedValues
 from caulk.runtime.verbs.drift import describe_repair
 from caulk.runtime.verbs.inheritance import Inheritance
 from caulk.runtime.verbs.initial_fields import InitialFields
+from caulk.runtime.verbs.listing import Listing
 from caulk.runtime.verbs.previous_managers import take_over_fields
-from caulk.runtime.verbs.reads import ObjectSnapshot
 from caulk.runtime.verbs.replacement import Recreate, Replacement, check_recreate, with_digest
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
@@ -105,7 +105,7 @@ class Children:
         self._handle.applying += 1
         return put()
 
-    async def list(self, model: KindLike) -> ObjectSnapshot[Any]:
+    async def list(self, model: KindLike) -> Listing[Any]:
         informer = await self._informer(kind_of(model))
         self._listed_or_pruned.add(informer.kind)
         if informer.forbidden:
@@ -115,7 +115,7 @@ class Children:
         store = informer.store
         keys = store.indexed(self._term)
         ours = [k for k in keys if (entry := store.get(k)) and self._is_ours(informer.kind, entry)]
-        return self._reads.objects(model, informer, ours)
+        return self._reads.listing(model, store.snapshot_of(ours))
 
     async def prune(self, models: tuple[KindLike, ...]) -> None:
         if not models:

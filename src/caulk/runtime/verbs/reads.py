@@ -3,75 +3,28 @@
 Each read subscribes, so a change to what was read wakes the pass's object.
 """
 
-from collections.abc import Callable, Hashable, Iterator, Sequence
+from collections.abc import Hashable
 from functools import partial
-from typing import Any, TypeVar, overload
+from typing import Any
 
-from caulk.cache.compact import Entry, Term
+from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
+from caulk.cache.labels import label_term, matching
 from caulk.cache.source import CacheSource, Topic
-from caulk.cache.store import Query
+from caulk.cache.store import Query, Snapshot
 from caulk.kube.client import ALL_NAMESPACES
-from caulk.kube.codec import decode
+from caulk.kube.codec import decode, decoder_of
 from caulk.kube.discovery import Endpoint
-from caulk.kube.errors import Misfit, UnknownKind, UsageError
+from caulk.kube.errors import UnknownKind, UsageError
 from caulk.kube.kinds import SECRET, Kind, KindLike, covers, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
-from caulk.runtime.state.handle import PassHandle
-from caulk.runtime.state.logs import PassLog
+from caulk.runtime.state.handle import PassHandle, Walk
 from caulk.runtime.state.objects import ClusterState, Subscribable, Subscription
 from caulk.runtime.state.prerequisites import Prerequisite
 from caulk.runtime.state.sources import DeclaredSources
-
-T = TypeVar("T")
-
-MOST_INDEXES = 32
-"""Once an informer has this many indexes, a selector with new label keys is answered by a scan."""
-
-
-class ObjectSnapshot(Sequence[T]):
-    """A listing as it was at one moment, in order of namespace and name, decoded on access.
-
-    An object that does not fit its model is reported and skipped by iteration. It exists all the
-    same, so `len` counts it, and indexing it raises `Misfit`.
-    """
-
-    def __init__(
-        self, entries: list[Entry], read: Callable[[bytes], T], handle: PassHandle
-    ) -> None:
-        self._entries = entries
-        self._read = read
-        self._handle = handle
-
-    def __len__(self) -> int:
-        return len(self._entries)
-
-    def __repr__(self) -> str:
-        return f"<{len(self)} objects>"
-
-    @overload
-    def __getitem__(self, index: int) -> T: ...
-    @overload
-    def __getitem__(self, index: slice) -> "ObjectSnapshot[T]": ...
-    def __getitem__(self, index: int | slice) -> "T | ObjectSnapshot[T]":
-        if isinstance(index, slice):
-            return ObjectSnapshot(self._entries[index], self._read, self._handle)
-        return self._read(self._entries[index].body)
-
-    def __reversed__(self) -> Iterator[T]:
-        return iter(self[::-1])
-
-    def __iter__(self) -> Iterator[T]:
-        for entry in self._entries:
-            try:
-                yield self._read(entry.body)
-            except Misfit as error:
-                self._handle.skipped = True
-                if not entry.reported:
-                    entry.reported = True
-                    PassLog(self._handle).warning("Skipped: %s", str(error))
+from caulk.runtime.verbs.listing import Listing
 
 
 class Reads:
@@ -84,6 +37,7 @@ class Reads:
     ) -> None:
         """`primary` holds the controller's own objects, if they are in this cluster."""
         self.made: set[Subscription] = set()
+        self.walks: dict[tuple[Kind, Query], Walk] = {}
         self._sources = sources
         self._primary = primary
         self._state = state
@@ -133,9 +87,12 @@ class Reads:
     def decode(self, model: KindLike, body: bytes) -> Any:
         return _decode(self._handle, model, body)
 
-    def objects(self, model: KindLike, informer: Informer, keys: list[Key]) -> ObjectSnapshot[Any]:
-        entries = [entry for key in sorted(keys) if (entry := informer.store.get(key))]
-        objects = ObjectSnapshot(entries, partial(_decode, self._handle, model), self._handle)
+    def listing(
+        self, model: KindLike, snapshot: Snapshot, walk: Walk | None = None
+    ) -> Listing[Any]:
+        secret = kind_of(model) == SECRET
+        read = partial(_decode, self._handle, model) if secret else decoder_of(model)
+        objects = Listing(snapshot, read, self._handle, walk or Walk())
         self._sources.snapshots[id(objects)] = objects
         return objects
 
@@ -194,7 +151,7 @@ class Reads:
         namespace: str | None,
         labels: Labels,
         index: tuple[str, Hashable] | None,
-    ) -> ObjectSnapshot[Any]:
+    ) -> Listing[Any]:
         sources, kind, selector = self._sources, kind_of(model), LabelSelector.of(labels)
         if (watch := sources.declared.watch_of(kind)) is None:
             hint = (
@@ -213,7 +170,7 @@ class Reads:
         informer = sources.watched(kind, endpoint)
         assert informer is not None
 
-        term = ((watch, index[0]), index[1]) if index else _label_term(informer, selector)
+        term = ((watch, index[0]), index[1]) if index else label_term(informer, selector)
         query = Query(namespace, term)
         self.subscribe(informer, query)
         await informer.ready()
@@ -221,33 +178,15 @@ class Reads:
             unlisted := await sources.namespaces.missing_from(informer, namespace)
         ):
             self._handle.unlisted = unlisted
-        keys = informer.store.keys(query)
+        store = informer.store
+        found = store.snapshot_of(store.keys(query)) if term else store.snapshot(namespace)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
-            entries = ((key, informer.store.get(key)) for key in keys)
-            keys = [key for key, e in entries if e and selector.matches(e.document.meta.labels)]
-        return self.objects(model, informer, keys)
+            found = matching(informer, found, selector)
+        walk = self.walks.setdefault((kind, query), Walk(informer.subscribers_to(query)))
+        return self.listing(model, found, walk)
 
 
 def _decode(handle: PassHandle, model: KindLike, body: bytes) -> Any:
     if kind_of(model) == SECRET and handle.active:
         handle.secrets.bodies.append(body)
     return decode(model, body)
-
-
-def _label_term(informer: Informer, selector: LabelSelector) -> Term | None:
-    """Returns the index term for a selector, and adds the index if it is new.
-
-    With an index, only changes to matching objects wake the reader.
-    """
-    wanted = selector.equalities
-    keys, indexes = tuple(wanted), informer.store.indexes
-    if not keys or (keys not in indexes and len(indexes) >= MOST_INDEXES):
-        return None
-
-    def values(document: Document) -> Iterator[Hashable]:
-        labels = document.meta.labels
-        if all(key in labels for key in keys):
-            yield tuple(labels[key] for key in keys)
-
-    informer.add_index(keys, values)
-    return keys, tuple(wanted.values())
