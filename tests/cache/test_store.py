@@ -71,6 +71,9 @@ def test_a_store_is_a_dict_through_new_indexes_lists_and_dictionaries(hasty, see
             key: item.body for key, item in model.items()
         }
         namespace = chance.choice(["", "a", "b"])
+        wanted = sorted(key for key in model if namespace in ("", key.namespace))
+        for snapshot in (store.snapshot(namespace), store.snapshot_of(reversed(wanted))):
+            assert list(zip(*snapshot, strict=True)) == [(*key, store.get(key)) for key in wanted]
         for name in indexed:
             value = chance.choice(COLOURS if name == "colour" else range(3))
             assert set(store.keys(Query(namespace, (name, value)))) == {
@@ -85,7 +88,7 @@ def test_a_store_is_a_dict_through_new_indexes_lists_and_dictionaries(hasty, see
     assert len(generations) > 3
     for key in KEYS:
         store.put(key, None)
-    assert not store._entries and not store._by_term
+    assert not store._entries and not store._by_term and not store._unsorted
 
 
 def test_an_entry_that_is_never_written_again_does_not_keep_a_third_dictionary(hasty):
@@ -122,3 +125,12 @@ def test_secrets_are_never_sampled():
     store = fill(packer, 300)
     assert {entry.unpacker for entry in store} == {None}
     assert not packer._samples
+
+
+def test_only_the_first_small_views_of_a_store_stay_uncompressed(monkeypatch):
+    monkeypatch.setattr(compact, "PLAIN_VIEWS", 200)
+    monkeypatch.setattr(compact, "SMALL_VIEW", 5000)
+    store = fill(Packer(views=True), 300)
+    assert [entry.unpacker is None for entry in store] == [True] * 200 + [False] * 100
+    monkeypatch.setattr(compact, "SMALL_VIEW", 3000)
+    assert all(entry.unpacker for entry in fill(Packer(views=True), 200))

@@ -5,6 +5,7 @@ import contextvars
 import traceback
 from collections.abc import Callable, Container, Hashable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
+from functools import partial
 from typing import TypeVar, cast
 from weakref import WeakValueDictionary
 
@@ -17,6 +18,7 @@ from caulk.kube.discovery import Endpoint
 from caulk.kube.errors import Garbled, Unreachable
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import MIB
+from caulk.kube.projections import Projection
 from caulk.kube.wire import Document, Key
 
 S = TypeVar("S", bound=CacheSource)
@@ -58,6 +60,8 @@ class Cache:
         self.namespaces = tuple(namespaces)
         self.whole: Container[Kind] = ()
         """Kinds that will be cached in full, so that a narrower watch of them is redundant."""
+        self.projections: dict[Kind, Projection] = {}
+        """The kinds that are read only through views, and the fields of those views."""
         self.watch_failed = asyncio.Event()
         """Set whenever an attempt to list or watch fails."""
         self._most_bytes = most_bytes
@@ -66,7 +70,7 @@ class Cache:
         self._tasks = tasks
         self._sources: dict[Kind, dict[Hashable, CacheSource]] = {}
         self._running: dict[CacheSource, asyncio.Task[None]] = {}
-        self.packers: WeakValueDictionary[Kind, Packer] = (
+        self.packers: WeakValueDictionary[tuple[Kind, bool], Packer] = (
             share_with.packers if share_with else WeakValueDictionary()
         )
         self._busy: dict[tuple[Kind, Key], asyncio.Event | None] = {}
@@ -88,12 +92,30 @@ class Cache:
         """
         kind = selection.kind
         scope = (selection.namespace,) if selection.namespace else self.scope(endpoint)
-        return self._source(
-            kind,
-            selection,
-            kept,
-            lambda: Informer(self.api, selection, scope, self._packer(kind), self.fetch),
-        )
+
+        def make() -> Informer:
+            packer = self._packer(kind, views=selection.projection is not None)
+            return Informer(self.api, selection, scope, packer, self.fetch)
+
+        return self._source(kind, selection, kept, make)
+
+    def drop_projection(self, kind: Kind) -> None:
+        """Has a kind cached whole from now on, by new informers.
+
+        An informer of views runs on for as long as somebody relies on it to be woken.
+        """
+        del self.projections[kind]
+        for informer in self.informers_of_views(kind):
+            if informer.synced and not informer.listeners:
+                informer.on_idle = partial(self._stop, kind, informer.selection)
+                if not informer.subscriptions:
+                    informer.on_idle()
+
+    def informers_of_views(self, kind: Kind) -> list[Informer]:
+        sources = self._sources.get(kind, {}).values()
+        return [
+            each for each in sources if isinstance(each, Informer) and each.selection.projection
+        ]
 
     def reader(self, kind: Kind, endpoint: Endpoint, *, kept: bool) -> Reader:
         return self._source(
@@ -147,8 +169,8 @@ class Cache:
             found[f"{kind.api_version}/{kind.kind}"] = KindStatistics(len(sizes), sum(sizes))
         return found
 
-    def _packer(self, kind: Kind) -> Packer:
-        return self.packers.setdefault(kind, Packer(secret=kind == SECRET))
+    def _packer(self, kind: Kind, *, views: bool = False) -> Packer:
+        return self.packers.setdefault((kind, views), Packer(secret=kind == SECRET, views=views))
 
     def _source(self, kind: Kind, name: Hashable, kept: bool, make: Callable[[], S]) -> S:
         if self._closed:

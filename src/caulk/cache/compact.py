@@ -25,6 +25,13 @@ DICTIONARY_SIZE = 32 * 1024
 WORTH_PACKING = 256 * 1024
 """A store with fewer bytes than this is not compressed, as the compressor would be larger."""
 
+SMALL_VIEW = 1536
+PLAIN_VIEWS = 6000
+"""Objects that were reduced to a view of at most `SMALL_VIEW` bytes are not compressed while their
+store has fewer than this many. That costs at most 9 MiB, and unpacking would add half to the time
+of reading one.
+"""
+
 _LONGEST_SAMPLE = DICTIONARY_SIZE // 4
 _SAMPLE_EVERY = 16
 _WINDOW = 16 * _SAMPLE_EVERY
@@ -66,9 +73,10 @@ class Entry(msgspec.Struct, eq=False):
 class Packer:
     """Compresses the entries of one kind. Secrets are never sampled, and so never compressed."""
 
-    def __init__(self, *, secret: bool = False) -> None:
+    def __init__(self, *, secret: bool = False, views: bool = False) -> None:
         self.stores: weakref.WeakSet[Iterable[Entry]] = weakref.WeakSet()
         self._secret = secret
+        self._views = views
         self._compressor: zstandard.ZstdCompressor | None = None
         self._unpacker: zstandard.ZstdDecompressor | None = None
         self._samples: deque[bytes] = deque()
@@ -83,6 +91,9 @@ class Packer:
             # The entry missed a change of dictionary if it was in no store at that time.
             if entry.unpacker is not self._unpacker:
                 self._compress(entry, entry.body)
+            return
+        if self._views and among < PLAIN_VIEWS and len(entry.blob) <= SMALL_VIEW:
+            entry.blob = _exact(entry.blob)
             return
         body, entry.packed = entry.blob, True
         # The dictionary is rebuilt before this entry is compressed. The entry is not in a store
@@ -139,7 +150,7 @@ class Packer:
             dict_data=dictionary, compression_params=_PARAMETERS
         )
         self._unpacker = zstandard.ZstdDecompressor(dict_data=dictionary)
-        self._to_move = [entry for store in self.stores for entry in store]
+        self._to_move = [entry for store in self.stores for entry in store if entry.packed]
         self._count = self._raw = self._packed = 0
         # Waiting for this many writes keeps the cost of recompression constant for each write.
         self._rebuild_after = len(self._to_move)

@@ -103,7 +103,8 @@ class Informer(CacheSource):
         return chain(super().all_entries(), *(each.entries for each in self._listings.values()))
 
     def peek(self, key: Key) -> Entry | None:
-        return None if self.selection.metadata_only else self.store.get(key)
+        whole = not (self.selection.metadata_only or self.selection.projection)
+        return self.store.get(key) if whole else None
 
     def is_ahead(self, key: Key) -> bool:
         """Whether the store has a version from a reply that the watch has yet to deliver."""
@@ -132,6 +133,8 @@ class Informer(CacheSource):
             document = None
         if document is not None and self.selection.metadata_only:
             document = metadata_alone(document)
+        if document is not None and self.selection.projection:
+            document = self.selection.projection.reduce(document)
         version = document.meta.resource_version if document else _GONE
         stored, pending = _version(self.store.get(key)), self._pending.get(key)
         self._unverified.discard(key)

@@ -14,6 +14,7 @@ from caulk.kube.http.transport import Transport
 from caulk.kube.kinds import SECRET, Kind
 from caulk.kube.limits import Limits
 from caulk.kube.paging import WHOLE_LIST, PageSize
+from caulk.kube.projections import Projection
 from caulk.kube.secrecy import hide_in_refusal
 from caulk.kube.selectors import FieldSelector, LabelSelector
 from caulk.kube.streaming import StreamingLists
@@ -39,6 +40,8 @@ class Selection:
     labels: LabelSelector = LabelSelector()  # noqa: RUF009 (immutable)
     fields: FieldSelector = FieldSelector()  # noqa: RUF009
     metadata_only: bool = False
+    projection: Projection | None = None
+    """The fields that are kept of each object, if not all. The server still sends them all."""
 
     def __str__(self) -> str:
         return f"{self.kind} in {self.namespace}" if self.namespace else str(self.kind)
@@ -46,6 +49,10 @@ class Selection:
     def query(self) -> dict[str, str]:
         query = {"labelSelector": str(self.labels), "fieldSelector": str(self.fields)}
         return {name: value for name, value in query.items() if value}
+
+    def document(self, members: Members) -> Document:
+        whole = document_from(self.kind, members)
+        return self.projection.reduce(whole) if self.projection else whole
 
     def accept(self, *, listing: bool) -> str:
         return _METADATA.format("List" if listing else "") if self.metadata_only else JSON
@@ -131,7 +138,7 @@ class Api:
             accept=selection.accept(listing=True),
         )
         listed = parse(_list, raw)
-        items = [document_from(selection.kind, item) for item in listed.items or ()]
+        items = list(map(selection.document, listed.items or ()))
         return Page(items, listed.metadata.version, listed.metadata.more, len(raw))
 
     async def pages(self, selection: Selection, size: int | None = None) -> AsyncGenerator[Page]:

@@ -9,7 +9,7 @@ from datetime import UTC, datetime, timedelta
 from typing import NamedTuple
 
 from caulk.kube.codec import Json
-from caulk.kube.kinds import Kind
+from caulk.kube.kinds import POD, Kind
 
 _SCHEDULING_GRACE = timedelta(seconds=15)
 _NO_DEADLINE = 2**31 - 1
@@ -51,6 +51,11 @@ def unready(kind: Kind, obj: Json, *, expects_status: bool = False) -> Unready |
     if expects_status and (stale := _staleness(ready, metadata)):
         return stale
     return None if holds(obj, "Ready") else Unready(_told(obj, "Ready"))
+
+
+def changes_with_time(kind: Kind, obj: Json) -> bool:
+    """Whether `unready` may come to say something else of the same version of an object."""
+    return kind == POD and condition(obj, "PodScheduled").get("reason") == "Unschedulable"
 
 
 def condition(obj: Json, type: str) -> Json:

@@ -32,7 +32,8 @@ async def first_difference(
     version `since` may never report.
     """
     missing, newest = set(known), None
-    async with aclosing(api.pages(replace(selection, metadata_only=True))) as pages:
+    metadata = replace(selection, metadata_only=True, projection=None)
+    async with aclosing(api.pages(metadata)) as pages:
         async for page in pages:
             for item in page.items:
                 key, version = item.meta.key, item.version

@@ -47,7 +47,7 @@ from caulk.kube.errors import (
 from caulk.kube.paging import WHOLE_LIST
 from caulk.kube.restores import ObjectVersion, first_difference
 from caulk.kube.selectors import LabelSelector
-from caulk.kube.wire import Document, Key, Members, document_from, parse, same_content
+from caulk.kube.wire import Document, Key, Members, parse, same_content
 
 log = logging.getLogger("caulk.kube")
 
@@ -243,7 +243,7 @@ class Watcher:
                     line = parse(_line, raw)
                     if line.type == "ERROR":
                         raise api_error(0, msgspec.json.encode(line.object))
-                    yield line.type, document_from(selection.kind, line.object)
+                    yield line.type, selection.document(line.object)
         except ApiError as error:
             namespace = selection.namespace if endpoint.namespaced else ""
             suggest_rbac_rule(error, "watch", selection.kind, endpoint.plural, namespace)

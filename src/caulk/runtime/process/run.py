@@ -51,6 +51,7 @@ from caulk.runtime.state.secrets import SeenSecrets
 from caulk.runtime.state.sources import kept_whole
 from caulk.runtime.state.statistics import Statistics
 from caulk.runtime.state.threads import ThreadCalls, Threads, current_calls
+from caulk.runtime.state.views import projections
 
 log = logging.getLogger("caulk")
 
@@ -238,6 +239,7 @@ class Run:
             stack.push_async_callback(self._pools[pool].close)
         sources, shard = [], LabelSelector.of(settings.selector)
         self.cache.whole = {k for each in operator.controllers for k in kept_whole(each, shard)}
+        self.cache.projections = projections(operator.controllers, self.api.discovery)
         required = [each for each in operator.controllers if not each.starts_with]
         for controller in (*required, *await self._optional.take_startable()):
             sources += await self._start_controller(controller, shard, stack)

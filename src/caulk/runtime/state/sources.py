@@ -132,10 +132,22 @@ class DeclaredSources:
             return self._owned.values()
         return [each for each in self._informers() if self in each.listeners]
 
+    def require_fields(self, model: KindLike, kind: Kind) -> None:
+        """Has a kind cached whole from now on, if a model reads more than its declared views."""
+        projection = self.cache.projections.get(kind)
+        if projection and self.declared.watch_of(kind) and not projection.covers(model):
+            log.info(
+                "Controller %s reads more of %s than its declared views have, so that kind is "
+                "listed again and cached whole. To list it once, declare in watches= what is read",
+                *(self._controller.name, kind),
+            )
+            self.cache.drop_projection(kind)
+
     def watched(self, kind: Kind, endpoint: Endpoint) -> Informer | None:
         if (watch := self.declared.watch_of(kind)) is None:
             return None
-        selection = Selection(kind, labels=watch.labels, fields=watch.fields)
+        projection = self.cache.projections.get(kind)
+        selection = Selection(kind, labels=watch.labels, fields=watch.fields, projection=projection)
         informer = self.cache.informer(selection, endpoint, kept=not is_wildcard(watch.kind))
         model = kind if is_wildcard(watch.kind) else watch.model
         for name, function in watch.indexes.items():

@@ -8,10 +8,10 @@ from caulk.kube.codec import Json, plain
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind, kind_of, model_of
 from caulk.kube.models import Model
-from caulk.kube.readiness import Unready, unready
+from caulk.kube.readiness import Unready
 from caulk.kube.wire import Key
 from caulk.runtime.spec.outcomes import Fail, Wait
-from caulk.runtime.spec.rbac import is_built_in
+from caulk.runtime.state.views import readiness
 from caulk.runtime.verbs.edits import metadata_of
 from caulk.runtime.verbs.scope import ClusterScope
 
@@ -47,18 +47,17 @@ def _judge(scope: ClusterScope, obj: object) -> Unready | None:
             f"{name}: it has gone, or else it is not cached, and must be read as a caulk.Kind or "
             "declared in reads=[...]"
         )
-    endpoint = scope.sources.cache.api.discovery.known(kind)
-    has_status = endpoint.has_status if endpoint else True
-    found = unready(kind, whole, expects_status=has_status and not is_built_in(kind))
+    found = readiness(scope.sources.cache.api.discovery, kind, whole)
     return found and found._replace(why=f"{name}: {found.why}")
 
 
 def _cached(scope: ClusterScope, kind: Kind, metadata: Json) -> Json | None:
-    """Returns the whole of an object, since its model may lack the fields that tell."""
+    """Returns an object as it is cached, since its model may lack the fields that tell."""
     key = Key(metadata.get("namespace", ""), metadata["name"])
     for sources in (scope.sources, *scope.owner.all_sources()):
-        entry = sources.cache.peek(kind, key)
-        if entry and (found := entry.document).meta.uid == metadata["uid"]:
-            whole: Json = msgspec.json.decode(found.body)
-            return whole
+        reduced = (each.store.get(key) for each in sources.cache.informers_of_views(kind))
+        for entry in (sources.cache.peek(kind, key), *reduced):
+            if entry and (found := entry.document).meta.uid == metadata["uid"]:
+                cached: Json = msgspec.json.decode(found.body)
+                return cached
     return None

@@ -118,6 +118,7 @@ class Reads:
         endpoint.path(*key)  # Building the path raises for an invalid name.
         if not live:
             sources.check_scope(kind, key.namespace)
+            sources.require_fields(model, kind)
 
         found = (sources.watched(kind, endpoint), sources.owned(kind, endpoint), primary)
         informers = [informer for informer in found if informer is not None]
@@ -167,6 +168,7 @@ class Reads:
         everywhere = namespace == ALL_NAMESPACES or not endpoint.namespaced
         namespace = "" if everywhere else namespace or self._state.key.namespace
         sources.check_scope(kind, namespace)
+        sources.require_fields(model, kind)
         informer = sources.watched(kind, endpoint)
         assert informer is not None
 
