@@ -172,10 +172,12 @@ class Watcher:
         async with aclosing(self._stream(query)) as lines:
             try:
                 while self._state is _State.LISTING:
-                    # A server that ignores the query never marks the end.
-                    async with asyncio.timeout(self._api.limits.watch_grace):
+                    if under_way:
                         what, item = await anext(lines)
-                    under_way = True
+                    else:
+                        async with asyncio.timeout(self._api.limits.watch_grace):
+                            what, item = await anext(lines)
+                        under_way = True
                     if what == "ADDED":
                         yield Event(EventType.ITEM, item)
                     elif what != "BOOKMARK":
@@ -239,7 +241,7 @@ class Watcher:
                 if self.error is not None:
                     log.info("Watching %s%s again", selection, self.where)
                     self.error = None
-                while raw := await self._next_line(lines):
+                while raw := lines.arrived() or await self._next_line(lines):
                     line = parse(_line, raw)
                     if line.type == "ERROR":
                         raise api_error(0, msgspec.json.encode(line.object))
@@ -257,6 +259,10 @@ class Watcher:
 
         The result is empty if the stream ends, or if the comparison shows that a list is needed.
         """
+        if self._state is _State.LISTING:
+            # A server that ignores the request for a streaming list never marks its end.
+            async with asyncio.timeout(self._api.limits.watch_grace):
+                return await anext(lines, b"")
         while self._compare_at < math.inf:
             if (wait := self._compare_at - time.monotonic()) > 0:
                 with suppress(TimeoutError):

@@ -21,6 +21,13 @@ class Lines:
     def __aiter__(self) -> Self:
         return self
 
+    def arrived(self) -> bytes | None:
+        """Returns the next line, if that needs no waiting."""
+        try:
+            return self._splitter.take()
+        except TooLarge as error:
+            raise self._explain(error) from None
+
     async def __anext__(self) -> bytes:
         try:
             while (line := self._splitter.take()) is None:
@@ -41,13 +48,16 @@ class LineSplitter:
         self._unfinished = bytearray()
 
     def feed(self, chunk: bytes) -> None:
-        *lines, tail = chunk.split(b"\n")
-        if lines and self._unfinished:
-            self._unfinished += lines[0]
-            lines[0] = bytes(self._unfinished)
-            self._unfinished.clear()
-        self._lines.extend(filter(None, lines))
-        self._unfinished += tail
+        # `split` would compare byte by byte, and take several times as long as `find`.
+        start = 0
+        while (end := chunk.find(b"\n", start)) >= 0:
+            line, start = chunk[start:end], end + 1
+            if self._unfinished:
+                line = b"".join((self._unfinished, line))
+                self._unfinished.clear()
+            if line:
+                self._lines.append(line)
+        self._unfinished += chunk[start:]
 
     def take(self) -> bytes | None:
         """The next line that is complete and not empty, if there is one."""

@@ -206,7 +206,7 @@ class Transport:
         query: Mapping[str, str] | None = None,
         accept: str = JSON,
         deadline: float,
-    ) -> AsyncIterator[AsyncIterator[bytes]]:
+    ) -> AsyncIterator[Lines]:
         """GET a path on a connection of its own, and give the reply's lines as they come.
 
         Lines lack their line feed, and empty ones are skipped. Reading raises `Unreachable` once
