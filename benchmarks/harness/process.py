@@ -12,7 +12,7 @@ from typing import Any
 
 import aiohttp
 
-from benchmarks.harness.checks import until, waiting_for
+from benchmarks.harness.checks import NotDone, until, waiting_for
 from benchmarks.harness.runtimes import Runtime
 from benchmarks.operators.reporting import MARK
 from caulk.sandbox.loopback import HOST, free_port
@@ -98,6 +98,8 @@ async def running(
             supervisor = group.create_task(supervise())
             yield process
             supervisor.cancel()
+            if "lists come in pages for now" in process.output:
+                raise NotDone("a streaming list failed, so the operator listed in pages")
     except ExceptionGroup as errors:
         log.error("The last output of %s:\n%s", runtime.name, process.output[-2000:])
         raise errors.exceptions[0] from None

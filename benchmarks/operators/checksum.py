@@ -1,4 +1,4 @@
-"""Proof of having read a whole pod."""
+"""Proof of having read a pod."""
 
 import json
 import zlib
@@ -13,3 +13,9 @@ def without_managed_fields(pod: Any) -> dict[str, Any]:
 def checksum(pod: Any) -> int:
     text = json.dumps(without_managed_fields(pod), sort_keys=True, separators=(",", ":"))
     return zlib.crc32(text.encode())
+
+
+def view_checksum(pod: Any) -> int:
+    """Covers the three fields that `caulk_view.py` reads."""
+    status = pod["status"]
+    return zlib.crc32((pod["spec"]["nodeName"] + status["phase"] + status["podIP"]).encode())

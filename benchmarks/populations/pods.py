@@ -2,11 +2,13 @@
 
 import copy
 import random
-from collections.abc import Iterator
-from dataclasses import replace
+from collections.abc import AsyncIterator, Iterator
+from dataclasses import dataclass, replace
 
 import caulk
+from benchmarks.harness.checks import expect
 from benchmarks.harness.cluster import Cluster, concurrently
+from benchmarks.operators.checksum import checksum, view_checksum
 from benchmarks.populations import words
 from benchmarks.populations.workloads import Workload, workload
 from caulk.kube.codec import Json
@@ -41,6 +43,37 @@ async def create(cluster: Cluster, count: int) -> None:
                 await kubelet.patch(pod, {"status": status}, subresource="status")
 
         await concurrently(start, workloads)
+
+
+@dataclass(slots=True)
+class Totals:
+    """What an operator must find, if it holds every pod."""
+
+    count: int = 0
+    checksum: int = 0
+    view_checksum: int = 0
+
+
+async def as_served(cluster: Cluster) -> AsyncIterator[Json]:
+    """Avoids `Client.list`, so that the expected result is not from the code being checked."""
+    query = {"limit": "1000"}
+    while True:
+        page = await cluster.client.request("GET", "/api/v1/pods", query=query)
+        for pod in page["items"]:
+            yield pod
+        if not (more := page["metadata"].get("continue")):
+            return
+        query["continue"] = more
+
+
+async def totals(cluster: Cluster, count: int) -> Totals:
+    found = Totals()
+    async for pod in as_served(cluster):
+        found.count += pod["status"]["phase"] == "Running"
+        found.checksum += checksum(pod)
+        found.view_checksum += view_checksum(pod)
+    expect(found.count, count, "running pods")
+    return found
 
 
 def _workloads(pods: int) -> Iterator[Workload]:

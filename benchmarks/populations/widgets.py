@@ -1,13 +1,18 @@
 """Making Widgets, and checking what an operator has made of them."""
 
 import time
-from collections.abc import AsyncIterator, Callable, Sequence
+from collections.abc import AsyncIterator, Callable, Mapping, Sequence
 from contextlib import AbstractAsyncContextManager, aclosing, asynccontextmanager
 from dataclasses import dataclass
 
 import caulk
 from benchmarks.harness.checks import expect, waiting_for
-from benchmarks.harness.cluster import Cluster, concurrently, fresh_cluster
+from benchmarks.harness.cluster import (
+    STREAMING_LISTS,
+    Cluster,
+    concurrently,
+    fresh_cluster,
+)
 from benchmarks.operators import widget
 from caulk.kube.codec import Json
 from caulk.kube.schemas.crd import crds
@@ -19,8 +24,11 @@ WIDGETS = "/apis/bench.example.com/v1/namespaces/default/widgets"
 CHILDREN = "/api/v1/namespaces/default/configmaps"
 
 
-def cluster() -> AbstractAsyncContextManager[Cluster]:
-    return fresh_cluster(crds([widget.Widget]))
+def cluster(
+    *, streaming: bool = False, variables: Mapping[str, str] | None = None
+) -> AbstractAsyncContextManager[Cluster]:
+    flags = STREAMING_LISTS if streaming else ()
+    return fresh_cluster(crds([widget.Widget]), api_server_flags=flags, variables=variables)
 
 
 async def create(

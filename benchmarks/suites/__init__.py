@@ -1,6 +1,7 @@
 """The benchmarks. Each is a module whose `measure(scale)` yields figures."""
 
 from collections.abc import AsyncIterator, Callable
+from functools import partial
 
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.scale import Scale
@@ -21,6 +22,7 @@ from benchmarks.suites import (
     helm_peer,
     idle,
     latency,
+    lists,
     model,
     nodes,
     pods,
@@ -37,8 +39,13 @@ from benchmarks.suites import (
 SUITES: dict[str, Callable[[Scale], AsyncIterator[Figure]]] = {
     "idle": idle.measure,
     "pods": pods.measure,
+    "pods-streaming": partial(pods.measure, streaming=True),
+    "pods-tenfold": lists.measure_tenfold,
+    "walk": lists.measure_walk,
+    "own-kind": lists.measure_own_kind,
     "secrets": secrets.measure,
     "converge": converge.measure,
+    "converge-streaming": partial(converge.measure, streaming=True),
     "baseline": baseline.measure,
     "response": response.measure,
     "tenfold": converge.measure_tenfold,

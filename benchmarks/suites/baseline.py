@@ -19,7 +19,7 @@ from benchmarks.harness.scale import Scale
 from benchmarks.populations import pods, widgets
 from benchmarks.suites.converge import OBJECTS, Run, converge
 from benchmarks.suites.idle import resident_mib
-from benchmarks.suites.pods import PODS, as_served, hold
+from benchmarks.suites.pods import PODS, hold
 
 log = logging.getLogger(__name__)
 
@@ -44,16 +44,18 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     yield Figure.compared(f"{work}: writes", each(runs, lambda run: run.writes))
 
     async with widgets.cluster() as cluster:
-        empty = await run_each(lambda version: hold(cluster, version, []), RUNS, versions)
+        empty = await run_each(
+            lambda version: hold(cluster, version, pods.Totals()), RUNS, versions
+        )
         await pods.create(cluster, scale(PODS))
-        served = await as_served(cluster)
-        held = await run_each(lambda version: hold(cluster, version, served), RUNS, versions)
+        totals = await pods.totals(cluster, scale(PODS))
+        held = await run_each(lambda version: hold(cluster, version, totals), RUNS, versions)
     for what, over, unit in (
         ("memory", Footprint.mib_over, "MiB"),
         ("CPU", Footprint.cpu_over, "s"),
     ):
         added = {name: list(map(over, held[name], empty[name])) for name in held}
-        yield Figure.compared(f"{len(served):,} pods held: {what} added", added, unit)
+        yield Figure.compared(f"{totals.count:,} pods held: {what} added", added, unit)
 
 
 def _runtime_of(checkout: Path) -> Runtime:

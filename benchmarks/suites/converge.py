@@ -32,9 +32,9 @@ class Run:
     writes: int
 
 
-async def measure(scale: Scale) -> AsyncIterator[Figure]:
+async def measure(scale: Scale, *, streaming: bool = False) -> AsyncIterator[Figure]:
     count = scale(OBJECTS)
-    async with widgets.cluster() as cluster:
+    async with widgets.cluster(streaming=streaming) as cluster:
 
         async def run(runtime: Runtime) -> Run:
             result = await converge(cluster, count, runtime)
@@ -43,11 +43,12 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
 
         runs = await run_each(run, RUNS)
 
-    work, peers = f"{count:,} objects", {KOPF.name: 1, GO.name: 1}
+    work = f"{count:,} objects" + (", streamed" if streaming else "")
+    peers = {KOPF.name: 1, GO.name: 1}
     writes = each(runs, lambda run: run.writes / count)
     yield Figure.compared(f"{work}: writes for each", writes, at_most=2, within=peers)
     cpu = each(runs, lambda run: run.cpu_seconds)
-    yield Figure.compared(f"{work}: CPU", cpu, "s", within={KOPF.name: 1 / 4})
+    yield Figure.compared(f"{work}: CPU", cpu, "s", within={GO.name: 1})
     peak = each(runs, lambda run: run.peak_mib)
     yield Figure.compared(f"{work}: peak memory", peak, "MiB", at_most=65)
     seconds = each(runs, lambda run: run.seconds)

@@ -14,7 +14,7 @@ from benchmarks.harness.footprint import Footprint
 from benchmarks.harness.process import running
 from benchmarks.harness.runtimes import CAULK, GO, KOPF, Runtime, each, run_each
 from benchmarks.harness.scale import Scale
-from benchmarks.operators.checksum import checksum, without_managed_fields
+from benchmarks.operators.checksum import without_managed_fields
 from benchmarks.populations import pods, widgets
 from caulk.kube.codec import Json
 
@@ -24,20 +24,22 @@ PODS = 8600
 OWNERS = (CAULK, KOPF)
 
 
-async def measure(scale: Scale) -> AsyncIterator[Figure]:
+async def measure(scale: Scale, *, streaming: bool = False) -> AsyncIterator[Figure]:
     count = scale(PODS)
-    async with widgets.cluster() as cluster:
-        empty = await run_each(lambda runtime: hold(cluster, runtime, []))
+    async with widgets.cluster(streaming=streaming) as cluster:
+        empty = await run_each(lambda runtime: hold(cluster, runtime, pods.Totals()))
         owning_alone = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
         log.info("  creating %d pods", count)
         await pods.create(cluster, count)
-        served = await as_served(cluster)
-        expect(sum(pod["status"]["phase"] == "Running" for pod in served), count, "running pods")
-        holding = await run_each(lambda runtime: hold(cluster, runtime, served))
+        totals = await pods.totals(cluster, count)
+        served = [pod async for pod in pods.as_served(cluster)]
+        holding = await run_each(lambda runtime: hold(cluster, runtime, totals))
         owning = {runtime: await _own(cluster, runtime) for runtime in OWNERS}
 
-    yield _describe(served)
-    work = f"{count:,} pods held"
+    how = ", streamed" if streaming else ""
+    if not streaming:
+        yield _describe(served)
+    work = f"{count:,} pods held{how}"
     added = {name: list(map(Footprint.mib_over, holding[name], empty[name])) for name in holding}
     yield Figure.compared(
         f"{work}: memory added, at the peak", added, "MiB", at_most=15, within={GO.name: 1 / 15}
@@ -45,13 +47,13 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
     whole = each(holding, lambda run: run.peak_mib)
     yield Figure.compared(f"{work}: whole process", whole, "MiB", within={GO.name: 1 / 4})
     cpu = {name: list(map(Footprint.cpu_over, holding[name], empty[name])) for name in holding}
-    yield Figure.compared(f"{work}: CPU added", cpu, "s")
+    yield Figure.compared(f"{work}: CPU added", cpu, "s", within={GO.name: 1.1})
     ours, kopf = (owning[runtime].mib_over(owning_alone[runtime]) for runtime in OWNERS)
-    name = f"{count:,} pods not owned: memory added"
+    name = f"{count:,} pods not owned{how}: memory added"
     yield Figure(name, ours, "MiB", at_most=2, peers={"kopf": kopf})
 
 
-async def hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> Footprint:
+async def hold(cluster: Cluster, runtime: Runtime, totals: pods.Totals) -> Footprint:
     """The CPU is that of coming to hold the pods. The memory includes reading them all as well."""
     async with (
         widgets.followed(cluster, "holder", "count") as widget,
@@ -59,11 +61,11 @@ async def hold(cluster: Cluster, runtime: Runtime, served: Sequence[Json]) -> Fo
     ):
         await operator.ready()
         counted = await widget.until(message="count")
-        expect(counted["found"], str(len(served)), f"pods that {runtime.name} holds")
+        expect(counted["found"], str(totals.count), f"pods that {runtime.name} holds")
         filled = await Footprint.of(operator)
         await widget.send("read")
         read = await widget.until(message="read")
-        expect(read["found"], str(sum(map(checksum, served))), f"{runtime.name}'s checksum")
+        expect(read["found"], str(totals.checksum), f"{runtime.name}'s checksum")
         return replace(await Footprint.of(operator), cpu_seconds=filled.cpu_seconds)
 
 
@@ -81,11 +83,6 @@ async def _own(cluster: Cluster, runtime: Runtime) -> Footprint:
         footprint = await Footprint.of(operator)
     await cluster.until_empty("/api/v1/namespaces/default/pods")
     return footprint
-
-
-async def as_served(cluster: Cluster) -> list[Json]:
-    """Avoids `Client.list`, so that the expected result is not from the code being checked."""
-    return list((await cluster.client.request("GET", "/api/v1/pods"))["items"])
 
 
 def _describe(served: Sequence[Json]) -> Figure:
