@@ -131,7 +131,7 @@ class WriteHistory:
         """In a fight over the object's own spec, a hash of the spec that the other writer wants."""
 
     def woken(self, cause: Target) -> None:
-        if cause not in self._causes and len(self._causes) < _MOST_CAUSES:
+        if len(self._causes) < _MOST_CAUSES and cause not in self._causes:
             self._causes += (cause,)
 
     def forget(self, cluster: str) -> None:
