@@ -7,6 +7,7 @@ from typing import NamedTuple, TypeAlias
 
 from caulk.cache.compact import Entry, Packer, Term
 from caulk.cache.groups import Groups
+from caulk.cache.managers import ChildEntry, digest_managers
 from caulk.kube.wire import Document, Key
 
 Index: TypeAlias = Callable[[Document], Iterable[Hashable]]
@@ -84,6 +85,9 @@ class Store:
 
     def entry_for(self, document: Document) -> Entry:
         entry = Entry(document.meta.resource_version, document.body)
+        if document.managed_fields:
+            managers = digest_managers(document.managed_fields)
+            entry = ChildEntry(entry.version, entry.blob, managers=managers)
         for name, index in self.indexes.items():
             entry.terms += tuple(zip(repeat(name), index(document)))
         return entry

@@ -16,6 +16,8 @@ Members: TypeAlias = dict[str, msgspec.Raw]
 MAX_NESTING = 200
 TOO_DEEP = rb'"\u0000caulk: nested too deeply"'
 """Stands in for the part of an object that was cut off by `parse`."""
+OPERATOR_LABEL = "caulk.dev/operator"
+"""The label of every child. Only an object that has it keeps `Document.managed_fields`."""
 
 _TOKENS = re.compile(rb'"(?:[^"\\]++|\\.)*+"?|[\[\]{}]')
 _NOTHING = msgspec.Raw()
@@ -76,6 +78,8 @@ class Document(msgspec.Struct, frozen=True, gc=False):
 
     meta: Meta
     body: bytes
+    managed_fields: bytes = b""
+    """Their JSON, if this is a child that has just come from the server."""
 
     @property
     def version(self) -> str:
@@ -106,12 +110,13 @@ def document_from(kind: Kind, members: Members) -> Document:
     if (metadata := members.get("metadata")) is None:
         raise Garbled(f"the server sent a {kind.kind} without metadata")
     meta = parse(_meta, metadata)
+    kept = bytes(meta.managed_fields) if OPERATOR_LABEL in meta.labels else b""
     if meta.managed_fields:
         metadata = msgspec.Raw(_without(meta.managed_fields, bytes(metadata)))
         meta.managed_fields = _NOTHING
     whole: dict[str, object] = {"apiVersion": None, "kind": None, **members, "metadata": metadata}
     whole["apiVersion"], whole["kind"] = kind.api_version, kind.kind
-    return Document(meta, _encode(whole))
+    return Document(meta, _encode(whole), kept)
 
 
 def _without(managed_fields: msgspec.Raw, metadata: bytes) -> bytes:

@@ -17,10 +17,10 @@ import msgspec
 from caulk.kube.codec import Json
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import Kind
+from caulk.kube.wire import OPERATOR_LABEL as OPERATOR_LABEL
 from caulk.kube.wire import Document, Key, Meta
 from caulk.runtime.state.names import Origins
 
-OPERATOR_LABEL = "caulk.dev/operator"
 OWNER_LABEL = "caulk.dev/owner-uid"
 MARK = "caulk.dev/child"
 RESTORED = "velero.io/restore-name"
