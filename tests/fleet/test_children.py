@@ -86,6 +86,19 @@ async def test_a_namesake_and_another_owners_child_are_left_alone(rig, far):
     assert "belongs to" in condition(await rig.create(widget("w2", text="ours", size=2))).message
 
 
+async def test_a_restart_writes_only_the_remote_child_that_drifted(rig, far, proxy, far_proxy):
+    await rig.start(rig.install, owns=[ConfigMap])
+    await rig.create(widget(text="far", parts=["a", "b"]))
+    await rig.running.stop()
+    await far.patch(ConfigMap("b"), {"data": {"size": "tampered"}})
+    proxy.clear()
+    far_proxy.clear()
+    await rig.running.start()
+    await eventually(lambda: writes(far_proxy))
+    await rig.running.quiet()
+    assert (writes(proxy), writes(far_proxy)) == ([], ["apply configmaps/b"])
+
+
 async def test_deletion_waits_for_an_unreachable_cluster_even_across_a_restart(
     rig, kube, far, far_proxy
 ):

@@ -34,7 +34,7 @@ _WORD_START = re.compile(
 )
 _WORD_END = re.compile(r"(?![A-Za-z0-9])")
 _NEVER_ESCAPED = re.compile(r"[\w.~-]*", re.ASCII)
-_GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
+GO_JSON = {ord(each): f"\\u{ord(each):04x}" for each in "<>&\u2028\u2029\ufffd"}
 """The characters that Go's encoding/json escapes although JSON does not require it."""
 _GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
     ord(each): f"\\{letter}" for each, letter in zip('\a\b\f\n\r\t\v"\\', 'abfnrtv"\\', strict=True)
@@ -109,7 +109,7 @@ def _spell(value: str, escaped: bool) -> Iterator[str]:
 def _in_json(text: str) -> set[str]:
     """Returns the text as the JSON encoders of Python, of Go and of most others escape it."""
     least = json.dumps(text, ensure_ascii=False)[1:-1]
-    return {json.dumps(text)[1:-1], least, least.translate(_GO_JSON)}
+    return {json.dumps(text)[1:-1], least, least.translate(GO_JSON)}
 
 
 def hide(text: str, secrets: Iterable[str], public: Collection[str] = ()) -> str:

@@ -126,17 +126,6 @@ async def test_a_deleted_child_comes_back(rig, kube):
     assert (await kube.get(ConfigMap, "page"))["metadata"]["uid"] != first["metadata"]["uid"]
 
 
-async def test_a_restart_costs_one_apply_a_child_and_changes_nothing(rig, kube, proxy):
-    running = await rig.start(server, owns=[Deployment])
-    before = await rig.create(widget()), await kube.get(Deployment, "d")
-    await running.stop()
-    proxy.clear()
-    await running.start()
-    await running.quiet()
-    assert writes(proxy) == ["apply deployments/d"]
-    assert (await rig.get(), await kube.get(Deployment, "d")) == before
-
-
 async def test_a_key_dropped_from_string_data_leaves_the_secret(rig, kube, proxy):
     async def reconcile(w, ctx):
         await ctx.apply(Secret("s", stringData=dict.fromkeys(w.spec.parts, "héllo")))

@@ -16,6 +16,7 @@ from caulk.runtime.state.daemons import Daemon
 from caulk.runtime.state.deletions import Deletions
 from caulk.runtime.state.events import Recorder
 from caulk.runtime.state.handle import PassHandle
+from caulk.runtime.state.merge_rules import KnownMergeRules
 from caulk.runtime.state.mistakes import Mistakes
 from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.pass_records import PassRecord
@@ -57,6 +58,7 @@ class RunningController:
         """The sources of each connected remote cluster, by the cluster's name."""
         self.objects: dict[Key, ObjectState] = {}
         self.daemons: dict[Key, Daemon] = {}
+        self.merge_rules = KnownMergeRules()
         self.reported_dropped_edit = False
         self.queue = Queue[Key]()
         self.workers = WorkerSlots(spec.workers)

@@ -27,11 +27,17 @@ class Applied(msgspec.Struct):
     """The result: the cache's own entry, which costs no memory, until the child changes, and from
     then on only its fingerprint.
     """
+    sent: bool = True
+    """False if the child was found converged instead. That vouches for the one version only, as an
+    earlier leader's write may still arrive, with fields that the fingerprint does not cover.
+    """
 
     def holds_for(self, entry: Entry, intent: Json) -> bool:
         """Whether applying the same intent again would leave this version unchanged."""
         if entry is self.made:  # not an equal version, which a restored etcd can give out again
             return True
+        if not self.sent:
+            return False
         if isinstance(self.made, Entry):
             self.made = fingerprint(self.made.body, intent)
         return self.made == fingerprint(entry.body, intent)

@@ -28,6 +28,7 @@ from caulk.runtime.state.write_history import read_managers
 from caulk.runtime.verbs.adoption import Adopt, Adoption, asking, missing_marks
 from caulk.runtime.verbs.blockers.immutable import Immutable
 from caulk.runtime.verbs.carried_values import CarriedValues
+from caulk.runtime.verbs.converged import ConvergedCheck, distrust
 from caulk.runtime.verbs.drift import describe_repair
 from caulk.runtime.verbs.inheritance import Inheritance
 from caulk.runtime.verbs.initial_fields import InitialFields
@@ -73,6 +74,8 @@ class Children:
         self._wanted: dict[tuple[str, str, Key], int | None] = {}
         self._pruned: set[tuple[str, str]] = set()
         self._listed_or_pruned: set[Kind] = set()
+        self._unsent: list[ConvergedCheck] = []
+        """The children that the pass has applied, and that only the cache shows to be converged."""
         self._lost, scope.state.lost = scope.state.lost or (), None
         self._under_way = 0
         self._failed = False
@@ -136,9 +139,18 @@ class Children:
         if unwanted:
             self._owner.check_names()
         unwanted = [each for each in unwanted if self._inheritance.may_prune(*each)]
-        if unwanted and await self._owner.confirm("Pruning"):
+        if unwanted and await self._confirm_unsent() and await self._owner.confirm("Pruning"):
             for kind, child in unwanted:
                 await self._writer.delete(kind, child, partial(self._prunable, kind))
+
+    async def _confirm_unsent(self) -> bool:
+        """Checks on the server that no wanted child may still depend on what is to be pruned."""
+        for check in list(self._unsent):
+            if not await check.on_server():
+                self._state.applied.pop((check.kind, check.key), None)
+                self._state.wake(check.kind, check.key)
+                return False
+        return True
 
     @property
     def _doubt(self) -> str | None:
@@ -217,6 +229,12 @@ class Children:
                 )
             self._wanted[identity] = wanted
         entry, last = informer.store.get(key), applied.get((kind, key))
+        if entry and not once and (last is None or not last.sent):
+            sent = with_digest(kind, child, compared) if options.recreate else child
+            check = ConvergedCheck(self._scope, informer.store, kind, key, sent, tie, initial)
+            if await self._is_converged(check, entry, wanted):
+                self._unsent.append(check)
+            entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
             # The cache cannot prove that the object is absent or somebody else's, so the server is
             # asked.
@@ -246,6 +264,8 @@ class Children:
             if is_missing_prerequisite(error):
                 self._reads.wake_when_there(Prerequisite(kind, key.namespace))
             raise
+        finally:
+            distrust(informer.store.get(key))
         if drifted and drifted.meta.uid == reply.meta.uid:
             if repair := describe_repair(drifted, reply, managers, self._controller.field_manager):
                 PassLog(self._handle).info("Repaired %s %s: %s", kind.kind, key, repair)
@@ -260,6 +280,21 @@ class Children:
             cached = entry if entry and entry.version == version else None
             applied[kind, key] = Applied(wanted, cached or fingerprint(reply.body, compared))
         return reply.body
+
+    async def _is_converged(self, check: ConvergedCheck, entry: Entry, wanted: int) -> bool:
+        """Records a child as applied, if it already is as the apply would leave it."""
+        target, applied = (check.kind, check.key), self._state.applied
+        if (last := applied.get(target)) and last.intent == wanted and last.made is entry:
+            return True
+        # A child that is wrongly taken for retained would be deleted with its owner.
+        found = await (check.on_server() if check.tie == "retained" else check.in_cache())
+        if found is None:
+            return False
+        self._owner.check_names()
+        if check.initial:
+            await CarriedValues(self._scope, *target).clear()
+        applied[target] = Applied(wanted, found, sent=False)
+        return True
 
     def _is_ours(self, kind: Kind, entry: Entry) -> bool:
         """Whether a cached object is a child of this owner.

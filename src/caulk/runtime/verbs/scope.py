@@ -33,6 +33,7 @@ class ClusterScope:
     ) -> None:
         self.controller = running.spec
         self.counters = running.counters
+        self.merge_rules = running.merge_rules
         self.has_cluster: Callable[[str], bool] = running.resources.has_cluster
         self.owner = owner
         self.handle = handle

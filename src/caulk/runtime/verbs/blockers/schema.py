@@ -45,13 +45,22 @@ class MergeSchema:
     def __init__(self, node: _Node, definitions: dict[str, msgspec.Raw]) -> None:
         self._node = self.resolved = node
         self._definitions = definitions
+        self.name = ""
+        """The name of the definition that this schema refers to, if it refers to one."""
         # A reference is wrapped in allOf when the field that holds it has something to add.
         if ref := node.ref or (node.all_of[0].ref if node.all_of else ""):
-            self.resolved = parse(_node, definitions[ref.rpartition("/")[2]])
+            self.name = ref.rpartition("/")[2]
+            self.resolved = parse(_node, definitions[self.name])
 
     def field(self, name: str) -> "MergeSchema":
+        node = self.resolved.properties.get(name)
+        return MergeSchema(node, self._definitions) if node else self.others
+
+    @property
+    def others(self) -> "MergeSchema":
+        """The schema of the fields that are not named."""
         others = self.resolved.others if isinstance(self.resolved.others, _Node) else _UNDESCRIBED
-        return MergeSchema(self.resolved.properties.get(name, others), self._definitions)
+        return MergeSchema(others, self._definitions)
 
     def declares(self, name: str) -> bool:
         return name in self.resolved.properties
