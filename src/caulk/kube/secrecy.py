@@ -9,7 +9,7 @@ import contextlib
 import json
 import re
 from collections.abc import Collection, Iterable, Iterator, Mapping
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 from urllib.parse import quote, quote_plus
 
 from caulk.formats.errors import FormatError
@@ -18,6 +18,7 @@ from caulk.kube.errors import ApiError, Cause
 
 # The search compiles some thirty patterns, so it is imported when the first Secret is seen.
 if TYPE_CHECKING:
+    from caulk.kube.secret_heuristics import KeyClass
     from caulk.kube.secret_search import Found
 
 HIDDEN = "[secret]"
@@ -44,29 +45,48 @@ _GO_QUOTED = {code: f"\\x{code:02x}" for code in (*range(32), 127)} | {
 _ECHO = re.compile(r"(, got &|\bpatch: Invalid value: ).*", re.DOTALL)
 
 
-def credentials(secret: Mapping[str, Any]) -> Iterator["Found"]:
-    """What must be hidden of a Secret, which may be malformed, or only a patch of one."""
+class SecretValue(NamedTuple):
+    """One value of a Secret, with all else that decides what must be hidden of it."""
+
+    text: str
+    is_base64: bool
+    named: "KeyClass"
+
+
+def values_of(secret: Mapping[str, Any]) -> Iterator[SecretValue]:
+    """The values of a Secret, which may be malformed, or only a patch of one."""
     from caulk.kube.secret_heuristics import classify_in_secret
-    from caulk.kube.secret_search import Found, search
 
     for field in ("data", "stringData"):
         values = secret.get(field)
         for key, given in values.items() if isinstance(values, Mapping) else ():
             text = given if isinstance(given, str) else json.dumps(given, default=str)
-            try:
-                raw = base64.b64decode(text, validate=True) if field == "data" else None
-            except ValueError:
-                raw = None
-            raw = text.encode(errors="replace") if raw is None else raw
-            readings, named = {raw.decode(errors="replace")}, classify_in_secret(secret, str(key))
-            # The value is also decoded in the way that caulk reads a file from a Secret.
-            with contextlib.suppress(FormatError):
-                readings.add(decode(raw, source="a Secret"))
-            if found := {each for reading in readings for each in search(reading, named)}:
-                certain = any(each.certain for each in found)
-                yield from (*found, Found(base64.b64encode(raw).decode(), certain))
-                if not raw.isascii():
-                    yield Found(repr(raw)[2:-1], certain)
+            yield SecretValue(text, field == "data", classify_in_secret(secret, str(key)))
+
+
+def credentials_of(value: SecretValue) -> Iterator["Found"]:
+    """What must be hidden of one value of a Secret."""
+    from caulk.kube.secret_search import Found, search
+
+    try:
+        raw = base64.b64decode(value.text, validate=True) if value.is_base64 else None
+    except ValueError:
+        raw = None
+    raw = value.text.encode(errors="replace") if raw is None else raw
+    readings = {raw.decode(errors="replace")}
+    # The value is also decoded in the way that caulk reads a file from a Secret.
+    with contextlib.suppress(FormatError):
+        readings.add(decode(raw, source="a Secret"))
+    if found := {each for reading in readings for each in search(reading, value.named)}:
+        certain = any(each.certain for each in found)
+        yield from (*found, Found(base64.b64encode(raw).decode(), certain))
+        if not raw.isascii():
+            yield Found(repr(raw)[2:-1], certain)
+
+
+def credentials(secret: Mapping[str, Any]) -> Iterator["Found"]:
+    """What must be hidden of a Secret."""
+    return (each for value in values_of(secret) for each in credentials_of(value))
 
 
 def credentials_in(values: object) -> Iterator["Found"]:

@@ -152,6 +152,8 @@ class Engine:
         finally:
             self._running.workers.free(key)
             self._queue.done(key)
+            if not (self._queue.active or len(self._queue)):
+                self._running.shared_secrets.release()
             if self._informer.store.get(key) is None:
                 self._forget(key)
 

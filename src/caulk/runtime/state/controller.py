@@ -22,6 +22,7 @@ from caulk.runtime.state.objects import ObjectState
 from caulk.runtime.state.pass_records import PassRecord
 from caulk.runtime.state.pools import RunningPool
 from caulk.runtime.state.queue import Queue
+from caulk.runtime.state.shared_secrets import SharedSecrets
 from caulk.runtime.state.sources import DeclaredSources
 from caulk.runtime.state.threads import Threads
 from caulk.runtime.state.workers import WorkerSlots
@@ -59,6 +60,7 @@ class RunningController:
         self.objects: dict[Key, ObjectState] = {}
         self.daemons: dict[Key, Daemon] = {}
         self.merge_rules = KnownMergeRules()
+        self.shared_secrets = SharedSecrets()
         self.reported_dropped_edit = False
         self.queue = Queue[Key]()
         self.workers = WorkerSlots(spec.workers)

@@ -3,16 +3,13 @@
 import base64
 import traceback
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING
+from typing import Any
 
-import msgspec
-
-from caulk.kube.codec import Json
+from caulk.kube.codec import Json, decode
 from caulk.kube.errors import UsageError
-from caulk.kube.secrecy import SHORTEST, credentials, has_escapes, hide, spell
-
-if TYPE_CHECKING:
-    from caulk.kube.secret_search import Found
+from caulk.kube.kinds import KindLike
+from caulk.kube.secrecy import SHORTEST, has_escapes, hide
+from caulk.runtime.state.shared_secrets import LARGE, Need, SharedSecret, SharedSecrets
 
 
 @dataclass(slots=True)
@@ -23,13 +20,19 @@ class SeenSecrets:
     """The Secrets as JSON. They are searched only when there is a text to hide values in."""
     public: set[str] = field(default_factory=set, repr=False)
     """The texts that the author has declared public with `reveal`."""
-    _searched: int = 0
-    """The number of bodies that have been searched to make `_found`."""
-    _found: set["Found"] = field(default_factory=set, repr=False)
-    _spelt: dict[tuple[bool, bool], set[str]] = field(default_factory=dict, repr=False)
+    shared: SharedSecrets | None = field(default=None, repr=False)
+    """What the controller's passes share, if this belongs to one of them."""
+    _used: set[SharedSecret] = field(default_factory=set, repr=False)
+    _spelt: dict[Need, tuple[int, set[str]]] = field(default_factory=dict, repr=False)
+    """For each sort of text, the number of `bodies` that have been spelt, and their spellings."""
 
     def __bool__(self) -> bool:
         return bool(self.bodies)
+
+    def read(self, model: KindLike, body: bytes) -> Any:
+        """Decodes a Secret, whose values are hidden from then on."""
+        self.bodies.append(body)
+        return decode(model, body) if len(body) < LARGE else self._use(body).decode(model)
 
     def hide(self, text: str) -> str:
         """Hides credentials, and values that might be credentials, in a text for people to read."""
@@ -53,30 +56,32 @@ class SeenSecrets:
         return SeenSecrets([*self.bodies], {*self.public})
 
     def forget(self) -> None:
-        for each in (self.bodies, self.public, self._found, self._spelt):
+        if self.shared is not None:
+            self.shared.keep_for_next_passes(self._used)
+        self.shared, self._used = None, set()
+        for each in (self.bodies, self.public, self._spelt):
             each.clear()
-        self._searched = 0
 
     def _hide(self, text: str, *, only_certain: bool) -> str:
         if not self.bodies or len(text) < SHORTEST:
             return text
-        if new := self.bodies[self._searched :]:
-            found = {each for body in {*new} for each in credentials(msgspec.json.decode(body))}
-            self._searched += len(new)
-            found -= self._found
-            self._found |= found
-            for way, spelt in self._spelt.items():
-                spelt |= _spellings(found, *way)
-        if (way := (only_certain, has_escapes(text))) not in self._spelt:
-            self._spelt[way] = _spellings(self._found, *way)
-        return hide(text, self._spelt[way], self.public)
+        # The length is rounded up, so that texts of about the same length share their spellings.
+        need = Need(1 << len(text).bit_length(), only_certain, has_escapes(text))
+        covered, spellings = self._spelt.get(need) or (0, set())
+        if new := self.bodies[covered:]:
+            for value in {value for body in new for value in self._use(body).values}:
+                spellings.update(value.spellings(need))
+            self._spelt[need] = covered + len(new), spellings
+        return hide(text, spellings, self.public)
+
+    def _use(self, body: bytes) -> SharedSecret:
+        if self.shared is None:
+            self.shared = SharedSecrets()
+        self._used.add(secret := self.shared.get(body))
+        return secret
 
     def traceback(self, error: BaseException) -> str:
         return self.hide("".join(traceback.format_exception(error)).rstrip())
-
-
-def _spellings(found: set["Found"], only_certain: bool, escaped: bool) -> set[str]:
-    return {*spell((each for each in found if each.certain or not only_certain), escaped=escaped)}
 
 
 def encode_string_data(secret: Json) -> None:

@@ -33,6 +33,7 @@ class PassScope:
         self.state = state
         self.began = time.monotonic()
         self.handle = handle = running.handle_for(state.key)
+        handle.secrets.shared = running.shared_secrets
         self.owner = Owner(running, state, document, handle)
         self.home = ClusterVerbs(ClusterScope(running, state, self.owner, handle))
         self.remotes: dict[str, ClusterVerbs | Wait] = {}

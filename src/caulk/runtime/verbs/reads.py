@@ -190,5 +190,5 @@ class Reads:
 
 def _decode(handle: PassHandle, model: KindLike, body: bytes) -> Any:
     if kind_of(model) == SECRET and handle.active:
-        handle.secrets.bodies.append(body)
+        return handle.secrets.read(model, body)
     return decode(model, body)
