@@ -4,16 +4,17 @@ import asyncio
 from collections.abc import AsyncIterator
 from dataclasses import dataclass
 
-from benchmarks.harness.checks import expect
+from benchmarks.harness.checks import expect, until
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import Runtime, available_runtimes, each
+from benchmarks.harness.runtimes import KOPF, Runtime, available_runtimes, each
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 from caulk.sandbox.proxy import Proxy
 
 OBJECTS = 2000
+MANY_OBJECTS = 20_000
 REST = 30
 """The seconds for which the operator is left at rest."""
 
@@ -21,8 +22,10 @@ REST = 30
 @dataclass(frozen=True, slots=True)
 class Traffic:
     changed: int
-    applies: int
+    writes: int
     at_rest: int
+    cpu_seconds: float
+    """From the restart until the operator is idle, as is `writes`."""
 
 
 async def measure(scale: Scale) -> AsyncIterator[Figure]:
@@ -39,7 +42,20 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         f"At rest for {seconds} s: requests other than watches", at_rest, at_most=0
     )
     yield Figure.compared(f"{restart}: objects changed", each(runs, lambda r: r.changed), at_most=0)
-    yield Figure.compared(f"{restart}: applies", each(runs, lambda run: run.applies), at_most=count)
+    yield Figure.compared(f"{restart}: writes", each(runs, lambda run: run.writes), at_most=0)
+
+
+async def measure_restart(scale: Scale) -> AsyncIterator[Figure]:
+    count = scale(MANY_OBJECTS)
+    runs = {
+        runtime.name: [await _on_its_own(runtime, count, seconds=0)]
+        for runtime in available_runtimes()
+        if runtime is not KOPF
+    }
+    restart = f"Restart with {count:,} objects"
+    yield Figure.compared(f"{restart}: objects changed", each(runs, lambda r: r.changed), at_most=0)
+    yield Figure.compared(f"{restart}: writes", each(runs, lambda run: run.writes), at_most=0)
+    yield Figure.compared(f"{restart}: CPU", each(runs, lambda run: run.cpu_seconds), "s")
 
 
 async def _on_its_own(runtime: Runtime, count: int, seconds: int) -> Traffic:
@@ -66,7 +82,8 @@ async def _restart_and_rest(
         await operator.settled()
         await operator.until_passes(count)
         await operator.settled()
-        applies = sum(request.verb == "apply" for request in proxy.writes)
+        expect(proxy.forgotten, 0, "requests that the proxy has forgotten")
+        writes, cpu_seconds = len(proxy.writes), operator.cpu_seconds
 
         proxy.clear()
         await asyncio.sleep(seconds)
@@ -78,8 +95,21 @@ async def _restart_and_rest(
         await widgets.until_reconciled(cluster, await widgets.create(cluster, 1, "late"))
         written = {request.resource for request in proxy.writes}
         expect(written, {"configmaps", "widgets"}, "what the proxy saw written")
+    await _check_that_drift_is_repaired(cluster, runtime, names[-1])
     changed = {uid for uid, _ in before.items() ^ after.items()}
-    return Traffic(len(changed), applies, at_rest)
+    return Traffic(len(changed), writes, at_rest, cpu_seconds)
+
+
+async def _check_that_drift_is_repaired(cluster: Cluster, runtime: Runtime, name: str) -> None:
+    """An operator that never looked at its children would send no write either."""
+    await cluster.client.patch(widgets.ConfigMap(name), {"data": {"message": "Drifted"}})
+
+    async def repaired() -> bool:
+        child = await cluster.client.get(widgets.ConfigMap, name)
+        return child is not None and child["data"]["message"] != "Drifted"
+
+    async with running(runtime, "children", cluster.plane.kubeconfig):
+        await until(f"{name} to be repaired", repaired, every=0.1)
 
 
 async def _versions(cluster: Cluster) -> dict[str, str]:
