@@ -92,6 +92,7 @@ async def test_errors_back_off_by_doubling_and_are_reported_with_one_traceback(r
     )
     assert ((await rig.ready()).status, timers(rig)) == ("True", 0)
     assert caplog.text.count("Traceback") == 1
+    assert [each.levelname for each in caplog.records if "flaky" in each.getMessage()] == ["ERROR"]
     [event] = await kube.list(Event)
     assert (event["type"], event["message"], event["count"]) == (
         "Warning",

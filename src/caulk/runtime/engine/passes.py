@@ -36,6 +36,8 @@ from caulk.runtime.verbs.status_writer import StatusWriter
 
 CANCELLED_STATUS_TIMEOUT = 2.0
 """Seconds in which a pass that is being cancelled may still write its status."""
+QUICK_RETRY = 1.0
+"""A retry that comes within this many seconds, and fails in the same way, is not news."""
 
 
 class Pass:
@@ -345,7 +347,8 @@ class Pass:
     def _report(self, outcome: Outcome) -> None:
         """Logs the outcome, and records a failure as an Event.
 
-        A repeated error is logged without its traceback, and a repeated wait only at debug level.
+        A repeated error is logged without its traceback, and only at debug level after a quick
+        retry. A repeated wait is always logged at debug level.
         """
         result, state = outcome.result, self._state
         if result is Result.DONE and not logger_of(self._handle.controller).isEnabledFor(
@@ -365,7 +368,11 @@ class Pass:
         elif result is Result.WAIT:
             log.log(logging.INFO if is_new else logging.DEBUG, "Waiting: %s", message)
         else:
-            log.error("%s", outcome.message, exc_info=outcome.bug if is_new else None)
+            quick = result is Result.ERROR and (
+                self._controller.backoff.delay(state.failures) < QUICK_RETRY
+            )
+            level = logging.DEBUG if quick and not is_new else logging.ERROR
+            log.log(level, "%s", outcome.message, exc_info=outcome.bug if is_new else None)
             self._scope.event(outcome.reason, message, warning=True)
             if outcome.bug:
                 self._scope.running.resources.mistakes.raised(
