@@ -10,7 +10,7 @@ from caulk.formats.field_changes import FieldChange, field_changes, spell
 from caulk.formats.merge_patch import merged
 from caulk.kube.codec import Json
 from caulk.kube.kinds import Kind
-from caulk.kube.wire import Key, Meta
+from caulk.kube.wire import Key, meta_of
 from caulk.runtime.process.dry_run.overlay import WrittenObject
 from caulk.runtime.process.dry_run.session import DryRunSession, ObjectResult
 from caulk.runtime.spec.outcomes import Result
@@ -155,8 +155,8 @@ def _owners(obj: Json) -> set[object]:
 def _mark(obj: Json | None) -> Mark | None:
     if obj is None or MARK not in (_meta(obj, "annotations") or ()):
         return None
-    without_nulls = merged({}, obj["metadata"])
-    return mark_on(Kind(obj["apiVersion"], obj["kind"]), msgspec.convert(without_nulls, Meta))
+    without_nulls = msgspec.json.encode({"metadata": merged({}, obj["metadata"])})
+    return mark_on(Kind(obj["apiVersion"], obj["kind"]), meta_of(without_nulls))
 
 
 def _meta(obj: Json, name: str) -> Any:
