@@ -76,6 +76,17 @@ async def test_no_more_passes_run_at_once_than_there_are_workers(rig, kube):
     assert (len(rig.passes), max(at_once)) == (5, 3)
 
 
+async def test_an_error_that_outlasts_ten_quick_retries_is_logged_again(rig, caplog):
+    async def reconcile(w, ctx):
+        if len(rig.passes) <= 14:
+            raise RuntimeError("flaky")
+
+    await rig.start(reconcile, backoff=(0, 0))
+    await rig.create(widget())
+    levels = [each.levelname for each in caplog.records if "flaky" in each.getMessage()]
+    assert levels == ["ERROR"] * (1 + 3)
+
+
 async def test_errors_back_off_by_doubling_and_are_reported_with_one_traceback(rig, kube, caplog):
     times = []
 

@@ -37,7 +37,10 @@ from caulk.runtime.verbs.status_writer import StatusWriter
 CANCELLED_STATUS_TIMEOUT = 2.0
 """Seconds in which a pass that is being cancelled may still write its status."""
 QUICK_RETRY = 1.0
-"""A retry that comes within this many seconds, and fails in the same way, is not news."""
+QUIET_RETRIES = 10
+"""A retry that comes within `QUICK_RETRY` seconds and fails in the same way is not news, unless it
+is past this many. So an operator with a short back-off does not fail in silence.
+"""
 
 
 class Pass:
@@ -368,8 +371,10 @@ class Pass:
         elif result is Result.WAIT:
             log.log(logging.INFO if is_new else logging.DEBUG, "Waiting: %s", message)
         else:
-            quick = result is Result.ERROR and (
-                self._controller.backoff.delay(state.failures) < QUICK_RETRY
+            quick = (
+                result is Result.ERROR
+                and state.failures <= QUIET_RETRIES
+                and self._controller.backoff.delay(state.failures) < QUICK_RETRY
             )
             level = logging.DEBUG if quick and not is_new else logging.ERROR
             log.log(level, "%s", outcome.message, exc_info=outcome.bug if is_new else None)
