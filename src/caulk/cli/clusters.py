@@ -31,6 +31,8 @@ _crds_flag = click.option(
     help="Cluster API's own CRDs, in place of caulk's: a file or a folder.",
 )
 
+_PROGRAM = click.Path(dir_okay=False, path_type=Path)
+
 
 @click.group("clusters")
 def command() -> None:
@@ -121,8 +123,10 @@ def manifests(
     metavar="SOURCE",
     help="Test Cluster API's own controllers, installed from this checkout, in place of caulk's.",
 )
-@click.option("--core", type=Path, metavar="PROGRAM", help="Its core controller manager.")
-@click.option("--bootstrap", type=Path, metavar="PROGRAM", help="Its kubeadm bootstrap manager.")
+@click.option("--core", type=_PROGRAM, metavar="PROGRAM", help="Its core controller manager.")
+@click.option(
+    "--bootstrap", type=_PROGRAM, metavar="PROGRAM", help="Its kubeadm bootstrap manager."
+)
 @click.option("--startup", type=Duration(), help="How long a simulated VM takes to start. [10s]")
 @click.option("--rest", type=Duration(), help="How long to count writes at rest. [30s]")
 @click.option("--timeout", type=Duration(), help="For each phase. [30m]")
