@@ -6,19 +6,19 @@ from caulk.kube.kinds import Kind
 from caulk.sandbox.census import CensusEntry
 from caulk.soak.phase_order import PHASES
 from caulk.soak.scenario import read_scenario
-from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, Write, in_order
+from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, WritePoint, in_order
 from caulk.soak.writes.baseline import Baseline
 from caulk.soak.writes.snapshots import LifeObjects
 
 WRITES = [
-    Write("create", "patch widgets.example.com", 1),
-    Write("create", "create secrets", 1),
-    Write("create", "create pods", 1),
-    Write("create", "patch widgets.example.com/status", 1),
-    Write("create", "patch widgets.example.com/status", 2),
-    Write("edit", "update secrets", 1),
-    Write("delete", "delete pods", 1),
-    Write("delete", "patch widgets.example.com", 1),
+    WritePoint("create", "patch widgets.example.com", 1),
+    WritePoint("create", "create secrets", 1),
+    WritePoint("create", "create pods", 1),
+    WritePoint("create", "patch widgets.example.com/status", 1),
+    WritePoint("create", "patch widgets.example.com/status", 2),
+    WritePoint("edit", "update secrets", 1),
+    WritePoint("delete", "delete pods", 1),
+    WritePoint("delete", "patch widgets.example.com", 1),
 ]
 TRAITS = LifeTraits(WRITES[1:3], WRITES[2:3], has_finalizer=True, has_secrets=True)
 
@@ -36,7 +36,7 @@ def test_every_write_gets_every_fault_and_a_generated_name_comes_first():
 
 @pytest.mark.parametrize("seed", range(3))
 def test_the_first_few_trials_of_a_long_life_have_every_fault(seed):
-    creates = [Write("create", f"create kind{n}s", 1) for n in range(20)]
+    creates = [WritePoint("create", f"create kind{n}s", 1) for n in range(20)]
     writes = [*creates, *WRITES[3:]]
     traits = LifeTraits(creates, creates[:10], has_finalizer=True, has_secrets=True)
     faults = [each.fault for each in in_order(writes, traits, FAULTS, seed)]

@@ -11,7 +11,7 @@ from caulk.soak.phases import writes
 from caulk.soak.plan import SoakPlan
 from caulk.soak.write_faults import Trial
 from caulk.soak.writes.baseline import Baseline
-from caulk.soak.writes.life import Outcome
+from caulk.soak.writes.life import LifeOutcome
 from tests.soak.test_writes import config, life, pods
 
 TRIALS = [Trial("reject", "create", "create pods", number) for number in (1, 2, 3, 4)]
@@ -26,7 +26,7 @@ async def judged(monkeypatch, with_fault, without):
     def ending(lacks):
         snapshot = life("s2-", config(), *([] if lacks else pods("a"))).while_alive()
         erratic = {*baseline.erratic("create", snapshot)}
-        return Outcome(differences=baseline.differences("create", snapshot), erratic=erratic)
+        return LifeOutcome(differences=baseline.differences("create", snapshot), erratic=erratic)
 
     def scripted(_harness, _baseline, trial=None):
         return SimpleNamespace(

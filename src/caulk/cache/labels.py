@@ -7,7 +7,7 @@ from typing import Any
 
 from caulk.cache.compact import Entry, Term
 from caulk.cache.informer import Informer
-from caulk.cache.store import Snapshot
+from caulk.cache.store import StoreSnapshot
 from caulk.kube.selectors import LabelSelector
 from caulk.kube.wire import Document
 
@@ -25,13 +25,13 @@ def label_term(informer: Informer, selector: LabelSelector) -> Term | None:
     return (keys, tuple(wanted.values())) if keys and _index(informer, keys) else None
 
 
-def matching(informer: Informer, snapshot: Snapshot, selector: LabelSelector) -> Snapshot:
+def matching(informer: Informer, snapshot: StoreSnapshot, selector: LabelSelector) -> StoreSnapshot:
     """Returns the part of a snapshot, just taken, that a selector matches."""
     keys = tuple(dict.fromkeys(term.key for term in selector.terms))
     matches = _by_index(keys, selector) if _index(informer, keys) else _by_scan(selector)
     chosen = list(map(matches, snapshot.entries))
     namespaces, names, entries = snapshot
-    return Snapshot(
+    return StoreSnapshot(
         [*compress(namespaces, chosen)], [*compress(names, chosen)], [*compress(entries, chosen)]
     )
 

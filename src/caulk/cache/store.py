@@ -22,7 +22,7 @@ class Query(NamedTuple):
     term: Term | None = None
 
 
-class Snapshot(NamedTuple):
+class StoreSnapshot(NamedTuple):
     """Entries in order of namespace and name, in three lists of the same length."""
 
     namespaces: list[str]
@@ -57,9 +57,9 @@ class Store:
         namespaces = [namespace] if namespace else self._entries
         return [Key(each, name) for each in namespaces for name in self._entries.get(each, ())]
 
-    def snapshot(self, namespace: str = "") -> Snapshot:
+    def snapshot(self, namespace: str = "") -> StoreSnapshot:
         """Returns the entries of one namespace, or of all. It runs no Python code for each."""
-        found = Snapshot([], [], [])
+        found = StoreSnapshot([], [], [])
         for each in [namespace] if namespace else sorted(self._entries):
             if each in self._unsorted:
                 self._unsorted.remove(each)
@@ -70,10 +70,10 @@ class Store:
             found.entries.extend(names.values())
         return found
 
-    def snapshot_of(self, keys: Iterable[Key]) -> Snapshot:
+    def snapshot_of(self, keys: Iterable[Key]) -> StoreSnapshot:
         """Returns the entries of these keys, all of which must be in the store."""
         ordered = sorted(keys)
-        return Snapshot(
+        return StoreSnapshot(
             [key.namespace for key in ordered],
             [key.name for key in ordered],
             [self._entries[namespace][name] for namespace, name in ordered],

@@ -43,18 +43,18 @@ if metadata.owner_references:
 """The server omits whatever is empty in an object's own metadata, so empty there means absent."""
 
 
-class Marker(NamedTuple):
+class FieldMarker(NamedTuple):
     by_value: Callable[[Any], bool]
     """Marks an object without its JSON, and returns whether that sufficed."""
     by_json: Callable[[Any, bytes], None]
 
 
-def marker(model: Any) -> Marker:
+def marker(model: Any) -> FieldMarker:
     if (outline := outline_of(model)) is Raw:
-        return Marker(lambda obj: True, lambda obj, body: None)
+        return FieldMarker(lambda obj: True, lambda obj, body: None)
     decode, by_outline = msgspec.json.Decoder(outline).decode, _by_outline(model)
     by_value = _by_value(model, issubclass(model, Resource))
-    return Marker(by_value, lambda obj, body: by_outline(obj, decode(body)))
+    return FieldMarker(by_value, lambda obj, body: by_outline(obj, decode(body)))
 
 
 @lru_cache(maxsize=1024)

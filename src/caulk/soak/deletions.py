@@ -15,7 +15,7 @@ _FURTHER = 5
 """The grace periods that every deletion gets, and those added before it is called stuck."""
 
 
-class Deletions:
+class DeletionWaiter:
     def __init__(self, waiter: Waiter, journal: Journal, grace: float) -> None:
         self._waiter, self._journal, self._grace = waiter, journal, grace
         self._slow = 0.0

@@ -22,7 +22,7 @@ _KEPT = (
 )
 
 
-class Leftovers:
+class SampleLeftovers:
     def __init__(self, client: Client, objects: ObjectTracker, journal: Journal) -> None:
         self._client, self._objects, self._journal = client, objects, journal
         self._kept: set[str] = set()

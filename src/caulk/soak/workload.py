@@ -12,11 +12,11 @@ from caulk.kube.errors import ApiError, Conflict, NotFound
 from caulk.sandbox.census import CensusEntry
 from caulk.soak import samples
 from caulk.soak.absent_controllers import AbsentControllers
-from caulk.soak.deletions import Deletions
+from caulk.soak.deletions import DeletionWaiter
 from caulk.soak.edits import Edit
 from caulk.soak.goal import Goal
 from caulk.soak.journal import Journal
-from caulk.soak.leftovers import Leftovers
+from caulk.soak.leftovers import SampleLeftovers
 from caulk.soak.plan import SoakPlan
 from caulk.soak.report.model import Check, Rate, SoakFinding
 from caulk.soak.samples import SampleCopy as SampleCopy
@@ -51,9 +51,9 @@ class Workload:
         """Whether the samples work only under their own names, so that copies must take turns."""
         self.edits: dict[int, list[Edit]] = {}
         self.goal = Goal(objects, waiter, journal)
-        self.leftovers = Leftovers(client, objects, journal)
+        self.leftovers = SampleLeftovers(client, objects, journal)
         self.absent = AbsentControllers(client, objects, waiter, journal)
-        self._deletions = Deletions(waiter, journal, plan.preset.grace)
+        self._deletions = DeletionWaiter(waiter, journal, plan.preset.grace)
         self._plan, self._client, self._objects = plan, client, objects
         self._clock, self._journal = waiter, journal
         self.share(applied)

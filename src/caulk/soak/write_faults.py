@@ -28,7 +28,7 @@ FAULTS = (*AT_A_WRITE, *ONCE_A_LIFE)
 _REQUEST = re.compile(rf"({'|'.join(MUTATING_VERBS)}) [a-z0-9./*-]{{1,400}}")
 
 
-class Write(NamedTuple):
+class WritePoint(NamedTuple):
     """One of the operator's writes, identified in a way that holds from one life to the next."""
 
     stage: Stage
@@ -73,8 +73,8 @@ class Trial(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
         return self.during or ("create" if self.fault == "delay-watches" else "delete")
 
     @property
-    def point(self) -> Write:
-        return Write(self.stage, self.write, self.number)
+    def point(self) -> WritePoint:
+        return WritePoint(self.stage, self.write, self.number)
 
     @property
     def scenario(self) -> str:
@@ -88,16 +88,16 @@ class Trial(msgspec.Struct, frozen=True, forbid_unknown_fields=True):
 class LifeTraits(NamedTuple):
     """What is known of the life without faults, besides its writes."""
 
-    creating: Collection[Write]
+    creating: Collection[WritePoint]
     """The writes that make an object."""
-    generating: Collection[Write]
+    generating: Collection[WritePoint]
     """Those of them that make a kind whose names differ from one life to the next."""
     has_finalizer: bool
     has_secrets: bool
 
 
 def in_order(
-    writes: Sequence[Write], traits: LifeTraits, faults: Collection[str], seed: int
+    writes: Sequence[WritePoint], traits: LifeTraits, faults: Collection[str], seed: int
 ) -> list[Trial]:
     """Every trial of these faults: the most telling of each fault, and then the rest by rank.
 
@@ -131,7 +131,7 @@ def in_order(
 
 
 def _ranks(
-    write: Write, previous: Write | None, ends_stage: bool, traits: LifeTraits
+    write: WritePoint, previous: WritePoint | None, ends_stage: bool, traits: LifeTraits
 ) -> dict[str, float]:
     """Ranks each fault at this write. Those with a low rank are tried first."""
     ranks: dict[str, float] = dict.fromkeys(AT_A_WRITE, 4)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterator, Sequence
 from typing import TypeVar, overload
 
-from caulk.cache.store import Snapshot
+from caulk.cache.store import StoreSnapshot
 from caulk.kube.errors import Misfit
 from caulk.runtime.state.handle import PassHandle, Walk
 from caulk.runtime.state.logs import PassLog
@@ -21,7 +21,7 @@ class Listing(Sequence[T_co]):
     """
 
     def __init__(
-        self, snapshot: Snapshot, read: Callable[[bytes], T_co], handle: PassHandle, walk: Walk
+        self, snapshot: StoreSnapshot, read: Callable[[bytes], T_co], handle: PassHandle, walk: Walk
     ) -> None:
         self._snapshot = snapshot
         self._read = read
@@ -51,7 +51,7 @@ class Listing(Sequence[T_co]):
     def __getitem__(self, index: int | slice) -> "T_co | Listing[T_co]":
         namespaces, names, entries = self._snapshot
         if isinstance(index, slice):
-            part = Snapshot(namespaces[index], names[index], entries[index])
+            part = StoreSnapshot(namespaces[index], names[index], entries[index])
             return Listing(part, self._read, self._handle, self._walk)
         self._walk.decoded += 1
         return self._read(entries[index].body)

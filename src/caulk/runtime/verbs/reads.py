@@ -11,7 +11,7 @@ from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
 from caulk.cache.labels import label_term, matching
 from caulk.cache.source import CacheSource, Topic
-from caulk.cache.store import Query, Snapshot
+from caulk.cache.store import Query, StoreSnapshot
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.codec import decode, decoder_of
 from caulk.kube.discovery import Endpoint
@@ -88,7 +88,7 @@ class Reads:
         return _decode(self._handle, model, body)
 
     def listing(
-        self, model: KindLike, snapshot: Snapshot, walk: Walk | None = None
+        self, model: KindLike, snapshot: StoreSnapshot, walk: Walk | None = None
     ) -> Listing[Any]:
         secret = kind_of(model) == SECRET
         read = partial(_decode, self._handle, model) if secret else decoder_of(model)

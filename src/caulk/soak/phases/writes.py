@@ -9,10 +9,10 @@ from caulk.soak.harness import Harness
 from caulk.soak.phase_order import PHASES
 from caulk.soak.report.model import Check, SoakFinding
 from caulk.soak.report.wording import plural
-from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, Write, in_order
+from caulk.soak.write_faults import AT_A_WRITE, FAULTS, LifeTraits, Trial, WritePoint, in_order
 from caulk.soak.writes import findings
-from caulk.soak.writes.baseline import Baseline, Difference
-from caulk.soak.writes.life import SOON, Life, Outcome, Patience
+from caulk.soak.writes.baseline import Baseline, LifeDifference
+from caulk.soak.writes.life import SOON, Life, LifeOutcome, Patience
 
 _FEWEST_TRIALS = len(AT_A_WRITE)
 """So many are run whatever the budget, so that a slow operator meets each fault at some write."""
@@ -40,8 +40,8 @@ class _Phase:
         self._deadline = time.monotonic() + harness.budget.left
         self._soon = min(SOON, harness.preset.grace)
         self._baseline = Baseline()
-        self._reported: dict[Difference, SoakFinding] = {}
-        self._repeats: Counter[Difference] = Counter()
+        self._reported: dict[LifeDifference, SoakFinding] = {}
+        self._repeats: Counter[LifeDifference] = Counter()
         self._tried: list[Trial] = []
         self._void: dict[Trial, str] = {}
 
@@ -68,10 +68,10 @@ class _Phase:
             await self._try(trial)
         self._sum_up(points, trials)
 
-    def _in_order(self, points: Sequence[Write], life: Outcome) -> list[Trial]:
+    def _in_order(self, points: Sequence[WritePoint], life: LifeOutcome) -> list[Trial]:
         harness, workload = self._harness, self._harness.workload
 
-        def generates(write: Write) -> bool:
+        def generates(write: WritePoint) -> bool:
             made = harness.objects.resource(life.writes[write].group, life.writes[write].resource)
             return bool(made and self._baseline.has_generated_names(made.kind.kind))
 
@@ -113,7 +113,7 @@ class _Phase:
     async def _try(self, trial: Trial) -> None:
         grace = self._harness.preset.grace
 
-        def at_first(each: Difference) -> float:
+        def at_first(each: LifeDifference) -> float:
             hurried = each in self._reported or each.kind == "duplicates"
             return self._soon if hurried else grace
 
@@ -133,7 +133,7 @@ class _Phase:
         elif {*outcome.differences} - self._reported.keys() and await self._confirm(trial, outcome):
             self._deadline += time.monotonic() - began  # One leak must not hide the next.
 
-    async def _confirm(self, trial: Trial, outcome: Outcome) -> bool:
+    async def _confirm(self, trial: Trial, outcome: LifeOutcome) -> bool:
         """Reports what replays have and lives without the fault lack. Says if it is a leak."""
         harness, grace = self._harness, self._harness.preset.grace
         suspects, by_chance = (
@@ -143,7 +143,7 @@ class _Phase:
         lives = _LIVES_AFTER_CHANCE if any(by_chance[each] for each in suspects) else _LIVES
         self._journal.step(f"replaying {trial}")
 
-        def at_last(each: Difference) -> float:
+        def at_last(each: LifeDifference) -> float:
             # Duplicates are there because the operator has retried. It may yet mend the others.
             brief = each.kind == "duplicates" or findings.is_mild(each, outcome)
             return grace if brief or each not in suspects else self._settings.patience
@@ -173,22 +173,22 @@ class _Phase:
             self._journal.found(found)
         return not all(findings.is_mild(each, replay) for each in confirmed)
 
-    async def _live(self, trial: Trial, patience: Patience) -> Outcome:
+    async def _live(self, trial: Trial, patience: Patience) -> LifeOutcome:
         with self._journal.fault(str(trial)):
             return await Life(self._harness, self._baseline, trial).compare(patience)
 
-    def _passed(self, trial: Trial, outcome: Outcome) -> None:
+    def _passed(self, trial: Trial, outcome: LifeOutcome) -> None:
         if outcome.erratic:
             self._undecided(trial, outcome.erratic)
         else:
             phase = self._journal.phase
             self._journal.checked(Check(phase=phase, signal=str(trial), outcome="clean"))
 
-    def _undecided(self, trial: Trial, differences: Iterable[Difference]) -> None:
+    def _undecided(self, trial: Trial, differences: Iterable[LifeDifference]) -> None:
         self._tried.remove(trial)
         self._void[trial] = f"a life without a fault had the same result ({_listed(differences)})"
 
-    def _sum_up(self, points: Sequence[Write], trials: Sequence[Trial]) -> None:
+    def _sum_up(self, points: Sequence[WritePoint], trials: Sequence[Trial]) -> None:
         journal = self._journal
         if self._replay and self._void:
             known = "; ".join(dict.fromkeys(f"{each.stage}: {each.request}" for each in points))
@@ -211,5 +211,5 @@ class _Phase:
         )
 
 
-def _listed(differences: Iterable[Difference]) -> str:
+def _listed(differences: Iterable[LifeDifference]) -> str:
     return ", ".join(sorted(map(str, differences)))

@@ -5,8 +5,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field, replace
 
 from caulk.sandbox.census import CensusEntry
-from caulk.soak.write_faults import STAGES, Stage, Write
-from caulk.soak.writes.snapshots import ANY, Fields, Group, ObjectName, Snapshot
+from caulk.soak.write_faults import STAGES, Stage, WritePoint
+from caulk.soak.writes.snapshots import ANY, Fields, Group, LifeSnapshot, ObjectName
 
 _ERRATIC = 2
 """A difference that so many lives without faults have had can be blamed on no fault."""
@@ -15,7 +15,7 @@ _PROGRESS = ("status.", "metadata.")
 
 
 @dataclass(frozen=True)
-class Difference:
+class LifeDifference:
     """Two are equal if they are the same outcome for the same kind, whichever life had them."""
 
     kind: str
@@ -44,7 +44,7 @@ class Expected:
     lives: int = 1
 
     @classmethod
-    def of(cls, snapshot: Snapshot) -> "Expected":
+    def of(cls, snapshot: LifeSnapshot) -> "Expected":
         counts = Counter({group: len(each) for group, each in snapshot.children.items()})
         return cls(counts, counts, set(snapshot.stuck), dict(snapshot.fields))
 
@@ -70,7 +70,7 @@ class Expected:
     def has_generated_names(self, kind: str) -> bool:
         return self.fewest_of(kind) > len(self.names_of(kind))
 
-    def unmet_fields(self, snapshot: Snapshot) -> Iterator[tuple[ObjectName, str]]:
+    def unmet_fields(self, snapshot: LifeSnapshot) -> Iterator[tuple[ObjectName, str]]:
         for name, fields in self.fields.items():
             if (found := snapshot.fields.get(name)) is not None:
                 for path, value in fields.items():
@@ -83,13 +83,13 @@ class Baseline:
     stages: dict[Stage, Expected] = field(default_factory=dict)
     seconds: dict[Stage, float] = field(default_factory=dict)
     """How long each stage first took. Any patience comes on top of that."""
-    writes: set[Write] = field(default_factory=set)
+    writes: set[WritePoint] = field(default_factory=set)
     """The first write of each sort in the first life."""
-    by_chance: Counter[Difference] = field(default_factory=Counter)
+    by_chance: Counter[LifeDifference] = field(default_factory=Counter)
     """How many later lives without faults had each difference."""
     judges_fields: bool = True
 
-    def learn(self, stage: Stage, snapshot: Snapshot) -> None:
+    def learn(self, stage: Stage, snapshot: LifeSnapshot) -> None:
         seen = Expected.of(snapshot)
         self.stages[stage] = self.stages[stage] | seen if stage in self.stages else seen
 
@@ -109,29 +109,29 @@ class Baseline:
         """Whether some children of this kind had other names in each life."""
         return any(self.stages[each].has_generated_names(kind) for each in ("create", "edit"))
 
-    def is_behind(self, stage: Stage, snapshot: Snapshot) -> bool:
+    def is_behind(self, stage: Stage, snapshot: LifeSnapshot) -> bool:
         """Whether something suggests that work is still to come, without being wrong in itself."""
         unmet = self.stages[stage].unmet_fields(snapshot) if stage in self.stages else ()
         return snapshot.collecting or any(path.startswith(_PROGRESS) for _, path in unmet)
 
-    def differences(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
+    def differences(self, stage: Stage, snapshot: LifeSnapshot) -> list[LifeDifference]:
         """The differences of the first sort that has any, since those explain the later sorts."""
         for sort in self._sorts(stage, snapshot):
             if found := [each for each in sort if self.by_chance[each] < _ERRATIC]:
                 return found
         return []
 
-    def erratic(self, stage: Stage, snapshot: Snapshot) -> list[Difference]:
+    def erratic(self, stage: Stage, snapshot: LifeSnapshot) -> list[LifeDifference]:
         """What `differences` leaves out. A fault may be its cause, but nothing can show that."""
         found = (each for sort in self._sorts(stage, snapshot) for each in sort)
         return [each for each in found if self.by_chance[each] >= _ERRATIC]
 
-    def _sorts(self, stage: Stage, snapshot: Snapshot) -> Iterator[list[Difference]]:
+    def _sorts(self, stage: Stage, snapshot: LifeSnapshot) -> Iterator[list[LifeDifference]]:
         if not (expected := self.stages.get(stage)):
             return
         if stage == "delete":
             stuck = [
-                Difference("stuck-finalizer", holder, len(entries), objects=tuple(entries))
+                LifeDifference("stuck-finalizer", holder, len(entries), objects=tuple(entries))
                 for holder, entries in snapshot.stuck.items()
                 if holder not in expected.stuck
             ]
@@ -141,7 +141,7 @@ class Baseline:
             yield self._surplus("duplicates", expected, snapshot)
             yield self._diverged(expected, snapshot)
 
-    def _missing(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+    def _missing(self, expected: Expected, snapshot: LifeSnapshot) -> list[LifeDifference]:
         missing = []
         for kind in dict.fromkeys(group.kind for group in expected.fewest):
             usual = expected.fewest_of(kind)
@@ -151,25 +151,28 @@ class Baseline:
             # duplicate could make up the count for a child that is missing.
             if len(found) < usual or (absent and expected.has_generated_names(kind)):
                 count = max(usual - len(found), len(absent))
-                missing.append(Difference("missing", kind, count, usual, tuple(found), absent))
+                missing.append(LifeDifference("missing", kind, count, usual, tuple(found), absent))
         return missing
 
-    def _surplus(self, kind: str, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+    def _surplus(
+        self, kind: str, expected: Expected, snapshot: LifeSnapshot
+    ) -> list[LifeDifference]:
         # An operator may make objects for itself when it starts, or for each namespace. So those
         # that are not tied to the sample count only where a life without faults has some too.
         return [
-            Difference(kind, group.kind, extra, expected.most[group], tuple(entries))
+            LifeDifference(kind, group.kind, extra, expected.most[group], tuple(entries))
             for group, entries in snapshot.children.items()
             if (extra := len(entries) - expected.most[group]) > 0
             and (group.tied or any(each.most[group] for each in self.stages.values()))
         ]
 
-    def _diverged(self, expected: Expected, snapshot: Snapshot) -> list[Difference]:
+    def _diverged(self, expected: Expected, snapshot: LifeSnapshot) -> list[LifeDifference]:
         paths: dict[str, list[str]] = {}
         judged = self.judges_fields and expected.lives > 1  # One life cannot show what varies.
         for name, path in expected.unmet_fields(snapshot) if judged else ():
             if not name.is_sample and not path.startswith(_PROGRESS):
                 paths.setdefault(name.kind, []).append(path)
         return [
-            Difference("diverged", f"{kind} {min(each)}", len(each)) for kind, each in paths.items()
+            LifeDifference("diverged", f"{kind} {min(each)}", len(each))
+            for kind, each in paths.items()
         ]

@@ -3,8 +3,8 @@
 from caulk.soak.harness import Harness
 from caulk.soak.report.model import Rate, SoakFinding
 from caulk.soak.write_faults import Trial
-from caulk.soak.writes.baseline import Difference
-from caulk.soak.writes.life import Outcome
+from caulk.soak.writes.baseline import LifeDifference
+from caulk.soak.writes.life import LifeOutcome
 
 _SHOWN = 4
 _WHEN = {"create": "created", "edit": "edited", "delete": "deleted"}
@@ -19,7 +19,7 @@ _NEEDS_SECRET = (
 )
 
 
-def is_mild(difference: Difference, outcome: Outcome) -> bool:
+def is_mild(difference: LifeDifference, outcome: LifeOutcome) -> bool:
     """Whether a difference is only a warning: a field may have reason to differ."""
     return difference.kind == "diverged" or (difference.kind == "orphans" and outcome.unguarded)
 
@@ -27,8 +27,8 @@ def is_mild(difference: Difference, outcome: Outcome) -> bool:
 def finding(
     harness: Harness,
     trial: Trial,
-    difference: Difference,
-    outcome: Outcome,
+    difference: LifeDifference,
+    outcome: LifeOutcome,
     lives: int,
     by_chance: int,
 ) -> SoakFinding:
@@ -64,7 +64,7 @@ def finding(
     )
 
 
-def _state(difference: Difference) -> str:
+def _state(difference: LifeDifference) -> str:
     names = ", ".join(map(str, difference.objects[:_SHOWN]))
     if difference.kind == "stuck-finalizer":
         return f"{names} had not gone"

@@ -8,7 +8,7 @@ from contextlib import ExitStack, contextmanager
 from caulk.sandbox.proxy import Proxy, Request
 from caulk.sandbox.proxy.proxy import write_listeners
 from caulk.soak.signals.traffic import is_work, signature
-from caulk.soak.write_faults import Stage, Trial, Write
+from caulk.soak.write_faults import Stage, Trial, WritePoint
 
 WATCH_DELAY = 0.15
 _REPLY_DELAY = 0.02
@@ -23,9 +23,9 @@ class Injector:
         self, proxy: Proxy, trial: Trial | None, intervene: Callable[[], Awaitable[None]]
     ) -> None:
         """`intervene` is awaited at the point of a fault that the proxy cannot inject itself."""
-        self.writes: dict[Write, Request] = {}
+        self.writes: dict[WritePoint, Request] = {}
         self.struck = False
-        self.inspect: Callable[[Write, Request], Awaitable[None]] | None = None
+        self.inspect: Callable[[WritePoint, Request], Awaitable[None]] | None = None
         """Is awaited after each write that creates nothing, before the operator hears of it."""
         self._proxy, self._trial, self._intervene = proxy, trial, intervene
         self._counts: Counter[tuple[Stage, str]] = Counter()
@@ -47,9 +47,9 @@ class Injector:
                     stack.enter_context(self._proxy.delay_watches(seconds=WATCH_DELAY))
             yield
 
-    def _next(self, request: Request) -> Write:
+    def _next(self, request: Request) -> WritePoint:
         sort = self._stage, signature(request)
-        return Write(*sort, self._counts[sort] + 1)
+        return WritePoint(*sort, self._counts[sort] + 1)
 
     def _strikes(self, request: Request, status: int | None = None) -> bool:
         """Whether this is the trial's write. That is true only once."""

@@ -12,26 +12,26 @@ from caulk.sandbox.proxy import Request
 from caulk.soak import namespaces, restarting, samples
 from caulk.soak.harness import Harness
 from caulk.soak.samples import SampleCopy
-from caulk.soak.write_faults import STAGES, Stage, Trial, Write
-from caulk.soak.writes.baseline import Baseline, Difference
+from caulk.soak.write_faults import STAGES, Stage, Trial, WritePoint
+from caulk.soak.writes.baseline import Baseline, LifeDifference
 from caulk.soak.writes.injector import WATCH_DELAY, Injector
-from caulk.soak.writes.snapshots import LifeObjects, Snapshot
+from caulk.soak.writes.snapshots import LifeObjects, LifeSnapshot
 
 SOON = 2.0
 """The idle seconds for which an operator that seems to be behind is waited for."""
 _STEP = 0.25
 _CONFLICTS = 5
 
-Patience = Callable[[Difference], float]
+Patience = Callable[[LifeDifference], float]
 """Gives the idle seconds for which a difference must last."""
 
 
 @dataclass
-class Outcome:
+class LifeOutcome:
     stage: Stage = "create"
     """The stage at whose end the life was last compared."""
-    differences: list[Difference] = field(default_factory=list)
-    erratic: set[Difference] = field(default_factory=set)
+    differences: list[LifeDifference] = field(default_factory=list)
+    erratic: set[LifeDifference] = field(default_factory=set)
     """What it had after its fault, but lives without a fault have too."""
     waited: float = 0
     """The idle seconds that were waited in that stage."""
@@ -41,8 +41,8 @@ class Outcome:
     """If set, the life says nothing about its fault, for this reason."""
     unguarded: bool = False
     """Whether the sample was deleted without a finalizer, which replacing it had removed."""
-    writes: dict[Write, Request] = field(default_factory=dict)
-    needless: set[Write] = field(default_factory=set)
+    writes: dict[WritePoint, Request] = field(default_factory=dict)
+    needless: set[WritePoint] = field(default_factory=set)
     """The writes that changed nothing. Only `learn` looks for them."""
 
 
@@ -54,7 +54,7 @@ class Life:
         self._fault = trial.fault if trial else ""
         self._objects = LifeObjects(harness.objects)
         self._injector = Injector(harness.proxy, trial, self._intervene)
-        self._outcome = Outcome(writes=self._injector.writes)
+        self._outcome = LifeOutcome(writes=self._injector.writes)
         self._manifests = harness.workload.copy()
         self._batch: list[SampleCopy] = []
         self._undeleted: list[SampleCopy] = []
@@ -64,7 +64,7 @@ class Life:
         self._killed = False
         self._began = time.monotonic()
 
-    async def learn(self) -> Outcome:
+    async def learn(self) -> LifeOutcome:
         """Lives without a fault, and widens the baseline by what it sees."""
         self._injector.inspect = self._note_if_needless
         for stage in STAGES:
@@ -76,12 +76,12 @@ class Life:
         await self._clean_up()
         return self._outcome
 
-    async def control(self, like: Outcome) -> set[Difference]:
+    async def control(self, like: LifeOutcome) -> set[LifeDifference]:
         """Lives without a fault, but is poked and given as long as `like` was to differ.
 
         The baseline is not widened, since that would hide the same difference after any fault.
         """
-        found: set[Difference] = set()
+        found: set[LifeDifference] = set()
         for stage in STAGES:
             with self._injector.during(stage):
                 await self._without_fault(stage)
@@ -98,7 +98,7 @@ class Life:
             await self._first_time(stage)
         await self._converge(lambda each: SOON if each.kind == "duplicates" else grace)
 
-    async def compare(self, patience: Patience) -> Outcome:
+    async def compare(self, patience: Patience) -> LifeOutcome:
         """Lives with the trial's fault, and compares each stage from the one that it strikes."""
         outcome = self._outcome
         for stage in ("create", "delete") if self._fault == "delete-namespace" else STAGES:
@@ -182,7 +182,7 @@ class Life:
         self._baseline.seconds[stage] = time.monotonic() - began
         await harness.waiter.idle(2 * _STEP)
 
-    async def _note_if_needless(self, write: Write, request: Request) -> None:
+    async def _note_if_needless(self, write: WritePoint, request: Request) -> None:
         """Reads the object itself, since the reply may be in protobuf or hold only a status."""
         if request.name:
             path = request.path.removesuffix(f"/{request.subresource}")
@@ -191,14 +191,14 @@ class Life:
                 if self._harness.objects.had(now, request.time):
                     self._outcome.needless.add(write)
 
-    async def _linger(self, like: Outcome) -> None:
+    async def _linger(self, like: LifeOutcome) -> None:
         await self._poke()
         await self._harness.waiter.until(
             lambda: {*like.differences} <= {*self._differences()},
             max(like.waited, like.age - (time.monotonic() - self._began)),
         )
 
-    async def _converge(self, patience: Patience) -> list[Difference]:
+    async def _converge(self, patience: Patience) -> list[LifeDifference]:
         """Waits until the stage ends as it does without faults, or until it clearly does not."""
         waiter, outcome = self._harness.waiter, self._outcome
         outcome.waited, next_poke = 0, _STEP
@@ -237,14 +237,14 @@ class Life:
             await self._harness.waiter.idle(2 * WATCH_DELAY)
         await self._harness.waiter.settle()
 
-    def _snapshot(self) -> Snapshot:
+    def _snapshot(self) -> LifeSnapshot:
         if self._outcome.stage != "delete":
             return self._objects.while_alive()
         return self._objects.after_deletion(
             self._namespace["metadata"]["name"] if self._namespace else ""
         )
 
-    def _differences(self) -> list[Difference]:
+    def _differences(self) -> list[LifeDifference]:
         found = self._baseline.differences(self._outcome.stage, self._snapshot())
         if self._namespace and self._outcome.stage == "create":
             return [each for each in found if each.kind == "missing"]

@@ -38,7 +38,7 @@ class ObjectName(NamedTuple):
 
 
 @dataclass
-class Snapshot:
+class LifeSnapshot:
     children: dict[Group, list[CensusEntry]] = field(default_factory=dict)
     stuck: dict[str, list[CensusEntry]] = field(default_factory=dict)
     """After the deletion, the objects that finalizers keep, by finalizers and kind."""
@@ -77,8 +77,8 @@ class LifeObjects:
     def is_tied(self, entry: CensusEntry) -> bool:
         return entry.uid in self._tied or not self._tied.isdisjoint(entry.owners)
 
-    def while_alive(self) -> Snapshot:
-        snapshot = Snapshot()
+    def while_alive(self) -> LifeSnapshot:
+        snapshot = LifeSnapshot()
         for entry in self._read():
             obj, is_sample = self._objects.live[entry.uid][1], entry.uid in self._made
             if entry.deleted_at or _is_history(obj):
@@ -89,9 +89,9 @@ class LifeObjects:
                 self._count(entry, snapshot)
         return snapshot
 
-    def after_deletion(self, namespace: str = "") -> Snapshot:
+    def after_deletion(self, namespace: str = "") -> LifeSnapshot:
         """What is left. Kubernetes will take what only waits for its owner, or this namespace."""
-        snapshot = Snapshot()
+        snapshot = LifeSnapshot()
         for entry in self._read():
             if entry.deleted_at and entry.finalizers:
                 holder = f"{', '.join(sorted(entry.finalizers))} on {entry.kind.kind}"
@@ -107,7 +107,7 @@ class LifeObjects:
                 self._count(entry, snapshot)
         return snapshot
 
-    def _count(self, entry: CensusEntry, snapshot: Snapshot) -> None:
+    def _count(self, entry: CensusEntry, snapshot: LifeSnapshot) -> None:
         snapshot.children.setdefault(Group(entry.kind.kind, self.is_tied(entry)), []).append(entry)
 
     def _is_child(self, entry: CensusEntry, obj: Json) -> bool:
