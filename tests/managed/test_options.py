@@ -60,7 +60,8 @@ async def test_without_management_policies_a_resource_that_has_some_is_left_alon
     await kube.patch(box, {"spec": {"managementPolicies": ["Observe", "Delete"]}})
     await troubled(kube, box, "runs without management policies")
     await kube.delete(box)
-    await until(kube, box, lambda now: conditions(now)["Synced"]["observedGeneration"] == 3)
+    deleted = (await fresh(kube, box))["metadata"]["generation"]
+    await until(kube, box, lambda now: conditions(now)["Synced"]["observedGeneration"] == deleted)
 
     assert (await fresh(kube, box))["metadata"]["finalizers"] == [FINALIZER]
     assert mail.writes == ["POST"]

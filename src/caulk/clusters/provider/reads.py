@@ -11,7 +11,7 @@ import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.provider.resources import NODES, ServedResource
 from caulk.clusters.provider.status import RequestRefusal
-from caulk.clusters.provider.store import ObjectStore, StoreChange, at_version
+from caulk.clusters.provider.store import ObjectStore, LoggedChange, at_version
 from caulk.clusters.provider.table import table
 from caulk.kube.selectors import FieldSelector, LabelSelector
 
@@ -100,7 +100,7 @@ class Collection:
                     await send(type, self.shown(at_version(obj, since)))
         await send("ERROR", RequestRefusal(410, f"too old resource version: {since}").status)
 
-    def _events(self, change: StoreChange) -> Iterator[tuple[str, Json]]:
+    def _events(self, change: LoggedChange) -> Iterator[tuple[str, Json]]:
         old, new = (obj if obj and self._matches(obj) else None for obj in (change.old, change.new))
         if new:
             yield "MODIFIED" if old else "ADDED", new

@@ -12,7 +12,7 @@ HISTORY = 256
 """The number of changes that are kept. A watch that falls further behind must list again."""
 
 
-class StoreChange(NamedTuple):
+class LoggedChange(NamedTuple):
     version: int
     old: Json | None
     new: Json | None
@@ -26,7 +26,7 @@ class ObjectStore:
         self.by_name = {
             each["metadata"]["name"]: at_version(each, self.version) for each in objects
         }
-        self._history = deque[StoreChange](maxlen=HISTORY)
+        self._history = deque[LoggedChange](maxlen=HISTORY)
         self._news = asyncio.Event()
 
     def put(self, obj: Json) -> Json:
@@ -48,7 +48,7 @@ class ObjectStore:
     def remembers(self, version: int) -> bool:
         return self.version - len(self._history) <= version <= self.version
 
-    async def after(self, version: int) -> list[StoreChange] | None:
+    async def after(self, version: int) -> list[LoggedChange] | None:
         """Waits for the changes after a version. Returns `None` if some have been forgotten."""
         if version == self.version:
             await self._news.wait()
@@ -58,7 +58,7 @@ class ObjectStore:
 
     def _record(self, old: Json | None, new: Json | None) -> None:
         self.version += 1
-        self._history.append(StoreChange(self.version, old, new))
+        self._history.append(LoggedChange(self.version, old, new))
         self._news.set()
         self._news.clear()
 
