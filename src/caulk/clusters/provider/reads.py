@@ -11,7 +11,7 @@ import caulk
 from caulk.clusters.api.base import Json
 from caulk.clusters.provider.resources import NODES, ServedResource
 from caulk.clusters.provider.status import RequestRefusal
-from caulk.clusters.provider.store import ObjectStore, LoggedChange, at_version
+from caulk.clusters.provider.store import LoggedChange, ObjectStore, at_version
 from caulk.clusters.provider.table import table
 from caulk.kube.selectors import FieldSelector, LabelSelector
 
