@@ -23,7 +23,9 @@ def reset(connection: Connection) -> None:
     connection.execute("discard all")
 
 
-@app.pool(limit=20, reset=reset, check=lambda connection: connection.execute("select"))
+# Passes come in bursts. With the default of five minutes, each deleted Server would leave an idle
+# connection and its thread behind for that long.
+@app.pool(limit=20, idle=3, reset=reset, check=lambda connection: connection.execute("select"))
 def superuser(host: str, port: int, password: str) -> Iterator[Connection]:
     # Nothing can cancel a thread, so every wait needs a limit of its own.
     with psycopg.connect(
