@@ -162,6 +162,16 @@ async def test_children_are_not_left_to_be_counted_once_a_finalizer_is_stripped(
         assert [each.kind for each in harness.journal.report().findings] == ["stuck-finalizer"]
 
 
+async def test_a_copy_that_is_slower_than_the_first_gets_the_grace_period(plane):
+    async with tried(plane, "opens-late", grace=10) as harness:
+        workload = harness.workload
+        workload.goal.patience = 0
+        batch = await workload.make(workload.copy())
+        await workload.until_seen([made.obj for made in batch])
+        assert await workload.goal.require(batch)
+        await workload.delete(batch)
+
+
 async def test_a_finalizer_that_outlasts_two_grace_periods_is_slow_and_not_stuck(plane):
     async with tried(plane, "lingers") as harness:
         await harness.clear()

@@ -12,12 +12,15 @@ _MOST_MISSES = 2
 
 
 class Goal:
-    def __init__(self, objects: ObjectTracker, waiter: Waiter, journal: Journal) -> None:
+    def __init__(
+        self, objects: ObjectTracker, waiter: Waiter, journal: Journal, grace: float
+    ) -> None:
         self.statuses: dict[int, SampleStatus] = {}
         """What each sample is to reach."""
         self.patience = 0.0
         """The idle seconds to wait for that."""
         self._objects, self._waiter, self._journal = objects, waiter, journal
+        self._grace = grace
         self._misses = 0
 
     def status(self, made: SampleCopy) -> SampleStatus | None:
@@ -54,7 +57,10 @@ class Goal:
 
     async def require(self, batch: Sequence[SampleCopy]) -> bool:
         """Waits likewise. Copies that fall short twice in a row rule out the verdict `clean`."""
-        if await self.until_reached(batch):
+        # A later copy may meet a delay that the first did not, such as the scheduler's back-off.
+        if await self.until_reached(batch) or await self._waiter.until(
+            lambda: not self.behind(batch), self._grace
+        ):
             self._misses = 0
             return True
         made, status = self.behind(batch)[0]

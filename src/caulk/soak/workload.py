@@ -50,7 +50,7 @@ class Workload:
         self.own_names = False
         """Whether the samples work only under their own names, so that copies must take turns."""
         self.edits: dict[int, list[Edit]] = {}
-        self.goal = Goal(objects, waiter, journal)
+        self.goal = Goal(objects, waiter, journal, plan.preset.grace)
         self.leftovers = SampleLeftovers(client, objects, journal)
         self.absent = AbsentControllers(client, objects, waiter, journal)
         self._deletions = DeletionWaiter(waiter, journal, plan.preset.grace)
