@@ -84,10 +84,11 @@ class Store:
         return self._by_term[term]
 
     def entry_for(self, document: Document) -> Entry:
-        entry = Entry(document.meta.resource_version, document.body)
-        if document.managed_fields:
-            managers = digest_managers(document.managed_fields)
-            entry = ChildEntry(entry.version, entry.blob, managers=managers)
+        version, body = document.meta.resource_version, document.body
+        if managed := document.managed_fields:
+            entry: Entry = ChildEntry(version, body, managers=digest_managers(managed))
+        else:
+            entry = Entry(version, body)
         for name, index in self.indexes.items():
             entry.terms += tuple(zip(repeat(name), index(document)))
         return entry

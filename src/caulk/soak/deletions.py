@@ -26,16 +26,15 @@ class DeletionWaiter:
         """The idle seconds within which this operator's deletions have ended so far."""
         return self._slow + _USUAL * self._grace
 
-    async def outwait(self, gone: Callable[[], bool], poke: Callable[[], Awaitable[None]]) -> bool:
+    async def outwait(self, gone: Callable[[], bool], poke: Callable[[], Awaitable[None]]) -> None:
         """Waits far longer than usual, and pokes the objects so that no back-off delays them."""
         began = time.monotonic()
         if await self._waiter.until(gone, self.patience):
-            return True
+            return
         for _ in range(2 * _FURTHER):
             await poke()
             if await self._waiter.until(gone, self._grace / 2):
                 if not self._slow:
                     self._slow = time.monotonic() - began
                     self._journal.note(f"A deletion took {self._slow:.0f} s, so the run is slower.")
-                return True
-        return False
+                return

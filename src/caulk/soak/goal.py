@@ -57,7 +57,7 @@ class Goal:
 
     async def require(self, batch: Sequence[SampleCopy]) -> bool:
         """Waits likewise. Copies that fall short twice in a row rule out the verdict `clean`."""
-        # A later copy may meet a delay that the first did not, such as the scheduler's back-off.
+        # A miss counts towards the verdict, so the copies get one more grace period first.
         if await self.until_reached(batch) or await self._waiter.until(
             lambda: not self.behind(batch), self._grace
         ):

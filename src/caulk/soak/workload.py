@@ -169,15 +169,18 @@ class Workload:
         return [(made, self.edits[made.sample][0].making(self.current(made))) for made in leaders]
 
     async def annotate(self, batch: Sequence[SampleCopy]) -> None:
-        patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
+        patch = self._next_poke()
         await self.patch("annotate", [(made, patch) for made in self.leaders(batch)])
 
     async def poke(self, batch: Sequence[SampleCopy]) -> None:
         await (self.annotate(batch) if self.pokes_work else self.edit(batch))
 
+    def _next_poke(self) -> Json:
+        return {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
+
     async def end_back_off(self, batch: Sequence[SampleCopy]) -> None:
         """Annotates the objects that still exist, and does not wait for a reaction."""
-        patch = {"metadata": {"annotations": {samples.POKE: f"{next(self._pokes):06}"}}}
+        patch = self._next_poke()
         for made in batch:
             if self._objects.entry(made.uid):
                 with suppress(ApiError):

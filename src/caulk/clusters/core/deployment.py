@@ -16,8 +16,8 @@ from caulk.clusters.core import autoscaler, checks, dependents, replicas
 from caulk.clusters.core.ownership import join, remove
 from caulk.clusters.core.rollout import Bounds, Size, step
 
-_UPSTREAM_CONDITIONS = ("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting")
-"""Conditions that only Cluster API's controller keeps true."""
+UPSTREAM_CONDITIONS = ("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting")
+"""Conditions of a deployment, or of its sets, that only Cluster API's controllers keep true."""
 
 
 def declare(app: caulk.Operator) -> None:
@@ -225,7 +225,7 @@ def _report(
     ctx: caulk.Context,
 ) -> None:
     status = deployment.status
-    status.drop(_UPSTREAM_CONDITIONS)
+    status.drop(UPSTREAM_CONDITIONS)
     for field, total in replicas.totals([each.status for each in (new, *old) if each]).items():
         setattr(status, field, total)
     status.up_to_date_replicas = _size(new).present

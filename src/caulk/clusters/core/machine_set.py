@@ -23,16 +23,13 @@ from caulk.clusters.api.names import as_label
 from caulk.clusters.api.refusal import SpecRefusal
 from caulk.clusters.api.versions import KubernetesVersion
 from caulk.clusters.core import checks, dependents, replicas, up_to_date
-from caulk.clusters.core.deployment import is_current
+from caulk.clusters.core.deployment import UPSTREAM_CONDITIONS, is_current
 from caulk.clusters.core.ownership import join, remove, share
 
 T = TypeVar("T", bound=Template)
 
 BATCH = 50
 """The most Machines made or deleted in one pass, so that a large set does not hold a worker."""
-
-_UPSTREAM_CONDITIONS = ("MachinesReady", "MachinesUpToDate", "Remediating", "Deleting")
-"""Conditions that only Cluster API's controller keeps true."""
 
 
 def declare(app: caulk.Operator) -> None:
@@ -164,6 +161,6 @@ async def _report(group: MachineSet, ctx: caulk.Context) -> None:
     outdated = await _outdated(group, machines, ctx)
     await up_to_date.report(machines, outdated, ctx)
     replicas.count(group.status, machines, len(machines) - len(outdated))
-    group.status.drop(_UPSTREAM_CONDITIONS)
+    group.status.drop(UPSTREAM_CONDITIONS)
     group.status.selector = ",".join(f"{k}={v}" for k, v in _selector(group).items())
     group.status.observed_generation = group.metadata.generation
