@@ -18,10 +18,12 @@ from caulk.sandbox.prometheus import api_server_writes
 Deployment = caulk.Kind("apps/v1", "Deployment")
 Pod = caulk.Kind("v1", "Pod")
 Service = caulk.Kind("v1", "Service")
+StatefulSet = caulk.Kind("apps/v1", "StatefulSet")
 
 NODES = 10
 STARTS = 5
 DEPLOYMENTS = 20
+STATEFUL_SETS = 40
 PODS = 1000
 POPULATIONS = 3
 REST = 60
@@ -38,6 +40,11 @@ async def measure(scale: Scale) -> AsyncIterator[Figure]:
         times = [await _until_ready(cluster, f"web-{n}", 3) for n in range(scale(DEPLOYMENTS))]
     name, note = "A Deployment of three: until ready", spread(times, "s").capitalize()
     yield Figure(name, statistics.median(times), "s", at_most=0.5, note=note)
+
+    async with fresh_cluster([], nodes=NODES) as cluster:
+        times = [await _until_bound(cluster, f"db-{n}") for n in range(scale(STATEFUL_SETS))]
+    name, note = "A StatefulSet that owns two claims: slowest", spread(times, "s").capitalize()
+    yield Figure(name, max(times), "s", at_most=4, note=note)
 
     many = 10 * scale(PODS // 10)
     runs = [(await _populate(many // 10), await _populate(many)) for _ in range(scale(POPULATIONS))]
@@ -64,7 +71,23 @@ async def _populate(pods: int) -> float:
         return await _until_ready(cluster, "web", pods)
 
 
-async def _until_ready(cluster: Cluster, name: str, replicas: int) -> float:
+async def _until_bound(cluster: Cluster, name: str) -> float:
+    """The StatefulSet's controller and the volume binder race to write each new claim."""
+    volume = {"accessModes": ["ReadWriteOnce"], "resources": {"requests": {"storage": "1Gi"}}}
+    return await _until_ready(
+        cluster,
+        name,
+        2,
+        StatefulSet,
+        podManagementPolicy="Parallel",
+        volumeClaimTemplates=[{"metadata": {"name": "data"}, "spec": volume}],
+        persistentVolumeClaimRetentionPolicy={"whenDeleted": "Delete"},
+    )
+
+
+async def _until_ready(
+    cluster: Cluster, name: str, replicas: int, kind: caulk.Kind = Deployment, **more: object
+) -> float:
     client, labels = cluster.client, {"app": name}
     template = {
         "metadata": {"labels": labels},
@@ -72,9 +95,9 @@ async def _until_ready(cluster: Cluster, name: str, replicas: int) -> float:
     }
     spec = {"replicas": replicas, "selector": {"matchLabels": labels}, "template": template}
     began = time.perf_counter()
-    await client.create(Deployment(name, spec=spec))
+    await client.create(kind(name, spec=spec | more))
     async with (
-        aclosing(client.watch(Deployment, fields={"metadata.name": name})) as changes,
+        aclosing(client.watch(kind, fields={"metadata.name": name})) as changes,
         waiting_for(f"{replicas} ready pods"),
     ):
         while (await anext(changes)).object["status"].get("availableReplicas") != replicas:

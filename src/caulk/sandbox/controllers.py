@@ -36,6 +36,9 @@ def manager_flags(kubeconfig: Path, *, nodes: bool) -> list[str]:
         "--secure-port=0",
         f"--kube-api-qps={_REQUESTS_A_SECOND}",
         f"--kube-api-burst={2 * _REQUESTS_A_SECOND}",
+        # The binder does not retry a write that conflicts, as when a StatefulSet takes ownership
+        # of a new claim. The claim then waits for a resync, which is 15 s by default.
+        "--pvclaimbinder-sync-period=1s",
         # The volume controllers would make this folder under /usr, and look into it.
         f"--flex-volume-plugin-dir={kubeconfig.with_name('volume-plugins')}",
     ]
