@@ -1,4 +1,5 @@
 import asyncio
+import gc
 import logging
 import re
 import socket
@@ -208,3 +209,19 @@ async def test_leaving_ends_an_unfinished_handshake(listening, tmp_path):
         await eventually(lambda: any("handshake" in t.get_name() for t in asyncio.all_tasks()))
         await server.__aexit__(None, None, None)
         assert await until_closed(silent) == b""
+
+
+@pytest.mark.parametrize("turns", range(8))
+async def test_a_request_that_arrives_as_the_server_stops_is_no_error(listening, caplog, turns):
+    with socket.socket() as client:
+        async with listening() as address:
+            client.connect(address)
+            client.sendall(GET)
+            for _ in range(turns):
+                await asyncio.sleep(0)
+        client.setblocking(False)
+        with suppress(ConnectionResetError):
+            while await asyncio.wait_for(asyncio.get_running_loop().sock_recv(client, 4096), 5):
+                pass
+    gc.collect()  # A task's exception is logged when the task is collected.
+    assert [each.message for each in caplog.records if each.levelno >= logging.ERROR] == []

@@ -7,6 +7,7 @@ import os
 import socket
 import ssl
 from collections.abc import AsyncIterator
+from functools import partial
 
 from caulk.kube.errors import ConfigError
 from caulk.runtime.serving.connection import HEADER_TIMEOUT, MOST_CONNECTIONS, ServerConnection
@@ -77,11 +78,17 @@ class _Server:
         Unlike the loop's own server, it can cancel unfinished handshakes.
         """
         slots = asyncio.Semaphore(MOST_CONNECTIONS)
+
+        def ended(client: socket.socket, task: asyncio.Task[None]) -> None:
+            slots.release()
+            if task.cancelled():  # It may never have begun, and then nothing else owns the socket.
+                client.close()
+
         async with asyncio.TaskGroup() as handshakes:
             while await slots.acquire():
                 client = await self._next_client(sock)
                 task = handshakes.create_task(self._handshake(client, tls), name="caulk: handshake")
-                task.add_done_callback(lambda _: slots.release())
+                task.add_done_callback(partial(ended, client))
 
     async def drain(self) -> None:
         """Gives requests under way a moment to finish, and then hangs up on everybody."""
@@ -100,20 +107,38 @@ class _Server:
             await asyncio.wait(self._handling, timeout=DRAIN)
 
     async def _next_client(self, sock: socket.socket) -> socket.socket:
+        """The loop's `sock_accept` would lose a client that came just before a cancellation."""
         while True:
             try:
-                return (await self._loop.sock_accept(sock))[0]
+                client = sock.accept()[0]
+                client.setblocking(False)
+                return client
+            except BlockingIOError:
+                await self._until_readable(sock)
             except OSError as error:  # The process has most likely run out of file descriptors.
                 log.debug("Cannot accept a connection: %s", error)
                 await asyncio.sleep(0.1)
 
+    async def _until_readable(self, sock: socket.socket) -> None:
+        readable = asyncio.Event()
+        self._loop.add_reader(sock, readable.set)
+        try:
+            await readable.wait()
+        finally:
+            self._loop.remove_reader(sock)
+
     async def _handshake(self, client: socket.socket, tls: ssl.SSLContext | None) -> None:
+        connection = ServerConnection(self._handler, self._open, self._handling)
         try:
             await self._loop.connect_accepted_socket(
-                lambda: ServerConnection(self._handler, self._open, self._handling),
+                lambda: connection,
                 client,
                 ssl=tls,
                 ssl_handshake_timeout=HEADER_TIMEOUT if tls else None,
             )
         except OSError as error:
             log.debug("A handshake failed: %r", error)
+        except asyncio.CancelledError:
+            # uvloop closes the socket without telling a protocol that it has already connected.
+            connection.connection_lost(None)
+            raise
