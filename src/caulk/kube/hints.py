@@ -50,6 +50,14 @@ class Hint:
         members = (unwrap(arg, self.markers) for arg in self.args)
         return [choice for member in members for choice in member.choices()]
 
+    def besides_none(self) -> list["Hint"]:
+        return [each for each in self.choices() if each.bare is not types.NoneType]
+
+    def sole(self) -> "Hint | None":
+        """The only type that is allowed besides `None`, if there is just one."""
+        choices = self.besides_none()
+        return choices[0] if len(choices) == 1 else None
+
 
 def unwrap(annotation: Any, markers: tuple[object, ...] = ()) -> Hint:
     """Sees through `Annotated`, `Final`, `NewType` and ``type`` statements."""

@@ -49,8 +49,7 @@ def _outline(annotation: Any, structs: dict[Any, Any]) -> Any:
 
     `structs` collects the outline of each struct that has been met.
     """
-    choices = [each for each in unwrap(annotation).choices() if each.bare is not type(None)]
-    outlines = [_outline_of_one(each, structs) for each in choices]
+    outlines = [_outline_of_one(each, structs) for each in unwrap(annotation).besides_none()]
     if all(each is Raw for each in outlines):
         return Raw
     return Any if len(outlines) > 1 or outlines[0] is Any else outlines[0] | None

@@ -2,14 +2,14 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from functools import reduce
-from types import GenericAlias, NoneType
+from types import GenericAlias
 from typing import Any, TypeAlias, TypedDict
 from weakref import WeakKeyDictionary
 
 import msgspec
 
 from caulk.kube.codec import Json
-from caulk.kube.hints import Hint, unwrap
+from caulk.kube.hints import unwrap
 from caulk.kube.kinds import KindLike
 from caulk.kube.models import Model, Resource
 from caulk.kube.wire import Document
@@ -81,9 +81,9 @@ def _tree_of_view(model: KindLike) -> _Tree:
 
 
 def _tree(annotation: Any, within: tuple[type, ...]) -> _Tree:
-    hint = _sole(annotation)
+    hint = unwrap(annotation).sole()
     if hint and hint.origin in (list, Sequence) and hint.args:
-        hint = _sole(hint.args[0])
+        hint = unwrap(hint.args[0]).sole()
     if hint is None or not hint.subclasses(Model) or hint.origin in within:
         return None
     config = hint.origin.__struct_config__
@@ -93,12 +93,6 @@ def _tree(annotation: Any, within: tuple[type, ...]) -> _Tree:
         field.encode_name: _tree(field.type, (*within, hint.origin))
         for field in msgspec.structs.fields(hint.bare)
     }
-
-
-def _sole(annotation: Any) -> Hint | None:
-    """Returns the only type that an annotation allows besides `None`, if it has just one."""
-    choices = [each for each in unwrap(annotation).choices() if each.bare is not NoneType]
-    return choices[0] if len(choices) == 1 else None
 
 
 def _merged(one: _Tree, other: _Tree) -> _Tree:

@@ -128,9 +128,9 @@ def _values(seen: Any) -> list[Any] | None:
 
 def _inlined(field: FieldInfo, depth: int) -> type | None:
     """Returns the field's class, if that is one struct and is not too deep."""
-    choices = [each for each in unwrap(field.type).choices() if each.bare is not NoneType]
-    if depth < _INLINED and len(choices) == 1 and choices[0].subclasses(msgspec.Struct):
-        struct: type = choices[0].origin
+    hint = unwrap(field.type).sole()
+    if depth < _INLINED and hint and hint.subclasses(msgspec.Struct):
+        struct: type = hint.origin
         return struct
     return None
 
