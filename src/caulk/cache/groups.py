@@ -39,7 +39,7 @@ class Groups(Generic[K, V]):
             self._groups[key] = (*group, member) if len(group) < FEW else {*group, member}
 
     def discard(self, key: K, member: V) -> None:
-        group = self._groups[key]
+        group = self._groups.get(key, ())
         if isinstance(group, set):
             group.discard(member)
         else:

@@ -17,7 +17,7 @@ import msgspec
 
 from caulk.cache.compact import Entry, Packer
 from caulk.cache.source import CacheSource, Fetch, Subscriber, Topic
-from caulk.cache.store import Index, Query, Store
+from caulk.cache.store import Index, Membership, Query, Store
 from caulk.kube.api import Api, Selection
 from caulk.kube.watch import Event, EventType, Watcher
 from caulk.kube.wire import Document, Key, metadata_alone, parse, same_content
@@ -66,7 +66,7 @@ class _PartialList(NamedTuple):
 
 
 class Informer(CacheSource):
-    """Caches a selection. Subscribe to a `Key` for one object, or to a `Query` for many."""
+    """Caches a selection. Subscribe to a `Key`, a `Query` or the `Membership` of a query."""
 
     def __init__(
         self,
@@ -287,7 +287,9 @@ def _known(store: Store, held: dict[Key, list[Entry | None]], namespace: str) ->
 
 def _topics(change: StoreChange) -> Iterator[Topic]:
     yield change.key
-    terms = (term for entry in (change.old, change.new) if entry for term in entry.terms)
-    for term in {None, *terms}:
-        yield Query("", term)
-        yield Query(change.key.namespace, term)
+    old, new = ({None, *entry.terms} if entry else set() for entry in (change.old, change.new))
+    for term in old | new:
+        queries = Query("", term), Query(change.key.namespace, term)
+        yield from queries
+        if term not in old or term not in new:
+            yield from map(Membership, queries)

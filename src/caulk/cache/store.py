@@ -22,6 +22,12 @@ class Query(NamedTuple):
     term: Term | None = None
 
 
+class Membership(NamedTuple):
+    """Stands for which objects a query selects, whatever is in them."""
+
+    query: Query
+
+
 class StoreSnapshot(NamedTuple):
     """Entries in order of namespace and name, in three lists of the same length."""
 

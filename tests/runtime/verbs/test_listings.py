@@ -79,6 +79,67 @@ async def test_selectors_match_as_the_servers_do(rig, kube, monkeypatch, most_in
     assert found == {each: names(await kube.list(ConfigMap, labels=each)) for each in selectors}
 
 
+@pytest.mark.parametrize(
+    ("selector", "use", "woken_by_edits"),
+    [
+        ("of=a", len, False),
+        ("of=a", lambda listed: listed.names, False),
+        ("of=a", lambda listed: listed[:1].namespaced_names, False),
+        ("of=a", list, True),
+        ("of=a", lambda listed: (len(listed), listed[:1] and listed[0]), True),
+        ("of=a", repr, True),
+        ("of notin (b)", len, True),
+    ],
+)
+async def test_a_pass_that_only_counts_is_woken_only_by_joining_and_leaving(
+    rig, kube, selector, use, woken_by_edits
+):
+    passes = []
+
+    async def reconcile(w, ctx):
+        passes.append(use(await ctx.list(ConfigMap, labels=selector)))
+
+    async def wakes(change):
+        passes.clear()
+        await change
+        await running.quiet()
+        return bool(passes)
+
+    first = await kube.create(ConfigMap("first", labels={"of": "a"}))
+    second = await kube.create(ConfigMap("second", labels={"of": "b"}))
+    running = await rig.start(reconcile, watches=[ConfigMap])
+    await rig.create(widget())
+    assert await wakes(kube.patch(first, {"data": {"x": ""}})) is woken_by_edits
+    assert await wakes(kube.patch(second, {"metadata": {"labels": {"of": "a"}}}))
+    assert await wakes(kube.patch(first, {"metadata": {"labels": {"of": "b"}}}))
+    assert await wakes(kube.delete(second))
+    assert await wakes(kube.create(ConfigMap("third", labels={"of": "a"})))
+
+
+async def test_a_pass_follows_the_contents_for_just_as_long_as_it_decodes_them(rig, kube):
+    passes = []
+
+    async def reconcile(w, ctx):
+        listed = await ctx.list(ConfigMap)
+        passes.append(len(listed) > 1 and listed[0])
+
+    async def passes_after_an_edit():
+        await running.quiet()
+        passes.clear()
+        await kube.patch(first, {"data": {"n": next(values)}})
+        await running.quiet()
+        return len(passes)
+
+    first, values = await kube.create(ConfigMap("a")), iter("123")
+    running = await rig.start(reconcile, watches=[ConfigMap])
+    await rig.create(widget())
+    assert await passes_after_an_edit() == 0
+    second = await kube.create(ConfigMap("b"))
+    assert await passes_after_an_edit() == 1
+    await kube.delete(second)
+    assert await passes_after_an_edit() == 0
+
+
 async def walk(w, ctx):
     w.status.seen = ",".join(names(await ctx.list(Widget)))
 

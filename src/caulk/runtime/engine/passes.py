@@ -263,6 +263,8 @@ class Pass:
                 raise UsageError("what a pass returns is not used: set the object's status instead")
         finally:
             self._scope.unbind_all()
+            for verbs in self._scope.clusters:
+                verbs.reads.narrow_subscriptions()
             if fingerprint(obj) != before and not self._scope.running.reported_dropped_edit:
                 self._report_dropped_edits(obj)
 
@@ -327,17 +329,16 @@ class Pass:
             for loop in state.write_history.end(own, explained=explained):
                 write_loops.report(guards.findings, self._name, controller.field_manager, *loop)
         if guards.is_enabled(controller, "quadratic"):
-            for verbs in (self._scope.home, *self._scope.remotes.values()):
-                if isinstance(verbs, ClusterVerbs) and verbs.reads.walks:
+            for verbs in self._scope.clusters:
+                if verbs.reads.walks:
                     quadratic.check(guards.findings, controller.name, self._name, verbs.reads.walks)
         if (controller.declared.owns or controller.remote_declared) and guards.is_enabled(
             controller, "stray"
         ):
             strays: list[tuple[Kind, Key]] = []
             if outcome.result is Result.DONE and not self._owner.meta.deleting:
-                for verbs in (self._scope.home, *self._scope.remotes.values()):
-                    if isinstance(verbs, ClusterVerbs):
-                        strays += verbs.children.strays()
+                for verbs in self._scope.clusters:
+                    strays += verbs.children.wanted.strays()
             if strays:
                 guards.strays.note(controller.name, state.key, self._name, strays)
             else:

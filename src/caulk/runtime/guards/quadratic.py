@@ -1,13 +1,13 @@
 """The guard against passes whose total cost grows with the square of the number of objects.
 
-Every object that has listed something is woken when any part of that list changes. If each of them
-also decodes the list, one change costs the product of the two numbers.
+Every object that has decoded a list is woken when any part of that list changes, and decodes it
+again. So one change costs the product of the two numbers.
 """
 
 from collections.abc import Mapping
 
+from caulk.cache.informer import Informer
 from caulk.cache.store import Query
-from caulk.kube.kinds import Kind
 from caulk.runtime.guards.findings import Findings
 from caulk.runtime.state.handle import Walk
 
@@ -16,10 +16,11 @@ MANY = 300
 
 
 def check(
-    findings: Findings, controller: str, name: str, walks: Mapping[tuple[Kind, Query], Walk]
+    findings: Findings, controller: str, name: str, walks: Mapping[tuple[Informer, Query], Walk]
 ) -> None:
-    for (kind, _), walk in walks.items():
+    for (informer, _), walk in walks.items():
         if min(walk.readers, walk.decoded) >= MANY:
+            kind = informer.kind
             findings.report(
                 "quadratic",
                 (controller, kind),

@@ -41,6 +41,8 @@ def _count_controller(running: RunningController) -> ControllerStatistics:
         running=len(running.queue.active),
         timers=len(running.queue.timers),
         daemons=running.live_daemons,
+        secrets=len(running.shared_secrets),
+        schemas=len(running.merge_rules),
         children=sum(
             len(each.applied) + len(each.refused or ())
             for state in running.objects.values()

@@ -16,11 +16,19 @@ from caulk.runtime.state.secrets import SeenSecrets
 
 
 class Walk(msgspec.Struct, gc=False):
-    """How much one pass has decoded of one list."""
+    """How one pass has used one list."""
 
     readers: int = 1
     """The number of objects that had listed the same, and so are all woken when it changes."""
     decoded: int = 0
+    counted: bool = False
+    """Whether the pass has asked for the length or the names."""
+    filtered: bool = False
+    """Whether a selector has been applied that the index does not answer."""
+
+    @property
+    def needs_only_names(self) -> bool:
+        return self.counted and not (self.decoded or self.filtered)
 
 
 class PassHandle(msgspec.Struct, eq=False):

@@ -46,6 +46,9 @@ class KnownMergeRules:
         self._tried_at: dict[Kind, float] = {}
         self._fetching = defaultdict[Kind, asyncio.Lock](asyncio.Lock)
 
+    def __len__(self) -> int:
+        return len(self._rules)
+
     async def get(
         self, kind: Kind, fetch: Callable[[], Awaitable[MergeRules | None]]
     ) -> MergeRules | None:

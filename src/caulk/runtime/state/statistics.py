@@ -21,6 +21,10 @@ class ControllerStatistics:
     """The children whose last apply the controller remembers."""
     daemons: int = 0
     """The daemons that are running, waiting to be restarted, or still ending."""
+    secrets: int = 0
+    """The Secrets whose decoded values and credentials the controller's passes are sharing."""
+    schemas: int = field(default=0, compare=False)
+    """The kinds of child whose rules for merging are known. They stay, so equality ignores this."""
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,4 +1,4 @@
-"""Making, keeping and deleting a pass's children, and never anything else.
+"""Making and keeping a pass's children, and never anything else.
 
 A plain server-side apply takes over any namesake, and erases what another owner put there. Here a
 child is created only if its name is free, and written only at a version that is proven ours.
@@ -34,6 +34,7 @@ from caulk.runtime.verbs.inheritance import Inheritance
 from caulk.runtime.verbs.initial_fields import InitialFields
 from caulk.runtime.verbs.listing import Listing
 from caulk.runtime.verbs.previous_managers import take_over_fields
+from caulk.runtime.verbs.pruning import WantedChildren
 from caulk.runtime.verbs.replacement import Recreate, Replacement, check_recreate, with_digest
 from caulk.runtime.verbs.scope import ClusterScope
 from caulk.runtime.verbs.writer import ATTEMPTS
@@ -70,15 +71,9 @@ class Children:
         self._adoption = Adoption(scope)
         self._inheritance = Inheritance(scope)
         self._term = scope.sources.children_of(scope.owner_id.key, scope.owner_id.uid)
-        # Children are keyed by group and kind, since one object can be named at several versions.
-        self._wanted: dict[tuple[str, str, Key], int | None] = {}
-        self._pruned: set[tuple[str, str]] = set()
-        self._listed_or_pruned: set[Kind] = set()
-        self._unsent: list[ConvergedCheck] = []
-        """The children that the pass has applied, and that only the cache shows to be converged."""
+        self.wanted = WantedChildren(scope, self._inheritance, self._term)
         self._lost, scope.state.lost = scope.state.lost or (), None
         self._under_way = 0
-        self._failed = False
 
     def put(self, obj: object, options: ChildOptions) -> Coroutine[Any, Any, Any]:
         """Applies or creates a child.
@@ -98,7 +93,7 @@ class Children:
                 body = await (remote.call(self._owner_id.key, work) if remote else work)
                 return self._reads.decode(model, body)
             except BaseException:
-                self._failed = True
+                self.wanted.has_failed = True
                 raise
             finally:
                 self._under_way -= 1
@@ -110,7 +105,7 @@ class Children:
 
     async def list(self, model: KindLike) -> Listing[Any]:
         informer = await self._informer(kind_of(model))
-        self._listed_or_pruned.add(informer.kind)
+        self.wanted.listed_or_pruned.add(informer.kind)
         if informer.forbidden:
             anywhere = self._owner.far_children.exist or not self._owner_id.key.namespace
             where = "" if anywhere else self._owner_id.key.namespace
@@ -128,58 +123,10 @@ class Children:
         if self._owner.meta.deleting:
             raise UsageError("children go with their owner; to delete one sooner, use ctx.delete")
         informers = [await self._informer(kind_of(model)) for model in models]
-        self._listed_or_pruned.update(each.kind for each in informers)
+        self.wanted.listed_or_pruned.update(each.kind for each in informers)
         if self._under_way:
             raise UsageError("await every apply and create before prune")
-        unwanted = [(each.kind, child) for each in informers for child in self._unwanted(each)]
-        self._pruned.update((each.kind.group, each.kind.kind) for each in informers)
-        if unwanted and (doubt := self._doubt):
-            PassLog(self._handle).warning("Pruned nothing, because %s in this pass", doubt)
-            return
-        if unwanted:
-            self._owner.check_names()
-        unwanted = [each for each in unwanted if self._inheritance.may_prune(*each)]
-        if unwanted and await self._confirm_unsent() and await self._owner.confirm("Pruning"):
-            for kind, child in unwanted:
-                await self._writer.delete(kind, child, partial(self._prunable, kind))
-
-    async def _confirm_unsent(self) -> bool:
-        """Checks on the server that no wanted child may still depend on what is to be pruned."""
-        for check in list(self._unsent):
-            if not await check.on_server():
-                self._state.applied.pop((check.kind, check.key), None)
-                self._state.wake(check.kind, check.key)
-                return False
-        return True
-
-    @property
-    def _doubt(self) -> str | None:
-        """The reason, if any, why a child that the pass did not apply may still be wanted."""
-        return self._handle.incomplete_listing or ("an apply failed" if self._failed else None)
-
-    def strays(self) -> Sequence[tuple[Kind, Key]]:
-        """Returns the children that the pass did not apply, of kinds not pruned or listed."""
-        strays = []
-        for each in () if self._doubt else self._sources.all_owned():
-            if each.kind not in self._listed_or_pruned:
-                for child in self._unwanted(each):
-                    strays.append((each.kind, child.meta.key))
-        return strays
-
-    def _unwanted(self, informer: Informer) -> Sequence[Document]:
-        kind, store, unwanted = informer.kind, informer.store, []
-        for key in store.indexed(self._term):
-            entry = None if (kind.group, kind.kind, key) in self._wanted else store.get(key)
-            if entry and self._prunable(kind, child := entry.document):
-                unwanted.append(child)
-        return unwanted
-
-    def _prunable(self, kind: Kind, child: Document) -> bool:
-        return (
-            (kind.group, kind.kind, child.meta.key) not in self._wanted
-            and self._owner_id.tie_to(kind, child.meta) in ("reference", "finalizer")
-            and not child.meta.deleting
-        )
+        await self.wanted.prune(informers)
 
     async def _informer(self, kind: Kind) -> Informer:
         if not covered(kind, self._sources.declared.owns):
@@ -202,10 +149,7 @@ class Children:
             check_recreate(kind, options.recreate, initial)
         informer = await self._informer(kind)
         key = await self._place(kind, child["metadata"])
-        identity = kind.group, kind.kind, key
-        if identity[:2] in self._pruned:
-            raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
-        self._wanted.setdefault(identity, None)
+        self.wanted.add(kind, key)
 
         reachable = not self._owner_id.cluster and self._owner_id.key.namespace in (
             "",
@@ -222,18 +166,13 @@ class Children:
         compared = initial.left_out_of(child) if initial else child
         wanted, applied = digest(compared), self._state.applied
         if not once:
-            if self._wanted[identity] not in (None, wanted):
-                raise UsageError(
-                    f"{kind.kind} {key} was applied differently earlier in this pass, and each "
-                    "would undo the other: say all that you want in one apply"
-                )
-            self._wanted[identity] = wanted
+            self.wanted.set_content(kind, key, wanted)
         entry, last = informer.store.get(key), applied.get((kind, key))
         if entry and not once and (last is None or not last.sent):
             sent = with_digest(kind, child, compared) if options.recreate else child
             check = ConvergedCheck(self._scope, informer.store, kind, key, sent, tie, initial)
             if await self._is_converged(check, entry, wanted):
-                self._unsent.append(check)
+                self.wanted.unsent.append(check)
             entry, last = informer.store.get(key), applied.get((kind, key))
         if entry is None or not self._is_ours(kind, entry):
             # The cache cannot prove that the object is absent or somebody else's, so the server is

@@ -31,18 +31,21 @@ class Listing(Sequence[T_co]):
     @property
     def names(self) -> list[str]:
         """The name of each object."""
+        self._walk.counted = True
         return self._snapshot.names.copy()
 
     @property
     def namespaced_names(self) -> list[tuple[str, str]]:
         """The namespace and name of each object. A cluster-scoped one has the namespace ``""``."""
+        self._walk.counted = True
         return list(zip(self._snapshot.namespaces, self._snapshot.names, strict=True))
 
     def __len__(self) -> int:
+        self._walk.counted = True
         return len(self._snapshot.entries)
 
     def __repr__(self) -> str:
-        return f"<{len(self)} objects>"
+        return f"<{len(self._snapshot.entries)} objects>"
 
     @overload
     def __getitem__(self, index: int) -> T_co: ...

@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import is_label_key
@@ -47,6 +47,13 @@ class PassScope:
         self.again: float | None = None
         """The seconds within which the pass has asked to be repeated."""
         self._bindings: list[Binding] = []
+
+    @property
+    def clusters(self) -> Sequence[ClusterVerbs]:
+        """The verbs of each cluster that the pass has worked in."""
+        if not self.remotes:
+            return (self.home,)
+        return [self.home, *(v for v in self.remotes.values() if isinstance(v, ClusterVerbs))]
 
     def enter(self, remote: RemoteAccess) -> ClusterVerbs:
         home = self.home.scope

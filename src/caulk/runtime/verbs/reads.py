@@ -11,7 +11,7 @@ from caulk.cache.compact import Entry
 from caulk.cache.informer import Informer
 from caulk.cache.labels import label_term, matching
 from caulk.cache.source import CacheSource, Topic
-from caulk.cache.store import Query, StoreSnapshot
+from caulk.cache.store import Membership, Query, StoreSnapshot
 from caulk.kube.client import ALL_NAMESPACES
 from caulk.kube.codec import decode, decoder_of
 from caulk.kube.discovery import Endpoint
@@ -37,7 +37,7 @@ class Reads:
     ) -> None:
         """`primary` holds the controller's own objects, if they are in this cluster."""
         self.made: set[Subscription] = set()
-        self.walks: dict[tuple[Kind, Query], Walk] = {}
+        self.walks: dict[tuple[Informer, Query], Walk] = {}
         self._sources = sources
         self._primary = primary
         self._state = state
@@ -181,11 +181,24 @@ class Reads:
         ):
             self._handle.unlisted = unlisted
         store = informer.store
+        walk = self.walks.setdefault((informer, query), Walk(informer.subscribers_to(query)))
         found = store.snapshot_of(store.keys(query)) if term else store.snapshot(namespace)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
             found = matching(informer, found, selector)
-        walk = self.walks.setdefault((kind, query), Walk(informer.subscribers_to(query)))
+            walk.filtered = True
         return self.listing(model, found, walk)
+
+    def narrow_subscriptions(self) -> None:
+        """Of each list that the pass has only counted or named, follows only the membership.
+
+        Call it before the status is written, or objects that count each other wake each other.
+        """
+        for (informer, query), walk in self.walks.items():
+            if walk.needs_only_names:
+                self.subscribe(informer, Membership(query))
+                self.made.remove((informer, query))
+                if (informer, query) not in self._state.subscriptions:
+                    informer.unsubscribe(query, self._state)
 
 
 def _decode(handle: PassHandle, model: KindLike, body: bytes) -> Any:
