@@ -1,4 +1,4 @@
-"""`managed.HttpClient`, against servers on loopback."""
+"""`HttpClient`, against servers on loopback."""
 
 import asyncio
 import ssl
@@ -9,9 +9,9 @@ import pytest
 from aiohttp import web
 
 import caulk
-from caulk import managed
 from caulk.kube.certificates import Authority
 from caulk.managed import http
+from caulk.managed.http import HttpClient
 from caulk.sandbox.loopback import free_port
 from tests.argocd.front import serving
 
@@ -26,7 +26,7 @@ async def test_a_request_goes_as_given_and_past_any_proxy(monkeypatch):
     monkeypatch.setenv("HTTP_PROXY", f"127.0.0.1:{free_port()}")
     async with (
         serving(echo) as address,
-        managed.HttpClient(f"http://{address}/root/", headers={"accept": "a/b"}) as client,
+        HttpClient(f"http://{address}/root/", headers={"accept": "a/b"}) as client,
     ):
         reply = await client.request("PUT", "/a%2Fb?c=%2B", b"body")
     assert reply == (307, "text/plain", b"PUT /root/a%2Fb?c=%2B a/b body")
@@ -41,7 +41,7 @@ async def test_eight_connections_serve_any_number_of_requests():
         transports.add(request.transport)
         return web.Response()
 
-    async with serving(note) as address, managed.HttpClient(f"http://{address}") as client:
+    async with serving(note) as address, HttpClient(f"http://{address}") as client:
         await asyncio.gather(*(client.request("GET", "/") for _ in range(50)))
     assert len(transports) == 8
 
@@ -55,7 +55,7 @@ async def test_only_what_is_harmless_to_repeat_is_sent_again(method, times):
         request.transport.abort()
         return web.Response()
 
-    async with serving(hang_up) as address, managed.HttpClient(f"http://{address}") as client:
+    async with serving(hang_up) as address, HttpClient(f"http://{address}") as client:
         with pytest.raises(caulk.Unreachable, match=f"{address}: the connection broke"):
             await client.request(method, "/")
     assert seen == [method] * times
@@ -65,7 +65,7 @@ async def test_a_reply_may_have_32_mib():
     async def fill(request):
         return web.Response(body=bytes(32 * 1024 * 1024 + int(request.query["more"])))
 
-    async with serving(fill) as address, managed.HttpClient(f"http://{address}") as client:
+    async with serving(fill) as address, HttpClient(f"http://{address}") as client:
         assert (await client.request("GET", "/?more=0")).status == 200
         with pytest.raises(caulk.Unreachable, match="over the limit of 32 MiB"):
             await client.request("GET", "/?more=1")
@@ -74,7 +74,7 @@ async def test_a_reply_may_have_32_mib():
 async def test_a_private_authority_is_trusted_through_ssl_cert_file(monkeypatch, tmp_path, request):
     async def status(**options):
         http._context.cache_clear()
-        async with managed.HttpClient(f"https://{address}", **options) as client:
+        async with HttpClient(f"https://{address}", **options) as client:
             return (await client.request("GET", "/")).status
 
     request.addfinalizer(http._context.cache_clear)
@@ -93,7 +93,7 @@ async def test_a_private_authority_is_trusted_through_ssl_cert_file(monkeypatch,
 def test_the_argo_cd_provider_loads_no_library_that_it_can_do_without():
     script = (
         "import sys, caulk.cli.main, caulk.cli.argocd, caulk.runtime.serving.metrics.server;"
-        "caulk.managed.HttpClient('http://argocd-server.argocd:8080'); print(*sys.modules)"
+        "caulk.managed.http.HttpClient('http://argocd-server.argocd:8080'); print(*sys.modules)"
     )
     loaded = subprocess.check_output([sys.executable, "-c", script], text=True).split()
     assert "caulk.argocd.api" in loaded

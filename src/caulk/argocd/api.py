@@ -12,6 +12,7 @@ import caulk
 from caulk import managed
 from caulk.argocd.config import ProviderConfigSpec
 from caulk.argocd.shapes import Json
+from caulk.managed.http import HttpClient, HttpReply
 
 NOT_FOUND, DENIED = 5, 7
 """These are gRPC status codes, so a reply that has one comes from Argo CD itself."""
@@ -33,7 +34,7 @@ class Redirected(managed.Refused):
 
 
 class ArgoApi:
-    def __init__(self, http: managed.HttpClient, address: str, base: str) -> None:
+    def __init__(self, http: HttpClient, address: str, base: str) -> None:
         self._http = http
         self._address = address
         self._base = base
@@ -108,7 +109,7 @@ class ArgoApi:
             answer = await self.get(*question, re.sub("/+", "/", subject), has="value")
         return bool(answer["value"] == "yes")
 
-    def _read(self, reply: managed.HttpReply) -> Json:
+    def _read(self, reply: HttpReply) -> Json:
         if 300 <= reply.status < 400:
             raise Redirected(
                 f"{self._address} answered with a redirect ({reply.status}), which is not "
@@ -139,7 +140,7 @@ async def connect(spec: ProviderConfigSpec, token: str) -> AsyncIterator[ArgoApi
     root = "".join(f"/{quote(part)}" for part in (spec.grpc_web_root_path or "").split("/") if part)
     url = f"{'http' if spec.plain_text else 'https'}://{address}"
     headers = {"Authorization": f"Bearer {token}", "Content-Type": "application/json"}
-    async with managed.HttpClient(url, headers=headers, verify=not spec.insecure) as http:
+    async with HttpClient(url, headers=headers, verify=not spec.insecure) as http:
         yield ArgoApi(http, address, f"{root}/api/v1")
 
 

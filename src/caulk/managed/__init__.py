@@ -4,7 +4,6 @@ The names here are public. The modules behind them are not.
 """
 
 from caulk.managed.external import External, Observation, Refused, Use
-from caulk.managed.http import HttpClient, HttpReply
 from caulk.managed.models import (
     Config,
     ConfigSpec,
@@ -21,8 +20,6 @@ __all__ = [
     "Config",
     "ConfigSpec",
     "External",
-    "HttpClient",
-    "HttpReply",
     "Observation",
     "Provider",
     "Ref",
