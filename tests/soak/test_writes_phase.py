@@ -1,17 +1,18 @@
-"""What the phase `writes` makes of a difference that also comes without a fault."""
+"""What the phase `writes` makes of a difference that its fault did not cause."""
 
 import asyncio
 from types import SimpleNamespace
+from unittest import mock
 
 import pytest
 
 from caulk.soak.budget import Budget
 from caulk.soak.journal import Journal
 from caulk.soak.phases import writes
-from caulk.soak.plan import SoakPlan
+from caulk.soak.plan import DEFAULT, SoakPlan
 from caulk.soak.write_faults import Trial
-from caulk.soak.writes.baseline import Baseline
-from caulk.soak.writes.life import LifeOutcome
+from caulk.soak.writes.baseline import Baseline, LifeDifference
+from caulk.soak.writes.life import Life, LifeOutcome
 from tests.soak.test_writes import config, life, pods
 
 TRIALS = [Trial("reject", "create", "create pods", number) for number in (1, 2, 3, 4)]
@@ -62,3 +63,20 @@ async def test_a_fault_is_not_clean_because_chance_had_the_same_result(
     monkeypatch, with_fault, without, fates
 ):
     assert await judged(monkeypatch, with_fault, without) == fates.split()
+
+
+async def test_a_finalizer_that_holds_as_long_as_it_did_without_a_fault_is_not_stuck():
+    """Crossplane holds a new resource for 30 s, and by then its back-off is longer still."""
+    stuck = [LifeDifference("stuck-finalizer", "example.com/cleanup on Widget")]
+
+    async def poke(_):
+        if living._outcome.waited >= 30:
+            stuck.clear()
+
+    harness = mock.MagicMock(preset=DEFAULT, waiter=mock.AsyncMock())
+    harness.waiter.until.side_effect = lambda condition, _: condition()
+    harness.workload.end_back_off = poke
+    living = Life(harness, Baseline(seconds={"delete": 30}))
+    living._outcome.stage, living._injector.struck = "delete", True
+    living._differences, living._is_behind = stuck.copy, bool
+    assert await living._converge(lambda _: DEFAULT.grace) == []

@@ -229,7 +229,8 @@ class Life:
             ):
                 return found
             if self._injector.struck and outcome.waited >= next_poke:
-                next_poke = 4 * outcome.waited
+                # Each poke may lengthen a back-off, so the last must come near the end of the wait.
+                next_poke = min(4 * outcome.waited, outcome.waited + self._harness.preset.grace / 2)
                 await self._poke()
 
     async def _settle(self) -> None:
