@@ -6,7 +6,7 @@ from aiohttp.test_utils import TestServer as Server
 
 from caulk.formats.manifests import read_manifests
 from caulk.testing import eventually
-from examples.buckets import Bucket, app
+from examples.buckets import Bucket, Secret, app
 from tests.support import gone
 
 SAMPLE = Path(__file__).parents[2] / "examples/buckets.yaml"
@@ -106,6 +106,19 @@ async def test_a_bucket_waits_for_its_secret_and_stays_until_the_service_lets_it
     await eventually(gone(kube, Bucket, "photos"))
     assert storage.quotas == {}
     await eventually(lambda: storage.open_connections == 1)  # those that were refused are closed
+
+
+async def test_an_account_that_is_deleted_first_outlasts_its_bucket(operate, kube, storage, sample):
+    running = await operate(app)
+    secret, bucket = [await kube.create(each) for each in sample]
+    await running.quiet()
+    assert len(storage.quotas) == 1
+
+    await kube.delete(secret)
+    await running.quiet()
+    await kube.delete(bucket)
+    await eventually(gone(kube, Secret, "storage"))
+    assert (await kube.list(Bucket), storage.quotas) == ([], {})
 
 
 async def trouble(kube):
