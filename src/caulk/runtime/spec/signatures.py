@@ -1,6 +1,7 @@
 """Checking the signature of an author's function, and recognising one that was written for kopf."""
 
 import inspect
+import sys
 from collections.abc import Callable
 from typing import Any
 
@@ -13,9 +14,22 @@ _KOPFS = frozenset(
 """The keywords that functions written for kopf commonly ask for."""
 
 
+def signature_of(function: Callable[..., Any]) -> inspect.Signature:
+    """A function's signature, even if its annotations name something that is not defined yet.
+
+    Python 3.14 evaluates annotations only when they are read, so authors may use names there that
+    are defined further down, or imported under ``if TYPE_CHECKING``.
+    """
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return inspect.signature(function, annotation_format=annotationlib.Format.FORWARDREF)
+    return inspect.signature(function)
+
+
 def accepts(function: Callable[..., Any], arguments: int) -> bool:
     try:
-        inspect.signature(function).bind(*range(arguments))
+        signature_of(function).bind(*range(arguments))
     except TypeError:
         return False
     except ValueError:  # A function written in C may have no signature.
@@ -33,7 +47,7 @@ def check_signature(function: Callable[..., Any], role: str, second: str) -> str
     fits = accepts(function, 2) and any(
         map(inspect.iscoroutinefunction, (function, type(function).__call__))
     )
-    if not (callable(function) and _is_kopfs(inspect.signature(function))):
+    if not (callable(function) and _is_kopfs(signature_of(function))):
         if not fits:
             raise UsageError(f"{name} must be written as {form}")
         return None

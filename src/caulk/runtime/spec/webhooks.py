@@ -1,6 +1,5 @@
 """Webhooks as their author declares them, and what their functions are given."""
 
-import inspect
 from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any, Generic, Literal, TypeAlias, TypeVar, get_args
@@ -8,6 +7,7 @@ from typing import Any, Generic, Literal, TypeAlias, TypeVar, get_args
 from caulk.kube.errors import UsageError
 from caulk.kube.kinds import KindLike, is_wildcard, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
+from caulk.runtime.spec.signatures import signature_of
 
 T = TypeVar("T")
 
@@ -122,7 +122,7 @@ def name_of(function: object) -> str:
 
 def _checked(function: Callable[..., Any], *arguments: str) -> Callable[..., Any]:
     try:
-        inspect.signature(function).bind(*arguments)
+        signature_of(function).bind(*arguments)
     except TypeError:
         name = name_of(function)
         raise UsageError(
