@@ -1,6 +1,8 @@
 """Type annotations, without the wrappers that make no difference to the JSON."""
 
+import inspect
 import re
+import sys
 import types
 import typing
 from dataclasses import dataclass
@@ -76,10 +78,19 @@ def unwrap(annotation: Any, markers: tuple[object, ...] = ()) -> Hint:
 def field_naming(model: type, name: str | None) -> str | None:
     """The first field whose annotation, as written, mentions a name."""
     for base in model.__mro__:
-        for field, annotation in vars(base).get("__annotations__", {}).items():
+        for field, annotation in _annotations_of(base).items():
             if name in re.findall(r"\w+", str(annotation)):
                 return str(field)
     return None
+
+
+def _annotations_of(model: type) -> dict[str, Any]:
+    """A class's own annotations, even those that name something undefined."""
+    if sys.version_info >= (3, 14):
+        import annotationlib
+
+        return annotationlib.get_annotations(model, format=annotationlib.Format.FORWARDREF)
+    return inspect.get_annotations(model)
 
 
 def _is_alias(annotation: object) -> bool:
