@@ -40,6 +40,19 @@ async def test_objects_may_come_before_their_namespace_and_crd(kube, Gizmo):
     await kube.delete(Namespace(new))
 
 
+@pytest.mark.parametrize(
+    ("fields", "cause"),
+    [
+        ({"dta": {}}, r"\.dta: field not declared in schema"),
+        ({"data": {"port": 80}}, r"\.data\.port: expected string, got .*80}?"),
+    ],
+)
+async def test_a_wrong_field_is_blamed_on_the_file_and_not_the_server(kube, fields, cause):
+    message = rf"^all\.yaml:1: this does not fit the schema of ConfigMap: {cause}$"
+    with pytest.raises(caulk.UsageError, match=message):
+        await apply_all(kube, numbered(ConfigMap("typo", **fields)))
+
+
 async def test_a_wrong_object_takes_back_the_namespace_and_crd_made_to_judge_it(kube, Gizmo):
     new, crd = f"{kube.namespace}-new", definition(Gizmo)
     old = Namespace(kube.namespace, labels={"changed": "yes"})

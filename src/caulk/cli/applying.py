@@ -5,6 +5,7 @@ kind, that the same files bring. Those foundations are made early, and removed i
 """
 
 import asyncio
+import re
 from collections.abc import Sequence
 from contextlib import AsyncExitStack
 
@@ -28,6 +29,8 @@ _NAMESPACE = Kind("v1", "Namespace")
 _DEFINITION = Kind("apiextensions.k8s.io/v1", CRD)
 _ESTABLISHING = 30
 """Seconds in which the server must begin to serve a CRD that it has accepted."""
+_MISFIT = re.compile(r"failed to create typed patch object \(.*?\): (.*)", re.DOTALL)
+"""The server's message for an unknown field or a wrong type, which comes with a misleading 500."""
 
 
 def check(manifests: Sequence[Manifest]) -> None:
@@ -88,7 +91,13 @@ async def _apply(client: Client, manifest: Manifest, *, dry_run: bool = False) -
         # These errors are not the file's fault.
         raise Error(f"{manifest.origin}: {error}") from None
     except (ApiError, UnknownKind, UsageError) as error:
-        raise UsageError(f"{manifest.origin}: {error}") from None
+        raise UsageError(f"{manifest.origin}: {_cause(manifest, error)}") from None
+
+
+def _cause(manifest: Manifest, error: Error) -> str:
+    if isinstance(error, ApiError) and (misfit := _MISFIT.match(error.message)):
+        return f"this does not fit the schema of {manifest.object['kind']}: {misfit[1]}"
+    return str(error)
 
 
 async def _until_served(client: Client, manifest: Manifest) -> None:
