@@ -271,6 +271,28 @@ async def test_children_that_refer_to_their_owner_already_are_shown_as_adopted(
     assert "Passes that are waiting, and may do more later: 1." in ended.out
 
 
+async def test_one_line_stands_for_a_new_childs_reference_to_its_owner(kube, proxy, tmp_path):
+    await kube.create(widget())
+    file = operator(
+        tmp_path,
+        """
+        @app.controller(Widget, owns=[ConfigMap]).reconcile
+        async def reconcile(w, ctx):
+            await ctx.apply(ConfigMap("plain", data={"a": "1"}))
+            shared = ConfigMap("shared")
+            other = {"apiVersion": "v1", "kind": "Secret", "name": "other", "uid": "1234"}
+            shared["metadata"]["ownerReferences"] = [other]
+            await ctx.apply(shared)
+        """,
+    )
+    ended = await dry_run(kube, proxy, "run", file, "-n", kube.namespace)
+    tie = "it will be deleted with its owner"
+    assert below(ended, "create ConfigMap plain") == [tie, '+ data.a: "1"']
+    first, *fields = below(ended, "create ConfigMap shared")
+    assert first == tie
+    assert {each.split(": ")[1] for each in fields} == {'"v1"', '"Secret"', '"other"', '"1234"'}
+
+
 async def test_a_client_builds_on_writes_that_were_only_pretended(kube, proxy):
     old = await kube.create(ConfigMap("old", data={"a": "1"}))
     new_namespace = f"{kube.namespace}-new"

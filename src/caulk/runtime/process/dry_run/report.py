@@ -97,11 +97,13 @@ def _describe(
     yield f"  {action} {obj.get('kind')} {Key(path.namespace, path.name)}{where}{unchecked}"
     if action == "delete":
         return
-    left_out = _NAMING
+    left_out: set[tuple[str | int, ...]] = {*_NAMING}
     was, now = _mark(change.before), _mark(change.after)
     if now and (action == "adopt" or was is None or was.tie != now.tie):
         yield f"    it will {'outlive' if now.tie == 'retained' else 'be deleted with'} its owner"
-        left_out = _NAMING | _MARKS
+        left_out |= _MARKS
+        if action == "create":
+            left_out |= _reference_fields(obj, now.uid)
     for each in field_changes(change.before, change.after):
         if each.path not in left_out:
             hidden = _is_secret(change) and not _is_public_in_a_secret(each)
@@ -113,6 +115,16 @@ def _describe(
                 yield f"    - {name}: {old}"
             else:
                 yield f"    ~ {name}: {old} -> {new}"
+
+
+def _reference_fields(obj: Json, owner_uid: str) -> set[tuple[str | int, ...]]:
+    """The paths of the fields in an object's reference to one of its owners."""
+    return {
+        ("metadata", "ownerReferences", index, field)
+        for index, reference in enumerate(_meta(obj, "ownerReferences") or ())
+        if reference["uid"] == owner_uid
+        for field in reference
+    }
 
 
 def _secrets_of(result: ObjectResult) -> SeenSecrets:
