@@ -29,6 +29,9 @@ def variables(given: Mapping[str, str], kubeconfig: Path, home: Path) -> dict[st
     if direct != "*":  # An asterisk means every host only when it stands alone.
         direct = f"{HOST},{direct}" if direct else HOST
     ours = {"KUBECONFIG": str(kubeconfig), "HOME": str(home)}
+    # Go's build cache is keyed by the path of each module, so `go run` would compile them all anew.
+    if (gopath := Path(given.get("HOME", home), "go")).is_dir():
+        kept.setdefault("GOPATH", str(gopath))
     return kept | ours | {"NO_PROXY": direct, "no_proxy": direct}
 
 

@@ -50,7 +50,7 @@ LESSONS = [
     Lesson(
         "a phase without reconciles",
         _soaking("repeat", "creations-only"),
-        "clean",
+        "inconclusive",
         lambda report: "repeat" in {each["what"] for each in report["unmeasured"]},
     ),
     Lesson(
