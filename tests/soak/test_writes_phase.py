@@ -80,3 +80,21 @@ async def test_a_finalizer_that_holds_as_long_as_it_did_without_a_fault_is_not_s
     living._outcome.stage, living._injector.struck = "delete", True
     living._differences, living._is_behind = stuck.copy, bool
     assert await living._converge(lambda _: DEFAULT.grace) == []
+
+
+@pytest.mark.parametrize("kind", ["diverged", "missing", "orphans", "stuck-finalizer"])
+async def test_what_a_retry_mends_after_a_long_back_off_is_no_finding(monkeypatch, kind):
+    """No annotation ends kopf's back-off, which lasts a minute."""
+    difference = LifeDifference(kind, "ConfigMap")
+
+    async def compare(patience):
+        return LifeOutcome(differences=[difference] if patience(difference) < 60 else [])
+
+    scripted = SimpleNamespace(compare=compare, control=lambda _: asyncio.sleep(0, set()))
+    monkeypatch.setattr(writes, "Life", lambda *_: scripted)
+    plan, journal = SoakPlan(command=["true"], manifests=[], samples=[]), Journal("run", "quick")
+    with journal.during("writes"):
+        harness = SimpleNamespace(plan=plan, preset=plan.preset, journal=journal)
+        harness.budget = Budget(plan, journal)
+        await writes._Phase(harness)._try(TRIALS[0])
+    assert [each.outcome for each in journal.report().checks] == ["clean"]

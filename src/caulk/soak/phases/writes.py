@@ -145,7 +145,7 @@ class _Phase:
 
         def at_last(each: LifeDifference) -> float:
             # Duplicates are there because the operator has retried. It may yet mend the others.
-            brief = each.kind == "duplicates" or findings.is_mild(each, outcome)
+            brief = each.kind == "duplicates" or (each.kind == "orphans" and outcome.unguarded)
             return grace if brief or each not in suspects else self._settings.patience
 
         replay = outcome
