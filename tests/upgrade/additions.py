@@ -4,8 +4,6 @@ import copy
 
 from caulk.clusters.api import keys
 
-NEW_MARKS = {keys.TEMPLATE_HASH, "capi-machinedeployment", "capi-machineset"}
-
 
 def without_additions(before, after):
     """Both sets of objects, less the fields that Cluster API needs and release 0.1.0 left out."""

@@ -33,6 +33,10 @@ def saved(release, scene):
     return _read(HERE / "saved" / release / f"{scene.name}.yaml")
 
 
+def scenes_of(release):
+    return [x for x in SCENES if RELEASES.index(x.first_release) <= RELEASES.index(release)]
+
+
 def marks(objects):
     """The keys of their labels and annotations, their finalizers and their field managers."""
     found = set()

@@ -6,7 +6,9 @@ are saved and when they are taken over.
 
 import asyncio
 import base64
+import json
 import socket
+import subprocess
 from contextlib import asynccontextmanager
 from pathlib import Path
 
@@ -21,7 +23,7 @@ from caulk.helm.operator import app as helm_app
 from caulk.helm.operator.watches import read_watches
 from caulk.runtime.manifests import definitions
 from caulk.testing import eventually
-from tests.argocd import stand_in
+from tests.argocd import stand_in, tenants
 from tests.argocd import support as argo
 from tests.argocd.front import Front, serving, standing_in
 from tests.fleet.fake import secret
@@ -35,6 +37,7 @@ HERE = Path(__file__).parent
 Lease = caulk.Kind("coordination.k8s.io/v1", "Lease")
 Shop = shops.Shop.__kind__
 Sign = caulk.Kind("upgrade.caulk.dev/v1", "Sign")
+Banner = caulk.Kind("upgrade.caulk.dev/v1", "Banner")
 Cluster = caulk.Kind("cluster.x-k8s.io/v1beta2", "Cluster")
 
 PASSWORD = Secret(
@@ -45,11 +48,13 @@ PASSWORD = Secret(
     data={"value": base64.b64encode(b"not a real password").decode()},
 )
 """A hash covers its resource version, so it is the first object in every etcd."""
+_TENANTS_LOGIN = {"name": "login", "key": "value"}
 
 
 class Scene:
     name: str
     crds: list
+    first_release = "0.1.0"
 
     def __init__(self, plane, kube):
         self.plane, self.kube, self.apps = plane, kube, []
@@ -91,27 +96,46 @@ class Runtime(Scene):
             yield
 
     async def begin(self):
-        spec = {"shelves": ["tea", "Jam & Honey"]}
+        spec = {"shelves": ["tea", "Jam & Honey"], "motto": "Always open"}
         await self.kube.create(Shop("corner", labels={"tier": "a"}, spec=spec))
 
 
 class Helm(Scene):
     name = "helm"
     crds = [definition(Sign)]
+    entry = {"kind": Sign.kind, "chart": str(HERE / "chart")}
     LONG = "a-sign-whose-name-is-longer-than-any-that-helm-allows-a-release"
 
     @asynccontextmanager
     async def running(self):
-        helm = await asyncio.to_thread(program, "3")
-        (file := self.plane.directory / "watches.yaml").write_text(
-            f"[{{group: {Sign.group}, version: v1, kind: Sign, chart: '{HERE / 'chart'}'}}]"
-        )
+        self.helm = helm = await asyncio.to_thread(program, "3")
+        file = self.plane.directory / "watches.yaml"
+        file.write_text(json.dumps([{"group": Sign.group, "version": "v1", **self.entry}]))
         watches = await asyncio.to_thread(read_watches, file, helm)
         async with self._operating(helm_app.build(watches, helm.path, helm_app.HelmOptions())):
             yield
 
     async def begin(self):
         await self.kube.create(Sign(self.LONG, spec={"text": "Geöffnet", "size": 10_000_000}))
+
+
+class Hooks(Helm):
+    """A release with a delete hook, which was installed with operator-sdk's reading of a list."""
+
+    name = "hooks"
+    crds = [definition(Banner)]
+    first_release = "0.2.0"
+    entry = {
+        "kind": Banner.kind,
+        "chart": str(HERE / "hooked"),
+        "overrideValues": {"colours": "{red,blue}"},
+    }
+
+    async def begin(self):
+        where = [f"--kubeconfig={self.plane.kubeconfig}", f"--namespace={self.name}"]
+        install = ["install", "sale", self.entry["chart"], "--set-string=colours={red,blue}"]
+        await asyncio.to_thread(subprocess.check_output, [self.helm.path, *install, *where])
+        await self.kube.create(Banner("sale", spec={"text": "Half price"}))
 
 
 class Argocd(Scene):
@@ -141,6 +165,9 @@ class Argocd(Scene):
         credentials = {"source": "Secret", "secretRef": login}
         spec = {"serverAddr": address, "plainText": True, "credentials": credentials}
         await self.kube.apply(argo.ProviderConfig("default", spec=spec))
+        self._own_spec = spec | {"credentials": credentials | {"secretRef": _TENANTS_LOGIN}}
+        if await self.kube.get(tenants.ProviderConfig, "default"):
+            await self.kube.apply(tenants.ProviderConfig("default", spec=self._own_spec))
 
     async def begin(self):
         password = {"name": "password", "namespace": self.name, "key": "value"}
@@ -155,6 +182,7 @@ class Argocd(Scene):
             "generators": [{"list": {"elements": [{"name": "a"}]}}],
             "template": {"metadata": {"name": "{{name}}"}, "spec": deployment},
         }
+        await self.kube.apply(tenants.ProviderConfig("default", spec=self._own_spec))
         published = {"writeConnectionSecretToRef": {"name": "ci", "namespace": self.name}}
         for kind, name, parameters, more in [
             (argo.Cluster, "prod", {"server": server, "labels": {"a": "b"}, "config": config}, {}),
@@ -163,6 +191,7 @@ class Argocd(Scene):
             (argo.Token, "ci", {"projectRef": {"name": "team"}, "role": "ci"}, published),
             (argo.Application, "shop", {**deployment, "deleteCascade": False}, {}),
             (argo.ApplicationSet, "shops", generated, {}),
+            (tenants.Repository, "own", {"repo": f"{git}/own"}, tenants.OWN),
         ]:
             await self.kube.create(kind(name, spec={"forProvider": parameters, **more}))
             await eventually(lambda kind=kind, name=name: holds(self.kube, kind, name, "Ready"))
@@ -209,7 +238,7 @@ class Clusters(Scene):
         return True
 
 
-SCENES = [Runtime, Helm, Argocd, Clusters]
+SCENES = [Runtime, Helm, Hooks, Argocd, Clusters]
 CRDS = [crd for scene in SCENES for crd in scene.crds]
 
 

@@ -1,6 +1,6 @@
 """An operator that has caulk store all that the runtime and a fleet can.
 
-Saved objects were made by it, so what it asks for may not change.
+Saved objects were made by it, so what it asks for may change only for a new field of the spec.
 """
 
 import caulk
@@ -10,6 +10,7 @@ from tests.support import ConfigMap, Secret
 
 class ShopSpec(caulk.Model):
     shelves: list[str]
+    motto: str | None = None
 
 
 class Shop(caulk.Resource, api="upgrade.caulk.dev/v1", define=True):
@@ -29,6 +30,9 @@ def build(finalized):
         await ctx.apply(Secret(ctx.name("spare key"), namespace=annex))
         await ctx.apply(ConfigMap(ctx.name("ledger")), retain=True)
         await ctx.apply(ConfigMap(ctx.name("shared")), controlling=False)
+        if motto := shop.spec.motto:
+            plaque = ConfigMap(ctx.name("plaque"), immutable=True, data={"says": motto})
+            await ctx.apply(plaque, recreate=True)
         there = await remote(ctx, "branch")
         for shelf in shop.spec.shelves:
             data = {"holds": shelf}

@@ -30,13 +30,7 @@ BRIEF = {
     "helm.caulk.dev/preexisting",
 }
 """Keys that only stand while something is under way, and so are on no saved object at rest."""
-UNRELEASED = {
-    "caulk.dev/external-filled",
-    "caulk.dev/external-held",
-    "caulk.dev/applied",
-    "helm.caulk.dev/marker",
-    "helm.caulk.dev/overrides",
-}
+UNRELEASED = set()
 """Keys that are newer than the last saved release. A scene must store them for the next."""
 
 

@@ -14,10 +14,10 @@ from caulk.testing import eventually
 from tests.argocd import support as argo
 from tests.clusters.handover import assert_fit_for_cluster_api
 from tests.upgrade import scenes
-from tests.upgrade.additions import NEW_MARKS, without_additions
+from tests.upgrade.additions import without_additions
 from tests.upgrade.backup import identity, restored
-from tests.upgrade.save import RELEASES, marks, saved
-from tests.upgrade.scenes import CRDS, SCENES, staged
+from tests.upgrade.save import RELEASES, marks, saved, scenes_of
+from tests.upgrade.scenes import CRDS, staged
 
 
 @pytest.fixture(scope="module", params=RELEASES)
@@ -26,6 +26,8 @@ def take_over(request):
 
     @asynccontextmanager
     async def take_over(scene):
+        if scene not in scenes_of(request.param):
+            pytest.skip(f"release {request.param} could not store this")
         document = saved(request.param, scene)
         before = {identity(obj): obj for obj in document["objects"]}
         async with staged(scene, plane) as played:
@@ -39,7 +41,9 @@ def take_over(request):
                 assert len(held) == len(played.apps) and all(held)
                 yield played, after
 
-    objects = [obj for scene in SCENES for obj in saved(request.param, scene)["objects"]]
+    objects = [
+        obj for scene in scenes_of(request.param) for obj in saved(request.param, scene)["objects"]
+    ]
     with restored(objects, CRDS) as plane:
         yield take_over
 
@@ -71,7 +75,7 @@ async def since(played, before):
     """The objects now, and those of before that have gone. New writes bear the saved marks."""
     await played.quiet()
     now = await played.objects()
-    assert marks(now.values()) <= marks(saved(RELEASES[-1], played)["objects"]) | NEW_MARKS
+    assert marks(now.values()) <= marks([*before.values(), *saved(RELEASES[-1], played)["objects"]])
     uids = {obj["metadata"]["uid"] for obj in now.values()}
     return now, {key: obj for key, obj in before.items() if obj["metadata"]["uid"] not in uids}
 
@@ -121,6 +125,18 @@ async def test_a_helm_release(take_over):
         await until_left(played, "Lease")
 
 
+async def test_a_release_with_a_delete_hook_and_parsed_overrides(take_over):
+    async with take_over(scenes.Hooks) as (played, before):
+        banner = await played.kube.patch(scenes.Banner("sale"), {"spec": {"text": "Sold out"}})
+        now, _ = await since(played, before)
+        shown = {"text": "Sold out", "colours": '["red","blue"]'}
+        assert now["ConfigMap hooks/sale"]["data"] == shown
+
+        await played.kube.delete(banner, propagation="Foreground")
+        left = await until_left(played, "Lease", "ConfigMap")
+        assert [key for key in left if "ConfigMap" in key] == ["ConfigMap hooks/sale-farewell"]
+
+
 async def test_argo_cds_managed_resources(take_over):
     kinds = ["applications", "applicationsets", "clusters", "projects", "repositories"]
     async with take_over(scenes.Argocd) as (played, before):
@@ -137,11 +153,13 @@ async def test_argo_cds_managed_resources(take_over):
             if obj["kind"] != "Project":
                 await played.kube.delete(obj)
         await until_left(played, "Lease", "Secret", "Project", "ProviderConfig", argo.Usage.kind)
-        for obj in (argo.Project("team"), argo.ProviderConfig("default")):
+        configs = [each for each in before.values() if each["kind"] == "ProviderConfig"]
+        for obj in (argo.Project("team"), *configs):
             await played.kube.delete(obj)
         await until_left(played, "Lease", "Secret")
-        # Twice for projects, since a token is a part of one.
-        assert sorted(played.front.writes) == [f"DELETE {x}" for x in sorted([*kinds, "projects"])]
+        # A token is a part of a project, and a namespace may have a repository of its own.
+        twice = ["projects", *["repositories"] * ("Repository argocd/own" in before)]
+        assert sorted(played.front.writes) == [f"DELETE {x}" for x in sorted([*kinds, *twice])]
 
 
 async def test_a_cluster_with_its_machines(take_over):
