@@ -7,8 +7,10 @@ import pytest
 from caulk.soak.report import model
 from tests.upgrade.scenes import HERE
 
+REPORTS = sorted(HERE.glob("saved/*/report.json"))
 
-@pytest.mark.parametrize("file", HERE.glob("saved/*/report.json"), ids=lambda f: f.parent.name)
+
+@pytest.mark.parametrize("file", REPORTS, ids=lambda f: f.parent.name)
 def test_no_field_of_a_saved_report_is_lost(file):
     saved, read = json.loads(file.read_text()), json.loads(model.load(file).json())
     assert saved["findings"] and saved["progress"]
