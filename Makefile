@@ -7,7 +7,8 @@ INSTALL := $(BIN)/python $(PIP_INSTALL) --constraint constraints.txt
 
 # Between them, these use every dependency.
 LOWEST_TESTS := tests/testing tests/cli/test_run.py tests/cli/test_flags.py tests/formats \
-	tests/kube/http/test_proxies.py tests/kube/test_certificates.py tests/cache/test_store.py \
+	tests/kube/http/test_proxies.py tests/kube/http/test_compression.py \
+	tests/kube/test_certificates.py tests/cache/test_store.py \
 	tests/runtime/serving tests/sandbox/proxy tests/sandbox/test_programs.py
 
 # Container images often set this, and then each of the tests' processes compiles caulk anew.

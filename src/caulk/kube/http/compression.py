@@ -1,10 +1,9 @@
 """Unpacking a reply. The API server compresses those over 128 KiB, if it is asked to."""
 
-import zlib
-
 from caulk.kube.http.failures import BadEncoding, TooLarge
 
-_GZIP = 16 + zlib.MAX_WBITS
+_GZIP = 16 + 15
+"""Expects a gzip header, and allows the largest window."""
 
 
 def unpacked(body: bytes, encoding: str, limit: int) -> bytes:
@@ -13,10 +12,14 @@ def unpacked(body: bytes, encoding: str, limit: int) -> bytes:
         return body
     if encoding.lower() != "gzip":
         raise BadEncoding(f"its reply has the encoding {encoding!r:.40}, which was not asked for")
-    unpacker = zlib.decompressobj(_GZIP)
+    # With Python's own zlib, unpacking is a quarter of the cost of a list. This takes half as long,
+    # and is imported here since an operator with only short lists never needs it.
+    from zlib_ng import zlib_ng
+
+    unpacker = zlib_ng.decompressobj(_GZIP)
     try:
         content = unpacker.decompress(body, limit + 1)
-    except zlib.error:
+    except zlib_ng.error:
         raise BadEncoding("its reply is not valid gzip") from None
     if len(content) > limit:
         raise TooLarge("the unpacked reply", limit)
