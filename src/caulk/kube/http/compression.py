@@ -19,7 +19,7 @@ def unpacked(body: bytes, encoding: str, limit: int) -> bytes:
     unpacker = zlib_ng.decompressobj(_GZIP)
     try:
         content = unpacker.decompress(body, limit + 1)
-    except zlib_ng.error:
+    except zlib_ng.error:  # type: ignore[misc]  # Its stub declares an instance.
         raise BadEncoding("its reply is not valid gzip") from None
     if len(content) > limit:
         raise TooLarge("the unpacked reply", limit)
