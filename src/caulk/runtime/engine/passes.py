@@ -330,8 +330,7 @@ class Pass:
                 write_loops.report(guards.findings, self._name, controller.field_manager, *loop)
         if guards.is_enabled(controller, "quadratic"):
             for verbs in self._scope.clusters:
-                if verbs.reads.walks:
-                    quadratic.check(guards.findings, controller.name, self._name, verbs.reads.walks)
+                quadratic.check(guards.findings, controller.name, self._name, verbs.reads.walks)
         if (controller.declared.owns or controller.remote_declared) and guards.is_enabled(
             controller, "stray"
         ):

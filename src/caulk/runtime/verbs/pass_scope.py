@@ -2,7 +2,7 @@
 
 import re
 import time
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from caulk.kube.errors import UsageError
 from caulk.kube.selectors import is_label_key
@@ -49,10 +49,8 @@ class PassScope:
         self._bindings: list[Binding] = []
 
     @property
-    def clusters(self) -> Sequence[ClusterVerbs]:
+    def clusters(self) -> list[ClusterVerbs]:
         """The verbs of each cluster that the pass has worked in."""
-        if not self.remotes:
-            return (self.home,)
         return [self.home, *(v for v in self.remotes.values() if isinstance(v, ClusterVerbs))]
 
     def enter(self, remote: RemoteAccess) -> ClusterVerbs:

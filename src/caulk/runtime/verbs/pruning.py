@@ -1,6 +1,6 @@
 """Which children a pass has asked for, and deleting the others."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from functools import partial
 
 from caulk.cache.compact import Term
@@ -56,10 +56,11 @@ class WantedChildren:
 
     def strays(self) -> Sequence[tuple[Kind, Key]]:
         """Returns the children that the pass did not apply, of kinds not pruned or listed."""
-        informers: Iterable[Informer] = () if self._doubt else self._scope.sources.all_owned()
+        if self._doubt:
+            return []
         return [
             (each.kind, child.meta.key)
-            for each in informers
+            for each in self._scope.sources.all_owned()
             if each.kind not in self.listed_or_pruned
             for child in self._unwanted(each)
         ]
