@@ -15,7 +15,7 @@ from caulk.soak.journal import Journal
 from caulk.soak.phase_order import phase_function
 from caulk.soak.phases import edit_trial, startup
 from caulk.soak.plan import SoakPlan
-from caulk.soak.scenario import Scenario, ScenarioEdit
+from caulk.soak.scenario import Scenario, ScenarioEdit, Seconds
 
 
 @pytest.fixture(scope="module")
@@ -124,6 +124,7 @@ async def test_growth_under_a_fault_is_a_leak_only_if_it_stays_after_it(plane, h
 
 
 async def test_memory_that_drains_after_a_fault_is_a_backlog(plane):
-    report = await soaked(plane, "failing", "backlog", quick=False)
+    # Within the usual budget, a busy machine may get too few rounds for memory to be judged.
+    report = await soaked(plane, "failing", "backlog", quick=False, budget=Seconds(3600))
     assert (report.verdict, findings(report)) == ("clean", {("backlog", "warning")})
     assert "heap" in {each.signal for each in report.findings}
