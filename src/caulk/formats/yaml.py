@@ -69,6 +69,8 @@ def json_as_yaml(text: str) -> str:
     Characters past U+FFFF must be raw in `text`: YAML refuses JSON's pairs of surrogates.
     """
     text = _escaped(text)
+    if len(text) < _LONGEST_PLAIN_KEY:
+        return text
     # With escaped quotes masked, each key lies whole between the ends of two keys.
     masked = text.replace("\\\\", "..").replace('\\"', "..")
     if max(map(len, masked.split('":'))) >= _LONGEST_PLAIN_KEY:
