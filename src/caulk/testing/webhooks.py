@@ -2,12 +2,15 @@
 
 import secrets
 from contextlib import suppress
+from functools import lru_cache
 from typing import Any
 
 from caulk.kube.client import Client
 from caulk.kube.codec import Json
 from caulk.kube.errors import ApiError, Forbidden
 from caulk.kube.kinds import Kind, resource_of
+from caulk.kube.models import Resource
+from caulk.kube.schemas.crd import crds
 from caulk.runtime import manifests
 from caulk.runtime.api.operator import Operator
 from caulk.runtime.spec.operator import operator_spec
@@ -47,8 +50,10 @@ class LocalWebhooks:
             self._configurations = manifests.configurations(
                 app, target, self._name, namespaces=settings.namespaces, spared=[_SPARED]
             )
-        self.definitions = manifests.definitions(app, target)
-        """The operator's CRDs, to be installed before it starts."""
+        self.definitions = (
+            manifests.definitions(app, target) if target else _crds(*operator_spec(app).defined)
+        )
+        """The operator's CRDs, to be installed before it starts. They must not be changed."""
 
     async def register(self, admin: Client) -> None:
         """Registers the admission webhooks, and waits until the API server starts to use them."""
@@ -85,6 +90,12 @@ class LocalWebhooks:
             )
 
         await eventually(settled)
+
+
+@lru_cache(maxsize=64)
+def _crds(*resources: type[Resource]) -> list[Json]:
+    """The CRDs of large models take longer to make than many tests take to run."""
+    return crds(resources)
 
 
 def _rejecting_webhook(name: str, client_config: Json) -> Json:
