@@ -18,7 +18,7 @@ _MOST_FINDINGS = 6
 """The most findings that are reported for one signal in one phase."""
 _CAUSES = ("watches", "connections", "metric-series")
 """The kinds that can explain others, which are therefore reported first."""
-_THREADS = ("goroutines", "tasks")
+_TASK_KINDS = ("goroutines", "tasks")
 _SHARING_A_STACK = (1, 2, 3)
 _IN_STEP = 0.1
 """Two rates are in step if they differ by no more than this share."""
@@ -115,7 +115,7 @@ def _explains(known: SoakFinding, growth: Growth, finding: SoakFinding) -> bool:
     if known.signal == WATCHES.name and finding.kind == "connections":
         # Under HTTP/1.1 each watch has a connection.
         return growth.key.startswith("the API server") and _in_step(known, finding)
-    if known.signal == WATCHES.name and growth.blame.incidental and finding.kind in _THREADS:
+    if known.signal == WATCHES.name and growth.blame.incidental and finding.kind in _TASK_KINDS:
         # An informer has a dozen goroutines besides the one that reads, and some share a stack.
         return any(_in_step(known, finding, times) for times in _SHARING_A_STACK)
     functions = (each.culprit.partition(" (")[0] for each in (known, finding))
