@@ -21,7 +21,7 @@ demo: $(VENV)/.demo
 
 # Tests wait as much as they work, so two cores can serve four.
 test: $(VENV)/.dev
-	$(BIN)/pytest --numprocesses=4 --dist=worksteal $(ARGS)
+	$(BIN)/pytest --numprocesses=4 --dist=worksteal -m "not long" $(ARGS)
 
 test-lowest: $(LOWEST)/.installed
 	$(LOWEST)/bin/caulk run examples/schedule.py --sandbox --apply examples/schedule.yaml --once
@@ -39,7 +39,7 @@ format: $(VENV)/.dev
 	$(BIN)/ruff check --fix --quiet --exit-zero .
 	$(BIN)/ruff format --quiet .
 
-bench: $(VENV)/.bench
+bench: $(VENV)/.bench $(VENV)/.dev
 	$(BIN)/python -m benchmarks $(ARGS)
 
 clean:

@@ -125,6 +125,7 @@ def test_a_new_project_passes_its_test(from_wheel, tmp_path):
     assert " 1 passed in " in report
 
 
+@pytest.mark.long
 def test_the_steps_of_a_new_dockerfile_give_an_operator_that_loads(from_git, tmp_path):
     """A folder and an environment stand in for the image, so no container engine is needed."""
     project = from_git.new(tmp_path / "backup")

@@ -5,6 +5,8 @@ import logging
 from contextlib import AsyncExitStack
 from dataclasses import replace
 
+import pytest
+
 import caulk
 from caulk.argocd.app import build
 from caulk.runtime import manifests
@@ -94,6 +96,7 @@ async def test_a_config_counts_only_its_own_users_and_an_orphan_stays(argo, oper
     assert argo.front.writes == ["POST projects"]
 
 
+@pytest.mark.long
 async def test_the_kinds_are_served_as_their_crds_and_rights_come(argo, monkeypatch, caplog):
     """It starts with the CRDs and the role of a release that had no namespaced kinds."""
     monkeypatch.setattr(optional_controllers, "INTERVAL", 0.1)

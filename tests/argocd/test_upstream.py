@@ -76,6 +76,7 @@ def examples(upstream, argo):
     return found
 
 
+@pytest.mark.long
 async def test_upstreams_examples_run_on_its_crds_and_then_on_ours(
     argo, kube, control_plane, proxy, upstream, their_crds
 ):

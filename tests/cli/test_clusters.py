@@ -45,6 +45,7 @@ async def installed(control_plane):
     control_plane.kubectl("apply", "--server-side", "--filename=-", input=printed.out)
 
 
+@pytest.mark.long
 async def test_ten_clusters_come_through_every_fault(tmp_path):
     output = tmp_path / "report.json"
     result = await caulk(
@@ -61,7 +62,7 @@ async def test_ten_clusters_come_through_every_fault(tmp_path):
     assert "upgrade: 10 of 10 clusters" in result.err
 
 
-@pytest.mark.parametrize("planted", ["duplicate", "leftover"])
+@pytest.mark.parametrize("planted", [pytest.param("duplicate", marks=pytest.mark.long), "leftover"])
 async def test_what_is_planted_fails_the_scale_test(installed, control_plane, kube, planted):
     flags = ("--clusters=1", "--brief", "--kubeconfig", control_plane.kubeconfig, *QUICK)
     grace = "--grace=60s" if planted == "duplicate" else "--grace=1s"

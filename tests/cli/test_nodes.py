@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from caulk.soak.phase_order import PHASES
 from tests.cli.commands import CAULK, WEBSITE, caulk, write
 
@@ -54,6 +56,7 @@ async def test_nodes_need_a_sandbox():
     (await caulk("sandbox", "--nodes", 1001)).refused(2, "from 0 to 1000 nodes")
 
 
+@pytest.mark.long
 async def test_a_scenario_says_how_pods_behave(tmp_path):
     operator, sample = files(tmp_path)
     crd = write(tmp_path / "crd.yaml", (await caulk("manifests", operator, "--only=crds")).out)

@@ -50,6 +50,7 @@ async def test_leaks_planted_in_python_are_found_with_their_culprits(tmp_path):
     assert {"memory", "rest", "restart"} <= {each["what"] for each in report["unmeasured"]}
 
 
+@pytest.mark.long
 async def test_leaks_planted_in_go_are_found_with_their_culprits(tmp_path):
     command = await asyncio.to_thread(planted.build_go, tmp_path) or pytest.skip(
         "Go is not installed"
@@ -136,6 +137,7 @@ while not time.sleep(0.2):  # a server that has just started may end a watch at 
 """
 
 
+@pytest.mark.long
 async def test_one_that_does_nothing_is_inconclusive_and_a_crash_is_a_finding(tmp_path):
     async def run(name, reaction):
         (tmp_path / name).mkdir()
@@ -175,6 +177,7 @@ threading.Event().wait()
 """
 
 
+@pytest.mark.long
 async def test_one_that_only_fails_or_stops_reacting_is_inconclusive(tmp_path):
     scenario = only(tmp_path, "rest", "faults", "restart", grace="500ms", rest="1500ms")
     command = [sys.executable, "-c", FAILS_AND_GOES_DEAF]
@@ -188,6 +191,7 @@ async def test_one_that_only_fails_or_stops_reacting_is_inconclusive(tmp_path):
     assert "longer than 0.5 s to come round" in " ".join(report["notes"])
 
 
+@pytest.mark.long
 async def test_what_only_a_started_sandbox_shows_to_be_wrong_is_refused(tmp_path):
     scenario = only(tmp_path, status=[{"kind": "deployment", "status": {}}])
     misspelt = await caulk("soak", *planted.FILES, *scenario, "--", "true")

@@ -44,6 +44,7 @@ async def test_an_installed_operator_is_measured_and_its_403_reported(tmp_path, 
     assert (report["reason"], report["installed"]) == ("tasks", True)
 
 
+@pytest.mark.long
 async def test_one_that_exits_at_once_is_shown_with_all_its_output(sample):
     install = ["--install", SPECIMENS / "inspector.yaml"]
     script = "print('the cause', 'x' * 5000, 'ends'); print('usage\\n' * 100); raise SystemExit(2)"

@@ -2,6 +2,8 @@
 
 import json
 
+import pytest
+
 from benchmarks.specimens.lessons import writes as lesson
 from tests.cli.commands import caulk, write
 from tests.cli.test_soak import only
@@ -36,6 +38,7 @@ async def test_each_outcome_is_reported_with_its_fault(tmp_path):
     assert any("covered 8 of 8 faults (100%)" in note for note in report["notes"])
 
 
+@pytest.mark.long
 async def test_a_lost_annotation_a_lost_secret_and_a_stale_field_are_each_found(tmp_path):
     settings = {"faults": ["reject", "replace", "delete-namespace"], "budget": "10m"}
     mistakes = ["annotation", "needs-secret", "stale"]
@@ -46,6 +49,7 @@ async def test_a_lost_annotation_a_lost_secret_and_a_stale_field_are_each_found(
     assert len(report["findings"]) == len(mistakes), result.out
 
 
+@pytest.mark.long
 async def test_a_replay_runs_one_fault_and_waits_out_a_back_off(tmp_path):
     replay = "replay: {fault: reject, during: delete, write: delete configmaps}\ngrace: 500ms"
     scenario = ["--scenario", write(tmp_path / "s.yaml", replay)]

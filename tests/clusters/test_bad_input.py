@@ -1,5 +1,7 @@
 """Upstream's webhooks are absent, so the server admits all of this."""
 
+import pytest
+
 from caulk.clusters.api import keys
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
@@ -84,6 +86,7 @@ BY_THE_SERVER = [  # which only upstream's schemas can find
 ]
 
 
+@pytest.mark.long
 async def test_nothing_is_made_of_a_wrong_cluster(world, kube, proxy):
     cases = CASES + (BY_THE_SERVER if UPSTREAM.exists() else [])
     await world.start()

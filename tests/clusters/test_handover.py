@@ -130,6 +130,7 @@ async def test_what_cluster_api_made_is_taken_over_and_lives_on(world, kube, pro
     assert len({each for each in deletes(proxy) if "/devmachines/" in each}) == 3
 
 
+@pytest.mark.long
 async def test_a_cluster_is_moved_amid_a_rollout_and_lives_on(world, kube, proxy):
     async def rolling():
         return await verdicts(kube) == ["False", "False", "True", "True"]
@@ -231,6 +232,7 @@ async def test_a_borrowed_class_owns_its_templates_and_so_do_their_other_users(w
     await become(*[["plain"]] * 2)
 
 
+@pytest.mark.long
 async def test_workers_without_replicas_keep_to_the_autoscalers_range(world, kube):
     def ranged(least, most, **more):
         annotations = {keys.AUTOSCALER_MIN: str(least), keys.AUTOSCALER_MAX: str(most)}

@@ -83,6 +83,7 @@ async def test_deletion_takes_workers_then_the_control_plane_then_the_rest(world
     assert world.controllers.app.statistics().clusters == 0
 
 
+@pytest.mark.long
 async def test_an_upgrade_goes_in_order_and_waits_where_it_is_deferred(world, kube):
     def groups(**annotations):
         last = {"name": "a", "replicas": 1, "metadata": {"annotations": annotations or {"x": "y"}}}
@@ -160,6 +161,7 @@ async def test_a_new_spec_rotates_templates_and_new_metadata_does_not(world, kub
     assert ("KubeadmConfigTemplate", template.name) not in before
 
 
+@pytest.mark.long
 async def test_a_control_plane_of_three_changes_one_machine_at_a_time(world, kube):
     async def settled(replicas, unlike=""):
         [plane] = await kube.list(KubeadmControlPlane)

@@ -3,6 +3,8 @@
 import asyncio
 import subprocess
 
+import pytest
+
 from caulk.clusters.api.base import Secret
 from caulk.clusters.api.cluster import Cluster
 from caulk.clusters.api.cluster_class import ClusterClass
@@ -27,6 +29,7 @@ def template(name, namespace):
     return manifest
 
 
+@pytest.mark.long
 async def test_kubectl_watches_the_in_memory_cluster_come_up(world, kube, tmp_path):
     await world.start(*upstream("clusterclass-in-memory"))
     await kube.create(template("cluster-template-in-memory", kube.namespace))

@@ -76,6 +76,7 @@ async def uids(kube, kind):
     return {each["metadata"]["name"]: each["metadata"]["uid"] for each in await kube.list(kind)}
 
 
+@pytest.mark.long
 async def test_settings_roll_one_replica_at_a_time_and_the_primary_last(site, kube, nodes):
     await site.start({"replicas": 3})
     before, claims = await uids(kube, Pod), await uids(kube, Claim)

@@ -55,6 +55,7 @@ async def test_a_schedule_is_checked_reconciled_and_read_at_either_version(opera
     assert await kube.get(Definition, "schedules.example.com") is None
 
 
+@pytest.mark.long
 def test_the_command_in_its_docstring_works():
     command = schedule.__doc__.strip().splitlines()[-1].split()
     ran = subprocess.run([sys.executable, "-m", *command], capture_output=True, text=True)

@@ -1,9 +1,12 @@
 """A remote cluster whose objects are together over the limit on one reply."""
 
+import pytest
+
 from caulk.fleet import Probes
 from tests.support import ConfigMap, widget
 
 
+@pytest.mark.long
 async def test_45_config_maps_of_800_kilobytes_are_listed_in_smaller_pages(rig, far, far_proxy):
     async def count(obj, ctx):
         there = await rig.remote(ctx, "far")

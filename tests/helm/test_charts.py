@@ -2,6 +2,8 @@
 
 import shutil
 
+import pytest
+
 from tests.helm.support import KIT, Kit, both_helms, conditions, entry, reasons
 from tests.support import ConfigMap
 
@@ -25,6 +27,7 @@ dependencies:
 
 
 @both_helms
+@pytest.mark.long
 async def test_a_manifest_too_large_for_the_status_is_left_out(rig, kube, proxy, tmp_path):
     chart = shutil.copytree(KIT, tmp_path / "chart")
     (chart / "templates" / "large.yaml").write_text(LARGE)

@@ -4,6 +4,7 @@ import importlib
 import pkgutil
 
 import lightkube.resources
+import pytest
 
 import caulk
 from caulk.kube.kinds import kind_of
@@ -24,6 +25,7 @@ async def served(client):
                 yield caulk.Kind(version, each["kind"]), each["name"], each["namespaced"]
 
 
+@pytest.mark.long
 async def test_every_kind_that_the_server_can_serve_lands_in_the_right_sort_of_role():
     app, expected = caulk.Operator("everything"), set()
     with ControlPlane(api_server_flags=EVERY_API) as plane:

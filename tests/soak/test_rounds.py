@@ -119,6 +119,7 @@ async def test_the_discovery_that_helm_always_does_is_only_a_warning(plane):
     ("habit", "expected"),
     [("backlog", ("backlog", "warning")), ("keeps-failures", ("tasks", "leak"))],
 )
+@pytest.mark.long
 async def test_growth_under_a_fault_is_a_leak_only_if_it_stays_after_it(plane, habit, expected):
     assert findings(await soaked(plane, "failing", habit)) == {expected}
 

@@ -47,6 +47,7 @@ async def tried(plane, *habits, grace=0.5):
         await harness.clear()
 
 
+@pytest.mark.long
 async def test_later_copies_get_as_far_as_the_first_which_waited_for_its_pods(plane):
     async with tried(plane, "opens-late", grace=10) as harness:
         progress = harness.journal.draft.progress
@@ -196,6 +197,7 @@ async def test_a_childs_finalizer_is_removed_only_for_a_controller_that_is_not_r
     assert finding.evidence[-1].endswith("are not run: auditor.")
 
 
+@pytest.mark.long
 async def test_an_operator_that_creates_nothing_also_fails_under_fresh_names(plane):
     async with tried(plane, "counts-failures") as harness:
         with harness.journal.during("faults"):

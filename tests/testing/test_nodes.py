@@ -1,5 +1,7 @@
 """The `nodes` fixture, beside tests that write status by hand."""
 
+import pytest
+
 import caulk
 from tests.sandbox.nodes.objects import ConfigMap, Deployment, workload
 from tests.testing.test_plugin import HOME
@@ -77,6 +79,7 @@ class TestWithAControlPlaneOfItsOwn:
 """
 
 
+@pytest.mark.long
 def test_both_kinds_of_test_share_one_run(pytester, monkeypatch):
     monkeypatch.setenv("HOME", HOME)  # where the sandbox's programs are
     pytester.makepyfile(test_users=USERS_TESTS)

@@ -83,6 +83,7 @@ async def test_without_a_sandbox_every_client_reaches_the_users_cluster(project,
     assert names(await kube.list(ConfigMap)) == EVERY_CLIENT
 
 
+@pytest.mark.long
 async def test_under_the_flag_every_client_reaches_the_sandbox(project, user, proxy):
     line = "run meddler.py --sandbox --once --apply trigger.yaml"
     result = await caulk(*line.split(), cwd=project, **user)

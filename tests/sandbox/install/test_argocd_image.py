@@ -22,6 +22,7 @@ def make_like_crossplanes(pod):
 
 @pytest.mark.parametrize("under_crossplane", [False, True])
 @inside
+@pytest.mark.long
 async def test_the_entry_point_runs_the_provider(tmp_path, under_crossplane):
     await caulk("argocd", "package", tmp_path / "package")
     namespace = f"--install-namespace=argocd-{int(under_crossplane)}"

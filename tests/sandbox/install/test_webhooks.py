@@ -85,6 +85,7 @@ async def test_what_caulk_manifests_prints_runs_with_cert_managers_certificate()
 
 
 @inside
+@pytest.mark.long
 async def test_what_caulk_helm_new_writes_runs(tmp_path):
     caulk("helm", "new", EXAMPLES / "helm" / "greeter", tmp_path / "project")
     os.chdir(tmp_path / "project")
