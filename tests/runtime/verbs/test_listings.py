@@ -3,7 +3,7 @@ import pytest
 import caulk
 from caulk.cache import compact, labels
 from caulk.runtime.guards import quadratic
-from tests.support import ConfigMap, Widget, names, widget
+from tests.support import ConfigMap, Secret, Widget, names, widget
 
 
 @pytest.fixture
@@ -179,3 +179,37 @@ async def test_a_guard_names_passes_that_each_decode_a_list_that_all_read(
     assert (await rig.get("a")).status.seen.startswith("a")
     expected = "decoded 3 Widget objects from a list that 3 objects read"
     assert [expected in each for each in await running.leaks()] == [True] * named
+
+
+class Numbers(caulk.Model):
+    n: str
+
+
+class Numbered(caulk.Resource, api="v1", kind="ConfigMap"):
+    data: Numbers
+
+
+@pytest.mark.parametrize("bad", [{"n": None, "other": "1"}, {"n": "one"}], ids=["misfit", "raises"])
+async def test_nothing_is_pruned_while_an_index_fails_for_an_object(
+    rig, kube, elsewhere, caplog, bad
+):
+    async def reconcile(w, ctx):
+        for each in await ctx.list(Numbered, index=("n", 1)):
+            await ctx.apply(Secret(each.metadata.name))
+        await ctx.prune(Secret)
+
+    async def children_after(name, data):
+        await kube.patch(ConfigMap(name), {"data": data})
+        await rig.running.quiet()
+        return names(await kube.list(Secret))
+
+    for name in "ab":
+        await kube.create(ConfigMap(name, data={"n": "1"}))
+    await kube.create(ConfigMap("out-of-scope", namespace=elsewhere))
+    watch = caulk.Watch(Numbered, indexes={"n": lambda each: int(each.data.n)})
+    settings = {"namespaces": [kube.namespace, elsewhere]}
+    await rig.start(reconcile, watches=[watch], owns=[Secret], settings=settings)
+    await rig.create(widget())
+    assert await children_after("a", bad) == ["a", "b"]
+    assert f"ConfigMap {kube.namespace}/a, for which the index 'n' has failed" in caplog.text
+    assert await children_after("a", {"n": "2"}) == ["b"]

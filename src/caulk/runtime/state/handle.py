@@ -38,8 +38,8 @@ class PassHandle(msgspec.Struct, eq=False):
     active: bool = True
     applying: int = 0
     """The number of applies that have been called and have not finished."""
-    skipped: bool = False
-    """Whether a listing has left out an object that does not fit its model."""
+    skipped: str = ""
+    """An object that a listing has left out because it could not be read, in a few words."""
     unlisted: str = ""
     """A namespace that a listing has left out, and that may still exist."""
     secrets: SeenSecrets = msgspec.field(default_factory=SeenSecrets)
@@ -53,7 +53,7 @@ class PassHandle(msgspec.Struct, eq=False):
     def incomplete_listing(self) -> str | None:
         """The reason why a listing in this pass may have left objects out, if there is one."""
         if self.skipped:
-            return "an object that does not fit its model was skipped"
+            return f"{self.skipped} was skipped"
         return f"namespace {self.unlisted} could not be listed" if self.unlisted else None
 
     def too_late(self) -> UsageError:

@@ -43,6 +43,8 @@ log = logging.getLogger("caulk")
 
 _UNREFERENCED = "unreferenced"
 _RETAINED = "retained"
+UNKNOWN = object()
+"""The value under which a user's index lists an object for which its function has failed."""
 
 
 class ChangeListener(Protocol):
@@ -298,7 +300,7 @@ class DeclaredSources:
             change.key.namespace if self._default_namespace is None else self._default_namespace
         )
         cause = f"wakes= named it for a change of {change.key}"
-        for name in {name for entry in entries if entry for name in wakes(entry.body)}:
+        for name in {name for entry in entries if entry for name in wakes(entry.body)} - {UNKNOWN}:
             if isinstance(name, str):
                 self._listener.wake(Key(namespace, name), cause)
             elif isinstance(name, tuple) and len(name) == 2:
@@ -321,7 +323,7 @@ def _call(
 ) -> set[Hashable]:
     """Returns the values that a user's function gives for an object.
 
-    A failure is only logged, because raising would end the watch.
+    A failure is logged and gives `UNKNOWN`, because raising would end the watch.
     """
     try:
         result = function(decode(model, body))
@@ -331,4 +333,4 @@ def _call(
         secrets = SeenSecrets([body] if kind == SECRET else [])
         why = str(error) if isinstance(error, Misfit) else secrets.traceback(error)
         log.warning("%s skips a %s: %s", what, kind.kind, secrets.hide(why))
-        return set()
+        return {UNKNOWN}

@@ -69,7 +69,7 @@ class Listing(Sequence[T_co]):
             try:
                 yield read(entry.body)
             except Misfit as error:
-                self._handle.skipped = True
+                self._handle.skipped = "an object that does not fit its model"
                 if not entry.reported:
                     entry.reported = True
                     PassLog(self._handle).warning("Skipped: %s", str(error))

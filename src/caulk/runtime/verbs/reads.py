@@ -23,7 +23,7 @@ from caulk.runtime.spec.kinds import covered
 from caulk.runtime.state.handle import PassHandle, Walk
 from caulk.runtime.state.objects import ClusterState, Subscribable, Subscription
 from caulk.runtime.state.prerequisites import Prerequisite
-from caulk.runtime.state.sources import DeclaredSources
+from caulk.runtime.state.sources import UNKNOWN, DeclaredSources
 from caulk.runtime.verbs.listing import Listing
 
 
@@ -181,12 +181,21 @@ class Reads:
         ):
             self._handle.unlisted = unlisted
         store = informer.store
+        if index and store.indexed(unknown := ((watch, index[0]), UNKNOWN)):
+            self._note_unindexed(informer, Query(namespace, unknown), index[0])
         walk = self.walks.setdefault((informer, query), Walk(informer.subscribers_to(query)))
         found = store.snapshot_of(store.keys(query)) if term else store.snapshot(namespace)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
             found = matching(informer, found, selector)
             walk.filtered = True
         return self.listing(model, found, walk)
+
+    def _note_unindexed(self, informer: Informer, unindexed: Query, index: str) -> None:
+        """Marks the listing incomplete, since an object that the index lacks may belong in it."""
+        if keys := informer.store.keys(unindexed):
+            self.subscribe(informer, Membership(unindexed))
+            kind = informer.kind.kind
+            self._handle.skipped = f"{kind} {min(keys)}, for which the index {index!r} has failed,"
 
     def narrow_subscriptions(self) -> None:
         """Of each list that the pass has only counted or named, follows only the membership.
