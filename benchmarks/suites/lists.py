@@ -15,7 +15,7 @@ from benchmarks.harness.runtimes import CAULK, GO, RUNS, available_runtimes, run
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import pods, widgets
 from benchmarks.suites.pods import PODS, hold
-from caulk.runtime.guards.quadratic import MANY
+from caulk.runtime.state.handle import MANY
 
 log = logging.getLogger(__name__)
 

@@ -3,6 +3,7 @@ import pytest
 import caulk
 from caulk.cache import compact, labels
 from caulk.runtime.guards import quadratic
+from caulk.runtime.verbs import reads
 from tests.support import ConfigMap, Secret, Widget, names, widget
 
 
@@ -148,6 +149,15 @@ async def count(w, ctx):
     w.status.seen = ",".join((await ctx.list(Widget)).names)
 
 
+async def get_each(w, ctx):
+    listed = (await ctx.list(Widget)).names
+    w.status.seen = ",".join(names([await ctx.get(Widget, name) for name in listed]))
+
+
+async def get_itself(w, ctx):
+    w.status.seen = ",".join(names([await ctx.get(Widget, w.metadata.name) for _ in range(3)]))
+
+
 async def walk_once(w, ctx):
     if w.metadata.name == "a":
         await walk(w, ctx)
@@ -164,6 +174,8 @@ async def walk_own_group(w, ctx):
         (walk, [], True),
         (walk, ["quadratic"], False),
         (count, [], False),
+        (get_each, [], True),
+        (get_itself, [], False),
         (walk_once, [], False),
         (walk_own_group, [], False),
     ],
@@ -172,12 +184,13 @@ async def test_a_guard_names_passes_that_each_decode_a_list_that_all_read(
     rig, kube, monkeypatch, reconcile, tolerate, named
 ):
     monkeypatch.setattr(quadratic, "MANY", 3)
+    monkeypatch.setattr(reads, "MANY", 3)
     for name in "abc":
         await kube.create(widget(name, labels={"of": name}))
     running = await rig.start(reconcile, watches=[Widget], tolerate=tolerate)
     await running.quiet()
     assert (await rig.get("a")).status.seen.startswith("a")
-    expected = "decoded 3 Widget objects from a list that 3 objects read"
+    expected = "decoded 3 Widget objects that 3 objects read"
     assert [expected in each for each in await running.leaks()] == [True] * named
 
 

@@ -330,7 +330,8 @@ class Pass:
                 write_loops.report(guards.findings, self._name, controller.field_manager, *loop)
         if guards.is_enabled(controller, "quadratic"):
             for verbs in self._scope.clusters:
-                quadratic.check(guards.findings, controller.name, self._name, verbs.reads.walks)
+                for kind, walk in verbs.reads.walks_by_kind():
+                    quadratic.check(guards.findings, controller.name, self._name, kind, walk)
         if (controller.declared.owns or controller.remote_declared) and guards.is_enabled(
             controller, "stray"
         ):

@@ -14,6 +14,9 @@ from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key
 from caulk.runtime.state.secrets import SeenSecrets
 
+MANY = 300
+"""With this many readers that each decode this many objects, a change takes a third of a second."""
+
 
 class Walk(msgspec.Struct, gc=False):
     """How one pass has used one list."""

@@ -3,7 +3,7 @@
 Each read subscribes, so a change to what was read wakes the pass's object.
 """
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from functools import partial
 from typing import Any
 
@@ -20,7 +20,7 @@ from caulk.kube.kinds import SECRET, Kind, KindLike, covers, kind_of
 from caulk.kube.selectors import Labels, LabelSelector
 from caulk.kube.wire import Document, Key
 from caulk.runtime.spec.kinds import covered
-from caulk.runtime.state.handle import PassHandle, Walk
+from caulk.runtime.state.handle import MANY, PassHandle, Walk
 from caulk.runtime.state.objects import ClusterState, Subscribable, Subscription
 from caulk.runtime.state.prerequisites import Prerequisite
 from caulk.runtime.state.sources import UNKNOWN, DeclaredSources
@@ -37,7 +37,9 @@ class Reads:
     ) -> None:
         """`primary` holds the controller's own objects, if they are in this cluster."""
         self.made: set[Subscription] = set()
-        self.walks: dict[tuple[Informer, Query], Walk] = {}
+        self._walks: dict[tuple[Informer, Query], Walk] = {}
+        self._shared_gets: dict[Kind, Walk] = {}
+        """The pass's gets of objects that each have `MANY` readers, counted as if of one list."""
         self._sources = sources
         self._primary = primary
         self._state = state
@@ -128,6 +130,8 @@ class Reads:
             self.subscribe(source, key)
         for source in found_in:
             await source.ready()
+        if found_in and (readers := found_in[0].subscribers_to(key)) >= MANY:
+            self._shared_gets.setdefault(kind, Walk(readers)).decoded += 1
 
         entry: Entry | Document | None
         if live:
@@ -183,7 +187,7 @@ class Reads:
         store = informer.store
         if index and store.indexed(unknown := ((watch, index[0]), UNKNOWN)):
             self._note_unindexed(informer, Query(namespace, unknown), index[0])
-        walk = self.walks.setdefault((informer, query), Walk(informer.subscribers_to(query)))
+        walk = self._walks.setdefault((informer, query), Walk(informer.subscribers_to(query)))
         found = store.snapshot_of(store.keys(query)) if term else store.snapshot(namespace)
         if selector and (index or not term or len(selector.equalities) < len(selector.terms)):
             found = matching(informer, found, selector)
@@ -197,12 +201,16 @@ class Reads:
             kind = informer.kind.kind
             self._handle.skipped = f"{kind} {min(keys)}, for which the index {index!r} has failed,"
 
+    def walks_by_kind(self) -> Iterator[tuple[Kind, Walk]]:
+        yield from ((informer.kind, walk) for (informer, _), walk in self._walks.items())
+        yield from self._shared_gets.items()
+
     def narrow_subscriptions(self) -> None:
         """Of each list that the pass has only counted or named, follows only the membership.
 
         Call it before the status is written, or objects that count each other wake each other.
         """
-        for (informer, query), walk in self.walks.items():
+        for (informer, query), walk in self._walks.items():
             if walk.needs_only_names:
                 self.subscribe(informer, Membership(query))
                 self.made.remove((informer, query))
