@@ -237,6 +237,7 @@ class Watcher:
                 query={**selection.query(), **watching, **query},
                 accept=selection.accept(listing=False),
                 deadline=seconds + limits.watch_grace,
+                compressed=self._state is _State.LISTING,
             ) as lines:
                 if self.error is not None:
                     log.info("Watching %s%s again", selection, self.where)

@@ -1,10 +1,9 @@
 """Reading a reply's body line by line, up to a limit."""
 
 from collections import deque
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from typing import Self
 
-from caulk.kube.http.connection import Connection
 from caulk.kube.http.failures import NO_ANSWER, TooLarge
 
 
@@ -12,9 +11,12 @@ class Lines:
     """Iterates over a body's lines, reading the socket only as fast as they are consumed."""
 
     def __init__(
-        self, connection: Connection, limit: int, explain: Callable[[Exception], Exception]
+        self,
+        read: Callable[[], Awaitable[bytes]],
+        limit: int,
+        explain: Callable[[Exception], Exception],
     ) -> None:
-        self._connection = connection
+        self._read = read
         self._splitter = LineSplitter(limit)
         self._explain = explain
 
@@ -31,7 +33,7 @@ class Lines:
     async def __anext__(self) -> bytes:
         try:
             while (line := self._splitter.take()) is None:
-                if not (chunk := await self._connection.read()):
+                if not (chunk := await self._read()):
                     raise StopAsyncIteration
                 self._splitter.feed(chunk)
         except NO_ANSWER as error:

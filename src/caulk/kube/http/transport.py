@@ -10,6 +10,7 @@ from typing import ClassVar
 import msgspec
 
 from caulk.kube.errors import ApiError, Garbled, Unreachable, UsageError, api_error
+from caulk.kube.http.compression import UnpackedStream, is_packed
 from caulk.kube.http.connection import Connection, Response
 from caulk.kube.http.connections import Connections
 from caulk.kube.http.dry_run import DryRun, OutgoingRequest
@@ -158,7 +159,7 @@ class Transport:
             _, _, query, body, _ = dry_run.disarm(wanted)
         line = request_line(method, self._route.prefix + path, query)
         reading = method == "GET"
-        rest = _GZIP if reading and not self._config.disable_compression else _IDENTITY
+        rest = self._accept_encoding(reading)
         rest += content_headers(accept, None if body is None else content_type, etag)
         if body is not None or not reading:
             rest += b"Content-Length: %d\r\n" % len(body or b"")
@@ -206,25 +207,27 @@ class Transport:
         query: Mapping[str, str] | None = None,
         accept: str = JSON,
         deadline: float,
+        compressed: bool = False,
     ) -> AsyncIterator[Lines]:
         """GET a path on a connection of its own, and give the reply's lines as they come.
 
         Lines lack their line feed, and empty ones are skipped. Reading raises `Unreachable` once
-        `deadline` seconds have passed since the call.
+        `deadline` seconds have passed since the call. `compressed` asks for gzip.
         """
         loop = asyncio.get_running_loop()
         end = loop.time() + deadline
         line = request_line("GET", self._route.prefix + path, query)
+        headers = self._accept_encoding(compressed) + content_headers(accept, None, None)
         try:
             async with asyncio.timeout_at(end):
-                connection, _ = await self._begin_stream(line, content_headers(accept, None, None))
+                connection, response = await self._begin_stream(line, headers)
         except TimeoutError:
             raise self._unreachable(Overdue(deadline)) from None
         # One timer for the stream is cheaper than one for each read.
         timer = loop.call_at(end, connection.fail, Overdue(deadline))
         self._watches += 1
         try:
-            yield Lines(connection, self._limits.max_event, self._unreachable)
+            yield self._lines(connection, response)
         finally:
             self._watches -= 1
             timer.cancel()
@@ -242,7 +245,8 @@ class Transport:
         if self.dry_run:
             self.dry_run.stop(f"{path.partition('?')[0]} has no dry run")
         line = request_line("GET", self._route.prefix + path, None)
-        connection, response = await self._begin_stream(line, header_lines(headers), upgrade=True)
+        lines = _IDENTITY + header_lines(headers)
+        connection, response = await self._begin_stream(line, lines, upgrade=True)
         try:
             yield connection, response
         except (Broken, NotHttp) as error:
@@ -256,7 +260,7 @@ class Transport:
         renewed = False
         while True:
             identity = await self._identity()
-            request = line + self._headers(identity) + _IDENTITY + headers + b"\r\n"
+            request = line + self._headers(identity) + headers + b"\r\n"
             try:
                 with ExitStack() as unless_streaming:
                     async with self._free_handshakes:
@@ -283,6 +287,17 @@ class Transport:
             if response.status != 401 or renewed or not await self._replace(identity):
                 raise _refusal(response.status, refusal)
             renewed = True
+
+    def _accept_encoding(self, compressed: bool) -> bytes:
+        return _GZIP if compressed and not self._config.disable_compression else _IDENTITY
+
+    def _lines(self, connection: Connection, response: Response) -> Lines:
+        try:
+            packed = is_packed(response.headers.get(b"content-encoding") or "identity")
+        except BadEncoding as error:
+            raise self._unreachable(error) from None
+        read = UnpackedStream(connection.read).read if packed else connection.read
+        return Lines(read, self._limits.max_event, self._unreachable)
 
     def _opened(self) -> Connections:
         if self._closed or self._connections is None:
