@@ -13,6 +13,8 @@ from tests.runtime.verbs.blocked import service, workload
 from tests.support import ConfigMap, Deployment, Secret, Service, events, names, widget, writes
 
 MANAGER = "widgets/widget"
+NetworkPolicy = caulk.Kind("networking.k8s.io/v1", "NetworkPolicy")
+RoleBinding = caulk.Kind("rbac.authorization.k8s.io/v1", "RoleBinding")
 
 
 class Shop:
@@ -101,6 +103,37 @@ async def test_a_value_that_the_server_rewrites_costs_one_apply(shop, kube):
     before = await kube.get(Deployment, "x")
     assert await shop.restart() == ["apply deployments/x"]
     assert await kube.get(Deployment, "x") == before
+
+
+async def test_usual_defaults_in_atomic_values_cost_no_apply_but_other_values_do(rig, kube, proxy):
+    def children(port, divisor, subject):
+        env = [
+            {"name": "A", "valueFrom": {"fieldRef": {"fieldPath": "metadata.name"}}},
+            {"name": "B", "valueFrom": {"resourceFieldRef": {"resource": "limits.cpu", **divisor}}},
+        ]
+        subjects = [
+            {"kind": "User", "name": "a"},
+            {"kind": "ServiceAccount", "name": "b", **subject},
+        ]
+        return [
+            workload(main={"env": env}),
+            NetworkPolicy("x", spec={"ingress": [{"ports": [{"port": 53, **port}]}]}),
+            RoleBinding("x", roleRef={"kind": "Role", "name": "x"}, subjects=subjects),
+        ]
+
+    async def reconcile(w, ctx):
+        for child in wanted:
+            await ctx.apply(child)
+
+    wanted = children({"protocol": "UDP"}, {"divisor": "1m"}, {"namespace": "other"})
+    await kube.create(caulk.Kind(RoleBinding.api_version, "Role")("x"))
+    await rig.start(reconcile, owns=[Deployment, NetworkPolicy, RoleBinding])
+    await rig.create(widget())
+    await rig.running.stop()
+    wanted, shop = children({}, {}, {}), Shop(rig, proxy)
+    kinds = "deployments", "networkpolicies", "rolebindings"
+    assert await shop.restart() == [f"apply {each}/x" for each in kinds]
+    assert await shop.restart() == []
 
 
 async def test_stating_what_the_server_had_filled_in_takes_it_over(shop, kube):

@@ -29,6 +29,8 @@ class MergeRules(msgspec.Struct, eq=False):
     """The rules of a list's items, or of a map's other values. `None` means these same rules."""
     keys: dict[str, Any] | None = None
     """As in `MergeSchema.keys`."""
+    defaults: dict[str, str] = {}
+    """Fields that the server is known to add to this value, if it lacks them."""
     is_atomic_map: bool = False
     is_guess: bool = False
     """Whether no schema was read, so that every field counts as named and no list is understood."""

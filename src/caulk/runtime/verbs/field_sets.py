@@ -29,6 +29,19 @@ They treat nothing as one value that might have parts. So if the server has reco
 fields, that proves the guess right.
 """
 
+_BUILT_IN = "io.k8s.api."
+_DEFAULTS = {
+    "core.v1.ObjectFieldSelector": {"apiVersion": "v1"},
+    "core.v1.ResourceFieldSelector": {"divisor": "0"},
+    "networking.v1.NetworkPolicyPort": {"protocol": "TCP"},
+    "rbac.v1.RoleRef": {"apiGroup": "rbac.authorization.k8s.io"},
+    "rbac.v1.Subject": {"apiGroup": "rbac.authorization.k8s.io"},
+}
+"""What the server adds inside atomic values that manifests often leave short.
+
+Its schema does not tell. A CRD's defaults are not used either, because they may change.
+"""
+
 _encode = msgspec.json.Encoder(order="sorted").encode
 
 
@@ -58,9 +71,25 @@ def _of_value(rules: MergeRules, wanted: Any, live: Any) -> Json | None:
     if isinstance(wanted, list) and rules.keys is not None:
         return _of_list(rules, wanted, live)
     # They are compared as JSON, since in Python True equals 1.
-    if _encode(wanted) != _encode(live):
+    if (text := _encode(wanted)) != _encode(live) and text != _encode(
+        _without_defaults(rules, wanted, live)
+    ):
         raise Differs
     return {}
+
+
+def _without_defaults(rules: MergeRules, wanted: Any, live: Any) -> Any:
+    """Returns an atomic value without what the server would add again if `wanted` were applied."""
+    others = rules.others or _UNDESCRIBED
+    if isinstance(wanted, list) and isinstance(live, list) and len(wanted) == len(live):
+        return [_without_defaults(others, *pair) for pair in zip(wanted, live, strict=True)]
+    if isinstance(wanted, dict) and isinstance(live, dict):
+        return {
+            name: _without_defaults(rules.fields.get(name, others), wanted.get(name), value)
+            for name, value in live.items()
+            if name in wanted or rules.defaults.get(name, _MISSING) != value
+        }
+    return live
 
 
 def _of_map(rules: MergeRules, wanted: Json, live: Any) -> Json | None:
@@ -110,17 +139,18 @@ async def fetch_rules(api: Api, kind: Kind) -> MergeRules | None:
 def _rules_of(schema: MergeSchema, made: dict[str, MergeRules]) -> MergeRules:
     """`made` has the rules of each named definition, since a definition may contain itself."""
     node = schema.resolved
+    defaults = _DEFAULTS.get(schema.name.removeprefix(_BUILT_IN), {})
     if schema.is_atomic_map:
-        return MergeRules(is_atomic_map=True)
+        return MergeRules(defaults=defaults, is_atomic_map=True)
     if node.items:
         keys = schema.keys
-        if keys is None:
+        if keys is None and not schema.item.name.startswith(_BUILT_IN):
             return _UNDESCRIBED
         return MergeRules(others=_rules_of(schema.item, made), keys=keys)
     if not node.properties and isinstance(node.others, bool):
         return _UNDESCRIBED
     if (rules := made.get(schema.name)) is None:
-        rules = MergeRules()
+        rules = MergeRules(defaults=defaults)
         if schema.name:
             made[schema.name] = rules
         rules.fields = {name: _rules_of(schema.field(name), made) for name in node.properties}
