@@ -187,6 +187,14 @@ async def test_a_change_of_tie_and_a_reference_that_others_added_are_written(sho
         await kube.patch(page(), {"metadata": {"ownerReferences": references}})
 
 
+async def test_a_child_that_lost_its_reference_is_left_and_the_error_says_why(shop, rig, kube):
+    await shop.start((page(), {}), backoff=NO_RETRY)
+    await kube.patch(page(), {"metadata": {"ownerReferences": None}, "data": {"a": "2"}})
+    await shop.restart(stop=False)
+    assert "has lost its owner reference to Widget" in (await rig.ready()).message
+    assert (await kube.get(ConfigMap, "page"))["data"] == {"a": "2"}
+
+
 async def test_a_removal_that_was_interrupted_is_finished(shop, kube):
     await shop.start((page(), {}))
     await kube.patch(page(), {"metadata": {"annotations": {REMOVED: "data.b"}}})

@@ -13,7 +13,15 @@ from caulk.kube.errors import Error, UsageError
 from caulk.kube.kinds import Kind
 from caulk.kube.wire import Document, Key, Meta
 from caulk.runtime.spec.outcomes import NotOurs, Superseded
-from caulk.runtime.state.ownership import MARK, OPERATOR_LABEL, OWNER_LABEL, Tie, mark_on, refers_to
+from caulk.runtime.state.ownership import (
+    MARK,
+    OPERATOR_LABEL,
+    OWNER_LABEL,
+    Tie,
+    mark_on,
+    refers_to,
+    written_mark,
+)
 from caulk.runtime.verbs.scope import ClusterScope
 
 Adopt: TypeAlias = bool | Callable[[Any], bool]
@@ -106,12 +114,21 @@ class Adoption:
             return None
         if callable(asked) and not asked(found.body):
             return " and the function of adopt= refuses it, so it was left alone"
+        if not asked and self._has_lost_reference(kind, namesake):
+            return (
+                f" and has lost its owner reference to {self._owner}, so it was left alone as an "
+                "orphan: put the reference back, delete it, or pass adopt=True"
+            )
         if not asked:
             return (
                 f" and is not a child of {self._owner}, so it was left alone: "
                 "rename or delete one of them, or pass adopt=True"
             )
         return None
+
+    def _has_lost_reference(self, kind: Kind, namesake: Meta) -> bool:
+        mark = written_mark(kind, namesake)
+        return mark is not None and mark.uid == self._owner_id.uid and not mark_on(kind, namesake)
 
     async def _other_owner(self, kind: Kind, namesake: Meta) -> str | None:
         owner_id = self._owner_id
