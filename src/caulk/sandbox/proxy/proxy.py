@@ -54,7 +54,12 @@ class Proxy:
         authority = self.control_plane.authority
         serving = ssl.SSLContext(ssl.PROTOCOL_TLS_SERVER)
         authority.server(HOST, "localhost", *_IN_CLUSTER).load_into(serving)
-        self._listener = TlsListener(self._relay, serving, authority.trust(), self._activity)
+        trust = authority.trust()
+        # Each connection costs two handshakes. Where OpenSSL is set to prefer P-384, they take six
+        # times as long as with the curve that the certificates have, which every client supports.
+        for context in (serving, trust):
+            context.set_ecdh_curve("prime256v1")
+        self._listener = TlsListener(self._relay, serving, trust, self._activity)
         self.url = self._listener.url
         try:
             self.kubeconfig = self._write_kubeconfig(self.control_plane.token, "default")
