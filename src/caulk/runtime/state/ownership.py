@@ -10,6 +10,7 @@ remote child says under which name it was made, and no other name can prune it.
 """
 
 from collections.abc import Mapping
+from operator import attrgetter
 from typing import Literal
 
 import msgspec
@@ -67,6 +68,7 @@ class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 _decode = msgspec.json.Decoder(Mark).decode
+_uid_of = attrgetter("uid")
 
 
 def mark_on(kind: Kind, meta: Meta) -> Mark | None:
@@ -106,7 +108,7 @@ def creation_time(document: Document) -> str:
 
 
 def refers_to(meta: Meta, uid: str) -> bool:
-    return any(each.uid == uid for each in meta.owner_references)
+    return uid in map(_uid_of, meta.owner_references)
 
 
 class OwnerId(msgspec.Struct, frozen=True, gc=False):
