@@ -53,6 +53,44 @@ async def test_kubectl_replace_does_not_lose_the_cluster_that_an_owner_leaves(
     await eventually(gone(far, ConfigMap, "a"))
 
 
+async def replaced_while_stopped(rig, kube, annotations=None):
+    """Makes a child in the far cluster, and then erases that cluster from its owner."""
+    await rig.start(rig.install, owns=[ConfigMap])
+    made = await rig.create(widget(text="far", parts=["a"]))
+    await rig.running.stop()
+    metadata = {"annotations": {CLUSTERS: None, **(annotations(made) if annotations else {})}}
+    await kube.patch(made, {"metadata": metadata | {"finalizers": None}, "spec": {"text": ""}})
+
+
+async def test_an_unrecorded_cluster_that_connects_while_the_first_pass_writes_is_pruned(
+    rig, kube, proxy, far, far_proxy
+):
+    def origins_to_rewrite(made):
+        origins = {"origins": {"x": "an-earlier-uid"}, "uid": made.metadata.uid}
+        return {"widgets.caulk.dev/widget.names": json.dumps(origins)}
+
+    await replaced_while_stopped(rig, kube, origins_to_rewrite)
+    with proxy.hold(where=lambda each: b"an-earlier-uid" in each.body) as held:
+        with far_proxy.reject(503, times=None):
+            await rig.running.start()
+            await proxy.until(lambda: held.hits)
+        await rig.until_up("far")
+    await eventually(gone(far, ConfigMap, "a"))
+
+
+async def test_a_child_that_arrives_late_from_an_unrecorded_cluster_is_pruned(rig, kube, far):
+    """So it seems to a shard that has taken an owner over, and whose watch is behind."""
+    await replaced_while_stopped(rig, kube)
+    child = await far.get(ConfigMap, "a")
+    await far.delete(child)
+    await rig.running.start()
+    await rig.until_up("far")
+    await rig.running.quiet()
+    marks = {key: child["metadata"][key] for key in ("labels", "annotations")}
+    await far.create(ConfigMap("a", **marks))
+    await eventually(gone(far, ConfigMap, "a"))
+
+
 @pytest.mark.parametrize("restart", [False, True], ids=["running", "restarted"])
 async def test_deletion_waits_for_a_secret_that_is_absent_for_a_moment(rig, kube, far, restart):
     await rig.start(rig.install, owns=[ConfigMap])

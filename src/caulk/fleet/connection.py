@@ -89,6 +89,7 @@ class ClusterConnection:
         """
         if any(source.synced for source in self._late):
             self._late = [source for source in self._late if not source.synced]
+            self.wake_unrecorded_owners()
             self.wake_all_named()
         for watcher in (watcher for source in self.cache for watcher in source.watchers):
             if isinstance(watcher.error, Garbled):

@@ -90,19 +90,25 @@ class RemoteAccess:
         one.
         """
         for key, uid in self.sources.far_owners():
-            state = self._running.objects.get(key)
-            recorded = state.far_children if state and state.uid == uid else None
-            if state and recorded and self.name not in recorded.clusters:
-                state.far_children = recorded.including(
-                    self.sources.far_children(key, uid, self.name)
-                )
-                if state.far_children is not recorded:
-                    self.wake(key)
+            if (state := self._running.objects.get(key)) and state.uid == uid:
+                self._wake_if_unrecorded(state)
+
+    def _wake_if_unrecorded(self, state: ObjectState) -> None:
+        """An owner that has had no pass is left to its first, which searches every cluster."""
+        recorded = state.far_children
+        if recorded is not None and self.name not in recorded.clusters:
+            found = self.sources.far_children(state.key, state.uid, self.name)
+            state.far_children = recorded.including(found)
+            if state.far_children is not recorded:
+                self.wake(state.key)
 
     def wake(self, key: Key, cause: str = "its children changed") -> None:
         self._running.wake(key, f"{cause} in cluster {self.name}")
 
     def child_changed(self, owner: Key, kind: Kind, change: StoreChange) -> None:
+        if change.new and change.writer is None and (obj := self._running.objects.get(owner)):
+            # Another shard may have made the child, and its record may have been erased since.
+            self._wake_if_unrecorded(obj)
         if state := self._states.get(owner):
             state.child_changed(kind, change)
         else:

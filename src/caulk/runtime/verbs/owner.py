@@ -294,13 +294,14 @@ class Owner:
         is_first_pass = state.far_children is None
         if state.origins is None and (recorded or is_first_pass):
             state.origins = self._recall_origins(recorded)
+        # This comes before any wait, since a cluster that connects meanwhile adds to it.
+        found = FarChildren.recorded_on(self.meta, self._controller).including(found)
+        state.far_children = self.far_children.including(found)
         if (origins := state.origins) and origins.origins:
             wanted = msgspec.json.encode(origins).decode()
             if recorded != wanted:
                 await self.amend(lambda _: {"metadata": {"annotations": {key: wanted}}})
-        await self.record_far_children(
-            FarChildren.recorded_on(self.meta, self._controller).including(found)
-        )
+        await self.record_far_children()
 
     @cached_property
     def _lock(self) -> asyncio.Lock:
