@@ -91,6 +91,23 @@ async def test_a_child_that_arrives_late_from_an_unrecorded_cluster_is_pruned(ri
     await eventually(gone(far, ConfigMap, "a"))
 
 
+async def test_orphaning_waits_for_a_secret_that_is_absent_for_a_moment(rig, kube, far):
+    await rig.start(rig.install, owns=[ConfigMap])
+    made = await rig.create(widget(text="far", parts=["a"]))
+    await kube.delete(Secret("far"))
+    await rig.running.quiet()
+    await kube.delete(made, propagation="Orphan")
+
+    async def waits():
+        return "in case it comes back" in (await rig.ready()).message
+
+    await eventually(waits)
+    await rig.enrol("far", rig.kubeconfig)
+    await eventually(gone(kube, Widget, "w"))
+    mark = (await far.get(ConfigMap, "a"))["metadata"]["annotations"]["caulk.dev/child"]
+    assert json.loads(mark)["tie"] == "retained"
+
+
 @pytest.mark.parametrize("restart", [False, True], ids=["running", "restarted"])
 async def test_deletion_waits_for_a_secret_that_is_absent_for_a_moment(rig, kube, far, restart):
     await rig.start(rig.install, owns=[ConfigMap])

@@ -89,6 +89,8 @@ class RemoteCleanup:
 
         They are kept whether or not this succeeds, so a failure is only logged.
         """
+        if name not in self._members.by_name:
+            self._reach(name)  # This waits for a cluster that may come back.
         try:
             if member := self._members.by_name.get(name):
                 self._pass.subscribe(self._members, key := key_of(member.cluster))
