@@ -161,8 +161,7 @@ class Pass:
         found, (key, uid) = NONE, (self._state.key, self._state.uid)
         if first := self._state.far_children is None:
             running = self._scope.running
-            found = running.sources.far_children(key, uid)
-            for cluster, sources in running.remote_sources.items():
+            for cluster, sources in {"": running.sources, **running.remote_sources}.items():
                 found = found.including(sources.far_children(key, uid, cluster))
         await self._owner.restore_records(found)
         if first and not self._owner.meta.deleting:

@@ -10,7 +10,6 @@ remote child says under which name it was made, and no other name can prune it.
 """
 
 from collections.abc import Mapping
-from operator import attrgetter
 from typing import Literal
 
 import msgspec
@@ -68,7 +67,6 @@ class Mark(msgspec.Struct, frozen=True, gc=False, omit_defaults=True):
 
 
 _decode = msgspec.json.Decoder(Mark).decode
-_uid_of = attrgetter("uid")
 
 
 def mark_on(kind: Kind, meta: Meta) -> Mark | None:
@@ -108,7 +106,7 @@ def creation_time(document: Document) -> str:
 
 
 def refers_to(meta: Meta, uid: str) -> bool:
-    return uid in map(_uid_of, meta.owner_references)
+    return any(each.uid == uid for each in meta.owner_references)
 
 
 class OwnerId(msgspec.Struct, frozen=True, gc=False):

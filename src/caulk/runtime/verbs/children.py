@@ -389,7 +389,11 @@ class Children:
         key = self._reads.place(kind, endpoint, name, metadata.pop("namespace", None))
         self._sources.check_scope(kind, key.namespace)
         owner_id = self._owner_id
-        namesake = (kind.kind, key) == (owner_id.kind.kind, owner_id.key)
-        if namesake and kind.group == owner_id.kind.group and not owner_id.cluster:
+        itself = (kind.group, kind.kind, key) == (
+            owner_id.kind.group,
+            owner_id.kind.kind,
+            owner_id.key,
+        )
+        if itself and not owner_id.cluster:
             raise UsageError(f"{self._handle} cannot be its own child: use ctx.patch")
         return key

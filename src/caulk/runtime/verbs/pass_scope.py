@@ -51,8 +51,6 @@ class PassScope:
     @property
     def clusters(self) -> list[ClusterVerbs]:
         """The verbs of each cluster that the pass has worked in."""
-        if not self.remotes:
-            return [self.home]
         return [self.home, *(v for v in self.remotes.values() if isinstance(v, ClusterVerbs))]
 
     def enter(self, remote: RemoteAccess) -> ClusterVerbs:

@@ -28,18 +28,17 @@ class WantedChildren:
         self._pruned: set[tuple[str, str]] = set()
 
     def add(self, kind: Kind, key: Key) -> None:
-        if self._pruned and (kind.group, kind.kind) in self._pruned:
+        if (kind.group, kind.kind) in self._pruned:
             raise UsageError(f"prune would delete {kind.kind} {key} on every pass: call it last")
         self._digests.setdefault((kind.group, kind.kind, key), None)
 
     def set_content(self, kind: Kind, key: Key, digest: int) -> None:
-        child = kind.group, kind.kind, key
-        if self._digests[child] not in (None, digest):
+        if self._digests[kind.group, kind.kind, key] not in (None, digest):
             raise UsageError(
                 f"{kind.kind} {key} was applied differently earlier in this pass, and each "
                 "would undo the other: say all that you want in one apply"
             )
-        self._digests[child] = digest
+        self._digests[kind.group, kind.kind, key] = digest
 
     async def prune(self, informers: Sequence[Informer]) -> None:
         scope, owner = self._scope, self._scope.owner

@@ -195,8 +195,6 @@ class StatusWriter:
         self._report_altered()
         if sent and "conditions" in sent[-1] and not self._state.changed:
             stored = owner.latest()
-            if status_of(stored).get("conditions") == sent[-1]["conditions"]:
-                return
             if not self._status.conditions_are_in(stored) and (patch := needed(stored)):
                 self._note_ignored(patch, stored)
 
