@@ -89,13 +89,13 @@ class RemoteCleanup:
 
         They are kept whether or not this succeeds, so a failure is only logged.
         """
-        if name not in self._members.by_name:
+        if (member := self._members.by_name.get(name)) is None:
             self._reach(name)  # This waits for a cluster that may come back.
+            return
+        self._pass.subscribe(self._members, key := key_of(member.cluster))
         try:
-            if member := self._members.by_name.get(name):
-                self._pass.subscribe(self._members, key := key_of(member.cluster))
-                verbs = verbs_in(self._members, self._pass, key)
-                await verbs.run(verbs.cleanup.retain())
+            verbs = verbs_in(self._members, self._pass, key)
+            await verbs.run(verbs.cleanup.retain())
         except Undecided:
             # The cluster is still being connected, as after a restart, so try again later.
             raise
