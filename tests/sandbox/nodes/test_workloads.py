@@ -6,6 +6,7 @@ import math
 import pytest
 
 import caulk
+from caulk.kube.readiness import condition
 from caulk.testing import eventually
 from tests.sandbox.nodes.objects import (
     CLAIM,
@@ -25,6 +26,8 @@ from tests.sandbox.nodes.objects import (
     pod,
     workload,
 )
+
+DATA_VOLUME = {"name": "data", "persistentVolumeClaim": {"claimName": "data"}}
 
 Budget = caulk.Kind("policy/v1", "PodDisruptionBudget")
 ClusterRole = caulk.Kind("rbac.authorization.k8s.io/v1", "ClusterRole")
@@ -127,10 +130,39 @@ async def test_a_class_of_ones_own_can_wait_for_a_consumer(kube, settled):
     await kube.create(late)
     await kube.create(Claim("data", spec={**CLAIM, "storageClassName": name}))
     assert (await settled(Claim, "data"))["status"]["phase"] == "Pending"
-    await kube.create(
-        pod(volumes=[{"name": "data", "persistentVolumeClaim": {"claimName": "data"}}])
-    )
+    await kube.create(pod(volumes=[DATA_VOLUME]))
     assert conditions(await settled(Pod, "web"))["Ready"]
+
+
+async def test_a_pod_whose_claim_is_taken_has_settled(kube, settled):
+    await kube.create(Claim("data", spec={**CLAIM, "accessModes": ["ReadWriteOncePod"]}))
+    await kube.create(pod("first", volumes=[DATA_VOLUME]))
+    assert conditions(await settled(Pod, "first"))["Ready"]
+    await kube.create(pod("second", volumes=[DATA_VOLUME]))
+    assert "ReadWriteOncePod" in condition(await settled(Pod, "second"), "PodScheduled")["message"]
+
+
+async def test_a_pod_is_tried_again_if_the_scheduler_missed_its_claim(kube, settled):
+    # The race cannot be forced. So a volume that suits no node keeps the pod waiting, and the pod
+    # gets the condition that the race leaves. Only another try puts the true reason back.
+    nowhere = {"matchExpressions": [{"key": "nowhere", "operator": "Exists"}]}
+    volume = {
+        "capacity": {"storage": "1Gi"},
+        "accessModes": CLAIM["accessModes"],
+        "local": {"path": "/data"},
+        "nodeAffinity": {"required": {"nodeSelectorTerms": [nowhere]}},
+    }
+    await kube.create(Volume(kube.namespace, spec=volume))
+    claim = {**CLAIM, "storageClassName": "", "volumeName": kube.namespace}
+    await kube.create(Claim("data", spec=claim))
+    assert (await settled(Claim, "data"))["status"]["phase"] == "Bound"
+    await kube.create(pod(volumes=[DATA_VOLUME]))
+    waiting = await settled(Pod, "web")
+
+    missed = "0/3 nodes are available: pod has unbound immediate PersistentVolumeClaims."
+    stale = {**condition(waiting, "PodScheduled"), "message": missed}
+    await kube.patch(waiting, {"status": {"conditions": [stale]}}, subresource="status")
+    assert "node affinity" in condition(await settled(Pod, "web"), "PodScheduled")["message"]
 
 
 async def test_a_service_has_endpoints_that_lead_nowhere_and_a_load_balancer(nodes, kube, settled):

@@ -15,6 +15,7 @@ from caulk.sandbox.loopback import HOST
 from caulk.sandbox.nodes.config import KubeletConfig
 from caulk.sandbox.nodes.pods import Pods
 from caulk.sandbox.nodes.references import PodReferences
+from caulk.sandbox.nodes.scheduling import SchedulingRetries
 from caulk.sandbox.nodes.server import PodCommands, serving
 from caulk.sandbox.nodes.services import LoadBalancers, admit_endpoints
 from caulk.sandbox.nodes.settling.survey import Surveyor
@@ -41,7 +42,11 @@ async def _main(path: Path) -> None:
         await web.TCPSite(control, HOST, config.control_port, ssl_context=_tls(config)).start()
         async with serving(pods, commands, tls, listener):
             await asyncio.gather(
-                pods.run(), references.run(), storage.run(), LoadBalancers(client).run()
+                pods.run(),
+                references.run(),
+                storage.run(),
+                LoadBalancers(client).run(),
+                SchedulingRetries(client, storage.claims).run(),
             )
 
 

@@ -4,6 +4,7 @@ from caulk.kube.codec import Json
 from caulk.kube.readiness import condition, holds
 from caulk.sandbox.nodes import services, storage
 from caulk.sandbox.nodes.lifecycle import has_ended
+from caulk.sandbox.nodes.scheduling import claims_of, overlooked_volumes
 from caulk.sandbox.nodes.settling.snapshot import (
     ENDPOINT_SLICE,
     ENDPOINTS,
@@ -23,22 +24,15 @@ def unscheduled_pod(pod: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
         return None
     if scheduled.get("reason") != "Unschedulable":
         return PendingWork("is being scheduled")
-    bound = {
-        each["metadata"]["name"]
-        for each in snapshot[CLAIM]
-        if each["metadata"]["namespace"] == pod["metadata"]["namespace"]
-        and each["status"].get("phase") == "Bound"
-        and not is_deleted(each)
-    }
-    waited_for_claims = "persistentvolumeclaim" in scheduled["message"].lower()
-    return PendingWork("is being scheduled", certain=waited_for_claims and _claims_of(pod) <= bound)
+    claims = {key_of(each): each for each in snapshot[CLAIM]}
+    return PendingWork("is being scheduled", certain=bool(overlooked_volumes(pod, claims)))
 
 
 def claim(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
     metadata, spec = obj["metadata"], obj["spec"]
     if is_deleted(obj):
         users = (pod for pod in snapshot.pods_beside(obj) if "nodeName" in pod["spec"])
-        used = any(metadata["name"] in _claims_of(pod) for pod in users)
+        used = any(metadata["name"] in claims_of(pod) for pod in users)
         protected = "kubernetes.io/pvc-protection" in metadata.get("finalizers", ())
         return PendingWork("is being deleted") if protected and not used else None
     classes = (
@@ -92,11 +86,3 @@ def service(obj: Json, snapshot: ClusterSnapshot) -> PendingWork | None:
         named = any(isinstance(port["targetPort"], str) for port in spec.get("ports", ()))
         return PendingWork("has Endpoints that are behind", certain=not named and len(pods) <= 1000)
     return None
-
-
-def _claims_of(pod: Json) -> set[str]:
-    volumes = pod["spec"].get("volumes", ())
-    return {
-        *(v["persistentVolumeClaim"]["claimName"] for v in volumes if "persistentVolumeClaim" in v),
-        *(f"{pod['metadata']['name']}-{v['name']}" for v in volumes if "ephemeral" in v),
-    }
