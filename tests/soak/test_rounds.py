@@ -16,6 +16,7 @@ from caulk.soak.phase_order import phase_function
 from caulk.soak.phases import edit_trial, startup
 from caulk.soak.plan import SoakPlan
 from caulk.soak.scenario import Scenario, ScenarioEdit, Seconds
+from caulk.testing import eventually
 
 
 @pytest.fixture(scope="module")
@@ -37,8 +38,10 @@ async def running(plane, *habits, quick=True, **scenario):
         shutil.rmtree(plane.directory / name, ignore_errors=True)
     async with assembled(plan, plane, Journal("widgets", "quick")) as harness:
         assert await startup.start(harness)
-        yield harness
-        await harness.clear()
+        try:
+            yield harness
+        finally:
+            await harness.clear()
 
 
 async def soaked(plane, phase, *habits, sizes=(2,), **options):
@@ -56,7 +59,9 @@ def findings(report):
 
 async def reconciled(harness, batch):
     page = await harness.instruments._metrics.scrape()
-    return any(batch[0].obj["metadata"]["name"] in each for each in page.samples["widget_done"])
+    return any(
+        batch[0].obj["metadata"]["name"] in each for each in page.samples.get("widget_done", ())
+    )
 
 
 async def test_a_worker_that_waits_is_not_quiet_if_the_metrics_show_it(plane):
@@ -70,6 +75,18 @@ async def test_a_pause_in_the_work_is_learnt_where_there_are_no_metrics(plane, h
         with harness.waiter.learning_pauses():
             await harness.ensure_standing()
         harness.standing += (batch := await harness.workload.create())
+        assert await reconciled(harness, batch)
+
+
+@pytest.mark.parametrize("habit", ["throttled", "backs-off"])
+async def test_a_pause_is_learnt_even_if_it_is_over_before_the_wait_begins(plane, habit):
+    async with running(plane, habit, "series") as harness:
+        workload = harness.workload
+        with harness.waiter.learning_pauses():
+            async with harness.waiter.expecting_reaction("create"):
+                harness.standing += await workload.make(workload.copy())
+                await eventually(lambda: reconciled(harness, harness.standing))
+        harness.standing += (batch := await workload.create())
         assert await reconciled(harness, batch)
 
 

@@ -101,6 +101,7 @@ class Waiter:
         """After the block, waits for the operator to react, if it usually does, and to finish."""
         self._traffic.collect()
         before = self._traffic.reactions
+        past_pause = self._timing_pauses() if self._learning and how not in self._pauses else None
         yield
         began, patience = time.monotonic(), min(0.1 + 3 * self._latency, 2)
         self._changed = began
@@ -109,9 +110,9 @@ class Waiter:
         ):
             self._latency += (time.monotonic() - began - self._latency) / 4
         await self.settle(how)
-        if self._learning and how not in self._pauses and not self._failing:
-            self._pauses[how] = 0
-            await self._learn_pause(how, _LONGEST_PAUSE)
+        if past_pause and not self._failing:
+            self._pauses.setdefault(how, 0)
+            await self._learn_pause(how, _LONGEST_PAUSE, past_pause())
         self._misses[how] = 0 if self._traffic.reactions > before else self._misses[how] + 1
 
     async def settle(self, how: str = _ANY_CHANGE, *, workloads: bool = True) -> None:
@@ -207,9 +208,28 @@ class Waiter:
             self._allow_for(_ANY_CHANGE, pause)
         return False
 
-    async def _learn_pause(self, how: str, longest: float) -> bool:
+    def _timing_pauses(self) -> Callable[[], float]:
+        """Returns a function that gives the longest pause from now on that nothing else explains.
+
+        On a slow machine a pause may be over before the waiter begins to listen for one.
+        """
+        traffic = self._traffic
+        workloads, cpu = traffic.workloads, self._operator.tree_cpu_seconds
+        traffic.time_pauses()
+
+        def longest() -> float:
+            queued = self._queue and self._queue.pending is not None
+            if queued or traffic.workloads != workloads:
+                return 0
+            working = self._operator.tree_cpu_seconds - cpu
+            return min(max(traffic.longest_pause - working, 0), _LONGEST_PAUSE)
+
+        return longest
+
+    async def _learn_pause(self, how: str, longest: float, past: float = 0) -> bool:
         """Listens for work that follows a pause, and returns whether there was any."""
         traffic, known = self._traffic, dict(self._pauses)
+        self._allow_for(how, past)
         for pauses in range(_MOST_PAUSES):
             paused, before = max(traffic.last_work, self._changed), traffic.last_work
             if not await self.until(lambda: traffic.last_work > before, longest):  # noqa: B023

@@ -88,6 +88,8 @@ class Traffic(SignalSource):
         self.last_reaction = 0.0
         self.last_work = 0.0
         """When a reaction last came that was no timer's, no list or watch, and no Event."""
+        self.longest_pause = 0.0
+        """The most seconds that went before such a reaction, since `time_pauses`."""
         self.unretried: dict[tuple[str, str, str], Request] = {}
         """The requests that failed, by their objects, until the operator asks again."""
         self.object_requests = 0
@@ -106,6 +108,7 @@ class Traffic(SignalSource):
         self._counts = {each: Counter[str]() for each in _COUNTED}
         self._examples: dict[tuple[Signal, str], Request] = {}
         self._marked_discovery: Counter[str] = Counter()
+        self._paused_since = 0.0
         self._workload_writes = 0
         self._uses_helm = False
 
@@ -128,6 +131,9 @@ class Traffic(SignalSource):
         """Whether a request has failed in the last seconds, by no fault of the soak's making."""
         since = time.monotonic() - within
         return any(each.time > since and not each.fault for each in self.unretried.values())
+
+    def time_pauses(self) -> None:
+        self.longest_pause, self._paused_since = 0.0, time.monotonic()
 
     def discovery_bytes(self, key: str) -> int:
         """What a page of discovery has cost since `mark`."""
@@ -216,6 +222,9 @@ class Traffic(SignalSource):
         self.last_seen[signature(request)] = request.time
         self._uses_helm |= _HELM_RELEASES in request.query.get("labelSelector", "")
         self.reactions += self._is_reaction(request)
+        if self._is_reaction(request) and self._is_for_a_change(request):
+            self.longest_pause = max(self.longest_pause, request.time - self._paused_since)
+            self._paused_since = request.time
         self.object_requests += not self.is_routine(request) and (
             request.is_write or request.verb == "get"
         )
