@@ -165,9 +165,13 @@ def test_the_names_of_an_installation():
 
 
 def test_every_key_of_caulks_own_is_saved_and_in_the_docs():
-    """But for the soak tester's, which go only into its own sandbox."""
-    files = [each for each in (ROOT / "src").rglob("*.py") if "soak" not in each.parts[-3:]]
-    source = "".join(file.read_text() for file in files)
+    """But for those of the soak tester and the sandbox, which go into no real cluster."""
+    package = ROOT / "src" / "caulk"
+    source = "".join(
+        file.read_text()
+        for file in package.rglob("*.py")
+        if file.relative_to(package).parts[0] not in ("soak", "sandbox")
+    )
     keys = {*re.findall(r'= "([\w.]*caulk\.dev/[-\w.]+)"', source)}
     stored = marks(obj for scene in SCENES for obj in saved(RELEASES[-1], scene)["objects"])
     assert keys - stored == BRIEF | UNRELEASED
