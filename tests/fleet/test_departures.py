@@ -78,6 +78,18 @@ async def test_an_unrecorded_cluster_that_connects_while_the_first_pass_writes_i
     await eventually(gone(far, ConfigMap, "a"))
 
 
+async def test_a_child_whose_kind_is_listed_late_in_an_unrecorded_cluster_is_pruned(
+    rig, kube, far, far_proxy
+):
+    await replaced_while_stopped(rig, kube)
+    with far_proxy.reject(500, times=None, resource="configmaps"):
+        await rig.running.start()
+        await rig.until_up("far")
+        await rig.running.quiet()
+        assert await far.get(ConfigMap, "a")
+    await eventually(gone(far, ConfigMap, "a"))
+
+
 async def test_a_child_that_arrives_late_from_an_unrecorded_cluster_is_pruned(rig, kube, far):
     """So it seems to a shard that has taken an owner over, and whose watch is behind."""
     await replaced_while_stopped(rig, kube)
