@@ -378,6 +378,15 @@ async def test_pages_shrink_to_fit_the_limit_on_a_reply_and_grow_back(proxy, kub
 
 
 @only("paged")
+async def test_pages_grow_with_a_long_list_up_to_five_times_their_size(proxy, kube):
+    everything = [f"c{n:03}" for n in range(620)]
+    await asyncio.gather(*(kube.create(ConfigMap(name)) for name in everything))
+    async with through(proxy, kube, page_size=1) as client:
+        assert names(await client.list(ConfigMap)) == everything
+    assert page_sizes(proxy) == [1] * 200 + [2] * 50 + [3] * 34 + [4] * 25 + [5] * 24
+
+
+@only("paged")
 async def test_a_page_that_times_out_is_asked_for_again_smaller(proxy, kube, first):
     await kube.create(ConfigMap("second"))
     async with through(proxy, kube, request_timeout=1) as client:

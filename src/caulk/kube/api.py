@@ -153,7 +153,8 @@ class Api:
                 if limit.shrink_after(error):
                     continue
                 raise
-            limit.grow_after(size=page.size, seconds=time.monotonic() - began)
+            seconds = time.monotonic() - began
+            limit.grow_after(objects=len(page.items), size=page.size, seconds=seconds)
             yield page
             if not page.more:
                 return

@@ -25,7 +25,10 @@ class Limits:
     watch_grace: float = 15
     """How long past its end a silent watch is given before its connection counts as dead."""
     page_size: int = 100
-    """Objects in one page of a list. The process never returns the memory of its largest page."""
+    """Objects in one page of a list. The process never returns the memory of its largest page.
+
+    After a hundred pages they grow with the list, to at most five times this.
+    """
     max_reply: int = 256 * MIB
     """The largest reply, once unpacked. The default exceeds a page of etcd's largest objects."""
     max_event: int = 32 * MIB
