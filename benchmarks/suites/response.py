@@ -13,13 +13,15 @@ import caulk
 from benchmarks.harness.cluster import Cluster
 from benchmarks.harness.figures import Figure
 from benchmarks.harness.process import running
-from benchmarks.harness.runtimes import GO, RUNS, Runtime, available_runtimes, each, in_turn
+from benchmarks.harness.runtimes import GO, Runtime, available_runtimes, each, in_turn
 from benchmarks.harness.scale import Scale
 from benchmarks.populations import widgets
 
 Namespace = caulk.Kind("v1", "Namespace")
 
 OBJECTS = 2000
+RUNS = 9
+"""A run's 99th percentile rests on its five slowest changes, so it varies twofold."""
 TURNS = 25
 CHANGES = 20
 """How many changes are timed in each turn."""
