@@ -137,6 +137,8 @@ def _in_text(text: str, named: KeyClass, depth: int) -> Iterator[Found]:
         return
 
     yield from (Found(token, True) for token in ISSUED_TOKEN.findall(rest))
+    if named is KeyClass.CREDENTIAL and text.isalnum():
+        return  # Most passwords are one word, in which the searches below can find no parts.
     yield from (Found("".join(groups), True) for groups in _UNNAMED_PASSWORD.findall(rest))
     settings = [*_logins(rest), *_settings(rest)]
     yield from settings
