@@ -1,9 +1,11 @@
 """Kinds and shorthands that many tests share. One CRD serves most, since installing is slow."""
 
+import uuid
 from contextlib import asynccontextmanager
 from typing import Any
 
 import caulk
+from caulk.testing import eventually
 
 ConfigMap = caulk.Kind("v1", "ConfigMap")
 Deployment = caulk.Kind("apps/v1", "Deployment")
@@ -86,3 +88,18 @@ async def killed_afterwards(process):
         if process.returncode is None:
             process.kill()
             await process.communicate()
+
+
+async def delete_orphaning(kube, owner):
+    """Deletes with ``--cascade=orphan``, once the garbage collector knows the ConfigMaps so far.
+
+    It deletes a child that it first sees after the orphaning. Its watch is in order, so when it has
+    collected a new ConfigMap, it has seen all the earlier ones.
+    """
+    name = f"garbage-{uuid.uuid4()}"
+    garbage = ConfigMap(name, namespace="default")
+    absent = {"apiVersion": "v1", "kind": "ConfigMap", "name": "absent", "uid": name}
+    garbage["metadata"]["ownerReferences"] = [absent]
+    await kube.create(garbage)
+    await eventually(gone(kube, ConfigMap, name, namespace="default"), timeout=60)
+    await kube.delete(owner, propagation="Orphan")

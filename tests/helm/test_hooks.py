@@ -17,7 +17,7 @@ from tests.helm.support import (
     hook,
     job,
 )
-from tests.support import ConfigMap, Secret, events, gone, strip_finalizers
+from tests.support import ConfigMap, Secret, delete_orphaning, events, gone, strip_finalizers
 
 Account = caulk.Kind("v1", "ServiceAccount")
 TIMEOUT = "helm.caulk.dev/hook-timeout"
@@ -79,7 +79,7 @@ async def test_no_delete_hook_runs_for_a_release_that_was_orphaned_unseen(rig, k
     await rig.start()
     await rig.create(empty=True, objects=objects)
     await rig.running.stop()
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await until_collector_is_done(kube)
     await rig.running.start()
     await eventually(gone(kube, Kit, "k"), timeout=80)
@@ -99,7 +99,7 @@ async def test_a_marker_is_made_again_and_its_absence_proves_nothing(rig, kube, 
 
     await rig.running.stop()
     await kube.delete(Secret(MARKER))
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await until_collector_is_done(kube)
     await rig.running.start()
     await eventually(gone(kube, Kit, "k"), timeout=80)
@@ -114,7 +114,7 @@ async def test_a_missing_marker_does_not_let_a_new_resource_delete_the_release(r
     kit = await rig.create(empty=True, objects=objects)
     await rig.running.stop()
     await kube.delete(Secret(MARKER))
-    await kube.delete(await strip_finalizers(kube, kit), propagation="Orphan")
+    await delete_orphaning(kube, await strip_finalizers(kube, kit))
     await eventually(gone(kube, Kit, "k"), timeout=80)
     await rig.running.start()
     await rig.create(empty=True, objects=objects)

@@ -15,7 +15,7 @@ from tests.helm.support import (
     job,
     reasons,
 )
-from tests.support import ConfigMap, gone
+from tests.support import ConfigMap, delete_orphaning, gone
 
 
 async def metadata(kube, name):
@@ -144,7 +144,7 @@ async def test_a_release_orphaned_unseen_stays_and_a_rollback_cannot_doom_it(rig
     await rig.create()
     uid = (await metadata(kube, "k"))["uid"]
     await rig.running.stop()
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await eventually(orphaned, timeout=80)
     await rig.running.start()
     await eventually(gone(kube, Kit, "k"), timeout=80)
@@ -159,7 +159,7 @@ async def test_a_rollback_does_not_hand_objects_to_an_owner_that_has_gone(rig, k
     uid = (await metadata(kube, "k"))["uid"]
     await rig.running.stop()
     await kube.patch(Kit("k"), {"metadata": {"finalizers": None}})
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await eventually(gone(kube, Kit, "k"), timeout=80)
     await rig.running.start()
     assert reasons(await rig.create(objects=[INVALID]))["ReleaseFailed"] == "UpgradeError"
@@ -177,7 +177,7 @@ async def test_a_release_orphaned_while_helm_is_at_work_stays(rig, kube):
     await kube.create(Kit("k", spec={"objects": [hook(job("slow"), "post-install")]}))
     slow = await eventually(lambda: kube.get(Job, "slow"), timeout=80)
     uid = (await metadata(kube, "k"))["uid"]
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await eventually(orphaned, timeout=80)
     await finish(kube, slow)
     await eventually(gone(kube, Kit, "k"), timeout=80)

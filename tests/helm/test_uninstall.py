@@ -6,7 +6,7 @@ import pytest
 from caulk.helm.release.outside_objects import ANNOTATION
 from caulk.testing import eventually
 from tests.helm.support import INVALID, ClusterRole, Kit, P, hook, reasons
-from tests.support import ConfigMap, gone, names
+from tests.support import ConfigMap, delete_orphaning, gone, names
 
 
 @pytest.mark.parametrize("damage", ["lost", "garbled"])
@@ -90,6 +90,6 @@ async def test_a_failing_delete_hook_is_reported_and_deletes_nothing(rig, kube):
 async def test_deleting_with_orphan_leaves_the_release(rig, kube):
     await rig.start()
     await rig.create()
-    await kube.delete(Kit("k"), propagation="Orphan")
+    await delete_orphaning(kube, Kit("k"))
     await eventually(gone(kube, Kit, "k"))
     assert (await rig.data(), await rig.revisions()) == ({"text": "default"}, {1: "deployed"})

@@ -5,7 +5,17 @@ import pytest
 import caulk
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
-from tests.support import ConfigMap, Deployment, Secret, Widget, events, gone, widget, writes
+from tests.support import (
+    ConfigMap,
+    Deployment,
+    Secret,
+    Widget,
+    delete_orphaning,
+    events,
+    gone,
+    widget,
+    writes,
+)
 
 pytestmark = pytest.mark.usefixtures("widgets")
 
@@ -211,7 +221,7 @@ async def test_an_owner_that_is_deleted_during_the_switch(rig, kube, elsewhere, 
     await kube.create(near)
     labels = {} if case == "bystander" else {"old": ""}
     far = await kube.create(ConfigMap("far", namespace=elsewhere, labels=labels))
-    await kube.delete(owner, propagation="Orphan" if case == "orphaned" else "Background")
+    await (delete_orphaning(kube, owner) if case == "orphaned" else kube.delete(owner))
 
     async def only_their_finalizer_is_left():
         return (await rig.get()).metadata.finalizers == [THEIRS]

@@ -7,7 +7,17 @@ import pytest
 import caulk
 from caulk.kube.wire import Key
 from caulk.testing import eventually
-from tests.support import ConfigMap, Event, Secret, Widget, events, gone, names, widget
+from tests.support import (
+    ConfigMap,
+    Event,
+    Secret,
+    Widget,
+    delete_orphaning,
+    events,
+    gone,
+    names,
+    widget,
+)
 
 ORPHANING = "caulk.dev/orphaning"
 
@@ -47,7 +57,7 @@ def far(kube, elsewhere):
 
 async def orphan(kube, name="w"):
     """Returns once the garbage collector has erased the sign of it."""
-    await kube.delete(await kube.get(Widget, name), propagation="Orphan")
+    await delete_orphaning(kube, await kube.get(Widget, name))
 
     async def erased():
         w = await kube.get(Widget, name)

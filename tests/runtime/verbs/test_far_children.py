@@ -8,7 +8,16 @@ import caulk
 from caulk.runtime.guards import guards
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY, Rig
-from tests.support import ConfigMap, Widget, events, gone, names, strip_finalizers, widget
+from tests.support import (
+    ConfigMap,
+    Widget,
+    delete_orphaning,
+    events,
+    gone,
+    names,
+    strip_finalizers,
+    widget,
+)
 
 
 @pytest.fixture
@@ -157,7 +166,7 @@ class TestTheOrphansGuard:
             name: await rig.create(widget(name)) for name in ("a", "b", "moved", "orphaned", "ok")
         }
         await kube.delete(await rig.create(widget("retained", text="keep")))
-        await kube.delete(made["orphaned"], propagation="Orphan")
+        await delete_orphaning(kube, made["orphaned"])
         await kube.patch(made["moved"], {"metadata": {"labels": {"shard": "b"}}})
         await eventually(gone(kube, Widget, "orphaned"))
         await running.stop()
@@ -178,7 +187,7 @@ class TestTheOrphansGuard:
 
         running = await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
         for name in ("given", "left"):
-            await kube.delete(await rig.create(widget(name)), propagation="Orphan")
+            await delete_orphaning(kube, await rig.create(widget(name)))
             await eventually(gone(kube, Widget, name))
         await running.stop()
         owner = await kube.create(widget("given", text="paused"))
@@ -198,7 +207,7 @@ class TestTheOrphansGuard:
             await ctx.apply(ConfigMap(ctx.name()))
 
         running = await rig.start(reconcile, owns=[ConfigMap], backoff=NO_RETRY)
-        await kube.delete(await rig.create(widget()), propagation="Orphan")
+        await delete_orphaning(kube, await rig.create(widget()))
         await eventually(gone(kube, Widget, "w"))
         old = names(await kube.list(ConfigMap))
         await rig.create(widget())

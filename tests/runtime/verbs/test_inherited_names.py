@@ -12,7 +12,17 @@ from caulk.runtime.verbs.owner import Owner
 from caulk.testing import eventually
 from tests.runtime.support import NO_RETRY
 from tests.runtime.verbs.test_inheritance import WIDGET, contents, lose_everything, restored
-from tests.support import ConfigMap, Secret, Widget, condition, events, gone, names, widget
+from tests.support import (
+    ConfigMap,
+    Secret,
+    Widget,
+    condition,
+    delete_orphaning,
+    events,
+    gone,
+    names,
+    widget,
+)
 
 
 @pytest.fixture
@@ -45,7 +55,10 @@ def by_velero(obj, namespace, label=True):
 
 
 async def recreate(rig, kube, propagation):
-    await kube.delete(await rig.get(), propagation=propagation)
+    if propagation == "Orphan":
+        await delete_orphaning(kube, await rig.get())
+    else:
+        await kube.delete(await rig.get(), propagation=propagation)
     await eventually(gone(kube, Widget, "w"))
     await rig.running.quiet()
     await rig.create(widget())
@@ -243,7 +256,7 @@ async def test_a_child_that_does_not_adopt_gets_a_new_name(start, rig, kube, pas
         await ctx.prune(ConfigMap)
 
     await start(reconcile)
-    await kube.delete(await rig.create(widget()), propagation="Orphan")
+    await delete_orphaning(kube, await rig.create(widget()))
     await eventually(gone(kube, Widget, "w"))
     [old], secrets = await kube.list(ConfigMap), contents(await kube.list(Secret))
     if disowned:

@@ -13,6 +13,7 @@ from tests.support import (
     Secret,
     Service,
     Widget,
+    delete_orphaning,
     gone,
     names,
     widget,
@@ -150,7 +151,7 @@ async def test_children_of_an_owner_deleted_as_orphan_are_not_adopted_back(rig, 
     await rig.start(parts(adopt=True), owns=[ConfigMap])
     w = await rig.create(widget(parts=["a"]))
     with proxy.delay_watches(resource="widgets"):
-        await kube.delete(w, propagation="Orphan")
+        await delete_orphaning(kube, w)
         await eventually(gone(kube, Widget, "w"))
         await proxy.until(
             lambda: any(r.verb == "get" and r.resource == "widgets" for r in proxy.requests)
@@ -394,7 +395,7 @@ class TestChildrenOutOfGarbageCollectionsReach:
 
     async def test_they_stay_when_the_owner_is_deleted_as_orphan(self, start, rig, kube, elsewhere):
         await start()
-        await kube.delete(await rig.create(widget()), propagation="Orphan")
+        await delete_orphaning(kube, await rig.create(widget()))
         await eventually(gone(kube, Widget, "w"))
         assert await self.left(kube, elsewhere) == ["far", "kept", "wide"]
 
